@@ -1,0 +1,90 @@
+import type { Collider } from "./collider.js";
+import type { Vec3 } from "./math.js";
+import type { Hit } from "./query.js";
+import type { ConvexGeometry } from "./shape.js";
+
+/** A new character. Each setting can be changed later. */
+export interface CharacterDesc {
+  /** Its body; local y is turned to `up`. */
+  shape: ConvexGeometry;
+  /** The shape's centre, in world space. */
+  position: Vec3;
+  /** The highest ledge that it climbs, from the ground only, in metres. Default 0.5. */
+  stepHeight?: number | undefined;
+  /** How far it is pulled down to stay grounded on slopes and steps, in metres. Default 0. */
+  snapDistance?: number | undefined;
+  /** Whether it stops before a drop of more than `stepHeight`. Default false. */
+  keepOnLedge?: boolean | undefined;
+  /** The steepest slope that it walks up, in radians, up to π/2. Default π/4. */
+  maxSlope?: number | undefined;
+  /** Whether a downward move slides down slopes steeper than `maxSlope`, or stands on them. Default true. */
+  slideOnSteepSlopes?: boolean | undefined;
+  /** The gap that it keeps from surfaces, in metres. Default 0.01. */
+  skinWidth?: number | undefined;
+  /** Default (0, 1, 0). */
+  up?: Vec3 | undefined;
+  /** From 0 to 31. Default 0. */
+  layer?: number | undefined;
+  /** Of the layers that it collides with, those that stop it; bit i is layer i. Default: all. */
+  blockMask?: number | undefined;
+  /** Anything of the game's. It is also its collider's `userData`. */
+  userData?: unknown;
+}
+
+/**
+ * A body that a game moves by hand and that slides along what it meets. It has no gravity of its own.
+ * Setters throw a `TypeError` or `RangeError` on a bad value.
+ */
+export interface Character {
+  /** Kinematic: it fires triggers, is hit by queries, and pushes in the next step. Destroying it destroys the character. */
+  readonly collider: Collider;
+  /** Whether the last move left it standing on walkable ground. */
+  readonly grounded: boolean;
+  /** Whether it, its collider or its scene was destroyed. */
+  readonly destroyed: boolean;
+  /** The highest ledge that it climbs, in metres. */
+  stepHeight: number;
+  /** How far it is pulled down to stay grounded, in metres. */
+  snapDistance: number;
+  /** Whether it stops before a drop of more than `stepHeight`. */
+  keepOnLedge: boolean;
+  /** The steepest slope that it walks up, in radians. */
+  maxSlope: number;
+  /** Whether a downward move slides down slopes steeper than `maxSlope`. */
+  slideOnSteepSlopes: boolean;
+  /** The gap that it keeps from surfaces, in metres. */
+  skinWidth: number;
+  /** Its collider's layer, from 0 to 31. */
+  layer: number;
+  /** Of the layers that it collides with, those that stop it; bit i is layer i. */
+  blockMask: number;
+  /** Its collider's `userData`. Still readable once destroyed. */
+  userData: unknown;
+
+  /**
+   * Moves at once by `displacement`, in metres, sliding along what it meets. It first frees itself from overlaps.
+   * @returns where it was stopped, as flags: 1 sides, 2 up, 4 down.
+   */
+  move(displacement: Vec3): number;
+  /** What the last move left it standing on, or null. */
+  getGround(out?: Hit): Hit | null;
+  /** What the last move met. `out` is overwritten, and the hits in it are reused. */
+  getHits(out?: Hit[]): Hit[];
+  /** A copy of its geometry. */
+  getShape(): ConvexGeometry;
+  /**
+   * Changes its geometry and keeps the feet in place, as for crouching.
+   * @returns false, with nothing changed, if there is no room.
+   */
+  setShape(shape: ConvexGeometry): boolean;
+  /** The shape's centre, in world space. */
+  getPosition(out?: Vec3): Vec3;
+  /** Teleports the shape's centre. */
+  setPosition(position: Vec3): void;
+  /** Of unit length. */
+  getUp(out?: Vec3): Vec3;
+  /** Turns it about its centre so that local y points along `up`. */
+  setUp(up: Vec3): void;
+  /** Destroys it with its collider. A second call does nothing. */
+  destroy(): void;
+}

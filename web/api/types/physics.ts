@@ -1,0 +1,45 @@
+import type { Scene, SceneOptions } from "./scene.js";
+
+/** How to load the engine. */
+export interface PhysicsOptions {
+  /**
+   * How many threads step a scene, the caller's included. With a number, `createPhysics` resolves
+   * once its workers run. `"auto"`, the default, fits the cores, resolves at once and lets them join later.
+   */
+  threads?: number | "auto" | undefined;
+  /** Locates the wasm and the worker script by file name. Never needed with a bundler or in Node. */
+  wasmUrl?: ((file: string) => string | URL) | undefined;
+  /** The most that the wasm heap may grow to, in bytes. Past it, calls throw an error that says "memory". */
+  maxMemoryBytes?: number | undefined;
+}
+
+/**
+ * One instance of the engine: a wasm heap, its workers, and the scenes that live in it.
+ *
+ * Throughout the API, units are metres, kilograms, seconds and radians. Inputs are copied, never kept.
+ * A getter that is given `out` fills it, returns it and allocates nothing. A bad argument throws a
+ * `TypeError` or `RangeError` that names the call, the argument and the value, and changes nothing.
+ * Any use of a destroyed object, but for `destroy`, throws an `Error` that says so.
+ */
+export interface Physics {
+  /** The threads in use now, the caller's included. */
+  readonly threadCount: number;
+  /** The most that `setThreadCount` can give: 1 where there is no `SharedArrayBuffer`, else at least 8. */
+  readonly maxThreadCount: number;
+  /** Why `maxThreadCount` is 1, and what to do about it. Null where threads are available. */
+  readonly threadsUnavailableReason: string | null;
+  /** The bytes of live allocations in the wasm heap. */
+  readonly allocatedBytes: number;
+  /** Whether `destroy` was called. */
+  readonly destroyed: boolean;
+  /**
+   * Changes the number of threads, up or down, at any time; it is clamped to `maxThreadCount`.
+   * Resolves once the workers run, or with fewer if some cannot start. Results never depend on it.
+   * @throws RangeError unless `count` is a whole number of at least 1.
+   */
+  setThreadCount(count: number): Promise<void>;
+  /** Makes an empty scene. Scenes never affect each other. */
+  createScene(options?: SceneOptions): Scene;
+  /** Destroys every scene, frees the heap and ends the workers. A second call does nothing. */
+  destroy(): void;
+}

@@ -1,0 +1,175 @@
+import type { Character, CharacterDesc } from "./character.js";
+import type { Collider, ColliderDesc } from "./collider.js";
+import type {
+  ContactEventType,
+  ContactListener,
+  ListenerOptions,
+  TriggerEventType,
+  TriggerListener,
+} from "./events.js";
+import type { HingeJoint, HingeJointDesc, Joint, JointDesc, SpringJoint, SpringJointDesc } from "./joint.js";
+import type { Pose, Vec3 } from "./math.js";
+import type { CastOptions, Hit, QueryOptions, RayBatchResults } from "./query.js";
+import type { ConvexGeometry, Shape } from "./shape.js";
+
+/** The settings of a new scene. Each can be changed later. */
+export interface SceneOptions {
+  /** In m/s². Default (0, -9.81, 0). */
+  gravity?: Vec3 | undefined;
+  /** Solver passes in a step, from 1 to 64. More make stacks and joints stiffer, and cost time. Default 4. */
+  substeps?: number | undefined;
+  /** Whether resting bodies fall asleep. Default true. */
+  sleep?: boolean | undefined;
+  /** Whether two triggers report overlapping each other. Default false. */
+  triggersMeetTriggers?: boolean | undefined;
+}
+
+/** How `advance` cuts a frame into steps. */
+export interface AdvanceOptions {
+  /** The length of a step, in seconds. Default 1/60. */
+  step?: number | undefined;
+  /** The most steps in one call. Time beyond them is dropped, so a slow frame slows the game. Default 4. */
+  maxSteps?: number | undefined;
+}
+
+/** What a scene holds now, and what its last step cost. The same object is refilled on each read. */
+export interface SceneStats {
+  /** All colliders, disabled ones included. */
+  readonly colliders: number;
+  /** The moving colliders that are not asleep. */
+  readonly awake: number;
+  /** The pairs of shapes that touch. */
+  readonly contacts: number;
+  /** The joints that hold. */
+  readonly joints: number;
+  /** The whole last step, without its listeners, in milliseconds. */
+  readonly stepMs: number;
+  /** Finding the pairs whose bounds overlap, in milliseconds. */
+  readonly broadPhaseMs: number;
+  /** Finding contact points, in milliseconds. */
+  readonly narrowPhaseMs: number;
+  /** Solving contacts and joints, in milliseconds. */
+  readonly solverMs: number;
+  /** Final poses, sweeps of fast bodies and bounds, in milliseconds. */
+  readonly finalizeMs: number;
+  /** Keeping islands and putting them to sleep, in milliseconds. */
+  readonly islandsMs: number;
+  /** Testing triggers, in milliseconds. */
+  readonly triggersMs: number;
+}
+
+/** Line segments that show a scene. */
+export interface DebugLines {
+  /** Six floats a segment: its two ends, in world space. */
+  positions: Float32Array;
+  /** Red, green and blue from 0 to 1 for each end, so as many floats as `positions`. */
+  colors: Float32Array;
+}
+
+/**
+ * A world of colliders, joints and characters. The same calls give the same results, bit for bit,
+ * on any thread count, build and machine.
+ */
+export interface Scene {
+  /** Solver passes in a step, from 1 to 64. */
+  substeps: number;
+  /** Whether resting bodies fall asleep. Turning it off wakes them all. */
+  sleep: boolean;
+  /** Whether two triggers report overlapping each other. */
+  triggersMeetTriggers: boolean;
+  /** Counts, and the last step's milliseconds by phase. */
+  readonly stats: SceneStats;
+  /** Whether this scene, or its `Physics`, was destroyed. */
+  readonly destroyed: boolean;
+
+  /** In m/s². */
+  getGravity(out?: Vec3): Vec3;
+  /** In m/s². A change wakes every body. */
+  setGravity(gravity: Vec3): void;
+  /** Whether two layers, from 0 to 31, meet in contacts and triggers. At first all do. */
+  getLayerCollision(layerA: number, layerB: number): boolean;
+  /** Lets two layers, from 0 to 31, meet or pass through each other. It holds for touching pairs too. */
+  setLayerCollision(layerA: number, layerB: number, collide: boolean): void;
+
+  /** Adds a collider with its shapes: all of it, or on an error none. */
+  addCollider(desc: ColliderDesc): Collider;
+  /** Adds a hinge. @throws RangeError if it joins a collider to itself or to another scene. */
+  addJoint(desc: HingeJointDesc): HingeJoint;
+  /** Adds a spring, rod or rope. @throws RangeError if it joins a collider to itself or to another scene. */
+  addJoint(desc: SpringJointDesc): SpringJoint;
+  /** Adds a joint. @throws RangeError if it joins a collider to itself or to another scene. */
+  addJoint(desc: JointDesc): Joint;
+  /** Adds a character, with a kinematic collider of its own. */
+  addCharacter(desc: CharacterDesc): Character;
+
+  /**
+   * Runs one step of `dt` seconds, then delivers that step's events. 0 does nothing.
+   * @throws what a listener threw, once the other events are delivered.
+   * @throws Error if called from one of this scene's listeners or filters, or if memory runs out.
+   */
+  update(dt: number): void;
+  /**
+   * For a render loop: runs the fixed steps that `elapsed` seconds cover, and keeps the remainder.
+   * @returns the `alpha` for `readPoses` and `readMatrices`, from 0 to 1.
+   */
+  advance(elapsed: number, options?: AdvanceOptions): number;
+  /**
+   * Moves the origin to `offset`: every position loses it, and contacts, joints, sleep and blending
+   * go on as they were. Floats hold a millimetre to 4 km; call this in a larger world.
+   */
+  shiftOrigin(offset: Vec3): void;
+
+  /**
+   * Hears overlaps with triggers. Every enter gets exactly one exit, also when a side is destroyed,
+   * disabled or moved to another layer. A listener may change or destroy anything.
+   * @returns the function that unsubscribes.
+   */
+  on(type: TriggerEventType, listener: TriggerListener, options?: ListenerOptions): () => void;
+  /**
+   * Hears contacts between shapes. Every enter gets exactly one exit; sleep pauses `contactStay`.
+   * A listener may change or destroy anything.
+   * @returns the function that unsubscribes.
+   */
+  on(type: ContactEventType, listener: ContactListener, options?: ListenerOptions): () => void;
+  /**
+   * Hears joints that break under their `breakForce` or `breakTorque`.
+   * @returns the function that unsubscribes.
+   */
+  on(type: "jointBreak", listener: (joint: Joint) => void): () => void;
+
+  /**
+   * The nearest shape along a ray, or null. `direction` need not be of unit length. Like every query,
+   * it sees all changes so far, with no `update` in between, and never alters the simulation.
+   */
+  raycast(origin: Vec3, direction: Vec3, options?: CastOptions, out?: Hit): Hit | null;
+  /** Every shape along a ray: one hit a shape, nearest first. */
+  raycastAll(origin: Vec3, direction: Vec3, options?: CastOptions): Hit[];
+  /** The first shape that `shape` meets when moved from `pose` along `direction`, or null. */
+  shapeCast(shape: ConvexGeometry, pose: Pose, direction: Vec3, options?: CastOptions, out?: Hit): Hit | null;
+  /** The shapes that `shape` overlaps at `pose`. Merely touching does not count. `out` is overwritten. */
+  overlap(shape: ConvexGeometry, pose: Pose, options?: QueryOptions, out?: Shape[]): Shape[];
+  /**
+   * Casts many rays on all threads. `rays` has 7 floats a ray: origin, direction, max distance.
+   * @throws RangeError if a ray is bad or an array of `out` is short; nothing is written then.
+   */
+  raycastBatch(rays: Float32Array, out: RayBatchResults, options?: Omit<QueryOptions, "filter">): void;
+  /** The living shape of this scene with that `id`, if there is one. */
+  getShape(id: number): Shape | undefined;
+
+  /**
+   * Writes 7 floats a collider, position then rotation, in the order of `colliders`. `alpha` blends
+   * from the pose before the last step (0) to the one after it (1, the default). A teleport is not blended.
+   */
+  readPoses(colliders: readonly Collider[], out: Float32Array, alpha?: number): void;
+  /** As `readPoses`, but 16 floats a collider: a column-major matrix. */
+  readMatrices(colliders: readonly Collider[], out: Float32Array, alpha?: number): void;
+  /** Visits the colliders that the last step moved or put to sleep. `visit` may change anything. */
+  forEachMoved(visit: (collider: Collider) => void): void;
+
+  /** A hash of every bit that the next step depends on: motion, impulses, sleep and voxels. */
+  stateHash(): string;
+  /** Outlines of shapes, contacts and joints, in new arrays. */
+  debugLines(): DebugLines;
+  /** Destroys the scene and all that it holds. A second call does nothing. */
+  destroy(): void;
+}

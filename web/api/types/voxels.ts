@@ -1,0 +1,64 @@
+import type { Vec3 } from "./math.js";
+import type { Shape } from "./shape.js";
+
+/** A solid part of a cell. */
+export interface BlockBox {
+  /** The low corner, within 0 to 1 of the cell. */
+  min: Vec3;
+  /** The high corner, within 0 to 1 of the cell. */
+  max: Vec3;
+}
+
+/** How the cells of one block type collide. What is left out takes its default. */
+export interface BlockType {
+  /** Default: the shape's. */
+  friction?: number | undefined;
+  /** From 0 to 1. Default: the shape's. */
+  restitution?: number | undefined;
+  /** If false, nothing collides with it, and only queries that list it in `blocks` see it. Default true. */
+  solid?: boolean | undefined;
+  /** The solid part of the cell, for slabs, stairs and posts. Default: all of it. */
+  boxes?: readonly BlockBox[] | undefined;
+}
+
+/** Narrows `fillSphere`. */
+export interface FillSphereOptions {
+  /** The block types that may be replaced; the others are spared. Default: all. */
+  only?: readonly number[] | undefined;
+}
+
+/** How `setRegion` treats zeros. */
+export interface SetRegionOptions {
+  /** Whether zeros leave a cell as it is, which stamps a model on what is there. Default false. */
+  skipEmpty?: boolean | undefined;
+}
+
+/**
+ * A sparse grid of blocks. Cell (x, y, z) spans `[x, x + 1) * voxelSize` on each axis of the shape's
+ * frame. Coordinates are whole numbers of either sign, up to 2^20 in size. A cell holds a block type
+ * from 0 to 255, and 0 is empty. An edit shows in the next query and step, and wakes what it affects.
+ * An edit that is too large to do at once throws a `RangeError` that states the limit.
+ */
+export interface VoxelShape extends Shape {
+  /** The edge of a cell, in metres. */
+  voxelSize: number;
+  /** A cell's block type. */
+  get(x: number, y: number, z: number): number;
+  /** Sets a cell's block type. */
+  set(x: number, y: number, z: number, block: number): void;
+  /** Sets the cells from `min` up to, but not including, `max`. */
+  fill(min: Vec3, max: Vec3, block: number): void;
+  /**
+   * Sets the cells whose centres are within `radius` of `center`, both in cells.
+   * @returns how many cells changed.
+   */
+  fillSphere(center: Vec3, radius: number, block: number, options?: FillSphereOptions): number;
+  /** Copies `blocks` into the `size` cells from `min`. The index is `x + size.x * (y + size.y * z)`. */
+  setRegion(min: Vec3, size: Vec3, blocks: Uint8Array, options?: SetRegionOptions): void;
+  /** Empties the cells from `min` up to `max` and wakes nothing: for streaming. */
+  unload(min: Vec3, max: Vec3): void;
+  /** Copies out the `size` cells from `min`, indexed as for `setRegion`. */
+  getRegion(min: Vec3, size: Vec3, out?: Uint8Array): Uint8Array;
+  /** Says how a block type, from 1 to 255, collides. It applies to existing cells too. */
+  setBlockType(block: number, type: BlockType): void;
+}
