@@ -1,0 +1,54 @@
+// Builds the package into dist/, doing only what has changed.
+//   node scripts/build.mjs [js] [types] [threads] [single] [--profile] [--out FOLDER]
+// With no part named it builds them all. --profile keeps function names in the wasm.
+import { readFileSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { compile, wasmBuild } from "./lib/cmake.mjs";
+import { listFiles, replaceFile } from "./lib/files.mjs";
+import { buildBundles, buildTypes } from "./lib/javascript.mjs";
+import { Failure, log, main, root } from "./lib/process.mjs";
+import { findToolchain } from "./lib/toolchain.mjs";
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { profile: { type: "boolean" }, out: { type: "string" } },
+});
+const dist = join(root, "dist");
+const destination = resolve(values.out ?? dist);
+
+/** @type {import("./lib/toolchain.mjs").Toolchain | undefined} */
+let toolchain;
+
+/** @param {"threads" | "single"} variant */
+async function buildWasm(variant) {
+  if (!toolchain) {
+    toolchain = await findToolchain();
+    log(`toolchain: ${toolchain.description}`);
+  }
+  const build = wasmBuild(toolchain, variant, values);
+  const names = [`scree-${variant}.wasm`, `scree-${variant}.js`];
+  await compile(toolchain, build, () => {
+    for (const name of names) replaceFile(join(destination, name), readFileSync(join(build.folder, name)));
+  });
+  return names.map((name) => join(destination, name));
+}
+
+/** @type {Record<string, () => Promise<string[]>>} */
+const parts = {
+  threads: () => buildWasm("threads"),
+  single: () => buildWasm("single"),
+  js: () => buildBundles(destination),
+  types: () => buildTypes(destination),
+};
+
+await main(async () => {
+  const written = [];
+  for (const name of positionals.length > 0 ? positionals : Object.keys(parts)) {
+    const part = parts[name];
+    if (!part) throw new Failure(`"${name}" is none of the parts: ${Object.keys(parts).join(", ")}`);
+    written.push(...(await part()));
+  }
+  if (positionals.length > 0 || destination !== dist) return;
+  for (const path of listFiles(dist)) if (!written.includes(path)) rmSync(path);
+});

@@ -1,0 +1,27 @@
+# One wasm module and its glue: scree-threads or scree-single.
+file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
+add_executable(scree ${core_sources} ${binding_sources})
+target_compile_definitions(scree PRIVATE NDEBUG EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
+target_compile_options(scree PRIVATE -Oz -msimd128 -fno-exceptions -fno-rtti -fno-threadsafe-statics)
+
+foreach(path IN LISTS hot_paths)
+  file(GLOB hot_sources LIST_DIRECTORIES OFF ${path} ${path}/*.cpp)
+  set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O3)
+endforeach()
+
+target_link_options(scree PRIVATE
+  -O3 -msimd128 -fno-exceptions -fno-rtti -lembind --no-entry
+  -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0
+  # Together: fast calls, and no eval for a content security policy to block.
+  -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
+  -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=2MB -sMALLOC=emmalloc -sSTACK_SIZE=256KB
+  $<$<BOOL:${SCREE_PROFILE}>:--profiling-funcs>
+)
+
+if(SCREE_THREADS)
+  set_target_properties(scree PROPERTIES OUTPUT_NAME scree-threads)
+  target_compile_options(scree PRIVATE -pthread)
+  target_link_options(scree PRIVATE -pthread -Wno-pthreads-mem-growth)
+else()
+  set_target_properties(scree PROPERTIES OUTPUT_NAME scree-single)
+endif()
