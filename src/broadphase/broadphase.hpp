@@ -1,0 +1,66 @@
+#pragma once
+
+#include "broadphase/tree.hpp"
+
+namespace scree {
+
+/// Where a shape is filed. Planes have no bounds worth the name, so they are listed outside the trees.
+enum class Filing : uint8_t { None, Static, Moving, Plane };
+
+/// A shape's entry in the broad phase. Its bounds are fat: the shape can move within them for a while.
+struct alignas(16) Proxy {
+  Vec3 min = kZero;
+  Filing filing = Filing::None;
+  uint8_t layer = 0;
+  /// It is in the list of shapes that look for new pairs.
+  bool searching = false;
+  Vec3 max = kZero;
+  uint32_t body = kNone;
+
+  [[nodiscard]] SCREE_INLINE Aabb bounds() const { return {min, max}; }
+};
+
+SCREE_INLINE bool overlaps(const Proxy& a, const Proxy& b) {
+  return (laneBits((load4(&a.min) <= load4(&b.max)) & (load4(&b.min) <= load4(&a.max))) & 7) == 7;
+}
+
+/// Files the enabled shapes by their bounds. Items are indices of shapes.
+struct BroadPhase {
+  Array<Proxy> proxies;
+  /// The static tree, then the moving one.
+  Tree trees[2];
+  Array<uint32_t> planes;
+  /// Shapes whose bounds or filter changed since pairs were last sought. Some may be gone since.
+  Array<uint32_t> searchers;
+  /// For each tree, the layers that it holds, and how many shapes of each.
+  uint32_t layers[2] = {};
+  uint32_t layerCounts[2][kLayerCount] = {};
+
+  /// Makes room to file `extra` more shapes as `filing`. `proxies` must have room for them already.
+  [[nodiscard]] bool reserve(Filing filing, uint32_t extra);
+  void add(uint32_t shape, Filing filing, uint32_t layer, const Aabb& bounds);
+  void remove(uint32_t shape);
+  /// Call after changing the proxy's bounds.
+  void moved(uint32_t shape);
+  void search(uint32_t shape);
+  /// Call before any search of the trees.
+  void refresh() {
+    trees[0].refresh();
+    trees[1].refresh();
+  }
+
+  /// Calls `visit(shape)` for the planes and for each shape whose fat bounds meet `bounds`, in no fixed order.
+  template <class Visit>
+  void overlap(const Aabb& bounds, uint32_t layerMask, const Visit& visit) const {
+    for (const uint32_t plane : planes) visit(plane);
+    for (int tree = 0; tree < 2; ++tree) {
+      if ((layers[tree] & layerMask) == 0) continue;
+      trees[tree].overlap(bounds, [&](uint32_t shape) {
+        visit(shape);
+        return true;
+      });
+    }
+  }
+};
+
+}  // namespace scree

@@ -1,0 +1,140 @@
+#pragma once
+
+#include "core/array.hpp"
+#include "math/float4.hpp"
+
+namespace scree {
+
+/// A bounding volume tree with four children a node, which one vector operation tests.
+/// Changes are noted at once and cost little; `refresh` must run before the next search.
+/// The tree's shape depends on when it was refreshed, so no result may depend on the order of visits.
+class Tree {
+ public:
+  /// Makes room for `extra` more items, all below `itemBound`. Nothing else here allocates.
+  [[nodiscard]] bool reserve(uint32_t extra, uint32_t itemBound);
+  void insert(uint32_t item, const Aabb& bounds);
+  void remove(uint32_t item);
+  void move(uint32_t item, const Aabb& bounds);
+  /// Takes in new items, refits what moved, and rebuilds the parts that have grown loose.
+  void refresh() {
+    if (stale) update();
+  }
+  [[nodiscard]] uint32_t size() const { return itemCount; }
+  /// Whether every node holds its children, and every item is where its record says.
+  [[nodiscard]] bool isValid() const;
+
+  /// Calls `visit(item)` for each item whose bounds meet `bounds`, until it returns false.
+  template <class Visit>
+  SCREE_INLINE void overlap(const Aabb& bounds, const Visit& visit) const {
+    assert(!stale);
+    if (itemCount == 0) return;
+    const Vec3x4 low = splat(bounds.min), high = splat(bounds.max);
+    uint32_t stack[kStackSize];
+    uint32_t depth = 0;
+    for (uint32_t index = 0;; index = stack[--depth]) {
+      const Node& node = nodes[index];
+      uint32_t lanes = laneBits((node.min.x <= high.x) & (node.min.y <= high.y) & (node.min.z <= high.z) &
+                                (node.max.x >= low.x) & (node.max.y >= low.y) & (node.max.z >= low.z));
+      for (; lanes != 0; lanes &= lanes - 1) {
+        const uint32_t child = node.children[__builtin_ctz(lanes)];
+        if (child < kLeaf) {
+          stack[depth++] = child;
+        } else if (child != kNone && !visit(child - kLeaf)) {
+          return;
+        }
+      }
+      if (depth == 0) return;
+    }
+  }
+
+  /// Calls `visit(item)` for each item whose bounds a box of `half` extents meets within `maxDistance` on its
+  /// way from `origin` along the unit `direction`, nearer ones first as a rule. `visit` returns the distance
+  /// that is still of interest; items at just that distance are still visited.
+  template <class Visit>
+  SCREE_INLINE void cast(const Vec3& origin, const Vec3& half, const Vec3& direction, float maxDistance,
+                         const Visit& visit) const {
+    assert(!stale);
+    if (itemCount == 0) return;
+    const Float4 along = toFloat4(direction);
+    const Mask4 backwards = along < 0.0f;
+    const Float4 slope = 1.0f / select(absOf(along) < 1e-20f, select(backwards, splat(-1e-20f), splat(1e-20f)), along);
+    const Float4 lead = select(backwards, -toFloat4(half), toFloat4(half));
+    const Vec3x4 inverse = splat(toVec3(slope));
+    const Vec3x4 front = splat(origin + toVec3(lead)), rear = splat(origin - toVec3(lead));
+    // Which of a node's six rows of bounds the box meets first on each axis.
+    const int nearX = backwards[0] & 3, nearY = 1 + (backwards[1] & 3), nearZ = 2 + (backwards[2] & 3);
+    struct Entry {
+      uint32_t child;
+      float distance;
+    } stack[kStackSize];
+    uint32_t depth = 0;
+    for (uint32_t child = 0;; child = stack[depth].child) {
+      if (child < kLeaf) {
+        const Node& node = nodes[child];
+        const Float4* rows = &node.min.x;
+        const Float4 enter = maxOf(maxOf((rows[nearX] - front.x) * inverse.x, (rows[nearY] - front.y) * inverse.y),
+                                   maxOf((rows[nearZ] - front.z) * inverse.z, Float4{})) * kRoundDown;
+        const Float4 leave =
+            minOf(minOf((rows[3 - nearX] - rear.x) * inverse.x, (rows[5 - nearY] - rear.y) * inverse.y),
+                  minOf((rows[7 - nearZ] - rear.z) * inverse.z, splat(maxDistance)));
+        const uint32_t base = depth;
+        for (uint32_t lanes = laneBits(enter <= leave); lanes != 0; lanes &= lanes - 1) {
+          const int lane = __builtin_ctz(lanes);
+          const Entry entry{node.children[lane], enter[lane]};
+          uint32_t hole = depth++;
+          for (; hole > base && stack[hole - 1].distance < entry.distance; --hole) stack[hole] = stack[hole - 1];
+          stack[hole] = entry;
+        }
+      } else {
+        maxDistance = visit(child - kLeaf);
+      }
+      do {
+        if (depth == 0) return;
+      } while (stack[--depth].distance > maxDistance);
+    }
+  }
+
+ private:
+  /// Added to an item to tell it from a node among a node's children. An empty lane holds kNone and
+  /// inside-out bounds.
+  static constexpr uint32_t kLeaf = 1u << 31;
+  static constexpr uint32_t kMaxDepth = 40;
+  static constexpr uint32_t kStackSize = 3 * kMaxDepth + 8;
+  /// Keeps rounding from hiding an item that a cast just reaches.
+  static constexpr float kRoundDown = 0.999999f;
+
+  struct Node {
+    Vec3x4 min, max;
+    uint32_t children[4];
+    /// The parent's index times four, plus the lane in it. The root is node 0, and has kNone.
+    uint32_t place;
+    /// The children's area over the node's own when it was built.
+    float builtCost;
+    bool stale;
+  };
+  /// An item outside the nodes: waiting to go in, or on its way through a rebuild. The item is in `min`'s last lane.
+  struct Loose {
+    Float4 min, max;
+  };
+
+  void update();
+  void setLane(uint32_t place, uint32_t child, const Loose& bounds);
+  void markStale(uint32_t node);
+  uint32_t addNode();
+  void insertNow(const Loose& item);
+  Loose refit(uint32_t node);
+  void tighten(uint32_t node, uint32_t depth);
+  void collect(uint32_t node);
+  void rebuild(uint32_t node, uint32_t depth);
+  Loose build(uint32_t node, Loose* items, uint32_t count, uint32_t depth);
+
+  Array<Node> nodes;
+  Slots nodeSlots;
+  /// By item: its node times four plus its lane, or kLeaf plus its index in `loose`.
+  Array<uint32_t> places;
+  Array<Loose> loose;
+  uint32_t itemCount = 0;
+  bool stale = false;
+};
+
+}  // namespace scree

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "math/float4.hpp"
+
+namespace scree {
+
+inline constexpr uint32_t kMaxPoints = 4;
+
+struct ContactPoint {
+  /// Midway between the surfaces.
+  Vec3 position;
+  /// Along the normal, in m; negative where they overlap.
+  float separation;
+};
+
+/// Where two shapes meet along one normal, which points from the first to the second.
+struct Patch {
+  Vec3 normal;
+  uint32_t count;
+  ContactPoint points[kMaxPoints];
+};
+
+/// A patch with what the solver needs and remembers. Rows of 16 bytes, so that four load as lanes.
+struct alignas(16) Manifold {
+  /// In world axes, from body B's centre of mass. The solver keeps the separations up to date.
+  Patch patch;
+  /// From A's centre of mass to B's, when the points were found.
+  Vec3 offset;
+  /// The pair's next manifold. Only pairs with voxels have more than one.
+  uint32_t next;
+  float friction, staticFriction, restitution, maxPushSpeed;
+  /// Over the last substep, on B, for warm starting.
+  Vec3 frictionImpulse;
+  float twistImpulse;
+  float impulses[kMaxPoints];
+  /// Over the whole of the last step.
+  float stepImpulses[kMaxPoints];
+};
+
+}  // namespace scree

@@ -1,0 +1,129 @@
+#pragma once
+
+#include <cassert>
+#include <cstdint>
+#include <new>
+
+#include "core/memory.hpp"
+
+namespace scree {
+
+/// The untyped part of `Array`, so that growth is compiled once.
+struct ArrayStorage {
+  void* items = nullptr;
+  uint32_t count = 0;
+  uint32_t capacity = 0;
+
+  [[nodiscard]] bool grow(uint32_t wanted, uint32_t itemBytes);
+};
+
+/// A growable array whose growth can fail. Reserve first, then change state with calls that cannot fail.
+/// Items are moved by copying their bytes, and their destructors are never run.
+template <class T>
+class Array {
+ public:
+  Array() = default;
+  Array(const Array&) = delete;
+  Array& operator=(const Array&) = delete;
+  ~Array() { release(storage.items, storage.capacity * sizeof(T)); }
+
+  [[nodiscard]] bool reserve(uint32_t capacity) {
+    return capacity <= storage.capacity || storage.grow(capacity, sizeof(T));
+  }
+  [[nodiscard]] bool reserveMore(uint32_t extra = 1) { return reserve(storage.count + extra); }
+  /// Into reserved room.
+  T& push(const T& item) {
+    assert(storage.count < storage.capacity);
+    return *new (data() + storage.count++) T(item);
+  }
+  /// Within the capacity. New items hold whatever was there.
+  void setSize(uint32_t size) {
+    assert(size <= storage.capacity);
+    storage.count = size;
+  }
+  /// New items hold whatever was there.
+  [[nodiscard]] bool resize(uint32_t size) {
+    if (!reserve(size)) return false;
+    storage.count = size;
+    return true;
+  }
+  T pop() { return data()[--storage.count]; }
+  void clear() { storage.count = 0; }
+  /// Empties the array and gives its memory back.
+  void reset() {
+    release(storage.items, storage.capacity * sizeof(T));
+    storage = {};
+  }
+  void swap(Array& other) {
+    const ArrayStorage mine = storage;
+    storage = other.storage;
+    other.storage = mine;
+  }
+
+  [[nodiscard]] uint32_t size() const { return storage.count; }
+  [[nodiscard]] uint32_t capacity() const { return storage.capacity; }
+  [[nodiscard]] bool empty() const { return storage.count == 0; }
+  [[nodiscard]] bool full() const { return storage.count == storage.capacity; }
+  [[nodiscard]] T* data() { return static_cast<T*>(storage.items); }
+  [[nodiscard]] const T* data() const { return static_cast<const T*>(storage.items); }
+  T& operator[](uint32_t index) {
+    assert(index < storage.count);
+    return data()[index];
+  }
+  const T& operator[](uint32_t index) const {
+    assert(index < storage.count);
+    return data()[index];
+  }
+  T& back() { return (*this)[storage.count - 1]; }
+  T* begin() { return data(); }
+  T* end() { return data() + storage.count; }
+  [[nodiscard]] const T* begin() const { return data(); }
+  [[nodiscard]] const T* end() const { return data() + storage.count; }
+
+ private:
+  ArrayStorage storage;
+};
+
+/// Hands out indices into parallel arrays, freed ones first. Giving one back never allocates.
+class Slots {
+ public:
+  /// Makes sure that `extra` calls of `take` succeed, with room for them in each of `arrays`.
+  template <class... T>
+  [[nodiscard]] bool reserve(uint32_t extra, Array<T>&... arrays) {
+    if (extra <= freed.size()) return true;
+    const uint32_t wanted = used + extra - freed.size();
+    return freed.reserve(wanted) && (arrays.reserve(wanted) && ...);
+  }
+  /// The item at the index is for the caller to fill.
+  template <class... T>
+  uint32_t take(Array<T>&... arrays) {
+    if (!freed.empty()) return freed.pop();
+    ++used;
+    (arrays.setSize(used), ...);
+    return used - 1;
+  }
+  void give(uint32_t index) { freed.push(index); }
+  /// One more than the highest index ever taken.
+  [[nodiscard]] uint32_t bound() const { return used; }
+  [[nodiscard]] uint32_t liveCount() const { return used - freed.size(); }
+
+ private:
+  Array<uint32_t> freed;
+  uint32_t used = 0;
+};
+
+/// A default-constructed `T` on the heap, or null.
+template <class T>
+[[nodiscard]] T* create() {
+  void* block = allocate(sizeof(T));
+  return block != nullptr ? new (block) T() : nullptr;
+}
+
+template <class T>
+void destroy(T* object) {
+  if (object == nullptr) return;
+  object->~T();
+  release(object, sizeof(T));
+}
+
+}  // namespace scree

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "dynamics/world.hpp"
+
+// Making, changing and ending bodies. What returns kNone or false ran out of memory and changed nothing.
+namespace scree {
+
+[[nodiscard]] uint32_t addBody(World& world, const BodySettings& settings, const Transform& pose);
+/// Takes on whatever differs from `World::bodySettings`. A dynamic body has only convex shapes.
+[[nodiscard]] bool configureBody(World& world, uint32_t body, const BodySettings& settings);
+/// Removes its shapes too. Its joints stop acting, and stay until `removeJoint`.
+void removeBody(World& world, uint32_t body);
+
+void teleport(World& world, uint32_t body, const Transform& pose);
+/// Kinematic: arrives over the next step.
+void moveTo(World& world, uint32_t body, const Transform& pose);
+/// Kinematic, for characters: is there at once, and in the next step pushes as if it had come from where it was
+/// at the step before, unless it was teleported in between. Bulk reads blend the move.
+void walkTo(World& world, uint32_t body, const Vec3& position);
+
+/// These do nothing to a static body. Locked axes are dropped, and the speed is capped.
+void setLinearVelocity(World& world, uint32_t body, const Vec3& velocity);
+void setAngularVelocity(World& world, uint32_t body, const Vec3& velocity);
+[[nodiscard]] Vec3 pointVelocity(World& world, uint32_t body, const Vec3& point);
+
+/// Both do nothing unless the body is dynamic. `point` is in world space; null is the centre of mass.
+void applyForce(World& world, uint32_t body, const Vec3& force, const Vec3* point, const Vec3& torque);
+void applyImpulse(World& world, uint32_t body, const Vec3& impulse, const Vec3* point, const Vec3& angularImpulse);
+
+}  // namespace scree

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "dynamics/world.hpp"
+
+namespace scree {
+
+/// Either body may be `kWorldBody`. Returns kNone, and changes nothing, when out of memory.
+[[nodiscard]] uint32_t addJoint(World& world, uint32_t body0, uint32_t body1, const JointSettings& settings);
+/// The type stays as it is.
+void configureJoint(World& world, uint32_t joint, const JointSettings& settings);
+/// Needed for every joint, also one that is broken or whose body is gone.
+void removeJoint(World& world, uint32_t joint);
+
+/// A hinge's angle in rad, counted on past whole turns, or a spring's length in m.
+[[nodiscard]] float jointPosition(const World& world, uint32_t joint);
+/// How fast that changes.
+[[nodiscard]] float jointSpeed(World& world, uint32_t joint);
+
+}  // namespace scree

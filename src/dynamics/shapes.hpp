@@ -1,0 +1,33 @@
+#pragma once
+
+#include "dynamics/world.hpp"
+
+// Making, changing and ending shapes. What returns kNone or false ran out of memory and changed nothing.
+namespace scree {
+
+/// Returns the shape's index; its public id is `Placement::id`. Voxels start with an empty grid.
+[[nodiscard]] uint32_t addShape(World& world, uint32_t body, const ShapeSettings& settings);
+/// Takes on whatever differs from `Shape::settings`.
+void configureShape(World& world, uint32_t shape, const ShapeSettings& settings);
+void removeShape(World& world, uint32_t shape);
+
+/// Call after each edit of a shape's grid, with a range that holds the cells that changed; after a change of
+/// block type, with the grid's bounds. Bodies that touch those cells wake if `wake` is set.
+void gridEdited(World& world, uint32_t shape, const CellRange& changed, bool wake);
+
+/// Tight, in world space. A plane's is vast.
+[[nodiscard]] Aabb shapeBounds(const World& world, uint32_t shape);
+
+// For the rest of the core.
+
+/// Brings the world poses and proxies of a body's shapes in line with its pose, outside a step.
+void placeShapes(World& world, uint32_t body);
+/// Files or unfiles a shape as its body's type, layer and `enabled` ask, in room that `reserveFiling` made.
+void fileShape(World& world, uint32_t shape);
+[[nodiscard]] bool reserveFiling(World& world, ShapeKind kind, BodyType type, uint32_t count);
+/// The room that a moving shape's fat bounds leave on every side, in m.
+SCREE_INLINE float fatMargin(const Geometry& geometry) {
+  return kContactMargin + (isConvex(geometry.kind) ? minOf(0.05f, 0.1f * innerRadius(geometry)) : 0.05f);
+}
+
+}  // namespace scree

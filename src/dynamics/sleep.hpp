@@ -1,0 +1,25 @@
+#pragma once
+
+#include "dynamics/world.hpp"
+
+// An island is the dynamic bodies that contacts and joints link. It is not stored, but found when it has to
+// sleep or wake, which it does as one. None of this allocates.
+namespace scree {
+
+/// Wakes the body's island, and starts the body's rest anew. Does nothing to a static or disabled body.
+void wake(World& world, uint32_t body);
+/// Wakes the dynamic bodies that touch this one or are joined to it.
+void wakeNeighbours(World& world, uint32_t body);
+/// Stops a dynamic body's island and puts it to sleep.
+void putToSleep(World& world, uint32_t body);
+/// Takes one body out of the awake list, if it is in it.
+void leaveAwakeList(World& world, uint32_t body);
+/// Puts to sleep each island whose bodies have all rested long enough, and appends them to `slept`, which has room.
+void sleepRestingIslands(World& world, Array<uint32_t>& slept);
+
+[[nodiscard]] inline bool isSleeping(const World& world, uint32_t body) {
+  const BodyState& state = world.states[body];
+  return state.type == BodyType::Dynamic && state.slot == kNone && world.bodySettings[body].enabled != 0;
+}
+
+}  // namespace scree

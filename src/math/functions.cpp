@@ -1,0 +1,37 @@
+#include "math/functions.hpp"
+
+namespace scree {
+
+Float4 arcTangent(Float4 y, Float4 x) {
+  const Float4 rise = absOf(y), run = absOf(x);
+  const Float4 slope = minOf(rise, run) * reciprocalOrZero(maxOf(rise, run));
+  // Halving the angle brings the slope under tan(pi/8), where the power series converges fast.
+  const Float4 t = slope / (1.0f + sqrtOf(1.0f + slope * slope));
+  Float4 series{};
+  for (int n = 13; n > 0; n -= 2) series = 2.0f / static_cast<float>(n) - t * t * series;
+  Float4 angle = t * series;
+  angle = select(rise > run, 0.5f * kPi - angle, angle);
+  angle = select(x < 0.0f, kPi - angle, angle);
+  return select(y < 0.0f, -angle, angle);
+}
+
+float arcTangent(float y, float x) { return arcTangent(splat(y), splat(x))[0]; }
+
+float cosine(float angle) {
+  const double x = angle - 6.283185307179586 * floorOf(angle * (0.5f / kPi) + 0.5f);
+  double series = 1.0;
+  for (int n = 20; n > 0; n -= 2) series = 1.0 - series * x * x / (n * (n - 1));
+  return static_cast<float>(series);
+}
+
+float decay(float x) {
+  if (x > 40.0f) return 0.0f;
+  int halvings = 0;
+  double small = x;
+  for (; small > 0.01; ++halvings) small *= 0.5;
+  double result = 1.0 - small * (1.0 - small * (0.5 - small * (1.0 / 6.0 - small * (1.0 / 24.0))));
+  for (; halvings > 0; --halvings) result *= result;
+  return static_cast<float>(result);
+}
+
+}  // namespace scree

@@ -1,0 +1,140 @@
+#pragma once
+
+#include <glm/ext/matrix_float3x3.hpp>
+#include <glm/ext/quaternion_float.hpp>
+#include <glm/ext/vector_float3.hpp>
+#include <glm/ext/vector_int3.hpp>
+
+#include "core/constants.hpp"
+
+/// For small functions that hot loops need inlined even in files optimised for size.
+#define SCREE_INLINE [[gnu::always_inline]] inline
+
+namespace scree {
+
+using Vec3 = glm::vec3;
+using Cell = glm::ivec3;
+/// Stored x, y, z, w, but constructed from w, x, y, z.
+using Quat = glm::quat;
+/// Column-major: `m[i]` is the image of axis i.
+using Mat3 = glm::mat3;
+
+inline constexpr Vec3 kZero{0.0f, 0.0f, 0.0f};
+inline constexpr Vec3 kUp{0.0f, 1.0f, 0.0f};
+inline constexpr Quat kIdentity{1.0f, 0.0f, 0.0f, 0.0f};
+
+SCREE_INLINE float minOf(float a, float b) { return b < a ? b : a; }
+SCREE_INLINE float maxOf(float a, float b) { return a < b ? b : a; }
+SCREE_INLINE float clampOf(float x, float low, float high) { return minOf(maxOf(x, low), high); }
+SCREE_INLINE float absOf(float x) { return __builtin_fabsf(x); }
+SCREE_INLINE float sqrtOf(float x) { return __builtin_sqrtf(x); }
+SCREE_INLINE float floorOf(float x) { return __builtin_floorf(x); }
+/// -1 or 1, never 0.
+SCREE_INLINE float signOf(float x) { return x < 0.0f ? -1.0f : 1.0f; }
+
+SCREE_INLINE Vec3 minOf(const Vec3& a, const Vec3& b) {
+  return {minOf(a.x, b.x), minOf(a.y, b.y), minOf(a.z, b.z)};
+}
+SCREE_INLINE Vec3 maxOf(const Vec3& a, const Vec3& b) {
+  return {maxOf(a.x, b.x), maxOf(a.y, b.y), maxOf(a.z, b.z)};
+}
+SCREE_INLINE Vec3 clampOf(const Vec3& v, const Vec3& low, const Vec3& high) {
+  return minOf(maxOf(v, low), high);
+}
+SCREE_INLINE Vec3 absOf(const Vec3& v) { return {absOf(v.x), absOf(v.y), absOf(v.z)}; }
+SCREE_INLINE float smallest(const Vec3& v) { return minOf(minOf(v.x, v.y), v.z); }
+SCREE_INLINE float largest(const Vec3& v) { return maxOf(maxOf(v.x, v.y), v.z); }
+/// Component `axis`, without the branches of GLM's subscript.
+SCREE_INLINE float& at(Vec3& v, int axis) { return (&v.x)[axis]; }
+SCREE_INLINE float at(const Vec3& v, int axis) { return (&v.x)[axis]; }
+SCREE_INLINE int& at(Cell& v, int axis) { return (&v.x)[axis]; }
+SCREE_INLINE int at(const Cell& v, int axis) { return (&v.x)[axis]; }
+SCREE_INLINE Vec3 alongAxis(int axis, float size) {
+  return {axis == 0 ? size : 0.0f, axis == 1 ? size : 0.0f, axis == 2 ? size : 0.0f};
+}
+
+SCREE_INLINE float dot(const Vec3& a, const Vec3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+SCREE_INLINE Vec3 cross(const Vec3& a, const Vec3& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+SCREE_INLINE float lengthSquared(const Vec3& v) { return dot(v, v); }
+SCREE_INLINE float length(const Vec3& v) { return sqrtOf(dot(v, v)); }
+/// `v` at unit length, or `fallback` if it is too short to have a direction.
+inline Vec3 unitOr(const Vec3& v, const Vec3& fallback) {
+  const float squared = dot(v, v);
+  return squared > 1e-24f ? v * (1.0f / sqrtOf(squared)) : fallback;
+}
+/// Some unit vector at right angles to `v`, which is not zero.
+inline Vec3 perpendicular(const Vec3& v) {
+  return unitOr(absOf(v.x) > absOf(v.z) ? Vec3(-v.y, v.x, 0.0f) : Vec3(0.0f, -v.z, v.y), kUp);
+}
+
+inline Vec3 rotate(const Quat& q, const Vec3& v) {
+  const Vec3 axis(q.x, q.y, q.z);
+  const Vec3 twice = 2.0f * cross(axis, v);
+  return v + q.w * twice + cross(axis, twice);
+}
+SCREE_INLINE Quat inverted(const Quat& q) { return {q.w, -q.x, -q.y, -q.z}; }
+inline Vec3 unrotate(const Quat& q, const Vec3& v) { return rotate(inverted(q), v); }
+inline Quat normalized(const Quat& q) {
+  const float scale = 1.0f / sqrtOf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+  return {q.w * scale, q.x * scale, q.y * scale, q.z * scale};
+}
+SCREE_INLINE bool isUnrotated(const Quat& q) { return q.x == 0.0f && q.y == 0.0f && q.z == 0.0f; }
+inline Mat3 toMatrix(const Quat& q) {
+  const float x = q.x + q.x, y = q.y + q.y, z = q.z + q.z;
+  return {Vec3(1.0f - (q.y * y + q.z * z), q.x * y + q.w * z, q.x * z - q.w * y),
+          Vec3(q.x * y - q.w * z, 1.0f - (q.x * x + q.z * z), q.y * z + q.w * x),
+          Vec3(q.x * z + q.w * y, q.y * z - q.w * x, 1.0f - (q.x * x + q.y * y))};
+}
+SCREE_INLINE Vec3 rotate(const Mat3& m, const Vec3& v) { return m[0] * v.x + m[1] * v.y + m[2] * v.z; }
+SCREE_INLINE Vec3 unrotate(const Mat3& m, const Vec3& v) {
+  return {dot(m[0], v), dot(m[1], v), dot(m[2], v)};
+}
+/// The half extents of the axis-aligned box around a box that `m` turns.
+SCREE_INLINE Vec3 rotateExtents(const Mat3& m, const Vec3& half) {
+  return absOf(m[0]) * half.x + absOf(m[1]) * half.y + absOf(m[2]) * half.z;
+}
+
+/// A rigid pose: rotate, then translate.
+struct Transform {
+  Vec3 position = kZero;
+  Quat rotation = kIdentity;
+};
+
+inline Vec3 toWorld(const Transform& frame, const Vec3& point) {
+  return frame.position + rotate(frame.rotation, point);
+}
+inline Vec3 toLocal(const Transform& frame, const Vec3& point) {
+  return unrotate(frame.rotation, point - frame.position);
+}
+inline Transform toWorld(const Transform& frame, const Transform& local) {
+  return {toWorld(frame, local.position), frame.rotation * local.rotation};
+}
+inline Transform toLocal(const Transform& frame, const Transform& world) {
+  return {toLocal(frame, world.position), inverted(frame.rotation) * world.rotation};
+}
+
+struct Aabb {
+  Vec3 min = kZero;
+  Vec3 max = kZero;
+};
+
+SCREE_INLINE Aabb around(const Vec3& center, const Vec3& half) { return {center - half, center + half}; }
+SCREE_INLINE Aabb widened(const Aabb& box, float margin) { return {box.min - margin, box.max + margin}; }
+SCREE_INLINE Aabb merged(const Aabb& a, const Aabb& b) { return {minOf(a.min, b.min), maxOf(a.max, b.max)}; }
+/// All that `box` covers while it moves by `motion`.
+SCREE_INLINE Aabb swept(const Aabb& box, const Vec3& motion) {
+  return {box.min + minOf(motion, kZero), box.max + maxOf(motion, kZero)};
+}
+SCREE_INLINE Vec3 centerOf(const Aabb& box) { return 0.5f * (box.min + box.max); }
+SCREE_INLINE Vec3 halfOf(const Aabb& box) { return 0.5f * (box.max - box.min); }
+/// Touching counts.
+SCREE_INLINE bool overlaps(const Aabb& a, const Aabb& b) {
+  return largest(maxOf(a.min - b.max, b.min - a.max)) <= 0.0f;
+}
+inline Aabb toWorld(const Transform& frame, const Aabb& box) {
+  return around(toWorld(frame, centerOf(box)), rotateExtents(toMatrix(frame.rotation), halfOf(box)));
+}
+
+}  // namespace scree

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "dynamics/bodies.hpp"
+#include "dynamics/joints.hpp"
+#include "dynamics/mass.hpp"
+#include "dynamics/shapes.hpp"
+#include "dynamics/sleep.hpp"
+#include "solver/solver.hpp"
+
+namespace scree {
+
+struct SceneStats {
+  uint32_t colliders = 0, awake = 0, contacts = 0;
+  /// The last step by phase, in ms. `finish` is sweeps against moving bodies, triggers, events and sleep.
+  float broadPhase = 0.0f, narrowPhase = 0.0f, solver = 0.0f, finish = 0.0f, total = 0.0f;
+};
+
+/// Use the functions of dynamics/, query/ and character/ on `world`. Any call that can allocate may move its arrays.
+struct Scene {
+  World world;
+  Solver solver;
+  /// Scratch for the search for pairs.
+  Array<Array<uint32_t>> candidates;
+  /// The bodies that the last step moved or put to sleep. Some may be gone, or replaced, since.
+  Array<uint32_t> moved;
+  /// The last step's events are `world.events` up to here. Later ones are exits that wait for the next step.
+  uint32_t eventCount = 0;
+  SceneStats stats;
+
+  ~Scene();
+};
+
+/// Null when out of memory. End it with `destroy`.
+[[nodiscard]] Scene* createScene(const SceneSettings& settings);
+/// Takes on whatever differs from `World::settings`.
+void configureScene(Scene& scene, const SceneSettings& settings);
+void setLayerCollision(Scene& scene, uint32_t layerA, uint32_t layerB, bool collide);
+
+/// One step of `dt` > 0. False if memory ran out: the scene is whole, but the step may be partly done.
+/// Deliver its events either way.
+[[nodiscard]] bool step(Scene& scene, float dt);
+
+void shiftOrigin(Scene& scene, const Vec3& offset);
+
+/// Writes 7 floats a body: the pose blended from before the last step (0) to now (1).
+void readPoses(const Scene& scene, const uint32_t* bodies, uint32_t count, float alpha, float* out);
+/// The same as 16 floats, column-major.
+void readMatrices(const Scene& scene, const uint32_t* bodies, uint32_t count, float alpha, float* out);
+
+/// With its counts up to date.
+const SceneStats& currentStats(Scene& scene);
+[[nodiscard]] uint64_t stateHash(Scene& scene);
+
+struct DebugLine {
+  Vec3 from, to;
+  /// 0xRRGGBB.
+  uint32_t colour;
+};
+
+/// Outlines of shapes, contacts and joints. False when out of memory.
+[[nodiscard]] bool debugLines(Scene& scene, Array<DebugLine>& lines);
+
+/// Null if every invariant holds, else the one that does not. For tests; no wasm build links it.
+[[nodiscard]] const char* validate(Scene& scene);
+
+}  // namespace scree

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "dynamics/world.hpp"
+
+namespace scree {
+
+struct Solver {};
+
+}  // namespace scree
