@@ -1,0 +1,78 @@
+#pragma once
+
+#include "dynamics/world.hpp"
+
+// Questions to a scene. They bring the broad phase up to date and change nothing else. Ties and order go by
+// shape id. Every field is four bytes wide. What returns false with an array to fill ran out of memory.
+namespace scree {
+
+/// Which shapes a query sees.
+struct QueryFilter {
+  uint32_t layerMask = 0xFFFFFFFFu;
+  uint32_t includeTriggers = 0;
+  uint32_t ignoredBody = kNone;
+  /// Without it, the solid block types are seen.
+  uint32_t hasBlocks = 0;
+  BlockSet blocks;
+};
+
+/// Seven floats, as a batch holds them.
+struct Ray {
+  Vec3 origin = kZero;
+  /// Finite, and of any length but zero.
+  Vec3 direction = kUp;
+  /// May be infinite. A negative one misses.
+  float maxDistance = kHuge;
+};
+
+/// A convex shape whose centre moves along a ray.
+struct Sweep {
+  Ray ray;
+  Geometry geometry;
+  Quat rotation = kIdentity;
+};
+
+/// In world space. A cast that starts inside has distance 0, its origin as the point, and a normal that
+/// opposes its direction.
+struct Hit {
+  /// The shape's index, or kNone for no hit, and its public id.
+  uint32_t shape = kNone;
+  uint32_t id = 0;
+  float distance = 0.0f;
+  Vec3 point = kZero;
+  Vec3 normal = kZero;
+  Cell voxel{0, 0, 0};
+  /// Not zero if, and only if, the shape is voxels.
+  uint32_t block = 0;
+};
+
+/// The nearest hit. `hit` holds nothing of use after a miss.
+[[nodiscard]] bool raycast(World& world, const Ray& ray, const QueryFilter& filter, Hit& hit);
+[[nodiscard]] bool shapeCast(World& world, const Sweep& sweep, const QueryFilter& filter, Hit& hit);
+
+/// Replace the contents of `hits` with one hit a shape, nearest first.
+[[nodiscard]] bool raycastAll(World& world, const Ray& ray, const QueryFilter& filter, Array<Hit>& hits);
+[[nodiscard]] bool shapeCastAll(World& world, const Sweep& sweep, const QueryFilter& filter, Array<Hit>& hits);
+
+/// Replaces the contents of `hits` with the shapes that `convex` overlaps by more than a touch, in order of id.
+/// Only `Hit::shape` and `Hit::id` are set.
+[[nodiscard]] bool overlap(World& world, const Geometry& convex, const Transform& pose, const QueryFilter& filter,
+                           Array<Hit>& hits);
+
+/// One item a ray. Any but `distances` may be null. A miss has distance -1, and zeros in the rest.
+struct RayResults {
+  float* distances = nullptr;
+  Vec3* normals = nullptr;
+  uint32_t* ids = nullptr;
+  Cell* voxels = nullptr;
+};
+
+/// On all threads.
+void raycastBatch(World& world, const Ray* rays, uint32_t count, const QueryFilter& filter,
+                  const RayResults& results);
+
+/// The point of a shape, enabled or not, that is nearest to `point`: exactly `point` if that is inside.
+/// False for a grid with nothing solid.
+[[nodiscard]] bool closestPoint(const World& world, uint32_t shape, const Vec3& point, Vec3& closest);
+
+}  // namespace scree
