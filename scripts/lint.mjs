@@ -9,7 +9,7 @@ import { join, relative, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { configure, nativeBuild, wasmBuild } from "./lib/cmake.mjs";
 import { listFiles } from "./lib/files.mjs";
-import { Failure, log, main, root, run, runTool } from "./lib/process.mjs";
+import { Failure, main, root, run, runAll, runTool } from "./lib/process.mjs";
 import { findToolchain, toolchainProgram } from "./lib/toolchain.mjs";
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { fix: { type: "boolean" } } });
@@ -78,16 +78,6 @@ await main(async () => {
   const missing = paths.find((path) => !existsSync(path));
   if (missing)
     throw new Failure(`${missing} is neither a path nor one of: ${Object.keys(checks).join(", ")}`);
-  const failed = [];
-  for (const name of named.length > 0 ? named : Object.keys(checks)) {
-    log(`lint: ${name}`);
-    try {
-      await checks[name]();
-    } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      log(error.message);
-      failed.push(name);
-    }
-  }
-  if (failed.length > 0) throw new Failure(`lint failed: ${failed.join(", ")}`);
+  const chosen = Object.entries(checks).filter(([name]) => named.length === 0 || named.includes(name));
+  await runAll("lint", Object.fromEntries(chosen));
 });

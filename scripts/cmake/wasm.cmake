@@ -9,19 +9,28 @@ foreach(path IN LISTS hot_paths)
   set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O3)
 endforeach()
 
+set(library ${PROJECT_SOURCE_DIR}/bindings/library.js)
+set_target_properties(scree PROPERTIES LINK_DEPENDS ${library})
 target_link_options(scree PRIVATE
   -O3 -msimd128 -fno-exceptions -fno-rtti -lembind --no-entry
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0
   # Together: fast calls, and no eval for a content security policy to block.
   -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
-  -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=2MB -sMALLOC=emmalloc -sSTACK_SIZE=256KB
+  # web/runtime loads the wasm and makes the memory; its memory.ts has the same two sizes.
+  -sINCOMING_MODULE_JS_API=instantiateWasm,wasmMemory
+  -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=2MB -sMAXIMUM_MEMORY=2GB
+  -sMALLOC=emmalloc -sSTACK_SIZE=256KB
+  --js-library=${library}
   $<$<BOOL:${SCREE_PROFILE}>:--profiling-funcs>
 )
 
 if(SCREE_THREADS)
   set_target_properties(scree PROPERTIES OUTPUT_NAME scree-threads)
   target_compile_options(scree PRIVATE -pthread)
-  target_link_options(scree PRIVATE -pthread -Wno-pthreads-mem-growth)
+  target_link_options(scree PRIVATE -pthread -Wno-pthreads-mem-growth
+    # What web/runtime/worker.ts calls; exports.js keeps their names.
+    -lexports.js -sEXPORTED_FUNCTIONS=__emscripten_stack_restore,__emscripten_thread_init,__emscripten_tls_init
+  )
 else()
   set_target_properties(scree PROPERTIES OUTPUT_NAME scree-single)
 endif()

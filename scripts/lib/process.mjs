@@ -63,15 +63,40 @@ export function isProgram(path) {
 }
 
 /**
+ * Runs every step, so that one run shows all that is wrong, and then fails if any did.
+ * @param {string} job
+ * @param {Record<string, () => unknown>} steps
+ */
+export async function runAll(job, steps) {
+  const failed = [];
+  for (const [name, step] of Object.entries(steps)) {
+    log(`${job}: ${name}`);
+    const start = Date.now();
+    if (!(await succeeds(step))) failed.push(name);
+    log(`${job}: ${name} took ${Math.round((Date.now() - start) / 1000)} s`);
+  }
+  if (failed.length > 0) throw new Failure(`${job} failed: ${failed.join("; ")}`);
+}
+
+/**
+ * Runs a step, and reports its failure in place of throwing it.
+ * @param {() => unknown} step
+ */
+export async function succeeds(step) {
+  try {
+    await step();
+    return true;
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    log(error.message);
+    return false;
+  }
+}
+
+/**
  * Runs the body of a command-line script.
  * @param {() => unknown} body
  */
 export async function main(body) {
-  try {
-    await body();
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    log(error.message);
-    process.exitCode = 1;
-  }
+  if (!(await succeeds(body))) process.exitCode = 1;
 }

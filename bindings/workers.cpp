@@ -1,0 +1,36 @@
+// The worker pool's side of web/runtime/threads.ts.
+#include <emscripten/bind.h>
+
+#include <cstdlib>
+
+#include "tasks/pool.hpp"
+
+#if SCREE_THREADS
+
+namespace {
+
+/// A thread's stack, which is as large as the caller's, and ample room for its descriptor and mailbox.
+constexpr size_t kThreadBytes = (256 + 16) * 1024;
+
+bool startWorker() {
+  // Emscripten's pthread_create does not check its allocations, so see first that they will succeed.
+  void* volatile room = std::malloc(kThreadBytes);
+  if (room == nullptr) return false;
+  std::free(room);
+  return scree::startWorker();
+}
+
+uint32_t maxThreads() { return scree::kMaxThreads; }
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(workers) {
+  emscripten::function("startWorker", &startWorker);
+  emscripten::function("readyWorkers", &scree::readyWorkers);
+  emscripten::function("setActiveWorkers", &scree::setActiveWorkers);
+  emscripten::function("stopWorkers", &scree::stopWorkers);
+  emscripten::function("threadCount", &scree::threadCount);
+  emscripten::function("maxThreads", &maxThreads);
+}
+
+#endif
