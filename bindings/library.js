@@ -16,6 +16,7 @@ function replace(functions) {
 replace({
   // Naming a type would link printf.
   $getTypeName: (type) => type,
+  _embind_register_bigint: () => {},
   _embind_register_emval: () => {},
   _embind_register_memory_view: () => {},
   _embind_register_std_string: () => {},
@@ -24,10 +25,9 @@ replace({
 
 if (PTHREADS) {
   replace({
-    $PThread: {},
+    $PThread: { tlsInitFunctions: [], loadWasmModuleToAllWorkers: (ready) => ready() },
     $establishStackSpace: () => {},
     $invokeEntryPoint: () => {},
-    $registerTLSInit: () => {},
     $checkMailbox: () => {},
     $proxyToMainThread: () => {},
     _emscripten_thread_mailbox_await: () => {},

@@ -6,7 +6,7 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { compile, wasmBuild } from "./lib/cmake.mjs";
 import { listFiles, replaceFile } from "./lib/files.mjs";
-import { buildBundles, buildTypes } from "./lib/javascript.mjs";
+import { buildBundles, buildTypes, minify } from "./lib/javascript.mjs";
 import { Failure, log, main, root } from "./lib/process.mjs";
 import { findToolchain } from "./lib/toolchain.mjs";
 
@@ -27,11 +27,12 @@ async function buildWasm(variant) {
     log(`toolchain: ${toolchain.description}`);
   }
   const build = wasmBuild(toolchain, variant, values);
-  const names = [`scree-${variant}.wasm`, `scree-${variant}.js`];
+  const [wasm, glue] = [`scree-${variant}.wasm`, `scree-${variant}.js`];
   await compile(toolchain, build, () => {
-    for (const name of names) replaceFile(join(destination, name), readFileSync(join(build.folder, name)));
+    replaceFile(join(destination, wasm), readFileSync(join(build.folder, wasm)));
+    replaceFile(join(destination, glue), minify(readFileSync(join(build.folder, glue))));
   });
-  return names.map((name) => join(destination, name));
+  return [wasm, glue].map((name) => join(destination, name));
 }
 
 /** @type {Record<string, () => Promise<string[]>>} */

@@ -10,17 +10,18 @@ foreach(path IN LISTS hot_paths)
 endforeach()
 
 set(library ${PROJECT_SOURCE_DIR}/bindings/library.js)
-set_target_properties(scree PROPERTIES LINK_DEPENDS ${library})
+set(prelude ${PROJECT_SOURCE_DIR}/bindings/prelude.js)
+set_target_properties(scree PROPERTIES LINK_DEPENDS "${library};${prelude}")
 target_link_options(scree PRIVATE
   -O3 -msimd128 -fno-exceptions -fno-rtti -lembind --no-entry
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0
   # Together: fast calls, and no eval for a content security policy to block.
   -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
   # web/runtime loads the wasm and makes the memory; its memory.ts has the same two sizes.
-  -sINCOMING_MODULE_JS_API=instantiateWasm,wasmMemory
+  -sMINIMAL_RUNTIME -sINCOMING_MODULE_JS_API=wasm,wasmMemory
   -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=2MB -sMAXIMUM_MEMORY=2GB
   -sMALLOC=emmalloc -sSTACK_SIZE=256KB
-  --js-library=${library}
+  --js-library=${library} --pre-js=${prelude}
   $<$<BOOL:${SCREE_PROFILE}>:--profiling-funcs>
 )
 

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { build } from "esbuild";
+import { build, transformSync } from "esbuild";
 import { listFiles, readText, replaceFile } from "./files.mjs";
 import { Failure, root } from "./process.mjs";
 
@@ -47,6 +47,11 @@ export async function buildBundles(destination) {
   const failed = Object.keys(bundles).filter((_, index) => results[index]?.status === "rejected");
   if (failed.length > 0) throw new Failure(`could not bundle ${failed.join(", ")}; the rest is built`);
   return results.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
+}
+
+/** @param {Uint8Array} code */
+export function minify(code) {
+  return transformSync(code, { minify: true, format: "esm", target: "es2022" }).code;
 }
 
 /**

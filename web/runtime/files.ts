@@ -14,7 +14,11 @@ const ownFiles = {
 /** A file's absolute address. What `wasmUrl` returns is relative to the page, or in Node a path. */
 export function locateFile(file: keyof typeof ownFiles, wasmUrl: Locate | undefined): URL {
   const place = wasmUrl ? wasmUrl(file) : ownFiles[file]();
-  const address = String(place);
+  // Before version 8, Vite's dev server moves the script into its cache and leaves the files behind.
+  const address = String(place).replace(
+    /\/node_modules\/\.vite\/deps\//,
+    "/node_modules/scree-physics/dist/",
+  );
   if (typeof place !== "string" && typeof place?.href !== "string") {
     throw new TypeError(`createPhysics: options.wasmUrl must return a string or a URL, got ${address}`);
   }

@@ -29,5 +29,10 @@ export interface Pool {
 /** A glue file's default export. It resolves to an object with every bound function. */
 export type Glue = (settings: {
   wasmMemory: WebAssembly.Memory;
-  instantiateWasm(imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void): void;
+  wasm: WebAssembly.Module;
+  /** Stands in for `WebAssembly.instantiate`; see bindings/prelude.js. */
+  instantiate(
+    module: WebAssembly.Module,
+    imports: WebAssembly.Imports,
+  ): Promise<{ instance: WebAssembly.Instance }>;
 }) => Promise<unknown>;

@@ -76,8 +76,13 @@ export async function loadRuntime<Core>(options: RuntimeOptions = {}): Promise<R
 function instantiate(glue: Glue, { module, memory }: WorkerSetup): Promise<unknown> {
   return new Promise((resolve, reject) => {
     glue({
+      wasm: module,
       wasmMemory: memory,
-      instantiateWasm: (imports, receive) => WebAssembly.instantiate(module, imports).then(receive, reject),
+      // The glue hears only of success.
+      instantiate: (_, imports) =>
+        new Promise((receive) => {
+          WebAssembly.instantiate(module, imports).then((instance) => receive({ instance }), reject);
+        }),
     }).then(resolve, reject);
   });
 }
