@@ -103,6 +103,8 @@ class Tree {
   /// Keeps rounding from hiding an item that a cast just reaches.
   static constexpr float kRoundDown = 0.999999f;
 
+  /// What a node waits for: new bounds or a rebuild somewhere below it, or a rebuild of its own.
+  enum class Upkeep : uint8_t { None, Below, Rebuild };
   struct Node {
     Vec3x4 min, max;
     uint32_t children[4];
@@ -110,7 +112,7 @@ class Tree {
     uint32_t place;
     /// The children's area over the node's own when it was built.
     float builtCost;
-    bool stale;
+    Upkeep upkeep;
   };
   /// An item outside the nodes: waiting to go in, or on its way through a rebuild. The item is in `min`'s last lane.
   struct Loose {
@@ -121,11 +123,14 @@ class Tree {
   void setLane(uint32_t place, uint32_t child, const Loose& bounds);
   void markStale(uint32_t node);
   uint32_t addNode();
+  void clearNode(uint32_t node);
+  [[nodiscard]] Loose laneOf(uint32_t place) const;
+  [[nodiscard]] Loose boundsOf(uint32_t node, float& cost) const;
   void insertNow(const Loose& item);
   Loose refit(uint32_t node);
   void tighten(uint32_t node, uint32_t depth);
   void collect(uint32_t node);
-  void rebuild(uint32_t node, uint32_t depth);
+  void rebuild(uint32_t node, uint32_t depth, uint32_t first);
   Loose build(uint32_t node, Loose* items, uint32_t count, uint32_t depth);
 
   Array<Node> nodes;
@@ -134,6 +139,8 @@ class Tree {
   Array<uint32_t> places;
   Array<Loose> loose;
   uint32_t itemCount = 0;
+  /// Since the whole tree was last built.
+  uint32_t insertions = 0;
   bool stale = false;
 };
 

@@ -7,7 +7,7 @@ namespace scree {
 inline constexpr uint32_t kMaxPoints = 4;
 
 struct ContactPoint {
-  /// Midway between the surfaces.
+  /// On the second shape's surface.
   Vec3 position;
   /// Along the normal, in m; negative where they overlap.
   float separation;

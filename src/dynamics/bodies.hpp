@@ -27,4 +27,7 @@ void setAngularVelocity(World& world, uint32_t body, const Vec3& velocity);
 void applyForce(World& world, uint32_t body, const Vec3& force, const Vec3* point, const Vec3& torque);
 void applyImpulse(World& world, uint32_t body, const Vec3& impulse, const Vec3* point, const Vec3& angularImpulse);
 
+/// At the start of a step: turns a kinematic body's target or walk into a velocity, or ends the last one.
+void steerKinematic(World& world, uint32_t body, float dt);
+
 }  // namespace scree

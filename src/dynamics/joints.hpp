@@ -11,6 +11,9 @@ void configureJoint(World& world, uint32_t joint, const JointSettings& settings)
 /// Needed for every joint, also one that is broken or whose body is gone.
 void removeJoint(World& world, uint32_t joint);
 
+/// Stops a joint from acting, and lets its bodies collide again.
+void severJoint(World& world, uint32_t joint);
+
 /// A hinge's angle in rad, counted on past whole turns, or a spring's length in m.
 [[nodiscard]] float jointPosition(const World& world, uint32_t joint);
 /// How fast that changes.

@@ -12,8 +12,8 @@ void configureShape(World& world, uint32_t shape, const ShapeSettings& settings)
 void removeShape(World& world, uint32_t shape);
 
 /// Call after each edit of a shape's grid, with a range that holds the cells that changed; after a change of
-/// block type, with the grid's bounds. Bodies that touch those cells wake if `wake` is set.
-void gridEdited(World& world, uint32_t shape, const CellRange& changed, bool wake);
+/// block type, with the grid's bounds. Bodies that touch those cells wake if `wakes` is set.
+void gridEdited(World& world, uint32_t shape, const CellRange& changed, bool wakes);
 
 /// Tight, in world space. A plane's is vast.
 [[nodiscard]] Aabb shapeBounds(const World& world, uint32_t shape);

@@ -6,7 +6,7 @@
 // sleep or wake, which it does as one. None of this allocates.
 namespace scree {
 
-/// Wakes the body's island, and starts the body's rest anew. Does nothing to a static or disabled body.
+/// Wakes the body's island, and starts the body's rest anew. Does nothing unless it is dynamic and enabled.
 void wake(World& world, uint32_t body);
 /// Wakes the dynamic bodies that touch this one or are joined to it.
 void wakeNeighbours(World& world, uint32_t body);
@@ -14,8 +14,10 @@ void wakeNeighbours(World& world, uint32_t body);
 void putToSleep(World& world, uint32_t body);
 /// Takes one body out of the awake list, if it is in it.
 void leaveAwakeList(World& world, uint32_t body);
-/// Puts to sleep each island whose bodies have all rested long enough, and appends them to `slept`, which has room.
-void sleepRestingIslands(World& world, Array<uint32_t>& slept);
+/// A kinematic body is in the awake list while it moves, and keeps what touches it awake.
+void setKinematicMoving(World& world, uint32_t body, bool moving);
+/// Puts to sleep each island whose bodies have all rested long enough.
+void sleepRestingIslands(World& world, float dt);
 
 [[nodiscard]] inline bool isSleeping(const World& world, uint32_t body) {
   const BodyState& state = world.states[body];

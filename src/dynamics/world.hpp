@@ -73,7 +73,7 @@ enum BodyFlag : uint16_t {
   kHasTarget = 1 << 4,
   /// Kinematic: its velocity came from a target, and ends with the step.
   kSteered = 1 << 5,
-  /// A character's: it is at its pose already, and `Body::target` is where it was at the last step.
+  /// A character's: it is at its pose already, and its previous pose is where it was at the last step.
   kBodyWalks = 1 << 6,
   /// One sphere around the centre of mass, with no locks: turning changes nothing for contacts.
   kBodyRound = 1 << 7,
@@ -127,6 +127,8 @@ struct alignas(16) Placement {
   bool isTrigger = false;
   /// Its local pose is not the identity.
   bool offset = false;
+  /// It has restitution, or may have: voxels keep theirs by block type.
+  bool bouncy = false;
 };
 
 struct Shape {
@@ -196,7 +198,7 @@ struct alignas(16) Pair {
   uint32_t home, homeIndex;
   /// Neighbours among each body's ends.
   uint32_t next[2], previous[2];
-  /// The layers of both sides when its enter was recorded; zero if nobody heard it.
+  /// The layers of both sides when it began to touch.
   uint32_t heardLayers;
 };
 
@@ -224,7 +226,9 @@ struct PairList {
 
 /// The pairs that belong to `kBlockSize` neighbours in `World::awake`.
 struct alignas(16) Block {
+  /// Contacts and joints, tested before the solver.
   PairList solids;
+  /// Triggers and sensed contacts, tested after it.
   PairList triggers;
 };
 
@@ -311,6 +315,26 @@ struct World {
   /// A home is a block's index times two, plus one for its triggers.
   PairList& listOf(uint32_t home) { return (home & 1) != 0 ? blocks[home / 2].triggers : blocks[home / 2].solids; }
   [[nodiscard]] uint32_t awakeBlockCount() const { return (awake.size() + kBlockSize - 1) / kBlockSize; }
+  /// Whether there is enough awake for threads to pay.
+  [[nodiscard]] bool isBusy() const { return awake.size() > 2 * kBlockSize; }
 };
+
+/// Notes a body for the start of the next step.
+inline void markChanged(World& world, uint32_t body) {
+  uint16_t& flags = world.states[body].flags;
+  if ((flags & kBodyChanged) == 0) world.changedBodies.push(body);
+  flags |= kBodyChanged;
+}
+
+/// Calls `visit(pairIndex, otherBody)` for each pair of a body. It may destroy the pair that it is given.
+template <class Visit>
+SCREE_INLINE void forEachPair(const World& world, uint32_t body, const Visit& visit) {
+  for (uint32_t end = world.bodies[body].firstEnd; end != kNone;) {
+    const Pair& pair = world.pairs[end / 2];
+    const uint32_t next = pair.next[end & 1];
+    visit(end / 2, pair.bodies[1 - (end & 1)]);
+    end = next;
+  }
+}
 
 }  // namespace scree

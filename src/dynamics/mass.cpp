@@ -1,0 +1,187 @@
+#include "dynamics/mass.hpp"
+
+#include "dynamics/shapes.hpp"
+
+namespace scree {
+namespace {
+
+/// The smallest principal moment, as a share of the largest: a needle still has a finite spin.
+constexpr float kMinMomentShare = 1e-6f;
+
+struct Solid {
+  float volume;
+  /// The principal moments of one kilogram of it.
+  Vec3 moments;
+};
+
+Solid solidOf(const Geometry& geometry) {
+  const Vec3 squares = geometry.half * geometry.half;
+  if (geometry.kind == ShapeKind::Box) {
+    return {8.0f * geometry.half.x * geometry.half.y * geometry.half.z,
+            Vec3(squares.y + squares.z, squares.z + squares.x, squares.x + squares.y) / 3.0f};
+  }
+  // A cylinder and two half spheres; a sphere is a capsule of no height.
+  const float r = geometry.radius, h = geometry.half.y, total = 2.0f * h + (4.0f / 3.0f) * r;
+  const float tube = h > 0.0f ? 2.0f * h / total : 0.0f, caps = 1.0f - tube;
+  const float across = tube * (squares.y / 3.0f + 0.25f * r * r) + caps * (0.4f * r * r + squares.y + 0.75f * h * r);
+  return {kPi * r * r * total, {across, tube * 0.5f * r * r + caps * (0.4f * r * r), across}};
+}
+
+/// The cosine and sine of the turn, of at most 45°, that makes [[a, b], [b, c]] diagonal.
+void diagonalTurn(float a, float b, float c, float& cosine, float& sine) {
+  const float half = 0.5f * (a - c);
+  const float tangent = b == 0.0f ? 0.0f : signOf(half) * b / (absOf(half) + sqrtOf(half * half + b * b) + 1e-30f);
+  cosine = 1.0f / sqrtOf(1.0f + tangent * tangent);
+  sine = tangent * cosine;
+}
+
+/// Jacobi's method: returns the axes along which `tensor` is diagonal, and its moments about them.
+Quat principalAxesOf(const Mat3& tensor, Vec3& moments) {
+  Quat axes = kIdentity;
+  for (int round = 0;; ++round) {
+    const Mat3 frame = toMatrix(axes);
+    const auto entry = [&](int i, int j) { return dot(frame[i], rotate(tensor, frame[j])); };
+    moments = {entry(0, 0), entry(1, 1), entry(2, 2)};
+    const Vec3 products(entry(1, 2), entry(2, 0), entry(0, 1));
+    const float most = largest(absOf(products));
+    if (round == 24 || most <= 1e-6f * largest(moments)) return axes;
+    const int axis = absOf(products.x) == most ? 0 : (absOf(products.y) == most ? 1 : 2);
+    float cosine = 1.0f, sine = 0.0f;
+    diagonalTurn(at(moments, (axis + 1) % 3), at(products, axis), at(moments, (axis + 2) % 3), cosine, sine);
+    const Vec3 turn = alongAxis(axis, sine);
+    axes = normalized(axes * Quat(1.0f + cosine, turn.x, turn.y, turn.z));
+  }
+}
+
+/// A shape too small or light to weigh anything still counts, so that shares of the total are defined.
+float weightOf(const Shape& shape) {
+  const ShapeSettings& settings = shape.settings;
+  if (settings.isTrigger != 0 || !isConvex(settings.geometry.kind)) return 0.0f;
+  return clampOf(settings.density * solidOf(settings.geometry).volume, 1e-20f, 1e30f);
+}
+
+/// Sets the mass, the centre and the principal moments.
+void weigh(const World& world, uint32_t body, BodyMass& mass) {
+  const BodySettings& settings = world.bodySettings[body];
+  const uint32_t first = world.bodies[body].firstShape;
+  float total = 0.0f;
+  Vec3 centroid = kZero;
+  for (uint32_t shape = first; shape != kNone; shape = world.placements[shape].next) {
+    const float weight = weightOf(world.shapes[shape]);
+    total += weight;
+    if (weight > 0.0f) centroid += (world.shapes[shape].settings.local.position - centroid) * (weight / total);
+  }
+  mass.mass = clampOf(settings.mass > 0.0f ? settings.mass : (total > 1e-15f ? total : 1.0f), kMinMass, kMaxMass);
+  mass.center = settings.hasCenterOfMass != 0 ? settings.centerOfMass : centroid;
+  mass.inertia = settings.inertia;
+  if (settings.hasInertia != 0) return;
+
+  // Of one kilogram, about the centre of mass.
+  Mat3 tensor(0.0f);
+  for (uint32_t shape = first; shape != kNone && total > 0.0f; shape = world.placements[shape].next) {
+    const ShapeSettings& part = world.shapes[shape].settings;
+    const float share = weightOf(world.shapes[shape]) / total;
+    if (share == 0.0f) continue;
+    const Vec3 moments = solidOf(part.geometry).moments, arm = part.local.position - mass.center;
+    const Mat3 frame = toMatrix(part.geometry.kind == ShapeKind::Sphere ? kIdentity : part.local.rotation);
+    for (int i = 0; i < 3; ++i) {
+      const Vec3 axis = alongAxis(i, 1.0f);
+      tensor[i] += share * (rotate(frame, moments * unrotate(frame, axis)) + cross(arm, cross(axis, arm)));
+    }
+  }
+  Vec3 moments = kZero;
+  mass.principalAxes = principalAxesOf(tensor, moments);
+  const float most = largest(moments);
+  mass.inertia = most > 1e-12f ? mass.mass * maxOf(moments, Vec3(kMinMomentShare * most))
+                               : Vec3(settings.mass > 0.0f ? mass.mass : 1.0f);
+}
+
+/// Sets the reach and the thickness, and tells whether every shape is a sphere around the centre of mass.
+bool measure(World& world, uint32_t body, BodyMass& mass) {
+  bool round = true;
+  float thickness = kHuge;
+  for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
+    const ShapeSettings& settings = world.shapes[shape].settings;
+    const Geometry& geometry = settings.geometry;
+    const float arm = length(settings.local.position - mass.center);
+    float radius = kMaxCoordinate;
+    if (isConvex(geometry.kind)) {
+      radius = outerRadius(geometry);
+      thickness = minOf(thickness, innerRadius(geometry));
+    } else if (geometry.kind == ShapeKind::Voxels) {
+      const CellRange& cells = world.shapes[shape].grid->bounds;
+      radius = geometry.radius * length(maxOf(absOf(Vec3(cells.min)), absOf(Vec3(cells.max))));
+    }
+    mass.reach = maxOf(mass.reach, arm + radius);
+    round = round && geometry.kind == ShapeKind::Sphere && arm == 0.0f;
+  }
+  world.bodies[body].thickness = thickness;
+  return round;
+}
+
+}  // namespace
+
+const BodyMass& currentMass(World& world, uint32_t body) {
+  BodyMass& mass = world.masses[body];
+  uint16_t& flags = world.states[body].flags;
+  if ((flags & kMassStale) == 0) return mass;
+  flags &= ~(kMassStale | kBodyRound | kBodyUpright | kPartlyLocked | kBodyDamped);
+  const BodySettings& settings = world.bodySettings[body];
+  mass = {};
+  weigh(world, body, mass);
+  const bool round = measure(world, body, mass);
+  mass.maxAngularSpeed = kHuge;
+  mass.inertiaScale = Vec3(1.0f);
+  if (settings.type != BodyType::Dynamic) return mass;
+
+  const uint32_t turnLocks = settings.locks >> 3;
+  for (int axis = 0; axis < 3; ++axis) {
+    const float moment = at(mass.inertia, axis);
+    at(mass.inverseMass, axis) = ((settings.locks >> axis) & 1) != 0 ? 0.0f : 1.0f / mass.mass;
+    at(mass.inertiaScale, axis) = moment > 0.0f && turnLocks != 7 ? 1.0f / sqrtOf(maxOf(moment, 1e-24f)) : 0.0f;
+  }
+  mass.gravityScale = settings.gravityScale;
+  mass.maxAngularSpeed = minOf(settings.maxAngularSpeed, kHuge);
+  mass.sleepSpeed = settings.sleepSpeed;
+  const Vec3 &scale = mass.inertiaScale, &inertia = mass.inertia;
+  if (turnLocks == 0 && smallest(scale) > 0.0f) {
+    // Real bodies obey the triangle inequality, which bounds the coefficients; moments by hand need not.
+    const Vec3 squares = scale * scale;
+    const Vec3 differences(inertia.y - inertia.z, inertia.z - inertia.x, inertia.x - inertia.y);
+    mass.gyroscopic = clampOf(differences * squares, Vec3(-2.0f), Vec3(2.0f)) *
+                      (Vec3(scale.y, scale.z, scale.x) / scale * Vec3(scale.z, scale.x, scale.y));
+  }
+  if (round && settings.locks == 0 && smallest(scale) == largest(scale)) flags |= kBodyRound;
+  if ((settings.locks & 7) == 0 && largest(scale) == 0.0f) flags |= kBodyUpright;
+  if (turnLocks != 0 && turnLocks != 7) flags |= kPartlyLocked;
+  if (settings.linearDamping > 0.0f || settings.angularDamping > 0.0f) flags |= kBodyDamped;
+  return mass;
+}
+
+Mat3 inertiaFactor(const World& world, uint32_t body) {
+  const BodyMass& mass = world.masses[body];
+  Mat3 factor = toMatrix(world.poses[body].rotation * mass.principalAxes);
+  if ((world.states[body].flags & kPartlyLocked) == 0) {
+    for (int axis = 0; axis < 3; ++axis) factor[axis] *= at(mass.inertiaScale, axis);
+    return factor;
+  }
+  // The inverse of the inertia within the free axes, by its own principal directions.
+  // A zero moment stands for one too large to turn.
+  const Mat3 frame = factor;
+  const float most = maxOf(largest(mass.inertia), 1e-24f);
+  Vec3 moments = mass.inertia / most;
+  for (int axis = 0; axis < 3; ++axis) at(moments, axis) = at(moments, axis) > 0.0f ? at(moments, axis) : 1e10f;
+  const auto entry = [&](const Vec3& u, const Vec3& v) { return dot(unrotate(frame, u), moments * unrotate(frame, v)); };
+  const uint32_t free = ~world.bodySettings[body].locks >> 3 & 7;
+  const Vec3 u = alongAxis(__builtin_ctz(free), 1.0f), v = alongAxis(__builtin_ctz((free & (free - 1)) | 8), 1.0f);
+  float cosine = 1.0f, sine = 0.0f;
+  diagonalTurn(entry(u, u), entry(u, v), entry(v, v), cosine, sine);
+  factor = {cosine * u + sine * v, cosine * v - sine * u, kZero};
+  for (int axis = 0; axis < 2; ++axis) {
+    const float moment = entry(factor[axis], factor[axis]);
+    factor[axis] *= moment > 0.0f && moment < 1e6f ? 1.0f / sqrtOf(maxOf(moment * most, 1e-24f)) : 0.0f;
+  }
+  return factor;
+}
+
+}  // namespace scree

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "dynamics/world.hpp"
+
+// The life of pairs. Only making one and listing it can run out of memory.
+namespace scree {
+
+/// What two filed shapes are to each other, or `Free` if nothing. Puts them in the order that the kind asks for.
+[[nodiscard]] PairKind classify(const World& world, uint32_t (&shapes)[2]);
+
+/// Makes the pair of two shapes that `classify` accepts.
+[[nodiscard]] bool addShapePair(World& world, uint32_t shapeA, uint32_t shapeB);
+/// In reserved room. `reviewPairs` of either body sets it to work.
+[[nodiscard]] uint32_t addJointPair(World& world, uint32_t body0, uint32_t body1, uint32_t joint);
+/// Records its exit, if it owes one. Wakes nothing.
+void removePair(World& world, uint32_t pair);
+/// Gives a pair with voxels room for more manifolds.
+[[nodiscard]] bool addManifolds(World& world, uint32_t pair, uint32_t count);
+
+/// Hands a pair to the solver, with a colour if it needs one, or takes it back.
+void link(World& world, Pair& pair);
+void unlink(World& world, Pair& pair);
+
+/// Has the next step test a pair, even if neither side is awake.
+void markStale(World& world, Pair& pair);
+/// After a change to what a body is, or to one of its shapes (else kNone): ends the pairs that no longer
+/// belong, with the sleepers that leaned on them woken, and brings the others up to date.
+void reviewPairs(World& world, uint32_t body, uint32_t shape);
+
+/// Moves a pair to the list of the block that should test it. On failure it stays where it was.
+[[nodiscard]] bool rehome(World& world, uint32_t pair);
+/// Empties the lists of block 0, once their pairs have had their one test.
+void clearVisitors(World& world);
+
+/// Whether its bodies have moved enough for the pair to need a test.
+SCREE_INLINE bool isDue(const World& world, const Pair& pair) {
+  const uint32_t travelled = world.states[pair.bodies[0]].odometer + world.states[pair.bodies[1]].odometer;
+  return static_cast<int32_t>(travelled - pair.deadline) > 0 || (pair.flags & kPairStale) != 0;
+}
+
+/// Spares the pair a test until its bodies have travelled `distance` between them.
+SCREE_INLINE void postpone(const World& world, Pair& pair, float distance) {
+  pair.deadline = world.states[pair.bodies[0]].odometer + world.states[pair.bodies[1]].odometer +
+                  static_cast<uint32_t>(static_cast<int32_t>(clampOf(distance, 0.0f, 1.0f) * 1e6f));
+}
+
+}  // namespace scree

@@ -1,0 +1,207 @@
+#include "dynamics/shapes.hpp"
+
+#include <cstring>
+
+#include "core/sort.hpp"
+#include "dynamics/pairs.hpp"
+#include "dynamics/sleep.hpp"
+
+namespace scree {
+namespace {
+
+/// Past every position that a shape can have.
+constexpr float kPlaneReach = 100.0f * kMaxCoordinate;
+
+Filing filingOf(ShapeKind kind, BodyType type) {
+  if (kind == ShapeKind::Plane) return Filing::Plane;
+  return type == BodyType::Static ? Filing::Static : Filing::Moving;
+}
+
+Aabb cellBounds(const Placement& placement, const CellRange& cells, float border) {
+  const float size = placement.geometry.radius;
+  return toWorld(placement.pose, widened({Vec3(cells.min) * size, Vec3(cells.max) * size}, border));
+}
+
+/// Static shapes need only their half of the contact margin.
+Aabb fatBounds(const World& world, uint32_t shape, const Aabb& tight) {
+  const Placement& placement = world.placements[shape];
+  const bool fixed = world.states[placement.body].type == BodyType::Static;
+  return widened(tight, fixed ? 0.5f * kContactMargin : fatMargin(placement.geometry));
+}
+
+void placeShape(World& world, uint32_t shape) {
+  Placement& placement = world.placements[shape];
+  const Transform pose = world.poses[placement.body].transform();
+  placement.pose = placement.offset ? toWorld(pose, world.shapes[shape].settings.local) : pose;
+  Proxy& proxy = world.broadPhase.proxies[shape];
+  if (proxy.filing == Filing::None) return;
+  const Aabb tight = shapeBounds(world, shape);
+  const Aabb needed = widened(tight, 0.5f * kContactMargin);
+  const float room = smallest(minOf(needed.min - proxy.min, proxy.max - needed.max));
+  const float slack = largest(maxOf(needed.min - proxy.min, proxy.max - needed.max));
+  if (room >= 0.0f && slack <= (proxy.filing == Filing::Moving ? 1.0f : 0.0f)) return;
+  const Aabb fat = fatBounds(world, shape, tight);
+  proxy.min = fat.min;
+  proxy.max = fat.max;
+  world.broadPhase.moved(shape);
+}
+
+void markMassStale(World& world, uint32_t body) {
+  world.states[body].flags |= kMassStale;
+  markChanged(world, body);
+}
+
+void takeSettings(World& world, uint32_t shape, const ShapeSettings& settings) {
+  world.shapes[shape].settings = settings;
+  Placement& placement = world.placements[shape];
+  placement.geometry = settings.geometry;
+  placement.isTrigger = settings.isTrigger != 0;
+  placement.offset = settings.local.position != kZero || !isUnrotated(settings.local.rotation);
+  const Grid* grid = world.shapes[shape].grid;
+  placement.bouncy = settings.material.restitution > 0.0f || (grid != nullptr && grid->hasMaterials);
+  placeShape(world, shape);
+  markMassStale(world, placement.body);
+}
+
+template <class Visit>
+void forEachPairOfShape(World& world, uint32_t shape, const Visit& visit) {
+  forEachPair(world, world.placements[shape].body, [&](uint32_t index, uint32_t other) {
+    const Pair& pair = world.pairs[index];
+    if (pair.shapes[0] == shape || pair.shapes[1] == shape) visit(index, other);
+  });
+}
+
+}  // namespace
+
+Aabb shapeBounds(const World& world, uint32_t shape) {
+  const Placement& placement = world.placements[shape];
+  if (isConvex(placement.geometry.kind)) return boundsOf(placement.geometry, placement.pose);
+  if (placement.geometry.kind == ShapeKind::Voxels) {
+    const CellRange& cells = world.shapes[shape].grid->bounds;
+    return cellBounds(placement, cells.empty() ? CellRange{} : cells, 0.0f);
+  }
+  Aabb bounds = around(kZero, Vec3(kPlaneReach));
+  if (isUnrotated(placement.pose.rotation)) bounds.max.y = placement.pose.position.y;
+  return bounds;
+}
+
+void placeShapes(World& world, uint32_t body) {
+  for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
+    placeShape(world, shape);
+  }
+}
+
+bool reserveFiling(World& world, ShapeKind kind, BodyType type, uint32_t count) {
+  return world.broadPhase.reserve(filingOf(kind, type), count);
+}
+
+void fileShape(World& world, uint32_t shape) {
+  Placement& placement = world.placements[shape];
+  const BodySettings& settings = world.bodySettings[placement.body];
+  placement.layer = static_cast<uint8_t>(settings.layer);
+  world.broadPhase.remove(shape);
+  if (settings.enabled == 0) return;
+  world.broadPhase.add(shape, filingOf(placement.geometry.kind, settings.type), settings.layer,
+                       fatBounds(world, shape, shapeBounds(world, shape)));
+}
+
+uint32_t addShape(World& world, uint32_t body, const ShapeSettings& settings) {
+  BroadPhase& broadPhase = world.broadPhase;
+  if (world.nextShapeId == kNone ||
+      !world.shapeSlots.reserve(1, world.placements, world.shapes, broadPhase.proxies, broadPhase.searchers) ||
+      !reserveFiling(world, settings.geometry.kind, world.states[body].type, 1)) {
+    return kNone;
+  }
+  Grid* grid = nullptr;
+  if (settings.geometry.kind == ShapeKind::Voxels) {
+    grid = create<Grid>();
+    if (grid == nullptr) return kNone;
+  }
+  const uint32_t bound = world.shapeSlots.bound();
+  const uint32_t shape = world.shapeSlots.take(world.placements, world.shapes, broadPhase.proxies);
+  if (shape == bound) broadPhase.proxies[shape] = {};
+  broadPhase.proxies[shape].body = body;
+  Body& owner = world.bodies[body];
+  world.shapes[shape] = {settings, owner.lastShape, grid};
+  Placement& placement = world.placements[shape] = {};
+  placement.body = body;
+  placement.id = world.nextShapeId++;
+  (owner.lastShape != kNone ? world.placements[owner.lastShape].next : owner.firstShape) = shape;
+  owner.lastShape = shape;
+  takeSettings(world, shape, settings);
+  fileShape(world, shape);
+  if (!placement.isTrigger) wake(world, body);
+  // The centre of mass may have moved, and contact points are kept relative to it.
+  if (world.states[body].type == BodyType::Dynamic) reviewPairs(world, body, owner.firstEnd != kNone ? kNone : shape);
+  return shape;
+}
+
+void configureShape(World& world, uint32_t shape, const ShapeSettings& settings) {
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): no padding, and -0 against 0 is a harmless change
+  if (std::memcmp(&world.shapes[shape].settings, &settings, sizeof settings) == 0) return;
+  const uint32_t body = world.placements[shape].body;
+  const bool wasTrigger = world.placements[shape].isTrigger;
+  takeSettings(world, shape, settings);
+  if (!wasTrigger || settings.isTrigger == 0) wake(world, body);
+  forEachPairOfShape(world, shape, [&](uint32_t pair, uint32_t other) {
+    if ((world.pairs[pair].flags & kLinked) != 0) wake(world, other);
+  });
+  reviewPairs(world, body, world.states[body].type == BodyType::Dynamic ? kNone : shape);
+}
+
+void removeShape(World& world, uint32_t shape) {
+  Placement& placement = world.placements[shape];
+  const uint32_t body = placement.body, previous = world.shapes[shape].previous;
+  world.broadPhase.remove(shape);
+  reviewPairs(world, body, world.states[body].type == BodyType::Dynamic && world.bodies[body].firstEnd != kNone ? kNone : shape);
+  Body& owner = world.bodies[body];
+  (previous != kNone ? world.placements[previous].next : owner.firstShape) = placement.next;
+  (placement.next != kNone ? world.shapes[placement.next].previous : owner.lastShape) = previous;
+  if (!placement.isTrigger) wake(world, body);
+  markMassStale(world, body);
+  destroy(world.shapes[shape].grid);
+  world.shapes[shape].grid = nullptr;
+  placement.body = kNone;
+  world.shapeSlots.give(shape);
+}
+
+void gridEdited(World& world, uint32_t shape, const CellRange& changed, bool wakes) {
+  Placement& placement = world.placements[shape];
+  placement.bouncy = placement.bouncy || world.shapes[shape].grid->hasMaterials;
+  placeShape(world, shape);
+  if (world.states[placement.body].type != BodyType::Static) {
+    markMassStale(world, placement.body);
+    forEachPairOfShape(world, shape, [&](uint32_t pair, uint32_t /*other*/) { markStale(world, world.pairs[pair]); });
+  }
+  if (changed.empty() || world.bodies[placement.body].firstEnd == kNone) return;
+
+  // A pair is postponed by a cell at most, so no farther shape can reach the edit untested.
+  const Aabb near = cellBounds(placement, changed, placement.geometry.radius + kContactMargin);
+  const Aabb touched = cellBounds(placement, changed, kContactMargin);
+  // Waking fills the awake list in order, so the shapes are sorted first: the tree's order must not show.
+  Array<uint32_t>& found = world.island;
+  Tree& tree = world.broadPhase.trees[1];
+  tree.refresh();
+  tree.overlap(near, [&](uint32_t other) {
+    const uint32_t body = world.placements[other].body;
+    uint16_t& flags = world.states[body].flags;
+    if (!world.pairSet.contains(shape, other)) return true;
+    if ((flags & kBodyVisited) == 0) found.push(body);
+    flags |= overlaps(shapeBounds(world, other), touched) ? kBodyVisited | kBodyRestless : kBodyVisited;
+    return true;
+  });
+  sort(found.data(), found.size(), [](uint32_t a, uint32_t b) { return a < b; });
+  for (const uint32_t body : found) {
+    uint16_t& flags = world.states[body].flags;
+    forEachPair(world, body, [&](uint32_t index, uint32_t /*other*/) {
+      Pair& pair = world.pairs[index];
+      if (pair.shapes[0] != shape && pair.shapes[1] != shape) return;
+      markStale(world, pair);
+      if (wakes && (flags & kBodyRestless) != 0 && pair.kind == PairKind::Contact) wake(world, body);
+    });
+    flags &= ~(kBodyVisited | kBodyRestless);
+  }
+  found.clear();
+}
+
+}  // namespace scree

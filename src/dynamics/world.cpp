@@ -1,0 +1,14 @@
+#include "dynamics/world.hpp"
+
+namespace scree {
+
+World::World() {
+  for (uint32_t& mask : layerMasks) mask = kNone;
+}
+
+World::~World() {
+  for (const Shape& shape : shapes) destroy(shape.grid);
+  for (Block& block : blocks) block.~Block();
+}
+
+}  // namespace scree
