@@ -20,6 +20,9 @@ set(hot_paths
   src/collision
   src/solver
   src/tasks
+  src/voxels/boxes.cpp
+  src/voxels/points.cpp
+  src/voxels/ray.cpp
 )
 
 set(CMAKE_CXX_STANDARD 20)

@@ -15,7 +15,8 @@ struct GridPose {
 /// The cell that holds a point given in cells. Far points are clamped to well outside any grid.
 SCREE_INLINE Cell cellAt(const Vec3& point) {
   const Vec3 near = clampOf(point, Vec3(-8.0f * kMaxCell), Vec3(8.0f * kMaxCell));
-  return {static_cast<int>(floorOf(near.x)), static_cast<int>(floorOf(near.y)), static_cast<int>(floorOf(near.z))};
+  return {static_cast<int>(floorOf(near.x)), static_cast<int>(floorOf(near.y)),
+          static_cast<int>(floorOf(near.z))};
 }
 
 inline GridPose toGrid(const Transform& gridPose, float cellSize, const Transform& pose) {

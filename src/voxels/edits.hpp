@@ -1,0 +1,49 @@
+#pragma once
+
+#include "voxels/grid.hpp"
+
+// An edit that returns false ran out of memory and changed nothing. Cells beyond `kMaxCell` are left empty.
+namespace scree {
+
+/// Of the range that one edit can fill, or that one region can hold. Emptying a range has no limit.
+inline constexpr uint32_t kMaxEditCells = 1u << 27;
+/// Of one block type.
+inline constexpr uint32_t kMaxBlockBoxes = 64;
+
+/// The cells that an edit gave another block type: their tight range, which is empty if there are none, and
+/// count.
+struct Change {
+  CellRange range;
+  uint64_t count = 0;
+};
+
+/// A ball in cells. Doubles, because a float holds only an eighth of a cell at the grid's edge.
+struct CellBall {
+  double x = 0.0, y = 0.0, z = 0.0;
+  double radius = 0.0;
+};
+
+struct BlockSettings {
+  BlockMaterial material;
+  bool solid = true;
+  /// The solid part of the cell, within 0..1; they are copied. None stands for the whole cell.
+  const Aabb* boxes = nullptr;
+  uint32_t boxCount = 0;
+};
+
+[[nodiscard]] bool setBlock(Grid& grid, const Cell& cell, uint8_t block, Change& change);
+/// With block 0, costs at most in proportion to the grid's chunks, however large the range.
+[[nodiscard]] bool fillRange(Grid& grid, const CellRange& range, uint8_t block, Change& change);
+/// Sets the cells whose centres are in or on the ball, and whose type is in `only` unless that is null.
+[[nodiscard]] bool fillSphere(Grid& grid, const CellBall& ball, uint8_t block, const BlockSet* only,
+                              Change& change);
+/// `blocks` has a byte for each cell of the range, at x + size.x * (y + size.y * z).
+[[nodiscard]] bool setRegion(Grid& grid, const CellRange& range, const uint8_t* blocks, bool skipEmpty,
+                             Change& change);
+/// Fills all of `blocks`, which is laid out as for `setRegion`.
+void getRegion(const Grid& grid, const CellRange& range, uint8_t* blocks);
+
+/// `block` is not 0. Applies to existing cells too.
+[[nodiscard]] bool setBlockType(Grid& grid, uint8_t block, const BlockSettings& settings);
+
+}  // namespace scree

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "math/float4.hpp"
+#include "voxels/chunk.hpp"
+
+// Between a row of cells and its lanes: 16 bits, with bit x for cell x.
+namespace scree {
+
+SCREE_INLINE Row splatRow(uint8_t block) { return Row{} + block; }
+
+/// The cells that are not zero.
+SCREE_INLINE uint32_t filledLanes(Row row) {
+#if defined(__wasm_simd128__)
+  return wasm_i8x16_bitmask(__builtin_bit_cast(v128_t, row != 0));
+#else
+  using Halves = uint64_t __attribute__((vector_size(16)));
+  // The product gathers the low bit of each byte into the top byte.
+  const Halves gathered =
+      (__builtin_bit_cast(Halves, row != 0) & 0x0101010101010101u) * 0x0102040810204080u >> 56;
+  return static_cast<uint32_t>(gathered[0] | gathered[1] << 8);
+#endif
+}
+
+/// 255 in the cells of `lanes`, and 0 in the others.
+SCREE_INLINE Row laneMask(uint32_t lanes) {
+  using Halves = uint64_t __attribute__((vector_size(16)));
+  constexpr uint64_t kEachByte = 0x0101010101010101u;
+  const Halves picked = Halves{(lanes & 255) * kEachByte, (lanes >> 8) * kEachByte} & 0x8040201008040201u;
+  return __builtin_bit_cast(Row, __builtin_bit_cast(Row, picked) != 0);
+}
+
+/// Whether all the cells that are not empty are of `type`. If that is 0, the first such cell sets it.
+SCREE_INLINE bool isAllOf(Row row, uint8_t& type) {
+  const uint32_t filled = filledLanes(row);
+  if (type == 0 && filled != 0) type = row[__builtin_ctz(filled)];
+  return (filled & filledLanes(row ^ splatRow(type))) == 0;
+}
+
+}  // namespace scree

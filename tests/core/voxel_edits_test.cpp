@@ -1,0 +1,242 @@
+#include <cmath>
+
+#include "voxel_support.hpp"
+
+namespace scree::voxel_test {
+namespace {
+
+/// One random edit, which can be made on a grid and on the oracle.
+struct RandomEdit {
+  enum Kind { kSet, kFill, kSphere, kRegion };
+
+  RandomEdit(Dice& dice, const CellRange& space)
+      : kind(static_cast<Kind>(dice.between(0, 4))), block(static_cast<uint8_t>(dice.between(0, 3) * 127)) {
+    const Cell corner = dice.cellIn(space);
+    range = {corner,
+             corner + (kind == kSet ? Cell(1) : dice.cellIn({Cell(0), Cell(dice.oneIn(2) ? 6 : 36)}))};
+    if (kind != kSet && dice.oneIn(3)) range = {range.min & ~15, (range.max + 15) & ~15};
+    range = clipped(range, space);
+    flag = dice.oneIn(2);
+    only.add(dice.between(0, 3) * 127);
+    if (kind == kSphere) {
+      const Cell middle = dice.cellIn({space.min + 15, space.max - 15});
+      const auto fraction = [&dice] { return 0.25 * dice.between(0, 4); };
+      ball = {middle.x + fraction(), middle.y + fraction(), middle.z + fraction(), 0.5 * dice.between(0, 28)};
+      range = {middle - 15, middle + 16};
+    }
+    if (kind == kRegion) {
+      const int variety = dice.between(0, 3);
+      source.resize(volumeOf(range) + 1);
+      for (uint8_t& cell : source)
+        cell = variety == 0 ? block : variety == 1 ? block * dice.between(0, 2) : dice.between(0, 256);
+    }
+  }
+
+  bool apply(Grid& grid, Change& change) const {
+    if (kind == kSet) return setBlock(grid, range.min, block, change);
+    if (kind == kFill) return fillRange(grid, range, block, change);
+    if (kind == kSphere) return fillSphere(grid, ball, block, flag ? &only : nullptr, change);
+    return setRegion(grid, range, source.data(), flag, change);
+  }
+
+  Change apply(PlainGrid& plain) const {
+    Change change;
+    size_t index = 0;
+    forEachCell(range, [&](const Cell& cell) {
+      const uint8_t next = kind == kRegion ? source[index++] : block;
+      if (kind == kRegion && flag && next == 0) return;
+      if (kind == kSphere) {
+        const double x = cell.x + 0.5 - ball.x, y = cell.y + 0.5 - ball.y, z = cell.z + 0.5 - ball.z;
+        if (std::sqrt(x * x + y * y + z * z) > ball.radius || (flag && !only.has(plain.get(cell)))) return;
+      }
+      if (plain[cell] == next) return;
+      plain[cell] = next;
+      include(change.range, {cell, cell + 1});
+      ++change.count;
+    });
+    return change;
+  }
+
+  Kind kind;
+  uint8_t block;
+  CellRange range;
+  /// `skipEmpty`, or whether `only` applies.
+  bool flag = false;
+  BlockSet only;
+  CellBall ball;
+  std::vector<uint8_t> source;
+};
+
+uint64_t hashOf(const Grid& grid) {
+  Hasher hasher;
+  hashGrid(grid, hasher);
+  return hasher.state;
+}
+
+bool holdsSame(const Grid& grid, const PlainGrid& plain) {
+  std::vector<uint8_t> cells(plain.cells.size(), 99);
+  getRegion(grid, plain.range, cells.data());
+  return cells == plain.cells;
+}
+
+}  // namespace
+
+TEST_CASE("voxels: edits match a plain array, and report just the cells that changed") {
+  Dice dice(1);
+  for (const Cell& center : kCenters) {
+    const size_t before = allocatedBytes();
+    Grid grid;
+    PlainGrid plain({center - 24, center + 24});
+    for (int round = 0; round < 600; ++round) {
+      CAPTURE(round);
+      const RandomEdit edit(dice, plain.range);
+      Change change;
+      REQUIRE(edit.apply(grid, change));
+      const Change expected = edit.apply(plain);
+      REQUIRE(change.count == expected.count);
+      REQUIRE((change.range.min == expected.range.min && change.range.max == expected.range.max));
+      REQUIRE(holdsSame(grid, plain));
+      for (int i = 0; i < 20; ++i) {
+        const Cell cell = dice.cellIn({center - 30, center + 30});
+        REQUIRE(getBlock(grid, cell) == plain.get(cell));
+      }
+      if (round % 20 != 0) continue;
+      Grid twin;
+      load(twin, plain);
+      REQUIRE(hashOf(twin) == hashOf(grid));
+    }
+    fill(grid, plain.range, 0);
+    CHECK(grid.bounds.empty());
+    CHECK(allocatedBytes() == before);
+  }
+}
+
+TEST_CASE("voxels: an edit that runs out of memory changes nothing") {
+  Dice dice(2);
+  const size_t before = allocatedBytes();
+  int failures = 0;
+  for (int run = 0; run < 8; ++run) {
+    Grid grid;
+    PlainGrid plain({Cell(-24), Cell(24)});
+    for (int round = 0; round < 25; ++round) {
+      const RandomEdit edit(dice, plain.range);
+      const uint64_t hash = hashOf(grid);
+      const CellRange bounds = grid.bounds;
+      for (int allowed = 0;; ++allowed) {
+        Change change;
+        failAllocationsAfter(allowed);
+        const bool done = edit.apply(grid, change);
+        failAllocationsAfter(-1);
+        if (done) break;
+        ++failures;
+        REQUIRE(change.count == 0);
+        REQUIRE(hashOf(grid) == hash);
+        REQUIRE((grid.bounds.min == bounds.min && grid.bounds.max == bounds.max));
+      }
+      edit.apply(plain);
+      REQUIRE(holdsSame(grid, plain));
+    }
+  }
+  CHECK(failures > 200);
+  CHECK(allocatedBytes() == before);
+}
+
+TEST_CASE("voxels: a block type that runs out of memory changes nothing") {
+  Grid grid;
+  const uint64_t hash = hashOf(grid);
+  const size_t before = allocatedBytes();
+  const Aabb slab{{0, 0, 0}, {1, 0.5f, 1}};
+  for (int allowed = 0; allowed < 2; ++allowed) {
+    failAllocationsAfter(allowed);
+    const bool done = setBlockType(grid, 4, {{0.1f, 0.2f}, false, &slab, 1});
+    failAllocationsAfter(-1);
+    CHECK_FALSE(done);
+    CHECK(hashOf(grid) == hash);
+    CHECK(allocatedBytes() == before);
+  }
+}
+
+TEST_CASE("voxels: a block type applies to existing cells, and can be set back") {
+  Grid grid;
+  fill(grid, {Cell(-2), Cell(2)}, 7);
+  const uint64_t hash = hashOf(grid);
+  const Aabb slab{{0, 0, 0}, {1, 0.5f, 1}};
+  REQUIRE(setBlockType(grid, 7, {{0.1f, -1.0f}, true, &slab, 1}));
+  CHECK(grid.hasMaterials);
+  CHECK(blockMaterial(grid, 7).friction == 0.1f);
+  CHECK(blockMaterial(grid, 8).friction < 0.0f);
+  CHECK(isSolidAt(grid, Cell(0), {-0.5f, -0.75f, 0.5f}));
+  CHECK_FALSE(isSolidAt(grid, Cell(0), {-0.5f, -0.25f, 0.5f}));
+  CHECK(hashOf(grid) != hash);
+  REQUIRE(setBlockType(grid, 7, {{}, false}));
+  CHECK_FALSE(isSolidAt(grid, Cell(0), {-0.5f, -0.75f, 0.5f}));
+  CHECK(hashOf(grid) != hash);
+  REQUIRE(setBlockType(grid, 7, {}));
+  CHECK_FALSE(grid.hasMaterials);
+  CHECK(hashOf(grid) == hash);
+}
+
+TEST_CASE("voxels: cells beyond the grid's edge stay empty") {
+  Grid grid;
+  Change change;
+  const uint8_t row[] = {1, 2, 3, 4};
+  REQUIRE(setRegion(grid, {{-kMaxCell - 2, 0, 0}, {-kMaxCell + 2, 1, 1}}, row, false, change));
+  CHECK(change.count == 2);
+  CHECK(getBlock(grid, {-kMaxCell, 0, 0}) == 3);
+  CHECK(getBlock(grid, {-kMaxCell - 1, 0, 0}) == 0);
+  CHECK(getBlock(grid, {3 * kMaxCell, 0, 0}) == 0);
+}
+
+TEST_CASE("voxels: emptying the whole space costs by the chunks in it") {
+  Dice dice(3);
+  const size_t before = allocatedBytes();
+  const CellRange all{Cell(-kMaxCell), Cell(kMaxCell)};
+  Grid grid;
+  Change change;
+  for (int i = 0; i < 3000; ++i) REQUIRE(setBlock(grid, dice.cellIn(all), 1 + i % 2, change));
+  BlockSet ones;
+  ones.add(1);
+  REQUIRE(fillSphere(grid, {0, 0, 0, 1e7}, 0, &ones, change));
+  CHECK(change.count == 1500);
+  REQUIRE(fillRange(grid, all, 0, change));
+  CHECK(change.count == 1500);
+  CHECK(allocatedBytes() == before);
+}
+
+TEST_CASE("voxels: memory follows what the grid holds") {
+  const size_t before = allocatedBytes();
+  Grid grid;
+  CHECK(sizeof grid <= 160);
+
+  SUBCASE("a uniform chunk takes a few dozen bytes") {
+    for (int count = 1; count <= 600; ++count) {
+      fill(grid, {{16 * count, 0, 0}, {16 * count + 16, 16, 16}}, 1 + count % 255);
+      REQUIRE(allocatedBytes() - before <= 56 * static_cast<size_t>(count));
+    }
+  }
+  SUBCASE("also when it was filled a cell at a time, over other blocks") {
+    Change change;
+    forEachCell({Cell(0), Cell(16)},
+                [&](const Cell& cell) { REQUIRE(setBlock(grid, cell, 1 + cell.x, change)); });
+    forEachCell({Cell(0), Cell(16)}, [&](const Cell& cell) { REQUIRE(setBlock(grid, cell, 9, change)); });
+    CHECK(allocatedBytes() - before <= 56);
+  }
+  SUBCASE("streaming gives all of it back, and the bounds follow") {
+    fill(grid, {{0, 0, 0}, {100, 3, 100}}, 1);
+    const size_t resident = allocatedBytes();
+    const auto place = [](int i) { return CellRange{{16 * i, 32, 0}, {16 * i + 16, 40, 16}}; };
+    for (int i = 0; i < 10000 + 300; ++i) {
+      if (i < 10000) fill(grid, place(i), 2);
+      if (i >= 300) fill(grid, place(i - 300), 0);
+    }
+    CHECK(allocatedBytes() == resident);
+    fill(grid, {{0, 0, 0}, {100, 3, 100}}, 0);
+    for (int i = 0; i < 1000; ++i) {
+      fill(grid, place(i), 2);
+      if (i >= 40) fill(grid, place(i - 40), 0);
+    }
+    CHECK(grid.bounds.max.x - grid.bounds.min.x <= 16 * 60);
+  }
+}
+
+}  // namespace scree::voxel_test

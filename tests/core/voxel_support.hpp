@@ -1,0 +1,109 @@
+#pragma once
+
+#include <doctest/doctest.h>
+
+#include <random>
+#include <vector>
+
+#include "voxels/edits.hpp"
+
+namespace scree::voxel_test {
+
+/// Seeded, and the same with every standard library.
+struct Dice {
+  explicit Dice(uint32_t seed) : engine(seed) {}
+  /// From `low` up to, but not including, `high`.
+  int between(int low, int high) {
+    return low + static_cast<int>(engine() % static_cast<uint32_t>(high - low));
+  }
+  float real(float low, float high) {
+    return low + (high - low) * static_cast<float>(engine() >> 8) / 16777216.0f;
+  }
+  bool oneIn(int count) { return between(0, count) == 0; }
+  Cell cellIn(const CellRange& range) {
+    return {between(range.min.x, range.max.x), between(range.min.y, range.max.y),
+            between(range.min.z, range.max.z)};
+  }
+  Vec3 vector(float low, float high) { return {real(low, high), real(low, high), real(low, high)}; }
+
+  std::mt19937 engine;
+};
+
+template <class Visit>
+void forEachCell(const CellRange& range, const Visit& visit) {
+  for (int z = range.min.z; z < range.max.z; ++z) {
+    for (int y = range.min.y; y < range.max.y; ++y) {
+      for (int x = range.min.x; x < range.max.x; ++x) visit(Cell(x, y, z));
+    }
+  }
+}
+
+inline size_t volumeOf(const CellRange& range) {
+  const Cell size = range.max - range.min;
+  return range.empty() ? 0 : static_cast<size_t>(size.x) * size.y * size.z;
+}
+
+/// The oracle: a byte for each cell of a range, and emptiness outside it.
+struct PlainGrid {
+  explicit PlainGrid(const CellRange& range) : range(range), cells(volumeOf(range)) {}
+  uint8_t& operator[](const Cell& cell) {
+    const Cell local = cell - range.min, size = range.max - range.min;
+    return cells[local.x + size.x * (local.y + size.y * local.z)];
+  }
+  uint8_t get(const Cell& cell) { return clipped(range, {cell, cell + 1}).empty() ? 0 : (*this)[cell]; }
+
+  CellRange range;
+  std::vector<uint8_t> cells;
+};
+
+inline void fill(Grid& grid, const CellRange& range, uint8_t block) {
+  Change change;
+  REQUIRE(fillRange(grid, range, block, change));
+}
+
+inline void load(Grid& grid, const PlainGrid& plain) {
+  Change change;
+  REQUIRE(setRegion(grid, plain.range, plain.cells.data(), false, change));
+}
+
+inline constexpr uint8_t kStone = 1, kDirt = 2, kWater = 3, kSlab = 4, kStair = 5, kPost = 6;
+
+/// The solid part of each of the types above.
+inline std::vector<Aabb> partsOf(uint8_t block) {
+  if (block == kSlab) return {{{0, 0, 0}, {1, 0.5f, 1}}};
+  if (block == kStair) return {{{0, 0, 0}, {1, 0.5f, 1}}, {{0.5f, 0.5f, 0}, {1, 1, 1}}};
+  if (block == kPost) return {{{0.25f, 0, 0.25f}, {0.75f, 1, 0.75f}}};
+  return {{{0, 0, 0}, {1, 1, 1}}};
+}
+
+inline void defineBlockTypes(Grid& grid) {
+  for (uint8_t block = kWater; block <= kPost; ++block) {
+    const std::vector<Aabb> parts = partsOf(block);
+    REQUIRE(
+        setBlockType(grid, block, {{}, block != kWater, parts.data(), static_cast<uint32_t>(parts.size())}));
+  }
+}
+
+/// Lumps and single cells of types 1 to `lastType`, with whole chunks that are full, and others that are
+/// empty.
+inline PlainGrid scatter(Dice& dice, const Cell& center, int lastType) {
+  PlainGrid plain({center - 24, center + 24});
+  const auto put = [&](const CellRange& range, int block) {
+    forEachCell(clipped(range, plain.range),
+                [&](const Cell& cell) { plain[cell] = static_cast<uint8_t>(block); });
+  };
+  for (int i = 0; i < 300; ++i) {
+    const Cell corner = dice.cellIn(plain.range);
+    put({corner, corner + dice.cellIn({Cell(1), Cell(i < 60 ? 12 : 3)})}, dice.between(0, lastType + 1));
+  }
+  for (int i = 0; i < 6; ++i) {
+    const Cell corner = dice.cellIn(plain.range) & ~15;
+    put({corner, corner + 16}, i < 4 ? 0 : dice.between(1, lastType + 1));
+  }
+  return plain;
+}
+
+/// Around zero, at negative cells off the chunks' corners, and at the grid's edges.
+inline const Cell kCenters[] = {{0, 0, 0}, {-1003, -37, -501}, {kMaxCell - 24, 5, 24 - kMaxCell}};
+
+}  // namespace scree::voxel_test
