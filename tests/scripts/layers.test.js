@@ -67,7 +67,7 @@ describe("the TypeScript", () => {
     "web/vox": { values: [], types: [] },
   };
   const imports =
-    /^(?:import|export)(?<typeOnly> type)?\s[^;=]*?"(?<path>[^"]+)";|\b(?<typeOf>typeof )?import\("(?<lazy>[^"]+)"\)/gm;
+    /^(?:import|export)(?<typeOnly> type)?\s(?:[^;="]*?\sfrom )?"(?<path>[^"]+)";|\b(?<typeOf>typeof )?import\("(?<lazy>[^"]+)"\)/gm;
 
   /** Each import under a folder that leaves it, with relative paths resolved. */
   const outwardImports = (folder) =>
