@@ -13,9 +13,8 @@ set(SCREE_TESTS "" CACHE STRING "The test files to build; empty means all of tes
 # Files and folders that a step or a query spends its time in. In wasm they are optimised
 # for speed, and all the rest for size.
 set(hot_paths
-  bindings/character*.cpp
-  bindings/frame*.cpp
-  bindings/query*.cpp
+  bindings/characters.cpp
+  bindings/queries.cpp
   src/broadphase
   src/collision
   src/solver

@@ -12,6 +12,8 @@ beforeAll(async () => {
   // Inside the checkout, where Next.js and React are installed.
   project = await createProjectWithTarball(join(root, "build"));
   project.copy("next");
+  // Or it would take the checkout's tsconfig.json, which maps the package to its sources.
+  project.write("jsconfig.json", "{}");
   copyFileSync(join(import.meta.dirname, "app/probe.js"), join(project.folder, "probe.js"));
   await project.runTool("next", ["build"], { NEXT_TELEMETRY_DISABLED: "1" });
 });

@@ -42,7 +42,7 @@ export async function createProjectWithTarball(parent) {
   const project = createProject(parent);
   const name = await project.run("npm", ["pack", root, "--ignore-scripts", "--silent"]);
   const tarball = join(project.folder, name.trim());
-  await project.run("npm", ["install", "--offline", "--no-audit", tarball]);
+  await project.run("npm", ["install", "--offline", "--no-audit", "--no-package-lock", tarball]);
   return { ...project, tarball };
 }
 
