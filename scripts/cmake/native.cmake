@@ -31,5 +31,9 @@ target_compile_options(scree_tests PRIVATE -O1)
 set_source_files_properties(tests/core/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(scree_tests PRIVATE scree_core)
 
+# For scripts/layout.mjs.
+add_executable(print_layout EXCLUDE_FROM_ALL bindings/layout/print.cpp)
+target_compile_options(print_layout PRIVATE -Wno-invalid-offsetof)
+
 enable_testing()
 add_test(NAME core COMMAND scree_tests --test-suite-exclude=long)

@@ -76,11 +76,12 @@ export function configure(toolchain, { folder, settings, environment }, { force 
  * @param {Toolchain} toolchain
  * @param {Build} build
  * @param {() => void} use
+ * @param {string} [target]
  */
-export function compile(toolchain, build, use) {
+export function compile(toolchain, build, use, target = "all") {
   return withLock(`${build.folder}.lock`, () => {
     configure(toolchain, build);
-    const args = ["-C", build.folder, "-j", String(availableParallelism())];
+    const args = ["-C", build.folder, "-j", String(availableParallelism()), target];
     run(toolchainProgram(toolchain, "ninja"), args, { env: build.environment, stdio: ["ignore", 2, 2] });
     use();
   });
