@@ -72,7 +72,7 @@ uint32_t addBody(World& world, const BodySettings& settings, const Transform& po
   world.masses[body] = {};
   world.bodies[body] = {};
   world.bodySettings[body] = settings;
-  BodyState& state = world.states[body] = {};
+  BodyState& state = world.states[body] = BodyState();
   state.flags = kBodyAlive | kMassStale | kBodyPlaced | listed;
   state.type = settings.type;
   state.layer = static_cast<uint8_t>(settings.layer);

@@ -98,7 +98,7 @@ struct BodyState {
   /// The colours that its pairs hold, a bit each.
   uint32_t colours = 0;
   uint16_t flags = 0;
-  BodyType type : 8 = BodyType::Static;
+  BodyType type : 8 {};
   uint8_t layer = 0;
 };
 

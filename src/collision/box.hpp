@@ -1,0 +1,60 @@
+#pragma once
+
+#include "collision/manifold.hpp"
+#include "geometry/geometry.hpp"
+
+// Contacts of a box at the origin, along the axes, with a convex shape. Normals point out of the box, and
+// positions are relative to the convex shape's centre. Points are made up to `margin` apart.
+namespace scree {
+
+/// A convex shape in the box's frame.
+struct Convex {
+  Geometry geometry;
+  Vec3 center;
+  Mat3 axes;
+};
+
+/// Returns a lower bound on the distance, which tells how long a pair without points can go untested.
+float collideBox(const Vec3& half, const Convex& convex, float margin, Patch& patch);
+float collideBoxes(const Vec3& half, const Convex& box, float margin, Patch& patch);
+
+/// The contact with one face alone, whatever the nearest feature is: the one at `sign * half` on `axis`.
+void collideFace(const Vec3& half, const Convex& convex, int axis, float sign, float margin, Patch& patch);
+void clipBoxToFace(const Vec3& half, const Convex& box, int axis, float sign, float margin, Patch& patch);
+
+/// Fills a patch, whose normal is set, with those of the points that span the most area, the deepest among them.
+void keepBestPoints(const ContactPoint* points, uint32_t count, Patch& patch);
+
+/// Whether two boxes, with these gaps along three axes, meet at most along a rim: such boxes slide past each other
+/// and do not catch. `thickness` is the smallest half extent of either.
+SCREE_INLINE bool onlyGraze(const Vec3& gaps, float thickness) {
+  const float middle = maxOf(minOf(gaps.x, gaps.y), minOf(maxOf(gaps.x, gaps.y), gaps.z));
+  return middle > -minOf(kSlop, 0.25f * thickness);
+}
+
+SCREE_INLINE int largestAxis(const Vec3& v) { return v.y >= v.x && v.y >= v.z ? 1 : (v.x >= v.z ? 0 : 2); }
+
+SCREE_INLINE void setSinglePoint(Patch& patch, const Vec3& normal, const Vec3& position, float separation) {
+  patch.normal = normal;
+  patch.count = 1;
+  patch.points[0] = {position, separation};
+}
+
+SCREE_INLINE float collideBoxSphere(const Vec3& half, const Vec3& center, float radius, float margin, Patch& patch) {
+  Vec3 normal = center - clampOf(center, kZero - half, half);
+  float distance = length(normal);
+  patch.count = 0;
+  if (distance - radius > margin) return distance - radius;
+  if (distance > 1e-9f) {
+    normal = normal / distance;
+  } else {
+    const Vec3 gaps = absOf(center) - half;
+    const int axis = largestAxis(gaps);
+    normal = alongAxis(axis, signOf(at(center, axis)));
+    distance = at(gaps, axis);
+  }
+  setSinglePoint(patch, normal, normal * -radius, distance - radius);
+  return distance - radius;
+}
+
+}  // namespace scree

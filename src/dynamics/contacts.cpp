@@ -1,0 +1,324 @@
+#include "dynamics/contacts.hpp"
+
+#include "collision/convex.hpp"
+#include "collision/voxel_contact.hpp"
+#include "dynamics/mass.hpp"
+#include "dynamics/pairs.hpp"
+#include "dynamics/sleep.hpp"
+#include "tasks/pool.hpp"
+
+namespace scree {
+namespace {
+
+/// Contact recycling, after Box3D: a manifold serves until its bodies have moved this far between them, in m, or
+/// this share of the smaller shape. Meanwhile the solver keeps its separations up to date.
+constexpr float kRecycleDistance = 0.01f;
+constexpr float kRecycleShare = 0.04f;
+/// Impulses carry over to a normal within about 30° of the last.
+constexpr float kSimilarNormal = 0.85f;
+
+float combine(float a, float b, Combine ruleA, Combine ruleB) {
+  switch (ruleA > ruleB ? ruleA : ruleB) {
+    case Combine::Average:
+      return 0.5f * (a + b);
+    case Combine::Minimum:
+      return minOf(a, b);
+    case Combine::Multiply:
+      return a * b;
+    default:
+      return maxOf(a, b);
+  }
+}
+
+/// Friction, static friction, restitution and the push speed, as a manifold holds them.
+[[gnu::noinline]] Float4 mix(const World& world, const Pair& pair, const Material& a) {
+  const Material& b = world.shapes[pair.shapes[1]].settings.material;
+  const auto holding = [](const Material& m) { return m.staticFriction < 0.0f ? m.friction : m.staticFriction; };
+  float push = kMaxPushSpeed;
+  for (const uint32_t body : pair.bodies) {
+    const BodySettings& settings = world.bodySettings[body];
+    if (settings.type == BodyType::Dynamic) push = minOf(push, settings.maxDepenetrationSpeed);
+  }
+  return minOf(Float4{combine(a.friction, b.friction, a.frictionCombine, b.frictionCombine),
+                      combine(holding(a), holding(b), a.frictionCombine, b.frictionCombine),
+                      combine(a.restitution, b.restitution, a.restitutionCombine, b.restitutionCombine), push},
+               splat(1e6f));
+}
+
+/// The mean over a patch's points of the mix with each one's block.
+[[gnu::noinline]] Float4 mixBlocks(const World& world, const Pair& pair, const Patch& patch) {
+  const Shape& voxels = world.shapes[pair.shapes[0]];
+  const Placement& placement = world.placements[pair.shapes[0]];
+  Float4 sum{};
+  for (uint32_t i = 0; i < patch.count; ++i) {
+    const uint8_t block = blockUnder(*voxels.grid, placement.geometry.radius, placement.pose,
+                                     world.placements[pair.shapes[1]].pose.position, patch.normal, patch.points[i]);
+    const BlockMaterial own = blockMaterial(*voxels.grid, block);
+    Material material = voxels.settings.material;
+    if (own.friction >= 0.0f) material.friction = material.staticFriction = own.friction;
+    if (own.restitution >= 0.0f) material.restitution = own.restitution;
+    sum += mix(world, pair, material);
+  }
+  return sum / static_cast<float>(patch.count);
+}
+
+void keepDeepestPoint(Patch& patch) {
+  for (uint32_t i = 1; i < patch.count; ++i) {
+    if (patch.points[i].separation < patch.points[0].separation) patch.points[0] = patch.points[i];
+  }
+  patch.count = 1;
+}
+
+/// What a manifold hands on to the next: the friction and twist impulses, and one for each new point.
+struct Impulses {
+  Float4 friction{};
+  Float4 normal{};
+};
+
+/// Each old point's impulse goes to the nearest new one, so that the total is kept whichever features changed.
+SCREE_INLINE Impulses carryOver(const Manifold& old, const Patch& patch) {
+  Impulses carried;
+  if (old.patch.count == 0 || dot(old.patch.normal, patch.normal) < kSimilarNormal) return carried;
+  carried.friction = load4(&old.frictionImpulse);
+  const Mask4 lanes{0, 1, 2, 3};
+  if (patch.count == 1) {
+    const Float4 impulses = keep(lanes < static_cast<int32_t>(old.patch.count), load4(old.impulses));
+    carried.normal[0] = impulses[0] + impulses[1] + impulses[2] + impulses[3];
+    return carried;
+  }
+  const ContactPoint* points = patch.points;
+  const uint32_t last = patch.count - 1;
+  const Vec3x4 positions =
+      transpose(load4(points), load4(points + 1), load4(points + (last < 2 ? last : 2)), load4(points + last)).xyz();
+  for (uint32_t i = 0; i < old.patch.count; ++i) {
+    const Vec3x4 offsets = positions - splat(old.patch.points[i].position);
+    const Float4 squared = dot(offsets, offsets);
+    const int nearest = __builtin_ctz(laneBits(squared == smallest(squared)) | 1u << last);
+    carried.normal += keep(lanes == nearest, splat(old.impulses[i]));
+  }
+  return carried;
+}
+
+SCREE_INLINE void shiftPoints(Patch& patch, const Vec3& shift) {
+  for (uint32_t i = 0; i < patch.count; ++i) patch.points[i].position += shift;
+}
+
+SCREE_INLINE void fill(Manifold& manifold, const Patch& patch, const Vec3& offset, const Impulses& impulses) {
+  manifold.patch.normal = patch.normal;
+  manifold.patch.count = patch.count;
+  for (uint32_t i = 0; i < patch.count; ++i) manifold.patch.points[i] = patch.points[i];
+  manifold.offset = offset;
+  store4(&manifold.frictionImpulse, impulses.friction);
+  store4(manifold.impulses, impulses.normal);
+  store4(manifold.stepImpulses, Float4{});
+}
+
+/// The centre of mass, without a look at the body where the shape tells.
+SCREE_INLINE Vec3 centerOf(const World& world, const Placement& placement) {
+  const bool round = (world.states[placement.body].flags & kBodyRound) != 0;
+  return round ? placement.pose.position : worldCenter(world, placement.body);
+}
+
+SCREE_INLINE bool isCentral(const World& world, const Pair& pair) {
+  const BodyState &a = world.states[pair.bodies[0]], &b = world.states[pair.bodies[1]];
+  constexpr uint16_t kSimple = kBodyRound | kBodyUpright;
+  return (b.flags & kSimple) != 0 && ((a.flags & kSimple) != 0 || a.type != BodyType::Dynamic);
+}
+
+/// How the second body will move against the first in this step, if the pair can bounce: it is then caught before it
+/// sinks in, so that it rebounds from the surface.
+SCREE_INLINE Vec3 bounceApproach(const World& world, const Pair& pair, float dt) {
+  if (!world.placements[pair.shapes[0]].bouncy && !world.placements[pair.shapes[1]].bouncy) return kZero;
+  const Vec3 motion = (world.motions[pair.bodies[1]].linearVelocity - world.motions[pair.bodies[0]].linearVelocity) * dt;
+  const float reach = innerRadius(world.placements[pair.shapes[1]].geometry), distance = length(motion);
+  return pair.kind == PairKind::Contact && distance > kContactMargin ? motion * minOf(1.0f, reach / distance) : kZero;
+}
+
+/// Takes a patch that was found `motion` ahead back to now. False unless the shapes really meet on the way.
+bool takeBack(Patch& patch, const Vec3& motion) {
+  const float closing = -dot(patch.normal, motion);
+  bool meets = false;
+  for (uint32_t i = 0; i < patch.count; ++i) {
+    meets = meets || patch.points[i].separation < 0.0f;
+    patch.points[i].separation = maxOf(0.0f, patch.points[i].separation + closing);
+  }
+  return meets && closing > 0.0f;
+}
+
+void findVoxelPatches(const World& world, const Pair& pair, const Vec3& approach, VoxelContact& contact, float& gap) {
+  const Placement &a = world.placements[pair.shapes[0]], &b = world.placements[pair.shapes[1]];
+  const Grid& grid = *world.shapes[pair.shapes[0]].grid;
+  const Vec3 up = unitOr(kZero - world.settings.gravity, kZero);
+  gap = collideVoxels(grid, a.geometry.radius, a.pose, b.geometry, b.pose, kContactMargin, up, contact);
+  if (contact.count > 0 || approach == kZero || gap > length(approach)) return;
+  collideVoxels(grid, a.geometry.radius, a.pose, b.geometry, {b.pose.position + approach, b.pose.rotation},
+                kContactMargin, up, contact);
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < contact.count; ++i) {
+    if (takeBack(contact.patches[i], approach)) contact.patches[kept++] = contact.patches[i];
+  }
+  contact.count = kept;
+}
+
+[[gnu::noinline]] bool updateVoxelContact(World& world, Pair& pair, const Vec3& approach, float& gap) {
+  VoxelContact contact;
+  findVoxelPatches(world, pair, approach, contact, gap);
+  if (contact.count == 0) return false;
+  const Placement& shape = world.placements[pair.shapes[1]];
+  const Shape& voxels = world.shapes[pair.shapes[0]];
+  Manifold& first = world.manifolds[pair.data];
+  const bool stale = (pair.flags & kMaterialStale) != 0;
+  const Float4 plain = stale ? mix(world, pair, voxels.settings.material) : load4(&first.friction);
+  const Vec3 center = centerOf(world, shape), offset = center - worldCenter(world, pair.bodies[0]);
+  const bool central = isCentral(world, pair);
+  pair.kernel = central ? kCentralKernel : kPerManifold;
+
+  Impulses impulses[kMaxVoxelPatches];
+  Float4 materials[kMaxVoxelPatches];
+  for (uint32_t i = 0; i < contact.count; ++i) {
+    materials[i] = voxels.grid->hasMaterials ? mixBlocks(world, pair, contact.patches[i]) : plain;
+    if (central) keepDeepestPoint(contact.patches[i]);
+    shiftPoints(contact.patches[i], shape.pose.position - center);
+  }
+  for (uint32_t index = (pair.flags & kFound) != 0 ? pair.data : kNone; index != kNone;) {
+    const Manifold& old = world.manifolds[index];
+    if (old.patch.count == 0) break;
+    uint32_t nearest = 0;
+    for (uint32_t i = 1; i < contact.count; ++i) {
+      if (dot(contact.patches[i].normal - contact.patches[nearest].normal, old.patch.normal) > 0.0f) nearest = i;
+    }
+    const Impulses carried = carryOver(old, contact.patches[nearest]);
+    impulses[nearest].friction += carried.friction;
+    impulses[nearest].normal += carried.normal;
+    index = old.next;
+  }
+
+  uint32_t index = pair.data, filled = 0;
+  for (; filled < contact.count && index != kNone; ++filled) {
+    Manifold& manifold = world.manifolds[index];
+    fill(manifold, contact.patches[filled], offset, impulses[filled]);
+    store4(&manifold.friction, materials[filled]);
+    index = manifold.next;
+  }
+  if (index != kNone) world.manifolds[index].patch.count = 0;
+  if (filled < contact.count) pair.flags |= kNeedsRoom;
+  // Mixed materials stay stale, so that they are not taken for the plain one once the grid has none.
+  pair.flags = voxels.grid->hasMaterials ? pair.flags | kMaterialStale : pair.flags & ~kMaterialStale;
+  return true;
+}
+
+SCREE_INLINE bool updateConvexContact(World& world, Pair& pair, const Vec3& approach, float& gap) {
+  const Placement &a = world.placements[pair.shapes[0]], &b = world.placements[pair.shapes[1]];
+  const bool central = isCentral(world, pair);
+  const Vec3 between = b.pose.position - a.pose.position;
+  Patch patch;
+  if (a.geometry.kind == ShapeKind::Sphere && b.geometry.kind == ShapeKind::Sphere) {
+    gap = collideSpheres(between, a.geometry.radius, b.geometry.radius, kContactMargin, patch);
+  } else if (central && a.geometry.kind == ShapeKind::Box && b.geometry.kind == ShapeKind::Box &&
+             isUnrotated(a.pose.rotation) && isUnrotated(b.pose.rotation)) {
+    gap = collideAlignedBoxes(between, a.geometry.half, b.geometry.half, kContactMargin, patch);
+  } else {
+    gap = collideConvex(a.geometry, a.pose, b.geometry, b.pose, kContactMargin, patch);
+  }
+  if (patch.count == 0) {
+    if (approach == kZero || gap > length(approach)) return false;
+    collideConvex(a.geometry, a.pose, b.geometry, {b.pose.position + approach, b.pose.rotation}, kContactMargin, patch);
+    if (patch.count == 0 || !takeBack(patch, approach)) return false;
+  }
+  if (central) keepDeepestPoint(patch);
+  pair.kernel = central ? uint8_t{kCentralKernel} : static_cast<uint8_t>(patch.count);
+  const Vec3 center = centerOf(world, b);
+  shiftPoints(patch, b.pose.position - center);
+  Manifold& manifold = world.manifolds[pair.data];
+  fill(manifold, patch, center - centerOf(world, a), (pair.flags & kFound) != 0 ? carryOver(manifold, patch) : Impulses{});
+  if ((pair.flags & kMaterialStale) != 0) {
+    store4(&manifold.friction, mix(world, pair, world.shapes[pair.shapes[0]].settings.material));
+    pair.flags &= ~kMaterialStale;
+  }
+  return true;
+}
+
+void testSolids(World& world, PairList& list, float dt) {
+  list.changed.clear();
+  const Proxy* proxies = world.broadPhase.proxies.data();
+  for (const uint32_t index : list.pairs) {
+    Pair& pair = world.pairs[index];
+    if (pair.kind == PairKind::Joint) pair.flags &= ~kPairStale;
+    if (pair.kind == PairKind::Joint || !isDue(world, pair)) continue;
+    if ((pair.flags & kLinked) == 0 && !overlaps(proxies[pair.shapes[0]], proxies[pair.shapes[1]])) {
+      pair.flags |= kParted;
+    } else {
+      updateContact(world, pair, dt);
+    }
+    const bool switched = ((pair.flags & kFound) != 0) != ((pair.flags & kLinked) != 0);
+    if (switched || (pair.flags & (kParted | kNeedsRoom)) != 0) list.changed.push(index);
+  }
+}
+
+/// Whether a new contact wakes the side that sleeps. Something that does not move must have been put well inside it.
+bool disturbs(const World& world, const Pair& pair) {
+  bool placed = false;
+  for (const uint32_t body : pair.bodies) {
+    const BodyState& state = world.states[body];
+    if (state.slot != kNone) return true;
+    placed = placed || (state.type == BodyType::Dynamic && (state.flags & kBodyPlaced) != 0);
+  }
+  const Patch& patch = world.manifolds[pair.data].patch;
+  for (uint32_t i = 0; i < patch.count && !placed; ++i) {
+    if (patch.points[i].separation < -2.0f * kSlop) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void updateContact(World& world, Pair& pair, float dt) {
+  const Geometry &a = world.placements[pair.shapes[0]].geometry, &b = world.placements[pair.shapes[1]].geometry;
+  const Vec3 approach = bounceApproach(world, pair, dt);
+  pair.flags &= ~(kPairStale | kNeedsRoom);
+  float gap = 0.0f;
+  const bool found = a.kind == ShapeKind::Voxels ? updateVoxelContact(world, pair, approach, gap)
+                                                 : updateConvexContact(world, pair, approach, gap);
+  if (found) {
+    pair.flags |= kFound;
+    const float size = isConvex(a.kind) ? minOf(innerRadius(a), innerRadius(b)) : innerRadius(b);
+    postpone(world, pair, minOf(kRecycleDistance, kRecycleShare * size));
+  } else {
+    pair.flags &= ~kFound;
+    const bool bouncy = world.placements[pair.shapes[0]].bouncy || world.placements[pair.shapes[1]].bouncy;
+    postpone(world, pair, bouncy ? 0.25f * (gap - kContactMargin) - length(approach) : gap - kContactMargin);
+  }
+}
+
+bool updateContacts(World& world, float dt) {
+  const uint32_t blocks = world.awakeBlockCount();
+  parallelFor(blocks, world.isBusy(), [&](uint32_t block) { testSolids(world, world.blocks[block + 1].solids, dt); });
+  testSolids(world, world.blocks[0].solids, dt);
+
+  bool roomy = true;
+  for (uint32_t block = 0; block <= blocks; ++block) {
+    for (const uint32_t index : world.blocks[block].solids.changed) {
+      Pair& pair = world.pairs[index];
+      if ((pair.flags & kParted) != 0) {
+        removePair(world, index);
+        continue;
+      }
+      while ((pair.flags & kNeedsRoom) != 0 && roomy) {
+        roomy = addManifolds(world, index, 2);
+        updateContact(world, pair, dt);
+      }
+      if ((pair.flags & kFound) == 0) {
+        unlink(world, pair);
+      } else if ((pair.flags & kLinked) == 0) {
+        link(world, pair);
+        if (!disturbs(world, pair)) continue;
+        for (const uint32_t body : pair.bodies) {
+          if (world.states[body].slot == kNone) wake(world, body);
+        }
+      }
+    }
+  }
+  return roomy;
+}
+
+}  // namespace scree

@@ -1,0 +1,90 @@
+#include "dynamics/pair_search.hpp"
+
+#include "core/sort.hpp"
+#include "dynamics/pairs.hpp"
+#include "tasks/pool.hpp"
+
+namespace scree {
+namespace {
+
+constexpr uint32_t kBatchSize = 64;
+
+}  // namespace
+
+PairSearch::~PairSearch() {
+  for (Batch& batch : batches) batch.~Batch();
+}
+
+void PairSearch::search(const World& world, uint32_t first, Batch& batch) {
+  const BroadPhase& broadPhase = world.broadPhase;
+  Candidate* found = batch.candidates.data();
+  const uint32_t capacity = batch.candidates.capacity();
+  uint32_t count = 0;
+  for (uint32_t i = first; i < first + kBatchSize && i < broadPhase.searchers.size(); ++i) {
+    const uint32_t shape = broadPhase.searchers[i], start = count;
+    const Proxy& proxy = broadPhase.proxies[shape];
+    if (proxy.filing == Filing::None) continue;
+    const uint32_t mask = world.layerMasks[proxy.layer];
+    const auto consider = [&](uint32_t other) {
+      const Proxy& met = broadPhase.proxies[other];
+      // Of two searchers, the one with the higher index makes the pair.
+      if ((met.searching && other >= shape) || met.body == proxy.body || ((mask >> met.layer) & 1) == 0) return true;
+      uint32_t shapes[2] = {shape, other};
+      if (world.pairSet.contains(shape, other) || classify(world, shapes) == PairKind::Free) return true;
+      if (count < capacity) found[count] = {shape, other};
+      ++count;
+      return true;
+    };
+    for (const uint32_t plane : broadPhase.planes) {
+      if (overlaps(proxy, broadPhase.proxies[plane])) consider(plane);
+    }
+    for (int tree = proxy.filing == Filing::Static ? 1 : 0; tree < 2; ++tree) {
+      if ((broadPhase.layers[tree] & mask) != 0) broadPhase.trees[tree].overlap(proxy.bounds(), consider);
+    }
+    if (count <= capacity && count > start + 1) {
+      sort(found + start, count - start, [](const Candidate& a, const Candidate& b) { return a.other < b.other; });
+    }
+  }
+  batch.count = count;
+}
+
+bool PairSearch::run(World& world) {
+  BroadPhase& broadPhase = world.broadPhase;
+  if (broadPhase.searchers.empty()) return true;
+  const uint32_t count = (broadPhase.searchers.size() + kBatchSize - 1) / kBatchSize;
+  if (!batches.reserve(count)) return false;
+  while (batches.size() < count) {
+    batches.setSize(batches.size() + 1);
+    new (&batches.back()) Batch();
+  }
+  // The moving tree is left unrefreshed while no searcher collides with anything in it.
+  uint32_t wanted = 0;
+  const uint32_t present = broadPhase.planes.empty() ? broadPhase.layers[0] | broadPhase.layers[1] : kNone;
+  for (uint32_t layer = 0; layer < kLayerCount; ++layer) {
+    if (((present >> layer) & 1) != 0 && (world.layerMasks[layer] & broadPhase.layers[1]) != 0) wanted |= 1u << layer;
+  }
+  broadPhase.trees[0].refresh();
+  for (const uint32_t shape : broadPhase.searchers) {
+    if (((wanted >> broadPhase.proxies[shape].layer) & 1) == 0) continue;
+    broadPhase.trees[1].refresh();
+    break;
+  }
+
+  parallelFor(count, count > 2, [&](uint32_t index) { search(world, index * kBatchSize, batches[index]); });
+  for (uint32_t index = 0; index < count; ++index) {
+    Batch& batch = batches[index];
+    if (batch.count > batch.candidates.capacity()) {
+      if (!batch.candidates.reserve(batch.count < kBatchSize ? kBatchSize : batch.count)) return false;
+      search(world, index * kBatchSize, batch);
+    }
+    for (uint32_t i = 0; i < batch.count; ++i) {
+      const Candidate candidate = batch.candidates.data()[i];
+      if (!addShapePair(world, candidate.searcher, candidate.other)) return false;
+    }
+  }
+  for (const uint32_t shape : broadPhase.searchers) broadPhase.proxies[shape].searching = false;
+  broadPhase.searchers.clear();
+  return true;
+}
+
+}  // namespace scree

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "dynamics/world.hpp"
+
+namespace scree {
+
+/// Makes the pairs of the shapes whose fat bounds or filter changed.
+class PairSearch {
+ public:
+  PairSearch() = default;
+  PairSearch(const PairSearch&) = delete;
+  PairSearch& operator=(const PairSearch&) = delete;
+  ~PairSearch();
+
+  /// False when memory ran out; the next call then searches again.
+  [[nodiscard]] bool run(World& world);
+
+ private:
+  struct Candidate {
+    uint32_t searcher, other;
+  };
+  /// What one thread found for a run of searchers. If `count` is over the capacity it must search again.
+  struct alignas(16) Batch {
+    Array<Candidate> candidates;
+    uint32_t count = 0;
+  };
+
+  static void search(const World& world, uint32_t first, Batch& batch);
+
+  Array<Batch> batches;
+};
+
+}  // namespace scree

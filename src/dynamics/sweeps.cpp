@@ -1,0 +1,175 @@
+#include "dynamics/sweeps.hpp"
+
+#include "dynamics/pairs.hpp"
+#include "dynamics/shapes.hpp"
+#include "geometry/cast.hpp"
+#include "voxels/placement.hpp"
+
+namespace scree {
+namespace {
+
+struct Path {
+  Transform start;
+  Vec3 motion;
+};
+
+/// Where a shape was before the last step, and how its centre moved.
+Path pathOf(const World& world, uint32_t shape) {
+  const uint32_t body = world.placements[shape].body;
+  const BodyPose& previous = world.previousPoses[body];
+  const Transform& local = world.shapes[shape].settings.local;
+  const Transform end = toWorld(world.poses[body].transform(), local);
+  const Transform start = previous.step == world.stepCount ? toWorld(previous.transform(), local) : end;
+  return {start, end.position - start.position};
+}
+
+/// How far a shape may go before it meets a convex target or a plane.
+float freeDistance(const Geometry& convex, const Transform& pose, const Vec3& direction, float limit,
+                   const Geometry& target, const Transform& targetPose) {
+  // Slightly shrunk, so that it does not catch on what is level with the floor that it slides on.
+  const float inner = innerRadius(convex), skin = minOf(kSlop, 0.25f * inner);
+  Geometry shrunk = convex;
+  if (convex.kind == ShapeKind::Box) {
+    shrunk.half -= skin;
+  } else {
+    shrunk.radius -= skin;
+  }
+  CastHit hit;
+  if (!castConvex(shrunk, pose, direction, limit, target, targetPose, hit)) return limit;
+  const float closing = -dot(hit.normal, direction);
+  if (!hit.inside && hit.distance * closing > kContactMargin + skin) return hit.distance - minOf(skin / closing, 4.0f * skin);
+  // The solver had this contact already, and may know of a turn that the sweep does not. So only the core is held back.
+  for (float core = 0.25f * inner; core > 0.01f * inner; core *= 0.25f) {
+    if (!castConvex(makeSphere(core), pose, direction, limit, target, targetPose, hit)) return limit;
+    if (!hit.inside) return hit.distance;
+  }
+  return limit;
+}
+
+using Measure = Callback<float(const Transform& pose, const Vec3& direction, float limit, const Geometry& target,
+                               const Transform& targetPose)>;
+
+/// The least that `measure` gives for the target, or for the boxes of its voxels, as a share of the path.
+float sweep(const World& world, const Geometry& convex, const Path& path, uint32_t target, const Transform& targetPose,
+            Measure measure) {
+  const float total = length(path.motion);
+  if (total < 1e-6f) return 1.0f;
+  const Geometry& geometry = world.placements[target].geometry;
+  const Vec3 direction = path.motion / total;
+  if (geometry.kind != ShapeKind::Voxels) return measure(path.start, direction, total, geometry, targetPose) / total;
+  const float size = geometry.radius;
+  const GridPose local = toGrid(targetPose, size, path.start);
+  const Vec3 along = unrotate(targetPose.rotation, direction);
+  const Aabb bounds = boundsOf(convex, local.pose);
+  float limit = total;
+  forEachBoxAlong(*world.shapes[target].grid, {bounds.min / size, bounds.max / size}, along, total / size, local.origin,
+                  nullptr, [&](const Aabb& box) {
+                    limit = measure(local.pose, along, limit, makeBox(halfOf(box) * size), {centerOf(box) * size, kIdentity});
+                    return limit / size;
+                  });
+  return limit / total;
+}
+
+/// The share of its path that a solid shape can go, if it collides with `target` at all.
+float freeShare(const World& world, uint32_t shape, const Path& path, uint32_t target, const Transform& targetPose) {
+  uint32_t shapes[2] = {shape, target};
+  if (world.placements[target].body == world.placements[shape].body || classify(world, shapes) != PairKind::Contact) {
+    return 1.0f;
+  }
+  const Geometry& convex = world.placements[shape].geometry;
+  return sweep(world, convex, path, target, targetPose,
+               [&](const Transform& pose, const Vec3& direction, float limit, const Geometry& geometry, const Transform& at) {
+                 return freeDistance(convex, pose, direction, limit, geometry, at);
+               });
+}
+
+/// Takes a body back along its last step.
+void rewind(World& world, uint32_t body, float share) {
+  BodyPose& pose = world.poses[body];
+  const BodyPose& previous = world.previousPoses[body];
+  const Vec3& center = world.masses[body].center;
+  const Vec3 from = toWorld(previous.transform(), center), to = toWorld(pose.transform(), center);
+  pose.rotation = normalized(previous.rotation * (1.0f - share) + pose.rotation * share);
+  pose.position = from + (to - from) * share - rotate(pose.rotation, center);
+}
+
+}  // namespace
+
+void sweepAgainstStatics(World& world, uint32_t body, float dt) {
+  const BroadPhase& broadPhase = world.broadPhase;
+  float share = 1.0f;
+  for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
+    const Placement& placement = world.placements[shape];
+    if (placement.isTrigger) continue;
+    const Aabb reach = swept(boundsOf(placement.geometry, placement.pose),
+                             world.poses[body].position - world.previousPoses[body].position);
+    const auto consider = [&](uint32_t target) {
+      const Placement& met = world.placements[target];
+      if (world.states[met.body].type == BodyType::Static) {
+        share = minOf(share, freeShare(world, shape, pathOf(world, shape), target, met.pose));
+      }
+      return true;
+    };
+    for (const uint32_t plane : broadPhase.planes) consider(plane);
+    broadPhase.trees[0].overlap(placement.offset ? widened(reach, world.motions[body].travel) : reach, consider);
+  }
+  if (share >= 1.0f) return;
+  rewind(world, body, share);
+  // It has not fallen for the rest of the step, and must not gain the speed of that.
+  const BodyMass& mass = world.masses[body];
+  const Vec3 pull = world.settings.gravity * (mass.gravityScale * mass.mass) * mass.inverseMass;
+  Vec3& velocity = world.motions[body].linearVelocity;
+  const Vec3 corrected = velocity - pull * (dt * (1.0f - share));
+  if (lengthSquared(corrected) < lengthSquared(velocity)) velocity = corrected;
+}
+
+void sweepAgainstMoving(World& world, uint32_t body) {
+  float share = 1.0f;
+  uint32_t struck = kNone;
+  Vec3 carried = kZero;
+  world.broadPhase.trees[1].refresh();
+  for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
+    const Placement& placement = world.placements[shape];
+    if (placement.isTrigger) continue;
+    const Path path = pathOf(world, shape);
+    const Aabb reach = swept(boundsOf(placement.geometry, path.start), path.motion);
+    world.broadPhase.overlap(reach, world.layerMasks[placement.layer] & world.broadPhase.layers[1], [&](uint32_t target) {
+      const BodyState& state = world.states[world.placements[target].body];
+      if (state.type == BodyType::Static) return;
+      // A slow body is met where it ended, and a fast or kinematic one on its way.
+      const bool onTheWay = (state.flags & kBodyFast) != 0 || state.type == BodyType::Kinematic;
+      const Path other = onTheWay ? pathOf(world, target) : Path{world.placements[target].pose, kZero};
+      const Path relative{path.start, path.motion - other.motion};
+      if (length(relative.motion) <= 0.5f * innerRadius(placement.geometry)) return;
+      const float free = freeShare(world, shape, relative, target, other.start);
+      if (free >= 1.0f || free > share || (free == share && target > struck)) return;
+      share = free;
+      struck = target;
+      carried = state.type == BodyType::Kinematic ? other.motion * (1.0f - free) : kZero;
+    });
+  }
+  if (struck == kNone) return;
+  rewind(world, body, share);
+  world.poses[body].position += carried;
+  world.states[body].odometer += 1'000'000;
+  placeShapes(world, body);
+  const uint32_t other = world.placements[struck].body;
+  if (world.states[other].type != BodyType::Dynamic || (world.states[other].flags & kBodyFast) == 0) return;
+  rewind(world, other, share);
+  placeShapes(world, other);
+}
+
+bool sweptInto(const World& world, uint32_t shape, uint32_t other) {
+  const Geometry& convex = world.placements[shape].geometry;
+  const Path path = pathOf(world, shape), otherPath = pathOf(world, other);
+  bool met = false;
+  sweep(world, convex, {path.start, path.motion - otherPath.motion}, other, otherPath.start,
+        [&](const Transform& pose, const Vec3& direction, float limit, const Geometry& target, const Transform& at) {
+          CastHit hit;
+          met = met || (castConvex(convex, pose, direction, limit, target, at, hit) && !hit.inside);
+          return limit;
+        });
+  return met;
+}
+
+}  // namespace scree

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "dynamics/world.hpp"
+
+// Continuous collision. A body that would pass into something within a step is stopped where it touches and keeps
+// its velocity; the next step's contact does the rest. Sweeps follow each shape's centre, without turning.
+namespace scree {
+
+/// Stops a fast body, whose poses are set but whose shapes are not yet placed, at the first shape that does not move.
+/// Safe on many threads; the static tree must be fresh.
+void sweepAgainstStatics(World& world, uint32_t body, float dt);
+
+/// Stops a `continuous` body at the first moving shape, after all have taken their new poses.
+void sweepAgainstMoving(World& world, uint32_t body);
+
+/// Whether a convex shape's last step took it into `other` from outside.
+[[nodiscard]] bool sweptInto(const World& world, uint32_t shape, uint32_t other);
+
+}  // namespace scree

@@ -1,0 +1,98 @@
+#include "dynamics/triggers.hpp"
+
+#include "dynamics/contacts.hpp"
+#include "dynamics/events.hpp"
+#include "dynamics/pairs.hpp"
+#include "dynamics/sweeps.hpp"
+#include "geometry/distance.hpp"
+#include "tasks/pool.hpp"
+#include "voxels/placement.hpp"
+
+namespace scree {
+namespace {
+
+/// Touching counts, also where rounding leaves this much between the shapes. In m.
+constexpr float kTouchGap = 1e-6f;
+
+[[gnu::noinline]] float gapToGrid(const Placement& convex, const Placement& voxels, const Grid& grid) {
+  const float size = voxels.geometry.radius;
+  const GridPose local = toGrid(voxels.pose, size, convex.pose);
+  const float border = minOf(size, kContactMargin);
+  float gap = border;
+  const CellRange range = cellsUnder(widened(boundsOf(convex.geometry, local.pose), border), local.origin, size);
+  forEachBox(grid, range, local.origin, nullptr, [&](const Aabb& box) {
+    gap = minOf(gap, gapBetween(convex.geometry, local.pose, makeBox(halfOf(box) * size), {centerOf(box) * size, kIdentity}));
+    return gap > kTouchGap;
+  });
+  return gap;
+}
+
+void testTrigger(World& world, Pair& pair) {
+  const uint32_t side = isConvex(world.placements[pair.shapes[1]].geometry.kind) ? 1 : 0;
+  const uint32_t shape = pair.shapes[side], other = pair.shapes[1 - side];
+  const Placement &a = world.placements[shape], &b = world.placements[other];
+  const float gap = b.geometry.kind == ShapeKind::Voxels ? gapToGrid(a, b, *world.shapes[other].grid)
+                                                         : gapBetween(a.geometry, a.pose, b.geometry, b.pose);
+  postpone(world, pair, gap - 1e-4f);
+  pair.flags &= ~(kPairStale | kFound);
+  if (gap <= kTouchGap) {
+    pair.flags |= kFound;
+    return;
+  }
+  // What passed right through is inside for this one step.
+  const bool fast = ((world.states[a.body].flags | world.states[b.body].flags) & kBodyFast) != 0;
+  if (fast && (pair.flags & kTouching) == 0 && sweptInto(world, shape, other)) pair.flags |= kFound | kPairStale;
+}
+
+void testList(World& world, PairList& list) {
+  list.changed.clear();
+  const Proxy* proxies = world.broadPhase.proxies.data();
+  for (const uint32_t index : list.pairs) {
+    Pair& pair = world.pairs[index];
+    if (!isDue(world, pair)) continue;
+    if (!overlaps(proxies[pair.shapes[0]], proxies[pair.shapes[1]])) {
+      pair.flags |= kParted;
+      list.changed.push(index);
+    } else if (pair.kind == PairKind::Sensed) {
+      updateContact(world, pair, 0.0f);
+      // Sensed contacts are not solved, so nothing keeps their separations up to date.
+      if ((pair.flags & kFound) != 0) postpone(world, pair, 0.0f);
+    } else {
+      testTrigger(world, pair);
+      if (((pair.flags & kFound) != 0) != ((pair.flags & kTouching) != 0)) list.changed.push(index);
+    }
+  }
+}
+
+}  // namespace
+
+bool updateTriggers(World& world) {
+  const uint32_t blocks = world.awakeBlockCount();
+  uint32_t pairs = 0;
+  for (uint32_t block = 1; block <= blocks; ++block) pairs += world.blocks[block].triggers.pairs.size();
+  parallelFor(blocks, pairs > 512, [&](uint32_t block) { testList(world, world.blocks[block + 1].triggers); });
+  testList(world, world.blocks[0].triggers);
+
+  for (uint32_t block = 0; block <= blocks; ++block) {
+    for (const uint32_t index : world.blocks[block].triggers.changed) {
+      Pair& pair = world.pairs[index];
+      if ((pair.flags & kParted) != 0) {
+        removePair(world, index);
+      } else if ((pair.flags & kFound) == 0) {
+        endTouch(world, pair);
+      }
+    }
+  }
+  bool recorded = recordTriggerStays(world);
+  for (uint32_t block = 0; block <= blocks; ++block) {
+    for (const uint32_t index : world.blocks[block].triggers.changed) {
+      Pair& pair = world.pairs[index];
+      if ((pair.flags & kFound) == 0 || beginTouch(world, index)) continue;
+      pair.flags |= kPairStale;
+      recorded = false;
+    }
+  }
+  return recorded;
+}
+
+}  // namespace scree
