@@ -1,0 +1,89 @@
+import {
+  BackgroundMode,
+  BloomEffect,
+  type Camera,
+  Color,
+  CompareFunction,
+  CullMode,
+  DirectLight,
+  Material,
+  MeshRenderer,
+  PostProcess,
+  PrimitiveMesh,
+  ShadowCascadesMode,
+  ShadowResolution,
+  ShadowType,
+  Vector3,
+} from "@galacean/engine";
+import { seaShader, skyShader } from "./shaders.js";
+
+/** Just under the top of the lowest cells, in metres. */
+export const SEA_LEVEL = 0.6;
+
+/** The linear colour of 0xRRGGBB, times `scale`. */
+export function rgb(color: number, scale = 1): Color {
+  const [red, green, blue] = [16, 8, 0].map((shift) => scale * (((color >> shift) & 255) / 255) ** 2.2);
+  return new Color(red, green, blue, 1);
+}
+
+/** An afternoon at sea. Shadows reach `shadowDistance` metres from the camera. */
+export function addDay(camera: Camera, shadowDistance: number): void {
+  const { engine, scene } = camera;
+  addLight(camera, shadowDistance, rgb(0xfff0d8, 0.92), rgb(0xbcd0f5, 0.62), rgb(0xcfe6f5), rgb(0x3f8fe0));
+
+  const sky = new Material(engine, skyShader);
+  sky.renderState.rasterState.cullMode = CullMode.Off;
+  sky.renderState.depthState.compareFunction = CompareFunction.LessEqual;
+  scene.background.mode = BackgroundMode.Sky;
+  scene.background.sky.material = sky;
+  scene.background.sky.mesh = PrimitiveMesh.createCuboid(engine, 2, 2, 2);
+
+  const sea = scene.createRootEntity("sea").addComponent(MeshRenderer);
+  sea.entity.transform.setPosition(0, SEA_LEVEL, 0);
+  sea.mesh = PrimitiveMesh.createPlane(engine, 2400, 2400, 16, 16);
+  sea.setMaterial(new Material(engine, seaShader));
+  sea.castShadows = false;
+}
+
+/** A dark room, in which what glows also blooms. */
+export function addNight(camera: Camera, shadowDistance: number): void {
+  const dark = rgb(0x0e1020);
+  addLight(camera, shadowDistance, rgb(0xe8e4ff, 0.75), rgb(0xa9a8e8, 0.55), dark, rgb(0x3a3470));
+  camera.scene.background.solidColor = dark;
+  camera.enableHDR = true;
+  camera.enablePostProcess = true;
+  const bloom = camera.scene.createRootEntity("bloom").addComponent(PostProcess).addEffect(BloomEffect);
+  bloom.threshold.value = 0.85;
+  bloom.intensity.value = 0.9;
+}
+
+function addLight(
+  camera: Camera,
+  shadowDistance: number,
+  sunlight: Color,
+  ambient: Color,
+  horizon: Color,
+  zenith: Color,
+): void {
+  const { scene } = camera;
+  camera.nearClipPlane = 0.15;
+  camera.farClipPlane = 1200;
+  scene.shadowDistance = shadowDistance;
+  scene.shadowResolution = ShadowResolution.High;
+  scene.shadowCascades = ShadowCascadesMode.NoCascades;
+  scene.ambientLight.diffuseSolidColor = ambient;
+
+  const toSun = new Vector3(-0.55, 0.72, 0.36).normalize();
+  const sun = scene.createRootEntity("sun").addComponent(DirectLight);
+  sun.entity.transform.position = toSun;
+  sun.entity.transform.lookAt(new Vector3());
+  sun.color = sunlight;
+  sun.shadowType = ShadowType.SoftLow;
+
+  const { shaderData } = scene;
+  shaderData.setVector3("scene_ToSun", toSun);
+  shaderData.setColor("scene_Sunlight", sunlight);
+  shaderData.setColor("scene_Ambient", ambient);
+  shaderData.setColor("scene_Horizon", horizon);
+  shaderData.setColor("scene_Zenith", zenith);
+}
