@@ -72,7 +72,10 @@ export async function load({ simd, threads, terrain }) {
   const { default: init } = await import(simd ? "jolt-physics/wasm-multithread" : "jolt-physics/wasm");
   const J = await init();
   const [vector, point, rotation] = [new J.Vec3(), new J.RVec3(), new J.Quat()];
-  const set = (target, values) => (target.Set(...values), target);
+  function set(target, values) {
+    target.Set(...values);
+    return target;
+  }
 
   const listener = new J.ContactListenerJS();
   const shared = { listenerPointer: J.getPointer(listener), countsPointer: J._webidl_malloc(8) };
