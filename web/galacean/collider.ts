@@ -1,0 +1,92 @@
+import type { Collider, ColliderType, Pose } from "../index.js";
+import type { Backend } from "./backend.js";
+import { choice } from "./checks.js";
+import type { ICollider } from "./interfaces.js";
+import type { NativeJoint } from "./joint.js";
+import { ONE, Rotation, Vector } from "./math.js";
+import type { NativeScene } from "./scene.js";
+import type { NativeShape } from "./shape.js";
+
+export const LAYER_COUNT = 32;
+
+/** A joint's frame on one of its sides. */
+export interface Frame extends Pose {
+  position: Vector;
+  rotation: Rotation;
+}
+
+/**
+ * An engine collider's settings. The engine makes one outside any scene and moves it between scenes, also
+ * those of another `ScreePhysics`, so its Scree collider is made on entering a scene and ends on leaving.
+ */
+export abstract class NativeCollider implements ICollider {
+  scene: NativeScene | null = null;
+  live: Collider | null = null;
+  /** Of its entity, as last sent or read. */
+  readonly position = new Vector();
+  readonly rotation = new Rotation();
+  readonly scale = new Vector().copy(ONE);
+  /** Those that it owns and those that are connected to it. */
+  readonly joints: NativeJoint[] = [];
+  protected readonly shapes: NativeShape[] = [];
+  protected layer = 0;
+
+  constructor(readonly backend: Backend) {}
+
+  addShape(shape: NativeShape): void {
+    shape.owner?.removeShape(shape);
+    shape.setWorldScale(this.scale);
+    shape.owner = this;
+    this.shapes.push(shape);
+    this.shapeChanged(shape);
+  }
+
+  removeShape(shape: NativeShape): void {
+    if (shape.owner !== this) return;
+    this.shapes.splice(this.shapes.indexOf(shape), 1);
+    shape.owner = null;
+    this.shapeRemoved(shape);
+  }
+
+  setCollisionLayer(layer: number): void {
+    this.layer = choice("collisionLayer", layer, LAYER_COUNT);
+    if (this.live) this.live.layer = layer;
+  }
+
+  destroy(): void {
+    this.scene?.removeCollider(this);
+    for (const shape of [...this.shapes]) this.removeShape(shape);
+  }
+
+  /** Makes its Scree collider in `scene`, which it has just joined. */
+  abstract enter(scene: NativeScene): void;
+  /** Ends its Scree collider, and keeps what the next one needs. */
+  abstract leave(scene: NativeScene): void;
+  /** A shape was added, or one of its settings changed. */
+  abstract shapeChanged(shape: NativeShape): void;
+  protected abstract shapeRemoved(shape: NativeShape): void;
+
+  /** The scene's step has a new length. */
+  stepChanged(): void {}
+
+  /** Takes a frame from the entity's space to its Scree collider's. */
+  toColliderSpace(_frame: Frame): void {}
+
+  /** Answers a getter outside any scene, from a bare collider at the same pose in a scene that lasts as long. */
+  withStandIn<Result>(type: ColliderType, read: (standIn: Collider) => Result): Result {
+    const scene = this.backend.physics.createScene();
+    try {
+      return read(scene.addCollider({ type, position: this.position, rotation: this.rotation }));
+    } finally {
+      scene.destroy();
+    }
+  }
+
+  protected makeJoints(): void {
+    for (const joint of this.joints) joint.schedule();
+  }
+
+  protected endJoints(): void {
+    for (const joint of this.joints) joint.release();
+  }
+}

@@ -1,0 +1,2 @@
+export type { AttachVoxelsOptions, ScreePhysicsOptions } from "./physics.js";
+export { ScreePhysics } from "./physics.js";
