@@ -17,6 +17,10 @@ set(hot_paths
   bindings/queries.cpp
   src/broadphase
   src/collision
+  src/geometry/cast.cpp
+  src/geometry/distance.cpp
+  src/geometry/ray.cpp
+  src/query/traversal.cpp
   src/solver
   src/tasks
   src/voxels/boxes.cpp

@@ -2,9 +2,10 @@
 
 #include "query/query.hpp"
 
-// A character is a kinematic body with one convex shape, moved by hand. The caller makes the body and the shape
-// (`addBody` with `uprightRotation(up)`, then `addShape`), owns the `Character` (`create`, `destroy`), and places,
-// turns and relayers it with `teleport` and `configureBody`. Its up is the body's y axis.
+// A character is a kinematic body with one convex shape, moved by hand. The caller makes the body and the
+// shape
+// (`addBody` with `uprightRotation(up)`, then `addShape`), owns the `Character` (`create`, `destroy`), and
+// places, turns and relayers it with `teleport` and `configureBody`. Its up is the body's y axis.
 namespace scree {
 
 /// Every field is four bytes wide, and may be written at any time.
@@ -42,7 +43,8 @@ struct Character {
 /// The shortest turn from the y axis to the unit vector `up`; exactly the identity for the y axis.
 [[nodiscard]] Quat uprightRotation(const Vec3& up);
 
-/// Returns `MoveFlag`s, and never allocates. A disabled character meets nothing, and one without a shape stays.
+/// Returns `MoveFlag`s, and never allocates. A disabled character meets nothing, and one without a shape
+/// stays.
 uint32_t moveCharacter(World& world, Character& character, const Vec3& displacement);
 
 /// Gives it another convex geometry and keeps its feet in place. False, and no change, without room.

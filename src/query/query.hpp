@@ -52,12 +52,13 @@ struct Hit {
 
 /// Replace the contents of `hits` with one hit a shape, nearest first.
 [[nodiscard]] bool raycastAll(World& world, const Ray& ray, const QueryFilter& filter, Array<Hit>& hits);
-[[nodiscard]] bool shapeCastAll(World& world, const Sweep& sweep, const QueryFilter& filter, Array<Hit>& hits);
+[[nodiscard]] bool shapeCastAll(World& world, const Sweep& sweep, const QueryFilter& filter,
+                                Array<Hit>& hits);
 
-/// Replaces the contents of `hits` with the shapes that `convex` overlaps by more than a touch, in order of id.
-/// Only `Hit::shape` and `Hit::id` are set.
-[[nodiscard]] bool overlap(World& world, const Geometry& convex, const Transform& pose, const QueryFilter& filter,
-                           Array<Hit>& hits);
+/// Replaces the contents of `hits` with the shapes that `convex` overlaps by more than a touch, in order of
+/// id. Only `Hit::shape` and `Hit::id` are set.
+[[nodiscard]] bool overlap(World& world, const Geometry& convex, const Transform& pose,
+                           const QueryFilter& filter, Array<Hit>& hits);
 
 /// One item a ray. Any but `distances` may be null. A miss has distance -1, and zeros in the rest.
 struct RayResults {

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "geometry/distance.hpp"
+#include "query/solids.hpp"
+
+namespace scree {
+
+/// What a character can meet, and its tests against that. Positions are relative to `origin`, where the move
+/// began. The tests use the character's shape grown by its skin, so a gap of zero is where it comes to rest.
+class Surroundings {
+ public:
+  /// `body` has a shape.
+  Surroundings(World& world, uint32_t body, uint32_t blockMask);
+
+  /// Sets the gap that is kept, and the shape that keeps it.
+  void wear(const Geometry& convex, float skin);
+  /// Lists the solids in a box with the character's axes. Tests within it then need no other search.
+  void gather(const Vec3& center, const Vec3& half);
+
+  /// Visits at least the solids that `path` meets, in an order that depends on the scene alone.
+  void forEach(const Path& path, SolidVisitor visit) const;
+  /// The worst overlap at `position`, or a vast gap.
+  [[nodiscard]] Separation deepest(const Vec3& position) const;
+  /// The first solid that stops `motion`. One that is overlapped already stops only a motion deeper into it.
+  [[nodiscard]] FirstImpact sweep(const Vec3& position, const Vec3& motion) const;
+  /// The shape and pose with which the character at `position` meets `solid`.
+  [[nodiscard]] const Geometry& hullFor(const Solid& solid, const Vec3& position, Transform& pose) const;
+
+  [[nodiscard]] bool isDynamic(const Solid& solid) const {
+    return world.states[world.placements[solid.shape].body].type == BodyType::Dynamic;
+  }
+
+  const World& world;
+  Vec3 origin;
+  Quat rotation;
+  Vec3 up;
+  /// An overlap of up to this is a touch, in m. It covers the rounding of world positions, so that
+  /// neighbouring shapes make one smooth surface.
+  float tolerance;
+  /// With the skin.
+  Geometry hull;
+  /// Whether to pass through dynamic bodies, which must give way when they pin the character.
+  bool ignoresDynamic = false;
+
+ private:
+  /// More than this in one place are searched for anew by each test.
+  static constexpr uint32_t kMaxSolids = 64;
+
+  void search(const Path& path, SolidVisitor visit) const;
+
+  QueryFilter filter;
+  /// For dynamic bodies: with the skin underfoot, and elsewhere smaller than the character, so that it
+  /// pushes.
+  Geometry pusher;
+  Vec3 pusherOffset;
+  /// What `solids` covers, in the character's axes. Inside out if it covers nothing.
+  Aabb covered;
+  uint32_t solidCount = 0;
+  union {
+    Solid solids[kMaxSolids];
+  };
+};
+
+}  // namespace scree

@@ -1,0 +1,136 @@
+#include "query/query.hpp"
+
+#include "core/sort.hpp"
+#include "geometry/distance.hpp"
+#include "query/solids.hpp"
+#include "query/sweep.hpp"
+#include "tasks/pool.hpp"
+
+namespace scree {
+namespace {
+
+/// Rays that one thread takes at a time: some tens of microseconds of work.
+constexpr uint32_t kRaysPerTask = 64;
+
+void sortHits(Array<Hit>& hits) {
+  sort(hits.data(), hits.size(), [](const Hit& a, const Hit& b) {
+    return a.distance != b.distance ? a.distance < b.distance : a.id < b.id;
+  });
+}
+
+bool castAll(World& world, const Ray& ray, const Sweep* sweep, const QueryFilter& filter, Array<Hit>& hits) {
+  world.broadPhase.refresh();
+  hits.clear();
+  Hit unused;
+  if (!castThrough(world, ray, sweep, filter, unused, &hits)) return false;
+  sortHits(hits);
+  return true;
+}
+
+}  // namespace
+
+bool sweepShape(const World& world, uint32_t shape, const Sweep& sweep, const BlockSet* blocks, Hit& hit) {
+  const Ray& ray = sweep.ray;
+  const Path path{sweep.geometry, {kZero, sweep.rotation}, ray.direction, ray.maxDistance};
+  FirstImpact first{path, touchTolerance(ray.origin, world.placements[shape].pose.position)};
+  forEachSolid(world, shape, ray.origin, path, blocks, [&](const Solid& solid) {
+    Impact impact;
+    if (findImpact(path.geometry, path.pose, path.direction, first.path.distance, solid.geometry, solid.pose,
+                   first.tolerance, impact)) {
+      if (impact.inside) first.solid.shape = kNone;
+      first.offer(solid, impact);
+    }
+    return first.impact.inside ? -1.0f : first.path.distance;
+  });
+  if (!first.found()) return false;
+  const Impact& impact = first.impact;
+  hit.distance = impact.distance;
+  if (impact.inside) {
+    describeHit(world, first.solid, ray.origin, kZero, -ray.direction, hit);
+  } else {
+    const Vec3 point = touchPoint(path.geometry, {ray.direction * impact.distance, sweep.rotation},
+                                  first.solid.geometry, first.solid.pose, impact.normal);
+    describeHit(world, first.solid, ray.origin, point, impact.normal, hit);
+  }
+  return true;
+}
+
+bool shapeCast(World& world, const Sweep& sweep, const QueryFilter& filter, Hit& hit) {
+  world.broadPhase.refresh();
+  return castThrough(world, sweep.ray, &sweep, filter, hit, nullptr);
+}
+
+bool raycastAll(World& world, const Ray& ray, const QueryFilter& filter, Array<Hit>& hits) {
+  return castAll(world, ray, nullptr, filter, hits);
+}
+
+bool shapeCastAll(World& world, const Sweep& sweep, const QueryFilter& filter, Array<Hit>& hits) {
+  return castAll(world, sweep.ray, &sweep, filter, hits);
+}
+
+bool overlap(World& world, const Geometry& convex, const Transform& pose, const QueryFilter& filter,
+             Array<Hit>& hits) {
+  world.broadPhase.refresh();
+  hits.clear();
+  bool whole = true;
+  const Path path{convex, {kZero, pose.rotation}};
+  forEachShape(world, boundsOf(convex, pose), filter, [&](uint32_t shape) {
+    const Placement& placement = world.placements[shape];
+    const float tolerance = touchTolerance(pose.position, placement.pose.position);
+    bool found = false;
+    forEachSolid(world, shape, pose.position, path, blocksOf(filter), [&](const Solid& solid) {
+      found = found || gapBetween(convex, path.pose, solid.geometry, solid.pose) < -tolerance;
+      return found ? -1.0f : 0.0f;
+    });
+    if (!found) return;
+    whole = whole && hits.reserveMore();
+    if (whole) hits.push({shape, placement.id});
+  });
+  sortHits(hits);
+  return whole;
+}
+
+void raycastBatch(World& world, const Ray* rays, uint32_t count, const QueryFilter& filter,
+                  const RayResults& results) {
+  world.broadPhase.refresh();
+  const bool shared = count >= 4 * kRaysPerTask;
+  if (shared) wakeWorkers();
+  parallelFor((count + kRaysPerTask - 1) / kRaysPerTask, shared, [&](uint32_t task) {
+    for (uint32_t i = task * kRaysPerTask; i < (task + 1) * kRaysPerTask && i < count; ++i) {
+      Hit hit;
+      results.distances[i] =
+          castThrough(world, rays[i], nullptr, filter, hit, nullptr) ? hit.distance : -1.0f;
+      if (results.normals != nullptr) results.normals[i] = hit.normal;
+      if (results.ids != nullptr) results.ids[i] = hit.id;
+      if (results.voxels != nullptr) results.voxels[i] = hit.voxel;
+    }
+  });
+}
+
+bool closestPoint(const World& world, uint32_t shape, const Vec3& point, Vec3& closest) {
+  const Placement& placement = world.placements[shape];
+  if (placement.geometry.kind != ShapeKind::Voxels) {
+    closest = nearestPoint(placement.geometry, placement.pose, point);
+    return true;
+  }
+  // Cubes that double in size, until one holds both the nearest point found and the sphere through it.
+  const CellRange& cells = world.shapes[shape].grid->bounds;
+  const float size = placement.geometry.radius;
+  const Vec3 local = toLocal(placement.pose, point);
+  const float farthest = largest(maxOf(local - Vec3(cells.min) * size, Vec3(cells.max) * size - local));
+  float distance = kHuge;
+  for (float half = size;; half = minOf(2.0f * half, distance)) {
+    const Path cube{makeBox(Vec3(half)), {kZero, placement.pose.rotation}};
+    forEachSolid(world, shape, point, cube, nullptr, [&](const Solid& solid) {
+      const Vec3 offset = nearestPoint(solid.geometry, solid.pose, kZero);
+      if (length(offset) < distance) {
+        distance = length(offset);
+        closest = point + offset;
+      }
+      return 0.0f;
+    });
+    if (distance <= half || farthest <= half) return distance < kHuge;
+  }
+}
+
+}  // namespace scree
