@@ -35,5 +35,13 @@ target_link_libraries(scree_tests PRIVATE scree_core)
 add_executable(print_layout EXCLUDE_FROM_ALL bindings/layout/print.cpp)
 target_compile_options(print_layout PRIVATE -Wno-invalid-offsetof)
 
+# Plays a recording of the wasm's calls on the native core. See tests/replay.
+file(GLOB portable_bindings CONFIGURE_DEPENDS bindings/*.cpp)
+list(FILTER portable_bindings EXCLUDE REGEX "/(embind|workers)\\.cpp$")
+add_executable(replay EXCLUDE_FROM_ALL tests/replay/main.cpp ${portable_bindings})
+target_include_directories(replay PRIVATE bindings)
+target_compile_options(replay PRIVATE -O1)
+target_link_libraries(replay PRIVATE scree_core)
+
 enable_testing()
 add_test(NAME core COMMAND scree_tests --test-suite-exclude=long)

@@ -26,7 +26,7 @@ export interface Physics {
   readonly threadCount: number;
   /** The most that `setThreadCount` can give: 1 where there is no `SharedArrayBuffer`, else at least 8. */
   readonly maxThreadCount: number;
-  /** Why `maxThreadCount` is 1, and what to do about it. Null where threads are available. */
+  /** Why this page has no threads, or fewer than were asked for, and what to do about it. Else null. */
   readonly threadsUnavailableReason: string | null;
   /** The bytes of live allocations in the wasm heap. */
   readonly allocatedBytes: number;
@@ -35,7 +35,7 @@ export interface Physics {
   /**
    * Changes the number of threads, up or down, at any time; it is clamped to `maxThreadCount`.
    * Resolves once the workers run, or with fewer if some cannot start. Results never depend on it.
-   * @throws RangeError unless `count` is a whole number of at least 1.
+   * Rejects with a `RangeError` unless `count` is a whole number of at least 1.
    */
   setThreadCount(count: number): Promise<void>;
   /** Makes an empty scene. Scenes never affect each other. */

@@ -47,7 +47,7 @@ export interface RayBatchResults {
   distances: Float32Array;
   /** Three a ray; zeros for a miss. */
   normals?: Float32Array | undefined;
-  /** One a ray, for `Scene.getShape`; for a miss, a number that is no shape's id. */
+  /** One a ray, for `Scene.getShape`; 0, which is no shape's id, for a miss. */
   shapeIds?: Uint32Array | undefined;
   /** Three a ray: the cell, where a voxel grid was hit; else zeros. */
   voxels?: Int32Array | undefined;

@@ -16,7 +16,7 @@ import type { ConvexGeometry, Shape } from "./shape.js";
 export interface SceneOptions {
   /** In m/s². Default (0, -9.81, 0). */
   gravity?: Vec3 | undefined;
-  /** Solver passes in a step, from 1 to 64. More make stacks and joints stiffer, and cost time. Default 4. */
+  /** Solver passes in each 1/60 s of a step, from 1 to 64. More make stacks and joints stiffer, and cost time. Default 4. */
   substeps?: number | undefined;
   /** Whether resting bodies fall asleep. Default true. */
   sleep?: boolean | undefined;
@@ -40,7 +40,7 @@ export interface SceneStats {
   readonly awake: number;
   /** The pairs of shapes that touch. */
   readonly contacts: number;
-  /** The joints that hold. */
+  /** All joints, broken ones included. */
   readonly joints: number;
   /** The whole last step, without its listeners, in milliseconds. */
   readonly stepMs: number;
@@ -48,14 +48,10 @@ export interface SceneStats {
   readonly broadPhaseMs: number;
   /** Finding contact points, in milliseconds. */
   readonly narrowPhaseMs: number;
-  /** Solving contacts and joints, in milliseconds. */
+  /** Solving contacts and joints, and moving the bodies, in milliseconds. */
   readonly solverMs: number;
-  /** Final poses, sweeps of fast bodies and bounds, in milliseconds. */
-  readonly finalizeMs: number;
-  /** Keeping islands and putting them to sleep, in milliseconds. */
-  readonly islandsMs: number;
-  /** Testing triggers, in milliseconds. */
-  readonly triggersMs: number;
+  /** The rest: sweeps against moving colliders, triggers, events and sleep, in milliseconds. */
+  readonly finishMs: number;
 }
 
 /** Line segments that show a scene. */
@@ -71,7 +67,7 @@ export interface DebugLines {
  * on any thread count, build and machine.
  */
 export interface Scene {
-  /** Solver passes in a step, from 1 to 64. */
+  /** Solver passes in each 1/60 s of a step, from 1 to 64. */
   substeps: number;
   /** Whether resting bodies fall asleep. Turning it off wakes them all. */
   sleep: boolean;

@@ -62,7 +62,7 @@ export interface ShapeOptions {
   friction?: number | undefined;
   /** Coulomb's coefficient until it slips. Default: it follows `friction`. */
   staticFriction?: number | undefined;
-  /** The share of the approach speed that a bounce gives back, from 0 to 1. Default 0. */
+  /** The share of the approach speed that a bounce gives back; above 1 it gains speed. Default 0. */
   restitution?: number | undefined;
   /** How a pair's friction is found. Default "average". */
   frictionCombine?: CombineMode | undefined;
@@ -101,7 +101,7 @@ export interface Shape {
   friction: number;
   /** Coulomb's coefficient until it slips. It follows `friction` until it is set. */
   staticFriction: number;
-  /** The share of the approach speed that a bounce gives back, from 0 to 1. */
+  /** The share of the approach speed that a bounce gives back; above 1 it gains speed. */
   restitution: number;
   /** How a pair's friction is found. */
   frictionCombine: CombineMode;

@@ -13,7 +13,7 @@ export interface BlockBox {
 export interface BlockType {
   /** Default: the shape's. */
   friction?: number | undefined;
-  /** From 0 to 1. Default: the shape's. */
+  /** Default: the shape's. */
   restitution?: number | undefined;
   /** If false, nothing collides with it, and only queries that list it in `blocks` see it. Default true. */
   solid?: boolean | undefined;

@@ -1,0 +1,157 @@
+#pragma once
+
+#include "exchange.hpp"
+
+// Every function that TypeScript calls. Each takes and returns whole numbers and handles only, and finds the
+// rest in `exchange`. Arguments are checked already. One that can run out of memory returns kNone or null if
+// it does, and has then changed nothing.
+namespace scree::bindings {
+
+/// What `locate` can find. Those up to `EventCount` stay where they are for the scene's life.
+enum class Part : uint32_t {
+  /// Each an `Array`: the address of its items, then their count.
+  Poses,
+  Motions,
+  Moved,
+  Events,
+  EventPoints,
+  EventCount,
+  SceneSettings,
+  Stats,
+  BodySettings,
+  Mass,
+  ShapeSettings,
+  Placement,
+  Joint,
+};
+
+enum class Push : uint32_t { Force, ForceAtPoint, Torque, Impulse, ImpulseAtPoint, AngularImpulse };
+enum class Search : uint32_t { Ray, Sweep, Overlap };
+/// The results of a batch of rays beside its distances, a bit each.
+enum BatchPart : uint32_t { kBatchNormals = 1, kBatchIds = 2, kBatchVoxels = 4 };
+
+// Memory.
+
+uint32_t locateExchange();
+uint32_t liveBytes();
+/// Gives every kind of settings in `exchange` its defaults.
+void resetSettings();
+/// Returns the address of room for bulk data. Above `kStageBytes`, it must be closed.
+uint32_t openStage(uint32_t bytes);
+/// Also frees the debug lines.
+void closeStage();
+uint32_t locate(Scene& scene, Part part, uint32_t index);
+
+// Scenes.
+
+Scene* createScene();
+void configureScene(Scene& scene);
+/// Its characters must be destroyed first.
+void destroyScene(Scene& scene);
+uint32_t getLayerMask(Scene& scene, uint32_t layer);
+void setLayerCollision(Scene& scene, uint32_t layerA, uint32_t layerB, bool collide);
+/// Of `number` seconds.
+uint32_t step(Scene& scene);
+/// To `point`.
+void shiftOrigin(Scene& scene);
+/// The stage holds `count` bodies, and gets their poses at alpha `number` after those.
+void readPoses(Scene& scene, uint32_t count, bool asMatrices);
+void hashState(Scene& scene);
+uint32_t listDebugLines(Scene& scene);
+
+// Bodies.
+
+/// At `pose`.
+uint32_t addBody(Scene& scene);
+uint32_t configureBody(Scene& scene, uint32_t body);
+void removeBody(Scene& scene, uint32_t body);
+/// To `pose`. False, and no change, unless the body is kinematic.
+bool moveTo(Scene& scene, uint32_t body);
+/// To `pose`.
+void teleport(Scene& scene, uint32_t body);
+/// To `vector`.
+void setVelocity(Scene& scene, uint32_t body, bool angular);
+/// At `point`, into `vector`.
+void getPointVelocity(Scene& scene, uint32_t body);
+/// With `vector`, at `point`.
+void push(Scene& scene, uint32_t body, Push kind);
+bool isSleeping(Scene& scene, uint32_t body);
+void setSleeping(Scene& scene, uint32_t body, bool sleeping);
+
+// Shapes and their grids.
+
+uint32_t addShape(Scene& scene, uint32_t body);
+void configureShape(Scene& scene, uint32_t shape);
+void removeShape(Scene& scene, uint32_t shape);
+/// To `point`, into `vector`.
+bool closestPoint(Scene& scene, uint32_t shape);
+/// The cell is `cells.min`, here and in `setBlock`. Edits return how many cells changed, up to 2^31 - 1.
+uint32_t getBlock(Scene& scene, uint32_t shape);
+uint32_t setBlock(Scene& scene, uint32_t shape, uint32_t block);
+uint32_t fillCells(Scene& scene, uint32_t shape, uint32_t block, bool wake);
+uint32_t fillBall(Scene& scene, uint32_t shape, uint32_t block);
+/// The blocks of `cells` are on the stage.
+uint32_t setRegion(Scene& scene, uint32_t shape, bool skipEmpty);
+void getRegion(Scene& scene, uint32_t shape);
+/// With `material`. The stage holds its boxes.
+uint32_t setBlockType(Scene& scene, uint32_t shape, uint32_t block, bool solid, uint32_t boxCount);
+
+// Joints. A side is 0 or 1.
+
+uint32_t addJoint(Scene& scene, uint32_t body0, uint32_t body1);
+void configureJoint(Scene& scene, uint32_t joint);
+void removeJoint(Scene& scene, uint32_t joint);
+/// Puts that side's frame in `exchange.joint` at `point`, in world space.
+void anchorFrame(Scene& scene, uint32_t body, uint32_t side);
+/// Turns that side's frame in `exchange.joint` so that its x axis is `vector`, in world space.
+void aimFrame(Scene& scene, uint32_t body, uint32_t side);
+/// That side's anchor into `point`, and its axis into `vector`, in world space.
+void getFrame(Scene& scene, uint32_t joint, uint32_t body, uint32_t side);
+/// Its angle or length, or how fast that changes, into `number`.
+void measureJoint(Scene& scene, uint32_t joint, bool speed);
+
+// Queries.
+
+/// Each puts the nearest hit in `query.hit`, and returns its shape or kNone.
+uint32_t raycast(Scene& scene);
+uint32_t shapeCast(Scene& scene);
+uint32_t listHits(Scene& scene, Search search);
+/// The stage holds `count` rays, then room for their distances, normals, ids and cells. `parts` has
+/// `BatchPart`s.
+void raycastBatch(Scene& scene, uint32_t count, uint32_t parts);
+
+// Characters.
+
+Character* createCharacter();
+/// Takes on `exchange.character`.
+void configureCharacter(Character& character, uint32_t body);
+void destroyCharacter(Character& character);
+/// Turns `pose.rotation` so that its y axis is `vector`.
+void standUpright();
+/// Its y axis, into `vector`.
+void getUp(Scene& scene, uint32_t body);
+/// By `vector`.
+uint32_t moveCharacter(Scene& scene, Character& character);
+/// To the geometry in `exchange.shape`.
+bool resizeCharacter(Scene& scene, Character& character);
+/// Takes `point` from what it remembers of its last move.
+void shiftCharacter(Character& character);
+
+}  // namespace scree::bindings
+
+/// Applies `CALL` to the name of each function above.
+// clang-format off
+#define SCREE_CALLS(CALL) \
+  CALL(locateExchange) CALL(liveBytes) CALL(resetSettings) CALL(openStage) CALL(closeStage) CALL(locate) \
+  CALL(createScene) CALL(configureScene) CALL(destroyScene) CALL(getLayerMask) CALL(setLayerCollision) CALL(step) \
+  CALL(shiftOrigin) CALL(readPoses) CALL(hashState) CALL(listDebugLines) \
+  CALL(addBody) CALL(configureBody) CALL(removeBody) CALL(moveTo) CALL(teleport) CALL(setVelocity) \
+  CALL(getPointVelocity) CALL(push) CALL(isSleeping) CALL(setSleeping) \
+  CALL(addShape) CALL(configureShape) CALL(removeShape) CALL(closestPoint) CALL(getBlock) CALL(setBlock) \
+  CALL(fillCells) CALL(fillBall) CALL(setRegion) CALL(getRegion) CALL(setBlockType) \
+  CALL(addJoint) CALL(configureJoint) CALL(removeJoint) CALL(anchorFrame) CALL(aimFrame) CALL(getFrame) \
+  CALL(measureJoint) \
+  CALL(raycast) CALL(shapeCast) CALL(listHits) CALL(raycastBatch) \
+  CALL(createCharacter) CALL(configureCharacter) CALL(destroyCharacter) CALL(standUpright) CALL(getUp) \
+  CALL(moveCharacter) CALL(resizeCharacter) CALL(shiftCharacter)
+// clang-format on

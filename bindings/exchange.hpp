@@ -1,0 +1,65 @@
+#pragma once
+
+#include "character/character.hpp"
+#include "scene/scene.hpp"
+#include "voxels/edits.hpp"
+
+// The memory through which TypeScript passes all that is not a whole number, both ways.
+// `npm run layout` writes its offsets to web/api/layout.ts.
+namespace scree::bindings {
+
+/// All of a query, so that TypeScript can put it aside while a user's filter runs others.
+struct Query {
+  Sweep sweep;
+  QueryFilter filter;
+  Hit hit;
+};
+
+struct Exchange {
+  SceneSettings scene;
+  BodySettings body;
+  ShapeSettings shape;
+  JointSettings joint;
+  CharacterSettings character;
+  Query query;
+
+  Transform pose;
+  Vec3 vector = kZero;
+  Vec3 point = kZero;
+  float number = 0.0f;
+
+  CellRange cells;
+  CellBall ball;
+  /// Without it, `fillSphere` replaces every type.
+  uint32_t hasOnly = 0;
+  BlockSet only;
+  BlockMaterial material;
+
+  /// Where the items are that the last call counted.
+  uint32_t list = 0;
+  uint32_t hash[2] = {};
+};
+
+extern Exchange exchange;
+
+/// Bulk data up to this size needs no allocation.
+inline constexpr uint32_t kStageBytes = 1u << 16;
+/// The bulk data of the call under way. See `openStage`.
+extern void* stage;
+
+/// Results of no fixed length. They last until the next call that gives some.
+extern Array<Hit> foundHits;
+extern Array<DebugLine> foundLines;
+
+/// Natively, where no TypeScript reads them, addresses lose their high half.
+inline uint32_t addressOf(const void* pointer) {
+  return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(pointer));
+}
+
+template <class T>
+uint32_t publish(const Array<T>& items) {
+  exchange.list = addressOf(items.data());
+  return items.size();
+}
+
+}  // namespace scree::bindings

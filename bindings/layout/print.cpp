@@ -1,0 +1,142 @@
+// Prints web/api/layout.ts: the offsets, constants and functions that TypeScript shares with C++.
+// It runs natively, so every struct here must be free of pointers.
+#include <cstddef>
+#include <cstdio>
+#include <initializer_list>
+
+#include "../calls.hpp"
+#include "../numbers.hpp"
+
+namespace {
+
+using namespace scree;
+using namespace scree::bindings;
+
+struct Member {
+  const char* name;
+  double value;
+};
+
+void printEnum(const char* name, std::initializer_list<Member> members) {
+  std::printf("\nexport enum %s {\n", name);
+  for (const Member& member : members) std::printf("  %s = %.10g,\n", member.name, member.value);
+  std::printf("}\n");
+}
+
+/// A float's shortest decimal, which is the value that the source gives.
+double asWritten(float value) {
+  char text[32];
+  double written = 0.0;
+  std::snprintf(text, sizeof text, "%.6g", value);
+  return std::sscanf(text, "%lf", &written) == 1 ? written : value;
+}
+
+constexpr double inWords(size_t bytes) { return static_cast<double>(bytes) / 4; }
+
+#define AT(name, member) \
+  Member { #name, inWords(offsetof(Struct, member)) }
+#define OWN(member) AT(member, member)
+#define LAYOUT(name, Type, ...)                                          \
+  {                                                                      \
+    using Struct = Type;                                                 \
+    printEnum(#name, {__VA_ARGS__, {"words", inWords(sizeof(Struct))}}); \
+  }
+#define VALUE(name, value) \
+  Member { #name, static_cast<double>(value) }
+#define CASE(name) VALUE(name, Enum::name)
+#define CASES(Type, ...)             \
+  {                                  \
+    using Enum = Type;               \
+    printEnum(#Type, {__VA_ARGS__}); \
+  }
+
+void printLayouts() {
+  LAYOUT(At, Exchange, OWN(scene), OWN(body), OWN(shape), OWN(joint), OWN(character), OWN(query),
+         AT(origin, query.sweep.ray.origin), AT(direction, query.sweep.ray.direction),
+         AT(maxDistance, query.sweep.ray.maxDistance), AT(geometry, query.sweep.geometry),
+         AT(rotation, query.sweep.rotation), AT(layerMask, query.filter.layerMask),
+         AT(includeTriggers, query.filter.includeTriggers), AT(ignoredBody, query.filter.ignoredBody),
+         AT(hasBlocks, query.filter.hasBlocks), AT(blocks, query.filter.blocks), AT(hit, query.hit),
+         OWN(pose), OWN(vector), OWN(point), OWN(number), AT(minCell, cells.min), AT(maxCell, cells.max),
+         OWN(ball), OWN(hasOnly), OWN(only), AT(blockFriction, material.friction),
+         AT(blockRestitution, material.restitution), OWN(list), OWN(hash))
+  LAYOUT(InQuery, Query, OWN(hit))
+  LAYOUT(InRay, Ray, OWN(origin), OWN(direction), OWN(maxDistance))
+  LAYOUT(InTransform, Transform, OWN(position), OWN(rotation))
+  LAYOUT(InGeometry, Geometry, OWN(kind), OWN(half), OWN(radius))
+  LAYOUT(InBlockSet, BlockSet, OWN(bits))
+  LAYOUT(InBox, Aabb, OWN(min), OWN(max))
+  LAYOUT(InScene, SceneSettings, OWN(gravity), OWN(substeps), OWN(sleep), OWN(triggersMeetTriggers),
+         OWN(triggerLayers), OWN(triggerStayLayers), OWN(contactLayers), OWN(contactStayLayers))
+  LAYOUT(InStats, SceneStats, OWN(colliders), OWN(awake), OWN(contacts), OWN(broadPhase), OWN(narrowPhase),
+         OWN(solver), OWN(finish), OWN(total))
+  LAYOUT(InBody, BodySettings, OWN(type), OWN(enabled), OWN(layer), OWN(mass), OWN(hasInertia), OWN(inertia),
+         OWN(hasCenterOfMass), OWN(centerOfMass), OWN(linearDamping), OWN(angularDamping), OWN(gravityScale),
+         OWN(locks), OWN(continuous), OWN(sensesContacts), OWN(maxAngularSpeed), OWN(maxDepenetrationSpeed),
+         OWN(sleepSpeed))
+  LAYOUT(InPose, BodyPose, OWN(position), OWN(rotation))
+  LAYOUT(InMotion, BodyMotion, OWN(linearVelocity), OWN(angularVelocity))
+  LAYOUT(InMass, BodyMass, OWN(center), OWN(inertia), OWN(mass))
+  LAYOUT(InShape, ShapeSettings, OWN(geometry), OWN(local), AT(friction, material.friction),
+         AT(staticFriction, material.staticFriction), AT(restitution, material.restitution),
+         AT(frictionCombine, material.frictionCombine), AT(restitutionCombine, material.restitutionCombine),
+         OWN(density), OWN(isTrigger))
+  LAYOUT(InPlacement, Placement, OWN(id))
+  LAYOUT(InJoint, JointSettings, OWN(type), OWN(frames), OWN(breakForce), OWN(breakTorque),
+         OWN(collideConnected), OWN(inverseMassScales), OWN(inverseInertiaScales), OWN(lower), OWN(upper),
+         OWN(stiffness), OWN(damping), OWN(motorSpeed), OWN(maxMotorTorque), OWN(gearRatio), OWN(freeSpin))
+  LAYOUT(InJointState, Joint, OWN(settings), OWN(pair), OWN(force), OWN(torque))
+  LAYOUT(InCharacter, CharacterSettings, OWN(stepHeight), OWN(snapDistance), OWN(skinWidth), OWN(maxSlope),
+         OWN(keepOnLedge), OWN(slideOnSteepSlopes), OWN(blockMask))
+  LAYOUT(InCharacterState, Character, OWN(settings), OWN(ground), OWN(hitCount), OWN(hits))
+  LAYOUT(InHit, Hit, OWN(shape), OWN(id), OWN(distance), OWN(point), OWN(normal), OWN(voxel), OWN(block))
+  LAYOUT(InEvent, Event, OWN(type), OWN(shapes), OWN(ids), OWN(layers), OWN(firstPoint), OWN(pointCount))
+  LAYOUT(InEventPoint, EventPoint, OWN(position), OWN(normal), OWN(impulse), OWN(separation))
+  LAYOUT(InDebugLine, DebugLine, OWN(from), OWN(to), OWN(colour))
+}
+
+void printConstants() {
+  printEnum("Limit",
+            {VALUE(bodies, kMaxBodies), VALUE(substeps, kMaxSubsteps), VALUE(layers, kLayerCount),
+             VALUE(coordinate, asWritten(kMaxCoordinate)), VALUE(size, asWritten(kMaxSize)),
+             VALUE(minMass, asWritten(kMinMass)), VALUE(mass, asWritten(kMaxMass)),
+             VALUE(magnitude, asWritten(kMaxMagnitude)), VALUE(step, asWritten(kMaxStep)),
+             VALUE(minStep, asWritten(kMinStep)), VALUE(cell, kMaxCell), VALUE(editCells, kMaxEditCells),
+             VALUE(blockBoxes, kMaxBlockBoxes), VALUE(stageBytes, kStageBytes)});
+  printEnum("Body", {VALUE(world, kWorldBody)});
+  printEnum("BatchPart", {VALUE(normals, kBatchNormals), VALUE(ids, kBatchIds), VALUE(voxels, kBatchVoxels)});
+  CASES(Part, CASE(Poses), CASE(Motions), CASE(Moved), CASE(Events), CASE(EventPoints), CASE(EventCount),
+        CASE(SceneSettings), CASE(Stats), CASE(BodySettings), CASE(Mass), CASE(ShapeSettings),
+        CASE(Placement), CASE(Joint))
+  CASES(Push, CASE(Force), CASE(ForceAtPoint), CASE(Torque), CASE(Impulse), CASE(ImpulseAtPoint),
+        CASE(AngularImpulse))
+  CASES(Search, CASE(Ray), CASE(Sweep), CASE(Overlap))
+  CASES(BodyType, CASE(Static), CASE(Kinematic), CASE(Dynamic))
+  CASES(ShapeKind, CASE(Sphere), CASE(Capsule), CASE(Box), CASE(Plane), CASE(Voxels))
+  CASES(EventType, CASE(TriggerEnter), CASE(TriggerStay), CASE(TriggerExit), CASE(ContactEnter),
+        CASE(ContactStay), CASE(ContactExit), CASE(JointBreak))
+}
+
+void printCall(const char* name, int arity) {
+  std::printf("  %s(", name);
+  for (int index = 0; index < arity; ++index) std::printf("%s%c: number", index > 0 ? ", " : "", 'a' + index);
+  std::printf("): number;\n");
+}
+
+}  // namespace
+
+int main() {
+  std::printf(
+      "// Written by `npm run layout` from bindings/. Offsets are in words of 4 bytes: `At` within the\n");
+  std::printf("// exchange, and each `In...` within its struct.\n");
+  std::printf(
+      "// biome-ignore-all lint/suspicious/noDuplicateEnumValues: a struct begins where its first member "
+      "does\n");
+  printLayouts();
+  printConstants();
+  std::printf(
+      "\n/** The functions of bindings/calls.hpp, in the order of its list. */\nexport interface Core {\n");
+#define PRINT_CALL(name) printCall(#name, WithNumbers<void, &bindings::name>::kArity);
+  SCREE_CALLS(PRINT_CALL)
+  std::printf("}\n");
+}

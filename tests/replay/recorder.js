@@ -1,0 +1,110 @@
+// Records what TypeScript asks of the wasm and what it answers, and has main.cpp play it on the native core.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createPhysics } from "scree-physics";
+import { compile, nativeBuild } from "../../scripts/lib/cmake.mjs";
+import { findToolchain } from "../../scripts/lib/toolchain.mjs";
+import { At, InEvent, InEventPoint, InHit, Part } from "../../web/api/layout.ts";
+
+const layout = readFileSync(new URL("../../web/api/layout.ts", import.meta.url), "utf8");
+const CALLS = [...layout.matchAll(/^ {2}(\w+)\(/gm)].map((match) => match[1]);
+/** Their results are addresses or sizes, which differ natively. */
+const UNRECORDED = ["locateExchange", "liveBytes", "locate"];
+const READ_STAGE = ["readPoses", "setRegion", "getRegion", "setBlockType", "raycastBatch"];
+
+/** Wraps the functions that `physics` calls. Returns the function that gives the recording so far. */
+function record(physics) {
+  const { core, heap, base } = physics.io;
+  let words = new Int32Array(1 << 16);
+  let length = 0;
+  const write = (items) => {
+    if (length + items.length > words.length) {
+      const larger = new Int32Array(2 * (length + items.length));
+      larger.set(words);
+      words = larger;
+    }
+    words.set(items, length);
+    length += items.length;
+  };
+  const digest = (hash, at, count) => {
+    let sum = hash;
+    for (let index = at; index < at + count; index++)
+      sum = Math.imul(sum ^ (index === base + At.list ? 0 : heap.i32[index]), 0x01000193);
+    return sum;
+  };
+  function digestEvents(hash, scene) {
+    const read = (part) => heap.i32[core.locate(scene, part, 0) >> 2];
+    let sum = hash;
+    for (let index = 0, count = read(Part.EventCount); index < count; index++) {
+      const at = (read(Part.Events) >> 2) + index * InEvent.words;
+      const points = (read(Part.EventPoints) >> 2) + heap.i32[at + InEvent.firstPoint] * InEventPoint.words;
+      sum = digest(
+        digest(sum, at, InEvent.words),
+        points,
+        heap.i32[at + InEvent.pointCount] * InEventPoint.words,
+      );
+    }
+    return sum;
+  }
+
+  const known = heap.i32.slice(base, base + At.words);
+  const stage = { at: 0, words: 0 };
+  const wrap =
+    (name) =>
+    (...values) => {
+      const changes = [];
+      for (let index = 0; index < At.words; index++)
+        if (heap.i32[base + index] !== known[index]) changes.push(index, heap.i32[base + index]);
+      const staged = READ_STAGE.includes(name) ? stage.words : 0;
+      write([
+        CALLS.indexOf(name),
+        ...[...values, 0, 0, 0, 0, 0].slice(0, 5),
+        changes.length / 2,
+        ...changes,
+        staged,
+      ]);
+      write(heap.i32.subarray(stage.at, stage.at + staged));
+      const result = core[name](...values);
+      if (name === "openStage") Object.assign(stage, { at: result >> 2, words: Math.ceil(values[0] / 4) });
+      let outputs = digest(digest(0, base, At.words), stage.at, staged);
+      if (name === "listHits") outputs = digest(outputs, heap.i32[base + At.list] >> 2, result * InHit.words);
+      if (name === "step") outputs = digestEvents(outputs, values[0]);
+      write([result, outputs]);
+      known.set(heap.i32.subarray(base, base + At.words));
+      return result;
+    };
+  const wrapped = CALLS.map((name) => [name, UNRECORDED.includes(name) ? core[name] : wrap(name)]);
+  Object.defineProperty(physics.io, "core", { value: Object.fromEntries(wrapped) });
+  return () => words.slice(0, length);
+}
+
+/** Runs `play` on a new engine, and returns all its calls into the wasm, up to the engine's end. */
+export async function recordCalls(play) {
+  const physics = await createPhysics({ threads: 1 });
+  const recording = record(physics);
+  await play(physics);
+  physics.destroy();
+  return recording();
+}
+
+/** Builds the player. Returns the function that plays a recording, throws if it fails, and gives the last hash. */
+export async function buildReplay(sanitize) {
+  const build = nativeBuild({ sanitize });
+  await compile(await findToolchain(), build, () => {}, "replay");
+  return (recording, threads) => {
+    const folder = mkdtempSync(join(tmpdir(), "scree-replay-"));
+    try {
+      writeFileSync(join(folder, "calls"), recording);
+      const options = { encoding: "utf8", stdio: "pipe" };
+      return execFileSync(
+        join(build.folder, "replay"),
+        [join(folder, "calls"), String(threads)],
+        options,
+      ).trim();
+    } finally {
+      rmSync(folder, { recursive: true });
+    }
+  };
+}

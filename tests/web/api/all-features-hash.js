@@ -1,0 +1,2 @@
+// Written by `npm run pin`.
+export const pinnedHash = "";

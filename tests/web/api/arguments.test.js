@@ -1,0 +1,173 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { runInNewContext } from "node:vm";
+import { createPhysics } from "scree-physics";
+import { describe, expect, test } from "vitest";
+import { isKept, isReadOnly, makeFixture, resolve, TABLE } from "./argument-table.js";
+import { addDynamic, addGrid, addGround, sharedEngine, sphere, vec, X, Y } from "./support.js";
+
+const makeScene = sharedEngine();
+
+const MEMBERS = Object.entries(TABLE).flatMap(([owner, [target, members]]) =>
+  Object.entries(members).map(([name, entry]) => ({
+    title: `${owner}.${name}`,
+    target: entry.on ?? target,
+    name,
+    entry,
+  })),
+);
+
+const isSetter = (entry) => entry.set !== undefined;
+const argumentsOf = ({ name, entry }) =>
+  isSetter(entry) ? [[name, entry.set]] : isReadOnly(entry) ? [] : Object.entries(entry);
+
+/** Calls, sets or reads a member with good arguments, but for `replaced` at `position`. */
+function use(member, fixture, position, replaced) {
+  const { target, name, entry } = member;
+  const values = argumentsOf(member).map(([, { good }], index) =>
+    resolve(index === position ? replaced : good, fixture),
+  );
+  if (isReadOnly(entry)) return fixture[target][name];
+  if (isSetter(entry)) return Object.assign(fixture[target], { [name]: values[0] });
+  return fixture[target][name](...values);
+}
+
+async function errorOf(act) {
+  try {
+    await act();
+  } catch (error) {
+    return error;
+  }
+}
+
+test("the table has every member of every interface with methods", () => {
+  const folder = new URL("../../../web/api/types/", import.meta.url);
+  const source = readdirSync(folder)
+    .map((file) => readFileSync(new URL(file, folder), "utf8"))
+    .join("\n");
+  const declared = {};
+  for (const [, name, body] of source.matchAll(/^export interface (\w+)[^{]*\{\n(.*?)^\}/gms)) {
+    const members = [...body.matchAll(/^ {2}(?:readonly )?(\w+)[(:?<]/gm)].map((match) => match[1]);
+    // A contact exists only within a listener, so it has its own test below.
+    if (/^ {2}\w+\(/m.test(body) && name !== "Contact") declared[name] = [...new Set(members)].sort();
+  }
+  const tabled = Object.entries(TABLE).map(([name, [, members]]) => [name, Object.keys(members).sort()]);
+  expect(Object.fromEntries(tabled)).toEqual(declared);
+});
+
+describe("a bad argument is refused by name, and changes nothing, in", () => {
+  test.each(MEMBERS.filter(({ entry }) => !isKept(entry)))("$title", async (member) => {
+    const fixture = makeFixture(makeScene.physics);
+    const state = () => `${fixture.scene.stateHash()} ${fixture.physics.allocatedBytes}`;
+    const before = state();
+    for (const [position, [argument, { bad }]] of argumentsOf(member).entries()) {
+      for (const [index, [value, part = argument]] of bad.entries()) {
+        const error = await errorOf(() => use(member, fixture, position, value));
+        const label = `bad value ${index} of ${argument} (${part}): ${error?.message}`;
+        expect(error, label).toBeDefined();
+        if (!/destroyed/.test(error.message)) expect(error.name, label).toMatch(/^(Type|Range)Error$/);
+        expect(error.message, label).toMatch(new RegExp(`^(set )?${member.name}: .*\\b${part}\\b`));
+        expect(error.message, label).toMatch(/, got .|collider|threads|limit/);
+        expect(state(), label).toBe(before);
+      }
+    }
+    await use(member, fixture);
+    fixture.scene.destroy();
+  });
+});
+
+describe.each([
+  ["itself", (fixture, target) => fixture[target].destroy()],
+  ["its scene", (fixture, target) => fixture[target === "physics" ? target : "scene"].destroy()],
+  ["the engine", (fixture) => fixture.physics.destroy()],
+])("after destroying %s", (_, destroy) => {
+  test.each([...new Set(MEMBERS.map(({ target }) => target))])(
+    "every use of the %s says that it is destroyed",
+    async (target) => {
+      const fixture = makeFixture(await createPhysics({ threads: 1 }));
+      destroy(fixture, target);
+      // Whatever takes its place must be out of its reach.
+      const successor = fixture.scene.destroyed ? undefined : addDynamic(fixture.scene, sphere());
+      for (const member of MEMBERS.filter((other) => other.target === target)) {
+        if (isKept(member.entry)) expect(() => fixture[target][member.name]).not.toThrow();
+        else expect((await errorOf(() => use(member, fixture)))?.message, member.title).toMatch(/destroyed/);
+        if (isSetter(member.entry))
+          expect(() => fixture[target][member.name], member.title).toThrow(/destroyed/);
+      }
+      fixture[target].destroy();
+      expect([fixture[target].destroyed, successor?.destroyed ?? false]).toEqual([true, false]);
+      fixture.physics.destroy();
+    },
+  );
+});
+
+test.each([
+  [() => makeScene().update(Number.NaN), RangeError, "update: dt must be a number from 0 to 10, got NaN"],
+  [() => makeScene().update("1"), TypeError, 'update: dt must be a number from 0 to 10, got "1"'],
+  [
+    () => makeScene().raycast(vec(0, -Infinity), X),
+    RangeError,
+    "raycast: origin.y must be a number from -1e+7 to 1e+7, got -Infinity",
+  ],
+  [() => makeScene().raycast(X, vec()), RangeError, "raycast: direction must not be zero, got (0, 0, 0)"],
+  [
+    () => makeScene().readPoses([], [1, 2]),
+    TypeError,
+    "readPoses: out must be a Float32Array of at least 0 items, got Array(2)",
+  ],
+  [
+    () => addDynamic(makeScene(), sphere()).moveTo(X),
+    TypeError,
+    `moveTo: the collider's type must be "kinematic", got "dynamic"`,
+  ],
+  [() => addGround(makeScene()).shapes[0].setSize(X), TypeError, 'setSize: not for a shape of type "plane"'],
+  [
+    () => Object.assign(addGround(makeScene()), { type: "dynamic" }),
+    RangeError,
+    /^set type: .* with a plane or voxels, got "dynamic"/,
+  ],
+  [
+    () =>
+      Object.assign(makeScene().addCharacter({ shape: sphere(), position: X }).collider, { type: "static" }),
+    RangeError,
+    /character/,
+  ],
+])("error %# reads as a sentence", (act, kind, message) => {
+  expect(act).toThrow(kind);
+  expect(act).toThrow(message);
+});
+
+test.each([
+  5,
+  { threads: 0 },
+  { threads: 1.5 },
+  { threads: "all" },
+  { wasmUrl: "/" },
+  { maxMemoryBytes: Number.NaN },
+  { maxMemoryBytes: 9 },
+])("createPhysics rejects the options %o", async (options) => {
+  await expect(createPhysics(options)).rejects.toThrow(
+    new RegExp(`^createPhysics: .*${Object.keys(options)[0] ?? "options"}.*, got `),
+  );
+});
+
+test("a contact refuses a bad index", () => {
+  const scene = makeScene();
+  addGround(scene);
+  addDynamic(scene, sphere(), vec(0, 0.5, 0));
+  scene.on("contactEnter", (_a, _b, contact) => {
+    for (const index of [-1, 1, 0.5, "0", undefined])
+      expect(() => contact.getPoint(index)).toThrow(/^getPoint: index /);
+  });
+  scene.update(1 / 60);
+  expect.assertions(5);
+});
+
+test("arrays of another realm, and views into larger buffers, are accepted", () => {
+  const scene = makeScene();
+  const out = runInNewContext("new Float32Array(20).subarray(3, 10)");
+  scene.readPoses([addDynamic(scene, sphere(), Y)], out);
+  expect([...out]).toEqual([0, 1, 0, 0, 0, 0, 1]);
+  const grid = addGrid(scene);
+  grid.setRegion(vec(), vec(2, 1, 1), Buffer.from([9, 8, 7, 6]).subarray(1));
+  expect([...grid.getRegion(vec(), vec(3, 1, 1))]).toEqual([8, 7, 0]);
+});

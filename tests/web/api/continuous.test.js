@@ -1,0 +1,111 @@
+import { describe, expect, test } from "vitest";
+import { seededRandom } from "./random.js";
+import {
+  addDynamic,
+  addGrid,
+  addKinematic,
+  addStatic,
+  box,
+  capsule,
+  cube,
+  length,
+  recordEvents,
+  run,
+  scale,
+  sharedEngine,
+  sphere,
+  vec,
+  WEIGHTLESS,
+} from "./support.js";
+
+const makeScene = sharedEngine();
+
+const BULLETS = [
+  ["sphere", sphere(0.025)],
+  ["box", cube(0.05)],
+  ["capsule", capsule(0.015, 0.02)],
+];
+
+/** Each has its near face at x = 0. */
+const WALLS = [
+  ["2 cm wall", (scene) => addStatic(scene, box(0.02, 400, 400), vec(0.01))],
+  ["one-cell voxel wall", (scene) => addGrid(scene).fill(vec(0, -100, -100), vec(1, 100, 100), 1)],
+  [
+    "wall of 10 cm voxels",
+    (scene) => addGrid(scene, { voxelSize: 0.1 }).fill(vec(0, -700, -700), vec(1, 700, 700), 1),
+  ],
+];
+
+describe.each(WALLS)("a %s", (_, addWall) => {
+  test.each(BULLETS)("stops a 5 cm %s at 400 m/s from 1,000 directions", (_, shape) => {
+    const random = seededRandom(4);
+    const scene = makeScene(WEIGHTLESS);
+    addWall(scene);
+    scene.setLayerCollision(1, 1, false);
+    const bullets = Array.from({ length: 1000 }, () => {
+      const direction = { ...random.vector(1), x: random.range(0.2, 1) };
+      const linearVelocity = scale(direction, 400 / length(direction));
+      const position = { ...random.vector(3), x: -random.range(0.1, linearVelocity.x / 30) };
+      const spin = { rotation: random.rotation(), angularVelocity: random.vector(20) };
+      return addDynamic(scene, shape, position, { layer: 1, linearVelocity, ...spin });
+    });
+    run(scene, 8, (step) => {
+      const through = bullets.filter((bullet) => bullet.getPosition().x > 0);
+      expect(through.length, `bullets past the face at step ${step}`).toBe(0);
+    });
+    // A box that lands on a corner may still be turning its last spin into speed.
+    expect(bullets.filter((bullet) => bullet.getLinearVelocity().x > 20).length).toBe(0);
+    scene.destroy();
+  });
+});
+
+describe.each(BULLETS)("a fast %s", (_, shape) => {
+  const FAST = { linearVelocity: vec(300) };
+
+  test.each([
+    ["dynamic", addDynamic],
+    ["kinematic", addKinematic],
+  ])("that is continuous hits a thin %s plate", (_, addPlate) => {
+    const scene = makeScene(WEIGHTLESS);
+    const plate = addPlate(scene, box(0.05, 4, 4), vec(), { linearVelocity: vec(-2) });
+    const bullet = addDynamic(scene, shape, vec(-12.3), { ...FAST, continuous: true });
+    run(scene, 10, () => expect(bullet.getPosition().x).toBeLessThan(plate.getPosition().x));
+  });
+
+  test("fires a thin trigger that it crosses within a step", () => {
+    const scene = makeScene(WEIGHTLESS);
+    addStatic(scene, box(0.02, 4, 4, { isTrigger: true }));
+    const events = recordEvents(scene);
+    const bullet = addDynamic(scene, shape, vec(-12.3), FAST);
+    run(scene, 10);
+    expect(events.map(([type]) => type)).toEqual(["triggerEnter", "triggerExit"]);
+    expect(bullet.getLinearVelocity().x).toBe(300);
+  });
+
+  test("does not fire a trigger behind the wall that stops it", () => {
+    const scene = makeScene(WEIGHTLESS);
+    addStatic(scene, box(0.02, 4, 4));
+    addStatic(scene, box(0.02, 4, 4, { isTrigger: true }), vec(1));
+    const events = recordEvents(scene);
+    addDynamic(scene, shape, vec(-12.3), FAST);
+    run(scene, 10);
+    expect([events.count("contactEnter") > 0, events.count("triggerEnter")]).toEqual([true, 0]);
+  });
+
+  test("passes a wall in a layer that it does not collide with", () => {
+    const scene = makeScene(WEIGHTLESS);
+    addStatic(scene, box(0.02, 4, 4), vec(), { layer: 3 });
+    scene.setLayerCollision(0, 3, false);
+    const bullet = addDynamic(scene, shape, vec(-12.3), FAST);
+    run(scene, 10);
+    expect(bullet.getPosition().x).toBeCloseTo(37.7, 2);
+  });
+});
+
+test("a fast ball bounces off a thin wall with its restitution", () => {
+  const scene = makeScene(WEIGHTLESS);
+  addStatic(scene, box(0.02, 4, 4, { restitution: 0.5 }));
+  const ball = addDynamic(scene, sphere(0.05, { restitution: 0.5 }), vec(-7), { linearVelocity: vec(200) });
+  run(scene, 6);
+  expect(ball.getLinearVelocity().x).toBeCloseTo(-100, 0);
+});

@@ -1,0 +1,98 @@
+import { createPhysics } from "scree-physics";
+import { beforeAll, describe, expect, test } from "vitest";
+import { buildAllFeatures, runAllFeatures } from "./all-features.js";
+import { pinnedHash } from "./all-features-hash.js";
+import { seededRandom } from "./random.js";
+import {
+  addDynamic,
+  addGround,
+  addStatic,
+  box,
+  createUnthreaded,
+  cube,
+  run,
+  sphere,
+  vec,
+} from "./support.js";
+
+async function withEngine(threads, use) {
+  const physics = await (threads === "unthreaded" ? createUnthreaded() : createPhysics({ threads }));
+  expect(threads === "unthreaded" ? physics.maxThreadCount : physics.threadCount).toBe(Number(threads) || 1);
+  try {
+    return await use(physics);
+  } finally {
+    physics.destroy();
+  }
+}
+
+describe("a pile of 1,000 bodies has one hash after 600 steps", () => {
+  /** Runs an equal share of the steps on each of `counts` threads. */
+  async function pileHash(physics, counts = [physics.threadCount]) {
+    const random = seededRandom(1);
+    const scene = physics.createScene({ sleep: false });
+    addGround(scene);
+    for (const side of [-7, 7]) {
+      addStatic(scene, box(1, 40, 15), vec(side, 0, 0));
+      addStatic(scene, box(15, 40, 1), vec(0, 0, side));
+    }
+    for (let index = 0; index < 1000; index++) {
+      const [x, z, y] = [index % 10, Math.floor(index / 10) % 10, Math.floor(index / 100)];
+      const position = vec(1.2 * x - 5.4, 1.4 * y + 1, 1.2 * z - 5.4);
+      addDynamic(scene, random.chance(0.5) ? sphere() : cube(0.8), position, { rotation: random.rotation() });
+    }
+    for (const count of counts) {
+      await physics.setThreadCount(count);
+      run(scene, 600 / counts.length);
+    }
+    expect(scene.stats.contacts).toBeGreaterThan(1500);
+    return scene.stateHash();
+  }
+
+  let onOneThread;
+  beforeAll(async () => {
+    onOneThread = await withEngine(1, pileHash);
+  });
+
+  test.each([2, 4, "unthreaded"])("on one thread and on %s", async (threads) => {
+    expect(await withEngine(threads, pileHash)).toBe(onOneThread);
+  });
+
+  test("with the thread count changed on the way", async () => {
+    expect(await withEngine(1, (physics) => pileHash(physics, [2, 4, 1, 3, 1, 2]))).toBe(onOneThread);
+  });
+});
+
+describe("the scene with all features", () => {
+  test.each([1, 2, 3, 8, "unthreaded"])("has the pinned hash on threads: %s", async (threads) => {
+    expect(await withEngine(threads, runAllFeatures)).toBe(pinnedHash);
+  });
+
+  test("is changed by no other scene, query, read or listener", async () => {
+    const digestOf = (physics, meddle) => {
+      const { scene, frame, digest } = buildAllFeatures(physics);
+      const between = meddle?.(scene);
+      for (let index = 0; index < 90; index++) {
+        between?.(index);
+        frame(index);
+      }
+      return digest();
+    };
+    const alone = await withEngine(1, digestOf);
+    const watched = await withEngine(1, (physics) => {
+      const neighbour = buildAllFeatures(physics);
+      return digestOf(physics, (scene) => {
+        scene.on("contactStay", (a) => a.collider.getInertia());
+        return (index) => {
+          if (index % 4 === 0) neighbour.frame(index / 4);
+          scene.stateHash();
+          if (index % 30 === 0) scene.debugLines();
+          for (const { collider } of scene.overlap(sphere(3), { position: vec(index / 9) })) {
+            collider.getPointVelocity(vec());
+            expect(collider.mass + scene.stats.awake).toBeGreaterThan(0);
+          }
+        };
+      });
+    });
+    expect(watched).toBe(alone);
+  });
+});

@@ -1,0 +1,212 @@
+import { describe, expect, test } from "vitest";
+import {
+  addDynamic,
+  addGrid,
+  addGround,
+  addKinematic,
+  addStatic,
+  box,
+  capsule,
+  cube,
+  DT,
+  expectNear,
+  length,
+  run,
+  sharedEngine,
+  sphere,
+  turn,
+  vec,
+  X,
+  Y,
+  Z,
+} from "./support.js";
+
+const makeScene = sharedEngine();
+const all = (size) => vec(size, size, size);
+
+/** Each adds something extreme near the origin, and returns the colliders that must stay finite. */
+const EXTREMES = {
+  "10,000 spheres at one point": (scene) =>
+    Array.from({ length: 10000 }, () => addDynamic(scene, sphere(), vec(0, 5, 0))),
+  "a mass ratio of 10⁹": (scene) =>
+    [1e-3, 1e6, 1e-3].map((mass, level) => addDynamic(scene, cube(), vec(0, 0.5 + level, 0), { mass })),
+  "the widest mass ratio, joined": (scene) => {
+    const [a, b] = [1e-9, 1e18].map((mass, level) =>
+      addDynamic(scene, cube(), vec(level, 0.5 + level, 0), { mass }),
+    );
+    scene.addJoint({ type: "fixed", a, b, anchor: Y });
+    scene.addJoint({
+      type: "hinge",
+      a,
+      anchor: vec(),
+      axis: Z,
+      motor: { velocity: 1e6, maxTorque: Infinity },
+    });
+    return [a, b];
+  },
+  "shapes of no size": (scene) =>
+    [sphere(0), cube(0), capsule(0, 0), capsule(0, 1), box(1, 0, 1)].flatMap((shape) => [
+      addDynamic(scene, shape, Y),
+      addDynamic(scene, shape, Y),
+    ]),
+  "shapes of the least size": (scene) =>
+    [1e-30, 1e-15, 1e-6].flatMap((size) =>
+      [sphere(size), cube(size)].map((shape) => addDynamic(scene, shape, Y)),
+    ),
+  "shapes of the largest size": (scene) =>
+    [sphere(1e6), cube(1e6), capsule(1e6, 1e6)].map((shape) =>
+      addDynamic(scene, { ...shape, density: 1e18 }, Y),
+    ),
+  "a needle that spins": (scene) => [
+    addDynamic(scene, box(1e-4, 1e3, 1e-4), vec(0, 600, 0), { angularVelocity: all(1e18) }),
+  ],
+  "no density and no shapes": (scene) => [
+    addDynamic(scene, cube(1, { density: 0 }), Y),
+    scene.addCollider({ type: "dynamic" }),
+  ],
+  "the least and the most inertia": (scene) =>
+    [vec(1e-19, 1e18, 1), all(1e-19)].map((inertia) =>
+      addDynamic(scene, cube(), Y, { inertia, centerOfMass: all(1e6), angularVelocity: all(9) }),
+    ),
+  "the largest pushes on the least mass": (scene) => {
+    const body = addDynamic(scene, sphere(1e-6), Y, { mass: 1e-9 });
+    body.applyImpulse(all(1e18), all(-1e7));
+    body.applyForce(all(1e18), vec(1e7, -1e7, 0));
+    body.applyAngularImpulse(all(1e18));
+    return [body];
+  },
+  "the most damping, friction and bounce": (scene) =>
+    [0, 1e18].map((linearDamping) =>
+      addDynamic(scene, cube(1, { friction: 1e6, restitution: 100, restitutionCombine: "max" }), Y, {
+        linearDamping,
+        angularDamping: linearDamping,
+        gravityScale: 1e6,
+      }),
+    ),
+  "the stiffest spring, stretched across the world": (scene) => {
+    const a = addDynamic(scene, sphere(), Y, { mass: 1e-9 });
+    scene.addJoint({
+      type: "spring",
+      a,
+      anchor: Y,
+      anchorB: all(1e7),
+      maxDistance: 0,
+      stiffness: 1e18,
+      damping: 1e18,
+    });
+    scene.addJoint({ type: "spring", a, anchor: Y, anchorB: Y, minDistance: 1e7 });
+    return [a];
+  },
+  "joints that contradict each other": (scene) => {
+    const a = addDynamic(scene, cube(), Y);
+    for (const [x, type] of ["fixed", "ball", "hinge"].entries()) {
+      scene
+        .addJoint({ type, a, anchor: all(1e7), axis: X, massScaleA: 1e-6 })
+        .setFrameB({ position: vec(x), rotation: turn(Z, 3) });
+    }
+    return [a];
+  },
+  "a kinematic box that crosses the world in a step": (scene) => {
+    const mover = addKinematic(scene, cube(), vec(-1, 0.5, 0));
+    mover.moveTo(vec(1e7, 0.5, 0), turn(Y, 3));
+    return [mover, addDynamic(scene, cube(), vec(0, 0.5, 0))];
+  },
+  "a body crushed into the floor": (scene) => [
+    addDynamic(scene, cube(), vec(0, 0.5, 0)),
+    addKinematic(scene, cube(9), vec(0, 6, 0), { linearVelocity: vec(0, -20, 0) }),
+  ],
+  "a kilometre box on millimetre cells": (scene) => {
+    addGrid(scene, { voxelSize: 1e-3 }).fill(all(-100), all(100), 1);
+    return [addDynamic(scene, cube(1000), vec(0, 500, 0), { rotation: turn(X, 0.01) })];
+  },
+  "a body at the edge of the world and of a grid": (scene) => {
+    addGrid(scene, { voxelSize: 9.5 }).fill(all(2 ** 20 - 4), all(2 ** 20 + 1), 1);
+    return [all(1e7), all(9.5 * 2 ** 20)].map((position) =>
+      addDynamic(scene, cube(), position, { linearVelocity: all(400) }),
+    );
+  },
+};
+
+function expectFinite(colliders) {
+  const sum = (body) =>
+    [body.getPosition(), body.getRotation(), body.getLinearVelocity(), body.getAngularVelocity()].reduce(
+      (total, vector) => total + length(vector),
+      body.mass,
+    );
+  expect(colliders.filter((body) => !Number.isFinite(sum(body))).length).toBe(0);
+}
+
+describe.each([DT, 1e-9, 10])("in steps of %d s", (dt) => {
+  test.each(Object.entries(EXTREMES))("%s stays finite, and harms nothing else", (_, addExtreme) => {
+    const bystanderAfter = (add) => {
+      const scene = makeScene();
+      scene.setLayerCollision(0, 1, false);
+      addGround(scene);
+      addGround(scene).layer = 1;
+      const bystander = addDynamic(scene, sphere(), vec(50, 0.7, 50), { layer: 1 });
+      const colliders = add(scene);
+      for (let step = 0; step < (colliders.length > 1000 || dt > 1 ? 3 : 60); step++) scene.update(dt);
+      expectFinite(colliders);
+      const position = bystander.getPosition();
+      scene.destroy();
+      return position;
+    };
+    const beside = bystanderAfter(addExtreme);
+    expect(Number.isFinite(beside.y)).toBe(true);
+    if (dt < 1)
+      expectNear(
+        beside,
+        bystanderAfter(() => []),
+        2e-3,
+      );
+  });
+});
+
+test("a body that falls for ever stops at the world's edge", () => {
+  const scene = makeScene({ substeps: 1 });
+  const ball = addDynamic(scene, sphere());
+  for (let step = 0; step < 3000; step++) scene.update(10);
+  expectFinite([ball]);
+  expectNear(ball.getPosition().y, -1e7, 1e4);
+  ball.setTransform(ball.getPosition(), ball.getRotation());
+});
+
+test("shifting the origin again and again leaves every position within the limit", () => {
+  const scene = makeScene();
+  const colliders = [addStatic(scene, cube()), addDynamic(scene, cube(), Y)];
+  for (let shift = 0; shift < 100; shift++) {
+    scene.shiftOrigin(all(1e7));
+    run(scene, 1);
+  }
+  for (const collider of colliders) collider.setTransform(collider.getPosition());
+});
+
+test("-0 and denormal numbers count as 0", () => {
+  const hashOf = (zero) => {
+    const scene = makeScene({ gravity: vec(zero, -10, zero) });
+    addGround(scene, { friction: zero });
+    const desc = { rotation: { ...all(zero), w: 1 }, linearVelocity: all(zero), linearDamping: zero };
+    addDynamic(scene, capsule(0.5, zero), vec(zero, 0.5, zero), desc).applyTorque(all(zero));
+    run(scene, 5);
+    return scene.stateHash();
+  };
+  for (const zero of [-0, 5e-324, 1e-40]) expect(hashOf(zero)).toBe(hashOf(0));
+});
+
+test("an edit past the limit is refused at once, by stating it, and emptying has none", () => {
+  const grid = addGrid(makeScene());
+  grid.set(1, 2, 3, 1);
+  const edits = [
+    () => grid.fill(all(-1e6), all(1e6), 1),
+    () => grid.fillSphere(vec(), 1e6, 1),
+    () => grid.getRegion(vec(), all(1e6)),
+    () => grid.setRegion(vec(), all(1e6), new Uint8Array(1)),
+  ];
+  for (const edit of edits)
+    expect(edit).toThrow(
+      expect.objectContaining({ name: "RangeError", message: expect.stringContaining(`${2 ** 27}`) }),
+    );
+  expect(grid.get(1, 2, 3)).toBe(1);
+  grid.unload(all(-(2 ** 20)), all(2 ** 20));
+  expect(grid.get(1, 2, 3)).toBe(0);
+});

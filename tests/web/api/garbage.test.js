@@ -1,0 +1,28 @@
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { beforeAll, describe, expect, test } from "vitest";
+
+describe.each([1, 2])("1,000 frames on %i threads", (threads) => {
+  let allocated;
+  beforeAll(() => {
+    const program = fileURLToPath(new URL("garbage-frames.mjs", import.meta.url));
+    // With the optimiser on the same thread, the code is warm after the same number of frames on any machine.
+    const flags = ["--expose-gc", "--no-concurrent-recompilation", "--min-semi-space-size=16"];
+    allocated = JSON.parse(
+      execFileSync(process.execPath, [...flags, program, String(threads)], { encoding: "utf8" }),
+    );
+  });
+
+  // The smallest object takes 12 bytes, so under 1,000 in all is none per frame.
+  test.each(["stepping and events", "getters", "setters", "bulk reads", "casts", "move", "edits"])(
+    "of %s allocate nothing",
+    (name) => {
+      expect(Math.abs(allocated[name].heap)).toBeLessThan(1000);
+      expect(allocated[name].wasm).toBe(0);
+    },
+  );
+
+  test("of getters without out are seen to allocate", () => {
+    expect(allocated["getters without out"].heap).toBeGreaterThan(12_000);
+  });
+});

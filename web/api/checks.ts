@@ -1,0 +1,138 @@
+// Every check of an argument. An error names the call, the argument and the value.
+import { Limit } from "./layout.js";
+
+let call = "";
+
+/** Names the public call that is under way, for the errors below. */
+export function begin(name: string): void {
+  call = name;
+}
+
+export function failure(message: string, kind: ErrorConstructor = Error): Error {
+  return new kind(`${call}: ${message}`);
+}
+
+function show(value: unknown, nested = false): string {
+  if (typeof value === "string") return JSON.stringify(value.slice(0, 60));
+  if (typeof value === "bigint") return `${value}n`;
+  if (typeof value === "function") return "a function";
+  if (!isObject(value)) return String(value);
+  const kind = value.constructor?.name ?? "Object";
+  if ("length" in value) return `${kind}(${show(value.length, true)})`;
+  if (nested || kind !== "Object") return `an object (${kind})`;
+  const members = Object.entries(value).slice(0, 6);
+  return `{${members.map(([key, member]) => `${key}: ${show(member, true)}`).join(", ")}}`;
+}
+
+/** A value of the right type that is refused all the same gets a `RangeError`. */
+export function refuse(name: string, wanted: string, value: unknown, hasRightType = false): never {
+  throw failure(`${name} must be ${wanted}, got ${show(value)}`, hasRightType ? RangeError : TypeError);
+}
+
+/** The result of a call into the core, which is negative if memory ran out. */
+export function checkMemory(result: number): number {
+  if (result < 0) throw failure("out of memory");
+  return result;
+}
+
+export function isObject(value: unknown): value is object {
+  return typeof value === "object" && value !== null;
+}
+
+export function checkObject<T>(name: string, value: T): T & object {
+  return isObject(value) ? value : refuse(name, "an object", value);
+}
+
+const NO_OPTIONS = {};
+
+export function checkOptions<T extends object>(options: T | undefined, name = "options"): Partial<T> {
+  return options === undefined ? NO_OPTIONS : checkObject(name, options);
+}
+
+/** Null is accepted, so that the result of the last cast can be passed to the next. */
+export function checkOut<T>(out: T | undefined): T | undefined {
+  return out === undefined || out === null ? undefined : checkObject("out", out);
+}
+
+export function checkFunction<T>(name: string, value: T): T {
+  return typeof value === "function" ? value : refuse(name, "a function", value);
+}
+
+export function checkFlag(name: string, value: unknown): number {
+  return typeof value === "boolean" ? +value : refuse(name, "true or false", value);
+}
+
+/** Returns the index of `value` among `choices`. */
+export function checkChoice(name: string, value: unknown, choices: readonly unknown[]): number {
+  const index = choices.indexOf(value);
+  return index < 0
+    ? refuse(name, `one of "${choices.join('", "')}"`, value, typeof value === "string")
+    : index;
+}
+
+function refuseNumber(name: string, value: unknown, kind: string, min: number, max: number): never {
+  const bound = (limit: number): string | number =>
+    limit !== 0 && limit % 1e6 === 0 ? limit.toExponential() : limit;
+  refuse(name, `a ${kind} from ${bound(min)} to ${bound(max)}`, value, typeof value === "number");
+}
+
+/** Infinity passes only as `max`. */
+export function checkNumber(name: string, value: unknown, min: number, max: number): number {
+  return typeof value === "number" && value >= min && value <= max
+    ? value
+    : refuseNumber(name, value, "number", min, max);
+}
+
+export function checkInteger(name: string, value: unknown, min: number, max: number): number {
+  return typeof value === "number" && Number.isInteger(value) && value >= min && value <= max
+    ? value | 0
+    : refuseNumber(name, value, "whole number", min, max);
+}
+
+export function checkLayer(name: string, value: unknown): number {
+  return checkInteger(name, value, 0, Limit.layers - 1);
+}
+
+/** Signed or not, since JavaScript's bit operators give both. */
+export function checkMask(name: string, value: unknown): number {
+  return checkInteger(name, value, -(2 ** 31), 2 ** 32 - 1);
+}
+
+export function checkBlock(name: string, value: unknown): number {
+  return checkInteger(name, value, 0, 255);
+}
+
+/**
+ * Throws for the first bad component of a vector or quaternion that a hot path has found fault with.
+ * Those test in line, because a number that is passed to a function may have to be boxed.
+ */
+export function refuseComponents(
+  name: string,
+  value: unknown,
+  keys: string,
+  min: number,
+  max: number,
+  check = checkNumber,
+): never {
+  if (!isObject(value)) refuse(name, `{${[...keys].join(", ")}}`, value);
+  const components = [...keys].map((key) => (value as Record<string, unknown>)[key]);
+  for (const [index, component] of components.entries()) check(`${name}.${keys[index]}`, component, min, max);
+  throw failure(`${name} must not be zero, got (${components.join(", ")})`, RangeError);
+}
+
+export function checkList<T>(name: string, value: readonly T[]): readonly T[] {
+  return Array.isArray(value) ? value : refuse(name, "an array", value);
+}
+
+/** By tag, since an array from another realm, such as a frame, is no instance of this one's class. */
+export function checkTypedArray<T extends ArrayLike<number> & { [Symbol.toStringTag]: string }>(
+  name: string,
+  value: T,
+  type: T[typeof Symbol.toStringTag],
+  length: number,
+): T {
+  const hasRightType = ArrayBuffer.isView(value) && value[Symbol.toStringTag] === type;
+  return hasRightType && value.length >= length
+    ? value
+    : refuse(name, `a ${type} of at least ${length} items`, value, hasRightType);
+}

@@ -1,0 +1,268 @@
+// Checked writes to the wasm heap, and reads from it. Every `at` is an index of a 4-byte word.
+import type { Heap } from "../runtime/index.js";
+import {
+  checkBlock,
+  checkInteger,
+  checkList,
+  checkMemory,
+  checkOut,
+  isObject,
+  refuseComponents,
+} from "./checks.js";
+import { At, type Core, InBlockSet, InTransform, Limit } from "./layout.js";
+import type { Quat, Vec3 } from "./types/math.js";
+
+/**
+ * Adding this and taking it off again turns -0, and all that is under 1e-20, into 0. The core would be
+ * slowed a hundredfold by denormal floats, and could not invert them.
+ */
+const SNAP = 2 ** -14;
+
+/** One wasm instance, as the objects of the API see it. */
+export class Exchange {
+  declare readonly core: Core;
+  declare readonly heap: Heap;
+  /** Where `At` counts from. */
+  readonly base: number;
+  /** Words put aside while user code runs, which may call the API and so overwrite them. */
+  stack = new Int32Array(256);
+  /** The stack's first free word. Whoever raises it restores it, also after an exception. */
+  top = 0;
+
+  constructor(core: Core, heap: Heap) {
+    // Not enumerable, so that logging or comparing a collider does not walk the whole heap.
+    Object.defineProperties(this, {
+      core: { value: core, configurable: true },
+      heap: { value: heap, configurable: true },
+    });
+    this.base = core.locateExchange() >> 2;
+  }
+
+  /** Lets the heap be collected, though the game may hold on to destroyed objects. */
+  release(): void {
+    Object.defineProperties(this, { core: { value: undefined }, heap: { value: undefined } });
+  }
+
+  /** Returns where on the stack the words went. */
+  save(from: number, count: number): number {
+    const start = this.top;
+    if (start + count > this.stack.length) {
+      const larger = new Int32Array(2 * (start + count));
+      larger.set(this.stack);
+      this.stack = larger;
+    }
+    const { stack } = this;
+    const { i32 } = this.heap;
+    for (let index = 0; index < count; index++) stack[start + index] = i32[from + index];
+    this.top += count;
+    return start;
+  }
+
+  restore(start: number, to: number, count: number): void {
+    const { stack } = this;
+    const { i32 } = this.heap;
+    for (let index = 0; index < count; index++) i32[to + index] = stack[start + index];
+  }
+
+  /** Room for bulk data, until `core.closeStage()`. The heap may grow. */
+  openStage(bytes: number): number {
+    return checkMemory(bytes < 2 ** 31 ? this.core.openStage(bytes) : -1) >> 2;
+  }
+
+  /** The first word of the items that the last call counted. */
+  list(): number {
+    return this.heap.i32[this.base + At.list] >> 2;
+  }
+
+  // The writes below go to the exchange: their `at` is one of `At`.
+
+  putInteger(at: number, value: number): void {
+    this.heap.i32[this.base + at] = value;
+  }
+
+  putFloat(at: number, value: number): void {
+    this.heap.f32[this.base + at] = value + SNAP - SNAP;
+  }
+
+  putVector(at: number, name: string, vector: Vec3, max: number, min = -max): void {
+    if (isObject(vector)) {
+      const { x, y, z } = vector;
+      if (
+        typeof x === "number" &&
+        x >= min &&
+        x <= max &&
+        typeof y === "number" &&
+        y >= min &&
+        y <= max &&
+        typeof z === "number" &&
+        z >= min &&
+        z <= max
+      ) {
+        const { f32 } = this.heap;
+        const to = this.base + at;
+        f32[to] = x + SNAP - SNAP;
+        f32[to + 1] = y + SNAP - SNAP;
+        f32[to + 2] = z + SNAP - SNAP;
+        return;
+      }
+    }
+    refuseComponents(name, vector, "xyz", min, max);
+  }
+
+  putPoint(at: number, name: string, point: Vec3): void {
+    this.putVector(at, name, point, Limit.coordinate, -Limit.coordinate);
+  }
+
+  /** A force, a velocity or the like. */
+  putQuantity(at: number, name: string, quantity: Vec3): void {
+    this.putVector(at, name, quantity, Limit.magnitude, -Limit.magnitude);
+  }
+
+  /** At unit length, from any finite length but zero. */
+  putDirection(at: number, name: string, direction: Vec3): void {
+    if (isObject(direction)) {
+      let { x, y, z } = direction;
+      if (typeof x === "number" && typeof y === "number" && typeof z === "number") {
+        let squared = x * x + y * y + z * z;
+        if (!(squared > 1e-200 && squared < 1e200)) {
+          const largest = Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
+          x /= largest;
+          y /= largest;
+          z /= largest;
+          squared = x * x + y * y + z * z;
+        }
+        if (squared > 0) {
+          const scale = 1 / Math.sqrt(squared);
+          const { f32 } = this.heap;
+          const to = this.base + at;
+          f32[to] = x * scale + SNAP - SNAP;
+          f32[to + 1] = y * scale + SNAP - SNAP;
+          f32[to + 2] = z * scale + SNAP - SNAP;
+          return;
+        }
+      }
+    }
+    refuseComponents(name, direction, "xyz", -Number.MAX_VALUE, Number.MAX_VALUE);
+  }
+
+  /** At unit length, from any finite length but zero. */
+  putRotation(at: number, name: string, rotation: Quat): void {
+    if (isObject(rotation)) {
+      let { x, y, z, w } = rotation;
+      if (typeof x === "number" && typeof y === "number" && typeof z === "number" && typeof w === "number") {
+        let squared = x * x + y * y + z * z + w * w;
+        if (!(squared > 1e-200 && squared < 1e200)) {
+          const largest = Math.max(Math.abs(x), Math.abs(y), Math.abs(z), Math.abs(w));
+          x /= largest;
+          y /= largest;
+          z /= largest;
+          w /= largest;
+          squared = x * x + y * y + z * z + w * w;
+        }
+        if (squared > 0) {
+          // One that is of unit length as floats go is kept bit for bit, so that a pose can be read and set back.
+          const scale = Math.abs(squared - 1) < 4e-7 ? 1 : 1 / Math.sqrt(squared);
+          const { f32 } = this.heap;
+          const to = this.base + at;
+          f32[to] = x * scale + SNAP - SNAP;
+          f32[to + 1] = y * scale + SNAP - SNAP;
+          f32[to + 2] = z * scale + SNAP - SNAP;
+          f32[to + 3] = w * scale + SNAP - SNAP;
+          return;
+        }
+      }
+    }
+    refuseComponents(name, rotation, "xyzw", -Number.MAX_VALUE, Number.MAX_VALUE);
+  }
+
+  /** Leaves what is there for each part that is undefined. */
+  putPose(
+    at: number,
+    prefix: string,
+    position: Vec3 | undefined,
+    rotation: Quat | undefined,
+    reach: number,
+  ): void {
+    if (position !== undefined)
+      this.putVector(at + InTransform.position, `${prefix}position`, position, reach);
+    if (rotation !== undefined) this.putRotation(at + InTransform.rotation, `${prefix}rotation`, rotation);
+  }
+
+  putCell(at: number, name: string, cell: Vec3, min: number, max: number): void {
+    if (isObject(cell)) {
+      const { x, y, z } = cell;
+      const isWhole = Number.isInteger(x) && Number.isInteger(y) && Number.isInteger(z);
+      if (isWhole && Math.min(x, y, z) >= min && Math.max(x, y, z) <= max) {
+        const { i32 } = this.heap;
+        const to = this.base + at;
+        i32[to] = x;
+        i32[to + 1] = y;
+        i32[to + 2] = z;
+        return;
+      }
+    }
+    refuseComponents(name, cell, "xyz", min, max, checkInteger);
+  }
+
+  /** A set of block types at `at`, and whether there is one at `flagAt`. */
+  putBlocks(flagAt: number, at: number, name: string, blocks: readonly number[] | undefined): void {
+    this.putInteger(flagAt, +(blocks !== undefined));
+    if (blocks === undefined) return;
+    const { i32 } = this.heap;
+    const to = this.base + at;
+    for (let word = 0; word < InBlockSet.words; word++) i32[to + word] = 0;
+    for (let index = 0, count = checkList(name, blocks).length; index < count; index++) {
+      const block = checkBlock(name, blocks[index]);
+      i32[to + (block >> 5)] |= 1 << block;
+    }
+  }
+
+  // The reads below are from anywhere in the heap.
+
+  vector(at: number, out?: Vec3): Vec3 {
+    const { f32 } = this.heap;
+    const x = f32[at];
+    const y = f32[at + 1];
+    const z = f32[at + 2];
+    const vector = checkOut(out);
+    if (!vector) return { x, y, z };
+    vector.x = x;
+    vector.y = y;
+    vector.z = z;
+    return vector;
+  }
+
+  rotation(at: number, out?: Quat): Quat {
+    const { f32 } = this.heap;
+    const x = f32[at];
+    const y = f32[at + 1];
+    const z = f32[at + 2];
+    const w = f32[at + 3];
+    const rotation = checkOut(out);
+    if (!rotation) return { x, y, z, w };
+    rotation.x = x;
+    rotation.y = y;
+    rotation.z = z;
+    rotation.w = w;
+    return rotation;
+  }
+
+  /** A vector that was set by hand, times `factor`, as it was written. */
+  setting(at: number, out?: Vec3, factor = 1): Vec3 {
+    const vector = checkOut(out) ?? { x: 0, y: 0, z: 0 };
+    const { f32 } = this.heap;
+    vector.x = asWritten(f32[at] * factor);
+    vector.y = asWritten(f32[at + 1] * factor);
+    vector.z = asWritten(f32[at + 2] * factor);
+    return vector;
+  }
+}
+
+/** The shortest decimal that gives this float: 0.6, and not 0.6000000238. */
+export function asWritten(float: number): number {
+  for (let scale = 1; scale < 1e13; scale *= 10) {
+    const decimal = Math.round(float * scale) / scale;
+    if (Math.fround(decimal) === float) return decimal;
+  }
+  return float;
+}

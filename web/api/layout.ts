@@ -1,0 +1,379 @@
+// Written by `npm run layout` from bindings/. Offsets are in words of 4 bytes: `At` within the
+// exchange, and each `In...` within its struct.
+// biome-ignore-all lint/suspicious/noDuplicateEnumValues: a struct begins where its first member does
+
+export enum At {
+  scene = 0,
+  body = 10,
+  shape = 31,
+  joint = 50,
+  character = 80,
+  query = 87,
+  origin = 87,
+  direction = 90,
+  maxDistance = 93,
+  geometry = 94,
+  rotation = 99,
+  layerMask = 103,
+  includeTriggers = 104,
+  ignoredBody = 105,
+  hasBlocks = 106,
+  blocks = 107,
+  hit = 115,
+  pose = 128,
+  vector = 135,
+  point = 138,
+  number = 141,
+  minCell = 142,
+  maxCell = 145,
+  ball = 148,
+  hasOnly = 156,
+  only = 157,
+  blockFriction = 165,
+  blockRestitution = 166,
+  list = 167,
+  hash = 168,
+  words = 170,
+}
+
+export enum InQuery {
+  hit = 28,
+  words = 41,
+}
+
+export enum InRay {
+  origin = 0,
+  direction = 3,
+  maxDistance = 6,
+  words = 7,
+}
+
+export enum InTransform {
+  position = 0,
+  rotation = 3,
+  words = 7,
+}
+
+export enum InGeometry {
+  kind = 0,
+  half = 1,
+  radius = 4,
+  words = 5,
+}
+
+export enum InBlockSet {
+  bits = 0,
+  words = 8,
+}
+
+export enum InBox {
+  min = 0,
+  max = 3,
+  words = 6,
+}
+
+export enum InScene {
+  gravity = 0,
+  substeps = 3,
+  sleep = 4,
+  triggersMeetTriggers = 5,
+  triggerLayers = 6,
+  triggerStayLayers = 7,
+  contactLayers = 8,
+  contactStayLayers = 9,
+  words = 10,
+}
+
+export enum InStats {
+  colliders = 0,
+  awake = 1,
+  contacts = 2,
+  broadPhase = 3,
+  narrowPhase = 4,
+  solver = 5,
+  finish = 6,
+  total = 7,
+  words = 8,
+}
+
+export enum InBody {
+  type = 0,
+  enabled = 1,
+  layer = 2,
+  mass = 3,
+  hasInertia = 4,
+  inertia = 5,
+  hasCenterOfMass = 8,
+  centerOfMass = 9,
+  linearDamping = 12,
+  angularDamping = 13,
+  gravityScale = 14,
+  locks = 15,
+  continuous = 16,
+  sensesContacts = 17,
+  maxAngularSpeed = 18,
+  maxDepenetrationSpeed = 19,
+  sleepSpeed = 20,
+  words = 21,
+}
+
+export enum InPose {
+  position = 0,
+  rotation = 4,
+  words = 8,
+}
+
+export enum InMotion {
+  linearVelocity = 0,
+  angularVelocity = 4,
+  words = 16,
+}
+
+export enum InMass {
+  center = 12,
+  inertia = 20,
+  mass = 23,
+  words = 24,
+}
+
+export enum InShape {
+  geometry = 0,
+  local = 5,
+  friction = 12,
+  staticFriction = 13,
+  restitution = 14,
+  frictionCombine = 15,
+  restitutionCombine = 16,
+  density = 17,
+  isTrigger = 18,
+  words = 19,
+}
+
+export enum InPlacement {
+  id = 13,
+  words = 16,
+}
+
+export enum InJoint {
+  type = 0,
+  frames = 1,
+  breakForce = 15,
+  breakTorque = 16,
+  collideConnected = 17,
+  inverseMassScales = 18,
+  inverseInertiaScales = 20,
+  lower = 22,
+  upper = 23,
+  stiffness = 24,
+  damping = 25,
+  motorSpeed = 26,
+  maxMotorTorque = 27,
+  gearRatio = 28,
+  freeSpin = 29,
+  words = 30,
+}
+
+export enum InJointState {
+  settings = 0,
+  pair = 30,
+  force = 32,
+  torque = 35,
+  words = 47,
+}
+
+export enum InCharacter {
+  stepHeight = 0,
+  snapDistance = 1,
+  skinWidth = 2,
+  maxSlope = 3,
+  keepOnLedge = 4,
+  slideOnSteepSlopes = 5,
+  blockMask = 6,
+  words = 7,
+}
+
+export enum InCharacterState {
+  settings = 0,
+  ground = 8,
+  hitCount = 21,
+  hits = 22,
+  words = 230,
+}
+
+export enum InHit {
+  shape = 0,
+  id = 1,
+  distance = 2,
+  point = 3,
+  normal = 6,
+  voxel = 9,
+  block = 12,
+  words = 13,
+}
+
+export enum InEvent {
+  type = 0,
+  shapes = 1,
+  ids = 3,
+  layers = 5,
+  firstPoint = 6,
+  pointCount = 7,
+  words = 8,
+}
+
+export enum InEventPoint {
+  position = 0,
+  normal = 3,
+  impulse = 6,
+  separation = 7,
+  words = 8,
+}
+
+export enum InDebugLine {
+  from = 0,
+  to = 3,
+  colour = 6,
+  words = 7,
+}
+
+export enum Limit {
+  bodies = 4194304,
+  substeps = 64,
+  layers = 32,
+  coordinate = 10000000,
+  size = 1000000,
+  minMass = 1e-9,
+  mass = 1e18,
+  magnitude = 1e18,
+  step = 10,
+  minStep = 1e-6,
+  cell = 1048576,
+  editCells = 134217728,
+  blockBoxes = 64,
+  stageBytes = 65536,
+}
+
+export enum Body {
+  world = 0,
+}
+
+export enum BatchPart {
+  normals = 1,
+  ids = 2,
+  voxels = 4,
+}
+
+export enum Part {
+  Poses = 0,
+  Motions = 1,
+  Moved = 2,
+  Events = 3,
+  EventPoints = 4,
+  EventCount = 5,
+  SceneSettings = 6,
+  Stats = 7,
+  BodySettings = 8,
+  Mass = 9,
+  ShapeSettings = 10,
+  Placement = 11,
+  Joint = 12,
+}
+
+export enum Push {
+  Force = 0,
+  ForceAtPoint = 1,
+  Torque = 2,
+  Impulse = 3,
+  ImpulseAtPoint = 4,
+  AngularImpulse = 5,
+}
+
+export enum Search {
+  Ray = 0,
+  Sweep = 1,
+  Overlap = 2,
+}
+
+export enum BodyType {
+  Static = 0,
+  Kinematic = 1,
+  Dynamic = 2,
+}
+
+export enum ShapeKind {
+  Sphere = 0,
+  Capsule = 1,
+  Box = 2,
+  Plane = 3,
+  Voxels = 4,
+}
+
+export enum EventType {
+  TriggerEnter = 0,
+  TriggerStay = 1,
+  TriggerExit = 2,
+  ContactEnter = 3,
+  ContactStay = 4,
+  ContactExit = 5,
+  JointBreak = 6,
+}
+
+/** The functions of bindings/calls.hpp, in the order of its list. */
+export interface Core {
+  locateExchange(): number;
+  liveBytes(): number;
+  resetSettings(): number;
+  openStage(a: number): number;
+  closeStage(): number;
+  locate(a: number, b: number, c: number): number;
+  createScene(): number;
+  configureScene(a: number): number;
+  destroyScene(a: number): number;
+  getLayerMask(a: number, b: number): number;
+  setLayerCollision(a: number, b: number, c: number, d: number): number;
+  step(a: number): number;
+  shiftOrigin(a: number): number;
+  readPoses(a: number, b: number, c: number): number;
+  hashState(a: number): number;
+  listDebugLines(a: number): number;
+  addBody(a: number): number;
+  configureBody(a: number, b: number): number;
+  removeBody(a: number, b: number): number;
+  moveTo(a: number, b: number): number;
+  teleport(a: number, b: number): number;
+  setVelocity(a: number, b: number, c: number): number;
+  getPointVelocity(a: number, b: number): number;
+  push(a: number, b: number, c: number): number;
+  isSleeping(a: number, b: number): number;
+  setSleeping(a: number, b: number, c: number): number;
+  addShape(a: number, b: number): number;
+  configureShape(a: number, b: number): number;
+  removeShape(a: number, b: number): number;
+  closestPoint(a: number, b: number): number;
+  getBlock(a: number, b: number): number;
+  setBlock(a: number, b: number, c: number): number;
+  fillCells(a: number, b: number, c: number, d: number): number;
+  fillBall(a: number, b: number, c: number): number;
+  setRegion(a: number, b: number, c: number): number;
+  getRegion(a: number, b: number): number;
+  setBlockType(a: number, b: number, c: number, d: number, e: number): number;
+  addJoint(a: number, b: number, c: number): number;
+  configureJoint(a: number, b: number): number;
+  removeJoint(a: number, b: number): number;
+  anchorFrame(a: number, b: number, c: number): number;
+  aimFrame(a: number, b: number, c: number): number;
+  getFrame(a: number, b: number, c: number, d: number): number;
+  measureJoint(a: number, b: number, c: number): number;
+  raycast(a: number): number;
+  shapeCast(a: number): number;
+  listHits(a: number, b: number): number;
+  raycastBatch(a: number, b: number, c: number): number;
+  createCharacter(): number;
+  configureCharacter(a: number, b: number): number;
+  destroyCharacter(a: number): number;
+  standUpright(): number;
+  getUp(a: number, b: number): number;
+  moveCharacter(a: number, b: number): number;
+  resizeCharacter(a: number, b: number): number;
+  shiftCharacter(a: number): number;
+}
