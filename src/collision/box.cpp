@@ -28,6 +28,7 @@ float collideSunkCapsule(const Vec3& half, const Convex& capsule, float t, float
   const int face = largestAxis(gaps);
   float best = at(gaps, face);
   collideFace(half, capsule, face, signOf(at(capsule.center, face)), margin, patch);
+  if (patch.count == 0) setSinglePoint(patch, patch.normal, reach * t - patch.normal * radius, best);
   for (int axis = 0; axis < 3; ++axis) {
     const Vec3 across = cross(alongAxis(axis, 1.0f), capsule.axes[1]);
     if (lengthSquared(across) < 1e-4f) continue;

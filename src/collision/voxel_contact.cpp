@@ -134,10 +134,13 @@ class Collector {
 
   void collideOpenFace(const Box& box, const Vec3& half, Patch& patch) const {
     Vec3 gaps = absOf(convex.center) - half - extents;
+    // A far deeper face is the open end of a corner that the shape only leans into. The boxes beside it hold that.
+    const float limit = 2.0f * minOf(largest(gaps), 0.0f) - kContactMargin;
     for (int round = 0; round < 3; ++round) {
       const int axis = largestAxis(gaps);
       at(gaps, axis) = -kHuge;
       collideFace(half, convex, axis, signOf(at(convex.center, axis)), margin, patch);
+      if (deepestOf(patch) < limit) patch.count = 0;
       if (patch.count == 0 || dropCoveredPoints(box, patch)) return;
     }
   }
