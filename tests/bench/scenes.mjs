@@ -369,6 +369,13 @@ const startup = {
   valid: (r) => between(r.fallMm, 1, 3), // one step of free fall, by any integrator: g dt² / 2 to g dt²
 };
 
+/** The whole physics update of the Galacean engine, in Node only. */
+const inGalacean = (engines, valid) => ({
+  engines,
+  measure: async (job) => (await import("./galacean/measure.mjs")).measure(job),
+  valid,
+});
+
 export const scenes = {
   spheres,
   pyramids,
@@ -384,6 +391,11 @@ export const scenes = {
   chains,
   characters,
   startup,
+  "galacean-triggers": inGalacean(
+    ["physics-lite-1.1", "scree-lite-1.1", "scree-lite-1.6", "scree-full-1.6"],
+    (r) => Math.abs(r.enters - r.exactEnters) <= 0.01 * r.exactEnters,
+  ),
+  "galacean-pile": inGalacean(["scree-full-1.6"], (r) => r.lost === 0),
 };
 
 /** The smallest world: what start-up is timed with. */

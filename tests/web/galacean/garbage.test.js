@@ -1,0 +1,14 @@
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+
+/** The smallest object in the JavaScript heap, a boxed number, in bytes. */
+const SMALLEST_OBJECT = 12;
+
+test("1,000 frames of syncing, events, queries, motors and controllers allocate nothing per frame", () => {
+  const script = fileURLToPath(new URL("garbage-frames.js", import.meta.url));
+  const { heapBytesPerFrame, wasmBytes, counts } = JSON.parse(execFileSync(process.execPath, [script]));
+  for (const count of Object.values(counts)) expect(count).toBeGreaterThan(1000);
+  expect(heapBytesPerFrame).toBeLessThan(SMALLEST_OBJECT);
+  expect(wasmBytes).toBe(0);
+});
