@@ -56,6 +56,8 @@ export abstract class NativeCollider implements ICollider {
   destroy(): void {
     this.scene?.removeCollider(this);
     for (const shape of [...this.shapes]) this.removeShape(shape);
+    // Engines before 1.4 never destroy a joint.
+    for (const joint of [...this.joints]) if (joint.owner === this) joint.destroy();
   }
 
   /** Makes its Scree collider in `scene`, which it has just joined. */

@@ -54,7 +54,7 @@ export abstract class NativeJoint<Live extends Joint = Joint> implements IJoint,
 
   constructor(
     protected readonly backend: Backend,
-    protected readonly owner: NativeCollider,
+    readonly owner: NativeCollider,
   ) {
     owner.joints.push(this);
     this.schedule();
