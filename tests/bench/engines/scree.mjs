@@ -4,7 +4,7 @@ import { quat, vec } from "./shared.mjs";
 
 const BODY_LAYER = 1;
 const WALKER_LAYER = 2;
-const PHASES = ["broadPhase", "narrowPhase", "solver", "finalize", "islands", "triggers"];
+const PHASES = ["broadPhase", "narrowPhase", "solver", "finish"];
 
 export async function load({ threads }) {
   const { createPhysics } = await import("scree-physics");
