@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/array.hpp"
+#include "core/callback.hpp"
 #include "math/float4.hpp"
 
 namespace scree {
@@ -50,49 +51,8 @@ class Tree {
   /// Calls `visit(item)` for each item whose bounds a box of `half` extents meets within `maxDistance` on its
   /// way from `origin` along the unit `direction`, nearer ones first as a rule. `visit` returns the distance
   /// that is still of interest; items at just that distance are still visited.
-  template <class Visit>
-  SCREE_INLINE void cast(const Vec3& origin, const Vec3& half, const Vec3& direction, float maxDistance,
-                         const Visit& visit) const {
-    assert(!stale);
-    if (itemCount == 0) return;
-    const Float4 along = toFloat4(direction);
-    const Mask4 backwards = along < 0.0f;
-    const Float4 slope = 1.0f / select(absOf(along) < 1e-20f, select(backwards, splat(-1e-20f), splat(1e-20f)), along);
-    const Float4 lead = select(backwards, -toFloat4(half), toFloat4(half));
-    const Vec3x4 inverse = splat(toVec3(slope));
-    const Vec3x4 front = splat(origin + toVec3(lead)), rear = splat(origin - toVec3(lead));
-    // Which of a node's six rows of bounds the box meets first on each axis.
-    const int nearX = backwards[0] & 3, nearY = 1 + (backwards[1] & 3), nearZ = 2 + (backwards[2] & 3);
-    struct Entry {
-      uint32_t child;
-      float distance;
-    } stack[kStackSize];
-    uint32_t depth = 0;
-    for (uint32_t child = 0;; child = stack[depth].child) {
-      if (child < kLeaf) {
-        const Node& node = nodes[child];
-        const Float4* rows = &node.min.x;
-        const Float4 enter = maxOf(maxOf((rows[nearX] - front.x) * inverse.x, (rows[nearY] - front.y) * inverse.y),
-                                   maxOf((rows[nearZ] - front.z) * inverse.z, Float4{})) * kRoundDown;
-        const Float4 leave =
-            minOf(minOf((rows[3 - nearX] - rear.x) * inverse.x, (rows[5 - nearY] - rear.y) * inverse.y),
-                  minOf((rows[7 - nearZ] - rear.z) * inverse.z, splat(maxDistance)));
-        const uint32_t base = depth;
-        for (uint32_t lanes = laneBits(enter <= leave); lanes != 0; lanes &= lanes - 1) {
-          const int lane = __builtin_ctz(lanes);
-          const Entry entry{node.children[lane], enter[lane]};
-          uint32_t hole = depth++;
-          for (; hole > base && stack[hole - 1].distance < entry.distance; --hole) stack[hole] = stack[hole - 1];
-          stack[hole] = entry;
-        }
-      } else {
-        maxDistance = visit(child - kLeaf);
-      }
-      do {
-        if (depth == 0) return;
-      } while (stack[--depth].distance > maxDistance);
-    }
-  }
+  void cast(const Vec3& origin, const Vec3& half, const Vec3& direction, float maxDistance,
+            Callback<float(uint32_t)> visit) const;
 
  private:
   /// Added to an item to tell it from a node among a node's children. An empty lane holds kNone and
@@ -100,8 +60,6 @@ class Tree {
   static constexpr uint32_t kLeaf = 1u << 31;
   static constexpr uint32_t kMaxDepth = 40;
   static constexpr uint32_t kStackSize = 3 * kMaxDepth + 8;
-  /// Keeps rounding from hiding an item that a cast just reaches.
-  static constexpr float kRoundDown = 0.999999f;
 
   /// What a node waits for: new bounds or a rebuild somewhere below it, or a rebuild of its own.
   enum class Upkeep : uint8_t { None, Below, Rebuild };

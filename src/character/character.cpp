@@ -18,6 +18,8 @@ constexpr float kGroundReach = 0.005f;
 constexpr float kStepAllowance = 0.001f;
 /// A normal that points up by less than this is a wall's, whatever the slope limit.
 constexpr float kWallSupport = 0.02f;
+/// Lower than any ledge.
+constexpr float kClear = -kHuge;
 
 /// One way that a move might go. Trials are copies.
 struct Walk {
@@ -47,7 +49,8 @@ struct Touch {
 
 /// `motion` without its part into `normal`, and then a little more, so that rounding cannot leave any.
 Vec3 slide(const Vec3& motion, const Vec3& normal) {
-  return motion + normal * (maxOf(0.0f, -dot(motion, normal)) * 1.000001f);
+  const Vec3 rest = motion + normal * (maxOf(0.0f, -dot(motion, normal)) * 1.000001f);
+  return lengthSquared(rest) > 4e-12f * lengthSquared(motion) ? rest : kZero;
 }
 
 struct Mover {
@@ -168,10 +171,10 @@ struct Mover {
   }
 
   /// Moves by the level `wish`, up walkable slopes and along walls. Steep slopes count as upright walls, so
-  /// they cannot be climbed. Returns the top of the highest wall that is low enough to step onto, else the
-  /// base.
+  /// they cannot be climbed. Returns kClear without a wall, else the top of the highest that it could step
+  /// onto, if any.
   float moveLevel(Walk& walk, Vec3 wish) const {
-    float ledge = walk.base;
+    float ledge = kClear;
     Vec3 wall = kZero, slope = up;
     Touch touch;
     for (int round = 0; round < kMaxSlides; ++round) {
@@ -189,7 +192,7 @@ struct Mover {
       }
       touch.hit.normal = touch.normal + 0.0f;
       record(walk, touch.hit, dot(touch.normal, up) <= -minSupport ? kHitAbove : kHitSides);
-      if (touch.top - walk.base <= maxStep) ledge = maxOf(ledge, touch.top);
+      ledge = maxOf(ledge, touch.top - walk.base <= maxStep ? touch.top : feetOf(walk) - 1.0f);
       const Vec3 side = level(touch.normal);
       if (lengthSquared(side) < 1e-6f) break;
       const Vec3 next = side / length(side);
@@ -201,37 +204,32 @@ struct Mover {
   }
 
   /// Tries the way up to `height`, along and down again from `start`. It replaces `walk` if it gets further.
+  /// Returns whether nothing stood in that way.
   bool stepUp(Walk& walk, const Walk& start, const Vec3& wish, float height) const {
     Walk trial = start;
-    // The trial's hits are not kept, but for its landing.
-    trial.hitCount = kMaxMoveHits;
+    trial.hitCount = walk.hitCount;
     Touch touch;
     advance(trial, up * maxOf(0.0f, height - feetOf(start)), touch);
     const float lift = dot(trial.position - start.position, up);
-    moveLevel(trial, wish);
+    const bool clear = moveLevel(trial, wish) == kClear;
     if (dot(trial.position - walk.position, wish) <= 1e-3f * lengthSquared(wish)) return false;
-    const uint32_t flags = trial.flags;
-    const bool lands = advance(trial, up * -lift, touch) >= 0.0f;
-    if (lands && !(canStand(trial, touch) && touch.height - start.base <= maxStep)) return false;
-    walk.position = trial.position;
-    walk.travelled = trial.travelled;
-    walk.flags = flags;
-    if ((flags & ~start.flags & kHitSides) == 0) walk.hitCount = start.hitCount;
-    if (lands) land(walk, touch);
-    return true;
+    if (advance(trial, up * -lift, touch) >= 0.0f) {
+      if (!canStand(trial, touch) || touch.height - start.base > maxStep) return false;
+      // A ledge that it climbed did not stop it.
+      if (clear) trial.hitCount = start.hitCount;
+      land(trial, touch);
+    }
+    walk = trial;
+    return clear;
   }
 
   void walkLevel(Walk& walk, const Vec3& wish) const {
     const Walk start = walk;
-    walk.flags = 0;
     const float ledge = moveLevel(walk, wish);
-    const bool blocked = (walk.flags & (kHitSides | kHitAbove)) != 0;
-    walk.flags |= start.flags;
-    if (!blocked || !start.grounded() || settings.stepHeight == 0.0f) return;
-    // Under a low lintel a whole step is too much, but the ledge's own height is not.
-    if (!stepUp(walk, start, wish, start.base + maxStep) && ledge > start.base) {
-      stepUp(walk, start, wish, ledge + around.tolerance);
-    }
+    if (ledge == kClear || !start.grounded() || settings.stepHeight == 0.0f) return;
+    // The ledge's own height first, since under a low lintel a whole step is too much.
+    if (ledge > feetOf(start) && stepUp(walk, start, wish, ledge + around.tolerance)) return;
+    stepUp(walk, start, wish, start.base + maxStep);
   }
 
   /// How far the middle of its soles is beyond all ground within a step below `base`, and in which direction.
@@ -280,11 +278,13 @@ struct Mover {
       const float before = dot(walk.position, up);
       if (settings.keepOnLedge != 0 && rise <= 0.0f) {
         walkOnLedge(walk, wish);
+        // A round character dips as it leans over the edge.
+        snap = 0.15f * around.hull.radius;
       } else {
         walkLevel(walk, wish);
       }
       // The top of a slope must not throw it into the air.
-      if (follows) snap = settings.snapDistance + maxOf(0.0f, dot(walk.position, up) - before);
+      snap = follows ? snap + settings.snapDistance + maxOf(0.0f, dot(walk.position, up) - before) : 0.0f;
     }
     walk.ground.shape = kNone;
     if (rise < 0.0f) moveUpright(walk, rise);

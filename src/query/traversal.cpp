@@ -95,7 +95,6 @@ bool castThrough(const World& world, const Ray& ray, const Sweep* sweep, const Q
   }
   const BroadPhase& broadPhase = world.broadPhase;
   for (const uint32_t plane : broadPhase.planes) traversal.visit(plane);
-#pragma GCC unroll 1
   for (int tree = 0; tree < 2; ++tree) {
     if ((broadPhase.layers[tree] & filter.layerMask) == 0) continue;
     broadPhase.trees[tree].cast(unit.origin, half, unit.direction, traversal.reach, [&](uint32_t shape) {
