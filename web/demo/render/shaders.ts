@@ -41,7 +41,7 @@ const lighting = /* glsl */ `
 
   vec4 throughHaze(vec3 color) {
     vec3 ray = v_pos - camera_Position;
-    float depth = length(ray) / 330.0;
+    float depth = length(ray) / 450.0;
     return vec4(mix(skyColor(normalize(vec3(ray.x, 1e-4, ray.z))), color, exp(-depth * depth)), 1.0);
   }
 `;

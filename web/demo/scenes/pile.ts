@@ -65,7 +65,7 @@ export function pile({ physics, root, camera, hud, input }: Stage): Demo {
   hud.hint("Click to blast · drag to turn · scroll to zoom", "Tap to blast · drag to turn · pinch to zoom");
 
   addDay(camera, 150);
-  const view = { target: { x: 0, y: 9, z: 0 }, yaw: 0.35, pitch: 0.62, halfWidth: 21, halfHeight: 25 };
+  const view = { target: { x: 0, y: 12, z: 0 }, yaw: 0.35, pitch: 0.66, halfWidth: 21, halfHeight: 25 };
   const orbit = new Orbit(camera, view).steerBy(input);
   input.onTap = (x, y) => {
     const { origin, direction } = orbit.ray(x, y);

@@ -5,8 +5,7 @@ const phases = [
   { key: "solverMs", label: "Solver", color: "#5fd0c5" },
   { key: "narrowPhaseMs", label: "Contacts", color: "#ffc857" },
   { key: "broadPhaseMs", label: "Pairs", color: "#ff6b5e" },
-  { key: "finalizeMs", label: "Finalize", color: "#a78bfa" },
-  { key: "islandsMs", label: "Islands", color: "#7cb8ff" },
+  { key: "finishMs", label: "Finish", color: "#a78bfa" },
 ] as const;
 
 const COLUMNS = 120;
@@ -15,7 +14,8 @@ const AVERAGED = 30;
 
 /** The time of the last steps, stacked by phase. */
 export class StepPlot {
-  private readonly canvas = Object.assign(element("canvas", "plot"), { width: 4 * COLUMNS, height: 150 });
+  private readonly canvas = Object.assign(element("canvas"), { width: 4 * COLUMNS, height: 150 });
+  private readonly scale = element("small");
   private readonly total = element("b");
   private readonly figures = phases.map(() => element("b"));
   /** Rings of milliseconds: one a phase, then the whole step. */
@@ -31,7 +31,7 @@ export class StepPlot {
     });
     parent.append(
       element("div", "row", element("span", "", "Step"), this.total),
-      this.canvas,
+      element("div", "plot", this.canvas, this.scale),
       element("ul", "legend", ...legend),
     );
   }
@@ -62,10 +62,8 @@ export class StepPlot {
         context.fillRect(4 * column, y, 4, size);
       }
     }
-    context.fillStyle = "#dbe2ee";
-    context.font = "20px system-ui, sans-serif";
-    context.fillText(`${top} ms`, 10, 26);
 
+    this.scale.textContent = `${top} ms`;
     this.total.textContent = `${this.average(steps)} ms`;
     for (const [phase, figure] of this.figures.entries())
       figure.textContent = this.average(this.times[phase]);

@@ -38,7 +38,6 @@ export class Player {
       stepHeight: 1,
       snapDistance: 0.3,
     });
-    camera.fieldOfView = 62;
     input.capturesMouse = true;
     input.onDrag = (dx, dy) => {
       this.yaw -= dx * DEGREES_PER_PIXEL;
@@ -84,6 +83,8 @@ export class Player {
     this.scene.readPoses([this.character.collider], pose, alpha);
     // The blend would replay the jolt of a step that `eyeLag` has taken out.
     const y = this.character.grounded ? this.character.getPosition(this.position).y : pose[1];
+    // The angle is the vertical one, so an upright phone needs more of it to see as far to the sides.
+    this.camera.fieldOfView = this.camera.aspectRatio < 1 ? 92 : 62;
     const { transform } = this.camera.entity;
     transform.setPosition(pose[0], y + EYE_ABOVE_CENTER - this.eyeLag, pose[2]);
     transform.setRotation(this.pitch, this.yaw, 0);
