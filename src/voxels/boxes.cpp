@@ -24,7 +24,7 @@ struct Search {
 };
 
 /// Whether all of a chunk's types are seen, and are whole blocks.
-bool isPlain(const Search& search, const Chunk& chunk) {
+[[gnu::noinline]] bool isPlain(const Search& search, const Chunk& chunk) {
   if (chunk.block != 0) return search.seen.has(chunk.block) && !search.grid.parts.has(chunk.block);
   uint32_t others = 0;
   for (int i = 0; i < 8; ++i) {
@@ -215,7 +215,7 @@ bool allHold(const TileRows& rows, uint32_t xs, int firstY, int endY, int firstZ
 }
 
 /// A range that is too long for one tile is cut at the chunks' borders.
-[[gnu::noinline]] bool coverTiles(const Search& search, const CellRange& range) {
+[[gnu::noinline, gnu::cold]] bool coverTiles(const Search& search, const CellRange& range) {
   const ChunkTable& chunks = search.grid.chunks;
   return chunks.forEachPlace(range, true, [&](const Cell& corner) {
     const Chunk* chunk = chunks.find(chunkKey(corner.x, corner.y, corner.z));

@@ -16,7 +16,7 @@ struct CellRange {
 };
 
 /// The cells in both.
-SCREE_INLINE CellRange clipped(const CellRange& a, const CellRange& b) {
+inline CellRange clipped(const CellRange& a, const CellRange& b) {
   const auto lower = [](int i, int j) { return j < i ? j : i; };
   const auto higher = [](int i, int j) { return i < j ? j : i; };
   return {{higher(a.min.x, b.min.x), higher(a.min.y, b.min.y), higher(a.min.z, b.min.z)},

@@ -11,7 +11,7 @@ Row* rowsOf(ChunkBlocks& blocks) { return reinterpret_cast<Row*>(blocks.cells); 
 }  // namespace
 
 Row loadRow(const Chunk& chunk, int y, int z) {
-  const Row same = splatRow(static_cast<uint8_t>(chunk.block));
+  const Row same = splatRow(chunk.block);
   if (chunk.bits == nullptr) return same;
   if (chunk.bits->blocks != nullptr) return rowsOf(*chunk.bits->blocks)[y + kChunkSide * z];
   const uint64_t* bricks = chunk.bits->bricks + brickIndex(0, y, z);

@@ -29,9 +29,9 @@ struct ChunkBits {
 /// Between edits a chunk is never empty, and has the smallest form that holds its cells.
 struct Chunk {
   /// From `chunkKey`. Zero marks a free slot.
-  uint64_t key : 56;
+  uint64_t key;
   /// The one type of its cells; 0 if it has `ChunkBlocks`.
-  uint64_t block : 8;
+  uint8_t block;
   /// Null if all its cells are the same.
   ChunkBits* bits;
 };
@@ -62,7 +62,7 @@ SCREE_INLINE const ChunkBlocks* blocksOf(const Chunk& chunk) {
 
 /// The type of a cell that is known not to be empty.
 SCREE_INLINE uint8_t filledBlock(const Chunk& chunk, int x, int y, int z) {
-  return chunk.block != 0 ? static_cast<uint8_t>(chunk.block) : chunk.bits->blocks->cells[byteIndex(x, y, z)];
+  return chunk.block != 0 ? chunk.block : chunk.bits->blocks->cells[byteIndex(x, y, z)];
 }
 
 /// The sixteen cells of a chunk that share a y and a z.

@@ -83,7 +83,7 @@ Outcome paintChunk(const Brush& brush, Chunk& chunk, const Cell& corner, bool wr
   Outcome outcome;
   if (!isWhole(part)) {
     // The cells that the brush spares keep the chunk's type.
-    if (!write) outcome.type = static_cast<uint8_t>(chunk.block);
+    if (!write) outcome.type = chunk.block;
     outcome.gaps = true;
   } else if (chunk.bits == nullptr && brush.source == nullptr && brush.ball == nullptr) {
     if (chunk.block == brush.block) return outcome;

@@ -8,7 +8,7 @@ void hashGrid(const Grid& grid, Hasher& hasher) {
   for (const Chunk& chunk : grid.chunks) {
     if (chunk.key == 0) continue;
     Hasher own;
-    const uint64_t name = uint64_t{chunk.key} << 8 | uint64_t{chunk.block};
+    const uint64_t name = chunk.key << 8 | chunk.block;
     own.add(&name, sizeof name);
     if (const ChunkBlocks* blocks = blocksOf(chunk)) {
       own.add(blocks->cells, sizeof blocks->cells);

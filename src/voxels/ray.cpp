@@ -14,8 +14,20 @@ constexpr float kRounder = 12582912.0f;
 SCREE_INLINE Mask4 toLanes(const Cell& cell) { return Mask4{cell.x, cell.y, cell.z, 0}; }
 SCREE_INLINE Float4 toFloats(Mask4 lanes) { return __builtin_convertvector(lanes, Float4); }
 SCREE_INLINE Mask4 nearestOf(Float4 v) { return bitsOf(v + kRounder) - bitsOf(splat(kRounder)); }
-SCREE_INLINE Mask4 floorsOf(Float4 v) { return nearestOf(v) + ((v + kRounder) - kRounder > v); }
+SCREE_INLINE Mask4 lower(Mask4 a, Mask4 b) { return a < b ? a : b; }
+SCREE_INLINE Mask4 higher(Mask4 a, Mask4 b) { return a > b ? a : b; }
 SCREE_INLINE Mask4 choose(Mask4 mask, Mask4 yes, Mask4 no) { return (mask & yes) | (~mask & no); }
+
+/// The low bytes of the first three lanes.
+SCREE_INLINE uint32_t lowBytes(Mask4 lanes) {
+  const Row bytes = __builtin_bit_cast(Row, lanes);
+  return __builtin_bit_cast(
+      Mask4, __builtin_shufflevector(bytes, bytes, 0, 4, 8, 12, 0, 4, 8, 12, 0, 4, 8, 12, 0, 4, 8, 12))[0];
+}
+/// `bitIndex` of coordinates that are a byte each. The product moves the three pairs of bits side by side.
+SCREE_INLINE int packedIndex(uint32_t bytes) {
+  return static_cast<int>(((bytes & 0x030303) * 0x04104000) >> 26);
+}
 
 /// A ray that starts within half a cell of the corner `origin`, where floats are finest.
 struct Ray {
@@ -71,37 +83,43 @@ SCREE_INLINE int emptySide(uint64_t bits, int bit) {
   const Float4 direction = absOf(toFloat4(ray.direction));
   const Float4 inverse = 1.0f / direction;
   const Float4 start = select(mirror, -toFloat4(ray.offset), toFloat4(ray.offset));
-  const Mask4 base = (toLanes(ray.origin) ^ mirror) - mirror;
+  const Mask4 origin = (toLanes(ray.origin) ^ mirror) - mirror;
   const Mask4 end = choose(mirror, -toLanes(grid.bounds.min), toLanes(grid.bounds.max));
-  Mask4 cell = base + floorsOf(start);
-  if ((laneBits(cell >= end) & 7) != 0) return false;
   // Each distance comes from a whole coordinate, so none drifts. An axis without motion, and lane 3, give
   // infinity.
-  const Float4 leave = (toFloats(end - base + Mask4{0, 0, 0, 1}) - start) * inverse;
-  const float limit = minOf(maxDistance, smallest(leave));
+  const Float4 ahead = toFloats(end - origin + Mask4{0, 0, 0, 1}) - start;
+  if (laneBits(ahead <= 0.0f) != 0) return false;
+  const float limit = minOf(maxDistance, smallest(ahead * inverse));
 
+  // Each step waits for the last, so its chain of operations is kept short. Coordinates carry `kRounder`,
+  // which makes the same bits a float and an integer, and a floor is the rounding of a value just over a half
+  // lower.
+  const Mask4 rounder = bitsOf(splat(kRounder));
+  const Float4 base = fromBits(origin + rounder), lowered = start - 0.5000002f;
+  Mask4 cell = bitsOf(base) + (start < 0.0f);
   const Chunk* chunk = nullptr;
-  uint64_t key = 0;
+  Mask4 chunkEnd{};
   float distance = 0.0f;
   uint32_t faces = 0;
   for (;;) {
-    const Mask4 real = cell ^ mirror;
-    const int x = real[0], y = real[1], z = real[2];
-    if (const uint64_t next = chunkKey(x, y, z); next != key) {
-      key = next;
-      chunk = grid.chunks.find(key);
+    if (laneBits(cell > chunkEnd) != 0) {
+      chunkEnd = cell | (kChunkSide - 1);
+      const Mask4 real = (cell - rounder) ^ mirror;
+      chunk = grid.chunks.find(chunkKey(real[0], real[1], real[2]));
       if (chunk != nullptr && chunk->block != 0 && !seen.has(chunk->block)) chunk = nullptr;
     }
     int side = kChunkSide;
     if (chunk != nullptr) {
-      const int index = brickIndex(x, y, z), bit = bitIndex(x, y, z);
+      const uint32_t within = lowBytes(cell ^ mirror);
+      const int index = packedIndex(within >> 2), bit = packedIndex(within);
       const uint64_t brick = chunk->bits != nullptr ? chunk->bits->bricks[index] : kAllBits;
       const uint64_t occupied = chunk->bits != nullptr ? chunk->bits->occupied : kAllBits;
       side = brick != 0 ? emptySide(brick, bit) : 4 * emptySide(occupied, index);
       if (((brick >> bit) & 1) != 0) {
-        const uint8_t block = filledBlock(*chunk, x, y, z);
+        const Mask4 real = (cell - rounder) ^ mirror;
+        const uint8_t block = filledBlock(*chunk, real[0], real[1], real[2]);
         if (seen.has(block)) {
-          hit = {distance, kZero, {x, y, z}, block, faces == 0};
+          hit = {distance, kZero, {real[0], real[1], real[2]}, block, faces == 0};
           if (!grid.parts.has(block)) {
             const int face = __builtin_ctz(faces | 4);
             at(hit.normal, face) = -signOf(at(ray.direction, face));
@@ -113,25 +131,25 @@ SCREE_INLINE int emptySide(uint64_t bits, int bit) {
     }
 
     const Mask4 last = cell | (side - 1);
-    const Float4 exits = (toFloats(last + 1 - base) - start) * inverse;
-    const Float4 pairs = minOf(exits, shuffle<2, 3, 0, 1>(exits, exits));
-    const Float4 nearest = minOf(pairs, shuffle<1, 0, 3, 2>(pairs, pairs));
-    distance = nearest[0];
+    // They are positive, so they compare as integers do.
+    const Mask4 exits = bitsOf((fromBits(last) - (base - 1.0f) - start) * inverse);
+    const Mask4 pairs = lower(exits, __builtin_shufflevector(exits, exits, 2, 3, 0, 1));
+    const Mask4 nearest = lower(pairs, __builtin_shufflevector(pairs, pairs, 1, 0, 3, 2));
+    distance = maxOf(distance, fromBits(nearest)[0]);
     if (!(distance <= limit)) return false;
     // One face at a time, even through an edge: the ray cannot slip between blocks, and hits an open face.
-    const Mask4 tied = exits == nearest;
-    const Float4 none{};
-    const Mask4 face = tied & ~(bitsOf(shuffle<4, 0, 1, 2>(fromBits(tied), none)) |
-                                bitsOf(shuffle<4, 4, 0, 1>(fromBits(tied), none)));
+    const Mask4 tied = exits == nearest, none{};
+    const Mask4 face = tied & ~(__builtin_shufflevector(none, tied, 3, 4, 5, 6) |
+                                __builtin_shufflevector(none, tied, 2, 3, 4, 5));
     faces = laneBits(face);
-    const Mask4 reached = base + floorsOf(start + nearest * direction);
-    const Mask4 ahead = choose(reached > cell, reached, cell);
-    cell = choose(face | (ahead > last), last, ahead) - face;
+    const Mask4 farthest = last - face;
+    const Mask4 reached = bitsOf(fromBits(nearest) * direction + lowered + base);
+    cell = lower(higher(reached, choose(face, farthest, cell)), farthest);
   }
 }
 
 /// Moves the start of a ray from outside the grid's bounds to a cell short of them. False if it misses them.
-[[gnu::noinline]] bool approach(const Grid& grid, Ray& ray, double& travelled) {
+[[gnu::noinline, gnu::cold]] bool approach(const Grid& grid, Ray& ray, double& travelled) {
   double start[3], leave = 1e300;
 #pragma GCC unroll 1
   for (int axis = 0; axis < 3; ++axis) {
@@ -163,8 +181,8 @@ SCREE_INLINE int emptySide(uint64_t bits, int bit) {
 /// For a ray that starts in a block: if open space is within `kTouch`, the ray only touches the block, and
 /// either hits a face at once or goes on from that space. Faces are tried first, y's before the others, then
 /// edges, corners.
-[[gnu::noinline]] bool startOnSurface(const Grid& grid, Ray ray, float maxDistance, const BlockSet& seen,
-                                      GridHit& hit) {
+[[gnu::noinline, gnu::cold]] bool startOnSurface(const Grid& grid, Ray ray, float maxDistance,
+                                                 const BlockSet& seen, GridHit& hit) {
   static constexpr uint8_t kAxisSets[] = {2, 1, 4, 3, 6, 5, 7};
 #pragma GCC unroll 1
   for (int attempt = 0; attempt < 7 * 8; ++attempt) {
