@@ -17,6 +17,10 @@ set(hot_paths
   bindings/queries.cpp
   src/broadphase
   src/collision
+  src/dynamics/contacts.cpp
+  src/dynamics/pair_search.cpp
+  src/dynamics/triggers.cpp
+  src/scene/poses.cpp
   src/geometry/cast.cpp
   src/geometry/distance.cpp
   src/geometry/ray.cpp

@@ -14,6 +14,8 @@ struct alignas(16) Proxy {
   uint8_t layer = 0;
   /// It is in the list of shapes that look for new pairs.
   bool searching = false;
+  /// A worker gave it new bounds, which the tree has yet to learn.
+  bool escaped = false;
   Vec3 max = kZero;
   uint32_t body = kNone;
 

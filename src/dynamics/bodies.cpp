@@ -229,6 +229,7 @@ void applyForce(World& world, uint32_t body, const Vec3& force, const Vec3* poin
   const Vec3 moment = point != nullptr ? cross(*point - worldCenter(world, body), force) : kZero;
   motion.force = capped(motion.force + force, kMaxMagnitude);
   motion.torque = capped(motion.torque + torque + moment, kMaxMagnitude);
+  world.states[body].flags |= kBodyForced;
   if (force != kZero || torque != kZero) wake(world, body);
 }
 

@@ -125,12 +125,12 @@ const BodyMass& currentMass(World& world, uint32_t body) {
   BodyMass& mass = world.masses[body];
   uint16_t& flags = world.states[body].flags;
   if ((flags & kMassStale) == 0) return mass;
-  flags &= ~(kMassStale | kBodyRound | kBodyUpright | kPartlyLocked | kBodyDamped);
+  flags &= ~(kMassStale | kBodyRound | kBodyUpright | kPartlyLocked | kBodyDamped | kContinuous);
   const BodySettings& settings = world.bodySettings[body];
   mass = {};
   weigh(world, body, mass);
   const bool round = measure(world, body, mass);
-  mass.maxAngularSpeed = kHuge;
+  mass.maxAngularSpeed = kFreeSpin;
   mass.inertiaScale = Vec3(1.0f);
   if (settings.type != BodyType::Dynamic) return mass;
 
@@ -153,6 +153,7 @@ const BodyMass& currentMass(World& world, uint32_t body) {
   }
   if (round && settings.locks == 0 && smallest(scale) == largest(scale)) flags |= kBodyRound;
   if ((settings.locks & 7) == 0 && largest(scale) == 0.0f) flags |= kBodyUpright;
+  if (settings.continuous != 0) flags |= kContinuous;
   if (turnLocks != 0 && turnLocks != 7) flags |= kPartlyLocked;
   if (settings.linearDamping > 0.0f || settings.angularDamping > 0.0f) flags |= kBodyDamped;
   return mass;

@@ -41,6 +41,9 @@ struct alignas(16) BodyMotion {
   float unused1 = 0.0f;
 };
 
+/// A spin limit above any that a dynamic body can have.
+inline constexpr float kFreeSpin = 2.0f * kHuge;
+
 /// Derived from a body's settings and shapes.
 struct alignas(16) BodyMass {
   /// By world axis: zero where locked, and unless dynamic.
@@ -54,6 +57,7 @@ struct alignas(16) BodyMass {
   Quat principalAxes = kIdentity;
   /// The centre of mass, in the body's frame.
   Vec3 center = kZero;
+  /// `kFreeSpin` unless dynamic.
   float maxAngularSpeed = 0.0f;
   /// The coefficients of Euler's equations for the scaled spin; zero for spheres and cubes.
   Vec3 gyroscopic = kZero;
@@ -87,6 +91,10 @@ enum BodyFlag : uint16_t {
   kBodyRestless = 1 << 12,
   /// The last step moved it far enough to pass through something thin.
   kBodyFast = 1 << 13,
+  /// A force or torque waits for the next step.
+  kBodyForced = 1 << 14,
+  /// Dynamic, and swept against moving bodies too.
+  kContinuous = 1 << 15,
 };
 
 /// What every pair reads of its bodies, kept small.
@@ -202,7 +210,7 @@ struct alignas(16) Pair {
   uint32_t heardLayers;
 };
 
-inline constexpr uint32_t kJointRows = 9;
+inline constexpr uint32_t kJointRows = 7;
 
 struct Joint {
   JointSettings settings;

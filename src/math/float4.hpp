@@ -13,9 +13,9 @@
 namespace scree {
 
 /// Four lanes. Every operation on them is exact IEEE, so all builds agree to the bit.
-using Float4 = float __attribute__((vector_size(16), may_alias));
+using Float4 = float __attribute__((vector_size(16)));
 /// What comparing lanes gives: all ones or all zeros in each.
-using Mask4 = int32_t __attribute__((vector_size(16), may_alias));
+using Mask4 = int32_t __attribute__((vector_size(16)));
 
 SCREE_INLINE Float4 splat(float x) { return Float4{x, x, x, x}; }
 SCREE_INLINE Float4 load4(const void* from) {

@@ -3,6 +3,7 @@
 #include "dynamics/bodies.hpp"
 #include "dynamics/joints.hpp"
 #include "dynamics/mass.hpp"
+#include "dynamics/pair_search.hpp"
 #include "dynamics/shapes.hpp"
 #include "dynamics/sleep.hpp"
 #include "solver/solver.hpp"
@@ -19,15 +20,12 @@ struct SceneStats {
 struct Scene {
   World world;
   Solver solver;
-  /// Scratch for the search for pairs.
-  Array<Array<uint32_t>> candidates;
+  PairSearch pairSearch;
   /// The bodies that the last step moved or put to sleep. Some may be gone, or replaced, since.
   Array<uint32_t> moved;
   /// The last step's events are `world.events` up to here. Later ones are exits that wait for the next step.
   uint32_t eventCount = 0;
   SceneStats stats;
-
-  ~Scene();
 };
 
 /// Null when out of memory. End it with `destroy`.

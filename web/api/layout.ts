@@ -178,7 +178,7 @@ export enum InJointState {
   pair = 30,
   force = 32,
   torque = 35,
-  words = 47,
+  words = 45,
 }
 
 export enum InCharacter {
@@ -242,11 +242,11 @@ export enum Limit {
   layers = 32,
   coordinate = 10000000,
   size = 1000000,
-  minMass = 1e-9,
-  mass = 1e18,
-  magnitude = 1e18,
+  minMass = 1e-09,
+  mass = 1e+18,
+  magnitude = 1e+18,
   step = 10,
-  minStep = 1e-6,
+  minStep = 1e-06,
   cell = 1048576,
   editCells = 134217728,
   blockBoxes = 64,

@@ -1,0 +1,166 @@
+#include <cstring>
+
+#include "dynamics/contacts.hpp"
+#include "dynamics/events.hpp"
+#include "dynamics/pairs.hpp"
+#include "dynamics/sweeps.hpp"
+#include "dynamics/triggers.hpp"
+#include "scene/scene.hpp"
+#include "tasks/pool.hpp"
+
+namespace scree {
+namespace {
+
+/// Drops the events that were delivered. Exits from between the steps stay, and come first.
+void dropDeliveredEvents(Scene& scene) {
+  Array<Event>& events = scene.world.events;
+  for (uint32_t i = scene.eventCount; i < events.size(); ++i) events[i - scene.eventCount] = events[i];
+  events.setSize(events.size() - scene.eventCount);
+  scene.world.eventPoints.clear();
+}
+
+/// Takes in what users changed since the last step.
+void applyChanges(World& world, float dt) {
+  // NOLINTNEXTLINE(modernize-loop-convert): waking adds to the list
+  for (uint32_t i = 0; i < world.changedBodies.size(); ++i) {
+    const uint32_t body = world.changedBodies[i];
+    if ((world.states[body].flags & kBodyAlive) == 0) continue;
+    currentMass(world, body);
+    if (world.states[body].type == BodyType::Kinematic) steerKinematic(world, body, dt);
+  }
+}
+
+/// Hands the pairs of the changed bodies to the blocks that now own them.
+bool rehomePairs(World& world) {
+  bool roomy = true;
+  for (const uint32_t body : world.changedBodies) {
+    forEachPair(world, body, [&](uint32_t pair, uint32_t /*other*/) { roomy = rehome(world, pair) && roomy; });
+  }
+  return roomy;
+}
+
+/// A steered body stays listed, so that the next step stops it.
+void clearChanges(World& world) {
+  uint32_t kept = 0;
+  for (const uint32_t body : world.changedBodies) {
+    uint16_t& flags = world.states[body].flags;
+    flags &= (flags & kSteered) != 0 ? ~kBodyPlaced : ~(kBodyPlaced | kBodyChanged);
+    if ((flags & kSteered) != 0) world.changedBodies[kept++] = body;
+  }
+  world.changedBodies.setSize(kept);
+}
+
+bool findContacts(World& world, float dt) {
+  const uint32_t awake = world.awake.size();
+  const bool roomy = updateContacts(world, dt);
+  if ((world.awake.size() != awake && !rehomePairs(world)) || !roomy) return false;
+  clearChanges(world);
+  return true;
+}
+
+void moveProxies(Scene& scene) {
+  World& world = scene.world;
+  for (uint32_t block = 0; block < world.awakeBlockCount(); ++block) {
+    const BlockPlan& plan = scene.solver.planOf(block);
+    for (uint32_t i = 0; i < plan.escapeCount; ++i) {
+      for (uint32_t shape = plan.escapes[i]; shape != kNone; shape = world.placements[shape].next) {
+        Proxy& proxy = world.broadPhase.proxies[shape];
+        if (proxy.escaped) world.broadPhase.moved(shape);
+        proxy.escaped = false;
+      }
+    }
+  }
+}
+
+void sweepContinuousBodies(Scene& scene) {
+  World& world = scene.world;
+  for (uint32_t block = 0; block < world.awakeBlockCount(); ++block) {
+    if (!scene.solver.planOf(block).hasContinuous) continue;
+    for (uint32_t slot = block * kBlockSize; slot < (block + 1) * kBlockSize && slot < world.awake.size(); ++slot) {
+      if ((world.states[world.awake[slot]].flags & kContinuous) != 0) sweepAgainstMoving(world, world.awake[slot]);
+    }
+  }
+}
+
+bool breakJoints(Scene& scene) {
+  World& world = scene.world;
+  for (uint32_t block = 0; block < world.awakeBlockCount(); ++block) {
+    if (!scene.solver.planOf(block).hasJoints) continue;
+    // Severing takes pairs out of the list, so the joints are picked first.
+    PairList& list = world.blocks[block + 1].solids;
+    list.changed.clear();
+    for (const uint32_t index : list.pairs) {
+      if (world.pairs[index].kind != PairKind::Joint) continue;
+      const Joint& joint = world.joints[world.pairs[index].data];
+      const bool overloaded = length(joint.force) > joint.settings.breakForce || length(joint.torque) > joint.settings.breakTorque;
+      if (overloaded) list.changed.push(world.pairs[index].data);
+    }
+    for (const uint32_t joint : list.changed) {
+      if (!recordJointBreak(world, joint)) return false;
+      severJoint(world, joint);
+    }
+  }
+  return true;
+}
+
+void sleepIslands(Scene& scene, uint32_t blocks, float dt) {
+  bool resting = false;
+  for (uint32_t block = 0; block < blocks; ++block) resting = resting || scene.solver.planOf(block).hasResting;
+  if (resting) {
+    sleepRestingIslands(scene.world, dt);
+  } else {
+    scene.world.sleepDelay = 0.0f;
+  }
+}
+
+bool runPhases(Scene& scene, float dt) {
+  World& world = scene.world;
+  SceneStats& stats = scene.stats;
+  double mark = nowMilliseconds();
+  const auto lap = [&](float& phase) {
+    const double now = nowMilliseconds();
+    phase += static_cast<float>(now - mark);
+    stats.total += static_cast<float>(now - mark);
+    mark = now;
+  };
+
+  applyChanges(world, dt);
+  if (!rehomePairs(world) || !scene.pairSearch.run(world)) return false;
+  world.broadPhase.trees[0].refresh();
+  lap(stats.broadPhase);
+
+  if (!findContacts(world, dt) || !scene.moved.resize(world.awake.size())) return false;
+  lap(stats.narrowPhase);
+
+  if (!world.awake.empty()) std::memcpy(scene.moved.data(), world.awake.data(), world.awake.size() * sizeof(uint32_t));
+  if (!scene.solver.solve(world, dt)) return false;
+  const uint32_t blocks = world.awakeBlockCount();
+  lap(stats.solver);
+
+  moveProxies(scene);
+  sweepContinuousBodies(scene);
+  if (!scene.pairSearch.run(world)) return false;
+  lap(stats.broadPhase);
+
+  if (!updateTriggers(world) || !recordContacts(world) || !breakJoints(scene)) return false;
+  clearVisitors(world);
+  sleepIslands(scene, blocks, dt);
+  lap(stats.finish);
+  return true;
+}
+
+}  // namespace
+
+bool step(Scene& scene, float dt) {
+  World& world = scene.world;
+  if (world.isBusy()) wakeWorkers();
+  world.stepCount = (world.stepCount + 1) & 0x7FFFFFFF;
+  dropDeliveredEvents(scene);
+  scene.moved.clear();
+  scene.stats = {};
+  const bool done = runPhases(scene, maxOf(dt, kMinStep));
+  scene.eventCount = world.events.size();
+  return done;
+}
+
+}  // namespace scree

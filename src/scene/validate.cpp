@@ -1,0 +1,117 @@
+#include "dynamics/pairs.hpp"
+#include "scene/scene.hpp"
+
+namespace scree {
+namespace {
+
+bool isFinite(const Vec3& v) { return absOf(v.x) < 1e38f && absOf(v.y) < 1e38f && absOf(v.z) < 1e38f; }
+bool has(const BodyState& state, BodyFlag flag) { return (state.flags & flag) != 0; }
+
+const char* validateShapes(const World& world, uint32_t body) {
+  uint32_t previous = kNone;
+  for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
+    const Proxy& proxy = world.broadPhase.proxies[shape];
+    if (world.placements[shape].body != body || world.shapes[shape].previous != previous) return "a list of shapes is broken";
+    if ((proxy.filing != Filing::None) != (world.bodySettings[body].enabled != 0)) return "a shape is misfiled";
+    const Aabb tight = shapeBounds(world, shape);
+    const float rounding = 1e-6f * largest(maxOf(absOf(tight.min), absOf(tight.max)));
+    if (proxy.filing != Filing::None && !(smallest(minOf(tight.min - proxy.min, proxy.max - tight.max)) >= -rounding)) {
+      return "a shape is outside its fat bounds";
+    }
+    previous = shape;
+  }
+  return previous == world.bodies[body].lastShape ? nullptr : "a body's last shape is wrong";
+}
+
+const char* validateBody(const World& world, uint32_t body) {
+  const BodyState& state = world.states[body];
+  const BodyPose& pose = world.poses[body];
+  const BodyMotion& motion = world.motions[body];
+  if (!isFinite(pose.position) || !(absOf(glm::dot(pose.rotation, pose.rotation) - 1.0f) < 1e-3f)) return "a pose is unsound";
+  if (!isFinite(motion.linearVelocity) || !isFinite(motion.angularVelocity)) return "a velocity is not finite";
+  if (state.slot != kNone && (state.slot >= world.awake.size() || world.awake[state.slot] != body)) return "a slot is wrong";
+  if (state.slot != kNone && (state.type == BodyType::Static || world.bodySettings[body].enabled == 0)) {
+    return "a static or disabled body is awake";
+  }
+  if (has(state, kBodyVisited) || has(state, kBodyRestless)) return "an island's mark was left";
+  if (has(state, kMassStale) && !has(state, kBodyChanged)) return "a stale mass is not listed";
+  uint32_t colours = 0, joints = 0;
+  bool distinct = true;
+  forEachPair(world, body, [&](uint32_t index, uint32_t /*other*/) {
+    const Pair& pair = world.pairs[index];
+    joints += pair.kind == PairKind::Joint ? 1 : 0;
+    if ((pair.flags & kLinked) == 0 || pair.colour == kColourCount - 1 || state.type != BodyType::Dynamic) return;
+    distinct = distinct && ((colours >> pair.colour) & 1) == 0;
+    colours |= 1u << pair.colour;
+  });
+  if (!distinct || colours != state.colours) return "a body's colours are wrong";
+  if (joints != world.bodies[body].jointCount) return "a body's count of joints is wrong";
+  return validateShapes(world, body);
+}
+
+const char* validatePair(World& world, uint32_t index) {
+  const Pair& pair = world.pairs[index];
+  const BodyState &a = world.states[pair.bodies[0]], &b = world.states[pair.bodies[1]];
+  if (!has(a, kBodyAlive) || !has(b, kBodyAlive)) return "a pair outlived its body";
+  if (pair.home != kNone && world.listOf(pair.home).pairs[pair.homeIndex] != index) return "a pair is not at home";
+  const bool settled = !has(a, kBodyChanged) && !has(b, kBodyChanged);
+  const auto owns = [&](const BodyState& state) { return state.slot != kNone && state.slot / kBlockSize + 1 == pair.home / 2; };
+  if (settled && (a.slot != kNone || b.slot != kNone) && !owns(a) && !owns(b)) return "no awake side's block has a pair";
+  const bool linked = (pair.flags & kLinked) != 0;
+  const bool twoSided = a.type == BodyType::Dynamic && b.type == BodyType::Dynamic;
+  if (linked && twoSided != ((pair.flags & kTwoSided) != 0)) return "a pair's sidedness is wrong";
+  if (linked && twoSided && (a.slot == kNone) != (b.slot == kNone)) return "an island is half asleep";
+  if (pair.kind == PairKind::Joint) return world.joints[pair.data].pair == index ? nullptr : "a joint lost its pair";
+
+  uint32_t shapes[2] = {pair.shapes[0], pair.shapes[1]};
+  if (world.placements[shapes[0]].body != pair.bodies[0] || world.placements[shapes[1]].body != pair.bodies[1]) {
+    return "a pair outlived its shape";
+  }
+  if (!world.pairSet.contains(shapes[0], shapes[1])) return "a pair is not in the set";
+  if (classify(world, shapes) != pair.kind || shapes[0] != pair.shapes[0]) return "a pair is of the wrong kind";
+  if ((pair.flags & kTouching) != 0 && world.touches[pair.kind == PairKind::Trigger ? 0 : 1][pair.touch] != index) {
+    return "a touch is not listed";
+  }
+  return nullptr;
+}
+
+/// By brute force, so only in small scenes.
+const char* validateSearch(const World& world) {
+  const Array<Proxy>& proxies = world.broadPhase.proxies;
+  for (uint32_t a = 0; a < proxies.size() && proxies.size() <= 400; ++a) {
+    for (uint32_t b = 0; b < a && proxies[a].filing != Filing::None && !proxies[a].searching; ++b) {
+      uint32_t shapes[2] = {a, b};
+      if (proxies[b].filing == Filing::None || proxies[b].searching || proxies[a].body == proxies[b].body) continue;
+      if (overlaps(proxies[a], proxies[b]) && classify(world, shapes) != PairKind::Free && !world.pairSet.contains(a, b)) {
+        return "two shapes are near each other and have no pair";
+      }
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+const char* validate(Scene& scene) {
+  World& world = scene.world;
+  if (!world.broadPhase.trees[0].isValid() || !world.broadPhase.trees[1].isValid()) return "a tree is broken";
+  if (world.events.capacity() < world.events.size() + world.touches[0].size() + world.touches[1].size()) {
+    return "there is no room for every exit";
+  }
+  for (uint32_t body = 0; body < world.states.size(); ++body) {
+    if (!has(world.states[body], kBodyAlive)) continue;
+    if (const char* fault = validateBody(world, body)) return fault;
+  }
+  uint32_t contacts = 0, shapePairs = 0;
+  for (uint32_t index = 0; index < world.pairs.size(); ++index) {
+    const Pair& pair = world.pairs[index];
+    if (pair.kind == PairKind::Free) continue;
+    if (const char* fault = validatePair(world, index)) return fault;
+    shapePairs += pair.kind != PairKind::Joint ? 1 : 0;
+    contacts += pair.kind == PairKind::Contact && (pair.flags & kLinked) != 0 ? 1 : 0;
+  }
+  if (contacts != world.contactCount || shapePairs != world.pairSet.size()) return "a count of pairs is wrong";
+  return validateSearch(world);
+}
+
+}  // namespace scree
