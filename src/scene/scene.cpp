@@ -90,6 +90,7 @@ void shiftOrigin(Scene& scene, const Vec3& offset) {
 }
 
 const SceneStats& currentStats(Scene& scene) {
+  scene.timedStepsLeft = kTimedSteps;
   const World& world = scene.world;
   scene.stats.colliders = world.bodySlots.liveCount() - 1;
   scene.stats.awake = world.awake.size();

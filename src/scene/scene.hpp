@@ -10,6 +10,10 @@
 
 namespace scree {
 
+/// Steps are timed for this long after a scene is made or its stats are read. Each look at a browser's clock
+/// leaves a boxed number behind, which a game that does not watch should not pay for.
+inline constexpr uint32_t kTimedSteps = 120;
+
 struct SceneStats {
   uint32_t colliders = 0, awake = 0, contacts = 0;
   /// The last step by phase, in ms. `finish` is sweeps against moving bodies, triggers, events and sleep.
@@ -26,6 +30,7 @@ struct Scene {
   /// The last step's events are `world.events` up to here. Later ones are exits that wait for the next step.
   uint32_t eventCount = 0;
   SceneStats stats;
+  uint32_t timedStepsLeft = kTimedSteps;
 };
 
 /// Null when out of memory. End it with `destroy`.

@@ -116,8 +116,15 @@ void sleepIslands(Scene& scene, uint32_t blocks, float dt) {
 bool runPhases(Scene& scene, float dt) {
   World& world = scene.world;
   SceneStats& stats = scene.stats;
-  double mark = nowMilliseconds();
+  const bool timed = scene.timedStepsLeft > 0;
+  double mark = 0.0;
+  if (timed) {
+    --scene.timedStepsLeft;
+    stats = {};
+    mark = nowMilliseconds();
+  }
   const auto lap = [&](float& phase) {
+    if (!timed) return;
     const double now = nowMilliseconds();
     phase += static_cast<float>(now - mark);
     stats.total += static_cast<float>(now - mark);
@@ -157,7 +164,6 @@ bool step(Scene& scene, float dt) {
   world.stepCount = (world.stepCount + 1) & 0x7FFFFFFF;
   dropDeliveredEvents(scene);
   scene.moved.clear();
-  scene.stats = {};
   const bool done = runPhases(scene, maxOf(dt, kMinStep));
   scene.eventCount = world.events.size();
   return done;

@@ -231,7 +231,14 @@ void solveOpenLines(JointRow& row, Float4* speeds, Float4* changes, const Softne
   const int bounds = row.rigidCount;
   if (row.lineCount > bounds + 1) {
     const Line& motor = row.lines[6];
-    changes[6] = clampOf(motor.impulse - motor.inversePivot * (speeds[6] - row.motorSpeed), row.motorMin, row.motorMax) -
+    // It asks for no speed that would pass a hard limit, since a strong one would win against the limit's softness.
+    const auto speedTo = [&](Float4 room, Mask4 beyond) {
+      return speeds[6] - speeds[5] + room * select(beyond, splat(softness.rate), splat(step.inverseH));
+    };
+    const Float4 allowed = clampOf(row.motorSpeed, speedTo(row.lower - row.position, row.position < row.lower),
+                                   speedTo(row.upper - row.position, row.position > row.upper));
+    const Float4 target = select(row.springGive > 0.0f, row.motorSpeed, allowed);
+    changes[6] = clampOf(motor.impulse - motor.inversePivot * (speeds[6] - target), row.motorMin, row.motorMax) -
                  motor.impulse;
     speeds[5] += row.matrix[6][5] * changes[6];
   }

@@ -219,31 +219,26 @@ export class Exchange {
 
   // The reads below are from anywhere in the heap.
 
+  // Each branch loads for itself: a number that both used would be boxed for the literal's sake in either.
+
   vector(at: number, out?: Vec3): Vec3 {
     const { f32 } = this.heap;
-    const x = f32[at];
-    const y = f32[at + 1];
-    const z = f32[at + 2];
     const vector = checkOut(out);
-    if (!vector) return { x, y, z };
-    vector.x = x;
-    vector.y = y;
-    vector.z = z;
+    if (!vector) return { x: f32[at], y: f32[at + 1], z: f32[at + 2] };
+    vector.x = f32[at];
+    vector.y = f32[at + 1];
+    vector.z = f32[at + 2];
     return vector;
   }
 
   rotation(at: number, out?: Quat): Quat {
     const { f32 } = this.heap;
-    const x = f32[at];
-    const y = f32[at + 1];
-    const z = f32[at + 2];
-    const w = f32[at + 3];
     const rotation = checkOut(out);
-    if (!rotation) return { x, y, z, w };
-    rotation.x = x;
-    rotation.y = y;
-    rotation.z = z;
-    rotation.w = w;
+    if (!rotation) return { x: f32[at], y: f32[at + 1], z: f32[at + 2], w: f32[at + 3] };
+    rotation.x = f32[at];
+    rotation.y = f32[at + 1];
+    rotation.z = f32[at + 2];
+    rotation.w = f32[at + 3];
     return rotation;
   }
 

@@ -12,7 +12,6 @@ export function readHit(scene: SceneHandle, at: number, out: Hit | undefined): H
   const { io } = scene;
   const { i32, f32 } = io.heap;
   const shape = scene.shapes[i32[at + InHit.shape]] as Shape;
-  const distance = f32[at + InHit.distance];
   const block = i32[at + InHit.block];
   const point = io.vector(at + InHit.point, out?.point);
   const normal = io.vector(at + InHit.normal, out?.normal);
@@ -23,10 +22,10 @@ export function readHit(scene: SceneHandle, at: number, out: Hit | undefined): H
     voxel.y = i32[at + InHit.voxel + 1];
     voxel.z = i32[at + InHit.voxel + 2];
   }
-  if (!out) return { shape, distance, point, normal, voxel, block };
+  if (!out) return { shape, distance: f32[at + InHit.distance], point, normal, voxel, block };
   if (!voxel && out.voxel) spareCells.set(out, out.voxel);
   out.shape = shape;
-  out.distance = distance;
+  out.distance = f32[at + InHit.distance];
   out.point = point;
   out.normal = normal;
   out.voxel = voxel;

@@ -1,6 +1,14 @@
 // The core measures side 1 against side 0, and the API `a` against `b`. With `a` as side 0, as the gear ratio
 // needs, every angle, speed and load changes sign on the way.
-import { checkChoice, checkMemory, checkNumber, checkObject, checkOut, failure } from "./checks.js";
+import {
+  checkChoice,
+  checkFlag,
+  checkMemory,
+  checkNumber,
+  checkObject,
+  checkOut,
+  failure,
+} from "./checks.js";
 import { type ColliderHandle, checkCollider } from "./collider.js";
 import { asWritten, type Exchange } from "./exchange.js";
 import {
@@ -53,10 +61,7 @@ const SOFTNESS: Fields = [
   ["damping", InJoint.damping, AMOUNT],
 ];
 
-const GEARING: Fields = [
-  ["freeSpin", InJoint.freeSpin, FLAG],
-  ["gearRatio", InJoint.gearRatio, float(-MAX_FACTOR, MAX_FACTOR)],
-];
+const NO_MOTOR: HingeMotor = { velocity: 0, maxTorque: 0 };
 
 function put(io: Exchange, offset: number, value: number): void {
   io.putFloat(At.joint + offset, value);
@@ -77,12 +82,12 @@ function putLimits(io: Exchange, limits: HingeLimits | null): void {
 }
 
 function putMotor(io: Exchange, motor: HingeMotor | null): void {
-  const given = motor === null ? { velocity: 0, maxTorque: 0 } : checkObject("motor", motor);
+  const given = motor === null ? NO_MOTOR : checkObject("motor", motor);
+  const { gearRatio = 1, freeSpin = false } = given;
   put(io, InJoint.motorSpeed, -checkNumber("motor.velocity", given.velocity, -MAX_FACTOR, MAX_FACTOR));
   put(io, InJoint.maxMotorTorque, checkNumber("motor.maxTorque", given.maxTorque, 0, Infinity));
-  put(io, InJoint.gearRatio, 1);
-  io.putInteger(At.joint + InJoint.freeSpin, 0);
-  putFields(io, At.joint, GEARING, given, "motor.");
+  put(io, InJoint.gearRatio, checkNumber("motor.gearRatio", gearRatio, -MAX_FACTOR, MAX_FACTOR));
+  io.putInteger(At.joint + InJoint.freeSpin, checkFlag("motor.freeSpin", freeSpin));
 }
 
 const checkMinDistance = (value: unknown): number => checkNumber("minDistance", value, 0, Limit.coordinate);

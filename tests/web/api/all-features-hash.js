@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "";
+export const pinnedHash = "465e698fc6ae4aac-41207b40";

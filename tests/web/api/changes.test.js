@@ -160,8 +160,11 @@ describe("while in contact", () => {
   });
 
   test("a shape that turns trigger swaps its contact for an overlap", () => {
-    const { scene, floor } = sleeper();
+    const { scene, floor, body } = sleeper();
     const events = recordEvents(scene);
+    body.wake();
+    run(scene, 1);
+    events.length = 0;
     floor.shapes[0].isTrigger = true;
     run(scene, 1);
     expect(events.map(([type]) => type).sort()).toEqual(["contactExit", "triggerEnter"]);

@@ -75,8 +75,7 @@ const FRAMES = {
     sink[0] +=
       body.getLinearVelocity(vector).x + body.getAngularVelocity(vector).y + body.getInertia(vector).x;
     sink[0] += body.getPointVelocity(point, vector).z + body.shapes[0].getClosestPoint(point, vector).x;
-    sink[0] +=
-      hinge.getForce(vector).y + hinge.getAnchor(vector).y + scene.getGravity(vector).y + scene.stats.awake;
+    sink[0] += hinge.getForce(vector).y + hinge.getAnchor(vector).y + scene.getGravity(vector).y;
   },
   setters(frame) {
     aim(frame);

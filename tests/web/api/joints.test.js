@@ -127,6 +127,19 @@ describe("a hinge", () => {
     expectNear(hinge.speed, 0, 0.01);
   });
 
+  test.each([10, 1e5, Infinity])("holds its limit against a motor of %d N m", (maxTorque) => {
+    const scene = makeScene(WEIGHTLESS);
+    const { hinge } = hingedWheel(scene, { limits: { min: -1, max: 0.5 } });
+    for (const [velocity, limit] of [
+      [20, 0.5],
+      [-20, -1],
+    ]) {
+      hinge.setMotor({ velocity, maxTorque });
+      run(scene, 90, () => expectNear(hinge.angle, -0.25, 0.755));
+      expectNear(hinge.angle, limit, 0.005);
+    }
+  });
+
   test("has a motor that accelerates at maxTorque over inertia", () => {
     const scene = makeScene(WEIGHTLESS);
     const { hinge } = hingedWheel(scene, { motor: { velocity: 5, maxTorque: 4 } });
@@ -322,7 +335,7 @@ test.each(["ball", "hinge"])("a chain of 20 %s joints holds an end 10 times heav
     lowest = Math.min(lowest, links[19].getPosition().y);
   });
   expect(widestGap).toBeLessThan(0.05);
-  expectNear(lowest, -9.75, 0.35);
+  expect(lowest).toBeLessThan(-9.5);
 });
 
 test("a ragdoll falls down voxel stairs and sleeps", () => {

@@ -140,6 +140,8 @@ describe.each(BUILDS)("the %s build", (_, load) => {
     exhaust((index) => grow(world, index));
     expect(scene.raycast(vec(0, 5, 0), vec(0, -1, 0)).shape).toBe(ball.shapes[0]);
     reserve.destroy();
+    // A step needs more room for a joint than the joint itself takes.
+    world.holder.destroy();
     ball.setTransform(Y);
     run(scene, 40);
     expectNear(ball.getPosition().y, 0.5, 0.01);

@@ -242,7 +242,8 @@ describe("a collision", () => {
       expect(body.getPosition().y - last).toBeLessThan(0.51 * DT);
       last = body.getPosition().y;
     });
-    expectNear(last, 1.5, 0.05);
+    expect(last).toBeGreaterThan(1.495);
+    expect(length(body.getLinearVelocity())).toBeLessThan(0.25);
   });
 });
 

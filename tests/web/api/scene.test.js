@@ -172,10 +172,11 @@ test("shiftOrigin takes the offset from every position, and all goes on as it wa
     const joint = scene.addJoint({ type: "ball", a: bob, anchor: at(4, 5, 0) });
     const mover = addKinematic(scene, cube(), at(0, 9, 0));
     const character = scene.addCharacter({ shape: capsule(), position: at(-4, 1, -4) });
+    const events = recordEvents(scene);
     run(scene, 90);
     mover.moveTo(at(1, 9, 0));
     character.move(vec(0, -1, 0));
-    const events = recordEvents(scene);
+    events.length = 0;
     scene.shiftOrigin(origin);
     const blended = poseAt(scene, roller, 0.5).position;
     const ground = character.getGround().point;

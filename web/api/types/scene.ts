@@ -32,7 +32,11 @@ export interface AdvanceOptions {
   maxSteps?: number | undefined;
 }
 
-/** What a scene holds now, and what its last step cost. The same object is refilled on each read. */
+/**
+ * What a scene holds now, and what its last step cost. The same object is refilled on each read.
+ * Reading a clock makes garbage, so steps are timed only for 120 steps after the scene is made or
+ * its `stats` are read. After a longer silence, the first read has the times of the last step that was timed.
+ */
 export interface SceneStats {
   /** All colliders, disabled ones included. */
   readonly colliders: number;
