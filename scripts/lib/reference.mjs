@@ -27,6 +27,7 @@ export async function writeReference(folder) {
     readme: "none",
     logLevel: "Warn",
     sort: ["source-order"],
+    groupOrder: ["Functions", "Classes", "Interfaces", "*"],
     disableSources: true,
     excludeInternal: true,
     validation: { notDocumented: true, invalidLink: true, notExported: false },
@@ -35,7 +36,7 @@ export async function writeReference(folder) {
   const project = await typedoc.convert();
   if (!project) throw new Failure("the types do not compile");
   for (const module of project.children ?? []) {
-    if (module.name === "index") module.name = "scree-physics";
+    module.name = module.name === "index" ? "scree-physics" : module.name.replace("scree-physics/", "");
   }
   typedoc.validate(project);
   await typedoc.generateOutputs(project);

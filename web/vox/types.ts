@@ -1,9 +1,9 @@
 /** One placed model, in cells with y up, ready for `setRegion(min, size, blocks)`. */
 export interface VoxModel {
   /** The low corner of the model's box. */
-  min: { x: number; y: number; z: number };
+  min: Record<"x" | "y" | "z", number>;
   /** The cells along each axis of that box. */
-  size: { x: number; y: number; z: number };
+  size: Record<"x" | "y" | "z", number>;
   /** Each cell's colour index, at `x + size.x * (y + size.y * z)`; 0 is empty. No other model shares it. */
   blocks: Uint8Array;
 }
