@@ -395,7 +395,8 @@ export const scenes = {
     ["physics-lite-1.1", "scree-lite-1.1", "scree-lite-1.6", "scree-full-1.6"],
     (r) => Math.abs(r.enters - r.exactEnters) <= 0.01 * r.exactEnters,
   ),
-  "galacean-pile": inGalacean(["scree-full-1.6"], (r) => r.lost === 0),
+  // Cubes poured at random fill from about half of the space to three quarters.
+  "galacean-pile": inGalacean(["scree-full-1.6"], (r) => r.lost === 0 && between(r.packingPct, 45, 75)),
 };
 
 /** The smallest world: what start-up is timed with. */

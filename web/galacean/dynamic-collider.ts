@@ -1,7 +1,7 @@
 import type { Collider, ColliderType, Quat, Vec3 } from "../index.js";
 import { choice, finiteVector, maximum, notNegative, validRotation } from "./checks.js";
 import type { IDynamicCollider, OutRotation, OutVector } from "./interfaces.js";
-import { DEGREE, ONE, Rotation, Vector, ZERO } from "./math.js";
+import { DEGREE, DEGREES_PER_RADIAN, ONE, Rotation, Vector, ZERO } from "./math.js";
 import type { NativeScene, StepTask } from "./scene.js";
 import type { NativeShape } from "./shape.js";
 import { NativeStaticCollider } from "./static-collider.js";
@@ -17,6 +17,7 @@ const MOVES_POSITION = 1;
 const MOVES_ROTATION = 2;
 
 const scratch = new Vector();
+const scratchRotation = new Rotation();
 
 /** The rate whose exp(-rate * step) is PhysX's factor for a step, max(0, 1 - damping * step). */
 function decayRate(damping: number, step: number): number {
@@ -60,12 +61,21 @@ export class NativeDynamicCollider extends NativeStaticCollider implements IDyna
     if (this.isDriven && !this.moves && !(this.position.isNear(position) && this.rotation.equals(rotation))) {
       this.setDriven(false);
     }
+    this.readPose();
     super.setWorldTransform(position, rotation);
   }
 
   override getWorldTransform(outPosition: OutVector, outRotation: OutRotation): void {
-    this.readPose();
-    super.getWorldTransform(outPosition, outRotation);
+    const { body } = this;
+    if (!body) {
+      super.getWorldTransform(outPosition, outRotation);
+      return;
+    }
+    // Its own `position` and `rotation` are left stale: in a large scene they are not in the cache.
+    body.getPosition(scratch);
+    body.getRotation(scratchRotation);
+    scratch.fill(outPosition);
+    scratchRotation.fill(outRotation);
   }
 
   getLinearVelocity<Out extends OutVector>(out: Out): Out {
@@ -82,7 +92,7 @@ export class NativeDynamicCollider extends NativeStaticCollider implements IDyna
   getAngularVelocity<Out extends OutVector>(out: Out): Out {
     this.body?.getAngularVelocity(this.angularVelocity);
     scratch.copy(this.angularVelocity);
-    if (!this.backend.isLegacy) scratch.scale(1 / DEGREE);
+    if (!this.backend.isLegacy) scratch.scale(DEGREES_PER_RADIAN);
     return scratch.fill(out);
   }
 

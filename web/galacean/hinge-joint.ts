@@ -112,7 +112,7 @@ export class NativeHingeJoint extends NativeJoint<HingeJoint> implements IHingeJ
     }
     if (stale & MOTOR) {
       motor.velocity = this.backend.isLegacy ? this.driveSpeed : -this.driveSpeed;
-      motor.maxTorque = maximum("motor.forceLimit", this.maxDriveImpulse / scene.step);
+      motor.maxTorque = this.maxDriveImpulse / scene.step;
       motor.gearRatio = this.gearRatio;
       motor.freeSpin = (flags & FREE_SPIN_FLAG) !== 0;
       live.setMotor(flags & MOTOR_FLAG ? motor : null);

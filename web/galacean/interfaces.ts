@@ -2,13 +2,15 @@
 // package that it does not install.
 import type { Quat, Vec3 } from "../index.js";
 
-/** An engine vector to fill. Each `set` notifies its entity. */
+/** An engine vector to fill. Either method notifies its entity once, and `copyFrom` has no numbers to box. */
 export interface OutVector extends Vec3 {
   set(x: number, y: number, z: number): unknown;
+  copyFrom?(source: Vec3): unknown;
 }
 
 export interface OutRotation extends Quat {
   set(x: number, y: number, z: number, w: number): unknown;
+  copyFrom?(source: Quat): unknown;
 }
 
 export interface IPhysicsMaterial {

@@ -1,7 +1,8 @@
 import type { Quat, Vec3 } from "../index.js";
-import type { OutVector } from "./interfaces.js";
+import type { OutRotation, OutVector } from "./interfaces.js";
 
 export const DEGREE = Math.PI / 180;
+export const DEGREES_PER_RADIAN = 180 / Math.PI;
 
 /**
  * The engine keeps transforms in 32-bit matrices, so a scale or position that nobody touched comes back
@@ -10,11 +11,17 @@ export const DEGREE = Math.PI / 180;
 const ROUNDING = 2e-6;
 
 // These are classes so that their fields hold unboxed numbers, whatever a game stores in its own {x, y, z}.
+// The fields start as NaN because V8 lays out a field that starts as a small integer anew at its first fraction,
+// and code that has met those several layouts boxes every number that it stores.
 
 export class Vector implements Vec3 {
-  x = 0;
-  y = 0;
-  z = 0;
+  x = Number.NaN;
+  y = Number.NaN;
+  z = Number.NaN;
+
+  constructor() {
+    this.set(0, 0, 0);
+  }
 
   set(x: number, y: number, z: number): this {
     this.x = x;
@@ -67,16 +74,22 @@ export class Vector implements Vec3 {
 
   /** Leaves an equal vector alone, since filling an entity's marks its whole subtree as moved. */
   fill<Out extends OutVector>(out: Out): Out {
-    if (!this.equals(out)) out.set(this.x, this.y, this.z);
+    if (this.equals(out)) return out;
+    if (out.copyFrom) out.copyFrom(this);
+    else out.set(this.x, this.y, this.z);
     return out;
   }
 }
 
 export class Rotation implements Quat {
-  x = 0;
-  y = 0;
-  z = 0;
-  w = 1;
+  x = Number.NaN;
+  y = Number.NaN;
+  z = Number.NaN;
+  w = Number.NaN;
+
+  constructor() {
+    this.set(0, 0, 0, 1);
+  }
 
   set(x: number, y: number, z: number, w: number): this {
     this.x = x;
@@ -125,6 +138,12 @@ export class Rotation implements Quat {
 
   equals(other: Quat): boolean {
     return this.x === other.x && this.y === other.y && this.z === other.z && this.w === other.w;
+  }
+
+  fill(out: OutRotation): void {
+    if (this.equals(out)) return;
+    if (out.copyFrom) out.copyFrom(this);
+    else out.set(this.x, this.y, this.z, this.w);
   }
 }
 

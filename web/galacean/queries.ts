@@ -8,6 +8,8 @@ const box = { type: "box" as const, size: new Vector() };
 const sphere = { type: "sphere" as const, radius: 0 };
 const capsule = { type: "capsule" as const, radius: 0, height: 0 };
 const pose = { position: new Vector(), rotation: new Rotation() };
+/** A cast fills in the rest. */
+const reusedHit = { point: new Vector(), normal: new Vector() } as Partial<Hit> as Hit;
 
 // Each of these three returns a query's geometry, and leaves its pose in `pose`.
 
@@ -39,14 +41,12 @@ export class SceneQueries {
   private filter: ShapeFilter | null = null;
   private readonly options = {
     includeTriggers: true,
-    maxDistance: Infinity,
+    maxDistance: undefined as number | undefined,
     filter: (shape: Shape): boolean => {
       const native = nativeShapeOf(shape);
       return native !== undefined && Boolean(this.filter?.(native.id));
     },
   };
-  /** Made by the first cast that hits, and then reused. */
-  private hit: Hit | undefined;
   private readonly shapes: Shape[] = [];
   private readonly ids: number[] = [];
 
@@ -55,7 +55,7 @@ export class SceneQueries {
   raycast({ origin, direction }: Ray, distance: number, filter: ShapeFilter, onHit?: HitCallback): boolean {
     if (!this.aim(direction, distance, filter)) return false;
     pose.position.copy(origin);
-    return this.report(this.live.raycast(pose.position, direction, this.options, this.hit), onHit);
+    return this.report(this.live.raycast(pose.position, direction, this.options, reusedHit), onHit);
   }
 
   boxCast(
@@ -127,13 +127,12 @@ export class SceneQueries {
   }
 
   private cast(geometry: ConvexGeometry, direction: Vec3, onHit?: HitCallback): boolean {
-    return this.report(this.live.shapeCast(geometry, pose, direction, this.options, this.hit), onHit);
+    return this.report(this.live.shapeCast(geometry, pose, direction, this.options, reusedHit), onHit);
   }
 
   private report(hit: Hit | null, onHit?: HitCallback): boolean {
     const native = hit && nativeShapeOf(hit.shape);
     if (!native) return false;
-    this.hit = hit;
     onHit?.(native.id, hit.distance, hit.distance > 0 ? hit.point : pose.position, hit.normal);
     return true;
   }

@@ -41,9 +41,8 @@ export class NativeStaticCollider extends NativeCollider implements IStaticColli
   }
 
   getWorldTransform(outPosition: OutVector, outRotation: OutRotation): void {
-    const { rotation } = this;
     this.position.fill(outPosition);
-    if (!rotation.equals(outRotation)) outRotation.set(rotation.x, rotation.y, rotation.z, rotation.w);
+    this.rotation.fill(outRotation);
   }
 
   override destroy(): void {

@@ -1,5 +1,6 @@
 // Each scene is built from the engine's own components. It returns `beforeStep`, the game's untimed work, and
 // `quality`, the figures for its gate.
+import { mean } from "../quality.mjs";
 import { createRandom } from "../random.mjs";
 
 export const STEP = 1 / 60;
@@ -91,11 +92,17 @@ function pile(galacean, root, { seed, scale }) {
     collider.entity.transform.rotationQuaternion.set(...random.rotation());
     return collider.entity.transform;
   });
-  const isInPile = ({ worldPosition: { x, y, z } }) =>
-    Math.max(Math.abs(x), Math.abs(z)) < side && y > 0.45 && y < 12;
   return {
     beforeStep() {},
-    quality: () => ({ lost: transforms.filter((transform) => !isInPile(transform)).length }),
+    quality() {
+      const centers = transforms.map((transform) => transform.worldPosition);
+      const isInBin = ({ x, y, z }) => Math.max(Math.abs(x), Math.abs(z)) < side && y > 0.45;
+      const height = 2 * mean(centers.map(({ y }) => y));
+      return {
+        lost: centers.filter((center) => !isInBin(center)).length,
+        packingPct: (100 * centers.length) / (width * width * height),
+      };
+    },
   };
 }
 

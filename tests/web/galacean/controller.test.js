@@ -172,7 +172,8 @@ describe.each(Object.keys(SHAPES))("a %s controller", (kind) => {
       stage[type](stage.box([1, 4, 4]), [3, 0, 0], { collisionLayer: Layer1 });
       const walker = addWalker(stage, [0, 0, 0], { collisionLayer: Layer2 });
       expect(walker.move(stage.vector(6, 0, 0), 0, DT)).toBe(SIDES);
-      expectNear(positionOf(walker).x, 1.98, 0.003);
+      // It leans 1 cm into a dynamic body, which the next step pushes away.
+      expectNear(positionOf(walker).x, type === "body" ? 2.01 : 1.98, 0.003);
       stage.physics.setColliderLayerCollision(Layer1, Layer2, false);
       expect(walker.move(stage.vector(4, 0, 0), 0, DT)).toBe(0);
     },

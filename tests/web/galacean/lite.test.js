@@ -18,6 +18,8 @@ describe.each(VERSIONS)("lite mode on engine %s", (version) => {
     const walker = stage.controller(stage.capsule(), [9, 9, 9]);
     stage.joint("FixedJoint", sunk, { connectedCollider: platform });
     const hinge = stage.joint("HingeJoint", sunk, { useLimits: true });
+    const positions = () => [sunk, platform, walker].map((collider) => toArray(positionOf(collider)));
+    const start = positions();
     stage.step(60, () => {
       sunk.applyForce(stage.vector(9, 9, 9));
       sunk.applyTorque(stage.vector(9, 9, 9));
@@ -25,11 +27,7 @@ describe.each(VERSIONS)("lite mode on engine %s", (version) => {
       platform.move(stage.vector(0, 9, 0));
       expect(walker.move(stage.vector(1, 0, 0), 0, DT)).toBe(0);
     });
-    expect([sunk, platform, walker].map((collider) => toArray(positionOf(collider)))).toEqual([
-      [0.1, 0.2, 0.3],
-      [5, 5, 5],
-      [9, 9, 9],
-    ]);
+    expect(positions()).toEqual(start);
     expectNear(rotationOf(sunk), [10, 20, 30], 1e-3);
     expect([hinge.angle, sunk.isSleeping?.() ?? false]).toEqual([0, false]);
   });
