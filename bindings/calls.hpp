@@ -54,8 +54,8 @@ void setLayerCollision(Scene& scene, uint32_t layerA, uint32_t layerB, bool coll
 uint32_t step(Scene& scene);
 /// To `point`.
 void shiftOrigin(Scene& scene);
-/// The stage holds `count` bodies, and gets their poses at alpha `number` after those.
-void readPoses(Scene& scene, uint32_t count, bool asMatrices);
+/// Of `count` bodies from `first`, at alpha `number`. The stage lists the bodies after its `kPoseRunWords`.
+void readPoses(Scene& scene, uint32_t first, uint32_t count, bool asMatrices);
 void hashState(Scene& scene);
 uint32_t listDebugLines(Scene& scene);
 

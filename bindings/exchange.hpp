@@ -44,6 +44,9 @@ extern Exchange exchange;
 
 /// Bulk data up to this size needs no allocation.
 inline constexpr uint32_t kStageBytes = 1u << 16;
+/// Poses are read this many at a time, into the start of the stage, which has room for their matrices.
+inline constexpr uint32_t kPoseRun = 64;
+inline constexpr uint32_t kPoseRunWords = 16 * kPoseRun;
 /// The bulk data of the call under way. See `openStage`.
 extern void* stage;
 

@@ -21,10 +21,10 @@ uint32_t step(Scene& scene) { return scree::step(scene, maxOf(exchange.number, k
 
 void shiftOrigin(Scene& scene) { scree::shiftOrigin(scene, exchange.point); }
 
-void readPoses(Scene& scene, uint32_t count, bool asMatrices) {
+void readPoses(Scene& scene, uint32_t first, uint32_t count, bool asMatrices) {
+  const uint32_t* bodies = static_cast<const uint32_t*>(stage) + kPoseRunWords + first;
   const auto read = asMatrices ? scree::readMatrices : scree::readPoses;
-  read(scene, static_cast<const uint32_t*>(stage), count, exchange.number,
-       static_cast<float*>(stage) + count);
+  read(scene, bodies, count, exchange.number, static_cast<float*>(stage));
 }
 
 void hashState(Scene& scene) {

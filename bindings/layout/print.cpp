@@ -103,6 +103,7 @@ void printConstants() {
              VALUE(magnitude, asWritten(kMaxMagnitude)), VALUE(step, asWritten(kMaxStep)),
              VALUE(minStep, asWritten(kMinStep)), VALUE(cell, kMaxCell), VALUE(editCells, kMaxEditCells),
              VALUE(blockBoxes, kMaxBlockBoxes), VALUE(stageBytes, kStageBytes)});
+  printEnum("PoseRun", {VALUE(bodies, kPoseRun), VALUE(words, kPoseRunWords)});
   printEnum("Body", {VALUE(world, kWorldBody)});
   printEnum("BatchPart", {VALUE(normals, kBatchNormals), VALUE(ids, kBatchIds), VALUE(voxels, kBatchVoxels)});
   CASES(Part, CASE(Poses), CASE(Motions), CASE(Moved), CASE(Events), CASE(EventPoints), CASE(EventCount),

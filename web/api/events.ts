@@ -61,16 +61,12 @@ class ContactView implements Contact {
     const at =
       this.scene.items(Part.EventPoints) +
       (this.first + checkInteger("index", index, 0, count - 1)) * InEventPoint.words;
-    const impulse = io.heap.f32[at + InEventPoint.impulse];
-    const separation = io.heap.f32[at + InEventPoint.separation];
-    const position = io.vector(at + InEventPoint.position, checkOut(out)?.position);
-    const normal = io.vector(at + InEventPoint.normal, out?.normal);
-    if (!out) return { position, normal, impulse, separation };
-    out.position = position;
-    out.normal = normal;
-    out.impulse = impulse;
-    out.separation = separation;
-    return out;
+    const point: Partial<ContactPoint> = checkOut(out) ?? {};
+    point.position = io.vector(at + InEventPoint.position, point.position);
+    point.normal = io.vector(at + InEventPoint.normal, point.normal);
+    point.impulse = io.heap.f32[at + InEventPoint.impulse];
+    point.separation = io.heap.f32[at + InEventPoint.separation];
+    return point as ContactPoint;
   }
 }
 

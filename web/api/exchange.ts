@@ -16,7 +16,7 @@ import type { Quat, Vec3 } from "./types/math.js";
  * Adding this and taking it off again turns -0, and all that is under 1e-20, into 0. The core would be
  * slowed a hundredfold by denormal floats, and could not invert them.
  */
-const SNAP = 2 ** -14;
+export const SNAP = 2 ** -14;
 
 /** One wasm instance, as the objects of the API see it. */
 export class Exchange {
@@ -28,19 +28,29 @@ export class Exchange {
   stack = new Int32Array(256);
   /** The stack's first free word. Whoever raises it restores it, also after an exception. */
   top = 0;
+  /** By length. */
+  private readonly views = new Map<number, Float32Array>();
+  /** The view of the whole heap that they were taken from. */
+  declare private viewed: Float32Array;
 
   constructor(core: Core, heap: Heap) {
     // Not enumerable, so that logging or comparing a collider does not walk the whole heap.
     Object.defineProperties(this, {
       core: { value: core, configurable: true },
       heap: { value: heap, configurable: true },
+      viewed: { value: heap.f32, writable: true },
     });
     this.base = core.locateExchange() >> 2;
   }
 
   /** Lets the heap be collected, though the game may hold on to destroyed objects. */
   release(): void {
-    Object.defineProperties(this, { core: { value: undefined }, heap: { value: undefined } });
+    Object.defineProperties(this, {
+      core: { value: undefined },
+      heap: { value: undefined },
+      viewed: { value: undefined },
+    });
+    this.views.clear();
   }
 
   /** Returns where on the stack the words went. */
@@ -67,6 +77,19 @@ export class Exchange {
   /** Room for bulk data, until `core.closeStage()`. The heap may grow. */
   openStage(bytes: number): number {
     return checkMemory(bytes < 2 ** 31 ? this.core.openStage(bytes) : -1) >> 2;
+  }
+
+  /** A part of the heap, to copy from in one go. It is kept, since a new one for each copy would be garbage. */
+  view(at: number, length: number): Float32Array {
+    const { f32 } = this.heap;
+    if (this.viewed !== f32) this.views.clear();
+    this.viewed = f32;
+    let view = this.views.get(length);
+    if (view?.byteOffset !== at * 4) {
+      view = f32.subarray(at, at + length);
+      this.views.set(length, view);
+    }
+    return view;
   }
 
   /** The first word of the items that the last call counted. */

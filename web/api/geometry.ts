@@ -1,6 +1,6 @@
 // Geometries, between the API's form and the core's: a box of half extents, rounded by a radius.
 import { checkChoice, checkNumber, checkObject } from "./checks.js";
-import { asWritten, type Exchange } from "./exchange.js";
+import { asWritten, type Exchange, SNAP } from "./exchange.js";
 import { InGeometry, Limit, ShapeKind } from "./layout.js";
 import type { ConvexGeometry, ShapeDesc, ShapeType } from "./types/shape.js";
 
@@ -11,6 +11,10 @@ export const CONVEX_TYPES: readonly ShapeType[] = ["sphere", "capsule", "box"];
 /** With these, every cell is within reach of a float, and a float resolves a cell's parts. */
 const MIN_VOXEL_SIZE = 1e-3;
 const MAX_VOXEL_SIZE = 1e3;
+
+export function checkLength(name: string, length: unknown): number {
+  return checkNumber(name, length, 0, Limit.size);
+}
 
 export function checkVoxelSize(size: unknown): number {
   return checkNumber("voxelSize", size, MIN_VOXEL_SIZE, MAX_VOXEL_SIZE);
@@ -25,17 +29,24 @@ export function putGeometry(
   types = CONVEX_TYPES,
 ): void {
   io.putInteger(at + InGeometry.kind, checkChoice("type", checkObject(name, desc).type, types));
-  const half = at + InGeometry.half;
-  for (let word = half; word < at + InGeometry.words; word++) io.putInteger(word, 0);
+  const { f32 } = io.heap;
+  const half = io.base + at + InGeometry.half;
+  const rounding = io.base + at + InGeometry.radius;
+  f32[half] = f32[half + 1] = f32[half + 2] = f32[rounding] = 0;
   if (desc.type === "box") {
-    io.putVector(half, "size", desc.size, Limit.size, 0);
+    io.putVector(at + InGeometry.half, "size", desc.size, Limit.size, 0);
   } else if (desc.type === "voxels") {
-    io.putFloat(at + InGeometry.radius, desc.voxelSize === undefined ? 1 : checkVoxelSize(desc.voxelSize));
+    f32[rounding] = desc.voxelSize === undefined ? 1 : checkVoxelSize(desc.voxelSize);
   } else if (desc.type !== "plane") {
-    io.putFloat(at + InGeometry.radius, checkNumber("radius", desc.radius, 0, Limit.size));
-    if (desc.type === "capsule") io.putFloat(half + 1, checkNumber("height", desc.height, 0, Limit.size));
+    // Tested in line, so that a cast boxes neither number.
+    const { radius } = desc;
+    const height = desc.type === "capsule" ? desc.height : 0;
+    if (!(typeof radius === "number" && radius >= 0 && radius <= Limit.size)) checkLength("radius", radius);
+    if (!(typeof height === "number" && height >= 0 && height <= Limit.size)) checkLength("height", height);
+    f32[rounding] = radius + SNAP - SNAP;
+    f32[half + 1] = height + SNAP - SNAP;
   }
-  halve(io, half);
+  halve(io, at + InGeometry.half);
 }
 
 /** Turns the full extents at `at` in the exchange into half extents. */

@@ -10,18 +10,8 @@ import {
   failure,
 } from "./checks.js";
 import { type ColliderHandle, checkCollider } from "./collider.js";
-import { asWritten, type Exchange } from "./exchange.js";
-import {
-  AMOUNT,
-  defineFields,
-  type Fields,
-  FLAG,
-  float,
-  Handle,
-  MAXIMUM,
-  putFields,
-  type Rule,
-} from "./handle.js";
+import { asWritten, type Exchange, SNAP } from "./exchange.js";
+import { AMOUNT, defineFields, type Fields, FLAG, Handle, MAXIMUM, putFields, type Rule } from "./handle.js";
 import { At, Body, InJoint, InJointState, InTransform, Limit, Part } from "./layout.js";
 import type { SceneHandle } from "./scene.js";
 import type {
@@ -61,7 +51,8 @@ const SOFTNESS: Fields = [
   ["damping", InJoint.damping, AMOUNT],
 ];
 
-const NO_MOTOR: HingeMotor = { velocity: 0, maxTorque: 0 };
+const checkFactor = (name: string, value: unknown): number =>
+  checkNumber(name, value, -MAX_FACTOR, MAX_FACTOR);
 
 function put(io: Exchange, offset: number, value: number): void {
   io.putFloat(At.joint + offset, value);
@@ -73,7 +64,7 @@ function putLimits(io: Exchange, limits: HingeLimits | null): void {
   put(io, InJoint.stiffness, 0);
   put(io, InJoint.damping, 0);
   if (limits !== null) {
-    min = checkNumber("limits.min", checkObject("limits", limits).min, -MAX_FACTOR, MAX_FACTOR);
+    min = checkFactor("limits.min", checkObject("limits", limits).min);
     max = checkNumber("limits.max", limits.max, min, MAX_FACTOR);
     putFields(io, At.joint, SOFTNESS, limits, "limits.");
   }
@@ -81,13 +72,24 @@ function putLimits(io: Exchange, limits: HingeLimits | null): void {
   put(io, InJoint.upper, -min);
 }
 
+const NO_MOTOR: HingeMotor = { velocity: 0, maxTorque: 0 };
+
+/** Games set a motor every frame, so its numbers are tested in line, where they need no boxes. */
 function putMotor(io: Exchange, motor: HingeMotor | null): void {
   const given = motor === null ? NO_MOTOR : checkObject("motor", motor);
-  const { gearRatio = 1, freeSpin = false } = given;
-  put(io, InJoint.motorSpeed, -checkNumber("motor.velocity", given.velocity, -MAX_FACTOR, MAX_FACTOR));
-  put(io, InJoint.maxMotorTorque, checkNumber("motor.maxTorque", given.maxTorque, 0, Infinity));
-  put(io, InJoint.gearRatio, checkNumber("motor.gearRatio", gearRatio, -MAX_FACTOR, MAX_FACTOR));
+  const { velocity, maxTorque, gearRatio = 1, freeSpin = false } = given;
+  if (!(typeof velocity === "number" && Math.abs(velocity) <= MAX_FACTOR))
+    checkFactor("motor.velocity", velocity);
+  if (!(typeof gearRatio === "number" && Math.abs(gearRatio) <= MAX_FACTOR))
+    checkFactor("motor.gearRatio", gearRatio);
+  if (!(typeof maxTorque === "number" && maxTorque >= 0))
+    checkNumber("motor.maxTorque", maxTorque, 0, Infinity);
   io.putInteger(At.joint + InJoint.freeSpin, checkFlag("motor.freeSpin", freeSpin));
+  const { f32 } = io.heap;
+  const at = io.base + At.joint;
+  f32[at + InJoint.motorSpeed] = SNAP - velocity - SNAP;
+  f32[at + InJoint.maxMotorTorque] = maxTorque + SNAP - SNAP;
+  f32[at + InJoint.gearRatio] = gearRatio + SNAP - SNAP;
 }
 
 const checkMinDistance = (value: unknown): number => checkNumber("minDistance", value, 0, Limit.coordinate);

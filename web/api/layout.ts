@@ -253,6 +253,11 @@ export enum Limit {
   stageBytes = 65536,
 }
 
+export enum PoseRun {
+  bodies = 64,
+  words = 1024,
+}
+
 export enum Body {
   world = 0,
 }
@@ -333,7 +338,7 @@ export interface Core {
   setLayerCollision(a: number, b: number, c: number, d: number): number;
   step(a: number): number;
   shiftOrigin(a: number): number;
-  readPoses(a: number, b: number, c: number): number;
+  readPoses(a: number, b: number, c: number, d: number): number;
   hashState(a: number): number;
   listDebugLines(a: number): number;
   addBody(a: number): number;

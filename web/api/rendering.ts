@@ -1,7 +1,7 @@
 // What a renderer reads of a scene: poses in bulk, what moved, and debug lines.
 import { checkFunction, checkList, checkMemory, checkNumber, checkTypedArray } from "./checks.js";
-import { ColliderHandle, checkCollider } from "./collider.js";
-import { At, InDebugLine, Part } from "./layout.js";
+import { type ColliderHandle, checkCollider } from "./collider.js";
+import { At, InDebugLine, Part, PoseRun } from "./layout.js";
 import type { SceneHandle } from "./scene.js";
 import type { Collider } from "./types/collider.js";
 import type { DebugLines } from "./types/scene.js";
@@ -20,20 +20,29 @@ export function readPoses(
   const { io } = scene;
   const count = checkList("colliders", colliders).length;
   checkTypedArray("out", out, "Float32Array", count * floats);
-  io.putFloat(At.number, checkNumber("alpha", alpha, 0, 1));
-  const stage = io.openStage(count * (1 + floats) * 4);
+  io.heap.f32[io.base + At.number] = checkNumber("alpha", alpha, 0, 1);
+  const stage = io.openStage((PoseRun.words + count) * 4);
   try {
-    const { i32, f32 } = io.heap;
-    for (let index = 0; index < count; index++) {
-      const collider = colliders[index];
-      const isSound = collider instanceof ColliderHandle && collider.scene === scene && collider.index >= 0;
-      i32[stage + index] = (isSound ? collider : checkCollider(`colliders[${index}]`, collider, scene)).index;
+    listBodies(scene, colliders, stage + PoseRun.words);
+    const run = io.view(stage, PoseRun.bodies * floats);
+    for (let first = 0; first < count; first += PoseRun.bodies) {
+      const length = Math.min(PoseRun.bodies, count - first);
+      io.core.readPoses(scene.index, first, length, +(floats === MATRIX_FLOATS));
+      if (length === PoseRun.bodies) out.set(run, first * floats);
+      else for (let index = 0; index < length * floats; index++) out[first * floats + index] = run[index];
     }
-    io.core.readPoses(scene.index, count, +(floats === MATRIX_FLOATS));
-    const from = stage + count;
-    for (let index = 0, end = count * floats; index < end; index++) out[index] = f32[from + index];
   } finally {
     io.core.closeStage();
+  }
+}
+
+function listBodies(scene: SceneHandle, colliders: readonly Collider[], at: number): void {
+  const { i32 } = scene.io.heap;
+  for (let index = 0; index < colliders.length; index++) {
+    const collider = colliders[index] as ColliderHandle | undefined;
+    // Cheaper than `instanceof`: of all that has a scene, only a collider has a birth.
+    const isSound = collider?.scene === scene && collider.birth >= 0 && collider.index >= 0;
+    i32[at + index] = (isSound ? collider : checkCollider(`colliders[${index}]`, collider, scene)).index;
   }
 }
 

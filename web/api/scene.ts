@@ -163,7 +163,7 @@ export class SceneHandle extends Handle implements Scene {
   update(dt: number): void {
     const io = this.openStep("update");
     if (checkNumber("dt", dt, 0, Limit.step) === 0) return;
-    io.putFloat(At.number, dt);
+    io.heap.f32[io.base + At.number] = dt;
     this.step("update");
   }
 
@@ -178,7 +178,7 @@ export class SceneHandle extends Handle implements Scene {
     const alpha = Math.max(0, due - whole);
     this.owed = alpha * step;
     for (let left = Math.min(whole, maxSteps); left > 0 && this.index >= 0; left--) {
-      io.putFloat(At.number, step);
+      io.heap.f32[io.base + At.number] = step;
       this.step("advance");
     }
     return alpha;

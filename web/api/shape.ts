@@ -1,7 +1,7 @@
-import { checkNumber, checkOut, failure, refuse } from "./checks.js";
+import { checkOut, failure, refuse } from "./checks.js";
 import type { ColliderHandle } from "./collider.js";
 import { asWritten, type Exchange } from "./exchange.js";
-import { CONVEX_TYPES, halve, putGeometry, readGeometry, SHAPE_TYPES } from "./geometry.js";
+import { CONVEX_TYPES, checkLength, halve, putGeometry, readGeometry, SHAPE_TYPES } from "./geometry.js";
 import {
   AMOUNT,
   choice,
@@ -89,7 +89,7 @@ export class ShapeHandle extends Handle implements Shape {
   set radius(radius: number) {
     const io = this.edit("set radius");
     this.require(this.type === "sphere" || this.type === "capsule");
-    io.putFloat(At.shape + RADIUS, checkNumber("radius", radius, 0, Limit.size));
+    io.putFloat(At.shape + RADIUS, checkLength("radius", radius));
     this.commit();
   }
 
@@ -101,7 +101,7 @@ export class ShapeHandle extends Handle implements Shape {
   set height(height: number) {
     const io = this.edit("set height");
     this.require(this.type === "capsule");
-    io.putFloat(At.shape + HALF + 1, checkNumber("height", height, 0, Limit.size) / 2);
+    io.putFloat(At.shape + HALF + 1, checkLength("height", height) / 2);
     this.commit();
   }
 

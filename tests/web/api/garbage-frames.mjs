@@ -41,7 +41,8 @@ const [cellMin, cellMax, cellSize, blocks] = [
 ];
 const castOptions = { maxDistance: 20.5, layerMask: 1, ignore: mover, blocks: [1, 2] };
 const filtered = { filter: (shape) => shape === grid };
-const [poses, matrices] = [7, 16].map((floats) => new Float32Array(floats * bodies.length));
+const drawn = Array.from({ length: 150 }, (_, index) => bodies[index % 12]);
+const [poses, matrices] = [7, 16].map((floats) => new Float32Array(floats * drawn.length));
 const rays = Float32Array.from({ length: 70 }, (_, index) => [index / 7, 5, 0.5, 0, -1, 0, 9][index % 7]);
 const rayResults = {
   distances: new Float32Array(10),
@@ -87,8 +88,8 @@ const FRAMES = {
     hinge.setMotor(motor);
   },
   "bulk reads"() {
-    scene.readPoses(bodies, poses);
-    scene.readMatrices(bodies, matrices, 0.5);
+    scene.readPoses(drawn, poses);
+    scene.readMatrices(drawn, matrices, 0.5);
     scene.forEachMoved(count);
   },
   casts(frame) {
@@ -134,6 +135,16 @@ function measure(frame, frames) {
   for (let index = 0; index < frames; index++) frame(index);
   return { heap: youngBytes() - heap, wasm: physics.allocatedBytes - wasm };
 }
+
+// A game also calls without `out`, and that must not make the calls with it allocate.
+const stopReading = scene.on("contactStay", (_a, _b, contact) => contact.getPoint(0));
+for (let frame = 0; frame < 2000; frame++) {
+  scene.update(1 / 60);
+  wheel.getPosition();
+  wheel.getRotation();
+  scene.raycast(vec(frame % 8, 5, 0.5), down);
+}
+stopReading();
 
 const results = {};
 for (const [name, frame] of Object.entries(FRAMES)) {
