@@ -350,7 +350,9 @@ uint32_t moveCharacter(World& world, Character& character, const Vec3& displacem
   character.ground = walk.ground;
   character.hitCount = walk.hitCount;
   const Vec3 edge(kMaxCoordinate);
-  walkTo(world, character.body, clampOf(world.poses[character.body].position + walk.position, -edge, edge));
+  const bool onDynamic = walk.grounded() && around.isDynamic(walk.ground.shape);
+  walkTo(world, character.body, clampOf(world.poses[character.body].position + walk.position, -edge, edge),
+         onDynamic ? walk.ground.id : 0);
   return walk.flags;
 }
 

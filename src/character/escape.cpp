@@ -25,7 +25,7 @@ bool isWayClear(const Surroundings& around, const Geometry& convex, const Vec3& 
   bool clear = true;
   around.forEach(path, [&](const Solid& solid) {
     Impact impact;
-    if (!around.isDynamic(solid) &&
+    if (!around.isDynamic(solid.shape) &&
         findImpact(convex, path.pose, path.direction, path.distance, solid.geometry, solid.pose,
                    around.tolerance, impact) &&
         !impact.inside && impact.firmDistance < path.distance) {

@@ -44,7 +44,7 @@ void Surroundings::wear(const Geometry& convex, float skin) {
 
 const Geometry& Surroundings::hullFor(const Solid& solid, const Vec3& position, Transform& pose) const {
   pose = {position, rotation};
-  if (!isDynamic(solid)) return hull;
+  if (!isDynamic(solid.shape)) return hull;
   pose.position += pusherOffset;
   return pusher;
 }
@@ -97,7 +97,7 @@ void Surroundings::gather(const Vec3& center, const Vec3& half) {
 
 void Surroundings::forEach(const Path& path, SolidVisitor visit) const {
   const auto visitSeen = [&](const Solid& solid) {
-    return ignoresDynamic && isDynamic(solid) ? kHuge : visit(solid);
+    return ignoresDynamic && isDynamic(solid.shape) ? kHuge : visit(solid);
   };
   const Aabb bounds =
       swept(around(unrotate(rotation, path.pose.position), path.geometry.half + path.geometry.radius),

@@ -26,8 +26,8 @@ class Surroundings {
   /// The shape and pose with which the character at `position` meets `solid`.
   [[nodiscard]] const Geometry& hullFor(const Solid& solid, const Vec3& position, Transform& pose) const;
 
-  [[nodiscard]] bool isDynamic(const Solid& solid) const {
-    return world.states[world.placements[solid.shape].body].type == BodyType::Dynamic;
+  [[nodiscard]] bool isDynamic(uint32_t shape) const {
+    return world.states[world.placements[shape].body].type == BodyType::Dynamic;
   }
 
   const World& world;

@@ -134,6 +134,7 @@ void teleport(World& world, uint32_t body, const Transform& pose) {
   flags &= ~(kBodyWalks | kHasTarget);
   wake(world, body);
   if (current.position == pose.position && current.rotation == pose.rotation) return;
+  world.bodies[body].groundId = 0;
   current.position = pose.position;
   current.rotation = pose.rotation;
   flags = (flags | kBodyPlaced) & ~kBodyFast;
@@ -155,10 +156,11 @@ void moveTo(World& world, uint32_t body, const Transform& pose) {
   markChanged(world, body);
 }
 
-void walkTo(World& world, uint32_t body, const Vec3& position) {
+void walkTo(World& world, uint32_t body, const Vec3& position, uint32_t groundId) {
   BodyPose& pose = world.poses[body];
   uint16_t& flags = world.states[body].flags;
-  if (pose.position == position) return;
+  if (pose.position == position && world.bodies[body].groundId == groundId) return;
+  world.bodies[body].groundId = groundId;
   if ((flags & kBodyWalks) == 0) world.previousPoses[body] = {pose.position, world.stepCount, pose.rotation};
   flags = (flags | kBodyWalks) & ~kHasTarget;
   pose.position = position;

@@ -277,8 +277,10 @@ void updateContact(World& world, Pair& pair, float dt) {
   const Vec3 approach = bounceApproach(world, pair, dt);
   pair.flags &= ~(kPairStale | kNeedsRoom);
   float gap = 0.0f;
-  const bool found = a.kind == ShapeKind::Voxels ? updateVoxelContact(world, pair, approach, gap)
-                                                 : updateConvexContact(world, pair, approach, gap);
+  const bool underfoot = world.states[pair.bodies[0]].type == BodyType::Kinematic &&
+                         world.bodies[pair.bodies[0]].groundId == world.placements[pair.shapes[1]].id;
+  const bool found = !underfoot && (a.kind == ShapeKind::Voxels ? updateVoxelContact(world, pair, approach, gap)
+                                                 : updateConvexContact(world, pair, approach, gap));
   if (found) {
     pair.flags |= kFound;
     const float size = isConvex(a.kind) ? minOf(innerRadius(a), innerRadius(b)) : innerRadius(b);

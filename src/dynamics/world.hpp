@@ -118,6 +118,8 @@ struct Body {
   uint32_t jointCount = 0;
   /// The smallest inner radius of its shapes, in m.
   float thickness = kHuge;
+  /// A character's: the id of the shape that it stands on, or zero. It has no contact with that, so as not to press it.
+  uint32_t groundId = 0;
   Transform target;
 };
 

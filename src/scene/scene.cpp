@@ -114,6 +114,7 @@ uint64_t stateHash(Scene& scene) {
     hasher.add(&motion.force, 2 * sizeof(Float4));
     hasher.add(orders | (world.states[body].slot != kNone ? 1 : 0));
     if ((orders & kHasTarget) != 0) hasher.add(&world.bodies[body].target, sizeof(Transform));
+    hasher.add(world.bodies[body].groundId);
     hasher.add(&world.bodySettings[body], sizeof(BodySettings));
     hashShapes(world, body, hasher);
   });

@@ -160,6 +160,17 @@ describe.each(Object.keys(PLAYERS))("a %s character", (kind) => {
     expect(crate.sleeping).toBe(true);
   });
 
+  test("is lifted by a dynamic platform, and does not brake it", () => {
+    const scene = makeScene();
+    const raft = addDynamic(scene, box(3, 0.5, 3), vec(0, -0.25, 0), { gravityScale: 0 });
+    const player = addPlayer(scene, kind, vec(1, 0, 0));
+    player.move(FALL);
+    raft.setLinearVelocity(vec(0, 3, 0));
+    run(scene, 60, () => player.move(FALL));
+    expectNear(raft.getPosition(), vec(0, 2.75, 0), 1e-3);
+    expectNear(feetOf(player), 3 + SKIN, 1e-3);
+  });
+
   test("is not pressed into the floor by a crate on its head", () => {
     const scene = makeScene();
     addGround(scene);
