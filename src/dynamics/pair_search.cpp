@@ -8,6 +8,24 @@ namespace scree {
 namespace {
 
 constexpr uint32_t kBatchSize = 64;
+/// Pairs grow with the square of a crowd: 10,000 shapes at one point would have 50 million. So a shape with this
+/// many others sunk into it makes no new pairs with what moves.
+constexpr uint32_t kCrowd = 512;
+
+/// Whatever the tree's shape, the answer is the same.
+[[gnu::noinline]] bool isCrowded(const World& world, uint32_t shape) {
+  const Placement& own = world.placements[shape];
+  uint32_t sunk = 0;
+  if (!isConvex(own.geometry.kind)) return false;
+  world.broadPhase.trees[1].overlap(world.broadPhase.proxies[shape].bounds(), [&](uint32_t index) {
+    const Placement& other = world.placements[index];
+    const float reach = kSlop + 1.5f * minOf(innerRadius(own.geometry), innerRadius(other.geometry));
+    const bool collides = other.body != own.body && ((world.layerMasks[own.layer] >> other.layer) & 1) != 0;
+    if (collides && !other.isTrigger && length(other.pose.position - own.pose.position) < reach) ++sunk;
+    return sunk < kCrowd;
+  });
+  return sunk == kCrowd;
+}
 
 }  // namespace
 
@@ -39,7 +57,14 @@ void PairSearch::search(const World& world, uint32_t first, Batch& batch) {
       if (overlaps(proxy, broadPhase.proxies[plane])) consider(plane);
     }
     for (int tree = proxy.filing == Filing::Static ? 1 : 0; tree < 2; ++tree) {
-      if ((broadPhase.layers[tree] & mask) != 0) broadPhase.trees[tree].overlap(proxy.bounds(), consider);
+      if ((broadPhase.layers[tree] & mask) == 0) continue;
+      const uint32_t before = count;
+      uint32_t seen = 0;
+      broadPhase.trees[tree].overlap(proxy.bounds(), [&](uint32_t other) {
+        if (++seen != kCrowd || tree == 0 || !isCrowded(world, shape)) return consider(other);
+        count = before;
+        return false;
+      });
     }
     if (count <= capacity && count > start + 1) {
       sort(found + start, count - start, [](const Candidate& a, const Candidate& b) { return a.other < b.other; });

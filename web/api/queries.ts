@@ -48,11 +48,14 @@ function putCast(scene: SceneHandle, direction: Vec3, given: CastOptions | undef
   const { io } = scene;
   io.putDirection(At.direction, "direction", direction);
   const options = checkOptions(given);
-  const { maxDistance } = options;
-  if (maxDistance === undefined) io.heap.f32[io.base + At.maxDistance] = Infinity;
-  else if (typeof maxDistance === "number" && maxDistance >= 0)
-    io.heap.f32[io.base + At.maxDistance] = maxDistance;
-  else checkNumber("maxDistance", options.maxDistance, 0, Infinity);
+  io.heap.f32[io.base + At.maxDistance] = Infinity;
+  // Asked first, since a number that is read where some options have none gets boxed.
+  if ("maxDistance" in options) {
+    const { maxDistance } = options;
+    if (typeof maxDistance === "number" && maxDistance >= 0)
+      io.heap.f32[io.base + At.maxDistance] = maxDistance;
+    else if (maxDistance !== undefined) checkNumber("maxDistance", maxDistance, 0, Infinity);
+  }
   return putOptions(scene, options);
 }
 

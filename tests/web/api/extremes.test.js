@@ -138,6 +138,7 @@ function expectFinite(colliders) {
 
 describe.each([DT, 1e-9, 10])("in steps of %d s", (dt) => {
   test.each(Object.entries(EXTREMES))("%s stays finite, and harms nothing else", (_, addExtreme) => {
+    let steps;
     const bystanderAfter = (add) => {
       const scene = makeScene();
       scene.setLayerCollision(0, 1, false);
@@ -145,7 +146,8 @@ describe.each([DT, 1e-9, 10])("in steps of %d s", (dt) => {
       addGround(scene).layer = 1;
       const bystander = addDynamic(scene, sphere(), vec(50, 0.7, 50), { layer: 1 });
       const colliders = add(scene);
-      for (let step = 0; step < (colliders.length > 1000 || dt > 1 ? 3 : 60); step++) scene.update(dt);
+      steps ??= colliders.length > 1000 || dt > 1 ? 3 : 60;
+      for (let step = 0; step < steps; step++) scene.update(dt);
       expectFinite(colliders);
       const position = bystander.getPosition();
       scene.destroy();
@@ -160,6 +162,24 @@ describe.each([DT, 1e-9, 10])("in steps of %d s", (dt) => {
         2e-3,
       );
   });
+});
+
+test("a crowd of 10,000 at one point lands on the floor, and one of 100 parts", () => {
+  const scene = makeScene();
+  addGround(scene);
+  const [large, small] = [
+    [10000, 50],
+    [100, 0],
+  ].map(([length, x]) =>
+    Array.from({ length }, (_, index) =>
+      addDynamic(scene, sphere(), vec(x + index / 1e6, 0.6, (index % 7) / 1e6)),
+    ),
+  );
+  run(scene, 240);
+  for (const body of large) expectNear(body.getPosition().y, 0.5, 0.01);
+  for (const body of small)
+    expect(scene.overlap(sphere(0.45), { position: body.getPosition() }).length).toBe(1);
+  scene.destroy();
 });
 
 test("a body that falls for ever stops at the world's edge", () => {
