@@ -2,7 +2,15 @@
 import { checkChoice, checkNumber, checkObject } from "./checks.js";
 import { asWritten, type Exchange, SNAP } from "./exchange.js";
 import { InGeometry, Limit, ShapeKind } from "./layout.js";
-import type { ConvexGeometry, ShapeDesc, ShapeType } from "./types/shape.js";
+import type { Vec3 } from "./types/math.js";
+import type {
+  CapsuleGeometry,
+  ConvexGeometry,
+  ShapeDesc,
+  ShapeType,
+  SphereGeometry,
+  VoxelGeometry,
+} from "./types/shape.js";
 
 /** By `ShapeKind`. */
 export const SHAPE_TYPES: readonly ShapeType[] = ["sphere", "capsule", "box", "plane", "voxels"];
@@ -20,38 +28,55 @@ export function checkVoxelSize(size: unknown): number {
   return checkNumber("voxelSize", size, MIN_VOXEL_SIZE, MAX_VOXEL_SIZE);
 }
 
+/** `at` is where the geometry is in the heap. It is all zeros. */
+type Writer<Geometry> = (io: Exchange, at: number, geometry: Geometry) => void;
+
+// Each kind has its own function and tests its numbers in line. A function that sees several kinds of object, or
+// passes a number on, has to box it, which would be garbage on every cast.
+
+const writeSphere: Writer<SphereGeometry> = (io, at, { radius }) => {
+  if (!(typeof radius === "number" && radius >= 0 && radius <= Limit.size)) checkLength("radius", radius);
+  io.heap.f32[at + InGeometry.radius] = radius + SNAP - SNAP;
+};
+
+const writeCapsule: Writer<CapsuleGeometry> = (io, at, { radius, height }) => {
+  if (!(typeof radius === "number" && radius >= 0 && radius <= Limit.size)) checkLength("radius", radius);
+  if (!(typeof height === "number" && height >= 0 && height <= Limit.size)) checkLength("height", height);
+  io.heap.f32[at + InGeometry.radius] = radius + SNAP - SNAP;
+  io.heap.f32[at + InGeometry.half + 1] = (height + SNAP - SNAP) / 2;
+};
+
+export const writeBox: Writer<{ size: Vec3 }> = (io, at, { size }) => {
+  const half = at + InGeometry.half;
+  io.putVector(half - io.base, "size", size, Limit.size, 0);
+  for (let axis = 0; axis < 3; axis++) io.heap.f32[half + axis] /= 2;
+};
+
+const writeVoxels: Writer<VoxelGeometry> = (io, at, { voxelSize = 1 }) => {
+  io.heap.f32[at + InGeometry.radius] = checkVoxelSize(voxelSize);
+};
+
+/** By `ShapeKind`. */
+const WRITERS: readonly Writer<never>[] = [writeSphere, writeCapsule, writeBox, () => {}, writeVoxels];
+
 /** Writes a geometry that is one of `types` to `at` in the exchange. */
 export function putGeometry(
   io: Exchange,
   at: number,
   name: string,
-  desc: ShapeDesc,
+  geometry: ShapeDesc,
   types = CONVEX_TYPES,
 ): void {
-  io.putInteger(at + InGeometry.kind, checkChoice("type", checkObject(name, desc).type, types));
-  const { f32 } = io.heap;
-  const half = io.base + at + InGeometry.half;
-  const rounding = io.base + at + InGeometry.radius;
-  f32[half] = f32[half + 1] = f32[half + 2] = f32[rounding] = 0;
-  if (desc.type === "box") {
-    io.putVector(at + InGeometry.half, "size", desc.size, Limit.size, 0);
-  } else if (desc.type === "voxels") {
-    f32[rounding] = desc.voxelSize === undefined ? 1 : checkVoxelSize(desc.voxelSize);
-  } else if (desc.type !== "plane") {
-    // Tested in line, so that a cast boxes neither number.
-    const { radius } = desc;
-    const height = desc.type === "capsule" ? desc.height : 0;
-    if (!(typeof radius === "number" && radius >= 0 && radius <= Limit.size)) checkLength("radius", radius);
-    if (!(typeof height === "number" && height >= 0 && height <= Limit.size)) checkLength("height", height);
-    f32[rounding] = radius + SNAP - SNAP;
-    f32[half + 1] = height + SNAP - SNAP;
-  }
-  halve(io, at + InGeometry.half);
+  const kind = checkChoice("type", checkObject(name, geometry).type, types);
+  for (let word = 0; word < InGeometry.words; word++) io.putInteger(at + word, 0);
+  io.putInteger(at + InGeometry.kind, kind);
+  WRITERS[kind](io, io.base + at, geometry as never);
 }
 
-/** Turns the full extents at `at` in the exchange into half extents. */
-export function halve(io: Exchange, at: number): void {
-  for (let axis = 0; axis < 3; axis++) io.heap.f32[io.base + at + axis] *= 0.5;
+/** A desc's geometry alone. Descs come in so many forms that the functions above must not see them. */
+export function geometryOf(desc: ShapeDesc): ShapeDesc {
+  if (desc?.type === "sphere") return { type: desc.type, radius: desc.radius };
+  return desc?.type === "capsule" ? { type: desc.type, radius: desc.radius, height: desc.height } : desc;
 }
 
 /** Of the convex geometry at `at` in the heap. */

@@ -1,7 +1,15 @@
 import { checkOut, failure, refuse } from "./checks.js";
 import type { ColliderHandle } from "./collider.js";
 import { asWritten, type Exchange } from "./exchange.js";
-import { CONVEX_TYPES, checkLength, halve, putGeometry, readGeometry, SHAPE_TYPES } from "./geometry.js";
+import {
+  CONVEX_TYPES,
+  checkLength,
+  geometryOf,
+  putGeometry,
+  readGeometry,
+  SHAPE_TYPES,
+  writeBox,
+} from "./geometry.js";
 import {
   AMOUNT,
   choice,
@@ -38,7 +46,7 @@ export const RADIUS = InShape.geometry + InGeometry.radius;
 
 /** Writes a shape's desc over the defaults in the exchange. `holder` names a collider that takes convex shapes only. */
 export function putShape(io: Exchange, name: string, desc: ShapeDesc, holder: string | undefined): void {
-  putGeometry(io, At.shape + InShape.geometry, name, desc, SHAPE_TYPES);
+  putGeometry(io, At.shape + InShape.geometry, name, geometryOf(desc), SHAPE_TYPES);
   if (holder && !CONVEX_TYPES.includes(desc.type)) refuse("type", `convex on ${holder}`, desc.type, true);
   io.putPose(At.shape + InShape.local, "", desc.position, desc.rotation, Limit.size);
   putFields(io, At.shape, FIELDS, desc);
@@ -114,8 +122,7 @@ export class ShapeHandle extends Handle implements Shape {
   setSize(size: Vec3): void {
     const io = this.edit("setSize");
     this.require(this.type === "box");
-    io.putVector(At.shape + HALF, "size", size, Limit.size, 0);
-    halve(io, At.shape + HALF);
+    writeBox(io, io.base + At.shape + InShape.geometry, { size });
     this.commit();
   }
 

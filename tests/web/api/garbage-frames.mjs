@@ -11,6 +11,7 @@ grid.fill(vec(-16, -4, -16), vec(16, 0, 16), 1);
 grid.set(15, -4, 15, 2);
 const ballShape = { type: "sphere", radius: 0.5 };
 const boxShape = { type: "box", size: vec(0.9, 0.9, 0.9) };
+const castShapes = [ballShape, boxShape, { type: "capsule", radius: 0.25, height: 0.5 }];
 const bodies = Array.from({ length: 12 }, (_, index) =>
   scene.addCollider({
     type: "dynamic",
@@ -97,7 +98,7 @@ const FRAMES = {
     castOptions.maxDistance = 20 + point.x;
     sink[0] += scene.raycast(point, down, castOptions, hit).distance;
     sink[0] += scene.raycast(point, down, filtered, hit).point.y;
-    sink[0] += scene.shapeCast(frame % 2 ? ballShape : boxShape, pose, down, castOptions, hit).normal.y;
+    sink[0] += scene.shapeCast(castShapes[frame % 3], pose, down, castOptions, hit).normal.y;
     point.y = 0.6;
     sink[0] += scene.overlap(ballShape, pose, undefined, shapes).length;
     scene.raycastBatch(rays, rayResults);
@@ -137,6 +138,9 @@ function measure(frame, frames) {
 }
 
 // A game also calls without `out`, and that must not make the calls with it allocate.
+for (const extra of ["friction", "density", "restitution", "staticFriction", "userData"]) {
+  mover.addShape({ ...ballShape, [extra]: 0.5 }).destroy();
+}
 const stopReading = scene.on("contactStay", (_a, _b, contact) => contact.getPoint(0));
 for (let frame = 0; frame < 2000; frame++) {
   scene.update(1 / 60);

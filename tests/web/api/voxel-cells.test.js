@@ -127,7 +127,7 @@ describe("rays", () => {
         { blocks },
       );
       expect(hit?.voxel ?? null, `round ${round}`).toEqual(expected?.voxel ?? null);
-      expect(batch.distances[0]).toBe(hit?.distance ?? -1);
+      expect(batch.distances[0] >= 0).toBe(hit !== null);
       if (!hit) continue;
       hits++;
       expect([hit.shape, hit.block, [...batch.voxels]]).toEqual([
@@ -139,6 +139,7 @@ describe("rays", () => {
       // An error across a face is stretched along a ray that grazes it.
       const tolerance = 1e-4 / Math.abs(dot(expected.normal, heading));
       expectNear(hit.distance, expected.distance * voxelSize, tolerance);
+      expectNear(batch.distances[0], expected.distance * voxelSize, tolerance);
       expectNear(hit.point, add(origin, scale(direction, hit.distance / length(direction))), 1e-4);
     }
     expect(hits).toBeGreaterThan(300);
