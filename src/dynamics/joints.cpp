@@ -28,7 +28,6 @@ uint32_t addJoint(World& world, uint32_t body0, uint32_t body1, const JointSetti
   if (!world.jointSlots.reserve(1, world.joints) || !world.pairSlots.reserve(1, world.pairs)) return kNone;
   const uint32_t joint = world.jointSlots.take(world.joints);
   world.joints[joint] = {settings, addJointPair(world, body0, body1, joint)};
-  world.pairs[world.joints[joint].pair].kernel = kJointKernel + static_cast<uint8_t>(settings.type);
   reviewBodies(world, body0, body1);
   return joint;
 }

@@ -130,7 +130,7 @@ const BodyMass& currentMass(World& world, uint32_t body) {
   mass = {};
   weigh(world, body, mass);
   const bool round = measure(world, body, mass);
-  mass.maxAngularSpeed = kFreeSpin;
+  mass.maxAngularSpeed = -kHuge;
   mass.inertiaScale = Vec3(1.0f);
   if (settings.type != BodyType::Dynamic) return mass;
 
@@ -141,7 +141,8 @@ const BodyMass& currentMass(World& world, uint32_t body) {
     at(mass.inertiaScale, axis) = moment > 0.0f && turnLocks != 7 ? 1.0f / sqrtOf(maxOf(moment, 1e-24f)) : 0.0f;
   }
   mass.gravityScale = settings.gravityScale;
-  mass.maxAngularSpeed = minOf(settings.maxAngularSpeed, kHuge);
+  const bool turnsFreely = round || world.bodies[body].jointCount > 0;
+  mass.maxAngularSpeed = minOf(settings.maxAngularSpeed, kHuge) * (turnsFreely ? -1.0f : 1.0f);
   mass.sleepSpeed = settings.sleepSpeed;
   const Vec3 &scale = mass.inertiaScale, &inertia = mass.inertia;
   if (turnLocks == 0 && smallest(scale) > 0.0f) {

@@ -76,6 +76,13 @@ void takeManifolds(World& world, Pair& pair, uint32_t count) {
   *last = kNone;
 }
 
+void countJoint(World& world, const Pair& pair, int change) {
+  for (const uint32_t body : pair.bodies) {
+    world.bodies[body].jointCount += change;
+    markMassStale(world, body);
+  }
+}
+
 /// Which side's block tests a pair: an awake dynamic one before an awake kinematic one.
 uint32_t claimOf(const BodyState& state) { return state.slot == kNone ? 0 : static_cast<uint32_t>(state.type); }
 
@@ -175,8 +182,9 @@ uint32_t addJointPair(World& world, uint32_t body0, uint32_t body1, uint32_t joi
   const uint32_t index = takePair(world, PairKind::Joint, body0, body1);
   Pair& pair = world.pairs[index];
   pair.flags = 0;
+  pair.kernel = kJointKernel;
   pair.data = joint;
-  for (const uint32_t body : pair.bodies) ++world.bodies[body].jointCount;
+  countJoint(world, pair, 1);
   return index;
 }
 
@@ -188,7 +196,7 @@ void removePair(World& world, uint32_t index) {
   detach(world, pair);
   if (pair.kind == PairKind::Joint) {
     world.joints[pair.data].pair = kNone;
-    for (const uint32_t body : pair.bodies) --world.bodies[body].jointCount;
+    countJoint(world, pair, -1);
   } else {
     world.pairSet.remove(pair.shapes[0], pair.shapes[1]);
     for (uint32_t manifold = pair.data; manifold != kNone; manifold = world.manifolds[manifold].next) {

@@ -46,11 +46,6 @@ void placeShape(World& world, uint32_t shape) {
   world.broadPhase.moved(shape);
 }
 
-void markMassStale(World& world, uint32_t body) {
-  world.states[body].flags |= kMassStale;
-  markChanged(world, body);
-}
-
 void takeSettings(World& world, uint32_t shape, const ShapeSettings& settings) {
   world.shapes[shape].settings = settings;
   Placement& placement = world.placements[shape];

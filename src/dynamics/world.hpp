@@ -41,9 +41,6 @@ struct alignas(16) BodyMotion {
   float unused1 = 0.0f;
 };
 
-/// A spin limit above any that a dynamic body can have.
-inline constexpr float kFreeSpin = 2.0f * kHuge;
-
 /// Derived from a body's settings and shapes.
 struct alignas(16) BodyMass {
   /// By world axis: zero where locked, and unless dynamic.
@@ -57,7 +54,7 @@ struct alignas(16) BodyMass {
   Quat principalAxes = kIdentity;
   /// The centre of mass, in the body's frame.
   Vec3 center = kZero;
-  /// `kFreeSpin` unless dynamic.
+  /// In rad/s. Negated for a body that may turn far in one step: a sphere, a jointed or a kinematic one.
   float maxAngularSpeed = 0.0f;
   /// The coefficients of Euler's equations for the scaled spin; zero for spheres and cubes.
   Vec3 gyroscopic = kZero;
@@ -164,9 +161,8 @@ enum class PairKind : uint8_t {
 enum Kernel : uint8_t {
   /// One point whose normal turns neither body: spheres, and bodies that cannot turn.
   kCentralKernel = 0,
-  /// Plus the `JointType`.
   kJointKernel = 5,
-  kKernelCount = 9,
+  kKernelCount = 6,
   /// The manifolds of a pair with voxels each have their own point count.
   kPerManifold = kKernelCount,
 };
@@ -334,6 +330,11 @@ inline void markChanged(World& world, uint32_t body) {
   uint16_t& flags = world.states[body].flags;
   if ((flags & kBodyChanged) == 0) world.changedBodies.push(body);
   flags |= kBodyChanged;
+}
+
+inline void markMassStale(World& world, uint32_t body) {
+  world.states[body].flags |= kMassStale;
+  markChanged(world, body);
 }
 
 /// Calls `visit(pairIndex, otherBody)` for each pair of a body. It may destroy the pair that it is given.

@@ -21,7 +21,7 @@ struct CentralRow : RowHeader {
   Float4 friction, slideMass;
   Vec3x4 frictionImpulse;
 
-  SCREE_INLINE void prepare() {
+  SCREE_INLINE void prepare([[maybe_unused]] const Step& step) {
     normal = gatherAt(manifolds, 0).xyz();
     const Vec4x4 anchor = gatherAt(manifolds, kPointsOffset);
     const Vec4x4 material = gatherAt(manifolds, offsetof(Manifold, friction));
@@ -35,8 +35,12 @@ struct CentralRow : RowHeader {
       leverA = massA.x * dot(anchor.xyz() + gatherAt(manifolds, offsetof(Manifold, offset)).xyz(), normal);
       inverseMass += inverseMassA;
       levers += leverA * leverA;
-    } else if (Vec3x4 turning; gatherCarriers(*this, drift, turning)) {
-      drift += cross(turning, anchor.xyz() + gatherAt(manifolds, offsetof(Manifold, offset)).xyz());
+    } else if (isCarried(*this)) {
+      Carriers carried;
+      gatherCarriers(*this, step, carried);
+      drift = carried.velocity + cross(carried.spin, anchor.xyz());
+    } else {
+      drift = Vec3x4{};
     }
     spins = laneBits(levers > 0.0f) != 0;
     bouncy = laneBits(material.z > 0.0f) != 0;
@@ -81,7 +85,9 @@ struct CentralRow : RowHeader {
     now.template loadLinear<&SolverBody::velocity>(*this);
     const Float4 speed = dot(normal, slide(now));
     Vec3x4 slip = slide(now) - normal * speed;
-    const Float4 impulse = relaxNormal(point, speed, moved, pass);
+    point.separation = point.startSeparation + moved;
+    const Float4 impulse = relaxNormal(point, speed, pass);
+    point.stepImpulse += point.impulse;
     if (spins) {
       now.template loadAngular<&SolverBody::spin>(*this);
       slip += roll(now);

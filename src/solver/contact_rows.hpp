@@ -48,19 +48,17 @@ SCREE_INLINE Float4 solveNormal(NormalRow& row, Float4 speed, Float4 maxPush, co
 }
 
 /// The impulse of the pass without bias, which takes back the speed that pushing out gave.
-SCREE_INLINE Float4 relaxNormal(NormalRow& row, Float4 speed, Float4 moved, const Pass& pass) {
-  row.separation = row.startSeparation + moved;
+SCREE_INLINE Float4 relaxNormal(NormalRow& row, Float4 speed, const Pass& pass) {
   const Float4 bias = maxOf(Float4{}, row.separation) * pass.inverseH;
-  const Float4 change = accumulate(row.impulse, row.impulse - row.mass * (speed + bias));
-  row.stepImpulse += row.impulse;
-  return change;
+  return accumulate(row.impulse, row.impulse - row.mass * (speed + bias));
 }
 
 /// The impulse that makes a struck point part at its restitution times the speed of the impact.
 /// `pull` is the acceleration that closes the gap, which added to that speed on the way.
 SCREE_INLINE Float4 bounceNormal(NormalRow& row, Float4 speed, Float4 restitution, Float4 pull) {
-  // A point that carried no impulse was a near miss.
-  const Mask4 struck = (row.stepImpulse > 0.0f) & (row.approach > kBounceThreshold) & (restitution > 0.0f);
+  // A point that carried no impulse was a near miss, unless it ended on the surface and others bore its share.
+  const Mask4 met = (row.stepImpulse > 0.0f) | (row.separation < 0.1f * kSlop);
+  const Mask4 struck = met & (row.approach > kBounceThreshold) & (restitution > 0.0f);
   const Float4 gained = 2.0f * pull * (row.startSeparation - row.separation);
   const Float4 impact = sqrtOf(maxOf(Float4{}, row.approach * row.approach + gained));
   const Float4 change = accumulate(row.impulse, row.impulse - keep(struck, row.mass * (speed - restitution * impact)));
@@ -105,21 +103,15 @@ struct Motions {
   }
 };
 
-/// The velocities of first sides that cannot be pushed. False, with zeros, if all stand still.
-SCREE_INLINE bool gatherCarriers(const RowHeader& row, Vec3x4& linear, Vec3x4& angular) {
-  static constexpr BodyMotion kStill;
-  linear = angular = Vec3x4{};
-  const BodyMotion* motions[4];
-  bool moving = false;
-  for (int lane = 0; lane < 4; ++lane) {
-    moving = moving || row.carriers[lane] != nullptr;
-    motions[lane] = row.carriers[lane] != nullptr ? row.carriers[lane] : &kStill;
-  }
-  if (!moving) return false;
-  linear = gatherAt(motions, offsetof(BodyMotion, linearVelocity)).xyz();
-  angular = gatherAt(motions, offsetof(BodyMotion, angularVelocity)).xyz();
-  return true;
+/// How first sides that cannot be pushed move, where the second sides' centres are.
+struct Carriers {
+  Vec3x4 velocity, spin;
+};
+
+SCREE_INLINE bool isCarried(const RowHeader& row) {
+  return row.carriers[0] != nullptr || row.carriers[1] != nullptr || row.carriers[2] != nullptr || row.carriers[3] != nullptr;
 }
+void gatherCarriers(const RowHeader& row, const Step& step, Carriers& carriers);
 
 /// Static friction holds until the surfaces slip. `material` is a manifold's four numbers.
 SCREE_INLINE Float4 frictionAt(const Vec4x4& material, Float4 slipSquared) {

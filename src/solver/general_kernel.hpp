@@ -32,21 +32,24 @@ struct GeneralRow : RowHeader {
   Float4 twistMass, friction;
   Float4 slideImpulse[2], twistImpulse;
 
+  static constexpr uint8_t kImpactRounds = 6;
+
   static constexpr uint32_t bytesFor(uint32_t points) { return sizeof(GeneralRow) + points * sizeof(Point); }
 
-  SCREE_INLINE void prepare() {
+  SCREE_INLINE void prepare([[maybe_unused]] const Step& step) {
     const Vec4x4 head = gatherAt(manifolds, 0);
     const Mask4 counts = bitsOf(head.w);
     normal = head.xyz();
     Sides sides;
-    sides.offset = gatherAt(manifolds, offsetof(Manifold, offset)).xyz();
     sides.b = gatherMasses(bodiesB);
     Vec3x4 inverseMass = inverseMassB = sides.b.inverseMass;
     if constexpr (Two) {
+      sides.offset = gatherAt(manifolds, offsetof(Manifold, offset)).xyz();
       sides.a = gatherMasses(bodiesA);
       inverseMass += inverseMassA = sides.a.inverseMass;
     } else {
-      sides.moving = gatherCarriers(*this, sides.a.inverseMass, sides.a.factor.x);
+      sides.carried = isCarried(*this);
+      if (sides.carried) gatherCarriers(*this, step, sides.a);
     }
     linearShare = dot(normal, normal * inverseMass);
     const Vec4x4 material = gatherAt(manifolds, offsetof(Manifold, friction));
@@ -61,6 +64,7 @@ struct GeneralRow : RowHeader {
     const Float4 impulses[kMaxPoints] = {stored.x, stored.y, stored.z, stored.w};
     Vec3x4 anchors[kMaxPoints], center{};
     Float4 weights{};
+    Mask4 impacts{};
     for (int i = 0; i < kernel; ++i) {
       const Mask4 present = counts > i;
       const Vec4x4 source = gatherAt(manifolds, kPointsOffset + i * sizeof(ContactPoint));
@@ -74,7 +78,10 @@ struct GeneralRow : RowHeader {
       const Float4 weight = keep(present, clampOf(1.0f - separation * (1.0f / kSlop), splat(0.01f), splat(1.0f)));
       center += anchors[i] * weight;
       weights += weight;
+      impacts += present & (point.row.approach > kBounceThreshold);
     }
+    // Taken once each in turn, the points of a box that lands flat would send it off spinning.
+    rounds = laneBits(impacts < -1) != 0 ? kImpactRounds : 1;
     center = center * (1.0f / weights);
     for (int i = 0; i < kernel; ++i) {
       const Vec3x4 spoke = anchors[i] - center;
@@ -116,22 +123,23 @@ struct GeneralRow : RowHeader {
       const Float4 shift = dot(normal, moved.relative());
 #pragma GCC unroll 1
       for (Point *point = points(), *end = point + kernel; point != end; ++point) {
-        point->row.separation = shift + dot(point->levers.b, moved.angularB);
+        const Float4 separation = point->row.startSeparation + shift + dot(point->levers.b, moved.angularB);
         if constexpr (Two) {
-          point->row.separation -= dot(point->levers.a, moved.angularA);
+          point->row.separation = separation - dot(point->levers.a, moved.angularA);
         } else {
-          point->row.separation -= point->levers.a * pass.elapsed;
+          point->row.separation = separation - point->levers.a * pass.elapsed;
         }
       }
     }
     Motions<Two> now = load();
+    solvePoints(now, [&](Point& point, Float4 speed) { return relaxNormal(point.row, speed, pass); });
     Float4 load{}, moment{};
-    solvePoints(now, [&](Point& point, Float4 speed) {
-      const Float4 change = relaxNormal(point.row, speed, point.row.separation, pass);
-      load += point.row.impulse;
-      moment += point.row.impulse * point.distance;
-      return change;
-    });
+#pragma GCC unroll 1
+    for (Point *point = points(), *end = point + kernel; point != end; ++point) {
+      point->row.stepImpulse += point->row.impulse;
+      load += point->row.impulse;
+      moment += point->row.impulse * point->distance;
+    }
     if (kernel > 1) {
       const Float4 limit = friction * moment;
       const Float4 next = clampOf(twistImpulse - twistMass * turning(twistLevers, now), -limit, limit);
@@ -172,21 +180,18 @@ struct GeneralRow : RowHeader {
     Motions<Two> now = load();
     const Float4 restitution = gatherAt(manifolds, offsetof(Manifold, friction)).z;
     const Float4 pull = closingPull<Two>(*this, normal, step);
-    // A box that lands flat would leave spinning after one round.
-#pragma GCC unroll 1
-    for (int round = 0; round < (kernel > 1 ? 8 : 1); ++round) {
-      solvePoints(now, [&](Point& point, Float4 speed) { return bounceNormal(point.row, speed, restitution, pull); });
-    }
+    rounds = static_cast<uint8_t>(rounds > 1 ? 2 * rounds : 1);
+    solvePoints(now, [&](Point& point, Float4 speed) { return bounceNormal(point.row, speed, restitution, pull); });
     save(now);
     for (int i = 0; i < 4 * kernel; ++i) manifolds[i % 4]->stepImpulses[i / 4] = points()[i / 4].row.stepImpulse[i % 4];
   }
 
  private:
-  /// A first side that cannot be pushed keeps its velocity in `a.inverseMass`, and its spin in `a.factor.x`.
   struct Sides {
-    Masses a, b;
-    Vec3x4 offset;
-    bool moving;
+    std::conditional_t<Two, Masses, Carriers> a;
+    Masses b;
+    [[no_unique_address]] Only<Two, Vec3x4> offset;
+    [[no_unique_address]] Only<!Two, bool> carried;
   };
 
   SCREE_INLINE Point* points() { return reinterpret_cast<Point*>(this + 1); }
@@ -196,8 +201,8 @@ struct GeneralRow : RowHeader {
     if constexpr (Two) {
       return {b, unrotate(sides.a.factor, cross(anchor + sides.offset, direction))};
     } else {
-      if (!sides.moving) return {b, Float4{}};
-      return {b, dot(direction, sides.a.inverseMass + cross(sides.a.factor.x, anchor + sides.offset))};
+      if (!sides.carried) return {b, Float4{}};
+      return {b, dot(direction, sides.a.velocity) + dot(cross(anchor, direction), sides.a.spin)};
     }
   }
   SCREE_INLINE static Float4 shareOf(const Levers& first, const Levers& second) {
@@ -236,12 +241,16 @@ struct GeneralRow : RowHeader {
   SCREE_INLINE void solvePoints(Motions<Two>& now, const Impulse& impulseFor) {
     const Float4 closing = dot(normal, now.relative());
     Float4 total{};
+    int left = rounds;
 #pragma GCC unroll 1
-    for (Point *point = points(), *end = point + kernel; point != end; ++point) {
-      const Float4 impulse = impulseFor(*point, closing + linearShare * total + turning(point->levers, now));
-      turn(now, point->levers, impulse);
-      total += impulse;
-    }
+    do {
+#pragma GCC unroll 1
+      for (Point *point = points(), *end = point + kernel; point != end; ++point) {
+        const Float4 impulse = impulseFor(*point, closing + linearShare * total + turning(point->levers, now));
+        turn(now, point->levers, impulse);
+        total += impulse;
+      }
+    } while (--left > 0);
     push(now, normal * total);
   }
 
@@ -270,7 +279,7 @@ struct GeneralRow : RowHeader {
     if constexpr (Two) {
       twistLevers.a = unrotate(sides.a.factor, normal);
     } else {
-      twistLevers.a = dot(sides.a.factor.x, normal);
+      twistLevers.a = sides.carried ? dot(sides.a.spin, normal) : Float4{};
     }
     twistMass = reciprocalOrZero(shareOf(twistLevers, twistLevers));
   }

@@ -49,11 +49,10 @@ SCREE_INLINE Vec3x4 capped(const Vec3x4& v, Float4 limit) {
   return keep(squared < 1e37f, v * capScale(squared, limit));
 }
 
-/// An eighth of a turn a step at 60 Hz keeps contacts, which are linear in the turn, near the truth. Spheres and
-/// kinematic bodies need no such care.
-SCREE_INLINE Float4 spinLimit(Mask4 flags, Float4 own, float dt) {
+/// An eighth of a turn a step at 60 Hz keeps contacts, which are linear in the turn, near the truth.
+SCREE_INLINE Float4 spinLimit(Float4 own, float dt) {
   const float careful = clampOf(15.0f * kPi * dt, 0.25f * kPi, kMaxTurn);
-  return minOf(own, select(((flags & int{kBodyRound}) != 0) | (own == kFreeSpin), splat(kMaxTurn / dt), splat(careful / dt)));
+  return minOf(absOf(own), select(own < 0.0f, splat(kMaxTurn), splat(careful)) * (1.0f / dt));
 }
 
 /// Euler's equations over one step, by the implicit midpoint rule, which keeps both energy and momentum.
@@ -219,7 +218,7 @@ void beginBodies(const World& world, BodyBlock block, const Step& step) {
     scatterWith(quad, offsetof(SolverBody, factor) + 16, factor.y, inverseMass.y);
     scatterWith(quad, offsetof(SolverBody, factor) + 32, factor.z, inverseMass.z);
 
-    const Float4 limit = spinLimit(flags, gatherAt(masses, offsetof(BodyMass, center)).w, step.dt);
+    const Float4 limit = spinLimit(gatherAt(masses, offsetof(BodyMass, center)).w, step.dt);
     const Vec3x4 angular = capped(gatherAt(motions, offsetof(BodyMotion, angularVelocity)).xyz(), limit);
     Vec3x4 spin = unrotate(factor, angular) * Vec3x4{reciprocalOrZero(dot(factor.x, factor.x)),
                                                      reciprocalOrZero(dot(factor.y, factor.y)),
@@ -289,7 +288,7 @@ void finishBodies(World& world, BodyBlock block, const Step& step, BlockPlan& pl
     const Mask4 flags = quad.flags(world);
     const Mat3x4 factor = gatherMasses(quad.solver).factor;
     const Vec4x4 center = gatherAt(masses, offsetof(BodyMass, center));
-    const Float4 limit = spinLimit(flags, center.w, step.dt);
+    const Float4 limit = spinLimit(center.w, step.dt);
     const Vec3x4 velocity = snapped(capped(gather<&SolverBody::velocity>(quad.solver).xyz(), splat(kMaxSpeed)), kLeastSpeed);
     const Vec3x4 angular = snapped(capped(rotate(factor, gather<&SolverBody::spin>(quad.solver).xyz()), limit), kLeastSpeed);
     const Vec3x4 shift = capped(gather<&SolverBody::shift>(quad.solver).xyz(), splat(kMaxSpeed * step.dt));

@@ -2,7 +2,7 @@
 
 #include "solver/state.hpp"
 
-// Four joints of one type. A side that is not awake has a body that stands still.
+// The passes over a row of four joints. A side that is not awake has a body that stands still.
 namespace scree {
 
 [[nodiscard]] uint32_t jointRowBytes();

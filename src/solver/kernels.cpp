@@ -22,6 +22,21 @@ SCREE_INLINE void dispatch(Rows rows, const Contact& contact, const Joints& join
 
 }  // namespace
 
+void gatherCarriers(const RowHeader& row, const Step& step, Carriers& carriers) {
+  Float4 velocities[4] = {}, spins[4] = {};
+#pragma GCC unroll 1
+  for (int lane = 0; lane < 4; ++lane) {
+    const BodyMotion* motion = row.carriers[lane];
+    if (motion == nullptr) continue;
+    // The velocity half a step on, or cargo would leave a turntable along the tangent.
+    const Vec3 swing = cross(motion->angularVelocity, row.manifolds[lane]->offset);
+    velocities[lane] = toFloat4(motion->linearVelocity + swing + cross(motion->angularVelocity, swing) * (0.5f * step.dt));
+    spins[lane] = toFloat4(motion->angularVelocity);
+  }
+  carriers = {transpose(velocities[0], velocities[1], velocities[2], velocities[3]).xyz(),
+              transpose(spins[0], spins[1], spins[2], spins[3]).xyz()};
+}
+
 uint32_t rowSize(uint32_t kernel, bool twoSided) {
   if (kernel >= kJointKernel) return jointRowBytes() / 16;
   if (kernel == kCentralKernel) return (twoSided ? sizeof(CentralRow<true>) : sizeof(CentralRow<false>)) / 16;
@@ -34,7 +49,7 @@ bool prepareRows(Rows rows, const World& world, const Step& step) {
   dispatch<Two>(
       rows,
       [&](auto& row) __attribute__((always_inline)) {
-        row.prepare();
+        row.prepare(step);
         bouncy = bouncy || row.bouncy;
       },
       [&](RowHeader& row) { prepareJoints(row, world, step); });

@@ -88,8 +88,6 @@ class Packer {
   int lanes = 4;
 };
 
-constexpr uint8_t kKernelOrder[kKernelCount] = {5, 6, 7, 8, 4, 3, 2, 1, 0};
-
 }  // namespace
 
 void planBlock(World& world, uint32_t block, SolverBody* bodies, SolverBody* still, BlockPlan& plan) {
@@ -125,7 +123,7 @@ void planBlock(World& world, uint32_t block, SolverBody* bodies, SolverBody* sti
   for (uint32_t colour = 0; colour < kColourCount; ++colour) {
     plan.starts[colour] = packer.close();
     if (lists.kernels[colour] == 0) continue;
-    for (const uint32_t kernel : kKernelOrder) packer.pack(colour, kernel);
+    for (uint32_t kernel = kKernelCount; kernel-- > 0;) packer.pack(colour, kernel);
   }
   plan.starts[kColourCount] = packer.close();
   for (uint32_t kernel = kMaxPoints + 1; kernel-- > 0;) {

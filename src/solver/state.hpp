@@ -60,6 +60,8 @@ struct alignas(16) RowHeader {
   /// To the next row, in units of 16 bytes.
   uint16_t size;
   uint8_t kernel;
+  /// How often a pass goes over the points. Only the general kernel asks.
+  uint8_t rounds;
   bool bouncy;
   /// Some lane's bodies can turn. Only the central kernel asks.
   bool spins;
@@ -123,6 +125,10 @@ SCREE_INLINE void scatterAt(Item* const (&items)[4], size_t offset, const Vec4x4
   store4(reinterpret_cast<char*>(items[2]) + offset, rows.z);
   store4(reinterpret_cast<char*>(items[3]) + offset, rows.w);
 }
+
+/// The same two out of line, for where code size matters more.
+void gatherRows(const void* const* items, size_t offset, Vec4x4& lanes);
+void scatterRows(void* const* items, size_t offset, const Float4* lanes);
 
 /// Wasm cannot flush denormals, which are very slow, so what decays is cut off first.
 SCREE_INLINE Float4 snapped(Float4 x, float least) { return keep(absOf(x) > least, x); }
