@@ -5,7 +5,7 @@ import { parseVox } from "scree-physics/vox";
 const BODY_COUNT = 2000;
 /** A sphere's radius, and half of a box's edge, in metres. A cell is one metre. */
 const HALF = 0.4;
-const MAX_STEPS = 1200;
+const MAX_STEPS = 3600;
 /** Contacts are soft, so a resting body sinks a little. Deeper than this, in metres, it counts as inside. */
 const TOLERANCE = 0.05;
 

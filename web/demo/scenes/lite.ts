@@ -36,7 +36,7 @@ class Tile extends Script {
   override onTriggerEnter(other: ColliderShape): void {
     this.visitors++;
     this.onVisit?.();
-    Color.scale(materialOf(other.collider.entity).baseColor, 1.1, materialOf(this.entity).emissiveColor);
+    Color.scale(materialOf(other.collider.entity).baseColor, 0.4, materialOf(this.entity).emissiveColor);
   }
 
   override onTriggerExit(): void {
@@ -44,7 +44,7 @@ class Tile extends Script {
   }
 
   override onUpdate(dt: number): void {
-    if (this.visitors === 0) materialOf(this.entity).emissiveColor.scale(Math.exp(-2.5 * dt));
+    if (this.visitors === 0) materialOf(this.entity).emissiveColor.scale(Math.exp(-1.6 * dt));
   }
 }
 
@@ -95,7 +95,7 @@ export function lite({ backend, root, camera, hud, input }: Stage): Demo {
 
   let entries = 0;
   const tiles: Tile[] = [];
-  const size = new Vector3(1.1, 0.3, 1.1);
+  const size = new Vector3(1.06, 0.1, 1.06);
   const slab = PrimitiveMesh.createCuboid(engine, size.x, size.y, size.z);
   for (let x = -9; x <= 9; x++) {
     for (let z = -9; z <= 9; z++) {
@@ -119,7 +119,7 @@ export function lite({ backend, root, camera, hud, input }: Stage): Demo {
   const visitor = addMover(true, 0xffffff).transform;
   const goal = new Vector3(-2.4, 0.6, 4.8);
   visitor.position = goal;
-  const view = { target: { x: 0, y: -1.8, z: 0 }, yaw: 0.3, pitch: 0.85, halfWidth: 12, halfHeight: 11 };
+  const view = { target: { x: 0, y: -1.8, z: 0 }, yaw: 0.3, pitch: 0.85, halfWidth: 12, halfHeight: 11.6 };
   const orbit = new Orbit(camera, view).steerBy(input);
   input.onTap = (x, y) => {
     if (scene.physics.raycast(orbit.ray(x, y), 200, TILES, hit)) goal.set(hit.point.x, 0.6, hit.point.z);

@@ -56,7 +56,8 @@ export function pile({ physics, root, camera, hud, input }: Stage): Demo {
   setCount(isTouch ? 1000 : 2000);
 
   hud.slider("Bodies", { min: 250, max: 10_000, step: 250, value: heap.length }, setCount);
-  const threads = { min: 1, max: physics.maxThreadCount, value: physics.threadCount };
+  const maxThreads = Math.min(physics.maxThreadCount, Math.max(8, navigator.hardwareConcurrency));
+  const threads = { min: 1, max: maxThreads, value: physics.threadCount };
   const showThreads = hud.slider("Threads", threads, (count) => physics.setThreadCount(count));
   hud.note(physics.threadsUnavailableReason ?? "");
   hud.toggle("Stir", (on) => paddle.setAngularVelocity(on ? stirring : { x: 0, y: 0, z: 0 }));
@@ -65,7 +66,7 @@ export function pile({ physics, root, camera, hud, input }: Stage): Demo {
   hud.hint("Click to blast · drag to turn · scroll to zoom", "Tap to blast · drag to turn · pinch to zoom");
 
   addDay(camera, 150);
-  const view = { target: { x: 0, y: 12, z: 0 }, yaw: 0.35, pitch: 0.66, halfWidth: 21, halfHeight: 25 };
+  const view = { target: { x: 0, y: 10, z: 0 }, yaw: 0.35, pitch: 0.66, halfWidth: 19, halfHeight: 21 };
   const orbit = new Orbit(camera, view).steerBy(input);
   input.onTap = (x, y) => {
     const { origin, direction } = orbit.ray(x, y);

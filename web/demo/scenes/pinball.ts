@@ -28,7 +28,7 @@ export function pinball({ physics, root, camera, hud, input }: Stage): Demo {
   // Side -1 is the left. Each hinge's axis is chosen so that a positive turn raises its flipper.
   const flippers = [-1, 1].map((side) => {
     const pivot = { x: 2.05 * side, y: BALL_RADIUS, z: 8 };
-    const tip = [pivot.x - 1.6 * side * Math.cos(DROOP), pivot.z + 1.6 * Math.sin(DROOP)] as const;
+    const tip = [pivot.x - 1.5 * side * Math.cos(DROOP), pivot.z + 1.5 * Math.sin(DROOP)] as const;
     const flipper = bodies.add({
       ...rod([pivot.x, pivot.z], tip, 0.22),
       mass: 8,
@@ -52,7 +52,8 @@ export function pinball({ physics, root, camera, hud, input }: Stage): Demo {
 
   const [showScore, showBalls] = [hud.readout("Score", "large"), hud.readout("Balls left")];
   const say = hud.note();
-  let [score, ballsLeft, launches] = [0, BALLS_PER_GAME, 0];
+  let [score, ballsLeft, draws] = [0, BALLS_PER_GAME, 0];
+  const chance = () => hash(draws++, 0);
 
   /** Lights and scores what the ball has met. */
   function meet({ collider }: Shape): Feature | undefined {
@@ -68,7 +69,8 @@ export function pinball({ physics, root, camera, hud, input }: Stage): Demo {
     if (!feature) return;
     // The normal points from a to b.
     const { normal } = contact.getPoint(0);
-    const impulse = (ballIsA ? -1 : 1) * feature.kick * ball.mass;
+    // Kicks vary, or the ball would find an endless rally between the slingshots.
+    const impulse = (ballIsA ? -1 : 1) * feature.kick * (0.4 + 1.2 * chance()) * ball.mass;
     ball.applyImpulse({ x: impulse * normal.x, y: 0, z: impulse * normal.z });
   });
 
@@ -84,7 +86,7 @@ export function pinball({ physics, root, camera, hud, input }: Stage): Demo {
     if (x < 5 || z < SERVE.z - 0.5) return;
     if (ballsLeft === 0) [score, ballsLeft] = [0, BALLS_PER_GAME];
     say("");
-    ball.setLinearVelocity({ x: 0, y: 0, z: -(27 + 4 * hash(launches++, 0)) });
+    ball.setLinearVelocity({ x: 0, y: 0, z: -(23 + 2 * chance()) });
   });
 
   hud.pad("Left", "ArrowLeft", "left");

@@ -14,7 +14,7 @@ export const SERVE: Vec3 = { x: 5.5, y: BALL_RADIUS, z: 9.3 };
 export interface Feature {
   kind: "bumper" | "slingshot" | "rollover" | "drain";
   points: number;
-  /** How fast it throws the ball away, in m/s. */
+  /** How fast it throws the ball away, on average, in m/s. */
   kick: number;
   /** Its light, which fades back to `restGlow`. */
   glow: number;
@@ -110,7 +110,7 @@ export function buildTable(
     rail([top, corner, bottom], VIOLET, 0.5);
     const [band] = rail([top, bottom], PINK, 0);
     const setGlow = (glow: number) => bodies.setGlow(band, glow);
-    feature(band, { kind: "slingshot", points: 10, kick: 7, restGlow: 1, setGlow });
+    feature(band, { kind: "slingshot", points: 10, kick: 5, restGlow: 1, setGlow });
   }
 
   for (const [spot, color] of [

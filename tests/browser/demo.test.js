@@ -1,0 +1,246 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { file, model } from "../web/vox/write.js";
+import {
+  centerOf,
+  desktop,
+  eventually,
+  movers,
+  phone,
+  play,
+  readout,
+  setUpDemo,
+  touch,
+} from "./demo-support.js";
+
+const open = setUpDemo();
+const button = (page, name) => page.getByRole("button", { name });
+const hash = (page) => page.evaluate(() => app.demo.scene.stateHash());
+
+describe("the page", () => {
+  test("shows progress until the wasm arrives, and says why a host without the headers has one thread", async () => {
+    let release;
+    const held = new Promise((resolve) => {
+      release = resolve;
+    });
+    const page = await open("pile", phone, {
+      isolated: false,
+      intercept: (path) => path.endsWith(".wasm") && held,
+      async whileLoading(loading) {
+        await eventually(() => loading.locator("#loading p").textContent()).toBe("Starting the physics");
+        expect(await loading.getByRole("progressbar").isVisible()).toBe(true);
+        release();
+      },
+    });
+    expect(await page.getByRole("slider", { name: "Threads" }).isDisabled()).toBe(true);
+    expect(await page.locator(".note").textContent()).toMatch(/isolated/);
+  });
+
+  test("pauses, resets, steps once, and draws debug lines", async () => {
+    const page = await open("pile", phone);
+    await button(page, "Pause").tap();
+    const played = await hash(page);
+    await button(page, "Reset").tap();
+    const fresh = await hash(page);
+    expect(fresh).not.toBe(played);
+
+    await button(page, "Single step").tap();
+    await eventually(() => hash(page)).not.toBe(fresh);
+    const view = () => page.screenshot({ clip: { x: 60, y: 340, width: 240, height: 60 } });
+    const plain = await view();
+    await button(page, "Debug lines").tap();
+    await eventually(async () => plain.equals(await view())).toBe(false);
+    // Frames have been drawn since, and still the bodies have fallen for one step only.
+    const falling = (await movers(page)).filter(({ type }) => type === "dynamic");
+    expect(falling.at(-1).velocity.y).toBeCloseTo(-9.81 / 60, 3);
+  });
+
+  test("goes from scene to scene, frees what each held, and links to each one's source", async () => {
+    const page = await open("pinball", desktop);
+    await button(page, "Pause").click();
+    const allocated = [];
+    for (const [title, name] of [
+      ["Triggers", "lite"],
+      ["Sandbox", "sandbox"],
+      ["Pile", "pile"],
+      ["Pinball", "pinball"],
+      ["Triggers", "lite"],
+    ]) {
+      await page.getByRole("link", { name: title }).click();
+      await eventually(() => page.title()).toBe(`Scree: ${title}`);
+      allocated.push(await page.evaluate(() => app.backend.physics.allocatedBytes));
+      const [source] = await Promise.all([page.waitForEvent("popup"), page.locator("#source").click()]);
+      const path = new URL(`../../web/demo/scenes/${name}.ts`, import.meta.url);
+      await eventually(() => source.locator("code").textContent()).toBe(readFileSync(path, "utf8"));
+      await source.close();
+    }
+    expect(allocated.at(-1)).toBe(allocated[0]);
+  });
+});
+
+describe("pile", () => {
+  test("the sliders set the bodies and the threads, the bodies land in the crater, and a tap blasts them", async () => {
+    const page = await open("pile", phone);
+    await page.getByRole("slider", { name: "Bodies" }).fill("250");
+    for (const count of [3, 1]) {
+      await page.getByRole("slider", { name: "Threads" }).fill(`${count}`);
+      await eventually(() => page.evaluate(() => app.backend.physics.threadCount)).toBe(count);
+    }
+    await page.getByRole("checkbox", { name: "Stir" }).uncheck();
+    await page.evaluate(() => {
+      for (let step = 0; step < 600; step++) app.demo.step(1 / 60);
+    });
+    const heap = (await movers(page)).filter(({ type }) => type === "dynamic");
+    expect(heap).toHaveLength(250);
+    // The crater's floor is at 5 m, and the lowest body starts at 18 m.
+    expect(heap.filter(({ y }) => y < 5.2 || y > 12)).toEqual([]);
+    await eventually(() => readout(page, "Step")).toBeGreaterThan(0);
+
+    await button(page, "Pause").tap();
+    await page.touchscreen.tap(180, 370);
+    expect((await movers(page)).filter(({ velocity }) => velocity.y > 2).length).toBeGreaterThan(5);
+  });
+});
+
+describe("sandbox", () => {
+  const player = async (page) => (await movers(page)).find(({ type }) => type === "kinematic");
+  const solidCells = (page) =>
+    page.evaluate(() => {
+      const ground = app.demo.scene.raycast({ x: 200, y: 9, z: 0 }, { x: 0, y: -1, z: 0 }).shape.collider;
+      const cells = ground.shapes[1].getRegion({ x: -60, y: -8, z: -60 }, { x: 120, y: 48, z: 120 });
+      return cells.reduce((count, block) => count + Number(block !== 0), 0);
+    });
+
+  test("by touch: looks down, digs, builds, throws, bombs, and walks with the stick", async () => {
+    const page = await open("sandbox", phone);
+    const use = async (tool) => {
+      await button(page, tool).tap();
+      await page.touchscreen.tap(180, 330);
+    };
+    await (await touch(page, { x: 180, y: 230 }, { x: 180, y: 300 }, { x: 180, y: 370 }))();
+
+    const whole = await solidCells(page);
+    await use("Dig");
+    expect(await solidCells(page)).toBe(whole - 1);
+    await use("Build");
+    expect(await solidCells(page)).toBe(whole);
+
+    const before = (await movers(page)).length;
+    await use("Throw");
+    expect(await movers(page)).toHaveLength(before + 1);
+
+    await use("Bomb");
+    // Half of a ball of 3.4 m holds 82 cells.
+    await eventually(() => solidCells(page)).toBeLessThan(whole - 50);
+    const dug = whole + 1 - (await solidCells(page));
+    await eventually(() => readout(page, "Blocks dug")).toBe(dug);
+
+    const start = await player(page);
+    const stick = await centerOf(page.locator(".stick"));
+    const lift = await touch(page, stick, { x: stick.x, y: stick.y + 55 });
+    await eventually(async () => (await player(page)).z).toBeGreaterThan(start.z + 1);
+    await lift();
+  });
+
+  test("by keys and mouse: walks, jumps, digs, and opens a .vox file but not a broken one", async () => {
+    const page = await open("sandbox", desktop);
+    await page.keyboard.down("KeyW");
+    await eventually(async () => (await player(page)).z).toBeLessThan(9);
+    await page.keyboard.up("KeyW");
+    // The meadow is at 5 m, and the player is 1.8 m tall.
+    await eventually(async () => (await player(page)).y).toBeCloseTo(5.9, 1);
+    await page.keyboard.press("Space");
+    await eventually(async () => (await player(page)).y).toBeGreaterThan(6.7);
+
+    const whole = await solidCells(page);
+    await page.mouse.click(500, 150);
+    await page.waitForFunction(() => document.pointerLockElement);
+    await page.mouse.move(500, 380, { steps: 2 });
+    await page.mouse.down();
+    await page.mouse.up();
+    expect(await solidCells(page)).toBe(whole - 1);
+
+    const pick = (name, buffer) =>
+      page.setInputFiles("[type=file]", { name, buffer, mimeType: "model/x-vox" });
+    await pick("broken.vox", Buffer.from("not a model at all"));
+    await eventually(() => page.locator(".note").textContent()).toMatch(/^broken\.vox: \w+/);
+    expect(await solidCells(page)).toBe(whole - 1);
+    const slab = Array.from({ length: 48 }, (_, cell) => [cell >> 3, cell & 3, (cell >> 2) & 1, 1]);
+    await pick("slab.vox", file([model([6, 4, 2], slab)]));
+    await eventually(() => page.locator(".note").textContent()).toBe("slab.vox: 6 × 2 × 4 cells");
+    expect(await solidCells(page)).toBe(48);
+    await play(page, 2);
+  });
+});
+
+describe("pinball", () => {
+  const [FLIPPERS, BALL] = [1 << 1, 1 << 2];
+  const leftFlipper = async (page) => (await movers(page, FLIPPERS)).find(({ x }) => x < 0);
+  // A flipper's centre is 0.75 m from its pivot at z = 8. It droops by 0.52 rad, and swings through 1.
+  const [down, up] = [8 + 0.75 * Math.sin(0.52), 8 + 0.75 * Math.sin(0.52 - 1)];
+
+  test("by touch: a flipper swings between its limits, and a launched ball scores on a trigger", async () => {
+    const page = await open("pinball", phone);
+    const lift = await touch(page, await centerOf(button(page, "Left")));
+    await eventually(async () => (await leftFlipper(page)).z).toBeCloseTo(up, 1);
+    await lift();
+    await eventually(async () => (await leftFlipper(page)).z).toBeCloseTo(down, 1);
+
+    await button(page, "Launch").tap();
+    await eventually(() => readout(page, "Score")).toBeGreaterThanOrEqual(50);
+  });
+
+  test("in ten minutes of play by keys, flippers return the ball, and it never sticks or leaves the table", async () => {
+    const page = await open("pinball", desktop);
+    const game = await page.evaluate((layerMask) => {
+      const key = (type, code) =>
+        document.body.dispatchEvent(new KeyboardEvent(type, { code, bubbles: true }));
+      const everywhere = [{ type: "sphere", radius: 50 }, { position: { x: 0, y: 0, z: 0 } }];
+      const ball = app.demo.scene.overlap(...everywhere, { layerMask })[0].collider;
+      const game = { outside: 0, longestStill: 0, returns: 0 };
+      let [still, flipping, wasLow] = [0, 0, false];
+      for (let step = 0; step < 36_000; step++) {
+        const { x, y, z } = ball.getPosition();
+        const velocity = ball.getLinearVelocity();
+        const speed = Math.hypot(velocity.x, velocity.z);
+        if (speed < 0.1) key("keydown", "Space");
+        if (--flipping < -10 && z > 7.6 && Math.abs(x) < 1.7) flipping = 10;
+        for (const code of ["ArrowLeft", "ArrowRight"]) key(flipping > 0 ? "keydown" : "keyup", code);
+        app.demo.step(1 / 60);
+
+        if (x < -5 || x > 6 || Math.abs(z) > 10.6 || Math.abs(y - 0.3) > 0.15) game.outside++;
+        still = speed < 0.1 ? still + 1 : 0;
+        game.longestStill = Math.max(game.longestStill, still);
+        if (wasLow && z < 0) game.returns++;
+        wasLow = (wasLow || z > 7.5) && z >= 0 && x < 5;
+      }
+      return game;
+    }, BALL);
+    expect(game.outside).toBe(0);
+    expect(game.longestStill).toBeLessThan(60);
+    expect(game.returns).toBeGreaterThan(20);
+  });
+});
+
+describe("triggers", () => {
+  test("scripts hear triggers, rays hit, a tap sends the ball to a tile, and pause holds Galacean's clock", async () => {
+    const page = await open("lite", phone);
+    await eventually(() => readout(page, "Tiles touched")).toBeGreaterThan(7);
+    expect(await readout(page, "Rays that hit")).toBeGreaterThan(5);
+    expect(await readout(page, "Rays that hit")).toBeLessThan(90);
+    const entries = await readout(page, "Trigger enters");
+    await eventually(() => readout(page, "Trigger enters")).toBeGreaterThan(entries);
+
+    // The other movers keep 4 m from the beacon, which is drawn just above the middle of the screen.
+    await page.touchscreen.tap(180, 305);
+    const nearest = async () => Math.min(...(await movers(page)).map(({ x, z }) => Math.hypot(x, z)));
+    await eventually(nearest).toBeLessThan(2);
+
+    await button(page, "Pause").tap();
+    const paused = await movers(page);
+    await page.screenshot();
+    expect(await movers(page)).toEqual(paused);
+    await button(page, "Single step").tap();
+    await eventually(() => movers(page)).not.toEqual(paused);
+  });
+});
