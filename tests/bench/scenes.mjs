@@ -395,8 +395,8 @@ export const scenes = {
     ["physics-lite-1.1", "scree-lite-1.1", "scree-lite-1.6", "scree-full-1.6"],
     (r) => Math.abs(r.enters - r.exactEnters) <= 0.01 * r.exactEnters,
   ),
-  // Cubes poured at random fill from about half of the space to three quarters.
-  "galacean-pile": inGalacean(["scree-full-1.6"], (r) => r.lost === 0 && between(r.packingPct, 45, 75)),
+  // Rapier's heap of the same cubes fills 37% of the bin up to twice its mean height.
+  "galacean-pile": inGalacean(["scree-full-1.6"], (r) => r.lost === 0 && between(r.packingPct, 33, 43)),
 };
 
 /** The smallest world: what start-up is timed with. */
