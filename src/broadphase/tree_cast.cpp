@@ -46,6 +46,12 @@ void Tree::cast(const Vec3& origin, const Vec3& half, const Vec3& direction, flo
                 Callback<float(uint32_t)> visit) const {
   assert(!stale);
   if (itemCount == 0) return;
+  // A lone item, such as a world's one grid, needs no walk. Empty lanes have every bit set.
+  const uint32_t* top = nodes[0].children;
+  if (const uint32_t lone = top[0] & top[1] & top[2] & top[3]; itemCount == 1 && lone >= kLeaf) {
+    visit(lone - kLeaf);
+    return;
+  }
   const Float4 along = toFloat4(direction);
   const Mask4 backwards = along < 0.0f;
   const Float4 slope =

@@ -17,12 +17,16 @@ SCREE_INLINE bool castAtGrid(const Grid& grid, const Placement& placement, const
     start = unrotate(rotation, start);
     direction = unrotate(rotation, direction);
   }
-  const Cell origin = cellAt(start / size);
+  Cell origin(0);
+  if (size != 1.0f) {
+    // From the nearest corner, so that a start just short of a border is not rounded onto it.
+    origin = cellAt(start / size + 0.5f);
+    start = (start - Vec3(origin) * size) / size;
+  }
   GridHit found;
   // A little further, so that a hit at just the limit survives the change of units.
   const float limit = ray.maxDistance / size * 1.000001f;
-  if (!castGridRay(grid, origin, (start - Vec3(origin) * size) / size, direction, limit, blocks, found))
-    return false;
+  if (!castGridRay(grid, origin, start, direction, limit, blocks, found)) return false;
   hit.distance = found.distance * size;
   hit.point = ray.origin + ray.direction * hit.distance;
   hit.normal =
@@ -81,9 +85,13 @@ struct Traversal {
 bool castThrough(const World& world, const Ray& ray, const Sweep* sweep, const QueryFilter& filter, Hit& hit,
                  Array<Hit>* all) {
   hit.shape = kNone;
-  // Scaled first, since the square of a tiny or vast direction is no float.
-  const Vec3 scaled = ray.direction / largest(absOf(ray.direction));
-  const Ray unit{ray.origin, scaled / length(scaled), minOf(ray.maxDistance, kHuge)};
+  Ray unit{ray.origin, ray.direction, minOf(ray.maxDistance, kHuge)};
+  // Most come at unit length, and all that follows would wait for these divisions.
+  if (absOf(lengthSquared(ray.direction) - 1.0f) > 2.5e-7f) {
+    // Scaled first, since the square of a tiny or vast direction is no float.
+    const Vec3 scaled = ray.direction / largest(absOf(ray.direction));
+    unit.direction = scaled / length(scaled);
+  }
   if (unit.maxDistance < 0.0f) return all != nullptr;
   Traversal traversal{world, filter, hit, all, {unit, {}}, true, unit.maxDistance};
   Vec3 half = kZero;

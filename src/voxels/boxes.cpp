@@ -215,7 +215,7 @@ bool allHold(const TileRows& rows, uint32_t xs, int firstY, int endY, int firstZ
 }
 
 /// A range that is too long for one tile is cut at the chunks' borders.
-[[gnu::noinline, gnu::cold]] bool coverTiles(const Search& search, const CellRange& range) {
+[[gnu::noinline]] bool coverTiles(const Search& search, const CellRange& range) {
   const ChunkTable& chunks = search.grid.chunks;
   return chunks.forEachPlace(range, true, [&](const Cell& corner) {
     const Chunk* chunk = chunks.find(chunkKey(corner.x, corner.y, corner.z));

@@ -8,26 +8,15 @@ namespace {
 
 /// A start this near a face, in cells, is on it.
 constexpr float kTouch = 1e-4f;
+/// A start this near the grid's bounds, in cells, is quicker stepped from than moved up to them.
+constexpr int kNear = 32;
 /// Adding it to a float under 2^22 in size rounds that to an integer, which the sum's low bits then hold.
 constexpr float kRounder = 12582912.0f;
 
 SCREE_INLINE Mask4 toLanes(const Cell& cell) { return Mask4{cell.x, cell.y, cell.z, 0}; }
 SCREE_INLINE Float4 toFloats(Mask4 lanes) { return __builtin_convertvector(lanes, Float4); }
 SCREE_INLINE Mask4 nearestOf(Float4 v) { return bitsOf(v + kRounder) - bitsOf(splat(kRounder)); }
-SCREE_INLINE Mask4 lower(Mask4 a, Mask4 b) { return a < b ? a : b; }
-SCREE_INLINE Mask4 higher(Mask4 a, Mask4 b) { return a > b ? a : b; }
 SCREE_INLINE Mask4 choose(Mask4 mask, Mask4 yes, Mask4 no) { return (mask & yes) | (~mask & no); }
-
-/// The low bytes of the first three lanes.
-SCREE_INLINE uint32_t lowBytes(Mask4 lanes) {
-  const Row bytes = __builtin_bit_cast(Row, lanes);
-  return __builtin_bit_cast(
-      Mask4, __builtin_shufflevector(bytes, bytes, 0, 4, 8, 12, 0, 4, 8, 12, 0, 4, 8, 12, 0, 4, 8, 12))[0];
-}
-/// `bitIndex` of coordinates that are a byte each. The product moves the three pairs of bits side by side.
-SCREE_INLINE int packedIndex(uint32_t bytes) {
-  return static_cast<int>(((bytes & 0x030303) * 0x04104000) >> 26);
-}
 
 /// A ray that starts within half a cell of the corner `origin`, where floats are finest.
 struct Ray {
@@ -68,88 +57,143 @@ struct Ray {
   return found;
 }
 
-/// 2 if the aligned cube of 2³ bits around `bit` is empty, else 1. Serves the cells of a brick and the bricks
-/// of a chunk.
-SCREE_INLINE int emptySide(uint64_t bits, int bit) {
-  return 1 + static_cast<int>(((bits >> (bit & 0x2A)) & 0x330033) == 0);
+/// 1 if the aligned cube of 2³ bits around `bit` is empty, else 0: for cells in a brick, or bricks in a
+/// chunk.
+SCREE_INLINE uint32_t isCubeEmpty(uint64_t bits, int bit) {
+  return (bits & (uint64_t{0x330033} << (bit & 0x2A))) == 0 ? 1 : 0;
 }
 
-/// Steps from the start, which is within a few cells of the grid's bounds, out of one empty cube after
-/// another.
-[[gnu::noinline]] bool march(const Grid& grid, const Ray& ray, float maxDistance, const BlockSet& seen,
-                             GridHit& hit) {
-  // The grid is mirrored so that the ray goes up every axis. Cell c becomes ~c, which keeps cubes aligned.
+// Each step of a ray waits for the one before, so its speed is the latency of a step. That is least in plain
+// integers: distances are in ticks of 2^-24 cells, and sums of them never drift.
+constexpr float kTicksPerCell = 0x1p24f;
+/// Longer than any ray within a grid, in cells. An axis without motion takes this long to cross a cell.
+constexpr float kNever = 0x1p22f;
+
+/// Rounds a value from 0 to 2^52, without the branches that a cast becomes in wasm.
+SCREE_INLINE uint64_t wholeOf(float value) {
+  return __builtin_bit_cast(uint64_t, value + 0x1p52) - __builtin_bit_cast(uint64_t, 0x1p52);
+}
+
+/// A ray on one axis, mirrored so that it goes up. Cell c becomes ~c, which keeps cubes aligned.
+struct Axis {
+  /// When the ray leaves the cell `last`. The product and the sum wrap, and the result does not.
+  [[nodiscard]] SCREE_INLINE uint64_t exitOf(int last) const {
+    return offset + ticksPerCell * static_cast<uint64_t>(last);
+  }
+  /// Moves on to where the ray is `early` ticks before that. Rounding can leave it a step behind, never
+  /// ahead.
+  SCREE_INLINE void advance(int last, uint64_t early) {
+    const int reached = last - static_cast<int>((early * rate) >> 58);
+    cell = reached > cell ? reached : cell;
+  }
+
+  int cell, mirror;
+  uint64_t ticksPerCell, offset;
+  /// 2^58 / `ticksPerCell`, rounded up.
+  uint64_t rate;
+};
+
+/// A ray on its way. It is kept in memory between `aim` and `march`: V8 would move the work of `aim` into the
+/// loop.
+struct Course {
+  Axis axes[3];
+  /// Turns the index of a mirrored cell or brick into the true one.
+  int mirrorBits;
+  uint64_t limit;
+};
+
+/// For a start within `kNear` of the grid's bounds. False if the ray has left them behind.
+SCREE_INLINE bool aim(const Grid& grid, const Ray& ray, float maxDistance, Course& course) {
   const Mask4 mirror = toFloat4(ray.direction) < 0.0f;
-  const Float4 direction = absOf(toFloat4(ray.direction));
-  const Float4 inverse = 1.0f / direction;
+  const Float4 direction = absOf(toFloat4(ray.direction)), inverse = kTicksPerCell / direction;
   const Float4 start = select(mirror, -toFloat4(ray.offset), toFloat4(ray.offset));
   const Mask4 origin = (toLanes(ray.origin) ^ mirror) - mirror;
   const Mask4 end = choose(mirror, -toLanes(grid.bounds.min), toLanes(grid.bounds.max));
-  // Each distance comes from a whole coordinate, so none drifts. An axis without motion, and lane 3, give
-  // infinity.
   const Float4 ahead = toFloats(end - origin + Mask4{0, 0, 0, 1}) - start;
   if (laneBits(ahead <= 0.0f) != 0) return false;
-  const float limit = minOf(maxDistance, smallest(ahead * inverse));
 
-  // Each step waits for the last, so its chain of operations is kept short. Coordinates carry `kRounder`,
-  // which makes the same bits a float and an integer, and a floor is the rounding of a value just over a half
-  // lower.
-  const Mask4 rounder = bitsOf(splat(kRounder));
-  const Float4 base = fromBits(origin + rounder), lowered = start - 0.5000002f;
-  Mask4 cell = bitsOf(base) + (start < 0.0f);
-  const Chunk* chunk = nullptr;
-  Mask4 chunkEnd{};
-  float distance = 0.0f;
-  uint32_t faces = 0;
+  const Mask4 first = origin + (start < 0.0f);
+  const Float4 never = splat(kNever * kTicksPerCell), perCell = minOf(inverse, never);
+  const Float4 toBorder = minOf((keep(start >= 0.0f, splat(1.0f)) - start) * inverse, never);
+  const Float4 rate = maxOf(direction, splat(1.0f / kNever)) * 0x1.000004p34f;
+  for (int axis = 0; axis < 3; ++axis) {
+    const uint64_t ticks = wholeOf(perCell[axis]);
+    course.axes[axis] = {first[axis], mirror[axis], ticks,
+                         wholeOf(toBorder[axis]) - ticks * static_cast<uint64_t>(first[axis]),
+                         wholeOf(rate[axis]) + 1};
+  }
+  course.mirrorBits = bitIndex(mirror[0], mirror[1], mirror[2]);
+  course.limit = wholeOf(minOf(maxDistance * kTicksPerCell, smallest(ahead * inverse)));
+  return true;
+}
+
+/// Steps out of one empty cube after another, until a block is hit.
+[[gnu::noinline]] bool march(const Grid& grid, const Ray& ray, const Course& course, float maxDistance,
+                             const BlockSet& seen, GridHit& hit) {
+  Axis x = course.axes[0], y = course.axes[1], z = course.axes[2];
+  uint64_t ticks = 0;
+  // The axis of the last face that was crossed, or -1.
+  int face = -1;
   for (;;) {
-    if (laneBits(cell > chunkEnd) != 0) {
-      chunkEnd = cell | (kChunkSide - 1);
-      const Mask4 real = (cell - rounder) ^ mirror;
-      chunk = grid.chunks.find(chunkKey(real[0], real[1], real[2]));
-      if (chunk != nullptr && chunk->block != 0 && !seen.has(chunk->block)) chunk = nullptr;
-    }
-    int side = kChunkSide;
-    if (chunk != nullptr) {
-      const uint32_t within = lowBytes(cell ^ mirror);
-      const int index = packedIndex(within >> 2), bit = packedIndex(within);
-      const uint64_t brick = chunk->bits != nullptr ? chunk->bits->bricks[index] : kAllBits;
-      const uint64_t occupied = chunk->bits != nullptr ? chunk->bits->occupied : kAllBits;
-      side = brick != 0 ? emptySide(brick, bit) : 4 * emptySide(occupied, index);
-      if (((brick >> bit) & 1) != 0) {
-        const Mask4 real = (cell - rounder) ^ mirror;
-        const uint8_t block = filledBlock(*chunk, real[0], real[1], real[2]);
+    const Chunk* chunk = grid.chunks.find(chunkKey(x.cell ^ x.mirror, y.cell ^ y.mirror, z.cell ^ z.mirror));
+    if (chunk != nullptr && chunk->block != 0 && !seen.has(chunk->block)) chunk = nullptr;
+    const ChunkBits* bits = chunk != nullptr ? chunk->bits : nullptr;
+    int changes = 0;
+    do {
+      // One less than the side of the empty cube around the cell.
+      int mask = kChunkSide - 1;
+      bool filled = chunk != nullptr;
+      if (bits != nullptr) {
+        const int index = brickIndex(x.cell, y.cell, z.cell) ^ course.mirrorBits,
+                  bit = bitIndex(x.cell, y.cell, z.cell) ^ course.mirrorBits;
+        const uint64_t brick = bits->bricks[index];
+        mask = (brick == 0 ? 3 : 0) | isCubeEmpty(brick, bit) | isCubeEmpty(bits->occupied, index) << 2;
+        filled = ((brick >> bit) & 1) != 0;
+      }
+      if (filled) {
+        mask = 0;
+        const Cell cell(x.cell ^ x.mirror, y.cell ^ y.mirror, z.cell ^ z.mirror);
+        const uint8_t block = filledBlock(*chunk, cell.x, cell.y, cell.z);
         if (seen.has(block)) {
-          hit = {distance, kZero, {real[0], real[1], real[2]}, block, faces == 0};
-          if (!grid.parts.has(block)) {
-            const int face = __builtin_ctz(faces | 4);
-            at(hit.normal, face) = -signOf(at(ray.direction, face));
+          const Mask4 onFace = Mask4{0, 1, 2, 3} == face;
+          const Vec3 normal =
+              toVec3(keep(onFace, select(toFloat4(ray.direction) < 0.0f, splat(1.0f), splat(-1.0f))));
+          hit = {static_cast<float>(static_cast<int64_t>(ticks)) / kTicksPerCell, normal, cell, block,
+                 face < 0};
+          if (!grid.parts.has(block) || hitParts(ray, grid.types->byBlock[block].boxes, maxDistance, hit))
             return true;
-          }
-          if (hitParts(ray, grid.types->byBlock[block].boxes, maxDistance, hit)) return true;
         }
       }
-    }
 
-    const Mask4 last = cell | (side - 1);
-    // They are positive, so they compare as integers do.
-    const Mask4 exits = bitsOf((fromBits(last) - (base - 1.0f) - start) * inverse);
-    const Mask4 pairs = lower(exits, __builtin_shufflevector(exits, exits, 2, 3, 0, 1));
-    const Mask4 nearest = lower(pairs, __builtin_shufflevector(pairs, pairs, 1, 0, 3, 2));
-    distance = maxOf(distance, fromBits(nearest)[0]);
-    if (!(distance <= limit)) return false;
-    // One face at a time, even through an edge: the ray cannot slip between blocks, and hits an open face.
-    const Mask4 tied = exits == nearest, none{};
-    const Mask4 face = tied & ~(__builtin_shufflevector(none, tied, 3, 4, 5, 6) |
-                                __builtin_shufflevector(none, tied, 2, 3, 4, 5));
-    faces = laneBits(face);
-    const Mask4 farthest = last - face;
-    const Mask4 reached = bitsOf(fromBits(nearest) * direction + lowered + base);
-    cell = lower(higher(reached, choose(face, farthest, cell)), farthest);
+      const int lastX = x.cell | mask, lastY = y.cell | mask, lastZ = z.cell | mask;
+      const uint64_t exitX = x.exitOf(lastX), exitY = y.exitOf(lastY), exitZ = z.exitOf(lastZ);
+      const uint64_t exitXy = exitY < exitX ? exitY : exitX, exit = exitZ < exitXy ? exitZ : exitXy;
+      if (exit > course.limit) return false;
+      // One face at a time, even through an edge: the ray cannot slip between blocks, and hits an open face.
+      const int crossesZ = exitZ < exitXy ? 1 : 0, crossesX = exitX == exit ? 1 : 0,
+                crossesY = 1 - crossesX - crossesZ;
+      face = crossesY + 2 * crossesZ;
+      if (exit < ticks) [[unlikely]] {
+        // That axis was behind, and the others are where they should be.
+        x.cell |= mask * crossesX;
+        y.cell |= mask * crossesY;
+        z.cell |= mask * crossesZ;
+      } else {
+        ticks = exit;
+        x.advance(lastX, exitX - exit);
+        y.advance(lastY, exitY - exit);
+        z.advance(lastZ, exitZ - exit);
+      }
+      x.cell += crossesX;
+      y.cell += crossesY;
+      z.cell += crossesZ;
+      changes = (x.cell ^ lastX) | (y.cell ^ lastY) | (z.cell ^ lastZ);
+    } while ((changes >> 4) == 0);
   }
 }
 
 /// Moves the start of a ray from outside the grid's bounds to a cell short of them. False if it misses them.
-[[gnu::noinline, gnu::cold]] bool approach(const Grid& grid, Ray& ray, double& travelled) {
+[[gnu::noinline]] bool approach(const Grid& grid, Ray& ray, double& travelled) {
   double start[3], leave = 1e300;
 #pragma GCC unroll 1
   for (int axis = 0; axis < 3; ++axis) {
@@ -178,11 +222,11 @@ SCREE_INLINE int emptySide(uint64_t bits, int bit) {
   return true;
 }
 
-/// For a ray that starts in a block: if open space is within `kTouch`, the ray only touches the block, and
-/// either hits a face at once or goes on from that space. Faces are tried first, y's before the others, then
-/// edges, corners.
-[[gnu::noinline, gnu::cold]] bool startOnSurface(const Grid& grid, Ray ray, float maxDistance,
-                                                 const BlockSet& seen, GridHit& hit) {
+/// For a ray that starts in a block: if open space is within `kTouch`, the ray only touches the block. It
+/// then hits a face at once, or its start is moved into that space and the result is true. Faces are tried
+/// first, y's before the others, then edges, then corners.
+[[gnu::noinline]] bool leaveSurface(const Grid& grid, Ray& ray, const BlockSet& seen, GridHit& hit) {
+  hit.normal = -ray.direction;
   static constexpr uint8_t kAxisSets[] = {2, 1, 4, 3, 6, 5, 7};
 #pragma GCC unroll 1
   for (int attempt = 0; attempt < 7 * 8; ++attempt) {
@@ -199,25 +243,25 @@ SCREE_INLINE int emptySide(uint64_t bits, int bit) {
     if (isInBlock(grid, ray.origin, offset, seen)) continue;
     if (normal == kZero) {
       ray.offset = offset;
-      return march(grid, ray, maxDistance, seen, hit);
+      return true;
     }
     hit.inside = false;
     hit.normal = normal;
     break;
   }
-  return true;
+  return false;
 }
 
 }  // namespace
 
 bool castGridRay(const Grid& grid, const Cell& origin, const Vec3& offset, const Vec3& direction,
                  float maxDistance, const BlockSet* blocks, GridHit& hit) {
-  if (grid.chunks.size() == 0) return false;
+  if (grid.chunks.size() == 0 || maxDistance < 0.0f) return false;
   Ray ray{origin, offset, direction};
   double travelled = 0.0;
   const Float4 start = toFloat4(offset);
-  const Mask4 near = (start >= toFloats(toLanes(grid.bounds.min - origin) - 1)) &
-                     (start <= toFloats(toLanes(grid.bounds.max - origin) + 1)) & (absOf(start) < 1e6f);
+  const Mask4 near = (start >= toFloats(toLanes(grid.bounds.min - origin) - kNear)) &
+                     (start <= toFloats(toLanes(grid.bounds.max - origin) + kNear)) & (absOf(start) < 1e6f);
   if (laneBits(near) == 15) {
     const Mask4 whole = nearestOf(start);
     ray.origin += Cell(whole[0], whole[1], whole[2]);
@@ -229,14 +273,13 @@ bool castGridRay(const Grid& grid, const Cell& origin, const Vec3& offset, const
   // Rounding must not lose a hit at just `maxDistance`; the sum below is checked against it.
   const float left = static_cast<float>(minOf(maxDistance, kHuge) * 1.000001 - travelled);
   const BlockSet& seen = blocks != nullptr ? *blocks : grid.solid;
-  GridHit found;
-  if (!march(grid, ray, left, seen, found)) return false;
-  if (found.inside && !startOnSurface(grid, ray, left, seen, found)) return false;
-  if (found.inside) found.normal = -direction;
-  found.distance = static_cast<float>(travelled + found.distance);
-  if (found.distance > maxDistance) return false;
-  hit = found;
-  return true;
+  for (bool moved = false;; moved = true) {
+    Course course;
+    if (!aim(grid, ray, left, course) || !march(grid, ray, course, left, seen, hit)) return false;
+    if (!hit.inside || !leaveSurface(grid, ray, seen, hit) || moved) break;
+  }
+  hit.distance = static_cast<float>(travelled + hit.distance);
+  return hit.distance <= maxDistance;
 }
 
 }  // namespace scree

@@ -19,8 +19,8 @@ struct GridHit {
 /// Casts from `origin + offset`, in cells and any distance from the grid, along the unit `direction`.
 /// `maxDistance` counts as reached, and may be infinite. `blocks` chooses the types to see; null is the solid
 /// ones. A ray along a border between cells runs in the cells on its high side. Touching is not inside: a ray
-/// that starts on a face misses it going along or away, and hits it at 0 going in. `hit` is written only on a
-/// hit.
+/// that starts on a face misses it going along or away, and hits it at 0 going in. After a miss, `hit` holds
+/// nothing of use.
 [[nodiscard]] bool castGridRay(const Grid& grid, const Cell& origin, const Vec3& offset,
                                const Vec3& direction, float maxDistance, const BlockSet* blocks,
                                GridHit& hit);

@@ -63,7 +63,9 @@ TEST_CASE("voxels: rays match a test of every block") {
       // Half of the rays start on borders and pass through edges and corners.
       const bool aligned = dice.oneIn(2);
       Vec3 direction = aligned ? Vec3(dice.cellIn({Cell(-2), Cell(3)})) : dice.vector(-1, 1);
-      if (dice.oneIn(5)) direction[dice.between(0, 3)] = dice.oneIn(2) ? 1e-30f : -1e-42f;
+      if (dice.oneIn(5))
+        direction[dice.between(0, 3)] =
+            std::ldexp(dice.real(-1, 1), -dice.between(10, dice.oneIn(2) ? 30 : 145));
       direction = unitOr(direction, kUp);
       Vec3 start = aligned ? 0.5f * Vec3(dice.cellIn({Cell(-56), Cell(56)})) : dice.vector(-28, 28);
       if (dice.oneIn(4)) start -= direction * dice.real(0, 1e5f);
@@ -136,6 +138,24 @@ TEST_CASE("voxels: rays along borders and through edges find no crack") {
   for (int i = 0; i < 8; ++i) fill(grid, {{i, 0, 7 - i}, {i + 1, 1, 8 - i}}, kStone);
   CHECK(Cast(grid, {0, 0.5f, 0}, {1, 0, 1}).hit.distance == doctest::Approx(4.0f * std::sqrt(2.0f)));
   CHECK(Cast(grid, {8, 0.5f, 8}, {-1, 0, -1}).hit.distance == doctest::Approx(4.0f * std::sqrt(2.0f)));
+}
+
+TEST_CASE("voxels: a ray that is almost parallel to a border crosses it where it should") {
+  Dice dice(9);
+  Grid grid;
+  // The first only widens the bounds, so that the ray walks the whole way.
+  fill(grid, {{-4000, 40, -40}, {-3999, 41, 40}}, kStone);
+  fill(grid, {{4000, -2000, -40}, {4001, 2000, 40}}, kStone);
+  for (int round = 0; round < 2000; ++round) {
+    const float drift = std::ldexp(dice.real(-1, 1), -dice.between(10, 40));
+    const Vec3 start(-3990.5f, 0.5f, -drift * dice.real(0, 7000));
+    const Vec3 direction = unitOr({1.0f, dice.real(-0.2f, 0.2f), drift}, kUp);
+    const Cast cast(grid, start, direction);
+    const double distance = (4000.0 - start.x) / direction.x;
+    REQUIRE(cast.hits(static_cast<float>(distance), {-1, 0, 0}));
+    REQUIRE(cast.hit.cell.z == std::floor(start.z + direction.z * distance));
+    REQUIRE(std::abs(cast.hit.cell.y + 0.5 - (start.y + direction.y * distance)) < 0.501);
+  }
 }
 
 TEST_CASE("voxels: a ray reaches just as far as its limit, from any distance") {
