@@ -14,6 +14,8 @@ namespace {
 constexpr float kLeastSpeed = 1e-9f;
 /// The most that anything turns in a step, in rad.
 constexpr float kMaxTurn = 3.0f;
+/// The least inertia of a jointed body, in units of h² F r. See `steadyJointed`.
+constexpr float kSteadyInertia = 2.0f;
 /// Fat bounds reach this many steps ahead of a moving shape.
 constexpr float kStepsAhead = 5.0f;
 
@@ -74,6 +76,28 @@ SCREE_INLINE Vec3x4 precess(const Vec3x4& spin, const Vec3x4& coefficients, floa
     const int lane = __builtin_ctz(lanes);
     const Mat3 locked = inertiaFactor(world, quad.ids[lane]);
     for (int i = 0; i < 9; ++i) (&factor.x.x)[i][lane] = (&locked[0].x)[i];
+  }
+}
+
+/// A joint that pulls with a force F at an arm r is a torsion spring of stiffness F r, which the substeps treat
+/// explicitly: it swings ever wider once h² F r exceeds the inertia. So a body whose joints pulled that hard in the
+/// last step, such as a small bead on a long taut string, gets as much inertia as keeps it stable.
+[[gnu::noinline]] void steadyJointed(const World& world, const Quad& quad, float h, Mat3x4& factor) {
+  Float4 stiffness{};
+  for (int lane = 0; lane < 4; ++lane) {
+    const uint32_t body = quad.ids[lane];
+    if (world.bodies[body].jointCount == 0 || world.states[body].type != BodyType::Dynamic) continue;
+    forEachPair(world, body, [&](uint32_t index, uint32_t /*other*/) {
+      const Pair& pair = world.pairs[index];
+      if (pair.kind != PairKind::Joint) return;
+      const Joint& joint = world.joints[pair.data];
+      const Vec3 arm = joint.settings.frames[pair.bodies[1] == body].position - world.masses[body].center;
+      stiffness[lane] += sqrtOf(minOf(lengthSquared(joint.force), kHuge)) * length(arm);
+    });
+  }
+  const Float4 least = stiffness * (kSteadyInertia * h * h);
+  for (Vec3x4* axis = &factor.x; axis != &factor.x + 3; ++axis) {
+    *axis = *axis * (1.0f / sqrtOf(clampOf(least * dot(*axis, *axis), splat(1.0f), splat(kHuge))));
   }
 }
 
@@ -212,6 +236,11 @@ void beginBodies(const World& world, BodyBlock block, const Step& step) {
       Mat3x4 locked = factor;
       lockAxes(world, quad, lanes, locked);
       factor = locked;
+    }
+    if (world.jointSlots.liveCount() != 0) {
+      Mat3x4 steadied = factor;
+      steadyJointed(world, quad, step.h, steadied);
+      factor = steadied;
     }
     const Vec4x4 inverseMass = gatherAt(masses, offsetof(BodyMass, inverseMass));
     scatterWith(quad, offsetof(SolverBody, factor), factor.x, inverseMass.x);

@@ -15,9 +15,12 @@ SCREE_INLINE void addTo(SolverBody* const (&bodies)[4], size_t offset, const Vec
   add(3, rows.w);
 }
 
-/// The quaternion of a rotation vector of up to 3 rad, by power series.
-SCREE_INLINE Vec4x4 rotationOf(const Vec3x4& angle) {
-  const Float4 squared = minOf(dot(angle, angle), splat(9.0f));
+/// The quaternion of a rotation vector, by power series. They hold to 3 rad, so a longer one is cut: a quaternion
+/// that is not of unit length would stretch the arms, and the next pass would feed on that.
+SCREE_INLINE Vec4x4 rotationOf(const Vec3x4& whole) {
+  const Float4 most = splat(1.75f);
+  const Vec3x4 angle{clampOf(whole.x, -most, most), clampOf(whole.y, -most, most), clampOf(whole.z, -most, most)};
+  const Float4 squared = dot(angle, angle);
   const Vec3x4 axis = angle * (0.5f - squared * (1.0f / 48.0f - squared * (1.0f / 3840.0f - squared * (1.0f / 645120.0f))));
   return {axis.x, axis.y, axis.z, 1.0f - squared * (0.125f - squared * (1.0f / 384.0f - squared * (1.0f / 46080.0f)))};
 }

@@ -6,6 +6,9 @@ namespace {
 
 /// Within this of a limit a motor's gears are left out, since the limit shares their line. In rad.
 constexpr float kGearClearance = 0.05f;
+/// A rigid spring pulls no harder once it is off by this share of its length. A taut string is also a spring
+/// sideways, of stiffness force over length, which the substeps could not keep stable.
+constexpr float kMostStrain = 0.1f;
 
 }  // namespace
 
@@ -60,7 +63,8 @@ Float4 solveOpenLine(JointRow& row, Float4 speed, const Float4* eliminated, cons
   for (int i = 0; i < 2; ++i) {
     const Mask4 beyond = pinned | (i == 0 ? position < line.min : position > line.max);
     const Float4 rate = select(soft, line.springRate, select(beyond, splat(softness.rate), splat(step.inverseH)));
-    targets[i] = rate * ((i == 0 ? line.min : line.max) - position);
+    const Float4 room = (i == 0 ? line.min : line.max) - position, most = kMostStrain * position;
+    targets[i] = rate * select(line.isSpring & beyond & ~soft, clampOf(room, -most, most), room);
     shares[i] = select(soft, keep(beyond, 1.0f / (1.0f + line.springGive * line.mass)),
                        select(beyond, splat(softness.share), splat(1.0f)));
   }

@@ -113,6 +113,7 @@ export function fuzz(physics, { seed, calls, extreme = false, memoryIsShort = fa
     assert.equal(physics.allocatedBytes, bytesBefore, "bytes left over");
     return { digest: `${hash}-${digest}`, events, shortages };
   } catch (error) {
+    scene.destroy();
     throw new Error(`seed ${seed}${extreme ? ", extreme" : ""}, call ${made}: ${error.message}`, {
       cause: error,
     });

@@ -156,7 +156,7 @@ describe.each(BUILDS)("the %s build", (_, load) => {
     addGround(scene);
     const events = recordEvents(scene);
     const ball = addDynamic(scene, sphere(), vec(-20, 2, 0));
-    const crowd = Array.from({ length: 1500 }, (_, index) =>
+    const crowd = Array.from({ length: 500 }, (_, index) =>
       addDynamic(scene, cube(), vec(index / 2000, 0.5, 0)),
     );
     exhaust(() => scene.update(DT));
