@@ -63,7 +63,8 @@ class Collector {
     for (int face = 0; face < 6; ++face) {
       const int axis = (face / 2 + 1) % 3;
       const float sign = face % 2 == 0 ? 1.0f : -1.0f, distance = distanceToOpen(axis, sign);
-      const bool sinks = sign * at(up, axis) < -0.1f && distance >= at(extents, axis);
+      // Down is a way out only for what already hangs well out of a ceiling: below may be another shape.
+      const bool sinks = sign * at(up, axis) < -0.1f && distance >= 0.5f * at(extents, axis);
       if (distance >= nearest || sinks) continue;
       nearest = distance;
       depth = distance + at(extents, axis);

@@ -125,13 +125,19 @@ SCREE_INLINE bool isCentral(const World& world, const Pair& pair) {
   return (b.flags & kSimple) != 0 && ((a.flags & kSimple) != 0 || a.type != BodyType::Dynamic);
 }
 
-/// How the second body will move against the first in this step, if the pair can bounce: it is then caught before it
-/// sinks in, so that it rebounds from the surface.
-SCREE_INLINE Vec3 bounceApproach(const World& world, const Pair& pair, float dt) {
-  if (!world.placements[pair.shapes[0]].bouncy && !world.placements[pair.shapes[1]].bouncy) return kZero;
+/// Whether a pair is tested ahead, where this step takes it, and so caught before it sinks in. That pays where one
+/// side cannot give way, and where they must rebound from the surface. A character is ahead already.
+SCREE_INLINE bool looksAhead(const World& world, const Pair& pair) {
+  const BodyState& first = world.states[pair.bodies[0]];
+  if (first.type != BodyType::Dynamic) return pair.kind == PairKind::Contact && (first.flags & kBodyWalks) == 0;
+  return world.placements[pair.shapes[0]].bouncy || world.placements[pair.shapes[1]].bouncy;
+}
+
+/// How the second body will move against the first in this step, as far as sweeps leave to contacts.
+SCREE_INLINE Vec3 approachOf(const World& world, const Pair& pair, float dt) {
   const Vec3 motion = (world.motions[pair.bodies[1]].linearVelocity - world.motions[pair.bodies[0]].linearVelocity) * dt;
   const float reach = innerRadius(world.placements[pair.shapes[1]].geometry), distance = length(motion);
-  return pair.kind == PairKind::Contact && distance > kContactMargin ? motion * minOf(1.0f, reach / distance) : kZero;
+  return distance > kContactMargin ? motion * minOf(1.0f, 0.9f * reach / distance) : kZero;
 }
 
 /// Takes a patch that was found `motion` ahead back to now. False unless the shapes really meet on the way.
@@ -274,7 +280,8 @@ bool disturbs(const World& world, const Pair& pair) {
 
 void updateContact(World& world, Pair& pair, float dt) {
   const Geometry &a = world.placements[pair.shapes[0]].geometry, &b = world.placements[pair.shapes[1]].geometry;
-  const Vec3 approach = bounceApproach(world, pair, dt);
+  const bool ahead = looksAhead(world, pair);
+  const Vec3 approach = ahead ? approachOf(world, pair, dt) : kZero;
   pair.flags &= ~(kPairStale | kNeedsRoom);
   float gap = 0.0f;
   const bool underfoot = world.states[pair.bodies[0]].type == BodyType::Kinematic &&
@@ -287,8 +294,7 @@ void updateContact(World& world, Pair& pair, float dt) {
     postpone(world, pair, minOf(kRecycleDistance, kRecycleShare * size));
   } else {
     pair.flags &= ~kFound;
-    const bool bouncy = world.placements[pair.shapes[0]].bouncy || world.placements[pair.shapes[1]].bouncy;
-    postpone(world, pair, bouncy ? 0.25f * (gap - kContactMargin) - length(approach) : gap - kContactMargin);
+    postpone(world, pair, ahead ? 0.5f * (gap - kContactMargin - length(approach)) : gap - kContactMargin);
   }
 }
 

@@ -52,8 +52,7 @@ void takeSettings(World& world, uint32_t shape, const ShapeSettings& settings) {
   placement.geometry = settings.geometry;
   placement.isTrigger = settings.isTrigger != 0;
   placement.offset = settings.local.position != kZero || !isUnrotated(settings.local.rotation);
-  const Grid* grid = world.shapes[shape].grid;
-  placement.bouncy = settings.material.restitution > 0.0f || (grid != nullptr && grid->hasMaterials);
+  placement.bouncy = settings.material.restitution > 0.0f;
   placeShape(world, shape);
   markMassStale(world, placement.body);
 }
@@ -161,8 +160,7 @@ void removeShape(World& world, uint32_t shape) {
 }
 
 void gridEdited(World& world, uint32_t shape, const CellRange& changed, bool wakes) {
-  Placement& placement = world.placements[shape];
-  placement.bouncy = placement.bouncy || world.shapes[shape].grid->hasMaterials;
+  const Placement& placement = world.placements[shape];
   placeShape(world, shape);
   if (world.states[placement.body].type != BodyType::Static) {
     markMassStale(world, placement.body);

@@ -134,7 +134,7 @@ struct alignas(16) Placement {
   bool isTrigger = false;
   /// Its local pose is not the identity.
   bool offset = false;
-  /// It has restitution, or may have: voxels keep theirs by block type.
+  /// It has restitution.
   bool bouncy = false;
 };
 

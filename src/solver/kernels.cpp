@@ -58,14 +58,14 @@ bool prepareRows(Rows rows, const World& world, const Step& step) {
 
 template <bool Two>
 void solveRows(Rows rows, const Step& step) {
-  const Pass pass(step, Two ? step.contact : step.support);
+  const Pass general(step, Two ? step.general : step.support), central(step, Two ? step.central : step.support);
   dispatch<Two>(
-      rows, [&](auto& row) __attribute__((always_inline)) { row.solve(pass); }, [&](RowHeader& row) { solveJoints(row, step); });
+      rows, [&](auto& row) __attribute__((always_inline)) { row.solve(row.kernel == kCentralKernel ? central : general); }, [&](RowHeader& row) { solveJoints(row, step); });
 }
 
 template <bool Two>
 void relaxRows(Rows rows, const Step& step) {
-  const Pass pass(step, Two ? step.contact : step.support);
+  const Pass pass(step, {0.0f, 1.0f});
   const bool last = step.isLastSubstep();
   dispatch<Two>(
       rows,

@@ -21,9 +21,10 @@ Step stepOf(float dt, uint32_t substeps) {
   step.dt = dt;
   step.h = dt / static_cast<float>(step.substeps);
   step.inverseH = 1.0f / step.h;
-  // Stiffer than an eighth of the substep rate, contacts jitter.
+  // Stiffer than an eighth of the substep rate, the points of a contact fight each other. One point alone can take more.
   const float hertz = minOf(30.0f, 0.125f * step.inverseH);
-  step.contact = softness(hertz, 10.0f, step.h);
+  step.general = softness(hertz, 10.0f, step.h);
+  step.central = softness(1.35f * hertz, 10.0f, step.h);
   step.support = softness(2.0f * hertz, 5.0f, step.h);
   step.joint = softness(minOf(120.0f, 0.25f * step.inverseH), 2.0f, step.h);
   return step;

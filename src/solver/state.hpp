@@ -38,8 +38,8 @@ struct Step {
   uint32_t substeps;
   /// Which substep is under way.
   uint32_t substep;
-  /// For contacts between two dynamic bodies, for those with one, and for joints.
-  Softness contact, support, joint;
+  /// For general and central contacts between two dynamic bodies, for those with one, and for joints.
+  Softness general, central, support, joint;
 
   [[nodiscard]] bool isLastSubstep() const { return substep + 1 == substeps; }
 };

@@ -1,0 +1,94 @@
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "broadphase/pair_set.hpp"
+#include "broadphase/tree.hpp"
+#include "dice.hpp"
+
+namespace scree {
+namespace {
+
+using Items = std::map<uint32_t, Aabb>;
+
+void checkOverlap(const Tree& tree, const Items& items, const Aabb& probe) {
+  std::vector<uint32_t> found, expected;
+  tree.overlap(probe, [&](uint32_t item) {
+    found.push_back(item);
+    return true;
+  });
+  std::ranges::sort(found);
+  for (const auto& [item, bounds] : items) {
+    if (overlaps(bounds, probe)) expected.push_back(item);
+  }
+  REQUIRE(found == expected);
+}
+
+TEST_CASE("a tree finds what brute force finds while items come, move and go") {
+  Dice dice(1);
+  Tree tree;
+  Items items;
+  constexpr int kItems = 600;
+  const auto anywhere = [&] { return around(dice.vector(-30.0f, 30.0f), dice.vector(0.0f, 3.0f)); };
+  for (int round = 0; round < 3000; ++round) {
+    for (int changes = dice.oneIn(50) ? 400 : dice.between(1, 8); changes > 0; --changes) {
+      const auto item = static_cast<uint32_t>(dice.between(0, kItems));
+      if (!items.contains(item)) {
+        REQUIRE(tree.reserve(1, kItems));
+        tree.insert(item, items[item] = anywhere());
+      } else if (dice.oneIn(round < 2000 ? 4 : 1)) {
+        tree.remove(item);
+        items.erase(item);
+      } else {
+        tree.move(item, items[item] = anywhere());
+      }
+    }
+    tree.refresh();
+    REQUIRE(tree.isValid());
+    REQUIRE(tree.size() == items.size());
+    checkOverlap(tree, items, widened(anywhere(), 5.0f));
+  }
+}
+
+TEST_CASE("a tree stays shallow enough to search when items come one by one in a bad order") {
+  const auto inLine = [](float i) { return around({i, 0.0f, 0.0f}, Vec3(0.4f)); };
+  const auto nested = [](float i) { return around(Vec3(i * i), Vec3(i)); };
+  const auto coincident = [](float /*i*/) { return around(kZero, Vec3(1.0f)); };
+  for (Aabb (*const boundsFor)(float) : {+inLine, +nested, +coincident}) {
+    Tree tree;
+    Items items;
+    for (uint32_t item = 0; item < 3000; ++item) {
+      REQUIRE(tree.reserve(1, 3000));
+      tree.insert(item, items[item] = boundsFor(static_cast<float>(item)));
+      tree.refresh();
+    }
+    REQUIRE(tree.isValid());
+    checkOverlap(tree, items, around(kZero, Vec3(1e8f)));
+  }
+}
+
+TEST_CASE("a pair set holds what an ordered set holds, in either order") {
+  Dice dice(2);
+  PairSet set;
+  std::set<std::pair<uint32_t, uint32_t>> expected;
+  for (int round = 0; round < 100'000; ++round) {
+    const auto low = static_cast<uint32_t>(dice.between(0, 40));
+    const auto high = low + static_cast<uint32_t>(dice.between(1, 40));
+    const bool held = expected.erase({low, high}) > 0;
+    REQUIRE(set.contains(high, low) == held);
+    if (held) {
+      set.remove(low, high);
+    } else {
+      REQUIRE(set.reserveMore(1));
+      set.insert(high, low);
+      expected.insert({low, high});
+    }
+    REQUIRE(set.size() == expected.size());
+  }
+}
+
+}  // namespace
+}  // namespace scree

@@ -1,0 +1,159 @@
+#include <doctest/doctest.h>
+
+#include <cmath>
+#include <memory>
+#include <vector>
+
+#include "dice.hpp"
+#include "scene/scene.hpp"
+#include "voxels/edits.hpp"
+
+namespace scree {
+namespace {
+
+constexpr float kStep = 1.0f / 60.0f;
+
+struct Stage {
+  explicit Stage(const Vec3& gravity) : scene(createScene({.gravity = gravity, .sleep = 0}), destroy<Scene>) {}
+
+  uint32_t add(BodyType type, const Geometry& geometry, const Transform& pose) const {
+    const uint32_t body = addBody(scene->world, {.type = type}, pose);
+    REQUIRE(addShape(scene->world, body, {.geometry = geometry, .local = {}, .material = {}}) != kNone);
+    return body;
+  }
+  void run(int steps) const {
+    for (int i = 0; i < steps; ++i) REQUIRE(step(*scene, kStep));
+    REQUIRE(validate(*scene) == nullptr);
+  }
+  /// The inertia in world axes times a vector.
+  [[nodiscard]] Vec3 moment(uint32_t body, const Vec3& spin) const {
+    const BodyMass& mass = currentMass(scene->world, body);
+    const Quat axes = scene->world.poses[body].rotation * mass.principalAxes;
+    return rotate(axes, mass.inertia * unrotate(axes, spin));
+  }
+
+  std::unique_ptr<Scene, void (*)(Scene*)> scene;
+};
+
+Quat anyRotation(Dice& dice) {
+  const Vec3 axis = dice.vector(-1.0f, 1.0f);
+  return normalized(Quat(dice.real(0.1f, 1.0f), axis.x, axis.y, axis.z));
+}
+
+TEST_CASE("a compound's inertia is that of a cloud of points that fills it") {
+  Dice dice(1);
+  const Stage stage(kZero);
+  World& world = stage.scene->world;
+  const uint32_t body = addBody(world, {.type = BodyType::Dynamic}, {});
+  std::vector<Vec3> points;
+  constexpr float kPitch = 0.02f;
+  for (const Geometry& part : {makeBox({0.5f, 0.2f, 0.3f}), makeCapsule(0.2f, 0.4f), makeSphere(0.3f)}) {
+    const Transform local{dice.vector(-1.0f, 1.0f), anyRotation(dice)};
+    REQUIRE(addShape(world, body, {.geometry = part, .local = local, .material = {}}) != kNone);
+    for (int i = 0; i < 64 * 64 * 64; ++i) {
+      const Vec3 point = (Vec3(Cell(i % 64, i / 64 % 64, i / 4096)) - 31.5f) * kPitch;
+      if (length(maxOf(absOf(point) - part.half, kZero)) <= part.radius) points.push_back(toWorld(local, point));
+    }
+  }
+  const BodyMass& mass = currentMass(world, body);
+  const float each = 1000.0f * kPitch * kPitch * kPitch;
+  CHECK(mass.mass == doctest::Approx(each * static_cast<float>(points.size())).epsilon(0.01));
+  for (int axis = 0; axis < 3; ++axis) {
+    const Vec3 spin = alongAxis(axis, 1.0f);
+    Vec3 expected = kZero;
+    for (const Vec3& point : points) expected += each * cross(point - mass.center, cross(spin, point - mass.center));
+    CHECK(length(stage.moment(body, spin) - expected) < 0.015f * length(expected));
+  }
+}
+
+TEST_CASE("a body tumbling about its middle axis flips, and keeps its energy and momentum") {
+  const Stage stage(kZero);
+  World& world = stage.scene->world;
+  const uint32_t body = stage.add(BodyType::Dynamic, makeBox({0.1f, 0.3f, 0.6f}), {});
+  setAngularVelocity(world, body, {0.01f, 5.0f, 0.01f});
+  const Vec3& spin = world.motions[body].angularVelocity;
+  const Vec3 momentum = stage.moment(body, spin);
+  const float energy = dot(momentum, spin);
+  float lowest = 1.0f;
+  for (int i = 0; i < 1200; ++i) {
+    stage.run(1);
+    lowest = minOf(lowest, rotate(world.poses[body].rotation, kUp).y);
+    REQUIRE(dot(stage.moment(body, spin), spin) == doctest::Approx(energy).epsilon(1e-3));
+    REQUIRE(length(stage.moment(body, spin) - momentum) < 0.05f * length(momentum));
+  }
+  CHECK(lowest < -0.99f);
+}
+
+TEST_CASE("a crowd that collides in empty space keeps its momentum and gains no energy") {
+  Dice dice(2);
+  const Stage stage(kZero);
+  World& world = stage.scene->world;
+  const Geometry kinds[] = {makeBox({0.4f, 0.3f, 0.2f}), makeSphere(0.35f), makeCapsule(0.2f, 0.3f)};
+  for (int i = 0; i < 216; ++i) {
+    const Vec3 position = (Vec3(Cell(i % 6, i / 6 % 6, i / 36)) - 2.5f) * 1.2f;
+    const uint32_t body = stage.add(BodyType::Dynamic, kinds[i % 3], {position, anyRotation(dice)});
+    setLinearVelocity(world, body, dice.vector(0.0f, 1.0f) - position);
+  }
+  const auto totals = [&](Vec3& momentum) {
+    float energy = 0.0f;
+    momentum = kZero;
+    for (const uint32_t body : world.awake) {
+      const BodyMotion& motion = world.motions[body];
+      const Vec3 own = currentMass(world, body).mass * motion.linearVelocity;
+      momentum += own;
+      energy += dot(own, motion.linearVelocity) + dot(stage.moment(body, motion.angularVelocity), motion.angularVelocity);
+    }
+    return energy;
+  };
+  Vec3 before = kZero, after = kZero;
+  const float energy = totals(before);
+  stage.run(120);
+  CHECK(totals(after) < 0.5f * energy);
+  CHECK(length(after - before) < 1e-4f * length(before));
+}
+
+TEST_CASE("a body that falls on the ground never sinks in by more than the slop") {
+  Dice dice(3);
+  for (int round = 0; round < 60; ++round) {
+    const Stage stage({0.0f, -9.81f, 0.0f});
+    stage.add(BodyType::Static, makeBox({10.0f, 1.0f, 10.0f}), {{0.0f, -1.0f, 0.0f}, kIdentity});
+    const Geometry geometry = round % 2 == 0 ? makeSphere(0.5f) : makeBox(Vec3(0.5f));
+    const uint32_t body = stage.add(BodyType::Dynamic, geometry, {{0.0f, dice.real(1.0f, 20.0f), 0.0f}, kIdentity});
+    for (int i = 0; i < 150; ++i) {
+      stage.run(1);
+      REQUIRE(stage.scene->world.poses[body].position.y > 0.5f - kSlop);
+    }
+  }
+}
+
+TEST_CASE("a body buried in a cell that stands on the ground comes out sideways, not into the ground") {
+  for (const Geometry& geometry : {makeSphere(0.15f), makeBox(Vec3(0.15f))}) {
+    const Stage stage({0.0f, -9.81f, 0.0f});
+    World& world = stage.scene->world;
+    stage.add(BodyType::Static, {ShapeKind::Plane, kZero, 0.0f}, {});
+    const uint32_t voxels = world.bodies[stage.add(BodyType::Static, {ShapeKind::Voxels, kZero, 1.0f}, {})].firstShape;
+    Change change;
+    REQUIRE(setBlock(*world.shapes[voxels].grid, Cell(0), 1, change));
+    gridEdited(world, voxels, change.range, true);
+    const uint32_t body = stage.add(BodyType::Dynamic, geometry, {{0.6f, 0.15f, 0.5f}, kIdentity});
+    stage.run(120);
+    CHECK(world.poses[body].position.x > 1.15f - kSlop);
+    CHECK(std::abs(world.poses[body].position.y - 0.15f) < kSlop);
+  }
+}
+
+TEST_CASE("a body with more neighbours than there are colours bears them all") {
+  const Stage stage({0.0f, -9.81f, 0.0f});
+  stage.add(BodyType::Static, makeBox({10.0f, 1.0f, 10.0f}), {{0.0f, -1.0f, 0.0f}, kIdentity});
+  stage.add(BodyType::Dynamic, makeBox({5.0f, 0.25f, 5.0f}), {{0.0f, 0.25f, 0.0f}, kIdentity});
+  std::vector<uint32_t> cargo;
+  for (int i = 0; i < 81; ++i) {
+    const Vec3 position = Vec3(Cell(i % 9 - 4, 0, i / 9 - 4)) + Vec3(0.0f, 0.8f, 0.0f);
+    cargo.push_back(stage.add(BodyType::Dynamic, i % 2 == 0 ? makeBox(Vec3(0.3f)) : makeSphere(0.3f), {position, kIdentity}));
+  }
+  stage.run(120);
+  for (const uint32_t body : cargo) CHECK(std::abs(stage.scene->world.poses[body].position.y - 0.8f) < 2e-3f);
+}
+
+}  // namespace
+}  // namespace scree

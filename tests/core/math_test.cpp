@@ -1,0 +1,34 @@
+#include <doctest/doctest.h>
+
+#include <cmath>
+
+#include "dice.hpp"
+#include "math/functions.hpp"
+
+namespace scree {
+namespace {
+
+TEST_CASE("the core's own functions agree with libm") {
+  Dice dice(1);
+  for (int round = 0; round < 20'000; ++round) {
+    const float x = dice.real(-12.0f, 12.0f), y = dice.real(-12.0f, 12.0f);
+    REQUIRE(std::abs(arcTangent(y, x) - std::atan2(y, x)) < 1e-6f);
+    REQUIRE(std::abs(cosine(x) - std::cos(x)) < 1e-6f);
+    REQUIRE(std::abs(sine(x) - std::sin(x)) < 2e-6f);
+    REQUIRE(std::abs(decay(std::abs(x)) / std::exp(-std::abs(x)) - 1.0f) < 1e-6f);
+  }
+  CHECK(arcTangent(0.0f, 0.0f) == 0.0f);
+  CHECK(decay(0.0f) == 1.0f);
+  CHECK(decay(1e18f) == 0.0f);
+}
+
+TEST_CASE("a rotation vector turns a quaternion by its length") {
+  for (const float angle : {1e-4f, 0.1f, 0.8f, 2.0f, 3.0f}) {
+    const Vec4x4 q = turned({Float4{}, Float4{}, Float4{}, splat(1.0f)}, splat(Vec3(0.0f, angle, 0.0f)));
+    CHECK(2.0f * std::atan2(q.y[0], q.w[0]) == doctest::Approx(angle).epsilon(2e-4));
+    CHECK(std::hypot(q.y[0], q.w[0]) == doctest::Approx(1.0f).epsilon(1e-6));
+  }
+}
+
+}  // namespace
+}  // namespace scree
