@@ -46,10 +46,17 @@ describe("the page", () => {
 
     await button(page, "Single step").tap();
     await eventually(() => hash(page)).not.toBe(fresh);
-    const view = () => page.screenshot({ clip: { x: 60, y: 340, width: 240, height: 60 } });
-    const plain = await view();
+    await page.evaluate(() => {
+      const { prototype } = WebGL2RenderingContext;
+      const { drawArrays } = prototype;
+      prototype.drawArrays = function spy(mode, first, count) {
+        if (mode === this.LINES) globalThis.lineEnds = count;
+        drawArrays.call(this, mode, first, count);
+      };
+    });
     await button(page, "Debug lines").tap();
-    await eventually(async () => plain.equals(await view())).toBe(false);
+    const lineEnds = await page.evaluate(() => app.demo.scene.debugLines().positions.length / 3);
+    await eventually(() => page.evaluate(() => globalThis.lineEnds)).toBe(lineEnds);
     // Frames have been drawn since, and still the bodies have fallen for one step only.
     const falling = (await movers(page)).filter(({ type }) => type === "dynamic");
     expect(falling.at(-1).velocity.y).toBeCloseTo(-9.81 / 60, 3);
@@ -130,7 +137,7 @@ describe("sandbox", () => {
     expect(await movers(page)).toHaveLength(before + 1);
 
     await use("Bomb");
-    // Half of a ball of 3.4 m holds 82 cells.
+    // Half of a ball of 3.5 m holds 90 cells.
     await eventually(() => solidCells(page)).toBeLessThan(whole - 50);
     const dug = whole + 1 - (await solidCells(page));
     await eventually(() => readout(page, "Blocks dug")).toBe(dug);

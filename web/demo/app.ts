@@ -1,6 +1,7 @@
 import { Camera, Material, Scene, Script, type WebGLEngine } from "@galacean/engine";
 import type { ScreePhysics } from "scree-physics/galacean";
 import { Lines } from "./render/lines.js";
+import { dim } from "./render/scenery.js";
 import { catalog } from "./scenes/catalog.js";
 import type { Demo } from "./stage.js";
 import { element, find } from "./ui/dom.js";
@@ -46,7 +47,7 @@ export class App {
     }
     this.bind("#pause", "KeyP", () => this.setClock(!this.paused, false));
     this.bind("#step", "KeyN", () => this.setClock(true, true));
-    this.bind("#reset", "KeyR", () => this.start());
+    this.bind("#reset", "Backspace", () => this.start());
     this.bind("#debug", "KeyL", () => {
       this.showsLines = !this.showsLines;
       find("#debug").ariaPressed = `${this.showsLines}`;
@@ -127,6 +128,7 @@ export class App {
     if (this.stepOnce) this.setClock(true, false);
     // Debug lines show the last step, so the bodies under them must too.
     demo.draw(this.paused || this.showsLines ? 1 : this.backlog);
+    dim(this.engine.sceneManager.scenes[0], this.showsLines);
     if (this.showsLines) {
       const { positions, colors } = demo.scene.debugLines();
       this.debugLines.set(positions, colors);

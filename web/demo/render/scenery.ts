@@ -10,6 +10,7 @@ import {
   MeshRenderer,
   PostProcess,
   PrimitiveMesh,
+  type Scene,
   ShadowCascadesMode,
   ShadowResolution,
   ShadowType,
@@ -55,6 +56,11 @@ export function addNight(camera: Camera, shadowDistance: number): void {
   const bloom = camera.scene.createRootEntity("bloom").addComponent(PostProcess).addEffect(BloomEffect);
   bloom.threshold.value = 0.85;
   bloom.intensity.value = 0.9;
+}
+
+/** Darkens all but lines, so that they stand out. */
+export function dim(scene: Scene, dimmed: boolean): void {
+  scene.shaderData.setFloat("scene_Dimming", dimmed ? 0.85 : 0);
 }
 
 function addLight(

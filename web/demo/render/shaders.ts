@@ -5,6 +5,7 @@ const sky = /* glsl */ `
   uniform vec4 scene_Sunlight;
   uniform vec4 scene_Horizon;
   uniform vec4 scene_Zenith;
+  uniform float scene_Dimming;
 
   vec3 skyColor(vec3 direction) {
     float height = 1.0 - pow(1.0 - max(direction.y, 0.0), 4.0);
@@ -42,7 +43,8 @@ const lighting = /* glsl */ `
   vec4 throughHaze(vec3 color) {
     vec3 ray = v_pos - camera_Position;
     float depth = length(ray) / 450.0;
-    return vec4(mix(skyColor(normalize(vec3(ray.x, 1e-4, ray.z))), color, exp(-depth * depth)), 1.0);
+    vec3 haze = skyColor(normalize(vec3(ray.x, 1e-4, ray.z)));
+    return vec4(mix(haze, color, exp(-depth * depth)) * (1.0 - scene_Dimming), 1.0);
   }
 `;
 
@@ -195,7 +197,7 @@ export const skyShader = Shader.create(
         color = mix(color, scene_Sunlight.rgb + 0.15, 0.75 * cloud * smoothstep(0.05, 0.35, direction.y));
       }
       float disc = smoothstep(0.9988, 0.9992, dot(direction, scene_ToSun));
-      gl_FragColor = vec4(color + 3.0 * disc * scene_Sunlight.rgb, 1.0);
+      gl_FragColor = vec4((color + 3.0 * disc * scene_Sunlight.rgb) * (1.0 - scene_Dimming), 1.0);
     }`,
 );
 

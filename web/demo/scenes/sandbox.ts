@@ -9,7 +9,7 @@ import { addToys, GROUND, raiseMeadow } from "../world/islands.js";
 import { Block, Land } from "../world/land.js";
 import { Player } from "../world/player.js";
 
-const BLAST_RADIUS = 3.4;
+const BLAST_RADIUS = 3.5;
 const MAX_LOOSE_BODIES = 400;
 const BOMB_LAYER = 1;
 
@@ -18,6 +18,7 @@ const along = (from: Vec3, direction: Vec3, distance: number): Vec3 => ({
   y: from.y + direction.y * distance,
   z: from.z + direction.z * distance,
 });
+const cellAt = ({ x, y, z }: Vec3) => ({ x: Math.floor(x), y: Math.floor(y), z: Math.floor(z) });
 const centerOf = (cell: Vec3) => along(cell, { x: 1, y: 1, z: 1 }, 0.5);
 const cube = (size: number) => ({ type: "box", size: { x: size, y: size, z: size } }) as const;
 
@@ -62,8 +63,7 @@ export function sandbox({ physics, root, camera, hud, input }: Stage): Demo {
     Build() {
       const hit = pick();
       if (hit?.shape.collider.type !== "static") return;
-      const { x, y, z } = along(hit.point, hit.normal, 0.5);
-      const cell = { x: Math.floor(x), y: Math.floor(y), z: Math.floor(z) };
+      const cell = cellAt(along(hit.point, hit.normal, 0.5));
       const inTheWay = scene.overlap(cube(1), { position: centerOf(cell) });
       if (inTheWay.some((shape) => shape.collider === player.character.collider)) return;
       land.set(cell, Block.brick);
@@ -78,14 +78,10 @@ export function sandbox({ physics, root, camera, hud, input }: Stage): Demo {
   function explode(bomb: Collider): void {
     const center = bomb.getPosition();
     bodies.remove(bomb);
-    // A third of the cells around it live on as rubble.
-    for (let index = 0; index < 125; index += 3) {
-      const [x, y, z] = [index % 5, Math.floor(index / 5) % 5, Math.floor(index / 25)];
-      const cell = {
-        x: Math.floor(center.x + x - 2),
-        y: Math.floor(center.y + y - 2),
-        z: Math.floor(center.z + z - 2),
-      };
+    // The cells nearest to it live on as rubble.
+    for (let index = 0; index < 64; index++) {
+      const offset = { x: (index & 3) - 1.5, y: ((index >> 2) & 3) - 1.5, z: (index >> 4) - 1.5 };
+      const cell = cellAt(along(center, offset, 1));
       const block = land.voxels.get(cell.x, cell.y, cell.z);
       if (block) spawn({ position: centerOf(cell), shape: cube(0.55), color: land.view.color(block) });
     }
