@@ -103,11 +103,12 @@ struct CentralRow : RowHeader {
   SCREE_INLINE void store() const {
     const Vec3x4 sliding = snapped(frictionImpulse, kLeastImpulse);
     scatterAt(manifolds, offsetof(Manifold, frictionImpulse), {sliding.x, sliding.y, sliding.z, Float4{}});
-    const Float4 impulse = snapped(point.impulse, kLeastImpulse);
+    const Float4 impulse = sound(snapped(point.impulse, kLeastImpulse));
+    const Float4 separation = sound(point.separation), stepImpulse = sound(point.stepImpulse);
     for (int lane = 0; lane < 4; ++lane) {
-      manifolds[lane]->patch.points[0].separation = point.separation[lane];
+      manifolds[lane]->patch.points[0].separation = separation[lane];
       manifolds[lane]->impulses[0] = impulse[lane];
-      manifolds[lane]->stepImpulses[0] = point.stepImpulse[lane];
+      manifolds[lane]->stepImpulses[0] = stepImpulse[lane];
     }
   }
 
@@ -116,7 +117,7 @@ struct CentralRow : RowHeader {
     now.template loadLinear<&SolverBody::velocity>(*this);
     const Float4 restitution = gatherAt(manifolds, offsetof(Manifold, friction)).z;
     push(now, normal * bounceNormal(point, dot(normal, slide(now)), restitution, closingPull<Two>(*this, normal, step)));
-    for (int lane = 0; lane < 4; ++lane) manifolds[lane]->stepImpulses[0] = point.stepImpulse[lane];
+    for (int lane = 0; lane < 4; ++lane) manifolds[lane]->stepImpulses[0] = sound(point.stepImpulse)[lane];
   }
 
  private:

@@ -53,6 +53,9 @@ SCREE_INLINE Float4 relaxNormal(NormalRow& row, Float4 speed, const Pass& pass) 
   return accumulate(row.impulse, row.impulse - row.mass * (speed + bias));
 }
 
+/// Zero for what overflowed, so that it reaches neither an event nor the next step.
+SCREE_INLINE Float4 sound(Float4 x) { return keep(absOf(x) < kHuge, x); }
+
 /// The impulse that makes a struck point part at its restitution times the speed of the impact.
 /// `pull` is the acceleration that closes the gap, which added to that speed on the way.
 SCREE_INLINE Float4 bounceNormal(NormalRow& row, Float4 speed, Float4 restitution, Float4 pull) {
@@ -62,7 +65,7 @@ SCREE_INLINE Float4 bounceNormal(NormalRow& row, Float4 speed, Float4 restitutio
   const Float4 gained = 2.0f * pull * (row.startSeparation - row.separation);
   const Float4 impact = sqrtOf(maxOf(Float4{}, row.approach * row.approach + gained));
   const Float4 change = accumulate(row.impulse, row.impulse - keep(struck, row.mass * (speed - restitution * impact)));
-  row.stepImpulse += change;
+  row.stepImpulse = sound(row.stepImpulse + change);
   return change;
 }
 

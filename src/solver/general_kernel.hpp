@@ -167,11 +167,12 @@ struct GeneralRow : RowHeader {
 #pragma GCC unroll 1
     for (int i = 0; i < kernel; ++i) {
       const NormalRow& row = points()[i].row;
-      const Float4 impulse = snapped(row.impulse, kLeastImpulse);
+      const Float4 impulse = sound(snapped(row.impulse, kLeastImpulse));
+      const Float4 separation = sound(row.separation), stepImpulse = sound(row.stepImpulse);
       for (int lane = 0; lane < 4; ++lane) {
-        manifolds[lane]->patch.points[i].separation = row.separation[lane];
+        manifolds[lane]->patch.points[i].separation = separation[lane];
         manifolds[lane]->impulses[i] = impulse[lane];
-        manifolds[lane]->stepImpulses[i] = row.stepImpulse[lane];
+        manifolds[lane]->stepImpulses[i] = stepImpulse[lane];
       }
     }
   }
@@ -183,7 +184,7 @@ struct GeneralRow : RowHeader {
     rounds = static_cast<uint8_t>(rounds > 1 ? 2 * rounds : 1);
     solvePoints(now, [&](Point& point, Float4 speed) { return bounceNormal(point.row, speed, restitution, pull); });
     save(now);
-    for (int i = 0; i < 4 * kernel; ++i) manifolds[i % 4]->stepImpulses[i / 4] = points()[i / 4].row.stepImpulse[i % 4];
+    for (int i = 0; i < 4 * kernel; ++i) manifolds[i % 4]->stepImpulses[i / 4] = sound(points()[i / 4].row.stepImpulse)[i % 4];
   }
 
  private:
