@@ -8,7 +8,7 @@ namespace scree {
 namespace {
 
 /// Keeps rounding from hiding an item that a cast just reaches.
-constexpr float kRoundDown = 0.999999f;
+constexpr float kRoundUp = 1.000001f;
 /// Past this many nodes in a stretch the walk goes depth first, which bounds the queue.
 constexpr uint32_t kQueueSize = 256;
 /// Items are visited once this many are waiting, if not before.
@@ -63,47 +63,44 @@ void Tree::cast(const Vec3& origin, const Vec3& half, const Vec3& direction, flo
   const int nearX = backwards[0] & 3, nearY = 1 + (backwards[1] & 3), nearZ = 2 + (backwards[2] & 3);
   const Node* const all = nodes.data();
   Float4 enter, leave;
-  const auto test = [&](const Node& node) {
+  const auto test = [&](const Node& node, Float4 start, Float4 end) {
     const Float4* rows = &node.min.x;
     enter = maxOf(maxOf((rows[nearX] - front.x) * inverse.x, (rows[nearY] - front.y) * inverse.y),
-                  maxOf((rows[nearZ] - front.z) * inverse.z, Float4{})) *
-            kRoundDown;
+                  maxOf((rows[nearZ] - front.z) * inverse.z, start));
     leave = minOf(minOf((rows[3 - nearX] - rear.x) * inverse.x, (rows[5 - nearY] - rear.y) * inverse.y),
-                  (rows[7 - nearZ] - rear.z) * inverse.z);
+                  minOf((rows[7 - nearZ] - rear.z) * inverse.z, end));
+    return enter <= leave * kRoundUp;
   };
 
-  test(all[0]);
-  const Mask4 met = enter <= leave;
-  const float first = smallest(select(met, enter, splat(kHuge))),
-              last = largest(select(met, leave, splat(-1.0f)));
-  maxDistance = minOf(maxDistance, last);
-  if (first > maxDistance) return;
+  const Mask4 met = test(all[0], Float4{}, splat(kHuge));
+  const float first = smallest(select(met, enter, splat(kHuge))), last = largest(keep(met, leave));
+  if (first > maxDistance * kRoundUp || laneBits(met) == 0) return;
   // The more items, the smaller the share of the tree that a cast is likely to cross.
-  float stretch = (last - first) * 40.0f / sqrtOf(static_cast<float>(itemCount)) + 1e-6f * last;
+  float stretch = (last - first) * 80.0f / sqrtOf(static_cast<float>(itemCount)) + 1e-5f * last;
+  maxDistance = minOf(maxDistance, last * kRoundUp);
 
   uint32_t queue[kQueueSize + kStackSize], items[kItemBatch + 4];
   float distances[kItemBatch + 4];
-  // A stretch has the items that are entered after `from`, up to `to`.
-  for (float from = -1.0f; from < maxDistance; stretch *= 4.0f) {
+  // Every item that is entered up to `done` has been visited.
+  for (float done = -1.0f; done < maxDistance * kRoundUp; stretch *= 4.0f) {
     const float to = first + stretch;
     uint32_t head = 0, tail = 1;
     queue[0] = 0;
     while (head < tail) {
-      const Float4 start = splat(from), end = splat(minOf(to, maxDistance));
+      const Float4 start = splat(maxOf(done, 0.0f)), end = splat(minOf(to, maxDistance));
+      if (tail >= kQueueSize) queue[--head] = queue[--tail];
       uint32_t count = 0;
       do {
-        const Node& node = all[tail < kQueueSize ? queue[head++] : queue[--tail]];
-        test(node);
+        const Node& node = all[queue[head++]];
+        const uint32_t hits = laneBits(test(node, start, end));
         const Float4 children = load4(node.children);
-        const Mask4 isItem = bitsOf(children) < 0;
-        const uint32_t hits = laneBits((enter <= minOf(leave, end)) & (select(isItem, enter, leave) > start));
-        const uint32_t hitItems = hits & laneBits(isItem), hitNodes = hits ^ hitItems;
+        const uint32_t hitItems = hits & laneBits(bitsOf(children)), hitNodes = hits ^ hitItems;
         storePacked(queue + tail, children, hitNodes);
         tail += __builtin_popcount(hitNodes);
         storePacked(items + count, children, hitItems);
         storePacked(distances + count, enter, hitItems);
         count += __builtin_popcount(hitItems);
-      } while (head < tail && count < kItemBatch);
+      } while (head < tail && ((tail / kQueueSize) | (count / kItemBatch)) == 0);
 
       while (count > 0) {
         uint32_t nearest = --count;
@@ -113,13 +110,13 @@ void Tree::cast(const Vec3& origin, const Vec3& half, const Vec3& direction, flo
           nearest = distances[i] < distance ? i : nearest;
           distance = minOf(distance, distances[i]);
         }
-        if (distance > maxDistance) break;
-        maxDistance = minOf(maxDistance, visit(items[nearest] - kLeaf));
+        if (distance > maxDistance * kRoundUp) break;
+        if (distance > done) maxDistance = minOf(maxDistance, visit(items[nearest] - kLeaf));
         items[nearest] = items[count];
         distances[nearest] = distances[count];
       }
     }
-    from = to;
+    done = to * kRoundUp;
   }
 }
 
