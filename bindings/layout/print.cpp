@@ -87,7 +87,7 @@ void printLayouts() {
          OWN(stiffness), OWN(damping), OWN(motorSpeed), OWN(maxMotorTorque), OWN(gearRatio), OWN(freeSpin))
   LAYOUT(InJointState, Joint, OWN(settings), OWN(pair), OWN(force), OWN(torque))
   LAYOUT(InCharacter, CharacterSettings, OWN(stepHeight), OWN(snapDistance), OWN(skinWidth), OWN(maxSlope),
-         OWN(keepOnLedge), OWN(slideOnSteepSlopes), OWN(blockMask))
+         OWN(keepOnLedge), OWN(slideOnSteepSlopes), OWN(pushesBodies), OWN(blockMask))
   LAYOUT(InCharacterState, Character, OWN(settings), OWN(ground), OWN(hitCount), OWN(hits))
   LAYOUT(InHit, Hit, OWN(shape), OWN(id), OWN(distance), OWN(point), OWN(normal), OWN(voxel), OWN(block))
   LAYOUT(InEvent, Event, OWN(type), OWN(shapes), OWN(ids), OWN(layers), OWN(firstPoint), OWN(pointCount))

@@ -316,7 +316,7 @@ uint32_t moveCharacter(World& world, Character& character, const Vec3& displacem
   if (shape == kNone || !isConvex(world.placements[shape].geometry.kind)) return 0;
   const Geometry convex = world.placements[shape].geometry;
   const CharacterSettings& settings = character.settings;
-  Surroundings around(world, character.body, settings.blockMask);
+  Surroundings around(world, character);
   const Mover mover{character, settings, around};
   const float skin = maxOf(settings.skinWidth, 2.0f * around.tolerance);
 
@@ -353,6 +353,8 @@ uint32_t moveCharacter(World& world, Character& character, const Vec3& displacem
   const bool onDynamic = walk.grounded() && around.isDynamic(walk.ground.shape);
   walkTo(world, character.body, clampOf(world.poses[character.body].position + walk.position, -edge, edge),
          onDynamic ? walk.ground.id : 0);
+  uint16_t& flags = world.states[character.body].flags;
+  if (settings.pushesBodies == 0 && (flags & kBodyWalks) != 0) flags |= kBodyPlaced;
   return walk.flags;
 }
 
@@ -361,7 +363,7 @@ bool resizeCharacter(World& world, Character& character, const Geometry& convex)
   if (shape == kNone) return false;
   ShapeSettings settings = world.shapes[shape].settings;
   const Geometry& old = settings.geometry;
-  Surroundings around(world, character.body, character.settings.blockMask);
+  Surroundings around(world, character);
   const Vec3 shift = around.up * ((convex.half.y + convex.radius) - (old.half.y + old.radius));
   // What fits within its old shape needs no room, so that it can duck under something that already presses on
   // it.

@@ -20,6 +20,8 @@ struct CharacterSettings {
   uint32_t keepOnLedge = 0;
   /// Whether a downward move slides down what is steeper than `maxSlope`, or stands on it.
   uint32_t slideOnSteepSlopes = 1;
+  /// Without it, it keeps its skin from dynamic bodies too, and its moves give it no speed to hit them with.
+  uint32_t pushesBodies = 1;
   /// Of the layers that it collides with, those that stop it.
   uint32_t blockMask = 0xFFFFFFFFu;
 };

@@ -19,8 +19,9 @@ Geometry grown(Geometry convex, float margin) {
 
 }  // namespace
 
-Surroundings::Surroundings(World& world, uint32_t body, uint32_t blockMask)
-    : world(world), covered(kNothing) {
+Surroundings::Surroundings(World& world, const Character& character)
+    : world(world), pushes(character.settings.pushesBodies != 0), covered(kNothing) {
+  const uint32_t body = character.body;
   world.broadPhase.refresh();
   const Transform& pose = world.placements[world.bodies[body].firstShape].pose;
   origin = pose.position;
@@ -28,7 +29,8 @@ Surroundings::Surroundings(World& world, uint32_t body, uint32_t blockMask)
   up = rotate(rotation, kUp);
   tolerance = 1e-4f + touchTolerance(origin, kZero);
   const BodySettings& settings = world.bodySettings[body];
-  filter.layerMask = settings.enabled != 0 ? world.layerMasks[settings.layer] & blockMask : 0;
+  filter.layerMask =
+      settings.enabled != 0 ? world.layerMasks[settings.layer] & character.settings.blockMask : 0;
   filter.ignoredBody = body;
 }
 
@@ -44,7 +46,7 @@ void Surroundings::wear(const Geometry& convex, float skin) {
 
 const Geometry& Surroundings::hullFor(const Solid& solid, const Vec3& position, Transform& pose) const {
   pose = {position, rotation};
-  if (!isDynamic(solid.shape)) return hull;
+  if (!pushes || !isDynamic(solid.shape)) return hull;
   pose.position += pusherOffset;
   return pusher;
 }

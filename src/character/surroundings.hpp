@@ -1,5 +1,6 @@
 #pragma once
 
+#include "character/character.hpp"
 #include "geometry/distance.hpp"
 #include "query/solids.hpp"
 
@@ -9,8 +10,8 @@ namespace scree {
 /// began. The tests use the character's shape grown by its skin, so a gap of zero is where it comes to rest.
 class Surroundings {
  public:
-  /// `body` has a shape.
-  Surroundings(World& world, uint32_t body, uint32_t blockMask);
+  /// The character's body has a shape.
+  Surroundings(World& world, const Character& character);
 
   /// Sets the gap that is kept, and the shape that keeps it.
   void wear(const Geometry& convex, float skin);
@@ -49,6 +50,7 @@ class Surroundings {
   void search(const Path& path, SolidVisitor visit) const;
 
   QueryFilter filter;
+  bool pushes;
   /// For dynamic bodies: with the skin underfoot, and elsewhere smaller than the character, so that it
   /// pushes.
   Geometry pusher;

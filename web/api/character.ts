@@ -29,6 +29,7 @@ const FIELDS: Fields = [
   ["skinWidth", InCharacter.skinWidth, LENGTH],
   ["maxSlope", InCharacter.maxSlope, float(0, Math.fround(Math.PI / 2))],
   ["keepOnLedge", InCharacter.keepOnLedge, FLAG],
+  ["pushesBodies", InCharacter.pushesBodies, FLAG],
   ["slideOnSteepSlopes", InCharacter.slideOnSteepSlopes, FLAG],
   ["blockMask", InCharacter.blockMask, MASK],
 ];
@@ -52,6 +53,7 @@ export class CharacterHandle extends Handle implements Character {
   declare skinWidth: number;
   declare maxSlope: number;
   declare keepOnLedge: boolean;
+  declare pushesBodies: boolean;
   declare slideOnSteepSlopes: boolean;
   declare blockMask: number;
 

@@ -153,6 +153,7 @@ const CHARACTER_SETTINGS = {
   stepHeight: amount,
   snapDistance: amount,
   keepOnLedge: flag,
+  pushesBodies: flag,
   maxSlope: also(amount, 45),
   slideOnSteepSlopes: flag,
   skinWidth: amount,

@@ -113,6 +113,7 @@ const KINDS = {
       stepHeight: [0.5, 1],
       snapDistance: [0, 0.25],
       keepOnLedge: [false, true],
+      pushesBodies: [true, false],
       maxSlope: [Math.PI / 4, 1],
       slideOnSteepSlopes: [true, false],
       skinWidth: [0.01, 0.05],

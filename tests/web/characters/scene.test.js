@@ -136,6 +136,19 @@ describe.each(Object.keys(PLAYERS))("a %s character", (kind) => {
     expectNear(player.getPosition().x, 8.7, 0.04);
   });
 
+  test("leaves a crate alone when told not to push", () => {
+    const scene = makeScene();
+    addGround(scene);
+    const crate = addDynamic(scene, cube(), vec(2, 0.5, 0), { mass: 1 });
+    const player = addPlayer(scene, kind, vec(), { pushesBodies: false });
+    walk(player, FORWARD, 60, () => scene.update(DT));
+    expectNear(crate.getPosition(), vec(2, 0.5, 0), 1e-3);
+    expectNear(player.getPosition().x, 1.2 - SKIN, 1e-3);
+    player.pushesBodies = true;
+    walk(player, FORWARD, 60, () => scene.update(DT));
+    expect(crate.getPosition().x).toBeGreaterThan(3);
+  });
+
   test("walks into and pushes what is outside its blockMask", () => {
     const scene = makeScene();
     addGround(scene);

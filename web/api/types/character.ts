@@ -15,6 +15,8 @@ export interface CharacterDesc {
   snapDistance?: number | undefined;
   /** Whether it stops before a drop of more than `stepHeight`. Default false. */
   keepOnLedge?: boolean | undefined;
+  /** Whether it pushes the dynamic bodies that stop it, or keeps its gap from them. Default true. */
+  pushesBodies?: boolean | undefined;
   /** The steepest slope that it walks up, in radians, up to π/2. Default π/4. */
   maxSlope?: number | undefined;
   /** Whether a downward move slides down slopes steeper than `maxSlope`, or stands on them. Default true. */
@@ -48,6 +50,8 @@ export interface Character {
   snapDistance: number;
   /** Whether it stops before a drop of more than `stepHeight`. */
   keepOnLedge: boolean;
+  /** Whether it pushes the dynamic bodies that stop it. */
+  pushesBodies: boolean;
   /** The steepest slope that it walks up, in radians. */
   maxSlope: number;
   /** Whether a downward move slides down slopes steeper than `maxSlope`. */
