@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "465e698fc6ae4aac-41207b40";
+export const pinnedHash = "8d30d13ddebcf0a0-3e6f2179";

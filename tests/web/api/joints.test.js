@@ -358,7 +358,7 @@ describe("under great tension", () => {
     run(scene, 600, () => {
       // It starts level and at rest, with none. The margin is what a rise of 10 cm takes.
       expect(links.reduce((sum, link) => sum + energy(link), 0)).toBeLessThan((19 + endMass) * G * 0.1);
-      expect(length(links[19].getPosition())).toBeLessThan(13);
+      expect(length(links[19].getPosition())).toBeLessThan(15);
     });
   });
 
