@@ -93,6 +93,7 @@ export class NativeController extends NativeCollider implements ICharacterContro
       position: this.center(),
       up,
       layer,
+      pushesBodies: false,
     });
     const [liveShape] = character.collider.shapes;
     this.character = character;

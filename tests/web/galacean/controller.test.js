@@ -172,12 +172,22 @@ describe.each(Object.keys(SHAPES))("a %s controller", (kind) => {
       stage[type](stage.box([1, 4, 4]), [3, 0, 0], { collisionLayer: Layer1 });
       const walker = addWalker(stage, [0, 0, 0], { collisionLayer: Layer2 });
       expect(walker.move(stage.vector(6, 0, 0), 0, DT)).toBe(SIDES);
-      // It leans 1 cm into a dynamic body, which the next step pushes away.
-      expectNear(positionOf(walker).x, type === "body" ? 2.01 : 1.98, 0.003);
+      expectNear(positionOf(walker).x, 1.98, 0.003);
       stage.physics.setColliderLayerCollision(Layer1, Layer2, false);
       expect(walker.move(stage.vector(4, 0, 0), 0, DT)).toBe(0);
     },
   );
+
+  test("does not shove a dynamic body, unless its Scree character is told to", ({ stage }) => {
+    stage.floor();
+    const crate = stage.body(stage.box([1, 1.5, 3]), [2, 0.75, 0]);
+    const walker = addWalker(stage);
+    walk(stage, walker, [0.05, -0.05, 0], 60);
+    expectNear([positionOf(walker).x, positionOf(crate).x], [0.98, 2], 0.005);
+    stage.backend.getCharacter(walker).pushesBodies = true;
+    walk(stage, walker, [0.05, -0.05, 0], 60);
+    expect(positionOf(crate).x).toBeGreaterThan(2.5);
+  });
 
   test("keeps settings made before its shape, through disabling and in a clone", ({ stage }) => {
     stage.floor();
