@@ -6,7 +6,7 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { compile, wasmBuild } from "./lib/cmake.mjs";
 import { listFiles, replaceFile } from "./lib/files.mjs";
-import { buildBundles, buildTypes, minify } from "./lib/javascript.mjs";
+import { buildBundles, buildTypes, minifyGlue } from "./lib/javascript.mjs";
 import { Failure, log, main, root } from "./lib/process.mjs";
 import { findToolchain } from "./lib/toolchain.mjs";
 
@@ -30,7 +30,7 @@ async function buildWasm(variant) {
   const [wasm, glue] = [`scree-${variant}.wasm`, `scree-${variant}.js`];
   await compile(toolchain, build, () => {
     replaceFile(join(destination, wasm), readFileSync(join(build.folder, wasm)));
-    replaceFile(join(destination, glue), minify(readFileSync(join(build.folder, glue))));
+    replaceFile(join(destination, glue), minifyGlue(readFileSync(join(build.folder, glue), "utf8")));
   });
   return [wasm, glue].map((name) => join(destination, name));
 }

@@ -6,7 +6,12 @@ target_compile_options(scree PRIVATE -Oz -msimd128 -fno-exceptions -fno-rtti -fn
 
 foreach(path IN LISTS hot_paths)
   file(GLOB hot_sources LIST_DIRECTORIES OFF ${path} ${path}/*.cpp)
-  set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O3)
+  # Outside the solver, unrolling and vectorising add 3 KB to the download and gain about 1%.
+  set(level -O2 -fno-unroll-loops -fno-vectorize -fno-slp-vectorize)
+  if(path MATCHES "^src/solver")
+    set(level -O3)
+  endif()
+  set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "${level}")
 endforeach()
 
 set(library ${PROJECT_SOURCE_DIR}/bindings/library.js)
@@ -22,13 +27,21 @@ target_link_options(scree PRIVATE
   -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=2MB -sMAXIMUM_MEMORY=2GB
   -sMALLOC=emmalloc -sSTACK_SIZE=256KB
   --js-library=${library} --pre-js=${prelude}
-  $<$<BOOL:${SCREE_PROFILE}>:--profiling-funcs>
+  # See bindings/libc.cpp.
+  -Wl,--wrap=siprintf,--wrap=_emscripten_thread_mailbox_init,--wrap=__wait
 )
+
+if(SCREE_PROFILE)
+  target_link_options(scree PRIVATE --profiling-funcs)
+else()
+  add_custom_command(TARGET scree POST_BUILD
+    COMMAND node ${PROJECT_SOURCE_DIR}/scripts/reorder.mjs $<TARGET_FILE_DIR:scree>/$<TARGET_FILE_BASE_NAME:scree>.wasm)
+endif()
 
 if(SCREE_THREADS)
   set_target_properties(scree PROPERTIES OUTPUT_NAME scree-threads)
   target_compile_options(scree PRIVATE -pthread)
-  target_link_options(scree PRIVATE -pthread -Wno-pthreads-mem-growth
+  target_link_options(scree PRIVATE -pthread -Wno-pthreads-mem-growth -sDEFAULT_PTHREAD_STACK_SIZE=256KB
     # What web/runtime/worker.ts calls; exports.js keeps their names.
     -lexports.js -sEXPORTED_FUNCTIONS=__emscripten_stack_restore,__emscripten_thread_init,__emscripten_tls_init
   )

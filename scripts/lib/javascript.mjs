@@ -49,9 +49,21 @@ export async function buildBundles(destination) {
   return results.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
 }
 
-/** @param {Uint8Array} code */
-export function minify(code) {
-  return transformSync(code, { minify: true, format: "esm", target: "es2022" }).code;
+/**
+ * @param {string | Uint8Array} code
+ * @param {Record<string, string>} [define] globals to replace
+ */
+export function minify(code, define = {}) {
+  return transformSync(code, { minify: true, format: "esm", target: "es2022", define }).code;
+}
+
+/**
+ * Minifies Emscripten's glue, less the code by which it would run as a pthread: workers never load it.
+ * @param {string} glue
+ */
+export function minifyGlue(glue) {
+  const code = glue.replace(/var ENVIRONMENT_IS_PTHREAD=[^;]*;/, "").replace(/^var isPthread =.*/ms, "");
+  return minify(code, { ENVIRONMENT_IS_PTHREAD: "false" });
 }
 
 /**
