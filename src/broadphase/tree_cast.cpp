@@ -75,8 +75,9 @@ void Tree::cast(const Vec3& origin, const Vec3& half, const Vec3& direction, flo
   const Mask4 met = test(all[0], Float4{}, splat(kHuge));
   const float first = smallest(select(met, enter, splat(kHuge))), last = largest(keep(met, leave));
   if (first > maxDistance * kRoundUp || laneBits(met) == 0) return;
-  // The more items, the smaller the share of the tree that a cast is likely to cross.
-  float stretch = (last - first) * 80.0f / sqrtOf(static_cast<float>(itemCount)) + 1e-5f * last;
+  // The more items, the smaller the share of the tree that a cast is likely to cross. It must be positive,
+  // also for a cast that only grazes the root, or the stretches would never end.
+  float stretch = absOf(last - first) * 80.0f / sqrtOf(static_cast<float>(itemCount)) + 1e-5f * last + 1e-9f;
   maxDistance = minOf(maxDistance, last * kRoundUp);
 
   uint32_t queue[kQueueSize + kStackSize], items[kItemBatch + 4];

@@ -29,6 +29,7 @@ class Collector {
             VoxelContact& contact)
       : grid(grid), origin(local.origin), cellSize(cellSize), margin(margin), contact(contact) {
     convex.geometry = geometry;
+    lastResort.count = 0;
     center = local.pose.position;
     extents = Vec3(geometry.radius);
     if (geometry.kind != ShapeKind::Sphere) {
@@ -51,6 +52,8 @@ class Collector {
       return !buried;
     });
     collideBatch();
+    // Sunk into a corner, each box's points can be covered by the next box. Any way out is then better than none.
+    if (contact.count == 0 && lastResort.count > 0) add(lastResort);
     return gap;
   }
 
@@ -136,7 +139,9 @@ class Collector {
   void collideOpenFace(const Box& box, const Vec3& half, Patch& patch) const {
     Vec3 gaps = absOf(convex.center) - half - extents;
     // A far deeper face is the open end of a corner that the shape only leans into. The boxes beside it hold that.
-    const float limit = 2.0f * minOf(largest(gaps), 0.0f) - kContactMargin;
+    // It leans only across faces that its centre is beyond: between two others, the gap is just its own width.
+    const Mask4 beyond = absOf(toFloat4(convex.center)) > toFloat4(half);
+    const float limit = 2.0f * minOf(largest(select(beyond, toFloat4(gaps), splat(-kHuge))), 0.0f) - kContactMargin;
     for (int round = 0; round < 3; ++round) {
       const int axis = largestAxis(gaps);
       at(gaps, axis) = -kHuge;
@@ -159,6 +164,7 @@ class Collector {
       if (patch.count == 0) continue;
       // Nothing can cover the only box, but where the window cut it off, which a shallow contact does not reach.
       const bool alone = complete && boxCount == 1 && gap > -kSlop;
+      if (gap < -kContactMargin && deepestOf(patch) < -kContactMargin) lastResort = patch;
       if (!alone && !dropCoveredPoints(box, patch)) {
         // A sphere's true nearest point is on whichever box covers this one.
         if (round) continue;
@@ -216,6 +222,7 @@ class Collector {
   float gap = 0.0f;
   Box boxes[kBatchSize];  // NOLINT(*-member-init): filled as they come
   uint32_t boxCount = 0;
+  Patch lastResort;
   /// `boxes` covers the whole window.
   bool complete = true;
   bool buried = false;

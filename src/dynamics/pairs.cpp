@@ -274,6 +274,8 @@ bool rehome(World& world, uint32_t index) {
   const uint32_t claimA = claimOf(a), claimB = claimOf(b);
   const bool firstOwns = claimA != claimB ? claimA > claimB : pair.bodies[0] > pair.bodies[1];
   const uint32_t slot = firstOwns ? a.slot : b.slot;
+  // A step that ran out of memory may have moved a side and not reached the triggers.
+  if (slot == kNone && pair.kind == PairKind::Trigger && isDue(world, pair)) pair.flags |= kPairStale;
   if (slot == kNone && (pair.flags & kPairStale) == 0) {
     if (pair.home > 1) leaveHome(world, pair);
     return true;
