@@ -1,0 +1,125 @@
+// Faults that the fuzzer found, each in a scene of its own.
+#include <doctest/doctest.h>
+
+#include "fuzz/oracle.hpp"
+#include "fuzz/values.hpp"
+
+namespace scree::fuzz {
+namespace {
+
+constexpr float kFrame = 1.0f / 60.0f;
+constexpr SceneSettings kListening{
+    .triggerLayers = kNone, .triggerStayLayers = kNone, .contactLayers = kNone, .contactStayLayers = kNone};
+
+ShapeSettings shapeOf(const Geometry& geometry) {
+  ShapeSettings settings;
+  settings.geometry = geometry;
+  return settings;
+}
+
+void addCells(Driver& driver, std::initializer_list<CellRange> ranges) {
+  const uint32_t shape = driver.addShape(driver.addBody({}, {}), shapeOf({ShapeKind::Voxels, kZero, 1.0f}));
+  for (const CellRange& range : ranges) {
+    driver.editGrid(shape, true,
+                    [&](Grid& grid, Change& change) { return fillRange(grid, range, 1, change); });
+  }
+}
+
+}  // namespace
+
+TEST_CASE("faults: impulses that overflow reach neither an event nor the next step") {
+  uint32_t stays = 0;
+  for (uint32_t seed = 0; seed < 150; ++seed) {
+    Values values(seed, 2);
+    Driver driver(kListening);
+    driver.addShape(driver.addBody({}, {}), shapeOf({ShapeKind::Plane}));
+    for (int i = 0; i < 6; ++i) {
+      BodySettings settings{.type = BodyType::Dynamic, .mass = values.among({kMinMass, 1.0f, kMaxMass})};
+      ShapeSettings shape = shapeOf(values.convex());
+      for (int round = 0; round < 6; ++round) {
+        values.vary(settings);
+        values.vary(shape);
+      }
+      const uint32_t body = driver.addBody(settings, {values.vector(-1, 1), values.rotation()});
+      driver.addShape(body, shape);
+      JointSettings joint{.type = static_cast<JointType>(i % 4)};
+      for (int round = 0; round < 6; ++round) values.vary(joint);
+      driver.addJoint(body - 1, body, joint);
+      setLinearVelocity(driver.world(), body, values.vector(-100, 100));
+    }
+    for (int step = 0; step < 5; ++step) driver.step(kFrame);
+    driver.check();
+    stays += driver.eventCounts[static_cast<int>(EventType::ContactStay)];
+  }
+  CHECK(stays > 200);
+}
+
+TEST_CASE("faults: a ray that only grazes the bounds of a tree ends") {
+  Values values(1, 0);
+  Driver driver({});
+  const uint32_t corner = driver.addShape(driver.addBody({}, {}), shapeOf(makeBox(Vec3(0.5f))));
+  driver.addShape(driver.addBody({}, {Vec3(-20.0f)}), shapeOf(makeSphere(0.5f)));
+  const Vec3 edge = driver.world().broadPhase.proxies[corner].max * Vec3(1, 1, 0);
+  int hits = 0;
+  for (int i = 0; i < 20000; ++i) {
+    const Vec3 direction = unitOr({values.real(0.1f, 1), -values.real(0.1f, 1), 0.0f}, kUp);
+    Hit hit;
+    hits += raycast(driver.world(), {edge - direction * values.real(0, 50), direction}, {}, hit);
+  }
+  CHECK(hits == 0);
+}
+
+TEST_CASE("faults: a thin body that is sunk to just under its centre rises out of a voxel floor") {
+  for (const Geometry& geometry : {makeBox({0.1f, 1.2f, 0.1f}), makeCapsule(0.1f, 1.1f)}) {
+    Driver driver({});
+    addCells(driver, {{{-8, -4, -8}, {8, 0, 8}}});
+    const uint32_t body = driver.addBody({.type = BodyType::Dynamic, .locks = 56}, {{0.15f, 0.2f, 0.5f}});
+    driver.addShape(body, shapeOf(geometry));
+    const Vec3& position = driver.world().poses[body].position;
+    for (int step = 0; step < 90; ++step) {
+      stepAndCompare(driver, kFrame);
+      REQUIRE(position.y >= 0.2f);
+    }
+    CHECK(length(position - Vec3(0.15f, 1.2f, 0.5f)) < 0.01f);
+  }
+}
+
+TEST_CASE("faults: a body that is sunk into both faces of a voxel corner has a contact") {
+  Values values(2, 0);
+  for (int i = 0; i < 1500; ++i) {
+    Driver driver({});
+    addCells(driver, {{{-4, -4, -4}, {4, 4, 0}}, {{-4, 0, -4}, {4, 4, 4}}});
+    const Vec3 position(values.real(0, 1), -values.real(0, 0.3f), values.real(0, 0.3f));
+    const uint32_t body = driver.addBody({.type = BodyType::Dynamic}, {position, values.rotation()});
+    driver.addShape(body, shapeOf(values.convex()));
+    stepAndCompare(driver, kFrame);
+  }
+}
+
+TEST_CASE("faults: a trigger that a body left in a step that ran out of memory has its exit") {
+  int failures = 0;
+  for (int allowed = 0; allowed < 12; ++allowed) {
+    Driver driver(kListening);
+    ShapeSettings trigger = shapeOf(makeSphere(0.5f));
+    trigger.isTrigger = 1;
+    driver.addShape(driver.addBody({}, {}), trigger);
+    const uint32_t body = driver.addBody({.type = BodyType::Kinematic}, {});
+    driver.addShape(body, shapeOf(makeSphere(0.5f)));
+    // Where it goes, so many pairs begin that the step needs memory after the move.
+    for (int i = 0; i < 200; ++i) driver.addShape(driver.addBody({}, {{5, 0, 0}}), trigger);
+    driver.step(kFrame);
+    moveTo(driver.world(), body, {{5, 0, 0}});
+    driver.starving = driver.recovers = true;
+    failAllocationsAfter(allowed);
+    driver.step(kFrame);
+    failAllocationsAfter(-1);
+    if (driver.failures == 0 || driver.world().poses[body].position.x == 0.0f) continue;
+    ++failures;
+    driver.step(kFrame);
+    stepAndCompare(driver, kFrame);
+    CHECK(driver.eventCounts[static_cast<int>(EventType::TriggerExit)] == 1);
+  }
+  CHECK(failures > 0);
+}
+
+}  // namespace scree::fuzz

@@ -1,0 +1,97 @@
+#include "fuzz/oracle.hpp"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+
+#include "dynamics/pairs.hpp"
+
+namespace scree::fuzz {
+namespace {
+
+/// Two shapes, the lower index first.
+using ShapePair = std::pair<uint32_t, uint32_t>;
+using ShapePairs = std::set<ShapePair>;
+
+/// The pairs of one kind that overlap when each convex shape in turn is larger by `margin`, which may be
+/// negative.
+ShapePairs findOverlaps(const Driver& driver, PairKind kind, float margin) {
+  World& world = driver.world();
+  ShapePairs found;
+  Array<Hit> hits;
+  QueryFilter filter;
+  filter.includeTriggers = 1;
+  for (const uint32_t shape : driver.shapes) {
+    const Placement& placement = world.placements[shape];
+    Geometry geometry = placement.geometry;
+    if (!isConvex(geometry.kind) || world.bodySettings[placement.body].enabled == 0) continue;
+    if (geometry.kind == ShapeKind::Box) {
+      geometry.half += margin;
+    } else {
+      geometry.radius += margin;
+    }
+    filter.ignoredBody = placement.body;
+    REQUIRE(overlap(world, geometry, placement.pose, filter, hits));
+    for (const Hit& hit : hits) {
+      uint32_t shapes[2] = {shape, hit.shape};
+      if (classify(world, shapes) == kind) found.insert(std::minmax(shape, hit.shape));
+    }
+  }
+  return found;
+}
+
+ShapePairs pairsWith(const World& world, PairKind kind, PairFlag flag) {
+  ShapePairs found;
+  for (const Pair& pair : world.pairs) {
+    if (pair.kind == kind && (pair.flags & flag) != 0)
+      found.insert(std::minmax(pair.shapes[0], pair.shapes[1]));
+  }
+  return found;
+}
+
+void report(const World& world, const ShapePair& pair, const char* fault) {
+  const auto kindOf = [&](uint32_t shape) { return static_cast<int>(world.placements[shape].geometry.kind); };
+  FAIL("shapes ", pair.first, " and ", pair.second, ", of kinds ", kindOf(pair.first), " and ",
+       kindOf(pair.second), ", ", doctest::String(fault));
+}
+
+}  // namespace
+
+void stepAndCompare(Driver& driver, float dt) {
+  const World& world = driver.world();
+  const auto either = [&](const ShapePair& pair, const auto& holds) {
+    return holds(world.states[world.placements[pair.first].body]) ||
+           holds(world.states[world.placements[pair.second].body]);
+  };
+  const auto isAwake = [](const BodyState& state) {
+    return state.type == BodyType::Dynamic && state.slot != kNone;
+  };
+  const auto isFast = [](const BodyState& state) { return (state.flags & kBodyFast) != 0; };
+  // What a character stands on has no contact with it.
+  const auto hasCharacter = [&](const ShapePair& pair) {
+    return driver.isCharacter(world.placements[pair.first].body) ||
+           driver.isCharacter(world.placements[pair.second].body);
+  };
+
+  // Contacts are found before bodies move, and triggers after.
+  ShapePairs sunk = findOverlaps(driver, PairKind::Contact, -0.04f);
+  std::erase_if(sunk, [&](const ShapePair& pair) { return !either(pair, isAwake) || hasCharacter(pair); });
+  const uint32_t breaks = driver.eventCounts.back();
+  driver.step(dt);
+  const ShapePairs linked = pairsWith(world, PairKind::Contact, kLinked);
+  for (const ShapePair& pair : sunk) {
+    if (!linked.contains(pair) && breaks == driver.eventCounts.back())
+      report(world, pair, "overlap and have no contact");
+  }
+
+  const ShapePairs touching = pairsWith(world, PairKind::Trigger, kTouching);
+  const ShapePairs near = findOverlaps(driver, PairKind::Trigger, 0.01f);
+  for (const ShapePair& pair : findOverlaps(driver, PairKind::Trigger, -0.01f)) {
+    if (!touching.contains(pair)) report(world, pair, "overlap and set off no trigger");
+  }
+  for (const ShapePair& pair : touching) {
+    if (!near.contains(pair) && !either(pair, isFast)) report(world, pair, "are apart and set off a trigger");
+  }
+}
+
+}  // namespace scree::fuzz

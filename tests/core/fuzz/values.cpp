@@ -1,0 +1,159 @@
+#include "fuzz/values.hpp"
+
+#include <cmath>
+
+namespace scree::fuzz {
+namespace {
+
+constexpr float kInfinity = __builtin_inff();
+/// The API's limit for gravity, friction, ratios and angles.
+constexpr float kMaxFactor = 1e6f;
+
+}  // namespace
+
+float Values::amount(float low, float high, float least, float most) {
+  if (!isExtreme()) return real(low, high);
+  if (oneIn(2)) return oneIn(2) ? least : most;
+  const float top = minOf(most, 3e38f);
+  return clampOf(std::ldexp(top, -between(0, oneIn(4) ? 200 : 64)), least, most);
+}
+
+float Values::signedAmount(float usual, float most) {
+  const float size = amount(0.0f, usual, 0.0f, most);
+  return oneIn(2) ? size : -size;
+}
+
+Vec3 Values::signedVector(float usual, float most) {
+  return {signedAmount(usual, most), signedAmount(usual, most), signedAmount(usual, most)};
+}
+
+Vec3 Values::position() {
+  if (oneIn(4)) return 0.5f * Vec3(cellIn({{-4, 0, -4}, {5, 6, 5}}));
+  return signedVector(4.0f, kMaxCoordinate - 2.0f) + Vec3(0.0f, 2.0f, 0.0f);
+}
+
+Vec3 Values::direction() {
+  const Vec3 any = oneIn(3) ? Vec3(cellIn({Cell(-1), Cell(2)})) : signedVector(1.0f, 1e18f);
+  return largest(absOf(any)) > 1e-30f ? any : -kUp;
+}
+
+Quat Values::rotation() {
+  if (oneIn(2)) return kIdentity;
+  const Vec3 axis = oneIn(3) ? Vec3(cellIn({Cell(-1), Cell(2)})) : signedVector(1.0f, 1.0f);
+  const float w = among({1.0f, -1.0f, 0.3f, dot(axis, axis) > 0.1f ? 0.0f : 1.0f});
+  return normalized({w, axis.x, axis.y, axis.z});
+}
+
+Geometry Values::convex() {
+  const auto size = [this] { return oneIn(3) ? 0.5f : amount(0.05f, 1.2f, 0.0f, 0.5f * kMaxSize); };
+  const Vec3 sizes{size(), size(), size()};
+  return among({makeSphere(sizes.x), makeBox(sizes), makeCapsule(sizes.x, sizes.y)});
+}
+
+float Values::timeStep() { return oneIn(8) ? amount(0.002f, 0.06f, kMinStep, kMaxStep) : 1.0f / 60.0f; }
+
+void Values::vary(BodySettings& settings) {
+  const auto changes = [this] { return oneIn(10); };
+  const auto moment = [this] { return oneIn(6) ? 0.0f : amount(1.0f, 500.0f, 0.0f, kMaxMagnitude); };
+  if (changes()) settings.enabled = !oneIn(3);
+  if (changes()) settings.layer = among({0, 1, 2, 31});
+  if (changes()) settings.mass = oneIn(3) ? 0.0f : amount(0.1f, 5000.0f, kMinMass, kMaxMass);
+  if (changes()) {
+    settings.hasInertia = oneIn(2);
+    settings.inertia = {moment(), moment(), moment()};
+  }
+  if (changes()) {
+    settings.hasCenterOfMass = oneIn(2);
+    settings.centerOfMass = signedVector(1.0f, kMaxSize);
+  }
+  if (changes()) settings.linearDamping = amount(0.0f, 5.0f, 0.0f, kMaxMagnitude);
+  if (changes()) settings.angularDamping = amount(0.0f, 5.0f, 0.0f, kMaxMagnitude);
+  if (changes()) settings.gravityScale = signedAmount(2.0f, kMaxFactor);
+  if (changes()) settings.locks = among({0, 56, 56, between(0, 64)});
+  if (changes()) settings.continuous = !oneIn(3);
+  if (changes()) settings.sensesContacts = !oneIn(3);
+  if (changes()) settings.maxAngularSpeed = amount(0.0f, 50.0f, 0.0f, kInfinity);
+  if (changes()) settings.maxDepenetrationSpeed = amount(0.0f, 10.0f, 0.0f, kInfinity);
+  if (changes()) settings.sleepSpeed = amount(0.0f, 8.0f, 0.0f, kMaxMagnitude);
+}
+
+void Values::vary(ShapeSettings& settings) {
+  const auto changes = [this] { return oneIn(6); };
+  Material& material = settings.material;
+  if (changes() && isConvex(settings.geometry.kind)) settings.geometry = convex();
+  if (changes() && settings.geometry.kind == ShapeKind::Voxels) {
+    settings.geometry.radius = oneIn(2) ? 0.5f : amount(0.2f, 2.0f, 1e-3f, 1e3f);
+  }
+  if (changes()) settings.local.position = signedVector(1.0f, kMaxSize);
+  if (changes()) settings.local.rotation = rotation();
+  if (changes()) material.friction = amount(0.0f, 1.5f, 0.0f, kMaxFactor);
+  if (changes()) material.staticFriction = amount(0.0f, 1.5f, 0.0f, kMaxFactor);
+  if (changes()) material.restitution = amount(0.0f, 1.0f, 0.0f, 100.0f);
+  if (changes()) material.frictionCombine = static_cast<Combine>(between(0, 4));
+  if (changes()) material.restitutionCombine = static_cast<Combine>(between(0, 4));
+  if (changes()) settings.density = amount(10.0f, 8000.0f, 0.0f, kMaxMagnitude);
+  if (changes()) settings.isTrigger = settings.isTrigger == 0;
+}
+
+void Values::vary(JointSettings& settings) {
+  const auto changes = [this] { return oneIn(5); };
+  for (int side = 0; side < 2; ++side) {
+    if (oneIn(8)) settings.frames[side] = {signedVector(1.0f, kMaxCoordinate), rotation()};
+    if (oneIn(8)) settings.inverseMassScales[side] = amount(0.2f, 5.0f, 1.0f / kMaxFactor, kMaxFactor);
+    if (oneIn(8)) settings.inverseInertiaScales[side] = amount(0.2f, 5.0f, 1.0f / kMaxFactor, kMaxFactor);
+  }
+  if (changes()) settings.breakForce = amount(0.0f, 1e5f, 0.0f, kInfinity);
+  if (changes()) settings.breakTorque = amount(0.0f, 1e5f, 0.0f, kInfinity);
+  if (changes()) settings.collideConnected = oneIn(2);
+  if (settings.type == JointType::Spring && oneIn(2)) {
+    settings.lower = amount(0.0f, 2.0f, 0.0f, kMaxCoordinate);
+    settings.upper = oneIn(2) ? settings.lower : amount(0.0f, 4.0f, 0.0f, kInfinity);
+  }
+  if (settings.type < JointType::Hinge) return;
+  if (changes()) settings.stiffness = amount(0.0f, 1e5f, 0.0f, kMaxMagnitude);
+  if (changes()) settings.damping = amount(0.0f, 1e3f, 0.0f, kMaxMagnitude);
+  if (settings.type != JointType::Hinge) return;
+  if (oneIn(2)) {
+    const float one = signedAmount(5.0f, kMaxFactor), other = oneIn(4) ? one : signedAmount(5.0f, kMaxFactor);
+    settings.lower = minOf(one, other);
+    settings.upper = maxOf(one, other);
+  }
+  if (oneIn(2)) {
+    settings.motorSpeed = signedAmount(10.0f, kMaxFactor);
+    settings.maxMotorTorque = amount(0.0f, 1e4f, 0.0f, kInfinity);
+  }
+  if (changes()) settings.gearRatio = signedAmount(3.0f, kMaxFactor);
+  if (changes()) settings.freeSpin = oneIn(2);
+}
+
+void Values::vary(CharacterSettings& settings) {
+  const auto changes = [this] { return oneIn(4); };
+  if (changes()) settings.stepHeight = amount(0.0f, 1.2f, 0.0f, kMaxSize);
+  if (changes()) settings.snapDistance = amount(0.0f, 1.0f, 0.0f, kMaxSize);
+  if (changes()) settings.skinWidth = amount(0.0f, 0.1f, 0.0f, kMaxSize);
+  if (changes()) settings.maxSlope = amount(0.0f, 1.5f, 0.0f, 0.5f * kPi);
+  if (changes()) settings.keepOnLedge = oneIn(2);
+  if (changes()) settings.slideOnSteepSlopes = oneIn(2);
+  if (changes()) settings.blockMask = among({kNone, 1u, 6u});
+}
+
+void Values::vary(SceneSettings& settings) {
+  const auto changes = [this] { return oneIn(4); };
+  if (changes()) settings.gravity = among({kZero, Vec3(0.0f, -9.81f, 0.0f), signedVector(15.0f, kMaxFactor)});
+  if (changes()) settings.substeps = isExtreme() ? kMaxSubsteps : between(1, 6);
+  if (changes()) settings.sleep = !oneIn(3);
+  if (changes()) settings.triggersMeetTriggers = oneIn(2);
+  if (changes()) settings.triggerStayLayers = settings.triggerLayers & among({0u, 1u, kNone});
+  if (changes()) settings.contactStayLayers = settings.contactLayers & among({0u, 1u, kNone});
+}
+
+QueryFilter Values::filter() {
+  QueryFilter filter;
+  if (oneIn(4)) filter.layerMask = among({0u, 1u, 6u});
+  filter.includeTriggers = oneIn(2);
+  filter.hasBlocks = oneIn(4);
+  filter.blocks.bits[0] = between(0, 32);
+  return filter;
+}
+
+}  // namespace scree::fuzz
