@@ -1,149 +1,77 @@
 #pragma once
 
-#include "solver/contact_rows.hpp"
+#include "solver/contact_row.hpp"
 
 namespace scree {
 
 /// Contacts of one point whose normal turns neither body: each is a sphere around its centre of mass, or cannot turn.
 /// Masses and levers are then plain numbers, and friction is the same in every direction.
-template <bool Two>
-struct CentralRow : RowHeader {
-  Vec3x4 normal;
-  Float4 inverseMassB;
-  [[no_unique_address]] Only<Two, Float4> inverseMassA;
-  /// The first side's velocity at the point.
-  [[no_unique_address]] Only<!Two, Vec3x4> drift;
-  Float4 maxPush;
-  NormalRow point;
-  /// The radius times the square root of the inverse inertia.
-  Float4 leverB;
-  [[no_unique_address]] Only<Two, Float4> leverA;
-  Float4 friction, slideMass;
+struct CentralRow : ContactRow {
+  struct Side {
+    Float4 inverseMass;
+    /// The radius times the square root of the inverse inertia.
+    Float4 lever;
+  };
+
+  PointLine point;
+  Side b;
+  union {
+    Side a;
+    /// The velocity at the point of a first side that cannot be pushed.
+    Vec3x4 drift;
+  };
+  Float4 slideMass;
   Vec3x4 frictionImpulse;
 
-  SCREE_INLINE void prepare([[maybe_unused]] const Step& step) {
-    normal = gatherAt(manifolds, 0).xyz();
-    const Vec4x4 anchor = gatherAt(manifolds, kPointsOffset);
-    const Vec4x4 material = gatherAt(manifolds, offsetof(Manifold, friction));
-    const Vec4x4 massB = gatherAt(bodiesB, offsetof(SolverBody, factor));
-    inverseMassB = massB.w;
-    leverB = -massB.x * dot(anchor.xyz(), normal);
-    Float4 inverseMass = inverseMassB, levers = leverB * leverB;
-    if constexpr (Two) {
-      const Vec4x4 massA = gatherAt(bodiesA, offsetof(SolverBody, factor));
-      inverseMassA = massA.w;
-      leverA = massA.x * dot(anchor.xyz() + gatherAt(manifolds, offsetof(Manifold, offset)).xyz(), normal);
-      inverseMass += inverseMassA;
-      levers += leverA * leverA;
-    } else if (isCarried(*this)) {
-      Carriers carried;
-      gatherCarriers(*this, step, carried);
-      drift = carried.velocity + cross(carried.spin, anchor.xyz());
-    } else {
-      drift = Vec3x4{};
-    }
-    spins = laneBits(levers > 0.0f) != 0;
-    bouncy = laneBits(material.z > 0.0f) != 0;
-    slideMass = 1.0f / (inverseMass + levers);
-    maxPush = material.w;
-
-    Motions<Two> start;
-    start.template loadLinear<&SolverBody::shift>(*this);
-    const Float4 speed = dot(normal, slide(start));
-    Vec3x4 slip = slide(start) - normal * speed;
-    friction = material.x;
-    if (laneBits(material.x != material.y) != 0) {
-      start.template loadAngular<&SolverBody::turn>(*this);
-      slip += roll(start);
-      friction = frictionAt(material, dot(slip, slip));
-    }
-    const Float4 impulse{manifolds[0]->impulses[0], manifolds[1]->impulses[0], manifolds[2]->impulses[0],
-                         manifolds[3]->impulses[0]};
-    point = {1.0f / inverseMass, anchor.w, impulse, anchor.w, Float4{}, -speed};
-    frictionImpulse = gatherAt(manifolds, offsetof(Manifold, frictionImpulse)).xyz();
-    frictionImpulse -= normal * dot(frictionImpulse, normal);
-
-    Motions<Two> now;
-    now.template loadLinear<&SolverBody::velocity>(*this);
-    push(now, frictionImpulse + normal * impulse);
-    if (!spins) return;
-    now.template loadAngular<&SolverBody::spin>(*this);
-    turn(now, frictionImpulse);
-  }
-
+  template <bool Two>
   SCREE_INLINE void solve(const Pass& pass) {
     Motions<Two> now;
     now.template loadLinear<&SolverBody::velocity>(*this);
     push(now, normal * solveNormal(point, dot(normal, slide(now)), maxPush, pass));
   }
 
-  SCREE_INLINE void relax(const Pass& pass) {
+  template <bool Two>
+  SCREE_INLINE void relax(Float4 inverseH, Float4 elapsed) {
     Motions<Two> now;
     now.template loadLinear<&SolverBody::shift>(*this);
     Float4 moved = dot(normal, now.relative());
-    if constexpr (!Two) moved -= dot(normal, drift) * pass.elapsed;
+    if constexpr (!Two) moved -= dot(normal, drift) * elapsed;
+    point.separation = point.startSeparation + moved;
     now.template loadLinear<&SolverBody::velocity>(*this);
     const Float4 speed = dot(normal, slide(now));
     Vec3x4 slip = slide(now) - normal * speed;
-    point.separation = point.startSeparation + moved;
-    const Float4 impulse = relaxNormal(point, speed, pass);
+    const Float4 impulse = relaxNormal(point, speed, inverseH);
     point.stepImpulse += point.impulse;
     if (spins) {
       now.template loadAngular<&SolverBody::spin>(*this);
-      slip += roll(now);
+      Vec3x4 rolling = now.angularB * b.lever;
+      if constexpr (Two) rolling += now.angularA * a.lever;
+      slip += cross(normal, rolling);
     }
     const Vec3x4 wanted = frictionImpulse - slip * slideMass;
     const Vec3x4 next = wanted * coulombScale(dot(wanted, wanted), friction * point.impulse);
     const Vec3x4 change = next - frictionImpulse;
     frictionImpulse = next;
     push(now, change + normal * impulse);
-    if (spins) turn(now, change);
-  }
-
-  SCREE_INLINE void store() const {
-    const Vec3x4 sliding = snapped(frictionImpulse, kLeastImpulse);
-    scatterAt(manifolds, offsetof(Manifold, frictionImpulse), {sliding.x, sliding.y, sliding.z, Float4{}});
-    const Float4 impulse = sound(snapped(point.impulse, kLeastImpulse));
-    const Float4 separation = sound(point.separation), stepImpulse = sound(point.stepImpulse);
-    for (int lane = 0; lane < 4; ++lane) {
-      manifolds[lane]->patch.points[0].separation = separation[lane];
-      manifolds[lane]->impulses[0] = impulse[lane];
-      manifolds[lane]->stepImpulses[0] = stepImpulse[lane];
-    }
-  }
-
-  SCREE_INLINE void bounce(const Step& step) {
-    Motions<Two> now;
-    now.template loadLinear<&SolverBody::velocity>(*this);
-    const Float4 restitution = gatherAt(manifolds, offsetof(Manifold, friction)).z;
-    push(now, normal * bounceNormal(point, dot(normal, slide(now)), restitution, closingPull<Two>(*this, normal, step)));
-    for (int lane = 0; lane < 4; ++lane) manifolds[lane]->stepImpulses[0] = sound(point.stepImpulse)[lane];
+    if (!spins) return;
+    const Vec3x4 axis = cross(change, normal);
+    now.angularB += axis * b.lever;
+    if constexpr (Two) now.angularA += axis * a.lever;
+    now.storeSpins(*this);
   }
 
  private:
-  /// The relative velocity at the point, from moving and from turning.
+  /// The relative velocity at the point, but for turning.
+  template <bool Two>
   [[nodiscard]] SCREE_INLINE Vec3x4 slide(const Motions<Two>& motions) const {
-    if constexpr (Two) {
-      return motions.relative();
-    } else {
-      return motions.relative() - drift;
-    }
+    if constexpr (Two) return motions.relative();
+    return motions.relative() - drift;
   }
-  [[nodiscard]] SCREE_INLINE Vec3x4 roll(const Motions<Two>& motions) const {
-    Vec3x4 sum = motions.angularB * leverB;
-    if constexpr (Two) sum += motions.angularA * leverA;
-    return cross(normal, sum);
-  }
+  template <bool Two>
   SCREE_INLINE void push(Motions<Two>& now, const Vec3x4& impulse) const {
-    now.linearB += impulse * inverseMassB;
-    if constexpr (Two) now.linearA -= impulse * inverseMassA;
+    now.linearB += impulse * b.inverseMass;
+    if constexpr (Two) now.linearA -= impulse * a.inverseMass;
     now.storeVelocities(*this);
-  }
-  SCREE_INLINE void turn(Motions<Two>& now, const Vec3x4& impulse) const {
-    const Vec3x4 axis = cross(impulse, normal);
-    now.angularB += axis * leverB;
-    if constexpr (Two) now.angularA += axis * leverA;
-    now.storeSpins(*this);
   }
 };
 

@@ -1,288 +1,159 @@
 #pragma once
 
-#include "solver/contact_rows.hpp"
+#include "solver/contact_row.hpp"
 
 namespace scree {
 
-/// Contacts of any bodies, with `kernel` points. Friction acts at the points' centre: two rows across the normal
-/// and one about it.
-template <bool Two>
-struct GeneralRow : RowHeader {
-  /// A row's scaled levers. A first side that cannot be pushed has its speed along the row instead.
-  struct Levers {
-    Vec3x4 b;
-    std::conditional_t<Two, Vec3x4, Float4> a;
+/// Contacts of any bodies, with `kernel` points. Friction acts at the points' centre. The lines are two across the
+/// normal, one about it, and then one for each point. In memory the points are followed by the friction, by the second
+/// side, and by the first: a `Side` too, or else its speed along each line.
+struct GeneralRow : ContactRow {
+  static constexpr int kTwistLine = 2, kFirstPointLine = 3;
+
+  struct Friction {
+    /// The part of each point's inverse mass that is not from turning.
+    Float4 linearShare;
+    Vec3x4 tangents[2];
+    /// The inverse of the 2 x 2 matrix of the sliding lines: its diagonal, and the entry off it.
+    Float4 slideMass[2], slideCoupling;
+    Float4 twistMass;
+    Float4 impulses[3];
   };
-  struct Point {
-    Levers levers;
-    NormalRow row;
-    /// From the centre of friction.
-    Float4 distance;
+  /// Only as many levers as there are lines have room.
+  struct Side {
+    Vec3x4 inverseMass;
+    Vec3x4 levers[kFirstPointLine + kMaxPoints];
   };
 
-  Vec3x4 normal, inverseMassB;
-  [[no_unique_address]] Only<Two, Vec3x4> inverseMassA;
-  /// The part of each point's inverse mass that is not from turning.
-  Float4 linearShare;
-  Float4 maxPush;
-  Vec3x4 tangents[2];
-  Levers slideLevers[2], twistLevers;
-  /// The inverse of the 2 x 2 matrix of the sliding rows: its diagonal, and the entry off it.
-  Float4 slideMass[2], slideCoupling;
-  Float4 twistMass, friction;
-  Float4 slideImpulse[2], twistImpulse;
-
-  static constexpr uint8_t kImpactRounds = 6;
-
-  static constexpr uint32_t bytesFor(uint32_t points) { return sizeof(GeneralRow) + points * sizeof(Point); }
-
-  SCREE_INLINE void prepare([[maybe_unused]] const Step& step) {
-    const Vec4x4 head = gatherAt(manifolds, 0);
-    const Mask4 counts = bitsOf(head.w);
-    normal = head.xyz();
-    Sides sides;
-    sides.b = gatherMasses(bodiesB);
-    Vec3x4 inverseMass = inverseMassB = sides.b.inverseMass;
-    if constexpr (Two) {
-      sides.offset = gatherAt(manifolds, offsetof(Manifold, offset)).xyz();
-      sides.a = gatherMasses(bodiesA);
-      inverseMass += inverseMassA = sides.a.inverseMass;
-    } else {
-      sides.carried = isCarried(*this);
-      if (sides.carried) gatherCarriers(*this, step, sides.a);
-    }
-    linearShare = dot(normal, normal * inverseMass);
-    const Vec4x4 material = gatherAt(manifolds, offsetof(Manifold, friction));
-    bouncy = laneBits(material.z > 0.0f) != 0;
-    maxPush = material.w;
-
-    Motions<Two> start;
-    start.template loadLinear<&SolverBody::shift>(*this);
-    start.template loadAngular<&SolverBody::turn>(*this);
-    const Float4 closing = dot(normal, start.relative());
-    const Vec4x4 stored = gatherAt(manifolds, offsetof(Manifold, impulses));
-    const Float4 impulses[kMaxPoints] = {stored.x, stored.y, stored.z, stored.w};
-    Vec3x4 anchors[kMaxPoints], center{};
-    Float4 weights{};
-    Mask4 impacts{};
-    for (int i = 0; i < kernel; ++i) {
-      const Mask4 present = counts > i;
-      const Vec4x4 source = gatherAt(manifolds, kPointsOffset + i * sizeof(ContactPoint));
-      Point& point = points()[i];
-      anchors[i] = keep(present, source.xyz());
-      const Float4 separation = keep(present, source.w);
-      point.levers = leversAt(sides, anchors[i], normal);
-      const Float4 mass = keep(present, reciprocalOrZero(linearShare + shareOf(point.levers, point.levers)));
-      point.row = {mass, separation, keep(present, impulses[i]), separation, Float4{}, -closing - turning(point.levers, start)};
-      // Points that are still apart have little say in where friction acts.
-      const Float4 weight = keep(present, clampOf(1.0f - separation * (1.0f / kSlop), splat(0.01f), splat(1.0f)));
-      center += anchors[i] * weight;
-      weights += weight;
-      impacts += present & (point.row.approach > kBounceThreshold);
-    }
-    // Taken once each in turn, the points of a box that lands flat would send it off spinning.
-    rounds = laneBits(impacts < -1) != 0 ? kImpactRounds : 1;
-    center = center * (1.0f / weights);
-    for (int i = 0; i < kernel; ++i) {
-      const Vec3x4 spoke = anchors[i] - center;
-      points()[i].distance = keep(counts > 1, sqrtOf(dot(spoke, spoke)));
-    }
-    prepareFriction(sides, center, inverseMass);
-    const Float4 slip0 = dot(tangents[0], start.relative()) + turning(slideLevers[0], start);
-    const Float4 slip1 = dot(tangents[1], start.relative()) + turning(slideLevers[1], start);
-    friction = frictionAt(material, slip0 * slip0 + slip1 * slip1);
-    const Vec4x4 held = gatherAt(manifolds, offsetof(Manifold, frictionImpulse));
-    slideImpulse[0] = dot(held.xyz(), tangents[0]);
-    slideImpulse[1] = dot(held.xyz(), tangents[1]);
-    twistImpulse = keep(counts > 1, held.w);
-
-    Motions<Two> now = load();
-    Float4 total{};
-    for (int i = 0; i < kernel; ++i) {
-      turn(now, points()[i].levers, points()[i].row.impulse);
-      total += points()[i].row.impulse;
-    }
-    turn(now, slideLevers[0], slideImpulse[0]);
-    turn(now, slideLevers[1], slideImpulse[1]);
-    turn(now, twistLevers, twistImpulse);
-    push(now, normal * total + tangents[0] * slideImpulse[0] + tangents[1] * slideImpulse[1]);
-    save(now);
+  static constexpr uint32_t sideBytes(uint32_t points) { return (1 + kFirstPointLine + points) * sizeof(Vec3x4); }
+  static constexpr uint32_t bytesFor(uint32_t points, bool twoSided) {
+    return sizeof(ContactRow) + points * sizeof(PointLine) + sizeof(Friction) + sideBytes(points) +
+           (twoSided ? sideBytes(points) : (kFirstPointLine + points) * sizeof(Float4));
   }
 
+  /// Where the parts of a row are, found once a pass.
+  struct Parts {
+    PointLine* points;
+    int count;
+    Friction& friction;
+    Side &b, &a;
+    Float4* drifts;
+
+    SCREE_INLINE explicit Parts(GeneralRow& row)
+        : points(row.points()),
+          count(row.kernel),
+          friction(*reinterpret_cast<Friction*>(points + count)),
+          b(*reinterpret_cast<Side*>(&friction + 1)),
+          a(*reinterpret_cast<Side*>(b.levers + kFirstPointLine + count)),
+          drifts(reinterpret_cast<Float4*>(&a)) {}
+  };
+
+  template <bool Two>
   SCREE_INLINE void solve(const Pass& pass) {
-    Motions<Two> now = load();
-    solvePoints(now, [&](Point& point, Float4 speed) { return solveNormal(point.row, speed, maxPush, pass); });
+    const Parts parts(*this);
+    Motions<Two> now = load<Two>();
+    const Float4 total =
+        solvePoints(parts, now, [&](PointLine& point, Float4 speed) { return solveNormal(point, speed, maxPush, pass); });
+    push(parts, now, normal * total);
     save(now);
   }
 
-  SCREE_INLINE void relax(const Pass& pass) {
-    {
-      Motions<Two> moved;
-      moved.template loadLinear<&SolverBody::shift>(*this);
-      moved.template loadAngular<&SolverBody::turn>(*this);
-      const Float4 shift = dot(normal, moved.relative());
-#pragma GCC unroll 1
-      for (Point *point = points(), *end = point + kernel; point != end; ++point) {
-        const Float4 separation = point->row.startSeparation + shift + dot(point->levers.b, moved.angularB);
-        if constexpr (Two) {
-          point->row.separation = separation - dot(point->levers.a, moved.angularA);
-        } else {
-          point->row.separation = separation - point->levers.a * pass.elapsed;
-        }
-      }
+  template <bool Two>
+  SCREE_INLINE void relax(Float4 inverseH, Float4 elapsed) {
+    const Parts parts(*this);
+    follow<Two>(parts, elapsed);
+    Motions<Two> now = load<Two>();
+    const Float4 total =
+        solvePoints(parts, now, [&](PointLine& point, Float4 speed) { return relaxNormal(point, speed, inverseH); });
+    push(parts, now, normal * total);
+    Float4 weight{}, moment{};
+    for (PointLine *point = parts.points, *end = point + parts.count; point != end; ++point) {
+      point->stepImpulse += point->impulse;
+      weight += point->impulse;
+      moment += point->impulse * point->distance;
     }
-    Motions<Two> now = load();
-    solvePoints(now, [&](Point& point, Float4 speed) { return relaxNormal(point.row, speed, pass); });
-    Float4 load{}, moment{};
-#pragma GCC unroll 1
-    for (Point *point = points(), *end = point + kernel; point != end; ++point) {
-      point->row.stepImpulse += point->row.impulse;
-      load += point->row.impulse;
-      moment += point->row.impulse * point->distance;
-    }
-    if (kernel > 1) {
-      const Float4 limit = friction * moment;
-      const Float4 next = clampOf(twistImpulse - twistMass * turning(twistLevers, now), -limit, limit);
-      turn(now, twistLevers, next - twistImpulse);
-      twistImpulse = next;
-    }
-    const Float4 slip0 = dot(tangents[0], now.relative()) + turning(slideLevers[0], now);
-    const Float4 slip1 = dot(tangents[1], now.relative()) + turning(slideLevers[1], now);
-    const Float4 wanted0 = slideImpulse[0] - slideMass[0] * slip0 - slideCoupling * slip1;
-    const Float4 wanted1 = slideImpulse[1] - slideMass[1] * slip1 - slideCoupling * slip0;
-    const Float4 scale = coulombScale(wanted0 * wanted0 + wanted1 * wanted1, friction * load);
-    const Float4 change0 = wanted0 * scale - slideImpulse[0], change1 = wanted1 * scale - slideImpulse[1];
-    slideImpulse[0] = wanted0 * scale;
-    slideImpulse[1] = wanted1 * scale;
-    turn(now, slideLevers[0], change0);
-    turn(now, slideLevers[1], change1);
-    push(now, tangents[0] * change0 + tangents[1] * change1);
-    save(now);
-  }
 
-  SCREE_INLINE void store() {
-    const Vec3x4 sliding = snapped(tangents[0] * slideImpulse[0] + tangents[1] * slideImpulse[1], kLeastImpulse);
-    scatterAt(manifolds, offsetof(Manifold, frictionImpulse),
-              {sliding.x, sliding.y, sliding.z, snapped(twistImpulse, kLeastImpulse)});
-#pragma GCC unroll 1
-    for (int i = 0; i < kernel; ++i) {
-      const NormalRow& row = points()[i].row;
-      const Float4 impulse = sound(snapped(row.impulse, kLeastImpulse));
-      const Float4 separation = sound(row.separation), stepImpulse = sound(row.stepImpulse);
-      for (int lane = 0; lane < 4; ++lane) {
-        manifolds[lane]->patch.points[i].separation = separation[lane];
-        manifolds[lane]->impulses[i] = impulse[lane];
-        manifolds[lane]->stepImpulses[i] = stepImpulse[lane];
-      }
+    Friction& lines = parts.friction;
+    if (parts.count > 1) {
+      const Float4 limit = friction * moment, held = lines.impulses[kTwistLine];
+      const Float4 next = clampOf(held - lines.twistMass * turning(parts, kTwistLine, now), -limit, limit);
+      turn(parts, kTwistLine, now, next - held);
+      lines.impulses[kTwistLine] = next;
     }
-  }
-
-  SCREE_INLINE void bounce(const Step& step) {
-    Motions<Two> now = load();
-    const Float4 restitution = gatherAt(manifolds, offsetof(Manifold, friction)).z;
-    const Float4 pull = closingPull<Two>(*this, normal, step);
-    rounds = static_cast<uint8_t>(rounds > 1 ? 2 * rounds : 1);
-    solvePoints(now, [&](Point& point, Float4 speed) { return bounceNormal(point.row, speed, restitution, pull); });
+    const Float4 slip0 = dot(lines.tangents[0], now.relative()) + turning(parts, 0, now);
+    const Float4 slip1 = dot(lines.tangents[1], now.relative()) + turning(parts, 1, now);
+    const Float4 wanted0 = lines.impulses[0] - lines.slideMass[0] * slip0 - lines.slideCoupling * slip1;
+    const Float4 wanted1 = lines.impulses[1] - lines.slideMass[1] * slip1 - lines.slideCoupling * slip0;
+    const Float4 scale = coulombScale(wanted0 * wanted0 + wanted1 * wanted1, friction * weight);
+    const Float4 change0 = wanted0 * scale - lines.impulses[0], change1 = wanted1 * scale - lines.impulses[1];
+    lines.impulses[0] = wanted0 * scale;
+    lines.impulses[1] = wanted1 * scale;
+    turn(parts, 0, now, change0);
+    turn(parts, 1, now, change1);
+    push(parts, now, lines.tangents[0] * change0 + lines.tangents[1] * change1);
     save(now);
-    for (int i = 0; i < 4 * kernel; ++i) manifolds[i % 4]->stepImpulses[i / 4] = sound(points()[i / 4].row.stepImpulse)[i % 4];
   }
 
  private:
-  struct Sides {
-    std::conditional_t<Two, Masses, Carriers> a;
-    Masses b;
-    [[no_unique_address]] Only<Two, Vec3x4> offset;
-    [[no_unique_address]] Only<!Two, bool> carried;
-  };
-
-  SCREE_INLINE Point* points() { return reinterpret_cast<Point*>(this + 1); }
-
-  SCREE_INLINE static Levers leversAt(const Sides& sides, const Vec3x4& anchor, const Vec3x4& direction) {
-    const Vec3x4 b = unrotate(sides.b.factor, cross(anchor, direction));
-    if constexpr (Two) {
-      return {b, unrotate(sides.a.factor, cross(anchor + sides.offset, direction))};
-    } else {
-      if (!sides.carried) return {b, Float4{}};
-      return {b, dot(direction, sides.a.velocity) + dot(cross(anchor, direction), sides.a.spin)};
-    }
+  /// A line's speed, less that of the centres of mass.
+  template <bool Two>
+  SCREE_INLINE static Float4 turning(const Parts& parts, int line, const Motions<Two>& motions) {
+    const Float4 second = dot(parts.b.levers[line], motions.angularB);
+    if constexpr (Two) return second - dot(parts.a.levers[line], motions.angularA);
+    return second - parts.drifts[line];
   }
-  SCREE_INLINE static Float4 shareOf(const Levers& first, const Levers& second) {
-    if constexpr (Two) return dot(first.b, second.b) + dot(first.a, second.a);
-    return dot(first.b, second.b);
+  template <bool Two>
+  SCREE_INLINE static void turn(const Parts& parts, int line, Motions<Two>& now, Float4 impulse) {
+    now.angularB += parts.b.levers[line] * impulse;
+    if constexpr (Two) now.angularA -= parts.a.levers[line] * impulse;
   }
-  /// A row's speed, less that of the centres of mass.
-  SCREE_INLINE static Float4 turning(const Levers& levers, const Motions<Two>& motions) {
-    if constexpr (Two) {
-      return dot(levers.b, motions.angularB) - dot(levers.a, motions.angularA);
-    } else {
-      return dot(levers.b, motions.angularB) - levers.a;
-    }
+  template <bool Two>
+  SCREE_INLINE static void push(const Parts& parts, Motions<Two>& now, const Vec3x4& impulse) {
+    now.linearB += impulse * parts.b.inverseMass;
+    if constexpr (Two) now.linearA -= impulse * parts.a.inverseMass;
   }
-  SCREE_INLINE static void turn(Motions<Two>& now, const Levers& levers, Float4 impulse) {
-    now.angularB += levers.b * impulse;
-    if constexpr (Two) now.angularA -= levers.a * impulse;
-  }
-  SCREE_INLINE void push(Motions<Two>& now, const Vec3x4& impulse) const {
-    now.linearB += impulse * inverseMassB;
-    if constexpr (Two) now.linearA -= impulse * inverseMassA;
-  }
+  template <bool Two>
   [[nodiscard]] SCREE_INLINE Motions<Two> load() const {
     Motions<Two> now;
     now.template loadLinear<&SolverBody::velocity>(*this);
     now.template loadAngular<&SolverBody::spin>(*this);
     return now;
   }
+  template <bool Two>
   SCREE_INLINE void save(const Motions<Two>& now) const {
     now.storeVelocities(*this);
     now.storeSpins(*this);
   }
 
-  /// Takes the points in turn. They share the normal, so the centres' part of their speed is one number.
-  template <class Impulse>
-  SCREE_INLINE void solvePoints(Motions<Two>& now, const Impulse& impulseFor) {
-    const Float4 closing = dot(normal, now.relative());
-    Float4 total{};
-    int left = rounds;
-#pragma GCC unroll 1
-    do {
-#pragma GCC unroll 1
-      for (Point *point = points(), *end = point + kernel; point != end; ++point) {
-        const Float4 impulse = impulseFor(*point, closing + linearShare * total + turning(point->levers, now));
-        turn(now, point->levers, impulse);
-        total += impulse;
-      }
-    } while (--left > 0);
-    push(now, normal * total);
+  /// Brings the separations up to date with how the bodies have moved, taken as linear in their turn.
+  template <bool Two>
+  SCREE_INLINE void follow(const Parts& parts, Float4 elapsed) const {
+    Motions<Two> moved;
+    moved.template loadLinear<&SolverBody::shift>(*this);
+    moved.template loadAngular<&SolverBody::turn>(*this);
+    const Float4 shift = dot(normal, moved.relative());
+    SCREE_KEEP_LOOP
+    for (int i = 0; i < parts.count; ++i) {
+      const int line = kFirstPointLine + i;
+      const Float4 first = Two ? dot(parts.a.levers[line], moved.angularA) : parts.drifts[line] * elapsed;
+      parts.points[i].separation = parts.points[i].startSeparation + shift + dot(parts.b.levers[line], moved.angularB) - first;
+    }
   }
 
-  SCREE_INLINE void prepareFriction(const Sides& sides, const Vec3x4& center, const Vec3x4& inverseMass) {
-    // Duff and others' basis, which has no branch and is exact for a normal along y.
-    const Float4 sign = select(normal.y < 0.0f, splat(-1.0f), splat(1.0f));
-    const Float4 scale = -1.0f / (sign + normal.y), skew = normal.z * normal.x * scale;
-    tangents[0] = {sign * skew, -sign * normal.z, 1.0f + sign * normal.z * normal.z * scale};
-    tangents[1] = {sign + normal.x * normal.x * scale, -normal.x, skew};
-    Float4 diagonal[2];
-#pragma GCC unroll 1
-    for (int i = 0; i < 2; ++i) {
-      slideLevers[i] = leversAt(sides, center, tangents[i]);
-      diagonal[i] = dot(tangents[i], tangents[i] * inverseMass) + shareOf(slideLevers[i], slideLevers[i]);
+  /// Takes the points in turn, and returns the sum of their impulses, which the centres have yet to get.
+  /// The points share the normal, so the centres' part of their speed is one number.
+  template <bool Two, class Impulse>
+  SCREE_INLINE Float4 solvePoints(const Parts& parts, Motions<Two>& now, const Impulse& impulseFor) {
+    const Float4 closing = dot(normal, now.relative());
+    Float4 total{};
+    SCREE_KEEP_LOOP
+    for (int left = rounds * parts.count, i = 0; left > 0; --left, i = i + 1 == parts.count ? 0 : i + 1) {
+      const Float4 speed = closing + parts.friction.linearShare * total + turning(parts, kFirstPointLine + i, now);
+      const Float4 impulse = impulseFor(parts.points[i], speed);
+      turn(parts, kFirstPointLine + i, now, impulse);
+      total += impulse;
     }
-    // Locked axes can leave the matrix singular. A trace of give on the diagonal keeps it invertible.
-    const Float4 unit = reciprocalOrZero(diagonal[0] + diagonal[1]);
-    const Float4 first = diagonal[0] * unit + 1e-5f, second = diagonal[1] * unit + 1e-5f;
-    const Float4 coupling = (dot(tangents[0], tangents[1] * inverseMass) + shareOf(slideLevers[0], slideLevers[1])) * unit;
-    const Float4 inverse = unit / (first * second - coupling * coupling);
-    slideMass[0] = keep(first > 2e-5f, second * inverse);
-    slideMass[1] = keep(second > 2e-5f, first * inverse);
-    slideCoupling = -coupling * inverse;
-
-    twistLevers.b = unrotate(sides.b.factor, normal);
-    if constexpr (Two) {
-      twistLevers.a = unrotate(sides.a.factor, normal);
-    } else {
-      twistLevers.a = sides.carried ? dot(sides.a.spin, normal) : Float4{};
-    }
-    twistMass = reciprocalOrZero(shareOf(twistLevers, twistLevers));
+    return total;
   }
 };
 

@@ -62,7 +62,7 @@ SCREE_INLINE Float4 spinLimit(Float4 own, float dt) {
 SCREE_INLINE Vec3x4 precess(const Vec3x4& spin, const Vec3x4& coefficients, float dt) {
   const Vec3x4 rates = coefficients * splat(0.5f * dt);
   Vec3x4 middle = spin;
-#pragma GCC unroll 1
+  SCREE_KEEP_LOOP
   for (int round = 0; round < 3; ++round) {
     middle = spin + Vec3x4{rates.x * middle.y * middle.z, rates.y * middle.z * middle.x, rates.z * middle.x * middle.y};
   }
@@ -350,7 +350,7 @@ void finishBodies(World& world, BodyBlock block, const Step& step, BlockPlan& pl
     const Vec4x4 positions = transpose(clampOf(position.x, -edge, edge), clampOf(position.y, -edge, edge), clampOf(position.z, -edge, edge), Float4{});
     const Vec4x4 rotations = transpose(snapped(after.x, 1e-15f), snapped(after.y, 1e-15f), snapped(after.z, 1e-15f), snapped(after.w, 1e-15f));
     const Float4 results[9] = {positions.x, positions.y, positions.z, positions.w, rotations.x, rotations.y, rotations.z, rotations.w, distance};
-#pragma GCC unroll 1
+    SCREE_KEEP_LOOP
     for (uint32_t lane = 0; lane < 4 && first + lane < block.count; ++lane) {
       finishBody(world, block.ids[first + lane], results[lane], results[4 + lane], reinterpret_cast<const float*>(results + 8)[lane], step, plan);
     }

@@ -28,7 +28,7 @@ SCREE_INLINE Vec4x4 rotationOf(const Vec3x4& whole) {
 /// Moves the frames and arms along with the bodies.
 SCREE_INLINE void follow(JointRow& row) {
   Vec3x4 gap = row.startGap;
-#pragma GCC unroll 1
+  SCREE_KEEP_LOOP
   for (int s = 0; s < 2; ++s) {
     JointSide& side = row.sides[s];
     const Vec4x4 turn = rotationOf(rotate(side.factor, gather<&SolverBody::turn>(row.bodies(s)).xyz()));
@@ -57,7 +57,7 @@ void linearise(JointRow& row) {
   const Vec3x4 inverseMass = row.sides[1].inverseMass - row.sides[0].inverseMass;
   // Each side's levers squared: the diagonal, then the entries below it.
   Float4 squares[2][kRigidLines + below(kRigidLines, 0)];
-#pragma GCC unroll 1
+  SCREE_KEEP_LOOP
   for (int s = 0; s < 2; ++s) {
     JointSide& side = row.sides[s];
     // Column k of L meets r × e as e · (L_k × r).
@@ -65,12 +65,12 @@ void linearise(JointRow& row) {
     const Vec3x4 levers[kRigidLines] = {{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z},
                                         unrotate(side.factor, row.axes.y), unrotate(side.factor, row.axes.z)};
     Vec3x4 owed{};
-#pragma GCC unroll 5
+    SCREE_UNROLL
     for (int i = 0; i < kRigidLines; ++i) {
       owed += (levers[i] - side.levers[i]) * row.impulses[i];
       side.levers[i] = levers[i];
       squares[s][i] = dot(levers[i], levers[i]);
-#pragma GCC unroll 5
+      SCREE_UNROLL
       for (int j = 0; j < i; ++j) squares[s][kRigidLines + below(i, j)] = dot(levers[i], levers[j]);
     }
     side.owed = owed;
@@ -79,14 +79,14 @@ void linearise(JointRow& row) {
   const Float4 scaleA = row.sides[0].inertiaScale, scaleB = row.sides[1].inertiaScale;
   const Float4 linear[kRigidLines] = {inverseMass.x, inverseMass.y, inverseMass.z, Float4{}, Float4{}};
   Float4 lower[below(kRigidLines, 0)], inversePivots[kRigidLines];
-#pragma GCC unroll 5
+  SCREE_UNROLL
   for (int i = 0; i < kRigidLines; ++i) {
     const Float4 own = squares[1][i] * scaleB - squares[0][i] * scaleA + linear[i];
     Float4 pivot = own, scaled[kRigidLines];
-#pragma GCC unroll 5
+    SCREE_UNROLL
     for (int j = 0; j < i; ++j) {
       scaled[j] = squares[1][kRigidLines + below(i, j)] * scaleB - squares[0][kRigidLines + below(i, j)] * scaleA;
-#pragma GCC unroll 5
+      SCREE_UNROLL
       for (int k = 0; k < j; ++k) scaled[j] -= scaled[k] * lower[below(j, k)];
       row.lower[below(i, j)] = lower[below(i, j)] = scaled[j] * inversePivots[j];
       pivot -= scaled[j] * lower[below(i, j)];
@@ -98,46 +98,46 @@ void linearise(JointRow& row) {
 
 void solve(JointRow& row, const Softness& softness, const Step& step) {
   Float4 speeds[kRigidLines] = {}, openSpeed{};
-#pragma GCC unroll 2
+  SCREE_UNROLL
   for (int s = 0; s < 2; ++s) {
     const Vec3x4 velocity = gather<&SolverBody::velocity>(row.bodies(s)).xyz();
     const Vec3x4 spin = gather<&SolverBody::spin>(row.bodies(s)).xyz();
     const Vec3x4* levers = row.sides[s].levers;
     const Float4 own[kRigidLines] = {dot(levers[0], spin) + velocity.x, dot(levers[1], spin) + velocity.y,
                                      dot(levers[2], spin) + velocity.z, dot(levers[3], spin), dot(levers[4], spin)};
-#pragma GCC unroll 5
+    SCREE_UNROLL
     for (int i = 0; i < kRigidLines; ++i) speeds[i] = s == 0 ? own[i] : own[i] - speeds[i];
     if (row.isOpen) openSpeed = dot(levers[kOpenLine], spin) + dot(row.open.direction, velocity) - openSpeed;
   }
   const Float4 share = splat(softness.share), rate = splat(softness.rate), slack = 1.0f - share;
   Float4 changes[kRigidLines], openChange{};
-#pragma GCC unroll 5
+  SCREE_UNROLL
   for (int i = 0; i < kRigidLines; ++i) {
     speeds[i] = share * (speeds[i] + rate * row.errors[i]);
-#pragma GCC unroll 5
+    SCREE_UNROLL
     for (int j = 0; j < i; ++j) speeds[i] -= row.lower[below(i, j)] * speeds[j];
     changes[i] = speeds[i] * row.inversePivots[i];
   }
   if (row.isOpen) {
     const Float4 eliminated[kRigidLines] = {speeds[0], speeds[1], speeds[2], speeds[3], speeds[4]};
     openChange = solveOpenLine(row, openSpeed, eliminated, softness, step);
-#pragma GCC unroll 5
+    SCREE_UNROLL
     for (int i = 0; i < kRigidLines; ++i) changes[i] += row.open.lower[i] * openChange;
   }
   // Until here `changes` has the opposite sign.
-#pragma GCC unroll 5
+  SCREE_UNROLL
   for (int j = kRigidLines - 1; j >= 0; --j) {
-#pragma GCC unroll 5
+    SCREE_UNROLL
     for (int i = j + 1; i < kRigidLines; ++i) changes[j] -= row.lower[below(i, j)] * changes[i];
   }
-#pragma GCC unroll 5
+  SCREE_UNROLL
   for (int i = 0; i < kRigidLines; ++i) {
     changes[i] = -(changes[i] + slack * row.impulses[i]);
     row.impulses[i] += changes[i];
   }
   Vec3x4 linear{changes[0], changes[1], changes[2]};
   if (row.isOpen) linear += row.open.direction * openChange;
-#pragma GCC unroll 1
+  SCREE_KEEP_LOOP
   for (const JointSide& side : row.sides) {
     const Vec3x4* levers = side.levers;
     Vec3x4 angular = levers[0] * changes[0] + levers[1] * changes[1] + levers[2] * changes[2] + levers[3] * changes[3] +
@@ -150,7 +150,7 @@ void solve(JointRow& row, const Softness& softness, const Step& step) {
 
 /// Adds `scale` times what the warm start lacks to the pair of vectors at `offset`: a velocity, then a spin.
 [[gnu::noinline]] void payOwed(const JointRow& row, const Vec3x4* linear, size_t offset, float scale) {
-#pragma GCC unroll 1
+  SCREE_KEEP_LOOP
   for (const JointSide& side : row.sides) {
     if (linear != nullptr) addTo(side.targets, offset, *linear * side.inverseMass * splat(scale));
     addTo(side.targets, offset + sizeof(Float4), side.owed * (side.inertiaScale * scale));
@@ -183,7 +183,7 @@ void relaxJoints(RowHeader& header, const Step& step) {
   // The next substep repeats this one's impulse, which must act through the levers as they are now.
   if (!step.isLastSubstep()) payOwed(row, row.isOpen ? &row.open.owed : nullptr, offsetof(SolverBody, freeVelocity), -1.0f);
   solve(row, {0.0f, 1.0f}, step);
-#pragma GCC unroll 5
+  SCREE_UNROLL
   for (int i = 0; i < kRigidLines; ++i) row.stepImpulses[i] += row.impulses[i];
   if (row.isOpen) row.stepImpulses[kOpenLine] += row.open.boundImpulse + row.open.motorImpulse;
   if (step.isLastSubstep()) storeJoints(row, step);

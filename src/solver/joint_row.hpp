@@ -68,8 +68,6 @@ struct JointRow : RowHeader {
   Float4 impulses[kRigidLines], stepImpulses[kRigidLines + 1];
   OpenLine open;
   SolverBody standIn;
-
-  [[nodiscard]] SolverBody* const (&bodies(int side) const)[4] { return side == 0 ? bodiesA : bodiesB; }
 };
 
 /// Where entry (i, j), with j < i, is in `JointRow::lower`.

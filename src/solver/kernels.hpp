@@ -10,14 +10,12 @@ namespace scree {
 [[nodiscard]] uint32_t rowSize(uint32_t kernel, bool twoSided);
 
 /// Fills the rows and applies the last step's impulses. Returns whether any can bounce.
-template <bool Two>
 bool prepareRows(Rows rows, const World& world, const Step& step);
 template <bool Two>
 void solveRows(Rows rows, const Step& step);
 /// The last substep's also stores the impulses.
 template <bool Two>
 void relaxRows(Rows rows, const Step& step);
-template <bool Two>
 void bounceRows(Rows rows, const Step& step);
 
 }  // namespace scree

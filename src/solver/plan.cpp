@@ -49,6 +49,7 @@ class Packer {
         used += size;
         row->size = static_cast<uint16_t>(size);
         row->kernel = static_cast<uint8_t>(kernel);
+        row->twoSided = twoSided;
         for (int lane = 0; lane < 4; ++lane) setLane(lane, item, first);
         lanes = 1;
       } else {

@@ -56,7 +56,7 @@ bool Solver::begin(World& world) {
     if (!plan.fits()) return;
     beginBodies(world, bodiesOf(world, block), step);
     plan.coloursBounce = false;
-    plan.supportsBounce = prepareRows<false>(plan.rowsOf(kColourCount), world, step);
+    plan.supportsBounce = prepareRows(plan.rowsOf(kColourCount), world, step);
   };
   parallelFor(blockCount, world.isBusy(), beginBlock);
 
@@ -96,7 +96,7 @@ bool Solver::solve(World& world, float dt) {
     parallelFor(blockCount, world.isBusy(), [&](uint32_t block) { work(plans[block], bodiesOf(world, block)); });
   };
   forEachColour([&](BlockPlan& plan, Rows rows) {
-    if (prepareRows<true>(rows, world, step)) plan.coloursBounce = true;
+    if (prepareRows(rows, world, step)) plan.coloursBounce = true;
   });
   bool coloursBounce = false;
   for (uint32_t block = 0; block < blockCount; ++block) coloursBounce = coloursBounce || plans[block].coloursBounce;
@@ -107,7 +107,7 @@ bool Solver::solve(World& world, float dt) {
     advancePositions(block, now);
   };
   const auto finishBlock = [&](BlockPlan& plan, BodyBlock block) {
-    if (plan.supportsBounce) bounceRows<false>(plan.rowsOf(kColourCount), step);
+    if (plan.supportsBounce) bounceRows(plan.rowsOf(kColourCount), step);
     finishBodies(world, block, step, plan);
   };
   const auto relaxBlock = [&](BlockPlan& plan, BodyBlock block, const Step& now) {
@@ -135,7 +135,7 @@ bool Solver::solve(World& world, float dt) {
     forEachBlock([&](BlockPlan& plan, BodyBlock block) { relaxBlock(plan, block, step); });
   }
   if (coloursBounce) {
-    forEachColour([&](BlockPlan& /*plan*/, Rows rows) { bounceRows<true>(rows, step); });
+    forEachColour([&](BlockPlan& /*plan*/, Rows rows) { bounceRows(rows, step); });
     forEachBlock(finishBlock);
   }
   return true;

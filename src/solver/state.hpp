@@ -9,6 +9,15 @@
 // is its share of the inverse mass. A kinematic body has L = 1 and is never written to.
 namespace scree {
 
+// For the loop that follows. Unrolling most would only add to the download; the joints' small matrices need it.
+#ifdef __clang__
+#define SCREE_KEEP_LOOP _Pragma("nounroll")
+#define SCREE_UNROLL _Pragma("unroll")
+#else
+#define SCREE_KEEP_LOOP
+#define SCREE_UNROLL
+#endif
+
 /// An awake body, in three cache lines. The passes over contacts touch only the first.
 struct SolverBody {
   Float4 velocity, spin;
@@ -60,25 +69,29 @@ struct alignas(16) RowHeader {
   /// To the next row, in units of 16 bytes.
   uint16_t size;
   uint8_t kernel;
+  bool twoSided;
   /// How often a pass goes over the points. Only the general kernel asks.
   uint8_t rounds;
   bool bouncy;
   /// Some lane's bodies can turn. Only the central kernel asks.
   bool spins;
+
+  [[nodiscard]] SCREE_INLINE SolverBody* const (&bodies(int side) const)[4] { return side == 0 ? bodiesA : bodiesB; }
 };
 
 /// A run of rows.
 struct Rows {
   Float4 *first, *last;
 
-  template <class Visit>
-  SCREE_INLINE void forEach(const Visit& visit) const {
-    for (Float4* at = first; at != last;) {
-      RowHeader& row = *reinterpret_cast<RowHeader*>(at);
-      at += row.size;
-      visit(row);
-    }
-  }
+  struct Cursor {
+    Float4* at;
+
+    SCREE_INLINE RowHeader& operator*() const { return *reinterpret_cast<RowHeader*>(at); }
+    SCREE_INLINE void operator++() { at += (**this).size; }
+    SCREE_INLINE bool operator!=(const Cursor& other) const { return at != other.at; }
+  };
+  [[nodiscard]] SCREE_INLINE Cursor begin() const { return {first}; }
+  [[nodiscard]] SCREE_INLINE Cursor end() const { return {last}; }
 };
 
 using Field = Float4 SolverBody::*;

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstddef>
+
+#include "solver/state.hpp"
+
+// What the two contact kernels share. The passes of each substep come in two forms: `Two` tells whether the first
+// side is dynamic too. If not, it only lends its surface velocity, which is the same all through the step.
+// What runs once a step asks `RowHeader::twoSided` instead, and is compiled once.
+namespace scree {
+
+/// One point, along the normal.
+struct PointLine {
+  Float4 mass, separation, impulse;
+  Float4 startSeparation, stepImpulse;
+  /// Before the step; positive when closing.
+  Float4 approach;
+  /// From the centre of friction.
+  Float4 distance;
+};
+
+/// Its points follow it at once, and then what its kernel needs.
+struct ContactRow : RowHeader {
+  Vec3x4 normal;
+  Float4 maxPush, friction;
+
+  SCREE_INLINE PointLine* points() { return reinterpret_cast<PointLine*>(this + 1); }
+  [[nodiscard]] SCREE_INLINE int pointCount() const { return kernel == kCentralKernel ? 1 : kernel; }
+};
+
+/// The splatted numbers of a pass with bias.
+struct Pass {
+  Float4 inverseH, softRate, slack;
+
+  SCREE_INLINE Pass(const Step& step, const Softness& softness)
+      : inverseH(splat(step.inverseH)),
+        softRate(splat(softness.share * softness.rate)),
+        slack(splat(1.0f - softness.share)) {}
+};
+
+SCREE_INLINE Float4 accumulate(Float4& total, Float4 wanted) {
+  const Float4 next = maxOf(Float4{}, wanted), change = next - total;
+  total = next;
+  return change;
+}
+
+/// The impulse of the pass with bias: a gap may close within the substep, and an overlap is pushed out softly.
+SCREE_INLINE Float4 solveNormal(PointLine& point, Float4 speed, Float4 maxPush, const Pass& pass) {
+  const Mask4 apart = point.separation > 0.0f;
+  const Float4 bias = maxOf(point.separation * select(apart, pass.inverseH, pass.softRate), -maxPush);
+  const Float4 rigid = point.impulse - point.mass * speed;
+  return accumulate(point.impulse, rigid * (1.0f - keep(~apart, pass.slack)) - point.mass * bias);
+}
+
+/// The impulse of the pass without bias, which takes back the speed that pushing out gave.
+SCREE_INLINE Float4 relaxNormal(PointLine& point, Float4 speed, Float4 inverseH) {
+  const Float4 bias = maxOf(Float4{}, point.separation) * inverseH;
+  return accumulate(point.impulse, point.impulse - point.mass * (speed + bias));
+}
+
+/// The velocities, or the shifts, of a row's bodies.
+template <bool Two>
+struct Motions {
+  Vec3x4 linearB, angularB;
+  Vec3x4 linearA, angularA;
+
+  template <Field Linear>
+  SCREE_INLINE void loadLinear(const RowHeader& row) {
+    linearB = gather<Linear>(row.bodiesB).xyz();
+    if constexpr (Two) linearA = gather<Linear>(row.bodiesA).xyz();
+  }
+  template <Field Angular>
+  SCREE_INLINE void loadAngular(const RowHeader& row) {
+    angularB = gather<Angular>(row.bodiesB).xyz();
+    if constexpr (Two) angularA = gather<Angular>(row.bodiesA).xyz();
+  }
+  SCREE_INLINE void storeVelocities(const RowHeader& row) const {
+    scatter<&SolverBody::velocity>(row.bodiesB, linearB);
+    if constexpr (Two) scatter<&SolverBody::velocity>(row.bodiesA, linearA);
+  }
+  SCREE_INLINE void storeSpins(const RowHeader& row) const {
+    scatter<&SolverBody::spin>(row.bodiesB, angularB);
+    if constexpr (Two) scatter<&SolverBody::spin>(row.bodiesA, angularA);
+  }
+  [[nodiscard]] SCREE_INLINE Vec3x4 relative() const {
+    if constexpr (Two) return linearB - linearA;
+    return linearB;
+  }
+};
+
+/// What scales an impulse of this squared size back to the Coulomb limit.
+SCREE_INLINE Float4 coulombScale(Float4 squared, Float4 limit) {
+  return minOf(splat(1.0f), limit / sqrtOf(squared + 1e-36f));
+}
+
+}  // namespace scree
