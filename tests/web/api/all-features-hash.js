@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "8d30d13ddebcf0a0-3e6f2179";
+export const pinnedHash = "83703c2818ebfc8b-79991d20";

@@ -111,7 +111,7 @@ export function fuzz(physics, { seed, calls, extreme = false, memoryIsShort = fa
     );
     scene.destroy();
     assert.equal(physics.allocatedBytes, bytesBefore, "bytes left over");
-    return { digest: `${hash}-${digest}`, events, shortages };
+    return { digest: `${hash}-${digest >>> 0}`, events, shortages };
   } catch (error) {
     scene.destroy();
     throw new Error(`seed ${seed}${extreme ? ", extreme" : ""}, call ${made}: ${error.message}`, {

@@ -71,6 +71,9 @@ const FRAMES = {
     mover.moveTo(point, rotation);
     scene.update(1 / 60);
   },
+  advance() {
+    scene.readPoses(drawn, poses, scene.advance(1 / 50));
+  },
   getters(frame) {
     const body = bodies[frame % 12];
     sink[0] += body.getPosition(vector).x + body.getRotation(rotation).w + +body.sleeping + body.layer;

@@ -22,6 +22,12 @@ describe.each([1, 2])("1,000 frames on %i threads", (threads) => {
     },
   );
 
+  // JavaScript boxes any fraction that a function returns.
+  test("of advance allocate no more than the alpha that it returns", () => {
+    expect(allocated.advance.heap).toBeLessThan(17 * 1008);
+    expect(allocated.advance.wasm).toBe(0);
+  });
+
   test("of getters without out are seen to allocate", () => {
     expect(allocated["getters without out"].heap).toBeGreaterThan(12_000);
   });

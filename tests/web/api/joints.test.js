@@ -342,7 +342,9 @@ describe("under great tension", () => {
   function chain(scene, length, type, shape, endMass) {
     const links = [];
     for (let index = 0; index < length; index++) {
-      links.push(addDynamic(scene, shape, vec(0.5 * index + 0.25), { mass: index === length - 1 ? endMass : 1 }));
+      links.push(
+        addDynamic(scene, shape, vec(0.5 * index + 0.25), { mass: index === length - 1 ? endMass : 1 }),
+      );
       scene.addJoint({ type, a: links[index], b: links[index - 1], anchor: vec(0.5 * index), axis: Z });
     }
     return links;
@@ -351,25 +353,31 @@ describe("under great tension", () => {
   test.each([
     ["small beads", sphere(0.03), 1],
     ["links with an end 1,000 times heavier", box(0.5, 0.1, 0.1), 1000],
-  ])("a swinging chain of %s gains no energy", (_, shape, endMass) => {
+  ])("a swinging chain of %s gains no energy, and reaches the other side", (_, shape, endMass) => {
     const scene = makeScene({ sleep: false });
     const links = chain(scene, 20, "ball", shape, endMass);
-    const energy = (link) => link.mass * (G * link.getPosition().y + length(link.getLinearVelocity()) ** 2 / 2);
+    const energy = (link) =>
+      link.mass * (G * link.getPosition().y + length(link.getLinearVelocity()) ** 2 / 2);
+    let leftmost = 0;
     run(scene, 600, () => {
       // It starts level and at rest, with none. The margin is what a rise of 10 cm takes.
       expect(links.reduce((sum, link) => sum + energy(link), 0)).toBeLessThan((19 + endMass) * G * 0.1);
-      expect(length(links[19].getPosition())).toBeLessThan(15);
+      leftmost = Math.min(leftmost, links[19].getPosition().x);
     });
+    expect(leftmost).toBeLessThan(-5);
   });
 
-  test.each(["ball", "hinge", "fixed"])("a chain of %s joints that is stretched by half stays still", (type) => {
-    const scene = makeScene({ sleep: false });
-    const links = chain(scene, 8, type, box(0.5, 0.1, 0.1), 1);
-    const handle = addKinematic(scene, sphere(0.01), vec(4));
-    scene.addJoint({ type: "ball", a: links[7], b: handle, anchor: vec(4) });
-    run(scene, 400, (step) => handle.moveTo(vec(4 + Math.min(step / 100, 2))));
-    for (const link of links) expect(length(link.getLinearVelocity())).toBeLessThan(0.5);
-  });
+  test.each(["ball", "hinge", "fixed"])(
+    "a chain of %s joints that is stretched by half stays still",
+    (type) => {
+      const scene = makeScene({ sleep: false });
+      const links = chain(scene, 8, type, box(0.5, 0.1, 0.1), 1);
+      const handle = addKinematic(scene, sphere(0.01), vec(4));
+      scene.addJoint({ type: "ball", a: links[7], b: handle, anchor: vec(4) });
+      run(scene, 400, (step) => handle.moveTo(vec(4 + Math.min(step / 100, 2))));
+      for (const link of links) expect(length(link.getLinearVelocity())).toBeLessThan(0.5);
+    },
+  );
 });
 
 test("a ragdoll falls down voxel stairs and sleeps", () => {
