@@ -51,7 +51,8 @@ struct BroadPhase {
     trees[1].refresh();
   }
 
-  /// Calls `visit(shape)` for the planes and for each shape whose fat bounds meet `bounds`, in no fixed order.
+  /// Calls `visit(shape)` for the planes and for each shape whose fat bounds meet `bounds`, in no fixed
+  /// order.
   template <class Visit>
   void overlap(const Aabb& bounds, uint32_t layerMask, const Visit& visit) const {
     for (const uint32_t plane : planes) visit(plane);

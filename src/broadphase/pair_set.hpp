@@ -12,12 +12,16 @@ class PairSet {
   void insert(uint32_t a, uint32_t b);
   /// The pair must be present.
   void remove(uint32_t a, uint32_t b);
-  [[nodiscard]] bool contains(uint32_t a, uint32_t b) const { return count > 0 && keys[find(keyOf(a, b))] != 0; }
+  [[nodiscard]] bool contains(uint32_t a, uint32_t b) const {
+    return count > 0 && keys[find(keyOf(a, b))] != 0;
+  }
   [[nodiscard]] uint32_t size() const { return count; }
 
  private:
   /// Never zero, which marks an empty place.
-  static uint64_t keyOf(uint32_t a, uint32_t b) { return a < b ? uint64_t{a} << 32 | b : uint64_t{b} << 32 | a; }
+  static uint64_t keyOf(uint32_t a, uint32_t b) {
+    return a < b ? uint64_t{a} << 32 | b : uint64_t{b} << 32 | a;
+  }
   [[nodiscard]] uint32_t homeOf(uint64_t key) const {
     return static_cast<uint32_t>(((key * 0x9E3779B97F4A7C15u >> 32) * keys.size()) >> 32);
   }

@@ -115,7 +115,8 @@ Tree::Loose Tree::boundsOf(uint32_t index, float& cost) const {
                      maxOf(maxOf(high.x, high.y), maxOf(high.z, high.w))};
   const Vec3 size = maxOf(toVec3(bounds.max - bounds.min), kZero);
   const Float4 areas = areaOf(keep(node.max.x >= node.min.x, node.max - node.min));
-  cost = (areas[0] + areas[1] + areas[2] + areas[3]) / (size.x * size.y + size.y * size.z + size.z * size.x + 1e-9f);
+  cost = (areas[0] + areas[1] + areas[2] + areas[3]) /
+         (size.x * size.y + size.y * size.z + size.z * size.x + 1e-9f);
   return bounds;
 }
 

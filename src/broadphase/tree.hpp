@@ -72,7 +72,8 @@ class Tree {
     float builtCost;
     Upkeep upkeep;
   };
-  /// An item outside the nodes: waiting to go in, or on its way through a rebuild. The item is in `min`'s last lane.
+  /// An item outside the nodes: waiting to go in, or on its way through a rebuild. The item is in `min`'s
+  /// last lane.
   struct Loose {
     Float4 min, max;
   };

@@ -126,33 +126,39 @@ struct Mover {
 
   /// Moves straight up or down, sliding along what is steep. A fall finds the ground.
   void moveUpright(Walk& walk, float rise) const {
+    const Vec3 start = walk.position;
+    const bool falls = rise < 0.0f;
+    const uint32_t stopped = falls ? kHitBelow : kHitAbove;
     walk.ground.shape = kNone;
     Vec3 motion = up * rise, previous = kZero;
     Touch touch;
-    for (int round = 0; round < kMaxSlides; ++round) {
+    bool wedged = false;
+    int touches = 0;
+    for (; touches < kMaxSlides && !wedged; ++touches) {
       const float left = advance(walk, motion, touch);
       if (left < 0.0f) break;
-      if (rise < 0.0f && canStand(walk, touch)) return land(walk, touch);
+      if (falls && canStand(walk, touch)) return land(walk, touch);
       const float facing = -signOf(rise) * dot(touch.normal, up);
-      if (facing >= (rise < 0.0f && settings.slideOnSteepSlopes == 0 ? kWallSupport : minSupport)) {
-        record(walk, touch.hit, rise < 0.0f ? kHitBelow : kHitAbove);
+      const bool slides = facing < (falls && settings.slideOnSteepSlopes == 0 ? kWallSupport : minSupport);
+      record(walk, touch.hit, slides ? kHitSides : stopped);
+      if (!slides) {
+        touches = 0;
         break;
       }
-      record(walk, touch.hit, kHitSides);
       const Vec3 rest = motion * left;
       motion = slide(rest, touch.normal);
       if (dot(motion, previous) < -kParallel * length(motion)) {
         const Vec3 crease = unitOr(cross(touch.normal, previous), kZero);
         motion = crease * dot(crease, rest);
-        // Wedged between steep sides. It counts as standing, or it could never jump out.
-        if (absOf(dot(crease, up)) * absOf(dot(crease, up)) <= 1.0f - minSupport * minSupport ||
-            round == kMaxSlides - 1) {
-          if (rise < 0.0f) return land(walk, touch);
-          walk.flags |= kHitAbove;
-          break;
-        }
+        wedged = falls && length(level(crease)) >= minSupport;
       }
+      if (dot(motion, up) * rise < 0.0f) motion = kZero;
       previous = touch.normal;
+    }
+    // Held between steep sides. That counts as standing, or it could never jump out.
+    if (wedged || (touches > 1 && dot(walk.position - start, up) / rise < 0.02f)) {
+      walk.flags |= stopped;
+      if (falls) land(walk, touch);
     }
     walk.base = feetOf(walk);
   }

@@ -75,7 +75,8 @@ float collideBoxCapsule(const Vec3& half, const Convex& capsule, float margin, P
     patch.points[patch.count++] = {reach * ends[i] - patch.normal * radius, height - radius};
     deepest = minOf(deepest, height - radius);
   }
-  if (patch.count < 2 || deepest > gap + 0.2f * kSlop) setSinglePoint(patch, normal, reach * nearest - normal * radius, gap);
+  if (patch.count < 2 || deepest > gap + 0.2f * kSlop)
+    setSinglePoint(patch, normal, reach * nearest - normal * radius, gap);
   return gap;
 }
 

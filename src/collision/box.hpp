@@ -22,11 +22,12 @@ float collideBoxes(const Vec3& half, const Convex& box, float margin, Patch& pat
 void collideFace(const Vec3& half, const Convex& convex, int axis, float sign, float margin, Patch& patch);
 void clipBoxToFace(const Vec3& half, const Convex& box, int axis, float sign, float margin, Patch& patch);
 
-/// Fills a patch, whose normal is set, with those of the points that span the most area, the deepest among them.
+/// Fills a patch, whose normal is set, with those of the points that span the most area, the deepest among
+/// them.
 void keepBestPoints(const ContactPoint* points, uint32_t count, Patch& patch);
 
-/// Whether two boxes, with these gaps along three axes, meet at most along a rim: such boxes slide past each other
-/// and do not catch. `thickness` is the smallest half extent of either.
+/// Whether two boxes, with these gaps along three axes, meet at most along a rim: such boxes slide past each
+/// other and do not catch. `thickness` is the smallest half extent of either.
 SCREE_INLINE bool onlyGraze(const Vec3& gaps, float thickness) {
   const float middle = maxOf(minOf(gaps.x, gaps.y), minOf(maxOf(gaps.x, gaps.y), gaps.z));
   return middle > -minOf(kSlop, 0.25f * thickness);
@@ -40,7 +41,8 @@ SCREE_INLINE void setSinglePoint(Patch& patch, const Vec3& normal, const Vec3& p
   patch.points[0] = {position, separation};
 }
 
-SCREE_INLINE float collideBoxSphere(const Vec3& half, const Vec3& center, float radius, float margin, Patch& patch) {
+SCREE_INLINE float collideBoxSphere(const Vec3& half, const Vec3& center, float radius, float margin,
+                                    Patch& patch) {
   Vec3 normal = center - clampOf(center, kZero - half, half);
   float distance = length(normal);
   patch.count = 0;

@@ -21,7 +21,8 @@ SCREE_INLINE uint32_t clip(const Float4* from, uint32_t count, float sign, float
   for (uint32_t i = 0; i < count; ++i) {
     const Float4 point = from[i];
     const float over = sign * point[Lane] - limit;
-    if ((over > 0.0f) != (lastOver > 0.0f)) to[kept++] = last + (point - last) * (lastOver / (lastOver - over));
+    if ((over > 0.0f) != (lastOver > 0.0f))
+      to[kept++] = last + (point - last) * (lastOver / (lastOver - over));
     to[kept] = point;
     kept += over > 0.0f ? 0 : 1;
     last = point;
@@ -48,10 +49,12 @@ void collideEdges(const Vec3& half, const Convex& box, int axisA, int axisB, flo
 }
 
 /// The contact with a face of the second box, by seeing the first from it.
-void collideSecondFace(const Vec3& half, const Convex& box, const Vec3& seen, int axis, float margin, Patch& patch) {
+void collideSecondFace(const Vec3& half, const Convex& box, const Vec3& seen, int axis, float margin,
+                       Patch& patch) {
   const Mat3& m = box.axes;
-  const Convex first{makeBox(half), kZero - seen,
-                     Mat3(Vec3(m[0].x, m[1].x, m[2].x), Vec3(m[0].y, m[1].y, m[2].y), Vec3(m[0].z, m[1].z, m[2].z))};
+  const Convex first{
+      makeBox(half), kZero - seen,
+      Mat3(Vec3(m[0].x, m[1].x, m[2].x), Vec3(m[0].y, m[1].y, m[2].y), Vec3(m[0].z, m[1].z, m[2].z))};
   clipBoxToFace(box.geometry.half, first, axis, -signOf(at(seen, axis)), margin, patch);
   for (uint32_t i = 0; i < patch.count; ++i) {
     ContactPoint& point = patch.points[i];
@@ -119,18 +122,22 @@ void clipBoxToFace(const Vec3& half, const Convex& box, int axis, float sign, fl
   uint32_t count = 4;
   const Float4 limits{at(half, u), at(half, v), 0.0f, 0.0f};
   const uint32_t outside = laneBits(absOf(middle) + absOf(side) + absOf(up) > limits);
-  if ((outside & 1) != 0) count = clip<0>(scratch, clip<0>(polygon, count, 1.0f, limits[0], scratch), -1.0f, limits[0], polygon);
-  if ((outside & 2) != 0) count = clip<1>(scratch, clip<1>(polygon, count, 1.0f, limits[1], scratch), -1.0f, limits[1], polygon);
+  if ((outside & 1) != 0)
+    count = clip<0>(scratch, clip<0>(polygon, count, 1.0f, limits[0], scratch), -1.0f, limits[0], polygon);
+  if ((outside & 2) != 0)
+    count = clip<1>(scratch, clip<1>(polygon, count, 1.0f, limits[1], scratch), -1.0f, limits[1], polygon);
 
   patch.normal = alongAxis(axis, sign);
-  const Float4 backU = toFloat4(alongAxis(u, 1.0f)), backV = toFloat4(alongAxis(v, 1.0f)), out = toFloat4(patch.normal);
+  const Float4 backU = toFloat4(alongAxis(u, 1.0f)), backV = toFloat4(alongAxis(v, 1.0f)),
+               out = toFloat4(patch.normal);
   ContactPoint points[10];
   ContactPoint* target = count <= kMaxPoints ? patch.points : points;
   uint32_t kept = 0;
   for (uint32_t i = 0; i < count; ++i) {
     const Float4 relative = polygon[i] - center;
     const float separation = polygon[i][2] - at(half, axis);
-    Float4 point = backU * splatLane<0>(relative) + backV * splatLane<1>(relative) + out * splatLane<2>(relative);
+    Float4 point =
+        backU * splatLane<0>(relative) + backV * splatLane<1>(relative) + out * splatLane<2>(relative);
     point[3] = separation;
     store4(target + kept, point);
     kept += separation <= margin ? 1 : 0;
@@ -142,9 +149,10 @@ void clipBoxToFace(const Vec3& half, const Convex& box, int axis, float sign, fl
 float collideBoxes(const Vec3& half, const Convex& box, float margin, Patch& patch) {
   patch.count = 0;
   const Float4 halfA = toFloat4(half), halfB = toFloat4(box.geometry.half), center = toFloat4(box.center);
-  const Float4 columnX = toFloat4(box.axes[0]), columnY = toFloat4(box.axes[1]), columnZ = toFloat4(box.axes[2]);
-  const Float4 extents =
-      absOf(columnX) * splatLane<0>(halfB) + absOf(columnY) * splatLane<1>(halfB) + absOf(columnZ) * splatLane<2>(halfB);
+  const Float4 columnX = toFloat4(box.axes[0]), columnY = toFloat4(box.axes[1]),
+               columnZ = toFloat4(box.axes[2]);
+  const Float4 extents = absOf(columnX) * splatLane<0>(halfB) + absOf(columnY) * splatLane<1>(halfB) +
+                         absOf(columnZ) * splatLane<2>(halfB);
   const Vec3 gapsA = toVec3(absOf(center) - halfA - extents);
   const float gapA = largest(gapsA);
   if (gapA > margin) return gapA;
@@ -173,7 +181,8 @@ float collideBoxes(const Vec3& half, const Convex& box, float margin, Patch& pat
                           shuffle<2, 0, 1, 3>(halfB, halfB) * shuffle<1, 2, 0, 3>(spanI, spanI);
     const Float4 squared = rowJ * rowJ + rowK * rowK;
     // Nearly parallel edges span no plane that the faces do not.
-    return select(squared > 1e-4f, (absOf(offset) - reachA - reachB) / sqrtOf(squared + 1e-12f), splat(-kHuge));
+    return select(squared > 1e-4f, (absOf(offset) - reachA - reachB) / sqrtOf(squared + 1e-12f),
+                  splat(-kHuge));
   };
   const Float4 edges[3] = {
       edgeGaps(spans.x, rows.y, rows.z, c.z * rows.y - c.y * rows.z, h.y * spans.z + h.z * spans.y),

@@ -4,7 +4,8 @@ namespace scree {
 namespace {
 
 Vec3 axisOf(const Quat& q) {
-  return {2.0f * (q.x * q.y - q.w * q.z), 1.0f - 2.0f * (q.x * q.x + q.z * q.z), 2.0f * (q.y * q.z + q.w * q.x)};
+  return {2.0f * (q.x * q.y - q.w * q.z), 1.0f - 2.0f * (q.x * q.x + q.z * q.z),
+          2.0f * (q.y * q.z + q.w * q.x)};
 }
 
 /// Spheres are capsules of no height here.
@@ -35,7 +36,8 @@ float collideCapsules(const Geometry& first, const Vec3& axisA, const Geometry& 
     points[i] = {axisB * ends[i] - patch.normal * second.radius, distance - first.radius - second.radius};
     if (points[i].separation > margin || dot(endApart, patch.normal) < 0.99f * distance) return gap;
   }
-  if (minOf(points[0].separation, points[1].separation) <= gap + 0.2f * kSlop) keepBestPoints(points, 2, patch);
+  if (minOf(points[0].separation, points[1].separation) <= gap + 0.2f * kSlop)
+    keepBestPoints(points, 2, patch);
   return gap;
 }
 
@@ -44,11 +46,13 @@ float collideOrdered(const Geometry& first, const Transform& firstPose, const Ge
                      const Transform& secondPose, float margin, Patch& patch) {
   const Vec3 offset = secondPose.position - firstPose.position;
   if (first.kind < ShapeKind::Box) {
-    return collideCapsules(first, axisOf(firstPose.rotation), second, axisOf(secondPose.rotation), offset, margin, patch);
+    return collideCapsules(first, axisOf(firstPose.rotation), second, axisOf(secondPose.rotation), offset,
+                           margin, patch);
   }
   const Mat3 frame = toMatrix(firstPose.rotation);
   Convex convex{second, unrotate(frame, offset), frame};
-  if (second.kind != ShapeKind::Sphere) convex.axes = toMatrix(inverted(firstPose.rotation) * secondPose.rotation);
+  if (second.kind != ShapeKind::Sphere)
+    convex.axes = toMatrix(inverted(firstPose.rotation) * secondPose.rotation);
   float gap = 0.0f;
   if (first.kind == ShapeKind::Plane) {
     convex.center.x = convex.center.z = 0.0f;

@@ -2,8 +2,9 @@
 
 #include "collision/box.hpp"
 
-// Contacts of two shapes, in world axes. The normal points from the first to the second, positions are relative to
-// the second's centre, and points are made up to `margin` apart. Each returns a lower bound on the distance.
+// Contacts of two shapes, in world axes. The normal points from the first to the second, positions are
+// relative to the second's centre, and points are made up to `margin` apart. Each returns a lower bound on
+// the distance.
 namespace scree {
 
 /// The first is convex or a plane, and the second is convex.
@@ -31,7 +32,8 @@ SCREE_INLINE float collideAlignedBoxes(const Vec3& offset, const Vec3& firstHalf
   if (onlyGraze(gaps, smallest(minOf(firstHalf, secondHalf)))) return 0.0f;
   const int axis = largestAxis(gaps);
   const float sign = signOf(at(offset, axis));
-  const Vec3 middle = 0.5f * (maxOf(kZero - firstHalf - offset, kZero - secondHalf) + minOf(firstHalf - offset, secondHalf));
+  const Vec3 middle =
+      0.5f * (maxOf(kZero - firstHalf - offset, kZero - secondHalf) + minOf(firstHalf - offset, secondHalf));
   const Vec3 normal = alongAxis(axis, sign);
   setSinglePoint(patch, normal, middle + normal * (0.5f * gap), gap);
   return gap;
@@ -40,7 +42,8 @@ SCREE_INLINE float collideAlignedBoxes(const Vec3& offset, const Vec3& firstHalf
 /// Turns a patch from a box's frame into world axes.
 SCREE_INLINE void rotatePatch(const Mat3& axes, Patch& patch) {
   patch.normal = rotate(axes, patch.normal);
-  for (uint32_t i = 0; i < patch.count; ++i) patch.points[i].position = rotate(axes, patch.points[i].position);
+  for (uint32_t i = 0; i < patch.count; ++i)
+    patch.points[i].position = rotate(axes, patch.points[i].position);
 }
 
 }  // namespace scree

@@ -2,10 +2,10 @@
 
 #include "collision/convex.hpp"
 
-// The solid cells near a shape are covered with a few large boxes, and the shape meets each as it would any box.
-// What is left of the seams is a box's face or edge that other cells cover. So a contact point stands only if each
-// component of its normal leaves the solid through open air; else the box's best open face is tried.
-// All of it is in metres from the corner of a nearby cell.
+// The solid cells near a shape are covered with a few large boxes, and the shape meets each as it would any
+// box. What is left of the seams is a box's face or edge that other cells cover. So a contact point stands
+// only if each component of its normal leaves the solid through open air; else the box's best open face is
+// tried. All of it is in metres from the corner of a nearby cell.
 namespace scree {
 namespace {
 
@@ -52,7 +52,8 @@ class Collector {
       return !buried;
     });
     collideBatch();
-    // Sunk into a corner, each box's points can be covered by the next box. Any way out is then better than none.
+    // Sunk into a corner, each box's points can be covered by the next box. Any way out is then better than
+    // none.
     if (contact.count == 0 && lastResort.count > 0) add(lastResort);
     return gap;
   }
@@ -91,7 +92,8 @@ class Collector {
       const float before = reached;
       const CellRange run = cellsUnder(swept({point, point}, alongAxis(axis, 15.0f * sign)), origin, 1.0f);
       forEachBox(grid, run, origin, nullptr, [&](const Aabb& box) {
-        if (overlaps(box, {point, point})) reached = maxOf(reached, sign * (at(sign > 0.0f ? box.max : box.min, axis) - at(start, axis)));
+        if (overlaps(box, {point, point}))
+          reached = maxOf(reached, sign * (at(sign > 0.0f ? box.max : box.min, axis) - at(start, axis)));
         return true;
       });
       if (reached == before) return reached * cellSize;
@@ -112,7 +114,8 @@ class Collector {
   bool dropCoveredPoints(const Box& box, Patch& patch) const {
     const Float4 normal = toFloat4(patch.normal), middle = toFloat4(center), probe = splat(kProbe * cellSize);
     const Mask4 leaves = absOf(normal) > 1e-6f;
-    const Float4 face = select(normal > 0.0f, box.max, box.min), beyond = face + select(normal > 0.0f, probe, -probe);
+    const Float4 face = select(normal > 0.0f, box.max, box.min),
+                 beyond = face + select(normal > 0.0f, probe, -probe);
     float deepest = kHuge, deepestKept = kHuge;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < patch.count; ++i) {
@@ -133,15 +136,18 @@ class Collector {
     }
     const bool whole = kept == patch.count;
     patch.count = kept;
-    return whole || (kept > 0 && (deepestKept < deepest + 0.1f * kSlop || largest(absOf(patch.normal)) == 1.0f));
+    return whole ||
+           (kept > 0 && (deepestKept < deepest + 0.1f * kSlop || largest(absOf(patch.normal)) == 1.0f));
   }
 
   void collideOpenFace(const Box& box, const Vec3& half, Patch& patch) const {
     Vec3 gaps = absOf(convex.center) - half - extents;
-    // A far deeper face is the open end of a corner that the shape only leans into. The boxes beside it hold that.
-    // It leans only across faces that its centre is beyond: between two others, the gap is just its own width.
+    // A far deeper face is the open end of a corner that the shape only leans into. The boxes beside it hold
+    // that. It leans only across faces that its centre is beyond: between two others, the gap is just its own
+    // width.
     const Mask4 beyond = absOf(toFloat4(convex.center)) > toFloat4(half);
-    const float limit = 2.0f * minOf(largest(select(beyond, toFloat4(gaps), splat(-kHuge))), 0.0f) - kContactMargin;
+    const float limit =
+        2.0f * minOf(largest(select(beyond, toFloat4(gaps), splat(-kHuge))), 0.0f) - kContactMargin;
     for (int round = 0; round < 3; ++round) {
       const int axis = largestAxis(gaps);
       at(gaps, axis) = -kHuge;
@@ -162,7 +168,8 @@ class Collector {
       gap = minOf(gap, round ? collideBoxSphere(half, convex.center, convex.geometry.radius, margin, patch)
                              : collideBox(half, convex, margin, patch));
       if (patch.count == 0) continue;
-      // Nothing can cover the only box, but where the window cut it off, which a shallow contact does not reach.
+      // Nothing can cover the only box, but where the window cut it off, which a shallow contact does not
+      // reach.
       const bool alone = complete && boxCount == 1 && gap > -kSlop;
       if (gap < -kContactMargin && deepestOf(patch) < -kContactMargin) lastResort = patch;
       if (!alone && !dropCoveredPoints(box, patch)) {
@@ -186,7 +193,8 @@ class Collector {
       return;
     }
     Patch* shallowest = contact.patches;
-    for (Patch& other : contact.patches) shallowest = deepestOf(other) > deepestOf(*shallowest) ? &other : shallowest;
+    for (Patch& other : contact.patches)
+      shallowest = deepestOf(other) > deepestOf(*shallowest) ? &other : shallowest;
     if (deepestOf(patch) < deepestOf(*shallowest)) *shallowest = patch;
   }
 
@@ -248,7 +256,8 @@ uint8_t blockUnder(const Grid& grid, float cellSize, const Transform& gridPose, 
   const GridPose local = toGrid(gridPose, cellSize, {position, kIdentity});
   const Vec3 below = point.position - normal * (point.separation + 0.01f * cellSize);
   // A point on a cell's rim could belong to either side: try towards the shape's centre, then away from it.
-  const Vec3 inwards = unitOr(normal * dot(point.position, normal) - point.position, kZero) * (0.02f * cellSize);
+  const Vec3 inwards =
+      unitOr(normal * dot(point.position, normal) - point.position, kZero) * (0.02f * cellSize);
   const auto blockAt = [&](const Vec3& offset) {
     const Vec3 cells = (local.pose.position + unrotate(gridPose.rotation, offset)) / cellSize;
     return isSolidAt(grid, local.origin, cells) ? getBlock(grid, local.origin + cellAt(cells)) : uint8_t{0};

@@ -15,13 +15,13 @@ struct VoxelContact {
 };
 
 /// The contacts of a convex shape with a grid, one patch to a normal, none of them from a seam between cells.
-/// A shape whose centre is buried gets the way out instead, which never leads against `up` (a unit vector or zero).
-/// Returns how far the shape can move before it can meet a cell, at most one cell.
+/// A shape whose centre is buried gets the way out instead, which never leads against `up` (a unit vector or
+/// zero). Returns how far the shape can move before it can meet a cell, at most one cell.
 float collideVoxels(const Grid& grid, float cellSize, const Transform& gridPose, const Geometry& convex,
                     const Transform& pose, float margin, const Vec3& up, VoxelContact& contact);
 
 /// The block under a contact point of a shape at `position`.
-[[nodiscard]] uint8_t blockUnder(const Grid& grid, float cellSize, const Transform& gridPose, const Vec3& position,
-                                 const Vec3& normal, const ContactPoint& point);
+[[nodiscard]] uint8_t blockUnder(const Grid& grid, float cellSize, const Transform& gridPose,
+                                 const Vec3& position, const Vec3& normal, const ContactPoint& point);
 
 }  // namespace scree

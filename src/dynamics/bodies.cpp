@@ -56,7 +56,8 @@ uint32_t addBody(World& world, const BodySettings& settings, const Transform& po
   const uint32_t bound = world.bodySlots.bound(), room = world.bodySlots.liveCount() + 1;
   if (room > kMaxBodies ||
       !world.bodySlots.reserve(1, world.poses, world.previousPoses, world.motions, world.masses, world.states,
-                               world.bodies, world.bodySettings, world.awake, world.changedBodies, world.island)) {
+                               world.bodies, world.bodySettings, world.awake, world.changedBodies,
+                               world.island)) {
     return kNone;
   }
   while (world.blocks.size() < 2 + room / kBlockSize) {
@@ -85,7 +86,8 @@ bool configureBody(World& world, uint32_t body, const BodySettings& settings) {
   const BodySettings old = world.bodySettings[body];
   // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): no padding, and -0 against 0 is a harmless change
   if (std::memcmp(&old, &settings, sizeof old) == 0) return true;
-  const bool refile = old.type != settings.type || old.enabled != settings.enabled || old.layer != settings.layer;
+  const bool refile =
+      old.type != settings.type || old.enabled != settings.enabled || old.layer != settings.layer;
   const uint32_t firstShape = world.bodies[body].firstShape;
   uint32_t count = 0;
   for (uint32_t shape = firstShape; refile && shape != kNone; shape = world.placements[shape].next) {
@@ -185,14 +187,16 @@ void steerKinematic(World& world, uint32_t body, float dt) {
     const Vec3 axis = Vec3(turn.x, turn.y, turn.z) * signOf(turn.w);
     const bool turns = target.rotation != pose.rotation;
     const float angle = turns ? 2.0f * arcTangent(length(axis), absOf(turn.w)) : 0.0f;
-    motion.linearVelocity = capped((toWorld(target, world.masses[body].center) - worldCenter(world, body)) / dt, kMaxSpeed);
+    motion.linearVelocity =
+        capped((toWorld(target, world.masses[body].center) - worldCenter(world, body)) / dt, kMaxSpeed);
     motion.angularVelocity = unitOr(axis, kZero) * (angle / dt);
     moving = turns || target.position != pose.position;
   } else if (orders == kBodyWalks) {
     BodyPose& previous = world.previousPoses[body];
     previous.step = world.stepCount;
     motion = {};
-    if ((flags & kBodyPlaced) == 0) motion.linearVelocity = capped((pose.position - previous.position) / dt, kMaxSpeed);
+    if ((flags & kBodyPlaced) == 0)
+      motion.linearVelocity = capped((pose.position - previous.position) / dt, kMaxSpeed);
     moving = true;
     forEachPair(world, body, [&](uint32_t pair, uint32_t /*other*/) {
       if (world.pairs[pair].kind != PairKind::Joint) world.pairs[pair].flags |= kPairStale;
@@ -235,7 +239,8 @@ void applyForce(World& world, uint32_t body, const Vec3& force, const Vec3* poin
   if (force != kZero || torque != kZero) wake(world, body);
 }
 
-void applyImpulse(World& world, uint32_t body, const Vec3& impulse, const Vec3* point, const Vec3& angularImpulse) {
+void applyImpulse(World& world, uint32_t body, const Vec3& impulse, const Vec3* point,
+                  const Vec3& angularImpulse) {
   if (!isDynamic(world, body)) return;
   const BodyMass& mass = currentMass(world, body);
   BodyMotion& motion = world.motions[body];

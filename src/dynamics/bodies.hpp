@@ -14,9 +14,9 @@ void removeBody(World& world, uint32_t body);
 void teleport(World& world, uint32_t body, const Transform& pose);
 /// Kinematic: arrives over the next step.
 void moveTo(World& world, uint32_t body, const Transform& pose);
-/// Kinematic, for characters: is there at once, and in the next step pushes as if it had come from where it was
-/// at the step before, unless it was teleported in between. Bulk reads blend the move.
-/// `groundId` is for `Body::groundId`.
+/// Kinematic, for characters: is there at once, and in the next step pushes as if it had come from where it
+/// was at the step before, unless it was teleported in between. Bulk reads blend the move. `groundId` is for
+/// `Body::groundId`.
 void walkTo(World& world, uint32_t body, const Vec3& position, uint32_t groundId = 0);
 
 /// These do nothing to a static body. Locked axes are dropped, and the speed is capped.
@@ -26,7 +26,8 @@ void setAngularVelocity(World& world, uint32_t body, const Vec3& velocity);
 
 /// Both do nothing unless the body is dynamic. `point` is in world space; null is the centre of mass.
 void applyForce(World& world, uint32_t body, const Vec3& force, const Vec3* point, const Vec3& torque);
-void applyImpulse(World& world, uint32_t body, const Vec3& impulse, const Vec3* point, const Vec3& angularImpulse);
+void applyImpulse(World& world, uint32_t body, const Vec3& impulse, const Vec3* point,
+                  const Vec3& angularImpulse);
 
 /// At the start of a step: turns a kinematic body's target or walk into a velocity, or ends the last one.
 void steerKinematic(World& world, uint32_t body, float dt);

@@ -10,8 +10,8 @@
 namespace scree {
 namespace {
 
-/// Contact recycling, after Box3D: a manifold serves until its bodies have moved this far between them, in m, or
-/// this share of the smaller shape. Meanwhile the solver keeps its separations up to date.
+/// Contact recycling, after Box3D: a manifold serves until its bodies have moved this far between them, in m,
+/// or this share of the smaller shape. Meanwhile the solver keeps its separations up to date.
 constexpr float kRecycleDistance = 0.01f;
 constexpr float kRecycleShare = 0.04f;
 /// Impulses carry over to a normal within about 30° of the last.
@@ -33,16 +33,19 @@ float combine(float a, float b, Combine ruleA, Combine ruleB) {
 /// Friction, static friction, restitution and the push speed, as a manifold holds them.
 [[gnu::noinline]] Float4 mix(const World& world, const Pair& pair, const Material& a) {
   const Material& b = world.shapes[pair.shapes[1]].settings.material;
-  const auto holding = [](const Material& m) { return m.staticFriction < 0.0f ? m.friction : m.staticFriction; };
+  const auto holding = [](const Material& m) {
+    return m.staticFriction < 0.0f ? m.friction : m.staticFriction;
+  };
   float push = kMaxPushSpeed;
   for (const uint32_t body : pair.bodies) {
     const BodySettings& settings = world.bodySettings[body];
     if (settings.type == BodyType::Dynamic) push = minOf(push, settings.maxDepenetrationSpeed);
   }
-  return minOf(Float4{combine(a.friction, b.friction, a.frictionCombine, b.frictionCombine),
-                      combine(holding(a), holding(b), a.frictionCombine, b.frictionCombine),
-                      combine(a.restitution, b.restitution, a.restitutionCombine, b.restitutionCombine), push},
-               splat(1e6f));
+  return minOf(
+      Float4{combine(a.friction, b.friction, a.frictionCombine, b.frictionCombine),
+             combine(holding(a), holding(b), a.frictionCombine, b.frictionCombine),
+             combine(a.restitution, b.restitution, a.restitutionCombine, b.restitutionCombine), push},
+      splat(1e6f));
 }
 
 /// The mean over a patch's points of the mix with each one's block.
@@ -51,8 +54,9 @@ float combine(float a, float b, Combine ruleA, Combine ruleB) {
   const Placement& placement = world.placements[pair.shapes[0]];
   Float4 sum{};
   for (uint32_t i = 0; i < patch.count; ++i) {
-    const uint8_t block = blockUnder(*voxels.grid, placement.geometry.radius, placement.pose,
-                                     world.placements[pair.shapes[1]].pose.position, patch.normal, patch.points[i]);
+    const uint8_t block =
+        blockUnder(*voxels.grid, placement.geometry.radius, placement.pose,
+                   world.placements[pair.shapes[1]].pose.position, patch.normal, patch.points[i]);
     const BlockMaterial own = blockMaterial(*voxels.grid, block);
     Material material = voxels.settings.material;
     if (own.friction >= 0.0f) material.friction = material.staticFriction = own.friction;
@@ -75,7 +79,8 @@ struct Impulses {
   Float4 normal{};
 };
 
-/// Each old point's impulse goes to the nearest new one, so that the total is kept whichever features changed.
+/// Each old point's impulse goes to the nearest new one, so that the total is kept whichever features
+/// changed.
 SCREE_INLINE Impulses carryOver(const Manifold& old, const Patch& patch) {
   Impulses carried;
   if (old.patch.count == 0 || dot(old.patch.normal, patch.normal) < kSimilarNormal) return carried;
@@ -89,7 +94,8 @@ SCREE_INLINE Impulses carryOver(const Manifold& old, const Patch& patch) {
   const ContactPoint* points = patch.points;
   const uint32_t last = patch.count - 1;
   const Vec3x4 positions =
-      transpose(load4(points), load4(points + 1), load4(points + (last < 2 ? last : 2)), load4(points + last)).xyz();
+      transpose(load4(points), load4(points + 1), load4(points + (last < 2 ? last : 2)), load4(points + last))
+          .xyz();
   for (uint32_t i = 0; i < old.patch.count; ++i) {
     const Vec3x4 offsets = positions - splat(old.patch.points[i].position);
     const Float4 squared = dot(offsets, offsets);
@@ -125,17 +131,20 @@ SCREE_INLINE bool isCentral(const World& world, const Pair& pair) {
   return (b.flags & kSimple) != 0 && ((a.flags & kSimple) != 0 || a.type != BodyType::Dynamic);
 }
 
-/// Whether a pair is tested ahead, where this step takes it, and so caught before it sinks in. That pays where one
-/// side cannot give way, and where they must rebound from the surface. A character is ahead already.
+/// Whether a pair is tested ahead, where this step takes it, and so caught before it sinks in. That pays
+/// where one side cannot give way, and where they must rebound from the surface. A character is ahead
+/// already.
 SCREE_INLINE bool looksAhead(const World& world, const Pair& pair) {
   const BodyState& first = world.states[pair.bodies[0]];
-  if (first.type != BodyType::Dynamic) return pair.kind == PairKind::Contact && (first.flags & kBodyWalks) == 0;
+  if (first.type != BodyType::Dynamic)
+    return pair.kind == PairKind::Contact && (first.flags & kBodyWalks) == 0;
   return world.placements[pair.shapes[0]].bouncy || world.placements[pair.shapes[1]].bouncy;
 }
 
 /// How the second body will move against the first in this step, as far as sweeps leave to contacts.
 SCREE_INLINE Vec3 approachOf(const World& world, const Pair& pair, float dt) {
-  const Vec3 motion = (world.motions[pair.bodies[1]].linearVelocity - world.motions[pair.bodies[0]].linearVelocity) * dt;
+  const Vec3 motion =
+      (world.motions[pair.bodies[1]].linearVelocity - world.motions[pair.bodies[0]].linearVelocity) * dt;
   const float reach = innerRadius(world.placements[pair.shapes[1]].geometry), distance = length(motion);
   return distance > kContactMargin ? motion * minOf(1.0f, 0.9f * reach / distance) : kZero;
 }
@@ -151,7 +160,8 @@ bool takeBack(Patch& patch, const Vec3& motion) {
   return meets && closing > 0.0f;
 }
 
-void findVoxelPatches(const World& world, const Pair& pair, const Vec3& approach, VoxelContact& contact, float& gap) {
+void findVoxelPatches(const World& world, const Pair& pair, const Vec3& approach, VoxelContact& contact,
+                      float& gap) {
   const Placement &a = world.placements[pair.shapes[0]], &b = world.placements[pair.shapes[1]];
   const Grid& grid = *world.shapes[pair.shapes[0]].grid;
   const Vec3 up = unitOr(kZero - world.settings.gravity, kZero);
@@ -191,7 +201,8 @@ void findVoxelPatches(const World& world, const Pair& pair, const Vec3& approach
     if (old.patch.count == 0) break;
     uint32_t nearest = 0;
     for (uint32_t i = 1; i < contact.count; ++i) {
-      if (dot(contact.patches[i].normal - contact.patches[nearest].normal, old.patch.normal) > 0.0f) nearest = i;
+      if (dot(contact.patches[i].normal - contact.patches[nearest].normal, old.patch.normal) > 0.0f)
+        nearest = i;
     }
     const Impulses carried = carryOver(old, contact.patches[nearest]);
     impulses[nearest].friction += carried.friction;
@@ -228,7 +239,8 @@ SCREE_INLINE bool updateConvexContact(World& world, Pair& pair, const Vec3& appr
   }
   if (patch.count == 0) {
     if (approach == kZero || gap > length(approach)) return false;
-    collideConvex(a.geometry, a.pose, b.geometry, {b.pose.position + approach, b.pose.rotation}, kContactMargin, patch);
+    collideConvex(a.geometry, a.pose, b.geometry, {b.pose.position + approach, b.pose.rotation},
+                  kContactMargin, patch);
     if (patch.count == 0 || !takeBack(patch, approach)) return false;
   }
   if (central) keepDeepestPoint(patch);
@@ -236,7 +248,8 @@ SCREE_INLINE bool updateConvexContact(World& world, Pair& pair, const Vec3& appr
   const Vec3 center = centerOf(world, b);
   shiftPoints(patch, b.pose.position - center);
   Manifold& manifold = world.manifolds[pair.data];
-  fill(manifold, patch, center - centerOf(world, a), (pair.flags & kFound) != 0 ? carryOver(manifold, patch) : Impulses{});
+  fill(manifold, patch, center - centerOf(world, a),
+       (pair.flags & kFound) != 0 ? carryOver(manifold, patch) : Impulses{});
   if ((pair.flags & kMaterialStale) != 0) {
     store4(&manifold.friction, mix(world, pair, world.shapes[pair.shapes[0]].settings.material));
     pair.flags &= ~kMaterialStale;
@@ -261,7 +274,8 @@ void testSolids(World& world, PairList& list, float dt) {
   }
 }
 
-/// Whether a new contact wakes the side that sleeps. Something that does not move must have been put well inside it.
+/// Whether a new contact wakes the side that sleeps. Something that does not move must have been put well
+/// inside it.
 bool disturbs(const World& world, const Pair& pair) {
   bool placed = false;
   for (const uint32_t body : pair.bodies) {
@@ -279,14 +293,16 @@ bool disturbs(const World& world, const Pair& pair) {
 }  // namespace
 
 void updateContact(World& world, Pair& pair, float dt) {
-  const Geometry &a = world.placements[pair.shapes[0]].geometry, &b = world.placements[pair.shapes[1]].geometry;
+  const Geometry &a = world.placements[pair.shapes[0]].geometry,
+                 &b = world.placements[pair.shapes[1]].geometry;
   const bool ahead = looksAhead(world, pair);
   const Vec3 approach = ahead ? approachOf(world, pair, dt) : kZero;
   pair.flags &= ~(kPairStale | kNeedsRoom);
   float gap = 0.0f;
   const bool underfoot = world.states[pair.bodies[0]].type == BodyType::Kinematic &&
                          world.bodies[pair.bodies[0]].groundId == world.placements[pair.shapes[1]].id;
-  const bool found = !underfoot && (a.kind == ShapeKind::Voxels ? updateVoxelContact(world, pair, approach, gap)
+  const bool found =
+      !underfoot && (a.kind == ShapeKind::Voxels ? updateVoxelContact(world, pair, approach, gap)
                                                  : updateConvexContact(world, pair, approach, gap));
   if (found) {
     pair.flags |= kFound;
@@ -300,7 +316,8 @@ void updateContact(World& world, Pair& pair, float dt) {
 
 bool updateContacts(World& world, float dt) {
   const uint32_t blocks = world.awakeBlockCount();
-  parallelFor(blocks, world.isBusy(), [&](uint32_t block) { testSolids(world, world.blocks[block + 1].solids, dt); });
+  parallelFor(blocks, world.isBusy(),
+              [&](uint32_t block) { testSolids(world, world.blocks[block + 1].solids, dt); });
   testSolids(world, world.blocks[0].solids, dt);
 
   bool roomy = true;

@@ -37,7 +37,8 @@ uint32_t countTouchingPoints(const World& world, const Pair& pair) {
   return count;
 }
 
-/// A contact's older shape comes first, so that its events agree even if the pair's sides are swapped in between.
+/// A contact's older shape comes first, so that its events agree even if the pair's sides are swapped in
+/// between.
 void record(World& world, const Pair& pair, Phase phase) {
   const bool contact = pair.kind != PairKind::Trigger;
   const uint32_t ids[2] = {world.placements[pair.shapes[0]].id, world.placements[pair.shapes[1]].id};
@@ -54,8 +55,9 @@ void record(World& world, const Pair& pair, Phase phase) {
     const Patch& patch = manifold.patch;
     for (uint32_t i = 0; i < patch.count; ++i) {
       if (!isTouchingPoint(manifold, i)) continue;
-      world.eventPoints.push({center + patch.points[i].position, first == 0 ? patch.normal : kZero - patch.normal,
-                              manifold.stepImpulses[i], patch.points[i].separation});
+      world.eventPoints.push({center + patch.points[i].position,
+                              first == 0 ? patch.normal : kZero - patch.normal, manifold.stepImpulses[i],
+                              patch.points[i].separation});
       ++event.pointCount;
     }
   });
@@ -69,7 +71,8 @@ bool recordContact(World& world, uint32_t index) {
   Pair& pair = world.pairs[index];
   const bool wasTouching = (pair.flags & kTouching) != 0;
   if (pair.kind != PairKind::Contact && pair.kind != PairKind::Sensed) return true;
-  if (!wasTouching && ((pair.flags & kFound) == 0 || (layersOf(world, pair) & world.settings.contactLayers) == 0)) {
+  if (!wasTouching &&
+      ((pair.flags & kFound) == 0 || (layersOf(world, pair) & world.settings.contactLayers) == 0)) {
     return true;
   }
   const uint32_t points = countTouchingPoints(world, pair);

@@ -2,8 +2,8 @@
 
 #include "dynamics/world.hpp"
 
-// Events are recorded during a step and delivered after it. What returns false ran out of memory; an enter that
-// could not be recorded is found again by the next step.
+// Events are recorded during a step and delivered after it. What returns false ran out of memory; an enter
+// that could not be recorded is found again by the next step.
 namespace scree {
 
 /// Marks a pair as touching, and records its enter if anyone listens.

@@ -19,7 +19,9 @@ void reviewBodies(World& world, uint32_t body0, uint32_t body1) {
   wake(world, body0);
   wake(world, body1);
   // The side that moves has the fewer pairs, as a rule.
-  reviewPairs(world, world.states[body1].type > world.states[body0].type || body0 == kWorldBody ? body1 : body0, kNone);
+  reviewPairs(world,
+              world.states[body1].type > world.states[body0].type || body0 == kWorldBody ? body1 : body0,
+              kNone);
 }
 
 }  // namespace

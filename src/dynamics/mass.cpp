@@ -23,14 +23,16 @@ Solid solidOf(const Geometry& geometry) {
   // A cylinder and two half spheres; a sphere is a capsule of no height.
   const float r = geometry.radius, h = geometry.half.y, total = 2.0f * h + (4.0f / 3.0f) * r;
   const float tube = h > 0.0f ? 2.0f * h / total : 0.0f, caps = 1.0f - tube;
-  const float across = tube * (squares.y / 3.0f + 0.25f * r * r) + caps * (0.4f * r * r + squares.y + 0.75f * h * r);
+  const float across =
+      tube * (squares.y / 3.0f + 0.25f * r * r) + caps * (0.4f * r * r + squares.y + 0.75f * h * r);
   return {kPi * r * r * total, {across, tube * 0.5f * r * r + caps * (0.4f * r * r), across}};
 }
 
 /// The cosine and sine of the turn, of at most 45°, that makes [[a, b], [b, c]] diagonal.
 void diagonalTurn(float a, float b, float c, float& cosine, float& sine) {
   const float half = 0.5f * (a - c);
-  const float tangent = b == 0.0f ? 0.0f : signOf(half) * b / (absOf(half) + sqrtOf(half * half + b * b) + 1e-30f);
+  const float tangent =
+      b == 0.0f ? 0.0f : signOf(half) * b / (absOf(half) + sqrtOf(half * half + b * b) + 1e-30f);
   cosine = 1.0f / sqrtOf(1.0f + tangent * tangent);
   sine = tangent * cosine;
 }
@@ -69,9 +71,11 @@ void weigh(const World& world, uint32_t body, BodyMass& mass) {
   for (uint32_t shape = first; shape != kNone; shape = world.placements[shape].next) {
     const float weight = weightOf(world.shapes[shape]);
     total += weight;
-    if (weight > 0.0f) centroid += (world.shapes[shape].settings.local.position - centroid) * (weight / total);
+    if (weight > 0.0f)
+      centroid += (world.shapes[shape].settings.local.position - centroid) * (weight / total);
   }
-  mass.mass = clampOf(settings.mass > 0.0f ? settings.mass : (total > 1e-15f ? total : 1.0f), kMinMass, kMaxMass);
+  mass.mass =
+      clampOf(settings.mass > 0.0f ? settings.mass : (total > 1e-15f ? total : 1.0f), kMinMass, kMaxMass);
   mass.center = settings.hasCenterOfMass != 0 ? settings.centerOfMass : centroid;
   mass.inertia = settings.inertia;
   if (settings.hasInertia != 0) return;
@@ -138,7 +142,8 @@ const BodyMass& currentMass(World& world, uint32_t body) {
   for (int axis = 0; axis < 3; ++axis) {
     const float moment = at(mass.inertia, axis);
     at(mass.inverseMass, axis) = ((settings.locks >> axis) & 1) != 0 ? 0.0f : 1.0f / mass.mass;
-    at(mass.inertiaScale, axis) = moment > 0.0f && turnLocks != 7 ? 1.0f / sqrtOf(maxOf(moment, 1e-24f)) : 0.0f;
+    at(mass.inertiaScale, axis) =
+        moment > 0.0f && turnLocks != 7 ? 1.0f / sqrtOf(maxOf(moment, 1e-24f)) : 0.0f;
   }
   mass.gravityScale = settings.gravityScale;
   const bool turnsFreely = round || world.bodies[body].jointCount > 0;
@@ -172,10 +177,14 @@ Mat3 inertiaFactor(const World& world, uint32_t body) {
   const Mat3 frame = factor;
   const float most = maxOf(largest(mass.inertia), 1e-24f);
   Vec3 moments = mass.inertia / most;
-  for (int axis = 0; axis < 3; ++axis) at(moments, axis) = at(moments, axis) > 0.0f ? at(moments, axis) : 1e10f;
-  const auto entry = [&](const Vec3& u, const Vec3& v) { return dot(unrotate(frame, u), moments * unrotate(frame, v)); };
+  for (int axis = 0; axis < 3; ++axis)
+    at(moments, axis) = at(moments, axis) > 0.0f ? at(moments, axis) : 1e10f;
+  const auto entry = [&](const Vec3& u, const Vec3& v) {
+    return dot(unrotate(frame, u), moments * unrotate(frame, v));
+  };
   const uint32_t free = ~world.bodySettings[body].locks >> 3 & 7;
-  const Vec3 u = alongAxis(__builtin_ctz(free), 1.0f), v = alongAxis(__builtin_ctz((free & (free - 1)) | 8), 1.0f);
+  const Vec3 u = alongAxis(__builtin_ctz(free), 1.0f),
+             v = alongAxis(__builtin_ctz((free & (free - 1)) | 8), 1.0f);
   float cosine = 1.0f, sine = 0.0f;
   diagonalTurn(entry(u, u), entry(u, v), entry(v, v), cosine, sine);
   factor = {cosine * u + sine * v, cosine * v - sine * u, kZero};

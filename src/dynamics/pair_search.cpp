@@ -8,8 +8,8 @@ namespace scree {
 namespace {
 
 constexpr uint32_t kBatchSize = 64;
-/// Pairs grow with the square of a crowd: 10,000 shapes at one point would have 50 million. So a shape with this
-/// many others sunk into it makes no new pairs with what moves.
+/// Pairs grow with the square of a crowd: 10,000 shapes at one point would have 50 million. So a shape with
+/// this many others sunk into it makes no new pairs with what moves.
 constexpr uint32_t kCrowd = 512;
 
 /// Whatever the tree's shape, the answer is the same.
@@ -46,7 +46,8 @@ void PairSearch::search(const World& world, uint32_t first, Batch& batch) {
     const auto consider = [&](uint32_t other) {
       const Proxy& met = broadPhase.proxies[other];
       // Of two searchers, the one with the higher index makes the pair.
-      if ((met.searching && other >= shape) || met.body == proxy.body || ((mask >> met.layer) & 1) == 0) return true;
+      if ((met.searching && other >= shape) || met.body == proxy.body || ((mask >> met.layer) & 1) == 0)
+        return true;
       uint32_t shapes[2] = {shape, other};
       if (world.pairSet.contains(shape, other) || classify(world, shapes) == PairKind::Free) return true;
       if (count < capacity) found[count] = {shape, other};
@@ -67,7 +68,8 @@ void PairSearch::search(const World& world, uint32_t first, Batch& batch) {
       });
     }
     if (count <= capacity && count > start + 1) {
-      sort(found + start, count - start, [](const Candidate& a, const Candidate& b) { return a.other < b.other; });
+      sort(found + start, count - start,
+           [](const Candidate& a, const Candidate& b) { return a.other < b.other; });
     }
   }
   batch.count = count;
@@ -86,7 +88,8 @@ bool PairSearch::run(World& world) {
   uint32_t wanted = 0;
   const uint32_t present = broadPhase.planes.empty() ? broadPhase.layers[0] | broadPhase.layers[1] : kNone;
   for (uint32_t layer = 0; layer < kLayerCount; ++layer) {
-    if (((present >> layer) & 1) != 0 && (world.layerMasks[layer] & broadPhase.layers[1]) != 0) wanted |= 1u << layer;
+    if (((present >> layer) & 1) != 0 && (world.layerMasks[layer] & broadPhase.layers[1]) != 0)
+      wanted |= 1u << layer;
   }
   broadPhase.trees[0].refresh();
   for (const uint32_t shape : broadPhase.searchers) {

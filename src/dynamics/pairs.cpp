@@ -39,7 +39,8 @@ void detach(World& world, const Pair& pair) {
   for (uint32_t side = 0; side < 2; ++side) {
     const uint32_t next = pair.next[side], previous = pair.previous[side];
     if (next != kNone) world.pairs[next / 2].previous[next & 1] = previous;
-    (previous != kNone ? world.pairs[previous / 2].next[previous & 1] : world.bodies[pair.bodies[side]].firstEnd) = next;
+    (previous != kNone ? world.pairs[previous / 2].next[previous & 1]
+                       : world.bodies[pair.bodies[side]].firstEnd) = next;
   }
 }
 
@@ -84,7 +85,9 @@ void countJoint(World& world, const Pair& pair, int change) {
 }
 
 /// Which side's block tests a pair: an awake dynamic one before an awake kinematic one.
-uint32_t claimOf(const BodyState& state) { return state.slot == kNone ? 0 : static_cast<uint32_t>(state.type); }
+uint32_t claimOf(const BodyState& state) {
+  return state.slot == kNone ? 0 : static_cast<uint32_t>(state.type);
+}
 
 void reviewJoint(World& world, Pair& pair) {
   unlink(world, pair);
@@ -238,11 +241,13 @@ void unlink(World& world, Pair& pair) {
 
 void markStale(World& world, Pair& pair) {
   pair.flags |= kPairStale;
-  if (pair.home == kNone) markChanged(world, pair.bodies[world.states[pair.bodies[1]].type == BodyType::Static ? 0 : 1]);
+  if (pair.home == kNone)
+    markChanged(world, pair.bodies[world.states[pair.bodies[1]].type == BodyType::Static ? 0 : 1]);
 }
 
 void reviewPairs(World& world, uint32_t body, uint32_t shape) {
-  // A change of type leaves colours on a body that may hold none, so joints let go before any takes a new one.
+  // A change of type leaves colours on a body that may hold none, so joints let go before any takes a new
+  // one.
   if (shape == kNone && world.bodies[body].jointCount > 0) {
     forEachPair(world, body, [&](uint32_t index, uint32_t /*other*/) {
       if (world.pairs[index].kind == PairKind::Joint) unlink(world, world.pairs[index]);

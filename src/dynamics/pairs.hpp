@@ -5,7 +5,8 @@
 // The life of pairs. Only making one and listing it can run out of memory.
 namespace scree {
 
-/// What two filed shapes are to each other, or `Free` if nothing. Puts them in the order that the kind asks for.
+/// What two filed shapes are to each other, or `Free` if nothing. Puts them in the order that the kind asks
+/// for.
 [[nodiscard]] PairKind classify(const World& world, uint32_t (&shapes)[2]);
 
 /// Makes the pair of two shapes that `classify` accepts.

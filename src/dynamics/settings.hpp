@@ -57,8 +57,9 @@ struct ShapeSettings {
 
 enum class JointType : uint32_t { Fixed, Ball, Hinge, Spring };
 
-/// Side 0 is the API's `a` and side 1 its `b`. A hinge turns about the x axis of both frames. Its angle, speed
-/// and motor count the turn of side 1 against side 0; to the world, pass the body as side 1 to count its own turn.
+/// Side 0 is the API's `a` and side 1 its `b`. A hinge turns about the x axis of both frames. Its angle,
+/// speed and motor count the turn of side 1 against side 0; to the world, pass the body as side 1 to count
+/// its own turn.
 struct JointSettings {
   JointType type = JointType::Fixed;
   /// In each body's own frame; in world space for the world. They coincide at rest.
@@ -90,7 +91,8 @@ struct SceneSettings {
   uint32_t sleep = 1;
   uint32_t triggersMeetTriggers = 0;
   /// A pair's events are recorded if a side's layer is in the mask. Enters and exits are recorded together,
-  /// under `...Layers`, which must include `...StayLayers`. Contact points are recorded with enters and stays.
+  /// under `...Layers`, which must include `...StayLayers`. Contact points are recorded with enters and
+  /// stays.
   uint32_t triggerLayers = 0;
   uint32_t triggerStayLayers = 0;
   uint32_t contactLayers = 0;

@@ -102,7 +102,8 @@ void fileShape(World& world, uint32_t shape) {
 uint32_t addShape(World& world, uint32_t body, const ShapeSettings& settings) {
   BroadPhase& broadPhase = world.broadPhase;
   if (world.nextShapeId == kNone ||
-      !world.shapeSlots.reserve(1, world.placements, world.shapes, broadPhase.proxies, broadPhase.searchers) ||
+      !world.shapeSlots.reserve(1, world.placements, world.shapes, broadPhase.proxies,
+                                broadPhase.searchers) ||
       !reserveFiling(world, settings.geometry.kind, world.states[body].type, 1)) {
     return kNone;
   }
@@ -126,7 +127,8 @@ uint32_t addShape(World& world, uint32_t body, const ShapeSettings& settings) {
   fileShape(world, shape);
   if (!placement.isTrigger) wake(world, body);
   // The centre of mass may have moved, and contact points are kept relative to it.
-  if (world.states[body].type == BodyType::Dynamic) reviewPairs(world, body, owner.firstEnd != kNone ? kNone : shape);
+  if (world.states[body].type == BodyType::Dynamic)
+    reviewPairs(world, body, owner.firstEnd != kNone ? kNone : shape);
   return shape;
 }
 
@@ -147,7 +149,9 @@ void removeShape(World& world, uint32_t shape) {
   Placement& placement = world.placements[shape];
   const uint32_t body = placement.body, previous = world.shapes[shape].previous;
   world.broadPhase.remove(shape);
-  reviewPairs(world, body, world.states[body].type == BodyType::Dynamic && world.bodies[body].firstEnd != kNone ? kNone : shape);
+  reviewPairs(
+      world, body,
+      world.states[body].type == BodyType::Dynamic && world.bodies[body].firstEnd != kNone ? kNone : shape);
   Body& owner = world.bodies[body];
   (previous != kNone ? world.placements[previous].next : owner.firstShape) = placement.next;
   (placement.next != kNone ? world.shapes[placement.next].previous : owner.lastShape) = previous;
@@ -164,7 +168,8 @@ void gridEdited(World& world, uint32_t shape, const CellRange& changed, bool wak
   placeShape(world, shape);
   if (world.states[placement.body].type != BodyType::Static) {
     markMassStale(world, placement.body);
-    forEachPairOfShape(world, shape, [&](uint32_t pair, uint32_t /*other*/) { markStale(world, world.pairs[pair]); });
+    forEachPairOfShape(world, shape,
+                       [&](uint32_t pair, uint32_t /*other*/) { markStale(world, world.pairs[pair]); });
   }
   if (changed.empty() || world.bodies[placement.body].firstEnd == kNone) return;
 

@@ -3,7 +3,8 @@
 namespace scree {
 namespace {
 
-/// After a search that found a restless body, the next waits this long, in s: a large pile is not walked every step.
+/// After a search that found a restless body, the next waits this long, in s: a large pile is not walked
+/// every step.
 constexpr float kSearchPause = 0.1f;
 
 bool isLinked(const World& world, uint32_t pair) { return (world.pairs[pair].flags & kLinked) != 0; }
@@ -15,8 +16,8 @@ void enterAwakeList(World& world, uint32_t body) {
   markChanged(world, body);
 }
 
-/// Appends the island of an awake dynamic body to `World::island`, marked as visited. Unless `whole`, it gives
-/// up and returns false at the first sign that the island is not at rest.
+/// Appends the island of an awake dynamic body to `World::island`, marked as visited. Unless `whole`, it
+/// gives up and returns false at the first sign that the island is not at rest.
 bool gatherIsland(World& world, uint32_t seed, bool whole) {
   uint32_t next = world.island.size();
   world.island.push(seed);
@@ -105,11 +106,13 @@ void sleepRestingIslands(World& world, float dt) {
   world.sleepDelay = maxOf(0.0f, world.sleepDelay - dt);
   if (world.sleepDelay > 0.0f) return;
   for (const uint32_t body : world.awake) {
-    if (world.motions[body].restTime < kTimeToSleep || (world.states[body].flags & kBodyVisited) != 0) continue;
+    if (world.motions[body].restTime < kTimeToSleep || (world.states[body].flags & kBodyVisited) != 0)
+      continue;
     const uint32_t first = world.island.size();
     if (gatherIsland(world, body, false)) continue;
     world.sleepDelay = kSearchPause;
-    for (uint32_t i = first; i < world.island.size(); ++i) world.states[world.island[i]].flags |= kBodyRestless;
+    for (uint32_t i = first; i < world.island.size(); ++i)
+      world.states[world.island[i]].flags |= kBodyRestless;
   }
   sleepGathered(world);
 }

@@ -37,8 +37,10 @@ float freeDistance(const Geometry& convex, const Transform& pose, const Vec3& di
   CastHit hit;
   if (!castConvex(shrunk, pose, direction, limit, target, targetPose, hit)) return limit;
   const float closing = -dot(hit.normal, direction);
-  if (!hit.inside && hit.distance * closing > kContactMargin + skin) return hit.distance - minOf(skin / closing, 4.0f * skin);
-  // The solver had this contact already, and may know of a turn that the sweep does not. So only the core is held back.
+  if (!hit.inside && hit.distance * closing > kContactMargin + skin)
+    return hit.distance - minOf(skin / closing, 4.0f * skin);
+  // The solver had this contact already, and may know of a turn that the sweep does not. So only the core is
+  // held back.
   for (float core = 0.25f * inner; core > 0.01f * inner; core *= 0.25f) {
     if (!castConvex(makeSphere(core), pose, direction, limit, target, targetPose, hit)) return limit;
     if (!hit.inside) return hit.distance;
@@ -46,41 +48,45 @@ float freeDistance(const Geometry& convex, const Transform& pose, const Vec3& di
   return limit;
 }
 
-using Measure = Callback<float(const Transform& pose, const Vec3& direction, float limit, const Geometry& target,
-                               const Transform& targetPose)>;
+using Measure = Callback<float(const Transform& pose, const Vec3& direction, float limit,
+                               const Geometry& target, const Transform& targetPose)>;
 
 /// The least that `measure` gives for the target, or for the boxes of its voxels, as a share of the path.
-float sweep(const World& world, const Geometry& convex, const Path& path, uint32_t target, const Transform& targetPose,
-            Measure measure) {
+float sweep(const World& world, const Geometry& convex, const Path& path, uint32_t target,
+            const Transform& targetPose, Measure measure) {
   const float total = length(path.motion);
   if (total < 1e-6f) return 1.0f;
   const Geometry& geometry = world.placements[target].geometry;
   const Vec3 direction = path.motion / total;
-  if (geometry.kind != ShapeKind::Voxels) return measure(path.start, direction, total, geometry, targetPose) / total;
+  if (geometry.kind != ShapeKind::Voxels)
+    return measure(path.start, direction, total, geometry, targetPose) / total;
   const float size = geometry.radius;
   const GridPose local = toGrid(targetPose, size, path.start);
   const Vec3 along = unrotate(targetPose.rotation, direction);
   const Aabb bounds = boundsOf(convex, local.pose);
   float limit = total;
-  forEachBoxAlong(*world.shapes[target].grid, {bounds.min / size, bounds.max / size}, along, total / size, local.origin,
-                  nullptr, [&](const Aabb& box) {
-                    limit = measure(local.pose, along, limit, makeBox(halfOf(box) * size), {centerOf(box) * size, kIdentity});
+  forEachBoxAlong(*world.shapes[target].grid, {bounds.min / size, bounds.max / size}, along, total / size,
+                  local.origin, nullptr, [&](const Aabb& box) {
+                    limit = measure(local.pose, along, limit, makeBox(halfOf(box) * size),
+                                    {centerOf(box) * size, kIdentity});
                     return limit / size;
                   });
   return limit / total;
 }
 
 /// The share of its path that a solid shape can go, if it collides with `target` at all.
-float freeShare(const World& world, uint32_t shape, const Path& path, uint32_t target, const Transform& targetPose) {
+float freeShare(const World& world, uint32_t shape, const Path& path, uint32_t target,
+                const Transform& targetPose) {
   uint32_t shapes[2] = {shape, target};
-  if (world.placements[target].body == world.placements[shape].body || classify(world, shapes) != PairKind::Contact) {
+  if (world.placements[target].body == world.placements[shape].body ||
+      classify(world, shapes) != PairKind::Contact) {
     return 1.0f;
   }
   const Geometry& convex = world.placements[shape].geometry;
-  return sweep(world, convex, path, target, targetPose,
-               [&](const Transform& pose, const Vec3& direction, float limit, const Geometry& geometry, const Transform& at) {
-                 return freeDistance(convex, pose, direction, limit, geometry, at);
-               });
+  return sweep(
+      world, convex, path, target, targetPose,
+      [&](const Transform& pose, const Vec3& direction, float limit, const Geometry& geometry,
+          const Transform& at) { return freeDistance(convex, pose, direction, limit, geometry, at); });
 }
 
 /// Takes a body back along its last step.
@@ -111,7 +117,8 @@ void sweepAgainstStatics(World& world, uint32_t body, float dt) {
       return true;
     };
     for (const uint32_t plane : broadPhase.planes) consider(plane);
-    broadPhase.trees[0].overlap(placement.offset ? widened(reach, world.motions[body].travel) : reach, consider);
+    broadPhase.trees[0].overlap(placement.offset ? widened(reach, world.motions[body].travel) : reach,
+                                consider);
   }
   if (share >= 1.0f) return;
   rewind(world, body, share);
@@ -133,20 +140,21 @@ void sweepAgainstMoving(World& world, uint32_t body) {
     if (placement.isTrigger) continue;
     const Path path = pathOf(world, shape);
     const Aabb reach = swept(boundsOf(placement.geometry, path.start), path.motion);
-    world.broadPhase.overlap(reach, world.layerMasks[placement.layer] & world.broadPhase.layers[1], [&](uint32_t target) {
-      const BodyState& state = world.states[world.placements[target].body];
-      if (state.type == BodyType::Static) return;
-      // A slow body is met where it ended, and a fast or kinematic one on its way.
-      const bool onTheWay = (state.flags & kBodyFast) != 0 || state.type == BodyType::Kinematic;
-      const Path other = onTheWay ? pathOf(world, target) : Path{world.placements[target].pose, kZero};
-      const Path relative{path.start, path.motion - other.motion};
-      if (length(relative.motion) <= 0.5f * innerRadius(placement.geometry)) return;
-      const float free = freeShare(world, shape, relative, target, other.start);
-      if (free >= 1.0f || free > share || (free == share && target > struck)) return;
-      share = free;
-      struck = target;
-      carried = state.type == BodyType::Kinematic ? other.motion * (1.0f - free) : kZero;
-    });
+    world.broadPhase.overlap(
+        reach, world.layerMasks[placement.layer] & world.broadPhase.layers[1], [&](uint32_t target) {
+          const BodyState& state = world.states[world.placements[target].body];
+          if (state.type == BodyType::Static) return;
+          // A slow body is met where it ended, and a fast or kinematic one on its way.
+          const bool onTheWay = (state.flags & kBodyFast) != 0 || state.type == BodyType::Kinematic;
+          const Path other = onTheWay ? pathOf(world, target) : Path{world.placements[target].pose, kZero};
+          const Path relative{path.start, path.motion - other.motion};
+          if (length(relative.motion) <= 0.5f * innerRadius(placement.geometry)) return;
+          const float free = freeShare(world, shape, relative, target, other.start);
+          if (free >= 1.0f || free > share || (free == share && target > struck)) return;
+          share = free;
+          struck = target;
+          carried = state.type == BodyType::Kinematic ? other.motion * (1.0f - free) : kZero;
+        });
   }
   if (struck == kNone) return;
   rewind(world, body, share);
@@ -164,7 +172,8 @@ bool sweptInto(const World& world, uint32_t shape, uint32_t other) {
   const Path path = pathOf(world, shape), otherPath = pathOf(world, other);
   bool met = false;
   sweep(world, convex, {path.start, path.motion - otherPath.motion}, other, otherPath.start,
-        [&](const Transform& pose, const Vec3& direction, float limit, const Geometry& target, const Transform& at) {
+        [&](const Transform& pose, const Vec3& direction, float limit, const Geometry& target,
+            const Transform& at) {
           CastHit hit;
           met = met || (castConvex(convex, pose, direction, limit, target, at, hit) && !hit.inside);
           return limit;

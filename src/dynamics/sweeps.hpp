@@ -2,12 +2,13 @@
 
 #include "dynamics/world.hpp"
 
-// Continuous collision. A body that would pass into something within a step is stopped where it touches and keeps
-// its velocity; the next step's contact does the rest. Sweeps follow each shape's centre, without turning.
+// Continuous collision. A body that would pass into something within a step is stopped where it touches and
+// keeps its velocity; the next step's contact does the rest. Sweeps follow each shape's centre, without
+// turning.
 namespace scree {
 
-/// Stops a fast body, whose poses are set but whose shapes are not yet placed, at the first shape that does not move.
-/// Safe on many threads; the static tree must be fresh.
+/// Stops a fast body, whose poses are set but whose shapes are not yet placed, at the first shape that does
+/// not move. Safe on many threads; the static tree must be fresh.
 void sweepAgainstStatics(World& world, uint32_t body, float dt);
 
 /// Stops a `continuous` body at the first moving shape, after all have taken their new poses.

@@ -19,9 +19,11 @@ constexpr float kTouchGap = 1e-6f;
   const GridPose local = toGrid(voxels.pose, size, convex.pose);
   const float border = minOf(size, kContactMargin);
   float gap = border;
-  const CellRange range = cellsUnder(widened(boundsOf(convex.geometry, local.pose), border), local.origin, size);
+  const CellRange range =
+      cellsUnder(widened(boundsOf(convex.geometry, local.pose), border), local.origin, size);
   forEachBox(grid, range, local.origin, nullptr, [&](const Aabb& box) {
-    gap = minOf(gap, gapBetween(convex.geometry, local.pose, makeBox(halfOf(box) * size), {centerOf(box) * size, kIdentity}));
+    gap = minOf(gap, gapBetween(convex.geometry, local.pose, makeBox(halfOf(box) * size),
+                                {centerOf(box) * size, kIdentity}));
     return gap > kTouchGap;
   });
   return gap;
@@ -41,7 +43,8 @@ void testTrigger(World& world, Pair& pair) {
   }
   // What passed right through is inside for this one step.
   const bool fast = ((world.states[a.body].flags | world.states[b.body].flags) & kBodyFast) != 0;
-  if (fast && (pair.flags & kTouching) == 0 && sweptInto(world, shape, other)) pair.flags |= kFound | kPairStale;
+  if (fast && (pair.flags & kTouching) == 0 && sweptInto(world, shape, other))
+    pair.flags |= kFound | kPairStale;
 }
 
 void testList(World& world, PairList& list) {
@@ -70,7 +73,8 @@ bool updateTriggers(World& world) {
   const uint32_t blocks = world.awakeBlockCount();
   uint32_t pairs = 0;
   for (uint32_t block = 1; block <= blocks; ++block) pairs += world.blocks[block].triggers.pairs.size();
-  parallelFor(blocks, pairs > 512, [&](uint32_t block) { testList(world, world.blocks[block + 1].triggers); });
+  parallelFor(blocks, pairs > 512,
+              [&](uint32_t block) { testList(world, world.blocks[block + 1].triggers); });
   testList(world, world.blocks[0].triggers);
 
   for (uint32_t block = 0; block <= blocks; ++block) {

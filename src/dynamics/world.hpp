@@ -115,7 +115,8 @@ struct Body {
   uint32_t jointCount = 0;
   /// The smallest inner radius of its shapes, in m.
   float thickness = kHuge;
-  /// A character's: the id of the shape that it stands on, or zero. It has no contact with that, so as not to press it.
+  /// A character's: the id of the shape that it stands on, or zero. It has no contact with that, so as not to
+  /// press it.
   uint32_t groundId = 0;
   Transform target;
 };
@@ -304,7 +305,8 @@ struct World {
   Array<Joint> joints;
   uint32_t contactCount = 0;
 
-  /// Block 0 holds pairs with no awake side that need one test; block n + 1 is for awake slots from n * kBlockSize.
+  /// Block 0 holds pairs with no awake side that need one test; block n + 1 is for awake slots from n *
+  /// kBlockSize.
   Array<Block> blocks;
 
   /// Pairs that are `kTouching`: triggers, then contacts.
@@ -319,7 +321,9 @@ struct World {
   ~World();
 
   /// A home is a block's index times two, plus one for its triggers.
-  PairList& listOf(uint32_t home) { return (home & 1) != 0 ? blocks[home / 2].triggers : blocks[home / 2].solids; }
+  PairList& listOf(uint32_t home) {
+    return (home & 1) != 0 ? blocks[home / 2].triggers : blocks[home / 2].solids;
+  }
   [[nodiscard]] uint32_t awakeBlockCount() const { return (awake.size() + kBlockSize - 1) / kBlockSize; }
   /// Whether there is enough awake for threads to pay.
   [[nodiscard]] bool isBusy() const { return awake.size() > 2 * kBlockSize; }

@@ -49,7 +49,9 @@ SCREE_INLINE uint32_t laneBits(Mask4 mask) { return static_cast<uint32_t>(_mm_mo
 #else
 SCREE_INLINE Float4 minOf(Float4 a, Float4 b) { return select(b < a, b, a); }
 SCREE_INLINE Float4 maxOf(Float4 a, Float4 b) { return select(a < b, b, a); }
-SCREE_INLINE Float4 sqrtOf(Float4 a) { return Float4{sqrtOf(a[0]), sqrtOf(a[1]), sqrtOf(a[2]), sqrtOf(a[3])}; }
+SCREE_INLINE Float4 sqrtOf(Float4 a) {
+  return Float4{sqrtOf(a[0]), sqrtOf(a[1]), sqrtOf(a[2]), sqrtOf(a[3])};
+}
 SCREE_INLINE uint32_t laneBits(Mask4 mask) {
   return static_cast<uint32_t>((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
 }

@@ -50,7 +50,8 @@ struct Pen {
       const Vec3 side = alongAxis(part & 2, radius), end(0.0f, sign * halfHeight, 0.0f);
       arc(end, side, {0.0f, sign * radius, 0.0f});
       if (halfHeight > 0.0f) line(side * sign + end, side * sign - end);
-      if (halfHeight > 0.0f || sign > 0.0f) arc(end, {radius, 0.0f, 0.0f}, {0.0f, 0.0f, part < 2 ? radius : -radius});
+      if (halfHeight > 0.0f || sign > 0.0f)
+        arc(end, {radius, 0.0f, 0.0f}, {0.0f, 0.0f, part < 2 ? radius : -radius});
     }
   }
 
@@ -64,7 +65,8 @@ struct Pen {
   }
 };
 
-/// A whole world of cells would hide everything else: its bounds are drawn, and the boxes that shapes are near.
+/// A whole world of cells would hide everything else: its bounds are drawn, and the boxes that shapes are
+/// near.
 void drawGrid(const World& world, uint32_t shape, Pen& pen) {
   const Placement& placement = world.placements[shape];
   const Grid& grid = *world.shapes[shape].grid;
@@ -78,7 +80,8 @@ void drawGrid(const World& world, uint32_t shape, Pen& pen) {
     const Pair& pair = world.pairs[index];
     if (pair.shapes[0] != shape || (pair.flags & kFound) == 0) return;
     const Placement& near = world.placements[pair.shapes[1]];
-    const Aabb bounds = widened(boundsOf(near.geometry, toLocal(placement.pose, near.pose)), kCellsAround * size);
+    const Aabb bounds =
+        widened(boundsOf(near.geometry, toLocal(placement.pose, near.pose)), kCellsAround * size);
     forEachBox(grid, cellsUnder(bounds, Cell(0), size), Cell(0), nullptr, drawCells);
   });
 }

@@ -18,8 +18,10 @@ SCREE_INLINE Blend blend(const World& world, uint32_t body, float alpha) {
   if (previous.step != world.stepCount) return now;
   const Blend before{keep(space, load4(&previous.position)), load4(&previous.rotation)};
   if (alpha <= 0.0f) return before;
-  const Float4 rotation = before.rotation * ((1.0f - alpha) * signOf(sumOf(before.rotation * now.rotation))) + now.rotation * alpha;
-  return {before.position + (now.position - before.position) * alpha, rotation / sqrtOf(sumOf(rotation * rotation))};
+  const Float4 rotation = before.rotation * ((1.0f - alpha) * signOf(sumOf(before.rotation * now.rotation))) +
+                          now.rotation * alpha;
+  return {before.position + (now.position - before.position) * alpha,
+          rotation / sqrtOf(sumOf(rotation * rotation))};
 }
 
 }  // namespace

@@ -20,7 +20,8 @@ struct SceneStats {
   float broadPhase = 0.0f, narrowPhase = 0.0f, solver = 0.0f, finish = 0.0f, total = 0.0f;
 };
 
-/// Use the functions of dynamics/, query/ and character/ on `world`. Any call that can allocate may move its arrays.
+/// Use the functions of dynamics/, query/ and character/ on `world`. Any call that can allocate may move its
+/// arrays.
 struct Scene {
   World world;
   Solver solver;

@@ -34,7 +34,8 @@ void applyChanges(World& world, float dt) {
 bool rehomePairs(World& world) {
   bool roomy = true;
   for (const uint32_t body : world.changedBodies) {
-    forEachPair(world, body, [&](uint32_t pair, uint32_t /*other*/) { roomy = rehome(world, pair) && roomy; });
+    forEachPair(world, body,
+                [&](uint32_t pair, uint32_t /*other*/) { roomy = rehome(world, pair) && roomy; });
   }
   return roomy;
 }
@@ -76,8 +77,10 @@ void sweepContinuousBodies(Scene& scene) {
   World& world = scene.world;
   for (uint32_t block = 0; block < world.awakeBlockCount(); ++block) {
     if (!scene.solver.planOf(block).hasContinuous) continue;
-    for (uint32_t slot = block * kBlockSize; slot < (block + 1) * kBlockSize && slot < world.awake.size(); ++slot) {
-      if ((world.states[world.awake[slot]].flags & kContinuous) != 0) sweepAgainstMoving(world, world.awake[slot]);
+    for (uint32_t slot = block * kBlockSize; slot < (block + 1) * kBlockSize && slot < world.awake.size();
+         ++slot) {
+      if ((world.states[world.awake[slot]].flags & kContinuous) != 0)
+        sweepAgainstMoving(world, world.awake[slot]);
     }
   }
 }
@@ -92,7 +95,8 @@ bool breakJoints(Scene& scene) {
     for (const uint32_t index : list.pairs) {
       if (world.pairs[index].kind != PairKind::Joint) continue;
       const Joint& joint = world.joints[world.pairs[index].data];
-      const bool overloaded = length(joint.force) > joint.settings.breakForce || length(joint.torque) > joint.settings.breakTorque;
+      const bool overloaded = length(joint.force) > joint.settings.breakForce ||
+                              length(joint.torque) > joint.settings.breakTorque;
       if (overloaded) list.changed.push(world.pairs[index].data);
     }
     for (const uint32_t joint : list.changed) {
@@ -105,7 +109,8 @@ bool breakJoints(Scene& scene) {
 
 void sleepIslands(Scene& scene, uint32_t blocks, float dt) {
   bool resting = false;
-  for (uint32_t block = 0; block < blocks; ++block) resting = resting || scene.solver.planOf(block).hasResting;
+  for (uint32_t block = 0; block < blocks; ++block)
+    resting = resting || scene.solver.planOf(block).hasResting;
   if (resting) {
     sleepRestingIslands(scene.world, dt);
   } else {
@@ -139,7 +144,8 @@ bool runPhases(Scene& scene, float dt) {
   if (!findContacts(world, dt) || !scene.moved.resize(world.awake.size())) return false;
   lap(stats.narrowPhase);
 
-  if (!world.awake.empty()) std::memcpy(scene.moved.data(), world.awake.data(), world.awake.size() * sizeof(uint32_t));
+  if (!world.awake.empty())
+    std::memcpy(scene.moved.data(), world.awake.data(), world.awake.size() * sizeof(uint32_t));
   if (!scene.solver.solve(world, dt)) return false;
   const uint32_t blocks = world.awakeBlockCount();
   lap(stats.solver);

@@ -11,11 +11,14 @@ const char* validateShapes(const World& world, uint32_t body) {
   uint32_t previous = kNone;
   for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
     const Proxy& proxy = world.broadPhase.proxies[shape];
-    if (world.placements[shape].body != body || world.shapes[shape].previous != previous) return "a list of shapes is broken";
-    if ((proxy.filing != Filing::None) != (world.bodySettings[body].enabled != 0)) return "a shape is misfiled";
+    if (world.placements[shape].body != body || world.shapes[shape].previous != previous)
+      return "a list of shapes is broken";
+    if ((proxy.filing != Filing::None) != (world.bodySettings[body].enabled != 0))
+      return "a shape is misfiled";
     const Aabb tight = shapeBounds(world, shape);
     const float rounding = 1e-6f * largest(maxOf(absOf(tight.min), absOf(tight.max)));
-    if (proxy.filing != Filing::None && !(smallest(minOf(tight.min - proxy.min, proxy.max - tight.max)) >= -rounding)) {
+    if (proxy.filing != Filing::None &&
+        !(smallest(minOf(tight.min - proxy.min, proxy.max - tight.max)) >= -rounding)) {
       return "a shape is outside its fat bounds";
     }
     previous = shape;
@@ -27,9 +30,12 @@ const char* validateBody(const World& world, uint32_t body) {
   const BodyState& state = world.states[body];
   const BodyPose& pose = world.poses[body];
   const BodyMotion& motion = world.motions[body];
-  if (!isFinite(pose.position) || !(absOf(glm::dot(pose.rotation, pose.rotation) - 1.0f) < 1e-3f)) return "a pose is unsound";
-  if (!isFinite(motion.linearVelocity) || !isFinite(motion.angularVelocity)) return "a velocity is not finite";
-  if (state.slot != kNone && (state.slot >= world.awake.size() || world.awake[state.slot] != body)) return "a slot is wrong";
+  if (!isFinite(pose.position) || !(absOf(glm::dot(pose.rotation, pose.rotation) - 1.0f) < 1e-3f))
+    return "a pose is unsound";
+  if (!isFinite(motion.linearVelocity) || !isFinite(motion.angularVelocity))
+    return "a velocity is not finite";
+  if (state.slot != kNone && (state.slot >= world.awake.size() || world.awake[state.slot] != body))
+    return "a slot is wrong";
   if (state.slot != kNone && (state.type == BodyType::Static || world.bodySettings[body].enabled == 0)) {
     return "a static or disabled body is awake";
   }
@@ -40,7 +46,8 @@ const char* validateBody(const World& world, uint32_t body) {
   forEachPair(world, body, [&](uint32_t index, uint32_t /*other*/) {
     const Pair& pair = world.pairs[index];
     joints += pair.kind == PairKind::Joint ? 1 : 0;
-    if ((pair.flags & kLinked) == 0 || pair.colour == kColourCount - 1 || state.type != BodyType::Dynamic) return;
+    if ((pair.flags & kLinked) == 0 || pair.colour == kColourCount - 1 || state.type != BodyType::Dynamic)
+      return;
     distinct = distinct && ((colours >> pair.colour) & 1) == 0;
     colours |= 1u << pair.colour;
   });
@@ -53,23 +60,31 @@ const char* validatePair(World& world, uint32_t index) {
   const Pair& pair = world.pairs[index];
   const BodyState &a = world.states[pair.bodies[0]], &b = world.states[pair.bodies[1]];
   if (!has(a, kBodyAlive) || !has(b, kBodyAlive)) return "a pair outlived its body";
-  if (pair.home != kNone && world.listOf(pair.home).pairs[pair.homeIndex] != index) return "a pair is not at home";
+  if (pair.home != kNone && world.listOf(pair.home).pairs[pair.homeIndex] != index)
+    return "a pair is not at home";
   const bool settled = !has(a, kBodyChanged) && !has(b, kBodyChanged);
-  const auto owns = [&](const BodyState& state) { return state.slot != kNone && state.slot / kBlockSize + 1 == pair.home / 2; };
-  if (settled && (a.slot != kNone || b.slot != kNone) && !owns(a) && !owns(b)) return "no awake side's block has a pair";
+  const auto owns = [&](const BodyState& state) {
+    return state.slot != kNone && state.slot / kBlockSize + 1 == pair.home / 2;
+  };
+  if (settled && (a.slot != kNone || b.slot != kNone) && !owns(a) && !owns(b))
+    return "no awake side's block has a pair";
   const bool linked = (pair.flags & kLinked) != 0;
   const bool twoSided = a.type == BodyType::Dynamic && b.type == BodyType::Dynamic;
   if (linked && twoSided != ((pair.flags & kTwoSided) != 0)) return "a pair's sidedness is wrong";
   if (linked && twoSided && (a.slot == kNone) != (b.slot == kNone)) return "an island is half asleep";
-  if (pair.kind == PairKind::Joint) return world.joints[pair.data].pair == index ? nullptr : "a joint lost its pair";
+  if (pair.kind == PairKind::Joint)
+    return world.joints[pair.data].pair == index ? nullptr : "a joint lost its pair";
 
   uint32_t shapes[2] = {pair.shapes[0], pair.shapes[1]};
-  if (world.placements[shapes[0]].body != pair.bodies[0] || world.placements[shapes[1]].body != pair.bodies[1]) {
+  if (world.placements[shapes[0]].body != pair.bodies[0] ||
+      world.placements[shapes[1]].body != pair.bodies[1]) {
     return "a pair outlived its shape";
   }
   if (!world.pairSet.contains(shapes[0], shapes[1])) return "a pair is not in the set";
-  if (classify(world, shapes) != pair.kind || shapes[0] != pair.shapes[0]) return "a pair is of the wrong kind";
-  if ((pair.flags & kTouching) != 0 && world.touches[pair.kind == PairKind::Trigger ? 0 : 1][pair.touch] != index) {
+  if (classify(world, shapes) != pair.kind || shapes[0] != pair.shapes[0])
+    return "a pair is of the wrong kind";
+  if ((pair.flags & kTouching) != 0 &&
+      world.touches[pair.kind == PairKind::Trigger ? 0 : 1][pair.touch] != index) {
     return "a touch is not listed";
   }
   return nullptr;
@@ -81,8 +96,10 @@ const char* validateSearch(const World& world) {
   for (uint32_t a = 0; a < proxies.size() && proxies.size() <= 400; ++a) {
     for (uint32_t b = 0; b < a && proxies[a].filing != Filing::None && !proxies[a].searching; ++b) {
       uint32_t shapes[2] = {a, b};
-      if (proxies[b].filing == Filing::None || proxies[b].searching || proxies[a].body == proxies[b].body) continue;
-      if (overlaps(proxies[a], proxies[b]) && classify(world, shapes) != PairKind::Free && !world.pairSet.contains(a, b)) {
+      if (proxies[b].filing == Filing::None || proxies[b].searching || proxies[a].body == proxies[b].body)
+        continue;
+      if (overlaps(proxies[a], proxies[b]) && classify(world, shapes) != PairKind::Free &&
+          !world.pairSet.contains(a, b)) {
         return "two shapes are near each other and have no pair";
       }
     }
@@ -110,7 +127,8 @@ const char* validate(Scene& scene) {
     shapePairs += pair.kind != PairKind::Joint ? 1 : 0;
     contacts += pair.kind == PairKind::Contact && (pair.flags & kLinked) != 0 ? 1 : 0;
   }
-  if (contacts != world.contactCount || shapePairs != world.pairSet.size()) return "a count of pairs is wrong";
+  if (contacts != world.contactCount || shapePairs != world.pairSet.size())
+    return "a count of pairs is wrong";
   return validateSearch(world);
 }
 

@@ -4,8 +4,8 @@
 
 namespace scree {
 
-/// Contacts of one point whose normal turns neither body: each is a sphere around its centre of mass, or cannot turn.
-/// Masses and levers are then plain numbers, and friction is the same in every direction.
+/// Contacts of one point whose normal turns neither body: each is a sphere around its centre of mass, or
+/// cannot turn. Masses and levers are then plain numbers, and friction is the same in every direction.
 struct CentralRow : ContactRow {
   struct Side {
     Float4 inverseMass;

@@ -4,9 +4,9 @@
 
 #include "solver/state.hpp"
 
-// What the two contact kernels share. The passes of each substep come in two forms: `Two` tells whether the first
-// side is dynamic too. If not, it only lends its surface velocity, which is the same all through the step.
-// What runs once a step asks `RowHeader::twoSided` instead, and is compiled once.
+// What the two contact kernels share. The passes of each substep come in two forms: `Two` tells whether the
+// first side is dynamic too. If not, it only lends its surface velocity, which is the same all through the
+// step. What runs once a step asks `RowHeader::twoSided` instead, and is compiled once.
 namespace scree {
 
 /// One point, along the normal.
@@ -44,7 +44,8 @@ SCREE_INLINE Float4 accumulate(Float4& total, Float4 wanted) {
   return change;
 }
 
-/// The impulse of the pass with bias: a gap may close within the substep, and an overlap is pushed out softly.
+/// The impulse of the pass with bias: a gap may close within the substep, and an overlap is pushed out
+/// softly.
 SCREE_INLINE Float4 solveNormal(PointLine& point, Float4 speed, Float4 maxPush, const Pass& pass) {
   const Mask4 apart = point.separation > 0.0f;
   const Float4 bias = maxOf(point.separation * select(apart, pass.inverseH, pass.softRate), -maxPush);

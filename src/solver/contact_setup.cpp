@@ -34,7 +34,8 @@ struct Source {
     if (motion == nullptr) continue;
     // The velocity half a step on, or cargo would leave a turntable along the tangent.
     const Vec3 swing = cross(motion->angularVelocity, row.manifolds[lane]->offset);
-    motions[lane][0] = motion->linearVelocity + swing + cross(motion->angularVelocity, swing) * (0.5f * step.dt);
+    motions[lane][0] =
+        motion->linearVelocity + swing + cross(motion->angularVelocity, swing) * (0.5f * step.dt);
     motions[lane][1] = motion->angularVelocity;
   }
   Vec4x4 gathered;
@@ -68,7 +69,8 @@ SCREE_INLINE void prepareCentral(CentralRow& row, const Source& source, const Ve
   const Vec3x4 normal = row.normal;
   row.frictionImpulse = source.heldFriction.xyz() - normal * dot(source.heldFriction.xyz(), normal);
   row.drift = source.carried ? source.carrierVelocity + cross(source.carrierSpin, anchor) : Vec3x4{};
-  const Vec3x4 impulse = row.frictionImpulse + normal * row.point.impulse, axis = cross(row.frictionImpulse, normal);
+  const Vec3x4 impulse = row.frictionImpulse + normal * row.point.impulse,
+               axis = cross(row.frictionImpulse, normal);
   const bool mayStick = laneBits(row.friction != source.staticFriction) != 0;
   Vec3x4 velocity = Vec3x4{} - row.drift;
   Float4 inverseMass{}, levers{}, sign = splat(1.0f), reach = -dot(anchor, normal);
@@ -100,7 +102,8 @@ struct Line {
 };
 
 /// Adds a dynamic side to the lines, and returns its part of the coupling of the sliding ones.
-SCREE_INLINE Float4 addSide(GeneralRow& row, int s, const Source& source, const Vec3x4& impulse, Line* lines) {
+SCREE_INLINE Float4 addSide(GeneralRow& row, int s, const Source& source, const Vec3x4& impulse,
+                            Line* lines) {
   const GeneralRow::Parts parts(row);
   GeneralRow::Side& side = s == 1 ? parts.b : parts.a;
   const Float4 sign = splat(s == 1 ? 1.0f : -1.0f);
@@ -143,7 +146,8 @@ SCREE_INLINE void prepareGeneral(GeneralRow& row, const Source& source, const Ve
     const PointLine& point = parts.points[i];
     lines[kFirst + i] = {normal, cross(anchors[i], normal), point.impulse, Float4{}, Float4{}};
     // Points that are still apart have little say in where friction acts.
-    const Float4 weight = keep(source.counts > i, clampOf(1.0f - point.separation * (1.0f / kSlop), splat(0.01f), splat(1.0f)));
+    const Float4 weight =
+        keep(source.counts > i, clampOf(1.0f - point.separation * (1.0f / kSlop), splat(0.01f), splat(1.0f)));
     center += anchors[i] * weight;
     weights += weight;
     load += point.impulse;
@@ -172,7 +176,9 @@ SCREE_INLINE void prepareGeneral(GeneralRow& row, const Source& source, const Ve
   SCREE_KEEP_LOOP
   for (int i = 0; i < (row.twoSided ? 0 : kFirst + parts.count); ++i) {
     Line& line = lines[i];
-    parts.drifts[i] = source.carried ? dot(line.direction, source.carrierVelocity) + dot(line.moment, source.carrierSpin) : Float4{};
+    parts.drifts[i] = source.carried
+                          ? dot(line.direction, source.carrierVelocity) + dot(line.moment, source.carrierSpin)
+                          : Float4{};
     line.speed -= parts.drifts[i];
   }
 
@@ -204,14 +210,16 @@ SCREE_INLINE Float4 sound(Float4 x) { return keep(absOf(x) < kHuge, x); }
 
 /// Writes one number to each lane's manifold.
 SCREE_INLINE void storeLanes(const ContactRow& row, size_t offset, Float4 lanes) {
-  for (int lane = 0; lane < 4; ++lane) *reinterpret_cast<float*>(reinterpret_cast<char*>(row.manifolds[lane]) + offset) = lanes[lane];
+  for (int lane = 0; lane < 4; ++lane)
+    *reinterpret_cast<float*>(reinterpret_cast<char*>(row.manifolds[lane]) + offset) = lanes[lane];
 }
 
 }  // namespace
 
 void prepareContacts(ContactRow& row, const Step& step) {
   Source source;
-  const Vec4x4 head = gatherAt(row.manifolds, 0), material = gatherAt(row.manifolds, offsetof(Manifold, friction));
+  const Vec4x4 head = gatherAt(row.manifolds, 0),
+               material = gatherAt(row.manifolds, offsetof(Manifold, friction));
   row.normal = head.xyz();
   row.friction = material.x;
   row.bouncy = laneBits(material.z > 0.0f) != 0;
@@ -234,8 +242,8 @@ void prepareContacts(ContactRow& row, const Step& step) {
     PointLine& point = row.points()[i];
     anchors[i] = keep(present, found.xyz());
     point.separation = point.startSeparation = keep(present, found.w);
-    point.impulse = keep(present, Float4{manifolds[0]->impulses[i], manifolds[1]->impulses[i], manifolds[2]->impulses[i],
-                                         manifolds[3]->impulses[i]});
+    point.impulse = keep(present, Float4{manifolds[0]->impulses[i], manifolds[1]->impulses[i],
+                                         manifolds[2]->impulses[i], manifolds[3]->impulses[i]});
     point.stepImpulse = Float4{};
   } while (++i < row.kernel);
   if (row.kernel == kCentralKernel) {
@@ -258,12 +266,15 @@ void storeContacts(ContactRow& row) {
   // A comparison with NaN fails, so that is dropped too.
   const Float4 size = absOf(sliding.x) + absOf(sliding.y) + absOf(sliding.z);
   sliding = keep((size > kLeastImpulse) & (size < kHuge), sliding);
-  scatterAt(row.manifolds, offsetof(Manifold, frictionImpulse), {sliding.x, sliding.y, sliding.z, sound(snapped(twist, kLeastImpulse))});
+  scatterAt(row.manifolds, offsetof(Manifold, frictionImpulse),
+            {sliding.x, sliding.y, sliding.z, sound(snapped(twist, kLeastImpulse))});
   SCREE_KEEP_LOOP
   for (int i = 0; i < row.pointCount(); ++i) {
     const PointLine& point = row.points()[i];
-    storeLanes(row, kPointsOffset + i * sizeof(ContactPoint) + offsetof(ContactPoint, separation), sound(point.separation));
-    storeLanes(row, offsetof(Manifold, impulses) + i * sizeof(float), sound(snapped(point.impulse, kLeastImpulse)));
+    storeLanes(row, kPointsOffset + i * sizeof(ContactPoint) + offsetof(ContactPoint, separation),
+               sound(point.separation));
+    storeLanes(row, offsetof(Manifold, impulses) + i * sizeof(float),
+               sound(snapped(point.impulse, kLeastImpulse)));
     storeLanes(row, offsetof(Manifold, stepImpulses) + i * sizeof(float), sound(point.stepImpulse));
   }
 }
@@ -283,7 +294,8 @@ void bounceContacts(ContactRow& row, const Step& step) {
   // The pass with bias does the work: rigid, and with an "overlap" that asks for the speed of the rebound.
   SCREE_KEEP_LOOP
   for (PointLine* point = first; point != end; ++point) {
-    // A point that carried no impulse was a near miss, unless it ended on the surface and others bore its share.
+    // A point that carried no impulse was a near miss, unless it ended on the surface and others bore its
+    // share.
     const Mask4 met = (point->stepImpulse > 0.0f) | (point->separation < 0.1f * kSlop);
     const Float4 gained = 2.0f * pull * (point->startSeparation - point->separation);
     point->separation = -restitution * sqrtOf(maxOf(Float4{}, point->approach * point->approach + gained));
@@ -298,7 +310,8 @@ void bounceContacts(ContactRow& row, const Step& step) {
   (row.twoSided ? solveRows<true> : solveRows<false>)(alone, rigid);
   SCREE_KEEP_LOOP
   for (int i = 0; i < row.pointCount(); ++i) {
-    storeLanes(row, offsetof(Manifold, stepImpulses) + i * sizeof(float), sound(first[i].stepImpulse + first[i].impulse));
+    storeLanes(row, offsetof(Manifold, stepImpulses) + i * sizeof(float),
+               sound(first[i].stepImpulse + first[i].impulse));
   }
 }
 

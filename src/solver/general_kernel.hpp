@@ -4,9 +4,9 @@
 
 namespace scree {
 
-/// Contacts of any bodies, with `kernel` points. Friction acts at the points' centre. The lines are two across the
-/// normal, one about it, and then one for each point. In memory the points are followed by the friction, by the second
-/// side, and by the first: a `Side` too, or else its speed along each line.
+/// Contacts of any bodies, with `kernel` points. Friction acts at the points' centre. The lines are two
+/// across the normal, one about it, and then one for each point. In memory the points are followed by the
+/// friction, by the second side, and by the first: a `Side` too, or else its speed along each line.
 struct GeneralRow : ContactRow {
   static constexpr int kTwistLine = 2, kFirstPointLine = 3;
 
@@ -25,7 +25,9 @@ struct GeneralRow : ContactRow {
     Vec3x4 levers[kFirstPointLine + kMaxPoints];
   };
 
-  static constexpr uint32_t sideBytes(uint32_t points) { return (1 + kFirstPointLine + points) * sizeof(Vec3x4); }
+  static constexpr uint32_t sideBytes(uint32_t points) {
+    return (1 + kFirstPointLine + points) * sizeof(Vec3x4);
+  }
   static constexpr uint32_t bytesFor(uint32_t points, bool twoSided) {
     return sizeof(ContactRow) + points * sizeof(PointLine) + sizeof(Friction) + sideBytes(points) +
            (twoSided ? sideBytes(points) : (kFirstPointLine + points) * sizeof(Float4));
@@ -52,8 +54,8 @@ struct GeneralRow : ContactRow {
   SCREE_INLINE void solve(const Pass& pass) {
     const Parts parts(*this);
     Motions<Two> now = load<Two>();
-    const Float4 total =
-        solvePoints(parts, now, [&](PointLine& point, Float4 speed) { return solveNormal(point, speed, maxPush, pass); });
+    const Float4 total = solvePoints(
+        parts, now, [&](PointLine& point, Float4 speed) { return solveNormal(point, speed, maxPush, pass); });
     push(parts, now, normal * total);
     save(now);
   }
@@ -63,8 +65,8 @@ struct GeneralRow : ContactRow {
     const Parts parts(*this);
     follow<Two>(parts, elapsed);
     Motions<Two> now = load<Two>();
-    const Float4 total =
-        solvePoints(parts, now, [&](PointLine& point, Float4 speed) { return relaxNormal(point, speed, inverseH); });
+    const Float4 total = solvePoints(
+        parts, now, [&](PointLine& point, Float4 speed) { return relaxNormal(point, speed, inverseH); });
     push(parts, now, normal * total);
     Float4 weight{}, moment{};
     for (PointLine *point = parts.points, *end = point + parts.count; point != end; ++point) {
@@ -136,7 +138,8 @@ struct GeneralRow : ContactRow {
     for (int i = 0; i < parts.count; ++i) {
       const int line = kFirstPointLine + i;
       const Float4 first = Two ? dot(parts.a.levers[line], moved.angularA) : parts.drifts[line] * elapsed;
-      parts.points[i].separation = parts.points[i].startSeparation + shift + dot(parts.b.levers[line], moved.angularB) - first;
+      parts.points[i].separation =
+          parts.points[i].startSeparation + shift + dot(parts.b.levers[line], moved.angularB) - first;
     }
   }
 
@@ -148,7 +151,8 @@ struct GeneralRow : ContactRow {
     Float4 total{};
     SCREE_KEEP_LOOP
     for (int left = rounds * parts.count, i = 0; left > 0; --left, i = i + 1 == parts.count ? 0 : i + 1) {
-      const Float4 speed = closing + parts.friction.linearShare * total + turning(parts, kFirstPointLine + i, now);
+      const Float4 speed =
+          closing + parts.friction.linearShare * total + turning(parts, kFirstPointLine + i, now);
       const Float4 impulse = impulseFor(parts.points[i], speed);
       turn(parts, kFirstPointLine + i, now, impulse);
       total += impulse;

@@ -36,7 +36,8 @@ struct Quad {
     for (int lane = 0; lane < 4; ++lane) items[lane] = &array[ids[lane]];
   }
   [[nodiscard]] SCREE_INLINE Mask4 flags(const World& world) const {
-    return Mask4{world.states[ids[0]].flags, world.states[ids[1]].flags, world.states[ids[2]].flags, world.states[ids[3]].flags};
+    return Mask4{world.states[ids[0]].flags, world.states[ids[1]].flags, world.states[ids[2]].flags,
+                 world.states[ids[3]].flags};
   }
 };
 
@@ -64,7 +65,8 @@ SCREE_INLINE Vec3x4 precess(const Vec3x4& spin, const Vec3x4& coefficients, floa
   Vec3x4 middle = spin;
   SCREE_KEEP_LOOP
   for (int round = 0; round < 3; ++round) {
-    middle = spin + Vec3x4{rates.x * middle.y * middle.z, rates.y * middle.z * middle.x, rates.z * middle.x * middle.y};
+    middle = spin + Vec3x4{rates.x * middle.y * middle.z, rates.y * middle.z * middle.x,
+                           rates.z * middle.x * middle.y};
   }
   const Vec3x4 end = middle + (middle - spin);
   const Float4 squared = dot(end, end);
@@ -79,9 +81,10 @@ SCREE_INLINE Vec3x4 precess(const Vec3x4& spin, const Vec3x4& coefficients, floa
   }
 }
 
-/// A joint that pulls with a force F at an arm r is a torsion spring of stiffness F r, which the substeps treat
-/// explicitly: it swings ever wider once h² F r exceeds the inertia. So a body whose joints pulled that hard in the
-/// last step, such as a small bead on a long taut string, gets as much inertia as keeps it stable.
+/// A joint that pulls with a force F at an arm r is a torsion spring of stiffness F r, which the substeps
+/// treat explicitly: it swings ever wider once h² F r exceeds the inertia. So a body whose joints pulled that
+/// hard in the last step, such as a small bead on a long taut string, gets as much inertia as keeps it
+/// stable.
 [[gnu::noinline]] void steadyJointed(const World& world, const Quad& quad, float h, Mat3x4& factor) {
   Float4 stiffness{};
   for (int lane = 0; lane < 4; ++lane) {
@@ -101,7 +104,8 @@ SCREE_INLINE Vec3x4 precess(const Vec3x4& spin, const Vec3x4& coefficients, floa
   }
 }
 
-[[gnu::noinline]] void dampingOf(const World& world, const Quad& quad, float h, Float4& linear, Float4& angular) {
+[[gnu::noinline]] void dampingOf(const World& world, const Quad& quad, float h, Float4& linear,
+                                 Float4& angular) {
   for (int lane = 0; lane < 4; ++lane) {
     const BodySettings& settings = world.bodySettings[quad.ids[lane]];
     if (settings.type != BodyType::Dynamic) continue;
@@ -114,7 +118,8 @@ SCREE_INLINE void scatterWith(const Quad& quad, size_t offset, const Vec3x4& v, 
   scatterAt(quad.solver, offset, {v.x, v.y, v.z, last});
 }
 
-/// The velocity and spin of a substep before its constraints. The last lanes are of no meaning, and kept at zero.
+/// The velocity and spin of a substep before its constraints. The last lanes are of no meaning, and kept at
+/// zero.
 SCREE_INLINE void accelerate(SolverBody& body, Float4 velocity, Float4 spin) {
   const Mask4 space{-1, -1, -1, 0};
   body.freeVelocity = keep(space, velocity * splatLane<3>(body.push) + body.push);
@@ -123,14 +128,16 @@ SCREE_INLINE void accelerate(SolverBody& body, Float4 velocity, Float4 spin) {
 
 SCREE_INLINE Float4 extentsOf(const Placement& placement) {
   if (placement.geometry.kind == ShapeKind::Sphere) return splat(placement.geometry.radius);
-  return toFloat4(rotateExtents(toMatrix(placement.pose.rotation), placement.geometry.half) + placement.geometry.radius);
+  return toFloat4(rotateExtents(toMatrix(placement.pose.rotation), placement.geometry.half) +
+                  placement.geometry.radius);
 }
 
 /// Gives a shape its new pose. If it has left its fat bounds it gets new ones, and true is returned.
 SCREE_INLINE bool placeShape(World& world, uint32_t shape, const BodyPose& pose, Float4 motion, bool fast) {
   Placement& placement = world.placements[shape];
   const Float4 from = load4(&placement.pose.position);
-  placement.pose = placement.offset ? toWorld(pose.transform(), world.shapes[shape].settings.local) : pose.transform();
+  placement.pose =
+      placement.offset ? toWorld(pose.transform(), world.shapes[shape].settings.local) : pose.transform();
   Proxy& proxy = world.broadPhase.proxies[shape];
   const Mask4 space{-1, -1, -1, 0};
   const Float4 center = keep(space, load4(&placement.pose.position));
@@ -168,15 +175,17 @@ SCREE_INLINE bool placeShape(World& world, uint32_t shape, const BodyPose& pose,
 /// A kinematic body with a target arrives there exactly, and a character is there already.
 [[gnu::noinline]] void arrive(World& world, uint32_t body, const BodyPose& previous) {
   BodyPose& pose = world.poses[body];
-  const Transform target = (world.states[body].flags & kBodyWalks) != 0 ? pose.transform() : world.bodies[body].target;
+  const Transform target =
+      (world.states[body].flags & kBodyWalks) != 0 ? pose.transform() : world.bodies[body].target;
   if ((world.states[body].flags & kBodyWalks) == 0) world.previousPoses[body] = previous;
   pose.position = target.position;
   pose.rotation = target.rotation;
   const BodyPose& before = world.previousPoses[body];
   const Quat turn = pose.rotation * inverted(before.rotation);
   const BodyMass& mass = world.masses[body];
-  world.motions[body].travel = length(pose.position - before.position) + 1e-6f +
-                               2.0f * length(Vec3(turn.x, turn.y, turn.z)) * (mass.reach + length(mass.center));
+  world.motions[body].travel =
+      length(pose.position - before.position) + 1e-6f +
+      2.0f * length(Vec3(turn.x, turn.y, turn.z)) * (mass.reach + length(mass.center));
 }
 
 SCREE_INLINE void finishBody(World& world, uint32_t body, Float4 position, Float4 rotation, float distance,
@@ -226,9 +235,11 @@ void beginBodies(const World& world, BodyBlock block, const Step& step) {
     // Where all three moments are equal any axes are principal, and the world's make L a plain number.
     const Vec3x4 scale = gatherAt(masses, offsetof(BodyMass, inertiaScale)).xyz();
     const Mask4 uneven = (scale.x != scale.y) | (scale.y != scale.z);
-    Mat3x4 factor{{scale.x, Float4{}, Float4{}}, {Float4{}, scale.y, Float4{}}, {Float4{}, Float4{}, scale.z}};
+    Mat3x4 factor{
+        {scale.x, Float4{}, Float4{}}, {Float4{}, scale.y, Float4{}}, {Float4{}, Float4{}, scale.z}};
     if (laneBits(uneven) != 0) {
-      const Vec4x4 q = compose(gatherAt(poses, offsetof(BodyPose, rotation)), gatherAt(masses, offsetof(BodyMass, principalAxes)));
+      const Vec4x4 q = compose(gatherAt(poses, offsetof(BodyPose, rotation)),
+                               gatherAt(masses, offsetof(BodyMass, principalAxes)));
       const Mat3x4 axes = toMatrix({keep(uneven, q.x), keep(uneven, q.y), keep(uneven, q.z), q.w});
       factor = {axes.x * scale.x, axes.y * scale.y, axes.z * scale.z};
     }
@@ -252,11 +263,13 @@ void beginBodies(const World& world, BodyBlock block, const Step& step) {
     Vec3x4 spin = unrotate(factor, angular) * Vec3x4{reciprocalOrZero(dot(factor.x, factor.x)),
                                                      reciprocalOrZero(dot(factor.y, factor.y)),
                                                      reciprocalOrZero(dot(factor.z, factor.z))};
-    if (laneBits(uneven) != 0) spin = precess(spin, gatherAt(masses, offsetof(BodyMass, gyroscopic)).xyz(), step.dt);
+    if (laneBits(uneven) != 0)
+      spin = precess(spin, gatherAt(masses, offsetof(BodyMass, gyroscopic)).xyz(), step.dt);
     scatter<&SolverBody::turn>(quad.solver, spin);
 
     const Vec3x4 gravity = splat(world.settings.gravity * step.h) * inverseMass.w;
-    Vec3x4 push{keep(inverseMass.x > 0.0f, gravity.x), keep(inverseMass.y > 0.0f, gravity.y), keep(inverseMass.z > 0.0f, gravity.z)};
+    Vec3x4 push{keep(inverseMass.x > 0.0f, gravity.x), keep(inverseMass.y > 0.0f, gravity.y),
+                keep(inverseMass.z > 0.0f, gravity.z)};
     Vec3x4 twist{};
     if (laneBits((flags & int{kBodyForced}) != 0) != 0) {
       push += gatherAt(motions, offsetof(BodyMotion, force)).xyz() * inverseMass.xyz() * splat(step.h);
@@ -318,10 +331,13 @@ void finishBodies(World& world, BodyBlock block, const Step& step, BlockPlan& pl
     const Mat3x4 factor = gatherMasses(quad.solver).factor;
     const Vec4x4 center = gatherAt(masses, offsetof(BodyMass, center));
     const Float4 limit = spinLimit(center.w, step.dt);
-    const Vec3x4 velocity = snapped(capped(gather<&SolverBody::velocity>(quad.solver).xyz(), splat(kMaxSpeed)), kLeastSpeed);
-    const Vec3x4 angular = snapped(capped(rotate(factor, gather<&SolverBody::spin>(quad.solver).xyz()), limit), kLeastSpeed);
+    const Vec3x4 velocity =
+        snapped(capped(gather<&SolverBody::velocity>(quad.solver).xyz(), splat(kMaxSpeed)), kLeastSpeed);
+    const Vec3x4 angular =
+        snapped(capped(rotate(factor, gather<&SolverBody::spin>(quad.solver).xyz()), limit), kLeastSpeed);
     const Vec3x4 shift = capped(gather<&SolverBody::shift>(quad.solver).xyz(), splat(kMaxSpeed * step.dt));
-    const Vec3x4 turn = snapped(capped(rotate(factor, gather<&SolverBody::turn>(quad.solver).xyz()), limit * step.dt), 1e-12f);
+    const Vec3x4 turn = snapped(
+        capped(rotate(factor, gather<&SolverBody::turn>(quad.solver).xyz()), limit * step.dt), 1e-12f);
 
     const Vec4x4 before = gatherAt(poses, offsetof(BodyPose, rotation));
     const Vec4x4 after = turned(before, turn);
@@ -333,13 +349,17 @@ void finishBodies(World& world, BodyBlock block, const Step& step, BlockPlan& pl
     // Resting counts the push out of an overlap too, which moves a body without giving it speed.
     const Float4 reach = gatherAt(masses, offsetof(BodyMass, inertiaScale)).w;
     const Float4 distance = sqrtOf(dot(shift, shift)), arc = sqrtOf(dot(turn, turn)) * reach;
-    const Float4 speed = maxOf((distance + arc) * (0.5f / step.dt), sqrtOf(dot(velocity, velocity)) + sqrtOf(dot(angular, angular)) * reach);
+    const Float4 speed = maxOf((distance + arc) * (0.5f / step.dt),
+                               sqrtOf(dot(velocity, velocity)) + sqrtOf(dot(angular, angular)) * reach);
     const Float4 sleepSpeed = gatherAt(masses, offsetof(BodyMass, gyroscopic)).w;
     const Float4 rested = gatherAt(motions, 0).w + step.dt;
-    const Float4 restTime = keep((speed < sleepSpeed) & (Mask4{} - static_cast<int32_t>(world.settings.sleep != 0)), minOf(rested, splat(kTimeToSleep)));
+    const Float4 restTime =
+        keep((speed < sleepSpeed) & (Mask4{} - static_cast<int32_t>(world.settings.sleep != 0)),
+             minOf(rested, splat(kTimeToSleep)));
     plan.hasResting |= laneBits(restTime >= kTimeToSleep) != 0;
     scatterAt(motions, 0, {velocity.x, velocity.y, velocity.z, restTime});
-    scatterAt(motions, offsetof(BodyMotion, angularVelocity), {angular.x, angular.y, angular.z, distance + keep((flags & int{kBodyRound}) == 0, arc)});
+    scatterAt(motions, offsetof(BodyMotion, angularVelocity),
+              {angular.x, angular.y, angular.z, distance + keep((flags & int{kBodyRound}) == 0, arc)});
     for (uint32_t lanes = laneBits((flags & int{kBodyForced}) != 0); lanes != 0; lanes &= lanes - 1) {
       const int lane = __builtin_ctz(lanes);
       motions[lane]->force = motions[lane]->torque = kZero;
@@ -347,12 +367,16 @@ void finishBodies(World& world, BodyBlock block, const Step& step, BlockPlan& pl
     }
 
     const Float4 edge = splat(kMaxCoordinate);
-    const Vec4x4 positions = transpose(clampOf(position.x, -edge, edge), clampOf(position.y, -edge, edge), clampOf(position.z, -edge, edge), Float4{});
-    const Vec4x4 rotations = transpose(snapped(after.x, 1e-15f), snapped(after.y, 1e-15f), snapped(after.z, 1e-15f), snapped(after.w, 1e-15f));
-    const Float4 results[9] = {positions.x, positions.y, positions.z, positions.w, rotations.x, rotations.y, rotations.z, rotations.w, distance};
+    const Vec4x4 positions = transpose(clampOf(position.x, -edge, edge), clampOf(position.y, -edge, edge),
+                                       clampOf(position.z, -edge, edge), Float4{});
+    const Vec4x4 rotations = transpose(snapped(after.x, 1e-15f), snapped(after.y, 1e-15f),
+                                       snapped(after.z, 1e-15f), snapped(after.w, 1e-15f));
+    const Float4 results[9] = {positions.x, positions.y, positions.z, positions.w, rotations.x,
+                               rotations.y, rotations.z, rotations.w, distance};
     SCREE_KEEP_LOOP
     for (uint32_t lane = 0; lane < 4 && first + lane < block.count; ++lane) {
-      finishBody(world, block.ids[first + lane], results[lane], results[4 + lane], reinterpret_cast<const float*>(results + 8)[lane], step, plan);
+      finishBody(world, block.ids[first + lane], results[lane], results[4 + lane],
+                 reinterpret_cast<const float*>(results + 8)[lane], step, plan);
     }
   }
 }

@@ -16,7 +16,8 @@ void beginBodies(const World& world, BodyBlock block, const Step& step);
 void advancePositions(BodyBlock block, const Step& step);
 /// Begins the next substep, with the warm start.
 void advanceVelocities(BodyBlock block);
-/// Writes poses and velocities back, sweeps fast bodies, places their shapes, and notes in `plan` what is left to do.
+/// Writes poses and velocities back, sweeps fast bodies, places their shapes, and notes in `plan` what is
+/// left to do.
 void finishBodies(World& world, BodyBlock block, const Step& step, BlockPlan& plan);
 
 }  // namespace scree

@@ -8,21 +8,26 @@ namespace {
 /// Adds to the vector at `offset` in four bodies.
 SCREE_INLINE void addTo(SolverBody* const (&bodies)[4], size_t offset, const Vec3x4& change) {
   const Vec4x4 rows = transpose(change.x, change.y, change.z, change.z);
-  const auto add = [&](int lane, Float4 row) { *reinterpret_cast<Float4*>(reinterpret_cast<char*>(bodies[lane]) + offset) += row; };
+  const auto add = [&](int lane, Float4 row) {
+    *reinterpret_cast<Float4*>(reinterpret_cast<char*>(bodies[lane]) + offset) += row;
+  };
   add(0, rows.x);
   add(1, rows.y);
   add(2, rows.z);
   add(3, rows.w);
 }
 
-/// The quaternion of a rotation vector, by power series. They hold to 3 rad, so a longer one is cut: a quaternion
-/// that is not of unit length would stretch the arms, and the next pass would feed on that.
+/// The quaternion of a rotation vector, by power series. They hold to 3 rad, so a longer one is cut: a
+/// quaternion that is not of unit length would stretch the arms, and the next pass would feed on that.
 SCREE_INLINE Vec4x4 rotationOf(const Vec3x4& whole) {
   const Float4 most = splat(1.75f);
-  const Vec3x4 angle{clampOf(whole.x, -most, most), clampOf(whole.y, -most, most), clampOf(whole.z, -most, most)};
+  const Vec3x4 angle{clampOf(whole.x, -most, most), clampOf(whole.y, -most, most),
+                     clampOf(whole.z, -most, most)};
   const Float4 squared = dot(angle, angle);
-  const Vec3x4 axis = angle * (0.5f - squared * (1.0f / 48.0f - squared * (1.0f / 3840.0f - squared * (1.0f / 645120.0f))));
-  return {axis.x, axis.y, axis.z, 1.0f - squared * (0.125f - squared * (1.0f / 384.0f - squared * (1.0f / 46080.0f)))};
+  const Vec3x4 axis =
+      angle * (0.5f - squared * (1.0f / 48.0f - squared * (1.0f / 3840.0f - squared * (1.0f / 645120.0f))));
+  return {axis.x, axis.y, axis.z,
+          1.0f - squared * (0.125f - squared * (1.0f / 384.0f - squared * (1.0f / 46080.0f)))};
 }
 
 /// Moves the frames and arms along with the bodies.
@@ -61,9 +66,13 @@ void linearise(JointRow& row) {
   for (int s = 0; s < 2; ++s) {
     JointSide& side = row.sides[s];
     // Column k of L meets r × e as e · (L_k × r).
-    const Vec3x4 x = cross(side.factor.x, side.arm), y = cross(side.factor.y, side.arm), z = cross(side.factor.z, side.arm);
-    const Vec3x4 levers[kRigidLines] = {{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z},
-                                        unrotate(side.factor, row.axes.y), unrotate(side.factor, row.axes.z)};
+    const Vec3x4 x = cross(side.factor.x, side.arm), y = cross(side.factor.y, side.arm),
+                 z = cross(side.factor.z, side.arm);
+    const Vec3x4 levers[kRigidLines] = {{x.x, y.x, z.x},
+                                        {x.y, y.y, z.y},
+                                        {x.z, y.z, z.z},
+                                        unrotate(side.factor, row.axes.y),
+                                        unrotate(side.factor, row.axes.z)};
     Vec3x4 owed{};
     SCREE_UNROLL
     for (int i = 0; i < kRigidLines; ++i) {
@@ -85,13 +94,15 @@ void linearise(JointRow& row) {
     Float4 pivot = own, scaled[kRigidLines];
     SCREE_UNROLL
     for (int j = 0; j < i; ++j) {
-      scaled[j] = squares[1][kRigidLines + below(i, j)] * scaleB - squares[0][kRigidLines + below(i, j)] * scaleA;
+      scaled[j] =
+          squares[1][kRigidLines + below(i, j)] * scaleB - squares[0][kRigidLines + below(i, j)] * scaleA;
       SCREE_UNROLL
       for (int k = 0; k < j; ++k) scaled[j] -= scaled[k] * lower[below(j, k)];
       row.lower[below(i, j)] = lower[below(i, j)] = scaled[j] * inversePivots[j];
       pivot -= scaled[j] * lower[below(i, j)];
     }
-    row.inversePivots[i] = inversePivots[i] = keep(row.holds[i / 3] & (pivot > kLeastPivot * own), 1.0f / pivot);
+    row.inversePivots[i] = inversePivots[i] =
+        keep(row.holds[i / 3] & (pivot > kLeastPivot * own), 1.0f / pivot);
   }
   if (row.isOpen) updateOpenLine(row);
 }
@@ -104,7 +115,8 @@ void solve(JointRow& row, const Softness& softness, const Step& step) {
     const Vec3x4 spin = gather<&SolverBody::spin>(row.bodies(s)).xyz();
     const Vec3x4* levers = row.sides[s].levers;
     const Float4 own[kRigidLines] = {dot(levers[0], spin) + velocity.x, dot(levers[1], spin) + velocity.y,
-                                     dot(levers[2], spin) + velocity.z, dot(levers[3], spin), dot(levers[4], spin)};
+                                     dot(levers[2], spin) + velocity.z, dot(levers[3], spin),
+                                     dot(levers[4], spin)};
     SCREE_UNROLL
     for (int i = 0; i < kRigidLines; ++i) speeds[i] = s == 0 ? own[i] : own[i] - speeds[i];
     if (row.isOpen) openSpeed = dot(levers[kOpenLine], spin) + dot(row.open.direction, velocity) - openSpeed;
@@ -140,8 +152,8 @@ void solve(JointRow& row, const Softness& softness, const Step& step) {
   SCREE_KEEP_LOOP
   for (const JointSide& side : row.sides) {
     const Vec3x4* levers = side.levers;
-    Vec3x4 angular = levers[0] * changes[0] + levers[1] * changes[1] + levers[2] * changes[2] + levers[3] * changes[3] +
-                     levers[4] * changes[4];
+    Vec3x4 angular = levers[0] * changes[0] + levers[1] * changes[1] + levers[2] * changes[2] +
+                     levers[3] * changes[3] + levers[4] * changes[4];
     if (row.isOpen) angular += levers[kOpenLine] * openChange;
     addTo(side.targets, offsetof(SolverBody, velocity), linear * side.inverseMass);
     addTo(side.targets, offsetof(SolverBody, spin), angular * side.inertiaScale);
@@ -181,7 +193,8 @@ void relaxJoints(RowHeader& header, const Step& step) {
   follow(row);
   linearise(row);
   // The next substep repeats this one's impulse, which must act through the levers as they are now.
-  if (!step.isLastSubstep()) payOwed(row, row.isOpen ? &row.open.owed : nullptr, offsetof(SolverBody, freeVelocity), -1.0f);
+  if (!step.isLastSubstep())
+    payOwed(row, row.isOpen ? &row.open.owed : nullptr, offsetof(SolverBody, freeVelocity), -1.0f);
   solve(row, {0.0f, 1.0f}, step);
   SCREE_UNROLL
   for (int i = 0; i < kRigidLines; ++i) row.stepImpulses[i] += row.impulses[i];

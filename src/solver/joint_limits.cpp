@@ -32,7 +32,8 @@ void updateOpenLine(JointRow& row) {
   for (Float4& entry : line.coupling) entry = Float4{};
   Float4 ratio = splat(1.0f);
   for (JointSide& side : row.sides) {
-    const Vec3x4 lever = unrotate(side.factor, cross(side.arm, direction) + row.axes.x * keep(~line.isSpring, ratio));
+    const Vec3x4 lever =
+        unrotate(side.factor, cross(side.arm, direction) + row.axes.x * keep(~line.isSpring, ratio));
     side.owed += (lever - side.levers[kOpenLine]) * held;
     side.levers[kOpenLine] = lever;
     const Vec3x4 scaled = lever * absOf(side.inertiaScale);
@@ -50,28 +51,34 @@ void updateOpenLine(JointRow& row) {
   line.mass = keep(line.isUsed & (pivot > kLeastPivot * own), 1.0f / pivot);
 }
 
-Float4 solveOpenLine(JointRow& row, Float4 speed, const Float4* eliminated, const Softness& softness, const Step& step) {
+Float4 solveOpenLine(JointRow& row, Float4 speed, const Float4* eliminated, const Softness& softness,
+                     const Step& step) {
   OpenLine& line = row.open;
   for (int j = 0; j < kRigidLines; ++j) {
     speed -= line.coupling[j] * (1.0f - softness.share) * row.impulses[j] + line.lower[j] * eliminated[j];
   }
   const Mask4 soft = line.springGive > 0.0f, pinned = line.min == line.max;
-  // A spring looks one substep ahead from where the substep began, in both passes, or it would be damped twice.
+  // A spring looks one substep ahead from where the substep began, in both passes, or it would be damped
+  // twice.
   const Float4 position = select(soft, line.solvedPosition, line.position);
-  // For each bound: the speed that reaches it or returns to it, and the share of the rigid impulse that it gives.
+  // For each bound: the speed that reaches it or returns to it, and the share of the rigid impulse that it
+  // gives.
   Float4 targets[2], shares[2];
   for (int i = 0; i < 2; ++i) {
     const Mask4 beyond = pinned | (i == 0 ? position < line.min : position > line.max);
-    const Float4 rate = select(soft, line.springRate, select(beyond, splat(softness.rate), splat(step.inverseH)));
+    const Float4 rate =
+        select(soft, line.springRate, select(beyond, splat(softness.rate), splat(step.inverseH)));
     const Float4 room = (i == 0 ? line.min : line.max) - position, most = kMostStrain * position;
     targets[i] = rate * select(line.isSpring & beyond & ~soft, clampOf(room, -most, most), room);
     shares[i] = select(soft, keep(beyond, 1.0f / (1.0f + line.springGive * line.mass)),
                        select(beyond, splat(softness.share), splat(1.0f)));
   }
 
-  // The motor asks for no speed that would pass a hard limit, since a strong one would win against its softness.
+  // The motor asks for no speed that would pass a hard limit, since a strong one would win against its
+  // softness.
   const Float4 wanted = select(soft, line.motorSpeed, clampOf(line.motorSpeed, targets[0], targets[1]));
-  const Float4 motor = clampOf(line.motorImpulse + line.mass * (wanted - speed), line.motorMin, line.motorMax);
+  const Float4 motor =
+      clampOf(line.motorImpulse + line.mass * (wanted - speed), line.motorMin, line.motorMax);
   const Float4 motorChange = motor - line.motorImpulse;
   const Float4 rest = line.boundImpulse - line.mass * speed - motorChange;
   const Float4 bound = maxOf(Float4{}, shares[0] * (rest + line.mass * targets[0])) +

@@ -17,7 +17,8 @@ SCREE_INLINE void gatherTo(Vec4x4& lanes, Item* const (&items)[4], size_t offset
   gatherRows(reinterpret_cast<const void* const*>(items), offset, lanes);
 }
 
-/// Returns the anchors as the bodies' origins and the way from those, which keeps the gap exact far from zero.
+/// Returns the anchors as the bodies' origins and the way from those, which keeps the gap exact far from
+/// zero.
 void loadSide(JointRow& row, int s, const World& world, Vec4x4& origin, Vec3x4& reach) {
   JointSide& side = row.sides[s];
   const BodyPose* poses[4];
@@ -30,7 +31,8 @@ void loadSide(JointRow& row, int s, const World& world, Vec4x4& origin, Vec3x4& 
     const bool dynamic = world.states[body].type == BodyType::Dynamic;
     poses[lane] = &world.poses[body];
     masses[lane] = &world.masses[body];
-    side.targets[lane] = dynamic && (lane == 0 || &joint != row.joints[0]) ? row.bodies(s)[lane] : &row.standIn;
+    side.targets[lane] =
+        dynamic && (lane == 0 || &joint != row.joints[0]) ? row.bodies(s)[lane] : &row.standIn;
     scales[0][lane] = dynamic ? sign * joint.settings.inverseMassScales[s] : 0.0f;
     scales[1][lane] = dynamic ? sign * joint.settings.inverseInertiaScales[s] : 0.0f;
   }
@@ -59,16 +61,19 @@ void loadOpenLine(JointRow& row, Mask4 types, const Step& step) {
   Vec4x4 bounds, motor;
   gatherTo(bounds, row.joints, offsetof(Joint, settings) + offsetof(JointSettings, lower));
   gatherTo(motor, row.joints, offsetof(Joint, settings) + offsetof(JointSettings, motorSpeed));
-  const Mask4 fixed = types == static_cast<int>(JointType::Fixed), hinge = types == static_cast<int>(JointType::Hinge);
+  const Mask4 fixed = types == static_cast<int>(JointType::Fixed),
+              hinge = types == static_cast<int>(JointType::Hinge);
   const Float4 most = keep(hinge, minOf(motor.y, splat(kHuge)) * step.h);
   line.isSpring = types == static_cast<int>(JointType::Spring);
-  line.isUsed = fixed | line.isSpring | (hinge & ((most > 0.0f) | (bounds.x > -kFarBound) | (bounds.y < kFarBound)));
+  line.isUsed =
+      fixed | line.isSpring | (hinge & ((most > 0.0f) | (bounds.x > -kFarBound) | (bounds.y < kFarBound)));
   line.owed = line.direction = Vec3x4{};
   row.isOpen = laneBits(line.isUsed) != 0;
   if (!row.isOpen) return;
   line.min = keep(~fixed, maxOf(bounds.x, splat(-kFarBound)));
   line.max = keep(~fixed, minOf(bounds.y, splat(kFarBound)));
-  const Float4 resistance = keep(~fixed, bounds.w + step.h * bounds.z), give = 1.0f / maxOf(resistance, splat(1e-20f));
+  const Float4 resistance = keep(~fixed, bounds.w + step.h * bounds.z),
+               give = 1.0f / maxOf(resistance, splat(1e-20f));
   line.springRate = bounds.z * give;
   line.springGive = keep(resistance > 0.0f, give * step.inverseH);
   const Mask4 brakes = bitsOf(motor.w) == 0;
@@ -108,8 +113,10 @@ void storeJoints(JointRow& row, const Step& step) {
   const Float4* totals = row.stepImpulses;
   const Float4 rate = splat(1.0f / step.dt);
   const Vec3x4 force = (Vec3x4{totals[0], totals[1], totals[2]} + line.direction * totals[kOpenLine]) * rate;
-  const Vec3x4 torque = rotate(row.axes, {keep(~line.isSpring, totals[kOpenLine]), totals[3], totals[4]}) * rate;
-  Float4 results[14] = {row.isOpen ? line.position : hingeAngle(row), force.x, force.y, force.z, torque.x, torque.y, torque.z};
+  const Vec3x4 torque =
+      rotate(row.axes, {keep(~line.isSpring, totals[kOpenLine]), totals[3], totals[4]}) * rate;
+  Float4 results[14] = {
+      row.isOpen ? line.position : hingeAngle(row), force.x, force.y, force.z, torque.x, torque.y, torque.z};
   std::memcpy(results + 7, row.impulses, sizeof row.impulses);
   results[12] = line.boundImpulse;
   results[13] = line.motorImpulse;

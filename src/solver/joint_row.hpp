@@ -2,8 +2,8 @@
 
 #include "solver/state.hpp"
 
-// Every type of joint is the same six lines, solved together and exactly by an L D Lᵀ factorisation. A type leaves
-// out the lines that it does not need, so that any four joints can share a row.
+// Every type of joint is the same six lines, solved together and exactly by an L D Lᵀ factorisation. A type
+// leaves out the lines that it does not need, so that any four joints can share a row.
 //
 //   lines    0-2                3-4              5
 //   ball     anchors, x y z
@@ -11,8 +11,8 @@
 //   fixed    anchors            swing            about x, with both limits at zero
 //   spring                                       its bounds, between the anchors
 //
-// The first five are rigid. Eliminating them leaves the last, the open line, with the mass that it really has to
-// move, so limits and motors need no more passes to converge than the rest.
+// The first five are rigid. Eliminating them leaves the last, the open line, with the mass that it really has
+// to move, so limits and motors need no more passes to converge than the rest.
 namespace scree {
 
 inline constexpr int kRigidLines = 5;
@@ -44,7 +44,8 @@ struct OpenLine {
   /// A hinge's angle or a spring's length: now, and at the last pass with bias.
   Float4 position, solvedPosition;
   Float4 min, max;
-  /// Of soft bounds: the share of an error corrected per second, and what the spring adds to the inverse mass.
+  /// Of soft bounds: the share of an error corrected per second, and what the spring adds to the inverse
+  /// mass.
   Float4 springRate, springGive;
   Float4 motorSpeed, gearRatio, motorMin, motorMax;
   Float4 boundImpulse, motorImpulse;
@@ -73,7 +74,8 @@ struct JointRow : RowHeader {
 /// Where entry (i, j), with j < i, is in `JointRow::lower`.
 SCREE_INLINE constexpr int below(int i, int j) { return i * (i - 1) / 2 + j; }
 
-/// A line whose pivot falls below this share of its own inverse mass repeats others, or is locked, and is left out.
+/// A line whose pivot falls below this share of its own inverse mass repeats others, or is locked, and is
+/// left out.
 inline constexpr float kLeastPivot = 1e-6f;
 
 /// Fills a row from its joints and their bodies, but for what depends on the poses within the step.
@@ -82,8 +84,10 @@ void storeJoints(JointRow& row, const Step& step);
 
 /// Brings the open line up to date, once the rigid ones are.
 void updateOpenLine(JointRow& row);
-/// The open line's change of impulse. `speed` is its own, and `eliminated` the rigid lines' after elimination.
-Float4 solveOpenLine(JointRow& row, Float4 speed, const Float4* eliminated, const Softness& softness, const Step& step);
+/// The open line's change of impulse. `speed` is its own, and `eliminated` the rigid lines' after
+/// elimination.
+Float4 solveOpenLine(JointRow& row, Float4 speed, const Float4* eliminated, const Softness& softness,
+                     const Step& step);
 /// A hinge's angle, counted on from the last one known.
 Float4 hingeAngle(const JointRow& row);
 

@@ -27,7 +27,8 @@ bool prepareRows(Rows rows, const World& world, const Step& step) {
 
 template <bool Two>
 void solveRows(Rows rows, const Step& step) {
-  const Pass general(step, Two ? step.general : step.support), central(step, Two ? step.central : step.support);
+  const Pass general(step, Two ? step.general : step.support),
+      central(step, Two ? step.central : step.support);
   for (RowHeader& row : rows) {
     if (row.kernel == kCentralKernel) {
       static_cast<CentralRow&>(row).solve<Two>(central);
@@ -41,7 +42,8 @@ void solveRows(Rows rows, const Step& step) {
 
 template <bool Two>
 void relaxRows(Rows rows, const Step& step) {
-  const Float4 inverseH = splat(step.inverseH), elapsed = splat(step.h * static_cast<float>(step.substep + 1));
+  const Float4 inverseH = splat(step.inverseH),
+               elapsed = splat(step.h * static_cast<float>(step.substep + 1));
   const bool last = step.isLastSubstep();
   for (RowHeader& row : rows) {
     if (row.kernel == kCentralKernel) {

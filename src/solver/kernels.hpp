@@ -2,8 +2,8 @@
 
 #include "solver/state.hpp"
 
-// The passes over rows. `Two` is set for the rows of a colour, which are contacts of two dynamic bodies and joints,
-// and clear for a block's supports: contacts with what cannot be pushed.
+// The passes over rows. `Two` is set for the rows of a colour, which are contacts of two dynamic bodies and
+// joints, and clear for a block's supports: contacts with what cannot be pushed.
 namespace scree {
 
 /// In units of 16 bytes.

@@ -5,7 +5,8 @@
 namespace scree {
 namespace {
 
-/// A body's supports are dealt to this many lists in turn, so that those in a row are seldom of the same body.
+/// A body's supports are dealt to this many lists in turn, so that those in a row are seldom of the same
+/// body.
 constexpr uint32_t kRanks = 4;
 constexpr uint32_t kGroupCount = kColourCount + kRanks;
 
@@ -18,7 +19,8 @@ struct Lists {
   uint16_t kernels[kGroupCount] = {};
   uint32_t heads[kGroupCount][kKernelCount];
 
-  SCREE_INLINE void add(uint32_t group, uint32_t kernel, void* constraint, const void* first, SolverBody* second) {
+  SCREE_INLINE void add(uint32_t group, uint32_t kernel, void* constraint, const void* first,
+                        SolverBody* second) {
     if (count < capacity) {
       const bool known = ((kernels[group] >> kernel) & 1) != 0;
       items[count] = {constraint, first, second, known ? heads[group][kernel] : kNone};
@@ -32,14 +34,18 @@ struct Lists {
 /// Packs constraints four to a row. Past the end of the room it only counts.
 class Packer {
  public:
-  Packer(const Lists& lists, Array<Float4>& rows) : lists(lists), rows(rows.data()), capacity(rows.capacity()) {}
+  Packer(const Lists& lists, Array<Float4>& rows)
+      : lists(lists), rows(rows.data()), capacity(rows.capacity()) {}
 
-  /// Contacts with fewer points fill up an open row of more, so the general kernels must come in falling order.
+  /// Contacts with fewer points fill up an open row of more, so the general kernels must come in falling
+  /// order.
   void pack(uint32_t group, uint32_t kernel) {
     if (((lists.kernels[group] >> kernel) & 1) == 0) return;
     const bool twoSided = group < kColourCount, mayRepeat = group >= kColourCount - 1;
     const bool general = kernel != kCentralKernel && kernel < kJointKernel;
-    if (lanes < 4 && kernel != row->kernel && !(general && row->kernel < kJointKernel && row->kernel > kernel)) close();
+    if (lanes < 4 && kernel != row->kernel &&
+        !(general && row->kernel < kJointKernel && row->kernel > kernel))
+      close();
     const uint32_t size = rowSize(kernel, twoSided);
     for (uint32_t index = lists.heads[group][kernel]; index != kNone; index = lists.items[index].next) {
       const BlockPlan::Item& item = lists.items[index];
@@ -75,7 +81,8 @@ class Packer {
     bool found = false;
     for (int lane = 0; lane < 4; ++lane) {
       found |= row->bodiesB[lane] == second;
-      if (first != nullptr) found |= row->bodiesB[lane] == first || row->bodiesA[lane] == first || row->bodiesA[lane] == second;
+      if (first != nullptr)
+        found |= row->bodiesB[lane] == first || row->bodiesA[lane] == first || row->bodiesA[lane] == second;
     }
     return found;
   }
@@ -102,7 +109,9 @@ void planBlock(World& world, uint32_t block, SolverBody* bodies, SolverBody* sti
     if ((pair.flags & kLinked) == 0) continue;
     const BodyState &a = world.states[pair.bodies[0]], &b = world.states[pair.bodies[1]];
     if (pair.kind == PairKind::Joint) {
-      if ((a.type != BodyType::Dynamic || a.slot == kNone) && (b.type != BodyType::Dynamic || b.slot == kNone)) continue;
+      if ((a.type != BodyType::Dynamic || a.slot == kNone) &&
+          (b.type != BodyType::Dynamic || b.slot == kNone))
+        continue;
       lists.add(pair.colour, pair.kernel, &world.joints[pair.data], a.slot != kNone ? bodies + a.slot : still,
                 b.slot != kNone ? bodies + b.slot : still);
       plan.hasJoints = true;
@@ -113,7 +122,8 @@ void planBlock(World& world, uint32_t block, SolverBody* bodies, SolverBody* sti
       for (uint32_t next = pair.data; next != kNone && world.manifolds[next].patch.count > 0;) {
         Manifold& manifold = world.manifolds[next];
         const uint32_t kernel = pair.kernel == kPerManifold ? manifold.patch.count : pair.kernel;
-        lists.add(kColourCount + ranks[b.slot % kBlockSize]++ % kRanks, kernel, &manifold, carrier, bodies + b.slot);
+        lists.add(kColourCount + ranks[b.slot % kBlockSize]++ % kRanks, kernel, &manifold, carrier,
+                  bodies + b.slot);
         next = manifold.next;
       }
     }

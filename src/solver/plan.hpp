@@ -4,8 +4,8 @@
 
 namespace scree {
 
-/// One block's share of a step: its constraints, packed into rows by colour, and what its bodies' moves left to do.
-/// The thread that has the block fills it, in room that the caller's thread made.
+/// One block's share of a step: its constraints, packed into rows by colour, and what its bodies' moves left
+/// to do. The thread that has the block fills it, in room that the caller's thread made.
 struct alignas(16) BlockPlan {
   struct Item {
     void* constraint;
@@ -34,7 +34,8 @@ struct alignas(16) BlockPlan {
   Rows rowsOf(uint32_t colour) { return {rows.data() + starts[colour], rows.data() + starts[colour + 1]}; }
 };
 
-/// Packs the linked pairs of a block into rows. `bodies` is by awake slot, and `still` stands for any other body.
+/// Packs the linked pairs of a block into rows. `bodies` is by awake slot, and `still` stands for any other
+/// body.
 void planBlock(World& world, uint32_t block, SolverBody* bodies, SolverBody* still, BlockPlan& plan);
 
 }  // namespace scree

@@ -21,7 +21,8 @@ Step stepOf(float dt, uint32_t substeps) {
   step.dt = dt;
   step.h = dt / static_cast<float>(step.substeps);
   step.inverseH = 1.0f / step.h;
-  // Stiffer than an eighth of the substep rate, the points of a contact fight each other. One point alone can take more.
+  // Stiffer than an eighth of the substep rate, the points of a contact fight each other. One point alone can
+  // take more.
   const float hertz = minOf(30.0f, 0.125f * step.inverseH);
   step.general = softness(hertz, 10.0f, step.h);
   step.central = softness(1.35f * hertz, 10.0f, step.h);
@@ -67,7 +68,8 @@ bool Solver::begin(World& world) {
       if (!plan.items.reserve(plan.itemsWanted) || !plan.rows.reserve(plan.rowsWanted)) return false;
       beginBlock(block);
     }
-    for (uint32_t colour = 0; colour < kColourCount; ++colour) sizes[colour] += plan.starts[colour + 1] - plan.starts[colour];
+    for (uint32_t colour = 0; colour < kColourCount; ++colour)
+      sizes[colour] += plan.starts[colour + 1] - plan.starts[colour];
   }
   colourCount = 0;
   for (uint32_t turn = 0; turn < kColourCount; ++turn) {
@@ -93,13 +95,15 @@ bool Solver::solve(World& world, float dt) {
   step = stepOf(dt, world.settings.substeps);
   if (!begin(world)) return false;
   const auto forEachBlock = [&](const auto& work) {
-    parallelFor(blockCount, world.isBusy(), [&](uint32_t block) { work(plans[block], bodiesOf(world, block)); });
+    parallelFor(blockCount, world.isBusy(),
+                [&](uint32_t block) { work(plans[block], bodiesOf(world, block)); });
   };
   forEachColour([&](BlockPlan& plan, Rows rows) {
     if (prepareRows(rows, world, step)) plan.coloursBounce = true;
   });
   bool coloursBounce = false;
-  for (uint32_t block = 0; block < blockCount; ++block) coloursBounce = coloursBounce || plans[block].coloursBounce;
+  for (uint32_t block = 0; block < blockCount; ++block)
+    coloursBounce = coloursBounce || plans[block].coloursBounce;
 
   // Supports follow the colours in each pass, so that the ground has the last word.
   const auto solveBlock = [&](BlockPlan& plan, BodyBlock block, const Step& now) {

@@ -4,12 +4,13 @@
 
 // What the solver works on during one step.
 //
-// Spins are scaled. With the inverse inertia written as L Lᵀ, the solver holds u where ω = L u. A lever r × n then
-// becomes the one vector Lᵀ (r × n), which both measures a contact's speed and takes its impulse, and whose square
-// is its share of the inverse mass. A kinematic body has L = 1 and is never written to.
+// Spins are scaled. With the inverse inertia written as L Lᵀ, the solver holds u where ω = L u. A lever r × n
+// then becomes the one vector Lᵀ (r × n), which both measures a contact's speed and takes its impulse, and
+// whose square is its share of the inverse mass. A kinematic body has L = 1 and is never written to.
 namespace scree {
 
-// For the loop that follows. Unrolling most would only add to the download; the joints' small matrices need it.
+// For the loop that follows. Unrolling most would only add to the download; the joints' small matrices need
+// it.
 #ifdef __clang__
 #define SCREE_KEEP_LOOP _Pragma("nounroll")
 #define SCREE_UNROLL _Pragma("unroll")
@@ -21,11 +22,13 @@ namespace scree {
 /// An awake body, in three cache lines. The passes over contacts touch only the first.
 struct SolverBody {
   Float4 velocity, spin;
-  /// Since the step began. Until positions first advance they hold the velocity and spin that the step began with.
+  /// Since the step began. Until positions first advance they hold the velocity and spin that the step began
+  /// with.
   Float4 shift, turn;
 
-  /// The velocity and spin of this substep before any constraint acted. What the constraints have added by its end
-  /// is their whole impulse, so adding that again warm starts the next substep with no pass over them.
+  /// The velocity and spin of this substep before any constraint acted. What the constraints have added by
+  /// its end is their whole impulse, so adding that again warm starts the next substep with no pass over
+  /// them.
   Float4 freeVelocity, freeSpin;
   /// What a substep adds, with the factor of its damping in the last lane.
   Float4 push, twist;
@@ -53,8 +56,9 @@ struct Step {
   [[nodiscard]] bool isLastSubstep() const { return substep + 1 == substeps; }
 };
 
-/// Four constraints that share no dynamic body, one to a lane. The kernel's data follows. Where there are fewer than
-/// four the first is repeated: its lanes compute the same numbers and write them to the same place.
+/// Four constraints that share no dynamic body, one to a lane. The kernel's data follows. Where there are
+/// fewer than four the first is repeated: its lanes compute the same numbers and write them to the same
+/// place.
 struct alignas(16) RowHeader {
   union {
     SolverBody* bodiesA[4];
@@ -76,7 +80,9 @@ struct alignas(16) RowHeader {
   /// Some lane's bodies can turn. Only the central kernel asks.
   bool spins;
 
-  [[nodiscard]] SCREE_INLINE SolverBody* const (&bodies(int side) const)[4] { return side == 0 ? bodiesA : bodiesB; }
+  [[nodiscard]] SCREE_INLINE SolverBody* const (&bodies(int side) const)[4] {
+    return side == 0 ? bodiesA : bodiesB;
+  }
 };
 
 /// A run of rows.

@@ -56,7 +56,8 @@ void takeBlocks(uint64_t word, uint32_t thread) {
     if (claim < word && claims[block].value.compare_exchange_strong(claim, word)) {
       const uint64_t count = stage.count;
       const auto end = static_cast<uint32_t>((block + 1) * count / blocks);
-      for (auto index = static_cast<uint32_t>(block * count / blocks); index < end; ++index) stage.work(index);
+      for (auto index = static_cast<uint32_t>(block * count / blocks); index < end; ++index)
+        stage.work(index);
       ++done;
     }
     if (done > 0 && turn + 1 >= own) {
@@ -137,7 +138,8 @@ void parallelFor(uint32_t count, bool shared, Callback<void(uint32_t)> work) {
     return;
   }
   const uint32_t blocks = count < threads * kBlocksPerThread ? count : threads * kBlocksPerThread;
-  const uint64_t word = ((stage.word.load(std::memory_order_relaxed) >> 16) + 1) << 16 | threads << 8 | blocks;
+  const uint64_t word =
+      ((stage.word.load(std::memory_order_relaxed) >> 16) + 1) << 16 | threads << 8 | blocks;
   blocksDone.value.store(0);
   stage.count = count;
   stage.work = work;

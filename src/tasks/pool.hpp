@@ -4,7 +4,8 @@
 
 #include "core/callback.hpp"
 
-// The worker pool, one to a wasm instance, shared by all its scenes. Only the caller's thread uses this header.
+// The worker pool, one to a wasm instance, shared by all its scenes. Only the caller's thread uses this
+// header.
 namespace scree {
 
 /// The caller's thread included.
