@@ -38,6 +38,7 @@ describe("the page", () => {
 
   test("pauses, resets, steps once, and draws debug lines", async () => {
     const page = await open("pile", phone);
+    await play(page, 1);
     await button(page, "Pause").tap();
     const played = await hash(page);
     await button(page, "Reset").tap();
