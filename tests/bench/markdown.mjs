@@ -66,7 +66,7 @@ export function toMarkdown({ machine, rounds, results }) {
     .filter(({ rows }) => rows.some(inChromium))
     .map(({ label, of }) => {
       const [one, two] = [of("scree-chromium"), of("scree-mt-chromium")];
-      return [label, time(one), time(two), times(one?.ms / two?.ms), show(one?.stepsPerSecond)];
+      return [label, time(one), time(two), times(one?.ms / two?.ms), show((one ?? two).stepsPerSecond)];
     });
 
   const { seed, scale } = results[0];

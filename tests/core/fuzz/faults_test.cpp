@@ -42,7 +42,8 @@ TEST_CASE("faults: impulses that overflow reach neither an event nor the next st
       }
       const uint32_t body = driver.addBody(settings, {values.vector(-1, 1), values.rotation()});
       driver.addShape(body, shape);
-      JointSettings joint{.type = static_cast<JointType>(i % 4)};
+      JointSettings joint;
+      joint.type = static_cast<JointType>(i % 4);
       for (int round = 0; round < 6; ++round) values.vary(joint);
       driver.addJoint(body - 1, body, joint);
       setLinearVelocity(driver.world(), body, values.vector(-100, 100));
