@@ -92,6 +92,7 @@ void Tree::cast(const Vec3& origin, const Vec3& half, const Vec3& direction, flo
       if (tail >= kQueueSize) queue[--head] = queue[--tail];
       uint32_t count = 0;
       do {
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): storePacked wrote up to `tail`.
         const Node& node = all[queue[head++]];
         const uint32_t hits = laneBits(test(node, start, end));
         const Float4 children = load4(node.children);

@@ -131,7 +131,7 @@ struct Mover {
     const uint32_t stopped = falls ? kHitBelow : kHitAbove;
     walk.ground.shape = kNone;
     Vec3 motion = up * rise, previous = kZero;
-    Touch touch;
+    Touch touch{};
     bool wedged = false;
     int touches = 0;
     for (; touches < kMaxSlides && !wedged; ++touches) {

@@ -92,6 +92,7 @@ SCREE_INLINE Impulses carryOver(const Manifold& old, const Patch& patch) {
     return carried;
   }
   const ContactPoint* points = patch.points;
+  assert(patch.count > 1 && patch.count <= 4);
   const uint32_t last = patch.count - 1;
   const Vec3x4 positions =
       transpose(load4(points), load4(points + 1), load4(points + (last < 2 ? last : 2)), load4(points + last))

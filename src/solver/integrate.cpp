@@ -375,6 +375,7 @@ void finishBodies(World& world, BodyBlock block, const Step& step, BlockPlan& pl
                                rotations.y, rotations.z, rotations.w, distance};
     SCREE_KEEP_LOOP
     for (uint32_t lane = 0; lane < 4 && first + lane < block.count; ++lane) {
+      // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it cannot follow a vector read as floats.
       finishBody(world, block.ids[first + lane], results[lane], results[4 + lane],
                  reinterpret_cast<const float*>(results + 8)[lane], step, plan);
     }

@@ -47,6 +47,7 @@ class Packer {
         !(general && row->kernel < kJointKernel && row->kernel > kernel))
       close();
     const uint32_t size = rowSize(kernel, twoSided);
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): a kernel whose bit is set has a head.
     for (uint32_t index = lists.heads[group][kernel]; index != kNone; index = lists.items[index].next) {
       const BlockPlan::Item& item = lists.items[index];
       auto* first = static_cast<SolverBody*>(const_cast<void*>(item.first));

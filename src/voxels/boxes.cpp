@@ -26,6 +26,7 @@ struct Search {
 /// Whether all of a chunk's types are seen, and are whole blocks.
 [[gnu::noinline]] bool isPlain(const Search& search, const Chunk& chunk) {
   if (chunk.block != 0) return search.seen.has(chunk.block) && !search.grid.parts.has(chunk.block);
+  assert(chunk.bits != nullptr);
   uint32_t others = 0;
   for (int i = 0; i < 8; ++i) {
     others |= chunk.bits->blocks->types.bits[i] & (~search.seen.bits[i] | search.grid.parts.bits[i]);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cassert>
+
 #include "voxels/cells.hpp"
 
 // A chunk is 16³ cells, and 4³ bricks. A brick is 4³ cells, held in 64 bits with cell (x, y, z) at bit
@@ -38,7 +40,7 @@ struct Chunk {
 
 /// Names the chunk that holds a cell whose coordinates are under 2^21 in size.
 SCREE_INLINE uint64_t chunkKey(int x, int y, int z) {
-  const auto field = [](int cell) { return static_cast<uint64_t>((cell >> 4) + (1 << 17)); };
+  const auto field = [](int cell) { return uint64_t{static_cast<uint32_t>((cell >> 4) + (1 << 17))}; };
   return field(x) | field(y) << 18 | field(z) << 36;
 }
 
@@ -62,6 +64,7 @@ SCREE_INLINE const ChunkBlocks* blocksOf(const Chunk& chunk) {
 
 /// The type of a cell that is known not to be empty.
 SCREE_INLINE uint8_t filledBlock(const Chunk& chunk, int x, int y, int z) {
+  assert(chunk.block != 0 || chunk.bits != nullptr);
   return chunk.block != 0 ? chunk.block : chunk.bits->blocks->cells[byteIndex(x, y, z)];
 }
 
