@@ -145,7 +145,8 @@ void teleport(World& world, uint32_t body, const Transform& pose) {
     Pair& pair = world.pairs[index];
     if ((pair.flags & kLinked) != 0) wake(world, other);
     if (pair.kind == PairKind::Joint) return;
-    if (pair.kind == PairKind::Contact) unlink(world, pair);
+    // Or `putToSleep` would take those that it left along. What cannot sleep keeps its impulses.
+    if (isDynamic(world, body) && pair.kind == PairKind::Contact) unlink(world, pair);
     pair.flags |= kPairStale;
   });
   placeShapes(world, body);

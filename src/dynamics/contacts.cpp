@@ -17,6 +17,9 @@ constexpr float kRecycleShare = 0.04f;
 /// Impulses carry over to a normal within about 30° of the last.
 constexpr float kSimilarNormal = 0.85f;
 
+/// A contact that foretells this much more overlap is checked against the shapes themselves, in m.
+constexpr float kGhostDepth = 2e-4f;
+
 float combine(float a, float b, Combine ruleA, Combine ruleB) {
   switch (ruleA > ruleB ? ruleA : ruleB) {
     case Combine::Average:
@@ -225,6 +228,25 @@ void findVoxelPatches(const World& world, const Pair& pair, const Vec3& approach
   return true;
 }
 
+/// Checks a patch, or the lack of one, against where `approach` takes the second shape. That finds what it is
+/// about to hit, and clears it of an edge that it only passes, such as the rim of the next tile of a floor.
+[[gnu::noinline]] void lookAhead(const Placement& a, const Placement& b, const Vec3& approach, float gap,
+                                 Patch& patch) {
+  const float depth = minOf(gap, 0.0f) - kGhostDepth;
+  // Twice, since the last pass of a step looks a substep beyond it.
+  if (patch.count > 0 && gap + 2.0f * dot(patch.normal, approach) > depth) return;
+  Patch ahead;
+  const float gapAhead = collideConvex(a.geometry, a.pose, b.geometry,
+                                       {b.pose.position + approach, b.pose.rotation}, kContactMargin, ahead);
+  if (patch.count == 0) {
+    if (gapAhead < depth && ahead.count > 0 && takeBack(ahead, approach)) patch = ahead;
+  } else if (gapAhead >= depth && (ahead.count == 0 || dot(ahead.normal, patch.normal) < 0.99999f)) {
+    // What is left is a face that it slides along, or nothing.
+    patch = ahead;
+    if (ahead.count > 0 && absOf(dot(ahead.normal, approach)) > kGhostDepth) patch.count = 0;
+  }
+}
+
 SCREE_INLINE bool updateConvexContact(World& world, Pair& pair, const Vec3& approach, float& gap) {
   const Placement &a = world.placements[pair.shapes[0]], &b = world.placements[pair.shapes[1]];
   const bool central = isCentral(world, pair);
@@ -238,12 +260,8 @@ SCREE_INLINE bool updateConvexContact(World& world, Pair& pair, const Vec3& appr
   } else {
     gap = collideConvex(a.geometry, a.pose, b.geometry, b.pose, kContactMargin, patch);
   }
-  if (patch.count == 0) {
-    if (approach == kZero || gap > length(approach)) return false;
-    collideConvex(a.geometry, a.pose, b.geometry, {b.pose.position + approach, b.pose.rotation},
-                  kContactMargin, patch);
-    if (patch.count == 0 || !takeBack(patch, approach)) return false;
-  }
+  if (approach != kZero && gap <= length(approach)) lookAhead(a, b, approach, gap, patch);
+  if (patch.count == 0) return false;
   if (central) keepDeepestPoint(patch);
   pair.kernel = central ? uint8_t{kCentralKernel} : static_cast<uint8_t>(patch.count);
   const Vec3 center = centerOf(world, b);

@@ -273,6 +273,8 @@ struct World {
   /// For each layer, the layers that it collides with.
   uint32_t layerMasks[kLayerCount];
   uint32_t stepCount = 0;
+  /// The length of the substep that stored impulses are for, in s.
+  float lastSubstep = 0.0f;
 
   Slots bodySlots;
   Array<BodyPose> poses;

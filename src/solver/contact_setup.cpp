@@ -10,7 +10,8 @@ namespace {
 constexpr size_t kPointsOffset = offsetof(Manifold, patch) + offsetof(Patch, points);
 /// Impulses below this are forgotten between steps, in N s.
 constexpr float kLeastImpulse = 1e-15f;
-/// Taken once each in turn, the points of a box that lands flat would send it off spinning.
+/// Taken once each in turn, the points of a box that lands flat, or is pushed out of a floor, would send it
+/// aside.
 constexpr uint8_t kImpactRounds = 6;
 
 /// What all kernels read of their manifolds.
@@ -190,7 +191,8 @@ SCREE_INLINE void prepareGeneral(GeneralRow& row, const Source& source, const Ve
     point.mass = keep(source.counts > i, reciprocalOrZero(lines[kFirst + i].inverseMass));
     point.approach = -lines[kFirst + i].speed;
     point.distance = keep(source.counts > 1, sqrtOf(dot(spoke, spoke)));
-    impacts += (source.counts > i) & (point.approach > kBounceThreshold);
+    const Mask4 sunk = point.separation < (row.twoSided ? -kHuge : -2.0f * kSlop);
+    impacts += (source.counts > i) & ((point.approach > kBounceThreshold) | sunk);
   }
   if (laneBits(impacts < -1) != 0) row.rounds = kImpactRounds;
   // Locked axes can leave the matrix singular. A trace of give on the diagonal keeps it invertible.
@@ -228,7 +230,9 @@ void prepareContacts(ContactRow& row, const Step& step) {
   source.counts = bitsOf(head.w);
   source.staticFriction = material.y;
   source.offset = gatherAt(row.manifolds, offsetof(Manifold, offset)).xyz();
-  source.heldFriction = gatherAt(row.manifolds, offsetof(Manifold, frictionImpulse));
+  const Vec4x4 held = gatherAt(row.manifolds, offsetof(Manifold, frictionImpulse));
+  source.heldFriction = {held.x * step.warmth, held.y * step.warmth, held.z * step.warmth,
+                         held.w * step.warmth};
   source.carried = !row.twoSided && (row.carriers[0] != nullptr || row.carriers[1] != nullptr ||
                                      row.carriers[2] != nullptr || row.carriers[3] != nullptr);
   if (source.carried) gatherCarriers(row, step, source);
@@ -243,7 +247,8 @@ void prepareContacts(ContactRow& row, const Step& step) {
     anchors[i] = keep(present, found.xyz());
     point.separation = point.startSeparation = keep(present, found.w);
     point.impulse = keep(present, Float4{manifolds[0]->impulses[i], manifolds[1]->impulses[i],
-                                         manifolds[2]->impulses[i], manifolds[3]->impulses[i]});
+                                         manifolds[2]->impulses[i], manifolds[3]->impulses[i]} *
+                                      step.warmth);
     point.stepImpulse = Float4{};
   } while (++i < row.kernel);
   if (row.kernel == kCentralKernel) {

@@ -103,8 +103,9 @@ void loadJoints(JointRow& row, const World& world, const Step& step) {
   std::memcpy(row.impulses, &lanes, sizeof lanes);
   gatherTo(lanes, row.joints, kResults + 40);
   row.impulses[4] = lanes.y;
-  row.open.boundImpulse = keep(row.open.isUsed, lanes.z);
-  row.open.motorImpulse = keep(row.open.isUsed, lanes.w);
+  for (Float4& impulse : row.impulses) impulse *= step.warmth;
+  row.open.boundImpulse = keep(row.open.isUsed, lanes.z * step.warmth);
+  row.open.motorImpulse = keep(row.open.isUsed, lanes.w * step.warmth);
   for (Float4& total : row.stepImpulses) total = Float4{};
 }
 

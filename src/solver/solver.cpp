@@ -9,6 +9,9 @@ namespace {
 /// A colour with fewer rows than this, in units of 16 bytes, takes less time than handing it out.
 constexpr uint32_t kLeastSharedRows = 1200;
 
+/// After a very short step the impulses are mostly noise, and are not blown up further than this.
+constexpr float kMostWarmth = 8.0f;
+
 Softness softness(float hertz, float dampingRatio, float h) {
   const float omega = 2.0f * kPi * hertz, a = 2.0f * dampingRatio + h * omega, c = h * omega * a;
   return {omega / a, c / (1.0f + c)};
@@ -21,13 +24,15 @@ Step stepOf(float dt, uint32_t substeps) {
   step.dt = dt;
   step.h = dt / static_cast<float>(step.substeps);
   step.inverseH = 1.0f / step.h;
+  // A step shorter than 1/60 s is no stiffer, so that what rests does not rise and sink with the frame rate.
+  const float rate = minOf(60.0f * static_cast<float>(substeps), step.inverseH);
   // Stiffer than an eighth of the substep rate, the points of a contact fight each other. One point alone can
   // take more.
-  const float hertz = minOf(30.0f, 0.125f * step.inverseH);
+  const float hertz = 0.125f * rate;
   step.general = softness(hertz, 10.0f, step.h);
   step.central = softness(1.35f * hertz, 10.0f, step.h);
   step.support = softness(2.0f * hertz, 5.0f, step.h);
-  step.joint = softness(minOf(120.0f, 0.25f * step.inverseH), 2.0f, step.h);
+  step.joint = softness(0.25f * rate, 2.0f, step.h);
   return step;
 }
 
@@ -93,7 +98,9 @@ void Solver::forEachColour(Callback<void(BlockPlan&, Rows)> work) {
 
 bool Solver::solve(World& world, float dt) {
   step = stepOf(dt, world.settings.substeps);
+  step.warmth = world.lastSubstep > 0.0f ? minOf(step.h / world.lastSubstep, kMostWarmth) : 1.0f;
   if (!begin(world)) return false;
+  world.lastSubstep = step.h;
   const auto forEachBlock = [&](const auto& work) {
     parallelFor(blockCount, world.isBusy(),
                 [&](uint32_t block) { work(plans[block], bodiesOf(world, block)); });

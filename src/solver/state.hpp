@@ -47,6 +47,8 @@ struct Softness {
 
 struct Step {
   float dt, h, inverseH;
+  /// Scales the last step's impulses to this step's substeps.
+  float warmth;
   uint32_t substeps;
   /// Which substep is under way.
   uint32_t substep;

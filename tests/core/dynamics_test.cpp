@@ -14,7 +14,8 @@ namespace {
 constexpr float kStep = 1.0f / 60.0f;
 
 struct Stage {
-  explicit Stage(const Vec3& gravity) : scene(createScene({.gravity = gravity, .sleep = 0}), destroy<Scene>) {}
+  explicit Stage(const Vec3& gravity)
+      : scene(createScene({.gravity = gravity, .sleep = 0}), destroy<Scene>) {}
 
   uint32_t add(BodyType type, const Geometry& geometry, const Transform& pose) const {
     const uint32_t body = addBody(scene->world, {.type = type}, pose);
@@ -52,7 +53,8 @@ TEST_CASE("a compound's inertia is that of a cloud of points that fills it") {
     REQUIRE(addShape(world, body, {.geometry = part, .local = local, .material = {}}) != kNone);
     for (int i = 0; i < 64 * 64 * 64; ++i) {
       const Vec3 point = (Vec3(Cell(i % 64, i / 64 % 64, i / 4096)) - 31.5f) * kPitch;
-      if (length(maxOf(absOf(point) - part.half, kZero)) <= part.radius) points.push_back(toWorld(local, point));
+      if (length(maxOf(absOf(point) - part.half, kZero)) <= part.radius)
+        points.push_back(toWorld(local, point));
     }
   }
   const BodyMass& mass = currentMass(world, body);
@@ -61,7 +63,8 @@ TEST_CASE("a compound's inertia is that of a cloud of points that fills it") {
   for (int axis = 0; axis < 3; ++axis) {
     const Vec3 spin = alongAxis(axis, 1.0f);
     Vec3 expected = kZero;
-    for (const Vec3& point : points) expected += each * cross(point - mass.center, cross(spin, point - mass.center));
+    for (const Vec3& point : points)
+      expected += each * cross(point - mass.center, cross(spin, point - mass.center));
     CHECK(length(stage.moment(body, spin) - expected) < 0.015f * length(expected));
   }
 }
@@ -101,7 +104,8 @@ TEST_CASE("a crowd that collides in empty space keeps its momentum and gains no 
       const BodyMotion& motion = world.motions[body];
       const Vec3 own = currentMass(world, body).mass * motion.linearVelocity;
       momentum += own;
-      energy += dot(own, motion.linearVelocity) + dot(stage.moment(body, motion.angularVelocity), motion.angularVelocity);
+      energy += dot(own, motion.linearVelocity) +
+                dot(stage.moment(body, motion.angularVelocity), motion.angularVelocity);
     }
     return energy;
   };
@@ -118,7 +122,8 @@ TEST_CASE("a body that falls on the ground never sinks in by more than the slop"
     const Stage stage({0.0f, -9.81f, 0.0f});
     stage.add(BodyType::Static, makeBox({10.0f, 1.0f, 10.0f}), {{0.0f, -1.0f, 0.0f}, kIdentity});
     const Geometry geometry = round % 2 == 0 ? makeSphere(0.5f) : makeBox(Vec3(0.5f));
-    const uint32_t body = stage.add(BodyType::Dynamic, geometry, {{0.0f, dice.real(1.0f, 20.0f), 0.0f}, kIdentity});
+    const uint32_t body =
+        stage.add(BodyType::Dynamic, geometry, {{0.0f, dice.real(1.0f, 20.0f), 0.0f}, kIdentity});
     for (int i = 0; i < 150; ++i) {
       stage.run(1);
       REQUIRE(stage.scene->world.poses[body].position.y > 0.5f - kSlop);
@@ -126,12 +131,71 @@ TEST_CASE("a body that falls on the ground never sinks in by more than the slop"
   }
 }
 
+TEST_CASE("a ball rolls over a floor of separate boxes as over one") {
+  const Stage stage({0.0f, -9.81f, 0.0f});
+  World& world = stage.scene->world;
+  for (int i = 0; i < 40 * 14; ++i) {
+    stage.add(BodyType::Static, makeBox(Vec3(0.5f)),
+              {Vec3(Cell(i % 40 - 2, 0, i / 40 - 2)) - 0.5f * kUp, kIdentity});
+  }
+  const uint32_t ball = stage.add(BodyType::Dynamic, makeSphere(0.5f), {0.5f * kUp, kIdentity});
+  const Vec3 velocity(8.0f, 0.0f, 2.0f);
+  setLinearVelocity(world, ball, velocity);
+  setAngularVelocity(world, ball, 2.0f * cross(kUp, velocity));
+  for (int i = 0; i < 200; ++i) {
+    stage.run(1);
+    REQUIRE(world.poses[ball].position.y < 0.5f + kSlop);
+  }
+  CHECK(length(world.motions[ball].linearVelocity - velocity) < 0.01f * length(velocity));
+}
+
+uint32_t addTower(const Stage& stage, int height) {
+  uint32_t top = stage.add(BodyType::Static, {ShapeKind::Plane, kZero, 0.0f}, {});
+  for (int i = 0; i < height; ++i) {
+    top =
+        stage.add(BodyType::Dynamic, makeBox(Vec3(0.5f)), {(static_cast<float>(i) + 0.5f) * kUp, kIdentity});
+  }
+  return top;
+}
+
+TEST_CASE("a tower stays at rest while the length of the step changes") {
+  Dice dice(4);
+  const Stage stage({0.0f, -9.81f, 0.0f});
+  const uint32_t top = addTower(stage, 10);
+  stage.run(600);
+  for (int i = 0; i < 600; ++i) {
+    REQUIRE(step(*stage.scene, 1.0f / dice.real(40.0f, 200.0f)));
+    REQUIRE(length(stage.scene->world.motions[top].linearVelocity) < 0.02f);
+  }
+}
+
+TEST_CASE("twice the substeps hold up a tower of 20 boxes") {
+  const Stage stage({0.0f, -9.81f, 0.0f});
+  stage.scene->world.settings.substeps = 8;
+  const uint32_t top = addTower(stage, 20);
+  stage.run(1200);
+  CHECK(length(stage.scene->world.poses[top].position - 19.5f * kUp) < 0.05f);
+}
+
+TEST_CASE("a box stays in its place on a floor that is teleported up a little each step") {
+  const Stage stage({0.0f, -9.81f, 0.0f});
+  World& world = stage.scene->world;
+  const uint32_t floor = stage.add(BodyType::Kinematic, makeBox({3.0f, 0.5f, 3.0f}), {});
+  const uint32_t box = stage.add(BodyType::Dynamic, makeBox(Vec3(0.5f)), {kUp, kIdentity});
+  for (int i = 1; i <= 120; ++i) {
+    teleport(world, floor, {static_cast<float>(i) * kStep * kUp, kIdentity});
+    stage.run(1);
+  }
+  CHECK(length(world.poses[box].position - 3.0f * kUp) < 0.05f);
+}
+
 TEST_CASE("a body buried in a cell that stands on the ground comes out sideways, not into the ground") {
   for (const Geometry& geometry : {makeSphere(0.15f), makeBox(Vec3(0.15f))}) {
     const Stage stage({0.0f, -9.81f, 0.0f});
     World& world = stage.scene->world;
     stage.add(BodyType::Static, {ShapeKind::Plane, kZero, 0.0f}, {});
-    const uint32_t voxels = world.bodies[stage.add(BodyType::Static, {ShapeKind::Voxels, kZero, 1.0f}, {})].firstShape;
+    const uint32_t voxels =
+        world.bodies[stage.add(BodyType::Static, {ShapeKind::Voxels, kZero, 1.0f}, {})].firstShape;
     Change change;
     REQUIRE(setBlock(*world.shapes[voxels].grid, Cell(0), 1, change));
     gridEdited(world, voxels, change.range, true);
@@ -149,7 +213,8 @@ TEST_CASE("a body with more neighbours than there are colours bears them all") {
   std::vector<uint32_t> cargo;
   for (int i = 0; i < 81; ++i) {
     const Vec3 position = Vec3(Cell(i % 9 - 4, 0, i / 9 - 4)) + Vec3(0.0f, 0.8f, 0.0f);
-    cargo.push_back(stage.add(BodyType::Dynamic, i % 2 == 0 ? makeBox(Vec3(0.3f)) : makeSphere(0.3f), {position, kIdentity}));
+    cargo.push_back(stage.add(BodyType::Dynamic, i % 2 == 0 ? makeBox(Vec3(0.3f)) : makeSphere(0.3f),
+                              {position, kIdentity}));
   }
   stage.run(120);
   for (const uint32_t body : cargo) CHECK(std::abs(stage.scene->world.poses[body].position.y - 0.8f) < 2e-3f);
