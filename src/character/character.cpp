@@ -182,7 +182,7 @@ struct Mover {
   float moveLevel(Walk& walk, Vec3 wish) const {
     float ledge = kClear;
     Vec3 wall = kZero, slope = up;
-    Touch touch;
+    Touch touch{};
     for (int round = 0; round < kMaxSlides; ++round) {
       const Vec3 flat = slide(wish, wall);
       const float climb = maxOf(0.0f, -dot(flat, slope) / dot(up, slope)) * 1.000001f;
@@ -214,7 +214,7 @@ struct Mover {
   bool stepUp(Walk& walk, const Walk& start, const Vec3& wish, float height) const {
     Walk trial = start;
     trial.hitCount = walk.hitCount;
-    Touch touch;
+    Touch touch{};
     advance(trial, up * maxOf(0.0f, height - feetOf(start)), touch);
     const float lift = dot(trial.position - start.position, up);
     const bool clear = moveLevel(trial, wish) == kClear;
