@@ -54,7 +54,7 @@ class Array {
     release(storage.items, storage.capacity * sizeof(T));
     storage = {};
   }
-  void swap(Array& other) {
+  void swap(Array& other) noexcept {
     const ArrayStorage mine = storage;
     storage = other.storage;
     other.storage = mine;

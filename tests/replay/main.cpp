@@ -52,7 +52,8 @@ struct Call {
 constexpr std::array kCalls{SCREE_CALLS(ENTRY)};
 
 [[noreturn]] void fail(uint64_t position, std::string_view call, const char* fault) {
-  std::fprintf(stderr, "call %llu (%s): %s\n", static_cast<unsigned long long>(position), call.data(), fault);
+  std::fprintf(stderr, "call %llu (%.*s): %s\n", static_cast<unsigned long long>(position),
+               static_cast<int>(call.size()), call.data(), fault);
   std::_Exit(1);
 }
 
