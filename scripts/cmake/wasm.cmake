@@ -42,10 +42,10 @@ if(SCREE_THREADS)
   set_target_properties(scree PROPERTIES OUTPUT_NAME scree-threads)
   target_compile_options(scree PRIVATE -pthread)
   target_link_options(scree PRIVATE -pthread -Wno-pthreads-mem-growth -sDEFAULT_PTHREAD_STACK_SIZE=256KB
-    # Makes the caller's thread a pthread. Only what bindings/libc.cpp replaces would link it unasked.
-    -Wl,--undefined=_emscripten_init_main_thread
-    # What web/runtime/worker.ts calls; exports.js keeps their names.
-    -lexports.js -sEXPORTED_FUNCTIONS=__emscripten_stack_restore,__emscripten_thread_init,__emscripten_tls_init
+    # What web/runtime/worker.ts calls; exports.js keeps their names. The last is never called: it keeps
+    # the constructor in its file, which makes the caller's thread a pthread.
+    -lexports.js
+    -sEXPORTED_FUNCTIONS=__emscripten_stack_restore,__emscripten_thread_init,__emscripten_tls_init,_emscripten_main_runtime_thread_id
   )
 else()
   set_target_properties(scree PROPERTIES OUTPUT_NAME scree-single)
