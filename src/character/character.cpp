@@ -336,7 +336,7 @@ uint32_t moveCharacter(World& world, Character& character, const Vec3& displacem
       goesSideways ? minOf(1.0f + floorOf(length(whole) / maxOf(innerRadius(convex), 0.1f)), kMaxStrides)
                    : 1.0f;
   const Vec3 wish = goesSideways ? sideways / strides : kZero;
-  const float rise = absOf(dot(whole, around.up)) > trace ? dot(whole, around.up) / strides : 0.0f;
+  float rise = absOf(dot(whole, around.up)) > trace ? dot(whole, around.up) / strides : 0.0f;
 
   // All that a stride is likely to reach. A test that reaches further makes its own search.
   const float margin = 2.0f * skin + mover.groundReach;
@@ -351,6 +351,9 @@ uint32_t moveCharacter(World& world, Character& character, const Vec3& displacem
       return (goesSideways ? kHitSides : 0u) | (rise > 0.0f ? kHitAbove : 0u) |
              (rise < 0.0f ? kHitBelow : 0u);
     }
+    // A rider adds its platform's velocity to the move, and the platform has lifted it by as much already.
+    if (stride == 0 && rise > 0.0f)
+      rise = maxOf(0.0f, rise - 1.001f * maxOf(0.0f, dot(walk.position, around.up)) / strides);
     mover.stride(walk, wish, rise);
   }
   character.ground = walk.ground;
@@ -360,7 +363,11 @@ uint32_t moveCharacter(World& world, Character& character, const Vec3& displacem
   walkTo(world, character.body, clampOf(world.poses[character.body].position + walk.position, -edge, edge),
          onDynamic ? walk.ground.id : 0);
   uint16_t& flags = world.states[character.body].flags;
-  if (settings.pushesBodies == 0 && (flags & kBodyWalks) != 0) flags |= kBodyPlaced;
+  if (settings.pushesBodies == 0 && (flags & kBodyWalks) != 0) {
+    // As if it had been here all along, so that it has no speed to push with.
+    flags |= kBodyPlaced;
+    world.bodies[character.body].target = world.poses[character.body].transform();
+  }
   return walk.flags;
 }
 

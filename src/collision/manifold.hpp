@@ -28,6 +28,7 @@ struct alignas(16) Manifold {
   Vec3 offset;
   /// The pair's next manifold. Only pairs with voxels have more than one.
   uint32_t next;
+  /// The push speed is negated where the first side is a character.
   float friction, staticFriction, restitution, maxPushSpeed;
   /// Over the last substep, on B, for warm starting.
   Vec3 frictionImpulse;

@@ -72,6 +72,7 @@ uint32_t addBody(World& world, const BodySettings& settings, const Transform& po
   world.motions[body] = {};
   world.masses[body] = {};
   world.bodies[body] = {};
+  world.bodies[body].target = pose;
   world.bodySettings[body] = settings;
   BodyState& state = world.states[body] = BodyState();
   state.flags = kBodyAlive | kMassStale | kBodyPlaced | listed;
@@ -132,6 +133,9 @@ void removeBody(World& world, uint32_t body) {
 void teleport(World& world, uint32_t body, const Transform& pose) {
   BodyPose& current = world.poses[body];
   uint16_t& flags = world.states[body].flags;
+  if ((flags & kBodyPlaced) == 0) {
+    world.bodies[body].target = ((flags & kBodyWalks) != 0 ? world.previousPoses[body] : current).transform();
+  }
   world.previousPoses[body].step = kNone;
   flags &= ~(kBodyWalks | kHasTarget);
   wake(world, body);
@@ -164,6 +168,8 @@ void walkTo(World& world, uint32_t body, const Vec3& position, uint32_t groundId
   uint16_t& flags = world.states[body].flags;
   if (pose.position == position && world.bodies[body].groundId == groundId) return;
   world.bodies[body].groundId = groundId;
+  if (!world.bodies[body].hasWalked) reviewPairs(world, body, kNone);
+  world.bodies[body].hasWalked = true;
   if ((flags & kBodyWalks) == 0) world.previousPoses[body] = {pose.position, world.stepCount, pose.rotation};
   flags = (flags | kBodyWalks) & ~kHasTarget;
   pose.position = position;
@@ -196,8 +202,12 @@ void steerKinematic(World& world, uint32_t body, float dt) {
     BodyPose& previous = world.previousPoses[body];
     previous.step = world.stepCount;
     motion = {};
-    if ((flags & kBodyPlaced) == 0)
-      motion.linearVelocity = capped((pose.position - previous.position) / dt, kMaxSpeed);
+    // After a teleport it pushes only if it walked back to near where it was, as a client that replays its
+    // inputs does.
+    const Vec3 start = (flags & kBodyPlaced) != 0 ? world.bodies[body].target.position : previous.position;
+    if (lengthSquared(pose.position - start) <= lengthSquared(pose.position - previous.position)) {
+      motion.linearVelocity = capped((pose.position - start) / dt, kMaxSpeed);
+    }
     moving = true;
     forEachPair(world, body, [&](uint32_t pair, uint32_t /*other*/) {
       if (world.pairs[pair].kind != PairKind::Joint) world.pairs[pair].flags |= kPairStale;

@@ -44,6 +44,7 @@ float combine(float a, float b, Combine ruleA, Combine ruleB) {
     const BodySettings& settings = world.bodySettings[body];
     if (settings.type == BodyType::Dynamic) push = minOf(push, settings.maxDepenetrationSpeed);
   }
+  if (world.bodies[pair.bodies[0]].hasWalked) push = -maxOf(push, 1e-6f);
   return minOf(
       Float4{combine(a.friction, b.friction, a.frictionCombine, b.frictionCombine),
              combine(holding(a), holding(b), a.frictionCombine, b.frictionCombine),

@@ -59,6 +59,12 @@ void removeJoint(World& world, uint32_t joint) {
   world.jointSlots.give(joint);
 }
 
+void keepMotorAwake(World& world, uint32_t joint) {
+  const float wanted = absOf(world.joints[joint].settings.motorSpeed);
+  if (wanted == 0.0f || absOf(jointSpeed(world, joint)) < minOf(0.1f * wanted, 0.05f)) return;
+  for (const uint32_t body : world.pairs[world.joints[joint].pair].bodies) wake(world, body);
+}
+
 float jointPosition(const World& world, uint32_t index) {
   const Joint& joint = world.joints[index];
   if (joint.pair == kNone) return joint.angle;

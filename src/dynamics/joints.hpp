@@ -14,6 +14,9 @@ void removeJoint(World& world, uint32_t joint);
 /// Stops a joint from acting, and lets its bodies collide again.
 void severJoint(World& world, uint32_t joint);
 
+/// Starts the rest of a hinge's bodies anew, unless its motor is stopped or stalled.
+void keepMotorAwake(World& world, uint32_t joint);
+
 /// A hinge's angle in rad, counted on past whole turns, or a spring's length in m.
 [[nodiscard]] float jointPosition(const World& world, uint32_t joint);
 /// How fast that changes.

@@ -22,10 +22,11 @@ bool gatherIsland(World& world, uint32_t seed, bool whole) {
   uint32_t next = world.island.size();
   world.island.push(seed);
   world.states[seed].flags |= kBodyVisited;
-  bool resting = true;
+  bool resting = true, held = false;
   for (; next < world.island.size() && (resting || whole); ++next) {
     forEachPair(world, world.island[next], [&](uint32_t pair, uint32_t other) {
       BodyState& state = world.states[other];
+      held = held || isLinked(world, pair);
       if (!isLinked(world, pair) || state.slot == kNone) return;
       // An awake kinematic body is a moving one.
       const bool restless = state.type != BodyType::Dynamic || (state.flags & kBodyRestless) != 0 ||
@@ -36,7 +37,10 @@ bool gatherIsland(World& world, uint32_t seed, bool whole) {
       world.island.push(other);
     });
   }
-  return resting || whole;
+  // Under weak gravity a fall begins slower than a sleeper may move.
+  const BodyMass& mass = world.masses[seed];
+  const bool falls = !held && world.settings.gravity * mass.gravityScale * mass.inverseMass != kZero;
+  return (resting && !falls) || whole;
 }
 
 /// Puts the gathered bodies to sleep, but for the restless, and clears the marks.

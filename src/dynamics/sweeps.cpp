@@ -1,7 +1,9 @@
 #include "dynamics/sweeps.hpp"
 
+#include "core/sort.hpp"
 #include "dynamics/pairs.hpp"
 #include "dynamics/shapes.hpp"
+#include "dynamics/sleep.hpp"
 #include "geometry/cast.hpp"
 #include "voxels/placement.hpp"
 
@@ -92,7 +94,8 @@ float freeShare(const World& world, uint32_t shape, const Path& path, uint32_t t
 /// Takes a body back along its last step.
 void rewind(World& world, uint32_t body, float share) {
   BodyPose& pose = world.poses[body];
-  const BodyPose& previous = world.previousPoses[body];
+  BodyPose& previous = world.previousPoses[body];
+  if (previous.step != world.stepCount) previous = {pose.position, world.stepCount, pose.rotation};
   const Vec3& center = world.masses[body].center;
   const Vec3 from = toWorld(previous.transform(), center), to = toWorld(pose.transform(), center);
   pose.rotation = normalized(previous.rotation * (1.0f - share) + pose.rotation * share);
@@ -165,6 +168,29 @@ void sweepAgainstMoving(World& world, uint32_t body) {
   if (world.states[other].type != BodyType::Dynamic || (world.states[other].flags & kBodyFast) == 0) return;
   rewind(world, other, share);
   placeShapes(world, other);
+}
+
+void wakeContinuousInPath(World& world, uint32_t body) {
+  Array<uint32_t>& found = world.island;
+  world.broadPhase.trees[1].refresh();
+  for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
+    const Proxy& proxy = world.broadPhase.proxies[shape];
+    world.broadPhase.overlap(proxy.bounds(), world.layerMasks[proxy.layer], [&](uint32_t target) {
+      uint32_t shapes[2] = {shape, target};
+      const uint32_t other = world.placements[target].body;
+      BodyState& state = world.states[other];
+      if ((state.flags & (kContinuous | kBodyVisited)) != kContinuous || state.slot != kNone) return;
+      if (classify(world, shapes) != PairKind::Contact) return;
+      state.flags |= kBodyVisited;
+      found.push(other);
+    });
+  }
+  sort(found.data(), found.size(), [](uint32_t a, uint32_t b) { return a < b; });
+  for (const uint32_t other : found) {
+    world.states[other].flags &= ~kBodyVisited;
+    wake(world, other);
+  }
+  found.clear();
 }
 
 bool sweptInto(const World& world, uint32_t shape, uint32_t other) {

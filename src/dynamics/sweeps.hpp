@@ -14,6 +14,9 @@ void sweepAgainstStatics(World& world, uint32_t body, float dt);
 /// Stops a `continuous` body at the first moving shape, after all have taken their new poses.
 void sweepAgainstMoving(World& world, uint32_t body);
 
+/// Wakes the sleeping `continuous` bodies near the path of a fast one, so that they can be swept against it.
+void wakeContinuousInPath(World& world, uint32_t body);
+
 /// Whether a convex shape's last step took it into `other` from outside.
 [[nodiscard]] bool sweptInto(const World& world, uint32_t shape, uint32_t other);
 

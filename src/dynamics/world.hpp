@@ -118,7 +118,10 @@ struct Body {
   /// A character's: the id of the shape that it stands on, or zero. It has no contact with that, so as not to
   /// press it.
   uint32_t groundId = 0;
+  /// Where `moveTo` takes it. While `kBodyPlaced`, and without `kHasTarget`: where the last step left it.
   Transform target;
+  /// It is a character's.
+  bool hasWalked = false;
 };
 
 /// What contacts and queries read of a shape, in one cache line.

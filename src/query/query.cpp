@@ -27,13 +27,13 @@ bool castAll(World& world, const Ray& ray, const Sweep* sweep, const QueryFilter
   return true;
 }
 
-}  // namespace
+/// How deep a body at rest sinks into what it lies on, at most, in m. That is still merely touching.
+float restingDepth(const Geometry& convex) { return minOf(8e-4f, 0.02f * innerRadius(convex)); }
 
-bool sweepShape(const World& world, uint32_t shape, const Sweep& sweep, const BlockSet* blocks, Hit& hit) {
-  const Ray& ray = sweep.ray;
-  const Path path{sweep.geometry, {kZero, sweep.rotation}, ray.direction, ray.maxDistance};
-  FirstImpact first{path, touchTolerance(ray.origin, world.placements[shape].pose.position)};
-  forEachSolid(world, shape, ray.origin, path, blocks, [&](const Solid& solid) {
+FirstImpact findFirstImpact(const World& world, uint32_t shape, const Vec3& origin, const Path& path,
+                            const BlockSet* blocks, float allowance) {
+  FirstImpact first{path, allowance + touchTolerance(origin, world.placements[shape].pose.position)};
+  forEachSolid(world, shape, origin, path, blocks, [&](const Solid& solid) {
     Impact impact;
     if (findImpact(path.geometry, path.pose, path.direction, first.path.distance, solid.geometry, solid.pose,
                    first.tolerance, impact)) {
@@ -42,6 +42,18 @@ bool sweepShape(const World& world, uint32_t shape, const Sweep& sweep, const Bl
     }
     return first.impact.inside ? -1.0f : first.path.distance;
   });
+  return first;
+}
+
+}  // namespace
+
+bool sweepShape(const World& world, uint32_t shape, const Sweep& sweep, const BlockSet* blocks, Hit& hit) {
+  const Ray& ray = sweep.ray;
+  const Path path{sweep.geometry, {kZero, sweep.rotation}, ray.direction, ray.maxDistance};
+  FirstImpact first = findFirstImpact(world, shape, ray.origin, path, blocks, 0.0f);
+  // The allowance costs a little precision, so only a cast that needs it gets it.
+  if (first.impact.inside)
+    first = findFirstImpact(world, shape, ray.origin, path, blocks, restingDepth(sweep.geometry));
   if (!first.found()) return false;
   const Impact& impact = first.impact;
   hit.distance = impact.distance;
@@ -76,7 +88,7 @@ bool overlap(World& world, const Geometry& convex, const Transform& pose, const 
   const Path path{convex, {kZero, pose.rotation}};
   forEachShape(world, boundsOf(convex, pose), filter, [&](uint32_t shape) {
     const Placement& placement = world.placements[shape];
-    const float tolerance = touchTolerance(pose.position, placement.pose.position);
+    const float tolerance = restingDepth(convex) + touchTolerance(pose.position, placement.pose.position);
     bool found = false;
     forEachSolid(world, shape, pose.position, path, blocksOf(filter), [&](const Solid& solid) {
       found = found || gapBetween(convex, path.pose, solid.geometry, solid.pose) < -tolerance;

@@ -20,12 +20,14 @@ void dropDeliveredEvents(Scene& scene) {
 }
 
 /// Takes in what users changed since the last step.
-void applyChanges(World& world, float dt) {
+void applyChanges(Scene& scene, float dt) {
+  World& world = scene.world;
   // NOLINTNEXTLINE(modernize-loop-convert): waking adds to the list
   for (uint32_t i = 0; i < world.changedBodies.size(); ++i) {
     const uint32_t body = world.changedBodies[i];
     if ((world.states[body].flags & kBodyAlive) == 0) continue;
     currentMass(world, body);
+    scene.hadContinuous = scene.hadContinuous || (world.states[body].flags & kContinuous) != 0;
     if (world.states[body].type == BodyType::Kinematic) steerKinematic(world, body, dt);
   }
 }
@@ -75,19 +77,19 @@ void moveProxies(Scene& scene) {
 
 void sweepContinuousBodies(Scene& scene) {
   World& world = scene.world;
-  for (uint32_t block = 0; block < world.awakeBlockCount(); ++block) {
-    if (!scene.solver.planOf(block).hasContinuous) continue;
-    for (uint32_t slot = block * kBlockSize; slot < (block + 1) * kBlockSize && slot < world.awake.size();
-         ++slot) {
-      if ((world.states[world.awake[slot]].flags & kContinuous) != 0)
-        sweepAgainstMoving(world, world.awake[slot]);
-    }
+  if (!scene.hadContinuous) return;
+  // NOLINTNEXTLINE(modernize-loop-convert): those that it wakes join the list, and are swept in their turn
+  for (uint32_t slot = 0; slot < world.awake.size(); ++slot) {
+    const BodyState& state = world.states[world.awake[slot]];
+    if ((state.flags & kContinuous) != 0) sweepAgainstMoving(world, world.awake[slot]);
+    if ((state.flags & kBodyFast) != 0) wakeContinuousInPath(world, world.awake[slot]);
   }
 }
 
-bool breakJoints(Scene& scene) {
+/// Keeps the bodies of running motors awake, however slow, and breaks the joints that bore too much.
+bool checkJoints(Scene& scene, uint32_t blocks) {
   World& world = scene.world;
-  for (uint32_t block = 0; block < world.awakeBlockCount(); ++block) {
+  for (uint32_t block = 0; block < blocks; ++block) {
     if (!scene.solver.planOf(block).hasJoints) continue;
     // Severing takes pairs out of the list, so the joints are picked first.
     PairList& list = world.blocks[block + 1].solids;
@@ -98,6 +100,7 @@ bool breakJoints(Scene& scene) {
       const bool overloaded = length(joint.force) > joint.settings.breakForce ||
                               length(joint.torque) > joint.settings.breakTorque;
       if (overloaded) list.changed.push(world.pairs[index].data);
+      if (joint.settings.maxMotorTorque > 0.0f) keepMotorAwake(world, world.pairs[index].data);
     }
     for (const uint32_t joint : list.changed) {
       if (!recordJointBreak(world, joint)) return false;
@@ -136,7 +139,7 @@ bool runPhases(Scene& scene, float dt) {
     mark = now;
   };
 
-  applyChanges(world, dt);
+  applyChanges(scene, dt);
   if (!rehomePairs(world) || !scene.pairSearch.run(world)) return false;
   world.broadPhase.trees[0].refresh();
   lap(stats.broadPhase);
@@ -155,7 +158,7 @@ bool runPhases(Scene& scene, float dt) {
   if (!scene.pairSearch.run(world)) return false;
   lap(stats.broadPhase);
 
-  if (!updateTriggers(world) || !recordContacts(world) || !breakJoints(scene)) return false;
+  if (!updateTriggers(world) || !recordContacts(world) || !checkJoints(scene, blocks)) return false;
   clearVisitors(world);
   sleepIslands(scene, blocks, dt);
   lap(stats.finish);

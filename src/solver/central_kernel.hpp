@@ -27,7 +27,7 @@ struct CentralRow : ContactRow {
   SCREE_INLINE void solve(const Pass& pass) {
     Motions<Two> now;
     now.template loadLinear<&SolverBody::velocity>(*this);
-    push(now, normal * solveNormal(point, dot(normal, slide(now)), maxPush, pass));
+    push(now, normal * solveNormal<Two>(point, dot(normal, slide(now)), maxPush, pass));
   }
 
   template <bool Two>
@@ -40,7 +40,7 @@ struct CentralRow : ContactRow {
     now.template loadLinear<&SolverBody::velocity>(*this);
     const Float4 speed = dot(normal, slide(now));
     Vec3x4 slip = slide(now) - normal * speed;
-    const Float4 impulse = relaxNormal(point, speed, inverseH);
+    const Float4 impulse = relaxNormal<Two>(point, speed, inverseH);
     point.stepImpulse += point.impulse;
     if (spins) {
       now.template loadAngular<&SolverBody::spin>(*this);

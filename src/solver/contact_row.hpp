@@ -17,6 +17,8 @@ struct PointLine {
   Float4 approach;
   /// From the centre of friction.
   Float4 distance;
+  /// Of a support. Only a character's is within reach.
+  Float4 maxImpulse;
 };
 
 /// Its points follow it at once, and then what its kernel needs.
@@ -38,25 +40,29 @@ struct Pass {
         slack(splat(1.0f - softness.share)) {}
 };
 
-SCREE_INLINE Float4 accumulate(Float4& total, Float4 wanted) {
-  const Float4 next = maxOf(Float4{}, wanted), change = next - total;
-  total = next;
+template <bool Two>
+SCREE_INLINE Float4 accumulate(PointLine& point, Float4 wanted) {
+  const Float4 next = maxOf(Float4{}, Two ? wanted : minOf(wanted, point.maxImpulse)),
+               change = next - point.impulse;
+  point.impulse = next;
   return change;
 }
 
 /// The impulse of the pass with bias: a gap may close within the substep, and an overlap is pushed out
 /// softly.
+template <bool Two>
 SCREE_INLINE Float4 solveNormal(PointLine& point, Float4 speed, Float4 maxPush, const Pass& pass) {
   const Mask4 apart = point.separation > 0.0f;
   const Float4 bias = maxOf(point.separation * select(apart, pass.inverseH, pass.softRate), -maxPush);
   const Float4 rigid = point.impulse - point.mass * speed;
-  return accumulate(point.impulse, rigid * (1.0f - keep(~apart, pass.slack)) - point.mass * bias);
+  return accumulate<Two>(point, rigid * (1.0f - keep(~apart, pass.slack)) - point.mass * bias);
 }
 
 /// The impulse of the pass without bias, which takes back the speed that pushing out gave.
+template <bool Two>
 SCREE_INLINE Float4 relaxNormal(PointLine& point, Float4 speed, Float4 inverseH) {
   const Float4 bias = maxOf(Float4{}, point.separation) * inverseH;
-  return accumulate(point.impulse, point.impulse - point.mass * (speed + bias));
+  return accumulate<Two>(point, point.impulse - point.mass * (speed + bias));
 }
 
 /// The velocities, or the shifts, of a row's bodies.

@@ -14,6 +14,9 @@ constexpr float kLeastImpulse = 1e-15f;
 /// aside.
 constexpr uint8_t kImpactRounds = 6;
 
+/// The most that a character's push speeds a body up, in m/s²: enough for a row of a dozen crates.
+constexpr float kCharacterAcceleration = 80.0f;
+
 /// What all kernels read of their manifolds.
 struct Source {
   Mask4 counts;
@@ -207,6 +210,21 @@ SCREE_INLINE void prepareGeneral(GeneralRow& row, const Source& source, const Ve
   chooseFriction(row, source, lines[0].speed * lines[0].speed + lines[1].speed * lines[1].speed);
 }
 
+/// A character stops what runs into it, but pushes on with a bounded force: it would else ram a crate into a
+/// wall, from where it shoots out. What is deep inside it, as bodies that do not block it can be, gets the
+/// full force.
+[[gnu::noinline]] void weakenCharacters(ContactRow& row, const Source& source, Mask4 lanes,
+                                        const Step& step) {
+  const Float4 pace = source.carried ? dot(row.normal, source.carrierVelocity) : Float4{};
+  SCREE_KEEP_LOOP
+  for (int i = 0; i < row.pointCount(); ++i) {
+    PointLine& point = row.points()[i];
+    const Float4 gain = kCharacterAcceleration * step.h + maxOf(Float4{}, point.approach - pace);
+    point.maxImpulse =
+        select(lanes & (point.separation > -2.0f * kContactMargin), point.mass * gain, point.maxImpulse);
+  }
+}
+
 /// Zero for what overflowed, so that it reaches neither an event nor the next step.
 SCREE_INLINE Float4 sound(Float4 x) { return keep(absOf(x) < kHuge, x); }
 
@@ -225,7 +243,7 @@ void prepareContacts(ContactRow& row, const Step& step) {
   row.normal = head.xyz();
   row.friction = material.x;
   row.bouncy = laneBits(material.z > 0.0f) != 0;
-  row.maxPush = material.w;
+  row.maxPush = absOf(material.w);
   row.rounds = 1;
   source.counts = bitsOf(head.w);
   source.staticFriction = material.y;
@@ -250,12 +268,14 @@ void prepareContacts(ContactRow& row, const Step& step) {
                                          manifolds[2]->impulses[i], manifolds[3]->impulses[i]} *
                                       step.warmth);
     point.stepImpulse = Float4{};
+    point.maxImpulse = splat(kHuge);
   } while (++i < row.kernel);
   if (row.kernel == kCentralKernel) {
     prepareCentral(static_cast<CentralRow&>(row), source, anchors[0]);
   } else {
     prepareGeneral(static_cast<GeneralRow&>(row), source, anchors);
   }
+  if (laneBits(material.w < 0.0f) != 0) weakenCharacters(row, source, material.w < 0.0f, step);
 }
 
 void storeContacts(ContactRow& row) {
@@ -306,6 +326,7 @@ void bounceContacts(ContactRow& row, const Step& step) {
     point->separation = -restitution * sqrtOf(maxOf(Float4{}, point->approach * point->approach + gained));
     point->mass = keep(met & (point->approach > kBounceThreshold) & (restitution > 0.0f), point->mass);
     point->stepImpulse -= point->impulse;
+    point->maxImpulse = splat(kHuge);
   }
   row.maxPush = splat(kHuge);
   if (row.rounds > 1) row.rounds *= 2;

@@ -54,8 +54,9 @@ struct GeneralRow : ContactRow {
   SCREE_INLINE void solve(const Pass& pass) {
     const Parts parts(*this);
     Motions<Two> now = load<Two>();
-    const Float4 total = solvePoints(
-        parts, now, [&](PointLine& point, Float4 speed) { return solveNormal(point, speed, maxPush, pass); });
+    const Float4 total = solvePoints(parts, now, [&](PointLine& point, Float4 speed) {
+      return solveNormal<Two>(point, speed, maxPush, pass);
+    });
     push(parts, now, normal * total);
     save(now);
   }
@@ -66,7 +67,7 @@ struct GeneralRow : ContactRow {
     follow<Two>(parts, elapsed);
     Motions<Two> now = load<Two>();
     const Float4 total = solvePoints(
-        parts, now, [&](PointLine& point, Float4 speed) { return relaxNormal(point, speed, inverseH); });
+        parts, now, [&](PointLine& point, Float4 speed) { return relaxNormal<Two>(point, speed, inverseH); });
     push(parts, now, normal * total);
     Float4 weight{}, moment{};
     for (PointLine *point = parts.points, *end = point + parts.count; point != end; ++point) {

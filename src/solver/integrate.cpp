@@ -207,7 +207,6 @@ SCREE_INLINE void finishBody(World& world, uint32_t body, Float4 position, Float
   const bool fast = distance > 0.5f * minOf(links.thickness, state.type == BodyType::Dynamic ? kHuge : 1.0f);
   state.flags = (state.flags & ~(kBodyFast | kBodyWalks)) | (fast ? kBodyFast : 0);
   if (fast && state.type == BodyType::Dynamic) sweepAgainstStatics(world, body, step.dt);
-  plan.hasContinuous |= (state.flags & kContinuous) != 0;
 
   const Float4 ahead = toFloat4(motion.linearVelocity) * step.dt;
   uint32_t escape = kNone;
@@ -318,7 +317,7 @@ void advanceVelocities(BodyBlock block) {
 
 void finishBodies(World& world, BodyBlock block, const Step& step, BlockPlan& plan) {
   plan.escapeCount = 0;
-  plan.hasResting = plan.hasContinuous = false;
+  plan.hasResting = false;
   for (uint32_t first = 0; first < block.count; first += 4) {
     const Quad quad(block, first);
     const BodyPose* poses[4];
