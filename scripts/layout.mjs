@@ -11,7 +11,9 @@ await main(async () => {
   const build = nativeBuild({ folder: join(root, "build/layout") });
   let text = "";
   const print = () => {
-    text = execFileSync(join(build.folder, "print_layout"), { encoding: "utf8" });
+    const printed = execFileSync(join(build.folder, "print_layout"), { encoding: "utf8" });
+    // C writes 1e+18 and 1e-09, where the formatter wants 1e18 and 1e-9.
+    text = printed.replace(/(\d)e\+?(-?)0*(\d)/g, "$1e$2$3");
   };
   await compile(await findToolchain(), build, print, "print_layout");
   const file = join(root, "web/api/layout.ts");

@@ -14,6 +14,9 @@ namespace {
 /// or this share of the smaller shape. Meanwhile the solver keeps its separations up to date.
 constexpr float kRecycleDistance = 0.01f;
 constexpr float kRecycleShare = 0.04f;
+/// A contact of one or two points can rock or roll, and its force then lags the pose, which feeds the motion.
+/// It serves for this share of the way, so that what is left of that is slow enough to sleep.
+constexpr float kRockingShare = 0.15f;
 /// Impulses carry over to a normal within about 30° of the last.
 constexpr float kSimilarNormal = 0.85f;
 
@@ -234,8 +237,9 @@ void findVoxelPatches(const World& world, const Pair& pair, const Vec3& approach
 [[gnu::noinline]] void lookAhead(const Placement& a, const Placement& b, const Vec3& approach, float gap,
                                  Patch& patch) {
   const float depth = minOf(gap, 0.0f) - kGhostDepth;
-  // Twice, since the last pass of a step looks a substep beyond it.
-  if (patch.count > 0 && gap + 2.0f * dot(patch.normal, approach) > depth) return;
+  // A real overlap stands. The approach counts twice, since the last pass of a step looks a substep beyond
+  // it.
+  if (patch.count > 0 && (gap < -kSlop || gap + 2.0f * dot(patch.normal, approach) > depth)) return;
   Patch ahead;
   const float gapAhead = collideConvex(a.geometry, a.pose, b.geometry,
                                        {b.pose.position + approach, b.pose.rotation}, kContactMargin, ahead);
@@ -327,7 +331,9 @@ void updateContact(World& world, Pair& pair, float dt) {
   if (found) {
     pair.flags |= kFound;
     const float size = isConvex(a.kind) ? minOf(innerRadius(a), innerRadius(b)) : innerRadius(b);
-    postpone(world, pair, minOf(kRecycleDistance, kRecycleShare * size));
+    const bool rocks = world.manifolds[pair.data].patch.count < 3 &&
+                       (world.states[pair.bodies[1]].flags & kBodyUpright) == 0;
+    postpone(world, pair, minOf(kRecycleDistance, kRecycleShare * size) * (rocks ? kRockingShare : 1.0f));
   } else {
     pair.flags &= ~kFound;
     postpone(world, pair, ahead ? 0.5f * (gap - kContactMargin - length(approach)) : gap - kContactMargin);

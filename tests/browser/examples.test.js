@@ -54,8 +54,7 @@ describe("level", () => {
   /** Checks what the program printed. It returns the hash of the last state. */
   function expectSettled(report) {
     expect(report).toMatch(/^step: \d+\.\d+ ms/m);
-    // A box that is cradled by spheres can rock for minutes, so a few may still be awake.
-    expect(Number(report.match(/^at rest: (\d+) of 2000$/m)[1])).toBeGreaterThanOrEqual(1980);
+    expect(report).toMatch(/^at rest: 2000 of 2000$/m);
     expect(report).toMatch(/^in a solid cell: 0\nunder the floor: 0$/m);
     return report.match(/^hash: (\w+)$/m)[1];
   }
