@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "83703c2818ebfc8b-79991d20";
+export const pinnedHash = "cbd7a43e5f53a323-f88d805b";
