@@ -1,4 +1,4 @@
-import { checkList, checkMemory, checkObject, checkOut, failure } from "./checks.js";
+import { begin, beginItem, checkList, checkMemory, checkObject, checkOut, failure } from "./checks.js";
 import { ColliderHandle, LAYER_FIELD } from "./collider.js";
 import type { Exchange } from "./exchange.js";
 import { putGeometry, readGeometry } from "./geometry.js";
@@ -126,6 +126,11 @@ export class CharacterHandle extends Handle implements Character {
     const total = this.look("getHits").heap.i32[this.state() + InCharacterState.hitCount];
     const hits = out ?? [];
     checkList("out", hits);
+    for (let index = 0; index < hits.length; index++) {
+      beginItem("out", index);
+      checkOut(hits[index], "");
+    }
+    begin("getHits");
     let count = 0;
     for (let index = 0; index < total; index++) {
       const at = this.state() + InCharacterState.hits + index * InHit.words;

@@ -2,10 +2,23 @@
 import { Limit } from "./layout.js";
 
 let call = "";
+let list = "";
+let item = -1;
 
 /** Names the public call that is under way, for the errors below. */
 export function begin(name: string): void {
   call = name;
+  item = -1;
+}
+
+/** Until the next `begin`, names are those of an item's members, and "" is the item itself. */
+export function beginItem(listName: string, index: number): void {
+  list = listName;
+  item = index;
+}
+
+function place(name: string): string {
+  return item < 0 ? name : `${list}[${item}]${name && "."}${name}`;
 }
 
 export function failure(message: string, kind: ErrorConstructor = Error): Error {
@@ -26,7 +39,10 @@ function show(value: unknown, nested = false): string {
 
 /** A value of the right type that is refused all the same gets a `RangeError`. */
 export function refuse(name: string, wanted: string, value: unknown, hasRightType = false): never {
-  throw failure(`${name} must be ${wanted}, got ${show(value)}`, hasRightType ? RangeError : TypeError);
+  throw failure(
+    `${place(name)} must be ${wanted}, got ${show(value)}`,
+    hasRightType ? RangeError : TypeError,
+  );
 }
 
 /** The result of a call into the core, which is negative if memory ran out. */
@@ -39,8 +55,17 @@ export function isObject(value: unknown): value is object {
   return typeof value === "object" && value !== null;
 }
 
+function isArray(value: object): boolean {
+  return Array.isArray(value) || ArrayBuffer.isView(value);
+}
+
 export function checkObject<T>(name: string, value: T): T & object {
-  return isObject(value) ? value : refuse(name, "an object", value);
+  return isObject(value) && !isArray(value) ? value : refuse(name, "an object", value);
+}
+
+/** An object that may be a vector. In some maths libraries that is an array which also has x, y and z. */
+export function checkVectorLike<T>(name: string, value: T, wanted = "an object"): T & object {
+  return isObject(value) && (!isArray(value) || "x" in value) ? value : refuse(name, wanted, value);
 }
 
 const NO_OPTIONS = {};
@@ -50,8 +75,8 @@ export function checkOptions<T extends object>(options: T | undefined, name = "o
 }
 
 /** Null is accepted, so that the result of the last cast can be passed to the next. */
-export function checkOut<T>(out: T | undefined): T | undefined {
-  return out === undefined || out === null ? undefined : checkObject("out", out);
+export function checkOut<T>(out: T | undefined, name = "out"): T | undefined {
+  return out === undefined || out === null ? undefined : checkVectorLike(name, out);
 }
 
 export function checkFunction<T>(name: string, value: T): T {
@@ -114,10 +139,10 @@ export function refuseComponents(
   max: number,
   check = checkNumber,
 ): never {
-  if (!isObject(value)) refuse(name, `{${[...keys].join(", ")}}`, value);
+  checkVectorLike(name, value, `{${[...keys].join(", ")}}`);
   const components = [...keys].map((key) => (value as Record<string, unknown>)[key]);
   for (const [index, component] of components.entries()) check(`${name}.${keys[index]}`, component, min, max);
-  throw failure(`${name} must not be zero, got (${components.join(", ")})`, RangeError);
+  throw failure(`${place(name)} must not be zero, got (${components.join(", ")})`, RangeError);
 }
 
 export function checkList<T>(name: string, value: readonly T[]): readonly T[] {

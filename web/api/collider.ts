@@ -1,12 +1,14 @@
 import type { CharacterHandle } from "./character.js";
 import {
+  begin,
+  beginItem,
   checkFlag,
   checkList,
   checkMemory,
   checkObject,
   checkOut,
+  checkVectorLike,
   failure,
-  isObject,
   refuse,
 } from "./checks.js";
 import { asWritten, type Exchange } from "./exchange.js";
@@ -74,9 +76,8 @@ const ROTATION_LOCKS = 3;
 function putLocks(io: Exchange, shift: number, name: string, lock: boolean | Axes): void {
   let bits = 0;
   if (typeof lock === "boolean") bits = 7 * +lock;
-  else if (!isObject(lock)) refuse(name, "true, false or {x, y, z}", lock);
   else {
-    const { x = false, y = false, z = false } = lock;
+    const { x = false, y = false, z = false } = checkVectorLike(name, lock, "true, false or {x, y, z}");
     bits = checkFlag(`${name}.x`, x) + 2 * checkFlag(`${name}.y`, y) + 4 * checkFlag(`${name}.z`, z);
   }
   const locks = io.heap.i32[io.base + At.body + InBody.locks];
@@ -111,9 +112,11 @@ export function addCollider(scene: SceneHandle, desc: ColliderDesc): ColliderHan
     const count = checkList("shapes", shapes).length;
     for (let index = 0; index < count; index++) {
       io.core.resetSettings();
-      putShape(io, "shapes", shapes[index], type === "dynamic" ? DYNAMIC : undefined);
+      beginItem("shapes", index);
+      putShape(io, "", shapes[index], type === "dynamic" ? DYNAMIC : undefined);
       io.save(io.base + At.shape, InShape.words);
     }
+    begin("addCollider");
     io.core.resetSettings();
     TYPE.write(io, At.body + InBody.type, "type", type);
     io.putPose(At.pose, "", desc.position, desc.rotation, Limit.coordinate);

@@ -14,22 +14,57 @@ import {
   Z,
 } from "./support.js";
 
+/** How an error shows a value. */
+function shown(value) {
+  if (typeof value === "string") return `"${value}"`;
+  if (typeof value === "bigint") return `${value}n`;
+  if (typeof value !== "object" || value === null) return String(value);
+  if ("length" in value) return `${value.constructor.name}(${value.length})`;
+  return `{${Object.entries(value)
+    .map(([key, member]) => `${key}: ${shown(member)}`)
+    .join(", ")}}`;
+}
+
+/** A bad value whose error has another `ending` than "got" and the whole value. */
+const ending = (value, text) => ({ value, ending: text });
+const toBad = (value) =>
+  value?.ending ? [value.value, undefined, value.ending] : [value, undefined, `, got ${shown(value)}`];
+const valuesOf = ({ bad }) => bad.map(([value]) => value);
+
 /**
- * An argument has a `good` value and `bad` ones, as `[value, part]`, where the error must name `part` if there is
- * one, else the argument. A value that is a function of the fixture is `lazy`.
+ * An argument has a `good` value and `bad` ones, as `[value, part, ending]`. The error must name `part` if there is
+ * one, else the argument, and end in `ending`, which gives the offending value or the cause. A value that is a
+ * function of the fixture is `lazy`.
  */
-const argument = (good, bad) => ({ good, bad: bad.map((value) => [value]) });
+const argument = (good, bad) => ({ good, bad: bad.map(toBad) });
 const lazy = (get) => Object.assign(get, { lazy: true });
 const optional = ({ good, bad }) => ({ good, bad: bad.filter(([value]) => value !== undefined) });
 const nullable = ({ good, bad }) => ({ good, bad: bad.filter(([value]) => value !== null) });
 
 const NOT_NUMBERS = [undefined, null, "1", true, {}, [1], 1n, Symbol("number"), Number.NaN, -Infinity];
 const NOT_OBJECTS = [undefined, null, 5, "text", true];
+const ARRAYS = [[], [true, false, true], [1, 2, 3], new Float32Array(3)];
+
+/** A vector as some maths libraries have it: an array that also has x, y and z. */
+export function arrayVector(Base, x = 0, y = 0, z = 0) {
+  class Vector extends Base {}
+  for (const [index, key] of [..."xyzw"].entries()) {
+    Object.defineProperty(Vector.prototype, key, {
+      get() {
+        return this[index];
+      },
+      set(value) {
+        this[index] = value;
+      },
+    });
+  }
+  return Vector.of(x, y, z, 0);
+}
 
 const signed = argument(0.5, [...NOT_NUMBERS, Infinity, 1e300, -1e300]);
 const maximum = argument(Infinity, [...NOT_NUMBERS, -1]);
 const amount = argument(0.5, [...NOT_NUMBERS, Infinity, 1e300, -1, -1e-50]);
-const positive = argument(0.5, [...amount.bad.flat(), 0]);
+const positive = argument(0.5, [...valuesOf(amount), 0]);
 const whole = (good, ...beyond) => argument(good, [...NOT_NUMBERS, Infinity, 0.5, ...beyond]);
 const layer = whole(3, -1, 32);
 const mask = whole(-1, 2 ** 32, -(2 ** 31) - 1);
@@ -38,8 +73,12 @@ const coordinate = whole(1, 2 ** 21 + 2, -(2 ** 20) - 1);
 const flag = argument(true, [undefined, null, 0, 1, "true", {}]);
 const choice = (good) => argument(good, [undefined, null, 0, "", "Other", "constructor", {}]);
 const callback = argument(() => true, [undefined, null, 5, "text", {}]);
-const out = argument(undefined, [5, "text", true]);
-const outList = argument(undefined, [5, "text", {}]);
+const out = argument(undefined, [5, "text", true, ...ARRAYS]);
+const outList = argument(undefined, [5, "text", {}, new Float32Array(3)]);
+const outHits = {
+  good: undefined,
+  bad: [...outList.bad, ...out.bad.map(([value, , end]) => [[{}, value], "out[1]", end])],
+};
 const typed = (Type, length) =>
   argument(new Type(length), [
     ...NOT_OBJECTS,
@@ -52,50 +91,65 @@ function record(members) {
   const goodOf = (fixture) =>
     Object.fromEntries(Object.entries(members).map(([key, { good }]) => [key, resolve(good, fixture)]));
   const withBadMember = Object.entries(members).flatMap(([key, { bad }]) =>
-    bad.map(([value, part]) => [
+    bad.map(([value, part, end]) => [
       lazy((fixture) => ({ ...goodOf(fixture), [key]: resolve(value, fixture) })),
       part ?? key,
+      end,
     ]),
   );
-  return { good: lazy(goodOf), bad: [...NOT_OBJECTS.map((value) => [value]), ...withBadMember] };
+  const notRecords = [...NOT_OBJECTS, ...ARRAYS, arrayVector(Array)];
+  return { good: lazy(goodOf), bad: [...notRecords.map(toBad), ...withBadMember] };
 }
 const options = (members) =>
   Object.fromEntries(Object.entries(members).map(([key, member]) => [key, optional(member)]));
-const list = ({ good, bad }) => ({
+/** With a `name`, the error must say which item is bad. */
+const list = ({ good, bad }, name) => ({
   good: lazy((fixture) => [resolve(good, fixture)]),
   bad: [
-    ...[...NOT_OBJECTS, {}].map((value) => [value]),
-    ...bad.map(([value, part]) => [
+    ...[...NOT_OBJECTS, {}].map(toBad),
+    ...bad.map(([value, part, end]) => [
       lazy((fixture) => [resolve(good, fixture), resolve(value, fixture)]),
-      part,
+      name ? `${name}[1]${part ? `.${part}` : ""}` : part,
+      end,
     ]),
   ],
 });
-const also = ({ good, bad }, ...more) => ({ good, bad: [...bad, ...more.map((value) => [value])] });
+const also = ({ good, bad }, ...more) => ({ good, bad: [...bad, ...more.map(toBad)] });
 
 /** The error must name the vector, and not only its component. */
 function components(keys, component) {
   const good = Object.fromEntries([...keys].map((key) => [key, component.good]));
   const withBadComponent = [...keys].flatMap((key) =>
-    component.bad.map(([value]) => ({ ...good, [key]: value })),
+    component.bad.map(([value, , end]) => ending({ ...good, [key]: value }, end)),
   );
-  return argument(good, [...NOT_OBJECTS, [1, 2, 3], ...withBadComponent]);
+  return argument(good, [...NOT_OBJECTS, ...ARRAYS, ...withBadComponent]);
 }
 const finite = argument(0.5, [...NOT_NUMBERS, Infinity]);
 const vector = components("xyz", signed);
 const extents = components("xyz", amount);
 const cell = components("xyz", coordinate);
-const direction = also(components("xyz", finite), vec());
-const rotation = also(components("xyzw", finite), { ...vec(), w: 0 });
-const locks = argument({ x: true }, [undefined, null, 5, "x", { y: 1 }]);
+const direction = also(components("xyz", finite), ending(vec(), ", got (0, 0, 0)"));
+const rotation = also(components("xyzw", finite), ending({ ...vec(), w: 0 }, ", got (0, 0, 0, 0)"));
+const locks = argument({ x: true }, [undefined, null, 5, "x", ...ARRAYS, ending({ y: 1 }, ", got 1")]);
 const pose = record({ position: vector, rotation: optional(rotation) });
+/** A build may rename the class. */
+const SHAPE_SHOWN = /, got an object \(\w+\)$/;
 const collider = (pick) =>
   argument(lazy(pick), [
     ...NOT_OBJECTS,
     {},
-    lazy((f) => f.shape),
-    lazy((f) => f.foreign),
-    lazy((f) => f.gone),
+    ending(
+      lazy((f) => f.shape),
+      SHAPE_SHOWN,
+    ),
+    ending(
+      lazy((f) => f.foreign),
+      " is a collider of another scene",
+    ),
+    ending(
+      lazy((f) => f.gone),
+      " is a destroyed collider",
+    ),
   ]);
 
 const geometries = [
@@ -105,15 +159,8 @@ const geometries = [
 ];
 /** Good as the first of `variants`, and bad as any. */
 const anyOf = (variants) => ({ good: variants[0].good, bad: variants.flatMap(({ bad }) => bad) });
-const convex = anyOf([
-  ...geometries.map(record),
-  {
-    bad: [
-      [{ type: "plane" }, "type"],
-      [{ type: "voxels" }, "type"],
-    ],
-  },
-]);
+const notConvex = { bad: ["plane", "voxels"].map((type) => [{ type }, "type", `, got "${type}"`]) };
+const convex = anyOf([...geometries.map(record), notConvex]);
 
 const SCENE_SETTINGS = { substeps: whole(2, 0, 65), sleep: flag, triggersMeetTriggers: flag };
 const SHAPE_SETTINGS = {
@@ -163,12 +210,6 @@ const CHARACTER_SETTINGS = {
 
 const shapeOptions = options({ ...SHAPE_SETTINGS, position: vector, rotation });
 const shapeDesc = anyOf([record({ ...geometries[0], ...shapeOptions }), ...geometries.slice(1).map(record)]);
-const notOnDynamic = {
-  bad: [
-    [{ type: "plane" }, "type"],
-    [{ type: "voxels" }, "type"],
-  ],
-};
 const gridDesc = record({ type: choice("voxels"), voxelSize: optional(positive) });
 const colliderDesc = record({
   type: choice("dynamic"),
@@ -183,7 +224,7 @@ const colliderDesc = record({
   ...options({
     inertia: nullable(extents),
     centerOfMass: nullable(vector),
-    shapes: list(anyOf([shapeDesc, notOnDynamic])),
+    shapes: list(anyOf([shapeDesc, notConvex]), "shapes"),
   }),
 });
 const limits = nullable(
@@ -197,7 +238,10 @@ const sides = {
   b: optional(
     also(
       collider((f) => f.mover),
-      lazy((f) => f.collider),
+      ending(
+        lazy((f) => f.collider),
+        " it cannot be joined to itself",
+      ),
     ),
   ),
   anchor: vector,
@@ -228,13 +272,13 @@ const ray = (...numbers) => Float32Array.of(0, 9, 0, 0, -1, 0, Infinity, ...numb
 const rays = argument(ray(0, 0, 0, 1, 1, 1, 1), [
   ...NOT_OBJECTS,
   [...ray()],
-  ray(0),
-  ray(Number.NaN, 0, 0, 1, 1, 1, 1),
-  ray(0, 1e30, 0, 1, 1, 1, 1),
-  ray(0, 0, 0, 0, 0, 0, 1),
-  ray(0, 0, 0, 1, Infinity, 1, 1),
-  ray(0, 0, 0, 1, 1, 1, -1),
-  ray(0, 0, 0, 1, 1, 1, Number.NaN),
+  ending(ray(0), ", got 8"),
+  ending(ray(Number.NaN, 0, 0, 1, 1, 1, 1), ", got NaN"),
+  ending(ray(0, 1e30, 0, 1, 1, 1, 1), `, got ${Math.fround(1e30)}`),
+  ending(ray(0, 0, 0, 0, 0, 0, 1), ", got (0, 0, 0)"),
+  ending(ray(0, 0, 0, 1, Infinity, 1, 1), ", got Infinity"),
+  ending(ray(0, 0, 0, 1, 1, 1, -1), ", got -1"),
+  ending(ray(0, 0, 0, 1, 1, 1, Number.NaN), ", got NaN"),
 ]);
 const rayResults = record({
   distances: typed(Float32Array, 2),
@@ -245,13 +289,19 @@ const rayResults = record({
   }),
 });
 const bulkRead = (floats) => ({
-  colliders: list(collider((f) => f.collider)),
+  colliders: list(
+    collider((f) => f.collider),
+    "colliders",
+  ),
   out: { ...typed(Float32Array, floats), good: new Float32Array(2 * floats) },
   alpha: optional(also(amount, 1.5)),
 });
-const fraction = (good) => components("xyz", argument(good, [...amount.bad.flat(), 1.5]));
-const range = { min: cell, max: also(cell, vec(2, 0, 2)) };
-const region = { min: cell, size: also(components("xyz", whole(2, -1, 2 ** 22)), vec(2 ** 20 + 1, 1, 1)) };
+const fraction = (good) => components("xyz", argument(good, [...valuesOf(amount), 1.5]));
+const range = { min: cell, max: also(cell, ending(vec(2, 0, 2), ", got 0")) };
+const region = {
+  min: cell,
+  size: also(components("xyz", whole(2, -1, 2 ** 22)), ending(vec(2 ** 20 + 1, 1, 1), ", got 1048577")),
+};
 
 const READ = "read";
 const reads = (...names) => Object.fromEntries(names.map((name) => [name, READ]));
@@ -313,7 +363,14 @@ export const TABLE = {
       raycastBatch: {
         rays,
         out: rayResults,
-        options: optional(record(options({ ...queryMembers, filter: argument(undefined, [() => true]) }))),
+        options: optional(
+          record(
+            options({
+              ...queryMembers,
+              filter: argument(undefined, [ending(() => true, " cannot run on other threads")]),
+            }),
+          ),
+        ),
       },
       getShape: { id: whole(1, -1, 2 ** 32) },
       readPoses: bulkRead(7),
@@ -386,7 +443,7 @@ export const TABLE = {
       unload: range,
       fillSphere: {
         center: vector,
-        radius: also(amount, 1e5),
+        radius: also(amount, ending(1e5, /radius 100000 spans \d+ cells, and the limit /)),
         block,
         options: optional(record(options({ only: list(block) }))),
       },
@@ -403,7 +460,7 @@ export const TABLE = {
             friction: amount,
             restitution: amount,
             solid: flag,
-            boxes: list(record({ min: fraction(0.25), max: also(fraction(1), vec(1, 0.25, 1)) })),
+            boxes: list(record({ min: fraction(0.25), max: also(fraction(1), vec(1, 0.25, 1)) }), "boxes"),
           }),
         ),
       },
@@ -449,7 +506,7 @@ export const TABLE = {
       ...properties(CHARACTER_SETTINGS),
       ...getters("getGround", "getPosition", "getUp"),
       move: { displacement: vector },
-      getHits: { out: outList },
+      getHits: { out: outHits },
       getShape: {},
       setShape: { shape: convex },
       setPosition: { position: vector },

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { runInNewContext } from "node:vm";
 import { createPhysics } from "scree-physics";
 import { describe, expect, test } from "vitest";
-import { isKept, isReadOnly, makeFixture, resolve, TABLE } from "./argument-table.js";
+import { arrayVector, isKept, isReadOnly, makeFixture, resolve, TABLE } from "./argument-table.js";
 import { addDynamic, addGrid, addGround, sharedEngine, sphere, vec, X, Y } from "./support.js";
 
 const makeScene = sharedEngine();
@@ -31,6 +31,14 @@ function use(member, fixture, position, replaced) {
   return fixture[target][name](...values);
 }
 
+/** What every property that can be set reads as. `stateHash` leaves out those that no step depends on. */
+const settingsOf = (fixture) =>
+  MEMBERS.filter(({ entry }) => isSetter(entry)).map(
+    ({ title, target, name }) => `${title}=${fixture[target][name]}`,
+  );
+
+const literal = (text) => text.replace(/[^\w ]/g, "\\$&");
+
 async function errorOf(act) {
   try {
     await act();
@@ -57,16 +65,21 @@ test("the table has every member of every interface with methods", () => {
 describe("a bad argument is refused by name, and changes nothing, in", () => {
   test.each(MEMBERS.filter(({ entry }) => !isKept(entry)))("$title", async (member) => {
     const fixture = makeFixture(makeScene.physics);
-    const state = () => `${fixture.scene.stateHash()} ${fixture.physics.allocatedBytes}`;
+    const state = () =>
+      `${fixture.scene.stateHash()} ${fixture.physics.allocatedBytes} ${settingsOf(fixture)}`;
     const before = state();
     for (const [position, [argument, { bad }]] of argumentsOf(member).entries()) {
-      for (const [index, [value, part = argument]] of bad.entries()) {
+      for (const [index, [value, part = argument, ending]] of bad.entries()) {
         const error = await errorOf(() => use(member, fixture, position, value));
         const label = `bad value ${index} of ${argument} (${part}): ${error?.message}`;
         expect(error, label).toBeDefined();
         if (!/destroyed/.test(error.message)) expect(error.name, label).toMatch(/^(Type|Range)Error$/);
-        expect(error.message, label).toMatch(new RegExp(`^(set )?${member.name}: .*\\b${part}\\b`));
-        expect(error.message, label).toMatch(/, got .|collider|threads|limit/);
+        expect(error.message, label).toMatch(
+          new RegExp(`^(set )?${member.name}: .*\\b${literal(part)}(?!\\w)`),
+        );
+        expect(error.message, label).toMatch(
+          ending instanceof RegExp ? ending : new RegExp(`${literal(ending)}$`),
+        );
         expect(state(), label).toBe(before);
       }
     }
@@ -119,6 +132,18 @@ test.each([
     TypeError,
     `moveTo: the collider's type must be "kinematic", got "dynamic"`,
   ],
+  [
+    () => makeScene().addCollider({ type: "dynamic", shapes: [sphere(), sphere(), sphere(-1)] }),
+    RangeError,
+    "addCollider: shapes[2].radius must be a number from 0 to 1e+6, got -1",
+  ],
+  [
+    () => addDynamic(makeScene(), sphere(), vec(Number.NaN)),
+    RangeError,
+    "addCollider: position.x must be a number from -1e+7 to 1e+7, got NaN",
+  ],
+  [() => makeScene().raycast(X, X, [1]), TypeError, "raycast: options must be an object, got Array(1)"],
+  [() => makeScene().raycast([0, 1, 0], X), TypeError, "raycast: origin must be {x, y, z}, got Array(3)"],
   [() => addGround(makeScene()).shapes[0].setSize(X), TypeError, 'setSize: not for a shape of type "plane"'],
   [
     () => Object.assign(addGround(makeScene()), { type: "dynamic" }),
@@ -138,6 +163,7 @@ test.each([
 
 test.each([
   5,
+  new Uint8Array(0),
   { threads: 0 },
   { threads: 1.5 },
   { threads: "all" },
@@ -160,6 +186,24 @@ test("a contact refuses a bad index", () => {
   });
   scene.update(1 / 60);
   expect.assertions(5);
+});
+
+test("the error after one in a list's item names no item", () => {
+  const scene = makeScene();
+  expect(() => addDynamic(scene, sphere(-1))).toThrow("shapes[0].radius");
+  expect(() => scene.update(-1)).toThrow(/^update: dt /);
+});
+
+test.each([Array, Float32Array])("a subclass of %o with x, y and z is a vector, and an out", (Base) => {
+  const scene = makeScene();
+  const ball = addDynamic(scene, sphere(), arrayVector(Base, 1, 2, 3));
+  const out = arrayVector(Base);
+  expect(ball.getPosition(out)).toBe(out);
+  expect([...out]).toEqual([1, 2, 3, 0]);
+  expect([...ball.getRotation(out)]).toEqual([0, 0, 0, 1]);
+  const hit = { point: out, normal: arrayVector(Base) };
+  scene.raycast(arrayVector(Base, 1, 9, 3), arrayVector(Base, 0, -1, 0), undefined, hit);
+  expect([out.y, hit.normal.y]).toEqual([2.5, 1]);
 });
 
 test("arrays of another realm, and views into larger buffers, are accepted", () => {
