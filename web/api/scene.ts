@@ -178,6 +178,8 @@ export class SceneHandle extends Handle implements Scene {
     const alpha = Math.max(0, due - whole);
     this.owed = alpha * step;
     for (let left = Math.min(whole, maxSteps); left > 0 && this.index >= 0; left--) {
+      // If this step throws, those after it stay owed.
+      this.owed = (alpha + (left - 1)) * step;
       io.heap.f32[io.base + At.number] = step;
       this.step("advance");
     }

@@ -8,6 +8,7 @@ import {
   cube,
   DT,
   expectNear,
+  G,
   run,
   sharedEngine,
   sphere,
@@ -36,6 +37,26 @@ describe("a listener", () => {
     run(scene, 10);
     run(twin, 11);
     expect(scene.stateHash()).toBe(twin.stateHash());
+  });
+
+  test.each([
+    ["are run by the next call", 4.5, 0, 4, 0.5],
+    ["add to the next call's own", 2.5, 1.75, 4, 0.25],
+    ["count towards the next call's maxSteps", 4, 3, 5, 0],
+    ["are those within maxSteps", 100.5, 0, 4, 0.5],
+  ])("that throws ends advance, and the steps left %s", (_, first, second, steps, alpha) => {
+    const [{ scene }, { scene: twin }] = [landing(), landing()];
+    const [falling] = [scene, twin].map((each) => addDynamic(each, sphere(), vec(9, 99, 0)));
+    const stepsRun = () => Math.round(-falling.getLinearVelocity().y / (G * DT));
+    scene.on("contactEnter", () => {
+      throw new Error("from the listener");
+    });
+    expect(() => scene.advance(first * DT)).toThrow("from the listener");
+    expect(stepsRun()).toBe(1);
+    expectNear(scene.advance(second * DT, { maxSteps: second ? 4 : 99 }), alpha, 1e-9);
+    scene.advance(0);
+    run(twin, steps);
+    expect([stepsRun(), scene.stateHash()]).toEqual([steps, twin.stateHash()]);
   });
 
   test("that throws undefined is not swallowed", () => {

@@ -111,6 +111,7 @@ export interface Scene {
   /**
    * For a render loop: runs the fixed steps that `elapsed` seconds cover, and keeps the remainder.
    * @returns the `alpha` for `readPoses` and `readMatrices`, from 0 to 1.
+   * @throws as `update` does. The steps after the one that threw are left for the next call, within its `maxSteps`.
    */
   advance(elapsed: number, options?: AdvanceOptions): number;
   /**
