@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "cbd7a43e5f53a323-f88d805b";
+export const pinnedHash = "42a18c82ffe7bd43-c1ef13b6";

@@ -42,6 +42,7 @@ function buildPile(scene) {
       rotation: index % 20 === 1 ? undefined : { x: (index % 3) / 4, y: (index % 5) / 4, z: 0, w: 1 },
       shapes: SHAPES[index % 4],
       lockRotation: index % 20 === 1 || { x: index % 50 === 2 },
+      lockPosition: { z: index % 100 === 7 },
       linearDamping: (index % 3) / 8,
       angularDamping: 0.5,
       layer: index % 3,
@@ -65,25 +66,52 @@ function buildJoints(scene) {
       b = a;
     }
   }
+  const limits = { min: -0.25, max: 0.25, stiffness: 20000, damping: 200 };
+  scene.addJoint({ type: "hinge", a: link(0, 18), anchor: vec(-1, 6, 18), axis: vec(0, 0, 1), limits });
+}
+
+/** Enough overlaps that triggers are tested on several threads. The one that moves crosses the other. */
+function buildTriggers(scene) {
+  const shapes = (size) => [{ type: "box", size, isTrigger: true }];
+  scene.addCollider({ type: "static", shapes: shapes(vec(6, 4, 6)) });
+  scene.addCollider({
+    type: "kinematic",
+    position: vec(0, 7, 0),
+    linearVelocity: vec(0, -4, 0),
+    shapes: shapes(vec(12, 7, 12)),
+  });
+}
+
+/** One of them walks up to the edge of a platform. */
+function buildCharacters(scene) {
+  scene.addCollider({
+    type: "static",
+    position: vec(-16, 4, -16),
+    shapes: [{ type: "box", size: vec(4, 1, 4) }],
+  });
+  return [
+    ...[SHAPES[1][0], SHAPES[2][0]].map((shape, index) =>
+      scene.addCharacter({ shape, position: vec(-8, 3, 6 - 12 * index), snapDistance: 0.6, stepHeight: 1 }),
+    ),
+    scene.addCharacter({ shape: SHAPES[1][0], position: vec(-16, 5, -16), keepOnLedge: true }),
+  ];
 }
 
 /** Builds the scene. `frame(index)` does one step's work, and `digest()` sums up all that a game saw. */
 export function buildAllFeatures(physics) {
-  const scene = physics.createScene();
+  const scene = physics.createScene({ triggersMeetTriggers: true });
   scene.setLayerCollision(1, 2, false);
   const grid = buildTerrain(scene);
   const pile = buildPile(scene);
   buildJoints(scene);
-  scene.addCollider({ type: "static", shapes: [{ type: "box", size: vec(6, 4, 6), isTrigger: true }] });
+  buildTriggers(scene);
   const paddle = scene.addCollider({
     type: "kinematic",
     position: vec(-9, 1.5, 0),
     reportsAllContacts: true,
   });
   paddle.addShape({ type: "voxels", voxelSize: 0.5 }).fill(vec(-1, -1, -6), vec(1, 2, 6), 1);
-  const characters = [SHAPES[1][0], SHAPES[2][0]].map((shape, index) =>
-    scene.addCharacter({ shape, position: vec(-8, 3, 6 - 12 * index), snapDistance: 0.6, stepHeight: 1 }),
-  );
+  const characters = buildCharacters(scene);
 
   const bits = new DataView(new ArrayBuffer(8));
   let seen = 0x811c9dc5;
@@ -97,9 +125,11 @@ export function buildAllFeatures(physics) {
   const seeHit = (hit) => hit && see(hit.shape.id, hit.distance, hit.point.x, hit.normal.y, hit.block);
   for (const type of ["triggerEnter", "triggerStay", "triggerExit"])
     scene.on(type, (a, b) => see(type.length, a.id, b.id));
-  for (const type of ["contactEnter", "contactExit"]) {
-    scene.on(type, (a, b, contact) => see(a.id, b.id, contact.pointCount && contact.getPoint(0).impulse));
-  }
+  scene.on("triggerEnter", (_trigger, other) => see(other.id), { layerMask: 1 << 2 });
+  const seeContact = (a, b, contact) => see(a.id, b.id, contact.pointCount && contact.getPoint(0).impulse);
+  scene.on("contactEnter", seeContact);
+  scene.on("contactStay", seeContact, { layerMask: 1 << 1 });
+  scene.on("contactExit", seeContact);
   scene.on("jointBreak", (joint) => see(joint.a.shapes[0].id));
 
   const rays = new Float32Array(7 * 256);
@@ -145,7 +175,10 @@ export function buildAllFeatures(physics) {
       pile[index + 2].shapes[0].setGeometry(SHAPES[1][0]);
     }
     if (index === 200) scene.shiftOrigin(vec(0.5, 0, -0.25));
-    scene.update(index % 50 === 49 ? 1 / 30 : 1 / 60);
+    if (index === 150) grid.unload(vec(2, -3, -6), vec(6, 1, -2));
+    // These frames run no step, one or two.
+    if (index % 8 === 3) see(scene.advance((index % 5) / 128));
+    else scene.update(index % 50 === 49 ? 1 / 30 : 1 / 60);
     look(index);
   }
 

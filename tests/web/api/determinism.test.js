@@ -67,6 +67,25 @@ describe("the scene with all features", () => {
     expect(await withEngine(threads, runAllFeatures)).toBe(pinnedHash);
   });
 
+  test("has enough trigger pairs to share among threads, and triggers that meet", async () => {
+    await withEngine(1, (physics) => {
+      const { scene, frame } = buildAllFeatures(physics);
+      let [awakePairs, meetings, sharedSteps] = [0, 0, 0];
+      scene.on("triggerStay", (_trigger, other) => {
+        if (other.isTrigger) meetings++;
+        else if (other.collider.type === "dynamic" && !other.collider.sleeping) awakePairs++;
+      });
+      for (let index = 0; index < 120; index++) {
+        awakePairs = 0;
+        frame(index);
+        // The core's threshold, in `updateTriggers`.
+        if (awakePairs > 512) sharedSteps++;
+      }
+      expect(sharedSteps).toBeGreaterThan(60);
+      expect(meetings).toBeGreaterThan(0);
+    });
+  });
+
   test("is changed by no other scene, query, read or listener", async () => {
     const digestOf = (physics, meddle) => {
       const { scene, frame, digest } = buildAllFeatures(physics);
