@@ -6,6 +6,7 @@ template <class Signature>
 class Callback;
 
 /// Borrows a lambda for the length of a call, so that the callee is compiled once and not per lambda.
+/// Pass it by reference: a copy loads both fields at once, and stalls on the two stores that just made them.
 template <class Result, class... Arguments>
 class Callback<Result(Arguments...)> {
  public:

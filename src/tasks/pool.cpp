@@ -11,7 +11,10 @@ namespace scree {
 // its threads arrive: the caller can finish alone, and a late worker's claims all fail.
 namespace {
 
-constexpr uint32_t kBlocksPerThread = 4;
+constexpr uint32_t kBlocksPerThread = 16;
+/// A stage's word and a claim are each the stage's number, and then two small fields.
+constexpr uint32_t kFieldBits = 10, kField = (1u << kFieldBits) - 1, kNumberShift = 2 * kFieldBits;
+static_assert(kMaxThreads * kBlocksPerThread <= kField);
 /// How long a worker looks for the next stage before it sleeps: about 0.2 ms, which spans the serial
 /// parts of a step.
 #ifdef __EMSCRIPTEN__
@@ -27,13 +30,18 @@ struct alignas(64) Line {
 
 /// What a worker reads first. It reads the loop only after a claim, which proves that the stage is still on.
 struct alignas(64) Stage {
-  /// The stage's number, then its thread count and block count in a byte each.
+  /// Its fields are the thread count and the block count.
   std::atomic<uint64_t> word;
   uint32_t count = 0;
+  /// What `blocksDone` is once the stage has ended.
+  uint32_t goal = 0;
   Callback<void(uint32_t)> work;
 } stage;
 
-Line<uint64_t> claims[kMaxThreads * kBlocksPerThread];
+/// For each thread: how many of its blocks were taken from the back, and from the front. One cache line each,
+/// since moving a line between cores takes as long as a few contacts do.
+Line<uint64_t> claims[kMaxThreads];
+/// Of all stages, wrapping around.
 Line<uint32_t> blocksDone;
 Line<uint32_t> sleepers;
 /// Changes to rouse workers that sleep between steps.
@@ -46,24 +54,27 @@ uint32_t started = 0;
 
 /// Works through the thread's own blocks, whose data its cache holds, then takes others' from their far end.
 void takeBlocks(uint64_t word, uint32_t thread) {
-  const uint32_t blocks = word & 0xFF, threads = (word >> 8) & 0xFF;
-  if (thread >= threads) return;
-  const uint32_t home = thread * blocks / threads, own = (thread + 1) * blocks / threads - home;
-  uint32_t done = 0;
-  for (uint32_t turn = 0; turn < blocks; ++turn) {
-    const uint32_t block = turn < own ? home + turn : (home + own + blocks - 1 - turn) % blocks;
-    uint64_t claim = claims[block].value.load(std::memory_order_relaxed);
-    if (claim < word && claims[block].value.compare_exchange_strong(claim, word)) {
-      const uint64_t count = stage.count;
-      const auto end = static_cast<uint32_t>((block + 1) * count / blocks);
-      for (auto index = static_cast<uint32_t>(block * count / blocks); index < end; ++index)
+  const uint32_t blocks = word & kField, threads = (word >> kFieldBits) & kField;
+  const uint64_t unclaimed = word >> kNumberShift << kNumberShift;
+  for (uint32_t turn = 0; turn < threads && thread < threads; ++turn) {
+    const uint32_t owner = (thread + turn) % threads;
+    const uint32_t first = owner * blocks / threads, end = (owner + 1) * blocks / threads;
+    uint32_t done = 0, goal = 0;
+    for (uint64_t seen = claims[owner].value.load(std::memory_order_relaxed);;) {
+      const uint64_t now = seen > unclaimed ? seen : unclaimed,
+                     next = now + (turn == 0 ? 1 : 1 << kFieldBits);
+      const uint32_t front = first + (now & kField), back = end - ((now >> kFieldBits) & kField);
+      if ((now ^ word) >> kNumberShift != 0 || front == back) break;
+      if (!claims[owner].value.compare_exchange_strong(seen, next)) continue;
+      seen = next;
+      const uint64_t count = stage.count, block = turn == 0 ? front : back - 1;
+      const auto last = static_cast<uint32_t>((block + 1) * count / blocks);
+      for (auto index = static_cast<uint32_t>(block * count / blocks); index < last; ++index)
         stage.work(index);
+      goal = stage.goal;
       ++done;
     }
-    if (done > 0 && turn + 1 >= own) {
-      if (blocksDone.value.fetch_add(done) + done == blocks) return;
-      done = 0;
-    }
+    if (done > 0 && blocksDone.value.fetch_add(done) + done == goal) return;
   }
 }
 
@@ -131,22 +142,22 @@ void wakeWorkers() {
   platform::wakeAll(alarm.value);
 }
 
-void parallelFor(uint32_t count, bool shared, Callback<void(uint32_t)> work) {
+void parallelFor(uint32_t count, bool shared, const Callback<void(uint32_t)>& work) {
   const uint32_t threads = shared && count > 1 ? threadCount() : 1;
   if (threads == 1) {
     for (uint32_t index = 0; index < count; ++index) work(index);
     return;
   }
   const uint32_t blocks = count < threads * kBlocksPerThread ? count : threads * kBlocksPerThread;
-  const uint64_t word =
-      ((stage.word.load(std::memory_order_relaxed) >> 16) + 1) << 16 | threads << 8 | blocks;
-  blocksDone.value.store(0);
+  const uint64_t word = ((stage.word.load(std::memory_order_relaxed) >> kNumberShift) + 1) << kNumberShift |
+                        threads << kFieldBits | blocks;
+  const uint32_t goal = stage.goal += blocks;
   stage.count = count;
   stage.work = work;
   stage.word.store(word);
   wakeWorkers();
   takeBlocks(word, 0);
-  while (blocksDone.value.load() != blocks) platform::relax();
+  while (blocksDone.value.load() != goal) platform::relax();
 }
 
 #else
@@ -158,7 +169,7 @@ void stopWorkers() {}
 uint32_t threadCount() { return 1; }
 void wakeWorkers() {}
 
-void parallelFor(uint32_t count, bool /*shared*/, Callback<void(uint32_t)> work) {
+void parallelFor(uint32_t count, bool /*shared*/, const Callback<void(uint32_t)>& work) {
   for (uint32_t index = 0; index < count; ++index) work(index);
 }
 

@@ -29,7 +29,7 @@ void wakeWorkers();
 /// Calls `work` once for each index below `count`, and returns when all calls have. With `shared` the
 /// range is split into disjoint blocks that any thread may take; else the caller does it all.
 /// `work` must not allocate or start another loop.
-void parallelFor(uint32_t count, bool shared, Callback<void(uint32_t)> work);
+void parallelFor(uint32_t count, bool shared, const Callback<void(uint32_t)>& work);
 
 /// A clock for statistics, in ms. No result may depend on it.
 [[nodiscard]] double nowMilliseconds();
