@@ -155,7 +155,8 @@ export class Exchange {
           squared = x * x + y * y + z * z;
         }
         if (squared > 0) {
-          const scale = 1 / Math.sqrt(squared);
+          // Most come at unit length, and a cast would wait for the root and the division.
+          const scale = Math.abs(squared - 1) < 2e-7 ? 1 : 1 / Math.sqrt(squared);
           const { f32 } = this.heap;
           const to = this.base + at;
           f32[to] = x * scale + SNAP - SNAP;

@@ -38,11 +38,17 @@ export function readPoses(
 
 function listBodies(scene: SceneHandle, colliders: readonly Collider[], at: number): void {
   const { i32 } = scene.io.heap;
-  for (let index = 0; index < colliders.length; index++) {
+  const living = scene.colliders;
+  for (let index = 0, body = 0; index < colliders.length; index++) {
     const collider = colliders[index] as ColliderHandle | undefined;
-    // Cheaper than `instanceof`: of all that has a scene, only a collider has a birth.
-    const isSound = collider?.scene === scene && collider.birth >= 0 && collider.index >= 0;
-    i32[at + index] = (isSound ? collider : checkCollider(`colliders[${index}]`, collider, scene)).index;
+    // Most lists are in the order of adding, and a right guess needs no look at the object, which is not in the cache.
+    // `===` would look, for its type.
+    if (++body >= living.length || collider === undefined || !Object.is(living[body], collider)) {
+      // Cheaper than `instanceof`: of all that has a scene, only a collider has a birth.
+      const isSound = collider?.scene === scene && collider.birth >= 0 && collider.index >= 0;
+      body = (isSound ? collider : checkCollider(`colliders[${index}]`, collider, scene)).index | 0;
+    }
+    i32[at + index] = body;
   }
 }
 

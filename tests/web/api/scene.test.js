@@ -91,6 +91,23 @@ describe("advance", () => {
 });
 
 describe("bulk reads", () => {
+  test("take colliders in any order, and refuse a hole or a destroyed one among neighbours", () => {
+    const scene = makeScene();
+    const balls = [0, 1, 2, 3, 4].map((x) => addDynamic(scene, sphere(), vec(x, 0, 0)));
+    const out = new Float32Array(70);
+    const order = [0, 1, 2, 4, 4, 3, 1, 2, 3, 4];
+    scene.readPoses(
+      order.map((x) => balls[x]),
+      out,
+    );
+    expect(order.map((_, index) => out[7 * index])).toEqual(order);
+    balls[2].destroy();
+    expect(() => scene.readPoses(balls, out)).toThrow("colliders[2] is a destroyed collider");
+    expect(() => scene.readPoses([balls[1], undefined], out)).toThrow("colliders[1] must be a collider");
+    addDynamic(scene, sphere());
+    expect(() => scene.readPoses(balls, out)).toThrow("colliders[2] is a destroyed collider");
+  });
+
   test("blend position and rotation over the last step", () => {
     const scene = makeScene();
     const mover = addKinematic(scene, cube());
