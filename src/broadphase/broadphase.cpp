@@ -45,9 +45,22 @@ void BroadPhase::remove(uint32_t shape) {
 }
 
 void BroadPhase::moved(uint32_t shape) {
-  const Proxy& proxy = proxies[shape];
-  if (proxy.filing != Filing::Plane) trees[treeOf(proxy.filing)].move(shape, proxy.bounds());
+  Proxy& proxy = proxies[shape];
+  if (proxy.filing == Filing::Static) trees[0].move(shape, proxy.bounds());
+  if (proxy.filing == Filing::Moving && !proxy.lagging) {
+    laggards.push(shape);
+    proxy.lagging = true;
+  }
   search(shape);
+}
+
+void BroadPhase::catchUp() {
+  for (const uint32_t shape : laggards) {
+    Proxy& proxy = proxies[shape];
+    proxy.lagging = false;
+    if (proxy.filing == Filing::Moving) trees[1].move(shape, proxy.bounds());
+  }
+  laggards.clear();
 }
 
 void BroadPhase::search(uint32_t shape) {

@@ -13,8 +13,10 @@ struct alignas(16) Proxy {
   Filing filing = Filing::None;
   uint8_t layer = 0;
   /// It is in the list of shapes that look for new pairs.
-  bool searching = false;
-  /// A worker gave it new bounds, which the tree has yet to learn.
+  bool searching : 1 = false;
+  /// It is in the list of shapes whose bounds the moving tree has yet to learn.
+  bool lagging : 1 = false;
+  /// A worker gave it new bounds, and `moved` has yet to be called.
   bool escaped = false;
   Vec3 max = kZero;
   uint32_t body = kNone;
@@ -34,6 +36,9 @@ struct BroadPhase {
   Array<uint32_t> planes;
   /// Shapes whose bounds or filter changed since pairs were last sought. Some may be gone since.
   Array<uint32_t> searchers;
+  /// The moving tree learns of moves only when it is next searched, which may be never. Some may be gone
+  /// since.
+  Array<uint32_t> laggards;
   /// For each tree, the layers that it holds, and how many shapes of each.
   uint32_t layers[2] = {};
   uint32_t layerCounts[2][kLayerCount] = {};
@@ -48,6 +53,10 @@ struct BroadPhase {
   /// Call before any search of the trees.
   void refresh() {
     trees[0].refresh();
+    refreshMoving();
+  }
+  void refreshMoving() {
+    if (!laggards.empty()) catchUp();
     trees[1].refresh();
   }
 
@@ -64,6 +73,9 @@ struct BroadPhase {
       });
     }
   }
+
+ private:
+  void catchUp();
 };
 
 }  // namespace scree

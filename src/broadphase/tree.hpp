@@ -52,7 +52,7 @@ class Tree {
   /// way from `origin` along the unit `direction`, nearer ones first as a rule. `visit` returns the distance
   /// that is still of interest; items at just that distance are still visited.
   void cast(const Vec3& origin, const Vec3& half, const Vec3& direction, float maxDistance,
-            Callback<float(uint32_t)> visit) const;
+            const Callback<float(uint32_t)>& visit) const;
 
  private:
   /// Added to an item to tell it from a node among a node's children. An empty lane holds kNone and

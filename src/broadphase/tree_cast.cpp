@@ -2,8 +2,8 @@
 
 // A walk that always takes the nearest child waits on each node before it knows the next, and mispredicts a
 // branch or two at each. This one goes breadth first with no branch on a node's result, so that many nodes
-// are in flight. It tests half as many again, in half the time. To still stop early, it takes the way in ever
-// longer stretches.
+// are in flight. It tests half as many again, in half the time. To still stop early in a large tree, it takes
+// the way in ever longer stretches.
 namespace scree {
 namespace {
 
@@ -11,6 +11,8 @@ namespace {
 constexpr float kRoundUp = 1.000001f;
 /// Past this many nodes in a stretch the walk goes depth first, which bounds the queue.
 constexpr uint32_t kQueueSize = 256;
+/// Each stretch starts again from the root, which costs more than it saves in a smaller tree.
+constexpr uint32_t kMostItemsInOneStretch = 25'000;
 /// Items are visited once this many are waiting, if not before.
 constexpr uint32_t kItemBatch = 16;
 
@@ -43,7 +45,7 @@ SCREE_INLINE void storePacked(void* to, Float4 values, uint32_t lanes) {
 }  // namespace
 
 void Tree::cast(const Vec3& origin, const Vec3& half, const Vec3& direction, float maxDistance,
-                Callback<float(uint32_t)> visit) const {
+                const Callback<float(uint32_t)>& visit) const {
   assert(!stale);
   if (itemCount == 0) return;
   // A lone item, such as a world's one grid, needs no walk. Empty lanes have every bit set.
@@ -57,7 +59,7 @@ void Tree::cast(const Vec3& origin, const Vec3& half, const Vec3& direction, flo
   const Float4 slope =
       1.0f / select(absOf(along) < 1e-20f, select(backwards, splat(-1e-20f), splat(1e-20f)), along);
   const Float4 lead = select(backwards, -toFloat4(half), toFloat4(half));
-  const Vec3x4 inverse = splat(toVec3(slope));
+  const Vec3x4 inverse = splat(toVec3(slope)), farInverse = splat(toVec3(slope * kRoundUp));
   const Vec3x4 front = splat(origin + toVec3(lead)), rear = splat(origin - toVec3(lead));
   // Which of a node's six rows of bounds the box meets first on each axis.
   const int nearX = backwards[0] & 3, nearY = 1 + (backwards[1] & 3), nearZ = 2 + (backwards[2] & 3);
@@ -67,28 +69,33 @@ void Tree::cast(const Vec3& origin, const Vec3& half, const Vec3& direction, flo
     const Float4* rows = &node.min.x;
     enter = maxOf(maxOf((rows[nearX] - front.x) * inverse.x, (rows[nearY] - front.y) * inverse.y),
                   maxOf((rows[nearZ] - front.z) * inverse.z, start));
-    leave = minOf(minOf((rows[3 - nearX] - rear.x) * inverse.x, (rows[5 - nearY] - rear.y) * inverse.y),
-                  minOf((rows[7 - nearZ] - rear.z) * inverse.z, end));
-    return enter <= leave * kRoundUp;
+    leave = minOf(minOf((rows[3 - nearX] - rear.x) * farInverse.x, (rows[5 - nearY] - rear.y) * farInverse.y),
+                  minOf((rows[7 - nearZ] - rear.z) * farInverse.z, end));
+    return enter <= leave;
   };
 
-  const Mask4 met = test(all[0], Float4{}, splat(kHuge));
-  const float first = smallest(select(met, enter, splat(kHuge))), last = largest(keep(met, leave));
-  if (first > maxDistance * kRoundUp || laneBits(met) == 0) return;
-  // The more items, the smaller the share of the tree that a cast is likely to cross. It must be positive,
-  // also for a cast that only grazes the root, or the stretches would never end.
-  float stretch = absOf(last - first) * 80.0f / sqrtOf(static_cast<float>(itemCount)) + 1e-5f * last + 1e-9f;
-  maxDistance = minOf(maxDistance, last * kRoundUp);
+  float first = 0.0f, stretch = kHuge;
+  if (itemCount > kMostItemsInOneStretch) {
+    const Mask4 met = test(all[0], Float4{}, splat(kHuge));
+    const float last = largest(keep(met, leave));
+    first = smallest(select(met, enter, splat(kHuge)));
+    if (laneBits(met) == 0) return;
+    // The more items, the smaller the share of the tree that a cast is likely to cross. It must be positive,
+    // also for a cast that only grazes the root, or the stretches would never end.
+    stretch = absOf(last - first) * (80.0f / sqrtOf(static_cast<float>(itemCount))) + 1e-5f * last + 1e-9f;
+    maxDistance = minOf(maxDistance, last);
+  }
 
   uint32_t queue[kQueueSize + kStackSize], items[kItemBatch + 4];
-  float distances[kItemBatch + 4];
+  // As bits, which sort as the floats do since none is negative, and compare without a branch.
+  int32_t distances[kItemBatch + 4];
   // Every item that is entered up to `done` has been visited.
   for (float done = -1.0f; done < maxDistance * kRoundUp; stretch *= 4.0f) {
     const float to = first + stretch;
     uint32_t head = 0, tail = 1;
     queue[0] = 0;
     while (head < tail) {
-      const Float4 start = splat(maxOf(done, 0.0f)), end = splat(minOf(to, maxDistance));
+      const Float4 start = splat(maxOf(done, 0.0f)), end = minOf(splat(to), splat(maxDistance)) * kRoundUp;
       if (tail >= kQueueSize) queue[--head] = queue[--tail];
       uint32_t count = 0;
       do {
@@ -106,12 +113,12 @@ void Tree::cast(const Vec3& origin, const Vec3& half, const Vec3& direction, flo
 
       while (count > 0) {
         uint32_t nearest = --count;
-        float distance = distances[count];
-#pragma GCC unroll 1
+        int32_t least = distances[count];
         for (uint32_t i = 0; i < count; ++i) {
-          nearest = distances[i] < distance ? i : nearest;
-          distance = minOf(distance, distances[i]);
+          nearest = distances[i] < least ? i : nearest;
+          least = distances[i] < least ? distances[i] : least;
         }
+        const auto distance = __builtin_bit_cast(float, least);
         if (distance > maxDistance * kRoundUp) break;
         if (distance > done) maxDistance = minOf(maxDistance, visit(items[nearest] - kLeaf));
         items[nearest] = items[count];

@@ -52,7 +52,7 @@ const Geometry& Surroundings::hullFor(const Solid& solid, const Vec3& position, 
 }
 
 // The trees give shapes in no fixed order, so each round takes the lowest ids that are left.
-void Surroundings::search(const Path& path, SolidVisitor visit) const {
+void Surroundings::search(const Path& path, const SolidVisitor& visit) const {
   constexpr uint32_t kBatch = 64;
   const Aabb bounds = widened(
       swept(boundsOf(path.geometry, {origin + path.pose.position, rotation}), path.direction * path.distance),
@@ -97,7 +97,7 @@ void Surroundings::gather(const Vec3& center, const Vec3& half) {
   });
 }
 
-void Surroundings::forEach(const Path& path, SolidVisitor visit) const {
+void Surroundings::forEach(const Path& path, const SolidVisitor& visit) const {
   const auto visitSeen = [&](const Solid& solid) {
     return ignoresDynamic && isDynamic(solid.shape) ? kHuge : visit(solid);
   };

@@ -19,7 +19,7 @@ class Surroundings {
   void gather(const Vec3& center, const Vec3& half);
 
   /// Visits at least the solids that `path` meets, in an order that depends on the scene alone.
-  void forEach(const Path& path, SolidVisitor visit) const;
+  void forEach(const Path& path, const SolidVisitor& visit) const;
   /// The worst overlap at `position`, or a vast gap.
   [[nodiscard]] Separation deepest(const Vec3& position) const;
   /// The first solid that stops `motion`. One that is overlapped already stops only a motion deeper into it.
@@ -47,7 +47,7 @@ class Surroundings {
   /// More than this in one place are searched for anew by each test.
   static constexpr uint32_t kMaxSolids = 64;
 
-  void search(const Path& path, SolidVisitor visit) const;
+  void search(const Path& path, const SolidVisitor& visit) const;
 
   QueryFilter filter;
   bool pushes;

@@ -3,6 +3,7 @@
 #include <cassert>
 #include <cstdint>
 #include <new>
+#include <type_traits>
 
 #include "core/memory.hpp"
 
@@ -18,14 +19,19 @@ struct ArrayStorage {
 };
 
 /// A growable array whose growth can fail. Reserve first, then change state with calls that cannot fail.
-/// Items are moved by copying their bytes, and their destructors are never run.
+/// Items are moved by copying their bytes. Only the end of the array runs their destructors.
 template <class T>
 class Array {
  public:
   Array() = default;
   Array(const Array&) = delete;
   Array& operator=(const Array&) = delete;
-  ~Array() { release(storage.items, storage.capacity * sizeof(T)); }
+  ~Array() {
+    if constexpr (!std::is_trivially_destructible_v<T>) {
+      for (T& item : *this) item.~T();
+    }
+    release(storage.items, storage.capacity * sizeof(T));
+  }
 
   [[nodiscard]] bool reserve(uint32_t capacity) {
     return capacity <= storage.capacity || storage.grow(capacity, sizeof(T));
@@ -45,6 +51,12 @@ class Array {
   [[nodiscard]] bool resize(uint32_t size) {
     if (!reserve(size)) return false;
     storage.count = size;
+    return true;
+  }
+  /// Adds default items until there are at least `size`.
+  [[nodiscard]] bool extend(uint32_t size) {
+    if (!reserve(size)) return false;
+    while (storage.count < size) new (data() + storage.count++) T();
     return true;
   }
   T pop() { return data()[--storage.count]; }

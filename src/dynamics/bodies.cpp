@@ -14,8 +14,6 @@ namespace {
 /// Beyond any spin that a step allows, and small enough to square.
 constexpr float kMaxSpin = 1e6f;
 
-bool isDynamic(const World& world, uint32_t body) { return world.states[body].type == BodyType::Dynamic; }
-
 /// Scales by the largest component first, since the square of a legal input can overflow.
 Vec3 capped(const Vec3& v, float limit) {
   const float most = largest(absOf(v));
@@ -60,11 +58,7 @@ uint32_t addBody(World& world, const BodySettings& settings, const Transform& po
                                world.island)) {
     return kNone;
   }
-  while (world.blocks.size() < 2 + room / kBlockSize) {
-    if (!world.blocks.reserveMore()) return kNone;
-    world.blocks.setSize(world.blocks.size() + 1);
-    new (&world.blocks.back()) Block();
-  }
+  if (!world.blocks.extend(2 + room / kBlockSize)) return kNone;
   const uint32_t body = world.bodySlots.take(world.poses, world.previousPoses, world.motions, world.masses,
                                              world.states, world.bodies, world.bodySettings);
   const uint16_t listed = body < bound ? world.states[body].flags & kBodyChanged : 0;

@@ -282,20 +282,20 @@ SCREE_INLINE bool updateConvexContact(World& world, Pair& pair, const Vec3& appr
 }
 
 void testSolids(World& world, PairList& list, float dt) {
-  list.changed.clear();
+  pickDue(world, list);
   const Proxy* proxies = world.broadPhase.proxies.data();
-  for (const uint32_t index : list.pairs) {
+  uint32_t changed = 0;
+  for (const uint32_t index : list.picked) {
     Pair& pair = world.pairs[index];
-    if (pair.kind == PairKind::Joint) pair.flags &= ~kPairStale;
-    if (pair.kind == PairKind::Joint || !isDue(world, pair)) continue;
     if ((pair.flags & kLinked) == 0 && !overlaps(proxies[pair.shapes[0]], proxies[pair.shapes[1]])) {
       pair.flags |= kParted;
     } else {
       updateContact(world, pair, dt);
     }
     const bool switched = ((pair.flags & kFound) != 0) != ((pair.flags & kLinked) != 0);
-    if (switched || (pair.flags & (kParted | kNeedsRoom)) != 0) list.changed.push(index);
+    if (switched || (pair.flags & (kParted | kNeedsRoom)) != 0) list.picked[changed++] = index;
   }
+  list.picked.setSize(changed);
 }
 
 /// Whether a new contact wakes the side that sleeps. Something that does not move must have been put well
@@ -315,6 +315,25 @@ bool disturbs(const World& world, const Pair& pair) {
 }
 
 }  // namespace
+
+void pickDue(const World& world, PairList& list) {
+  const Pair* pairs = world.pairs.data();
+  list.pick(
+      [&](uint32_t index) { return (pairs[index].kind != PairKind::Joint) & isDue(world, pairs[index]); });
+  const Placement* placements = world.placements.data();
+  const Proxy* proxies = world.broadPhase.proxies.data();
+  const Manifold* manifolds = world.manifolds.data();
+  for (const uint32_t index : list.picked) {
+    const Pair& pair = pairs[index];
+    for (const uint32_t shape : pair.shapes) {
+      prefetch(placements + shape);
+      prefetch(proxies + shape);
+    }
+    if (pair.data != kNone) {
+      prefetch(manifolds + pair.data);
+    }
+  }
+}
 
 void updateContact(World& world, Pair& pair, float dt) {
   const Geometry &a = world.placements[pair.shapes[0]].geometry,
@@ -348,7 +367,7 @@ bool updateContacts(World& world, float dt) {
 
   bool roomy = true;
   for (uint32_t block = 0; block <= blocks; ++block) {
-    for (const uint32_t index : world.blocks[block].solids.changed) {
+    for (const uint32_t index : world.blocks[block].solids.picked) {
       Pair& pair = world.pairs[index];
       if ((pair.flags & kParted) != 0) {
         removePair(world, index);

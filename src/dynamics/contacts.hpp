@@ -12,4 +12,7 @@ void updateContact(World& world, Pair& pair, float dt);
 /// what was hit. False when memory ran out.
 [[nodiscard]] bool updateContacts(World& world, float dt);
 
+/// Picks the pairs of shapes that need a test.
+void pickDue(const World& world, PairList& list);
+
 }  // namespace scree

@@ -16,15 +16,6 @@ uint32_t layersOf(const World& world, const Pair& pair) {
   return 1u << world.states[pair.bodies[0]].layer | 1u << world.states[pair.bodies[1]].layer;
 }
 
-template <class Visit>
-void forEachManifold(const World& world, const Pair& pair, const Visit& visit) {
-  if ((pair.flags & kFound) == 0) return;
-  for (uint32_t index = pair.data; index != kNone && world.manifolds[index].patch.count > 0;) {
-    visit(world.manifolds[index]);
-    index = world.manifolds[index].next;
-  }
-}
-
 bool isTouchingPoint(const Manifold& manifold, uint32_t point) {
   return manifold.stepImpulses[point] > 0.0f || manifold.patch.points[point].separation <= kSlop;
 }
@@ -75,7 +66,7 @@ bool recordContact(World& world, uint32_t index) {
       ((pair.flags & kFound) == 0 || (layersOf(world, pair) & world.settings.contactLayers) == 0)) {
     return true;
   }
-  const uint32_t points = countTouchingPoints(world, pair);
+  const uint32_t points = (pair.flags & kFound) != 0 ? countTouchingPoints(world, pair) : 0;
   if (points == 0) {
     if (wasTouching) endTouch(world, pair);
     return true;

@@ -2,42 +2,48 @@
 
 #include "core/sort.hpp"
 #include "dynamics/pairs.hpp"
+#include "geometry/distance.hpp"
 #include "tasks/pool.hpp"
 
 namespace scree {
 namespace {
 
 constexpr uint32_t kBatchSize = 64;
-/// Pairs grow with the square of a crowd: 10,000 shapes at one point would have 50 million. So a shape with
-/// this many others sunk into it makes no new pairs with what moves.
-constexpr uint32_t kCrowd = 512;
+/// Pairs grow with the square of a crowd: 10,000 shapes at one point would have 50 million. So a shape whose
+/// bounds meet `kCrowd` others, of which `kSunk` are deep inside it, makes no new pairs with what moves.
+constexpr uint32_t kCrowd = 512, kSunk = 16;
+
+/// Only shapes whose centres are close count, so that a raft is not crowded by what was dropped on it.
+bool isSunk(const Placement& own, const Placement& other) {
+  const float inner = minOf(innerRadius(own.geometry), innerRadius(other.geometry));
+  const float distance = length(other.pose.position - own.pose.position);
+  if (distance < kSlop + 1.5f * inner) return true;
+  return distance < minOf(outerRadius(own.geometry), outerRadius(other.geometry)) &&
+         gapBetween(own.geometry, own.pose, other.geometry, other.pose) < -0.5f * inner;
+}
 
 /// Whatever the tree's shape, the answer is the same.
 [[gnu::noinline]] bool isCrowded(const World& world, uint32_t shape) {
   const Placement& own = world.placements[shape];
   uint32_t sunk = 0;
-  if (!isConvex(own.geometry.kind)) return false;
+  if (!isConvex(own.geometry.kind) || own.isTrigger) return false;
   world.broadPhase.trees[1].overlap(world.broadPhase.proxies[shape].bounds(), [&](uint32_t index) {
     const Placement& other = world.placements[index];
-    const float reach = kSlop + 1.5f * minOf(innerRadius(own.geometry), innerRadius(other.geometry));
+
     const bool collides = other.body != own.body && ((world.layerMasks[own.layer] >> other.layer) & 1) != 0;
-    if (collides && !other.isTrigger && length(other.pose.position - own.pose.position) < reach) ++sunk;
-    return sunk < kCrowd;
+    if (collides && !other.isTrigger && isConvex(other.geometry.kind) && isSunk(own, other)) ++sunk;
+    return sunk < kSunk;
   });
-  return sunk == kCrowd;
+  return sunk == kSunk;
 }
 
 }  // namespace
-
-PairSearch::~PairSearch() {
-  for (Batch& batch : batches) batch.~Batch();
-}
 
 void PairSearch::search(const World& world, uint32_t first, Batch& batch) {
   const BroadPhase& broadPhase = world.broadPhase;
   Candidate* found = batch.candidates.data();
   const uint32_t capacity = batch.candidates.capacity();
-  uint32_t count = 0;
+  uint32_t count = 0, solids = 0;
   for (uint32_t i = first; i < first + kBatchSize && i < broadPhase.searchers.size(); ++i) {
     const uint32_t shape = broadPhase.searchers[i], start = count;
     const Proxy& proxy = broadPhase.proxies[shape];
@@ -49,7 +55,9 @@ void PairSearch::search(const World& world, uint32_t first, Batch& batch) {
       if ((met.searching && other >= shape) || met.body == proxy.body || ((mask >> met.layer) & 1) == 0)
         return true;
       uint32_t shapes[2] = {shape, other};
-      if (world.pairSet.contains(shape, other) || classify(world, shapes) == PairKind::Free) return true;
+      const PairKind kind = world.pairSet.contains(shape, other) ? PairKind::Free : classify(world, shapes);
+      if (kind == PairKind::Free) return true;
+      solids += kind != PairKind::Trigger ? 1 : 0;
       if (count < capacity) found[count] = {shape, other};
       ++count;
       return true;
@@ -59,11 +67,12 @@ void PairSearch::search(const World& world, uint32_t first, Batch& batch) {
     }
     for (int tree = proxy.filing == Filing::Static ? 1 : 0; tree < 2; ++tree) {
       if ((broadPhase.layers[tree] & mask) == 0) continue;
-      const uint32_t before = count;
+      const uint32_t before = count, solidsBefore = solids;
       uint32_t seen = 0;
       broadPhase.trees[tree].overlap(proxy.bounds(), [&](uint32_t other) {
         if (++seen != kCrowd || tree == 0 || !isCrowded(world, shape)) return consider(other);
         count = before;
+        solids = solidsBefore;
         return false;
       });
     }
@@ -73,17 +82,14 @@ void PairSearch::search(const World& world, uint32_t first, Batch& batch) {
     }
   }
   batch.count = count;
+  batch.solids = solids;
 }
 
 bool PairSearch::run(World& world) {
   BroadPhase& broadPhase = world.broadPhase;
   if (broadPhase.searchers.empty()) return true;
   const uint32_t count = (broadPhase.searchers.size() + kBatchSize - 1) / kBatchSize;
-  if (!batches.reserve(count)) return false;
-  while (batches.size() < count) {
-    batches.setSize(batches.size() + 1);
-    new (&batches.back()) Batch();
-  }
+  if (!batches.extend(count)) return false;
   // The moving tree is left unrefreshed while no searcher collides with anything in it.
   uint32_t wanted = 0;
   const uint32_t present = broadPhase.planes.empty() ? broadPhase.layers[0] | broadPhase.layers[1] : kNone;
@@ -94,11 +100,19 @@ bool PairSearch::run(World& world) {
   broadPhase.trees[0].refresh();
   for (const uint32_t shape : broadPhase.searchers) {
     if (((wanted >> broadPhase.proxies[shape].layer) & 1) == 0) continue;
-    broadPhase.trees[1].refresh();
+    broadPhase.refreshMoving();
     break;
   }
 
   parallelFor(count, count > 2, [&](uint32_t index) { search(world, index * kBatchSize, batches[index]); });
+  // Room for all at once, since each growth copies the arrays into pages that the system has yet to map.
+  uint32_t pairs = 0, solids = 0;
+  for (uint32_t index = 0; index < count; ++index) {
+    pairs += batches[index].count;
+    solids += batches[index].solids;
+  }
+  if (!reservePairs(world, pairs, solids)) return false;
+
   for (uint32_t index = 0; index < count; ++index) {
     Batch& batch = batches[index];
     if (batch.count > batch.candidates.capacity()) {

@@ -7,11 +7,6 @@ namespace scree {
 /// Makes the pairs of the shapes whose fat bounds or filter changed.
 class PairSearch {
  public:
-  PairSearch() = default;
-  PairSearch(const PairSearch&) = delete;
-  PairSearch& operator=(const PairSearch&) = delete;
-  ~PairSearch();
-
   /// False when memory ran out; the next call then searches again.
   [[nodiscard]] bool run(World& world);
 
@@ -23,6 +18,8 @@ class PairSearch {
   struct alignas(16) Batch {
     Array<Candidate> candidates;
     uint32_t count = 0;
+    /// How many of them need a manifold.
+    uint32_t solids = 0;
   };
 
   static void search(const World& world, uint32_t first, Batch& batch);

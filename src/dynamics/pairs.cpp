@@ -11,8 +11,6 @@ namespace {
 /// Enough for a floor and two walls. More are added when a test asks for them.
 constexpr uint32_t kVoxelManifolds = 3;
 
-bool isDynamic(const World& world, uint32_t body) { return world.states[body].type == BodyType::Dynamic; }
-
 bool joinedWithoutContact(const World& world, uint32_t bodyA, uint32_t bodyB) {
   if (world.bodies[bodyA].jointCount == 0 || world.bodies[bodyB].jointCount == 0) return false;
   bool found = false;
@@ -160,16 +158,18 @@ PairKind classify(const World& world, uint32_t (&shapes)[2]) {
   return kind;
 }
 
+bool reservePairs(World& world, uint32_t pairs, uint32_t manifolds) {
+  return world.pairSlots.reserve(pairs, world.pairs) && world.pairSet.reserveMore(pairs) &&
+         world.manifoldSlots.reserve(manifolds, world.manifolds);
+}
+
 bool addShapePair(World& world, uint32_t shapeA, uint32_t shapeB) {
   uint32_t shapes[2] = {shapeA, shapeB};
   const PairKind kind = classify(world, shapes);
   const Placement &first = world.placements[shapes[0]], &second = world.placements[shapes[1]];
   const uint32_t solidManifolds = first.geometry.kind == ShapeKind::Voxels ? kVoxelManifolds : 1;
   const uint32_t manifolds = kind == PairKind::Trigger ? 0 : solidManifolds;
-  if (!world.pairSlots.reserve(1, world.pairs) || !world.pairSet.reserveMore(1) ||
-      !world.manifoldSlots.reserve(manifolds, world.manifolds)) {
-    return false;
-  }
+  if (!world.manifoldSlots.reserve(manifolds, world.manifolds)) return false;
   const uint32_t index = takePair(world, kind, first.body, second.body);
   Pair& pair = world.pairs[index];
   pair.shapes[0] = shapes[0];
@@ -289,7 +289,7 @@ bool rehome(World& world, uint32_t index) {
   const uint32_t home = 2 * block + (pair.kind == PairKind::Trigger || pair.kind == PairKind::Sensed ? 1 : 0);
   if (home == pair.home) return true;
   PairList& list = world.listOf(home);
-  if (!list.pairs.reserveMore() || !list.changed.reserve(list.pairs.size() + 1)) return false;
+  if (!list.pairs.reserveMore() || !list.picked.reserve(list.pairs.size() + 1)) return false;
   leaveHome(world, pair);
   pair.home = home;
   pair.homeIndex = list.pairs.size();

@@ -9,7 +9,9 @@ namespace scree {
 /// for.
 [[nodiscard]] PairKind classify(const World& world, uint32_t (&shapes)[2]);
 
-/// Makes the pair of two shapes that `classify` accepts.
+[[nodiscard]] bool reservePairs(World& world, uint32_t pairs, uint32_t manifolds);
+/// Makes the pair of two shapes that `classify` accepts. Its own room is reserved; that of its manifolds need
+/// not be.
 [[nodiscard]] bool addShapePair(World& world, uint32_t shapeA, uint32_t shapeB);
 /// In reserved room. `reviewPairs` of either body sets it to work.
 [[nodiscard]] uint32_t addJointPair(World& world, uint32_t body0, uint32_t body1, uint32_t joint);
@@ -36,7 +38,7 @@ void clearVisitors(World& world);
 /// Whether its bodies have moved enough for the pair to need a test.
 SCREE_INLINE bool isDue(const World& world, const Pair& pair) {
   const uint32_t travelled = world.states[pair.bodies[0]].odometer + world.states[pair.bodies[1]].odometer;
-  return static_cast<int32_t>(travelled - pair.deadline) > 0 || (pair.flags & kPairStale) != 0;
+  return (static_cast<int32_t>(travelled - pair.deadline) > 0 ? kPairStale : pair.flags & kPairStale) != 0;
 }
 
 /// Spares the pair a test until its bodies have travelled `distance` between them.

@@ -36,10 +36,10 @@ void placeShape(World& world, uint32_t shape) {
   Proxy& proxy = world.broadPhase.proxies[shape];
   if (proxy.filing == Filing::None) return;
   const Aabb tight = shapeBounds(world, shape);
-  const Aabb needed = widened(tight, 0.5f * kContactMargin);
-  const float room = smallest(minOf(needed.min - proxy.min, proxy.max - needed.max));
-  const float slack = largest(maxOf(needed.min - proxy.min, proxy.max - needed.max));
-  if (room >= 0.0f && slack <= (proxy.filing == Filing::Moving ? 1.0f : 0.0f)) return;
+  const Float4 below = (toFloat4(tight.min) - 0.5f * kContactMargin) - toFloat4(proxy.min);
+  const Float4 above = toFloat4(proxy.max) - (toFloat4(tight.max) + 0.5f * kContactMargin);
+  const float slack = proxy.filing == Filing::Moving ? 1.0f : 0.0f;
+  if ((laneBits((minOf(below, above) >= 0.0f) & (maxOf(below, above) <= slack)) & 7) == 7) return;
   const Aabb fat = fatBounds(world, shape, tight);
   proxy.min = fat.min;
   proxy.max = fat.max;
@@ -102,8 +102,8 @@ void fileShape(World& world, uint32_t shape) {
 uint32_t addShape(World& world, uint32_t body, const ShapeSettings& settings) {
   BroadPhase& broadPhase = world.broadPhase;
   if (world.nextShapeId == kNone ||
-      !world.shapeSlots.reserve(1, world.placements, world.shapes, broadPhase.proxies,
-                                broadPhase.searchers) ||
+      !world.shapeSlots.reserve(1, world.placements, world.shapes, broadPhase.proxies, broadPhase.searchers,
+                                broadPhase.laggards) ||
       !reserveFiling(world, settings.geometry.kind, world.states[body].type, 1)) {
     return kNone;
   }
@@ -178,9 +178,8 @@ void gridEdited(World& world, uint32_t shape, const CellRange& changed, bool wak
   const Aabb touched = cellBounds(placement, changed, kContactMargin);
   // Waking fills the awake list in order, so the shapes are sorted first: the tree's order must not show.
   Array<uint32_t>& found = world.island;
-  Tree& tree = world.broadPhase.trees[1];
-  tree.refresh();
-  tree.overlap(near, [&](uint32_t other) {
+  world.broadPhase.refreshMoving();
+  world.broadPhase.trees[1].overlap(near, [&](uint32_t other) {
     const uint32_t body = world.placements[other].body;
     uint16_t& flags = world.states[body].flags;
     if (!world.pairSet.contains(shape, other)) return true;

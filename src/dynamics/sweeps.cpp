@@ -55,7 +55,7 @@ using Measure = Callback<float(const Transform& pose, const Vec3& direction, flo
 
 /// The least that `measure` gives for the target, or for the boxes of its voxels, as a share of the path.
 float sweep(const World& world, const Geometry& convex, const Path& path, uint32_t target,
-            const Transform& targetPose, Measure measure) {
+            const Transform& targetPose, const Measure& measure) {
   const float total = length(path.motion);
   if (total < 1e-6f) return 1.0f;
   const Geometry& geometry = world.placements[target].geometry;
@@ -137,7 +137,7 @@ void sweepAgainstMoving(World& world, uint32_t body) {
   float share = 1.0f;
   uint32_t struck = kNone;
   Vec3 carried = kZero;
-  world.broadPhase.trees[1].refresh();
+  world.broadPhase.refreshMoving();
   for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
     const Placement& placement = world.placements[shape];
     if (placement.isTrigger) continue;
@@ -172,7 +172,7 @@ void sweepAgainstMoving(World& world, uint32_t body) {
 
 void wakeContinuousInPath(World& world, uint32_t body) {
   Array<uint32_t>& found = world.island;
-  world.broadPhase.trees[1].refresh();
+  world.broadPhase.refreshMoving();
   for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
     const Proxy& proxy = world.broadPhase.proxies[shape];
     world.broadPhase.overlap(proxy.bounds(), world.layerMasks[proxy.layer], [&](uint32_t target) {

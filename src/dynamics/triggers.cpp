@@ -48,23 +48,24 @@ void testTrigger(World& world, Pair& pair) {
 }
 
 void testList(World& world, PairList& list) {
-  list.changed.clear();
+  pickDue(world, list);
   const Proxy* proxies = world.broadPhase.proxies.data();
-  for (const uint32_t index : list.pairs) {
+  uint32_t changed = 0;
+  for (const uint32_t index : list.picked) {
     Pair& pair = world.pairs[index];
-    if (!isDue(world, pair)) continue;
     if (!overlaps(proxies[pair.shapes[0]], proxies[pair.shapes[1]])) {
       pair.flags |= kParted;
-      list.changed.push(index);
+      list.picked[changed++] = index;
     } else if (pair.kind == PairKind::Sensed) {
       updateContact(world, pair, 0.0f);
       // Sensed contacts are not solved, so nothing keeps their separations up to date.
       if ((pair.flags & kFound) != 0) postpone(world, pair, 0.0f);
     } else {
       testTrigger(world, pair);
-      if (((pair.flags & kFound) != 0) != ((pair.flags & kTouching) != 0)) list.changed.push(index);
+      if (((pair.flags & kFound) != 0) != ((pair.flags & kTouching) != 0)) list.picked[changed++] = index;
     }
   }
+  list.picked.setSize(changed);
 }
 
 }  // namespace
@@ -78,7 +79,7 @@ bool updateTriggers(World& world) {
   testList(world, world.blocks[0].triggers);
 
   for (uint32_t block = 0; block <= blocks; ++block) {
-    for (const uint32_t index : world.blocks[block].triggers.changed) {
+    for (const uint32_t index : world.blocks[block].triggers.picked) {
       Pair& pair = world.pairs[index];
       if ((pair.flags & kParted) != 0) {
         removePair(world, index);
@@ -89,7 +90,7 @@ bool updateTriggers(World& world) {
   }
   bool recorded = recordTriggerStays(world);
   for (uint32_t block = 0; block <= blocks; ++block) {
-    for (const uint32_t index : world.blocks[block].triggers.changed) {
+    for (const uint32_t index : world.blocks[block].triggers.picked) {
       Pair& pair = world.pairs[index];
       if ((pair.flags & kFound) == 0 || beginTouch(world, index)) continue;
       pair.flags |= kPairStale;

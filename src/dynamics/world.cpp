@@ -8,7 +8,6 @@ World::World() {
 
 World::~World() {
   for (const Shape& shape : shapes) destroy(shape.grid);
-  for (Block& block : blocks) block.~Block();
 }
 
 }  // namespace scree

@@ -230,8 +230,20 @@ struct Joint {
 /// Pairs that one thread tests.
 struct PairList {
   Array<uint32_t> pairs;
-  /// Those whose test found something for the step's serial part to do.
-  Array<uint32_t> changed;
+  /// Has room for them all. After a test: those that leave something for the step's serial part to do.
+  Array<uint32_t> picked;
+
+  /// Fills `picked` with the pairs that `wanted(index)` accepts. With no branch on that, the loads of many
+  /// pairs are under way at once.
+  template <class Wanted>
+  SCREE_INLINE void pick(const Wanted& wanted) {
+    uint32_t* to = picked.data();
+    for (const uint32_t index : pairs) {
+      *to = index;
+      to += wanted(index) ? 1 : 0;
+    }
+    picked.setSize(static_cast<uint32_t>(to - picked.data()));
+  }
 };
 
 /// The pairs that belong to `kBlockSize` neighbours in `World::awake`.
@@ -334,6 +346,10 @@ struct World {
   [[nodiscard]] bool isBusy() const { return awake.size() > 2 * kBlockSize; }
 };
 
+SCREE_INLINE bool isDynamic(const World& world, uint32_t body) {
+  return world.states[body].type == BodyType::Dynamic;
+}
+
 /// Notes a body for the start of the next step.
 inline void markChanged(World& world, uint32_t body) {
   uint16_t& flags = world.states[body].flags;
@@ -354,6 +370,15 @@ SCREE_INLINE void forEachPair(const World& world, uint32_t body, const Visit& vi
     const uint32_t next = pair.next[end & 1];
     visit(end / 2, pair.bodies[1 - (end & 1)]);
     end = next;
+  }
+}
+
+/// Calls `visit(manifold)` for each manifold of a contact that has points.
+template <class Store, class Visit>
+SCREE_INLINE void forEachManifold(Store& world, const Pair& pair, const Visit& visit) {
+  for (uint32_t index = pair.data; index != kNone && world.manifolds[index].patch.count > 0;
+       index = world.manifolds[index].next) {
+    visit(world.manifolds[index]);
   }
 }
 

@@ -16,7 +16,7 @@ float protrusion(const Solid& solid, const Solid& face, const Vec3& normal) {
 }  // namespace
 
 void forEachSolid(const World& world, uint32_t shape, const Vec3& origin, const Path& path,
-                  const BlockSet* blocks, SolidVisitor visit) {
+                  const BlockSet* blocks, const SolidVisitor& visit) {
   const Placement& placement = world.placements[shape];
   const Quat& rotation = placement.pose.rotation;
   Solid solid{placement.geometry, {placement.pose.position - origin, rotation}, shape};
@@ -77,7 +77,7 @@ void describeHit(const World& world, const Solid& solid, const Vec3& origin, con
 }
 
 void forEachShape(const World& world, const Aabb& bounds, const QueryFilter& filter,
-                  Callback<void(uint32_t)> visit) {
+                  const Callback<void(uint32_t)>& visit) {
   world.broadPhase.overlap(bounds, filter.layerMask, [&](uint32_t shape) {
     if (sees(filter, world.placements[shape])) visit(shape);
   });

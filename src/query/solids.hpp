@@ -30,7 +30,7 @@ using SolidVisitor = Callback<float(const Solid&)>;
 
 /// Visits at least the pieces of `shape` that `path` meets. Both are relative to `origin`.
 void forEachSolid(const World& world, uint32_t shape, const Vec3& origin, const Path& path,
-                  const BlockSet* blocks, SolidVisitor visit);
+                  const BlockSet* blocks, const SolidVisitor& visit);
 
 /// Finds the first of some solids that a path meets.
 struct FirstImpact {
@@ -52,7 +52,7 @@ void describeHit(const World& world, const Solid& solid, const Vec3& origin, con
 /// Calls `visit` for the planes and the shapes whose fat bounds meet `bounds`, if `filter` sees them.
 /// The broad phase must be fresh.
 void forEachShape(const World& world, const Aabb& bounds, const QueryFilter& filter,
-                  Callback<void(uint32_t)> visit);
+                  const Callback<void(uint32_t)>& visit);
 
 SCREE_INLINE bool sees(const QueryFilter& filter, const Placement& placement) {
   return ((filter.layerMask >> placement.layer) & 1) != 0 && placement.body != filter.ignoredBody &&

@@ -105,14 +105,13 @@ void drawPair(const World& world, const Pair& pair, Pen& pen) {
     return;
   }
   pen.colour = kContactColour;
-  for (uint32_t index = pair.data; index != kNone && world.manifolds[index].patch.count > 0;) {
-    const Patch& patch = world.manifolds[index].patch;
+  forEachManifold(world, pair, [&](const Manifold& manifold) {
+    const Patch& patch = manifold.patch;
     for (uint32_t i = 0; i < patch.count; ++i) {
       const Vec3 point = worldCenter(world, pair.bodies[1]) + patch.points[i].position;
       pen.line(point, point + 0.2f * patch.normal);
     }
-    index = world.manifolds[index].next;
-  }
+  });
 }
 
 }  // namespace

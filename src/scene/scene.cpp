@@ -30,13 +30,11 @@ void hashPair(const World& world, const Pair& pair, Hasher& hasher) {
     hasher.add(joint.impulses, sizeof joint.impulses);
     return;
   }
-  for (uint32_t index = pair.data; index != kNone && world.manifolds[index].patch.count > 0;) {
-    const Manifold& manifold = world.manifolds[index];
+  forEachManifold(world, pair, [&](const Manifold& manifold) {
     hasher.add(&manifold.patch, offsetof(Patch, points) + manifold.patch.count * sizeof(ContactPoint));
     hasher.add(&manifold.frictionImpulse, 4 * sizeof(float));
     hasher.add(manifold.impulses, manifold.patch.count * sizeof(float));
-    index = manifold.next;
-  }
+  });
 }
 
 }  // namespace

@@ -93,16 +93,16 @@ bool checkJoints(Scene& scene, uint32_t blocks) {
     if (!scene.solver.planOf(block).hasJoints) continue;
     // Severing takes pairs out of the list, so the joints are picked first.
     PairList& list = world.blocks[block + 1].solids;
-    list.changed.clear();
+    list.picked.clear();
     for (const uint32_t index : list.pairs) {
       if (world.pairs[index].kind != PairKind::Joint) continue;
       const Joint& joint = world.joints[world.pairs[index].data];
       const bool overloaded = length(joint.force) > joint.settings.breakForce ||
                               length(joint.torque) > joint.settings.breakTorque;
-      if (overloaded) list.changed.push(world.pairs[index].data);
+      if (overloaded) list.picked.push(world.pairs[index].data);
       if (joint.settings.maxMotorTorque > 0.0f) keepMotorAwake(world, world.pairs[index].data);
     }
-    for (const uint32_t joint : list.changed) {
+    for (const uint32_t joint : list.picked) {
       if (!recordJointBreak(world, joint)) return false;
       severJoint(world, joint);
     }

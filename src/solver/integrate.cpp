@@ -126,25 +126,35 @@ SCREE_INLINE void accelerate(SolverBody& body, Float4 velocity, Float4 spin) {
   body.freeSpin = keep(space, spin * splatLane<3>(body.twist) + body.twist);
 }
 
-SCREE_INLINE Float4 extentsOf(const Placement& placement) {
-  if (placement.geometry.kind == ShapeKind::Sphere) return splat(placement.geometry.radius);
-  return toFloat4(rotateExtents(toMatrix(placement.pose.rotation), placement.geometry.half) +
-                  placement.geometry.radius);
+SCREE_INLINE Float4 extentsOf(const Geometry& convex, Float4 q) {
+  if (convex.kind == ShapeKind::Sphere) return splat(convex.radius);
+  return toFloat4(rotateExtents(toMatrix(Quat(q[3], q[0], q[1], q[2])), convex.half) + convex.radius);
+}
+
+[[gnu::noinline]] void placeOffsetShape(World& world, uint32_t shape, const BodyPose& pose) {
+  world.placements[shape].pose = toWorld(pose.transform(), world.shapes[shape].settings.local);
 }
 
 /// Gives a shape its new pose. If it has left its fat bounds it gets new ones, and true is returned.
 SCREE_INLINE bool placeShape(World& world, uint32_t shape, const BodyPose& pose, Float4 motion, bool fast) {
   Placement& placement = world.placements[shape];
   const Float4 from = load4(&placement.pose.position);
-  placement.pose =
-      placement.offset ? toWorld(pose.transform(), world.shapes[shape].settings.local) : pose.transform();
+  // Whole rows throughout: a load that spans several fresh stores stalls.
+  Float4 position = load4(&pose.position), rotation = load4(&pose.rotation);
+  store4(&placement.pose.position, position);
+  store4(&placement.pose.rotation, rotation);
+  if (placement.offset) {
+    placeOffsetShape(world, shape, pose);
+    position = load4(&placement.pose.position);
+    rotation = load4(&placement.pose.rotation);
+  }
   Proxy& proxy = world.broadPhase.proxies[shape];
   const Mask4 space{-1, -1, -1, 0};
-  const Float4 center = keep(space, load4(&placement.pose.position));
+  const Float4 center = keep(space, position);
   Float4 low, high;
   float size = 1.0f;
   if (isConvex(placement.geometry.kind)) {
-    const Float4 extents = extentsOf(placement);
+    const Float4 extents = extentsOf(placement.geometry, rotation);
     low = center - extents;
     high = center + extents;
     size = innerRadius(placement.geometry);
@@ -173,8 +183,10 @@ SCREE_INLINE bool placeShape(World& world, uint32_t shape, const BodyPose& pose,
 }
 
 /// A kinematic body with a target arrives there exactly, and a character is there already.
-[[gnu::noinline]] void arrive(World& world, uint32_t body, const BodyPose& previous) {
+/// Returns how far it has to be swept.
+[[gnu::noinline]] float arrive(World& world, uint32_t body) {
   BodyPose& pose = world.poses[body];
+  const BodyPose previous{pose.position, world.stepCount, pose.rotation};
   const Transform target =
       (world.states[body].flags & kBodyWalks) != 0 ? pose.transform() : world.bodies[body].target;
   if ((world.states[body].flags & kBodyWalks) == 0) world.previousPoses[body] = previous;
@@ -186,6 +198,7 @@ SCREE_INLINE bool placeShape(World& world, uint32_t shape, const BodyPose& pose,
   world.motions[body].travel =
       length(pose.position - before.position) + 1e-6f +
       2.0f * length(Vec3(turn.x, turn.y, turn.z)) * (mass.reach + length(mass.center));
+  return length(pose.position - previous.position);
 }
 
 SCREE_INLINE void finishBody(World& world, uint32_t body, Float4 position, Float4 rotation, float distance,
@@ -193,14 +206,12 @@ SCREE_INLINE void finishBody(World& world, uint32_t body, Float4 position, Float
   BodyState& state = world.states[body];
   BodyPose& pose = world.poses[body];
   const Body& links = world.bodies[body];
-  const BodyPose previous{pose.position, world.stepCount, pose.rotation};
   if ((state.flags & kSteered) == 0) {
-    world.previousPoses[body] = previous;
+    (world.previousPoses[body] = pose).step = world.stepCount;
     store4(&pose.position, position);
     store4(&pose.rotation, rotation);
   } else {
-    arrive(world, body, previous);
-    distance = (state.flags & kBodyWalks) != 0 ? 0.0f : length(pose.position - previous.position);
+    distance = arrive(world, body);
   }
   const BodyMotion& motion = world.motions[body];
   state.odometer += static_cast<uint32_t>(static_cast<int32_t>(minOf(motion.travel, 100.0f) * 1e6f + 0.999f));
@@ -208,7 +219,7 @@ SCREE_INLINE void finishBody(World& world, uint32_t body, Float4 position, Float
   state.flags = (state.flags & ~(kBodyFast | kBodyWalks)) | (fast ? kBodyFast : 0);
   if (fast && state.type == BodyType::Dynamic) sweepAgainstStatics(world, body, step.dt);
 
-  const Float4 ahead = toFloat4(motion.linearVelocity) * step.dt;
+  const Float4 ahead = keep(Mask4{-1, -1, -1, 0}, load4(&motion.linearVelocity)) * step.dt;
   uint32_t escape = kNone;
   for (uint32_t shape = links.firstShape; shape != kNone; shape = world.placements[shape].next) {
     if (!placeShape(world, shape, pose, ahead, fast)) continue;

@@ -105,9 +105,10 @@ void planBlock(World& world, uint32_t block, SolverBody* bodies, SolverBody* sti
   lists.capacity = plan.items.capacity();
   uint8_t ranks[kBlockSize] = {};
   plan.hasJoints = false;
-  for (const uint32_t index : world.blocks[block + 1].solids.pairs) {
+  PairList& list = world.blocks[block + 1].solids;
+  list.pick([pairs = world.pairs.data()](uint32_t index) { return (pairs[index].flags & kLinked) != 0; });
+  for (const uint32_t index : list.picked) {
     const Pair& pair = world.pairs[index];
-    if ((pair.flags & kLinked) == 0) continue;
     const BodyState &a = world.states[pair.bodies[0]], &b = world.states[pair.bodies[1]];
     if (pair.kind == PairKind::Joint) {
       if ((a.type != BodyType::Dynamic || a.slot == kNone) &&
@@ -120,13 +121,11 @@ void planBlock(World& world, uint32_t block, SolverBody* bodies, SolverBody* sti
       lists.add(pair.colour, pair.kernel, &world.manifolds[pair.data], bodies + a.slot, bodies + b.slot);
     } else if (b.slot != kNone) {
       const BodyMotion* carrier = a.slot != kNone ? &world.motions[pair.bodies[0]] : nullptr;
-      for (uint32_t next = pair.data; next != kNone && world.manifolds[next].patch.count > 0;) {
-        Manifold& manifold = world.manifolds[next];
+      forEachManifold(world, pair, [&](Manifold& manifold) {
         const uint32_t kernel = pair.kernel == kPerManifold ? manifold.patch.count : pair.kernel;
         lists.add(kColourCount + ranks[b.slot % kBlockSize]++ % kRanks, kernel, &manifold, carrier,
                   bodies + b.slot);
-        next = manifold.next;
-      }
+      });
     }
   }
   plan.itemsWanted = lists.count;

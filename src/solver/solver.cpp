@@ -38,10 +38,6 @@ Step stepOf(float dt, uint32_t substeps) {
 
 }  // namespace
 
-Solver::~Solver() {
-  for (BlockPlan& plan : plans) plan.~BlockPlan();
-}
-
 BodyBlock Solver::bodiesOf(const World& world, uint32_t block) {
   const uint32_t first = block * kBlockSize, left = world.awake.size() - first;
   return {world.awake.data() + first, bodies.data() + first, left < kBlockSize ? left : kBlockSize};
@@ -50,11 +46,7 @@ BodyBlock Solver::bodiesOf(const World& world, uint32_t block) {
 bool Solver::begin(World& world) {
   blockCount = world.awakeBlockCount();
   bodies.clear();
-  if (!bodies.resize(world.awake.size() + 1) || !plans.reserve(blockCount)) return false;
-  while (plans.size() < blockCount) {
-    plans.setSize(plans.size() + 1);
-    new (&plans.back()) BlockPlan();
-  }
+  if (!bodies.resize(world.awake.size() + 1) || !plans.extend(blockCount)) return false;
   SolverBody* still = &(bodies.back() = SolverBody());
   const auto beginBlock = [&](uint32_t block) {
     BlockPlan& plan = plans[block];
@@ -87,7 +79,7 @@ bool Solver::begin(World& world) {
   return true;
 }
 
-void Solver::forEachColour(Callback<void(BlockPlan&, Rows)> work) {
+void Solver::forEachColour(const Callback<void(BlockPlan&, Rows)>& work) {
   for (uint32_t turn = 0; turn < colourCount; ++turn) {
     parallelFor(blockCount, shared[turn], [&, colour = colours[turn], plans = plans.data()](uint32_t block) {
       const Rows rows = plans[block].rowsOf(colour);

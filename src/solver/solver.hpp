@@ -7,11 +7,6 @@ namespace scree {
 /// Moves the awake bodies through one step, in soft substeps. It keeps nothing between steps but its room.
 class Solver {
  public:
-  Solver() = default;
-  Solver(const Solver&) = delete;
-  Solver& operator=(const Solver&) = delete;
-  ~Solver();
-
   /// False, with no body moved, when memory ran out.
   [[nodiscard]] bool solve(World& world, float dt);
   /// What the last `solve` left to do for each awake block.
@@ -21,7 +16,7 @@ class Solver {
   [[nodiscard]] bool begin(World& world);
   [[nodiscard]] BodyBlock bodiesOf(const World& world, uint32_t block);
   /// Calls `work` with each block's rows of each colour, one colour after another.
-  void forEachColour(Callback<void(BlockPlan&, Rows)> work);
+  void forEachColour(const Callback<void(BlockPlan&, Rows)>& work);
 
   Step step{};
   uint32_t blockCount = 0;

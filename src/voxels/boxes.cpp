@@ -20,7 +20,7 @@ struct Search {
   const BlockSet& seen;
   /// Whether every type is seen and is a whole block, so that no type need be read.
   bool plain;
-  Callback<bool(const Aabb&)> visit;
+  const Callback<bool(const Aabb&)>& visit;
 };
 
 /// Whether all of a chunk's types are seen, and are whole blocks.
@@ -230,7 +230,7 @@ bool allHold(const TileRows& rows, uint32_t xs, int firstY, int endY, int firstZ
 }  // namespace
 
 void forEachBox(const Grid& grid, const CellRange& range, const Cell& origin, const BlockSet* blocks,
-                Callback<bool(const Aabb&)> visit) {
+                const Callback<bool(const Aabb&)>& visit) {
   const CellRange held = clipped(range, grid.bounds);
   if (held.empty()) return;
   const Search search{grid, origin, blocks != nullptr ? *blocks : grid.solid,

@@ -78,7 +78,7 @@ void ChunkTable::shrink(uint32_t room) {
 }
 
 bool ChunkTable::forEachPlace(const CellRange& range, bool presentOnly,
-                              Callback<bool(const Cell&)> visit) const {
+                              const Callback<bool(const Cell&)>& visit) const {
   if (range.empty()) return true;
   const Cell first(range.min.x & ~15, range.min.y & ~15, range.min.z & ~15);
   uint64_t places = 1;

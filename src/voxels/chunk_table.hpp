@@ -30,7 +30,7 @@ class ChunkTable {
   /// Gives the corner of each chunk's place that `range` reaches into, until `visit` returns false. With
   /// `presentOnly` it may leave out places that have no chunk, and then costs no more than the table's size;
   /// `visit` may then remove its chunk, at the price that another can be given twice.
-  bool forEachPlace(const CellRange& range, bool presentOnly, Callback<bool(const Cell&)> visit) const;
+  bool forEachPlace(const CellRange& range, bool presentOnly, const Callback<bool(const Cell&)>& visit) const;
 
   [[nodiscard]] SCREE_INLINE uint32_t size() const { return count; }
   /// All slots, the free ones too.

@@ -57,13 +57,13 @@ struct Grid {
 /// first. Part blocks give their own boxes, merged along the axes on which they span their cell. `blocks`
 /// chooses the types to see; null is the solid ones. `visit` returns false to stop.
 void forEachBox(const Grid& grid, const CellRange& range, const Cell& origin, const BlockSet* blocks,
-                Callback<bool(const Aabb&)> visit);
+                const Callback<bool(const Aabb&)>& visit);
 
 /// Gives boxes, as `forEachBox` does, for all that `bounds` (relative to `origin`) can meet while it moves
 /// along the unit `direction`, roughly nearest first and perhaps more than once. `visit` returns the distance
 /// that is still of interest; a negative one stops.
 void forEachBoxAlong(const Grid& grid, const Aabb& bounds, const Vec3& direction, float maxDistance,
-                     const Cell& origin, const BlockSet* blocks, Callback<float(const Aabb&)> visit);
+                     const Cell& origin, const BlockSet* blocks, const Callback<float(const Aabb&)>& visit);
 
 /// Adds the cells and block types, whatever order of edits made them.
 void hashGrid(const Grid& grid, Hasher& hasher);

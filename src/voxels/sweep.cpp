@@ -35,7 +35,7 @@ int cellOf(double coordinate) {
 }  // namespace
 
 void forEachBoxAlong(const Grid& grid, const Aabb& bounds, const Vec3& direction, float maxDistance,
-                     const Cell& origin, const BlockSet* blocks, Callback<float(const Aabb&)> visit) {
+                     const Cell& origin, const BlockSet* blocks, const Callback<float(const Aabb&)>& visit) {
   // Touching counts, whichever way the caller's floats round.
   const double margin = 1e-3 + 1e-6 * largest(maxOf(absOf(bounds.min), absOf(bounds.max)));
   Sweep sweep{};

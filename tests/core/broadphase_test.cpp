@@ -70,6 +70,54 @@ TEST_CASE("a tree stays shallow enough to search when items come one by one in a
   }
 }
 
+/// Where a ray enters bounds, or `kHuge` if it misses them.
+float entryOf(const Vec3& origin, const Vec3& direction, const Aabb& bounds) {
+  const Vec3 low = (bounds.min - origin) / direction, high = (bounds.max - origin) / direction;
+  const float enter = maxOf(0.0f, largest(minOf(low, high)));
+  return enter <= smallest(maxOf(low, high)) ? enter : kHuge;
+}
+
+TEST_CASE("a cast visits what brute force finds, each once, in a small tree and in one taken in stretches") {
+  for (const uint32_t count : {300u, 40'000u}) {
+    Dice dice(count);
+    Tree tree;
+    std::vector<Aabb> items;
+    REQUIRE(tree.reserve(count, count));
+    for (uint32_t item = 0; item < count; ++item) {
+      tree.insert(item, items.emplace_back(around(dice.vector(-100.0f, 100.0f), dice.vector(0.1f, 1.0f))));
+    }
+    tree.refresh();
+    size_t hits = 0;
+    for (int round = 0; round < 100; ++round) {
+      const Vec3 origin = dice.vector(-200.0f, 200.0f),
+                 half = dice.oneIn(2) ? kZero : dice.vector(0.0f, 15.0f);
+      const Vec3 direction = unitOr(dice.vector(-100.0f, 100.0f) - origin, kUp);
+      const float limit = dice.oneIn(2) ? 1e4f : dice.real(0.0f, 300.0f);
+      const auto entry = [&](uint32_t item, float margin) {
+        return entryOf(origin, direction, around(centerOf(items[item]), halfOf(items[item]) + half + margin));
+      };
+      std::vector<int> visits(count);
+      tree.cast(origin, half, direction, limit, [&](uint32_t item) {
+        ++visits[item];
+        return limit;
+      });
+      float nearest = limit, expected = limit;
+      tree.cast(origin, half, direction, limit,
+                [&](uint32_t item) { return nearest = minOf(nearest, entry(item, -1e-3f)); });
+      uint32_t wrong = 0;
+      for (uint32_t item = 0; item < count; ++item) {
+        const int least = entry(item, -1e-3f) <= limit ? 1 : 0, most = entry(item, 1e-3f) <= limit ? 1 : 0;
+        wrong += visits[item] < least || visits[item] > most ? 1 : 0;
+        expected = minOf(expected, entry(item, -1e-3f));
+        hits += least;
+      }
+      REQUIRE(wrong == 0);
+      REQUIRE(nearest == expected);
+    }
+    CHECK(hits > 50);
+  }
+}
+
 TEST_CASE("a pair set holds what an ordered set holds, in either order") {
   Dice dice(2);
   PairSet set;

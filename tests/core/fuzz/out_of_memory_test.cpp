@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fuzz/driver.hpp"
+#include "tasks/pool.hpp"
 
 namespace scree::fuzz {
 namespace {
@@ -66,6 +67,20 @@ void addBodies(Driver& driver) {
   add(driver, dynamic, {8, 1, 8}, shapeOf(kinds[0]));
 }
 
+/// A kinematic grid that lifts a ball, and `count` more balls, which fill further blocks.
+void addLoad(Driver& driver, int count) {
+  const uint32_t raft = driver.addBody({.type = BodyType::Kinematic}, {{-10, 0, -10}});
+  driver.editGrid(
+      driver.addShape(raft, shapeOf({ShapeKind::Voxels, kZero, 0.5f})), true,
+      [](Grid& grid, Change& change) { return fillRange(grid, {{-2, 0, -2}, {2, 1, 2}}, 1, change); });
+  if (raft != kNone) setLinearVelocity(driver.world(), raft, {0, 1, 0});
+  add(driver, {.type = BodyType::Dynamic}, {-10, 1, -10}, shapeOf(makeSphere(0.5f)));
+  for (int i = 0; i < count; ++i) {
+    add(driver, {.type = BodyType::Dynamic}, Vec3(Cell(i % 20 + 8, 0, i / 20 - 30)) * 0.5f + 0.25f,
+        shapeOf(makeSphere(0.25f)));
+  }
+}
+
 void query(Driver& driver) {
   World& world = driver.world();
   const Ray ray{{-10, 0.5f, 0.5f}, {1, 0, 0}};
@@ -78,14 +93,22 @@ void query(Driver& driver) {
 }
 
 /// Uses every feature that allocates, and goes on whichever of its calls fail.
-void playEverything(Driver& driver) {
+void playEverything(Driver& driver, int balls) {
   const uint32_t terrain = addTerrain(driver);
   addBodies(driver);
+  addLoad(driver, balls);
   Character* walker = driver.addCharacter(makeCapsule(0.3f, 0.6f), {{-6.5f, 0.95f, 0.5f}});
   for (int step = 0; step < 10; ++step) {
     if (walker != nullptr) moveCharacter(driver.world(), *walker, {0.2f, -0.1f, 0.0f});
     driver.step(1.0f / 60.0f);
     if (step == 2) query(driver);
+    for (size_t i = 0; step == 2 && i < driver.shapes.size(); i += 3) {
+      ShapeSettings settings = driver.world().shapes[driver.shapes[i]].settings;
+      if (settings.geometry.kind != ShapeKind::Sphere) continue;
+      settings.geometry.radius *= 1.5f;
+      settings.isTrigger = i % 2;
+      configureShape(driver.world(), driver.shapes[i], settings);
+    }
     if (step == 3) {
       driver.editGrid(terrain, true, [](Grid& grid, Change& change) {
         return fillSphere(grid, {-4, 0, 0, 1.5}, 0, nullptr, change);
@@ -111,14 +134,15 @@ bool hasMemory() {
   return block != nullptr;
 }
 
-}  // namespace
-
-TEST_CASE("out of memory at any allocation: the scene stays whole, and nothing leaks") {
+void failEachAllocation(int balls) {
   const SceneSettings settings{
       .triggerLayers = kNone, .triggerStayLayers = kNone, .contactLayers = kNone, .contactStayLayers = kNone};
   const size_t before = allocatedBytes();
   struct Cleanup {
-    ~Cleanup() { failAllocationsAfter(-1); }
+    ~Cleanup() {
+      failAllocationsAfter(-1);
+      stopWorkers();
+    }
   } const cleanup;
 
   int allowed = 0;
@@ -132,7 +156,7 @@ TEST_CASE("out of memory at any allocation: the scene stays whole, and nothing l
       if (driver.scene == nullptr) continue;
       driver.starving = true;
       driver.recovers = recovers;
-      playEverything(driver);
+      playEverything(driver, balls);
       enough = !recovers && hasMemory();
       driver.finish();
       if (!enough) continue;
@@ -142,6 +166,17 @@ TEST_CASE("out of memory at any allocation: the scene stays whole, and nothing l
   }
   CHECK(allocatedBytes() == before);
   CHECK(allowed > 100);
+}
+
+}  // namespace
+
+TEST_CASE("out of memory at any allocation: the scene stays whole, and nothing leaks") {
+  failEachAllocation(0);
+}
+
+TEST_CASE("out of memory at any allocation of a scene that two threads share" * doctest::test_suite("long")) {
+  useThreads(2);
+  failEachAllocation(280);
 }
 
 }  // namespace scree::fuzz

@@ -1,4 +1,6 @@
+import { createPhysics } from "scree-physics";
 import { describe, expect, test } from "vitest";
+import { seededRandom } from "./random.js";
 import {
   addDynamic,
   addGrid,
@@ -179,6 +181,40 @@ test("a crowd of 10,000 at one point lands on the floor, and one of 100 parts", 
   for (const body of large) expectNear(body.getPosition().y, 0.5, 0.01);
   for (const body of small)
     expect(scene.overlap(sphere(0.45), { position: body.getPosition() }).length).toBe(1);
+  scene.destroy();
+});
+
+test.each([
+  ["planks", box(1, 0.05, 0.2), 3000, 0.5],
+  ["rods", capsule(0.02, 1), 3000, 0.3],
+  ["balls", sphere(), 10000, 3],
+])(
+  "a crowd of %s in a small space takes little memory, and stops nothing else",
+  async (_, shape, count, side) => {
+    const physics = await createPhysics({ threads: 1, maxMemoryBytes: 2 ** 28 });
+    const scene = physics.createScene();
+    const random = seededRandom(count);
+    for (let index = 0; index < count; index++) addDynamic(scene, shape, random.vector(side / 2));
+    const bystander = addDynamic(scene, sphere(), vec(50, 0, 0));
+    run(scene, 6);
+    expectNear(bystander.getLinearVelocity().y, -9.81 * 6 * DT, 1e-3);
+    physics.destroy();
+  },
+);
+
+test("a raft carries 900 balls, though some were dropped deep into it", () => {
+  const scene = makeScene();
+  addGround(scene);
+  const balls = Array.from({ length: 900 }, (_, index) =>
+    addDynamic(
+      scene,
+      sphere(0.2),
+      vec((index % 30) - 14.5, index % 10 ? 1.2 : 0.9, Math.floor(index / 30) - 14.5),
+    ),
+  );
+  addDynamic(scene, box(32, 1, 32), vec(0, 0.5, 0), { mass: 1e4 });
+  run(scene, 60);
+  for (const ball of balls) expectNear(ball.getPosition().y, 1.2, 0.02);
   scene.destroy();
 });
 
