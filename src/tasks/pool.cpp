@@ -12,6 +12,8 @@ namespace scree {
 namespace {
 
 constexpr uint32_t kBlocksPerThread = 16;
+/// A thread that is at work keeps its last blocks: taking one would move its data between caches and back.
+constexpr uint32_t kLeastToSteal = 3;
 /// A stage's word and a claim are each the stage's number, and then two small fields.
 constexpr uint32_t kFieldBits = 10, kField = (1u << kFieldBits) - 1, kNumberShift = 2 * kFieldBits;
 static_assert(kMaxThreads * kBlocksPerThread <= kField);
@@ -64,7 +66,8 @@ void takeBlocks(uint64_t word, uint32_t thread) {
       const uint64_t now = seen > unclaimed ? seen : unclaimed,
                      next = now + (turn == 0 ? 1 : 1 << kFieldBits);
       const uint32_t front = first + (now & kField), back = end - ((now >> kFieldBits) & kField);
-      if ((now ^ word) >> kNumberShift != 0 || front == back) break;
+      if ((now ^ word) >> kNumberShift != 0 || back - front < (turn > 0 && front > first ? kLeastToSteal : 1))
+        break;
       if (!claims[owner].value.compare_exchange_strong(seen, next)) continue;
       seen = next;
       const uint64_t count = stage.count, block = turn == 0 ? front : back - 1;
