@@ -86,8 +86,8 @@ SCREE_INLINE Vec3x4 precess(const Vec3x4& spin, const Vec3x4& coefficients, floa
 /// hard in the last step, such as a small bead on a long taut string, gets as much inertia as keeps it
 /// stable.
 [[gnu::noinline]] void steadyJointed(const World& world, const Quad& quad, float h, Mat3x4& factor) {
-  Float4 stiffness{};
-  for (int lane = 0; lane < 4; ++lane) {
+  float stiffness[4] = {};
+  SCREE_KEEP_LOOP for (int lane = 0; lane < 4; ++lane) {
     const uint32_t body = quad.ids[lane];
     if (world.bodies[body].jointCount == 0 || world.states[body].type != BodyType::Dynamic) continue;
     forEachPair(world, body, [&](uint32_t index, uint32_t /*other*/) {
@@ -98,7 +98,7 @@ SCREE_INLINE Vec3x4 precess(const Vec3x4& spin, const Vec3x4& coefficients, floa
       stiffness[lane] += sqrtOf(minOf(lengthSquared(joint.force), kHuge)) * length(arm);
     });
   }
-  const Float4 least = stiffness * (kSteadyInertia * h * h);
+  const Float4 least = load4(stiffness) * (kSteadyInertia * h * h);
   for (Vec3x4* axis = &factor.x; axis != &factor.x + 3; ++axis) {
     *axis = *axis * (1.0f / sqrtOf(clampOf(least * dot(*axis, *axis), splat(1.0f), splat(kHuge))));
   }

@@ -16,7 +16,7 @@ const USAGE = `npm run fuzz -- [options]
   --trace          prints each call before it is made`;
 
 const CALLS_PER_SEED = 1000;
-const SEEDS_PER_PROCESS = 50;
+const SEEDS_PER_PROCESS = 20;
 /** A process that takes this long has hung. */
 const TIMEOUT_MS = 5 * 60 * 1000;
 const SANITIZERS = { address: "address", thread: "thread", plain: "" };
