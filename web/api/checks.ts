@@ -65,7 +65,8 @@ export function checkObject<T>(name: string, value: T): T & object {
 
 /** An object that may be a vector. In some maths libraries that is an array which also has x, y and z. */
 export function checkVectorLike<T>(name: string, value: T, wanted = "an object"): T & object {
-  return isObject(value) && (!isArray(value) || "x" in value) ? value : refuse(name, wanted, value);
+  if (isObject(value) && (!isArray(value) || Reflect.get(value, "x") !== undefined)) return value;
+  return refuse(name, wanted, value);
 }
 
 const NO_OPTIONS = {};

@@ -206,6 +206,18 @@ test.each([Array, Float32Array])("a subclass of %o with x, y and z is a vector, 
   expect([out.y, hit.normal.y]).toEqual([2.5, 1]);
 });
 
+test("a proxy that gives an array x, y and z is a vector, and an out", () => {
+  const key = (name) => ({ x: 0, y: 1, z: 2 })[name] ?? name;
+  const named = (values) =>
+    new Proxy(values, {
+      get: (target, name) => target[key(name)],
+      set: (target, name, value) => Reflect.set(target, key(name), value),
+    });
+  const values = [0, 0, 0];
+  addDynamic(makeScene(), sphere(), named([1, 2, 3])).getPosition(named(values));
+  expect(values).toEqual([1, 2, 3]);
+});
+
 test("arrays of another realm, and views into larger buffers, are accepted", () => {
   const scene = makeScene();
   const out = runInNewContext("new Float32Array(20).subarray(3, 10)");
