@@ -9,32 +9,53 @@ namespace scree {
 namespace {
 
 constexpr uint32_t kBatchSize = 64;
-/// Pairs grow with the square of a crowd: 10,000 shapes at one point would have 50 million. So a shape whose
-/// bounds meet `kCrowd` others, of which `kSunk` are deep inside it, makes no new pairs with what moves.
-constexpr uint32_t kCrowd = 512, kSunk = 16;
+/// Pairs grow with the square of a crowd: 10,000 shapes at one point would have 50 million. So a shape with
+/// `kCrowd` others sunk into it makes no new pairs with what moves.
+constexpr uint32_t kCrowd = 512;
+/// With `kThrong` shapes nearby even a thin crowd costs too much: it is enough that the shape's bounds meet
+/// `kCrowd` others, of which `kSunkInThrong` are sunk.
+constexpr uint32_t kThrong = 2048, kSunkInThrong = 16;
 
 /// Only shapes whose centres are close count, so that a raft is not crowded by what was dropped on it.
-bool isSunk(const Placement& own, const Placement& other) {
+bool isSunk(const Placement& own, const Placement& other, bool inThrong) {
   const float inner = minOf(innerRadius(own.geometry), innerRadius(other.geometry));
   const float distance = length(other.pose.position - own.pose.position);
   if (distance < kSlop + 1.5f * inner) return true;
-  return distance < minOf(outerRadius(own.geometry), outerRadius(other.geometry)) &&
+  return inThrong && distance < minOf(outerRadius(own.geometry), outerRadius(other.geometry)) &&
          gapBetween(own.geometry, own.pose, other.geometry, other.pose) < -0.5f * inner;
 }
 
 /// Whatever the tree's shape, the answer is the same.
 [[gnu::noinline]] bool isCrowded(const World& world, uint32_t shape) {
   const Placement& own = world.placements[shape];
-  uint32_t sunk = 0;
-  if (!isConvex(own.geometry.kind) || own.isTrigger) return false;
-  world.broadPhase.trees[1].overlap(world.broadPhase.proxies[shape].bounds(), [&](uint32_t index) {
-    const Placement& other = world.placements[index];
+  const Proxy& proxy = world.broadPhase.proxies[shape];
+  const Tree& moving = world.broadPhase.trees[1];
+  if (!isConvex(own.geometry.kind) || own.isTrigger || proxy.filing == Filing::Static) return false;
 
-    const bool collides = other.body != own.body && ((world.layerMasks[own.layer] >> other.layer) & 1) != 0;
-    if (collides && !other.isTrigger && isConvex(other.geometry.kind) && isSunk(own, other)) ++sunk;
-    return sunk < kSunk;
+  const Aabb surroundings = widened(proxy.bounds(), largest(proxy.max - proxy.min));
+  uint32_t nearby = 0;
+  moving.overlap(surroundings, [&](uint32_t /*index*/) { return ++nearby < kThrong; });
+  const bool inThrong = nearby == kThrong;
+  const uint32_t enough = inThrong ? kSunkInThrong : kCrowd;
+
+  // Sensed overlaps never part, so they are counted apart: a deck must carry its load, whatever is built into
+  // it.
+  struct Count {
+    uint32_t met = 0, sunk = 0;
+  } contacts, sensed;
+  bool crowded = false;
+  moving.overlap(proxy.bounds(), [&](uint32_t index) {
+    const Placement& other = world.placements[index];
+    if (other.body == own.body || other.isTrigger || !isConvex(other.geometry.kind)) return true;
+    uint32_t shapes[2] = {shape, index};
+    const PairKind kind = classify(world, shapes);
+    if (kind == PairKind::Free) return true;
+    Count& count = kind == PairKind::Sensed ? sensed : contacts;
+    if (count.sunk < enough && isSunk(own, other, inThrong)) ++count.sunk;
+    crowded = ++count.met >= kCrowd && count.sunk == enough;
+    return !crowded;
   });
-  return sunk == kSunk;
+  return crowded;
 }
 
 }  // namespace

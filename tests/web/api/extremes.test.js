@@ -218,6 +218,50 @@ test("a raft carries 900 balls, though some were dropped deep into it", () => {
   scene.destroy();
 });
 
+describe("a deck with beams built into it carries 2,500 crates", () => {
+  const beam = (index) => ({ ...box(0.3, 0.12, 50), position: vec(index - 9.5, -0.06, 0) });
+
+  test.each([
+    ["kinematic", { type: "kinematic" }, 10],
+    ["kinematic and reporting all contacts", { type: "kinematic", reportsAllContacts: true }, 10],
+    ["static", { type: "static" }, 0],
+  ])("%s", (_, desc, speed) => {
+    const scene = makeScene();
+    const linearVelocity = vec(speed, 0, 0);
+    const crates = Array.from({ length: 2500 }, (_, index) =>
+      addDynamic(scene, box(0.4, 0.4, 0.4), vec((index % 50) - 24.5, 0.3, Math.floor(index / 50) - 24.5), {
+        linearVelocity,
+      }),
+    );
+    const beams = Array.from({ length: 20 }, (_, index) => beam(index));
+    scene.addCollider({ type: "kinematic", linearVelocity, shapes: beams });
+    scene.addCollider({ ...desc, linearVelocity, shapes: [box(52, 0.2, 52)] });
+    for (let step = 0; step < 30; step++) {
+      scene.update(DT);
+      expect(Math.min(...crates.map((crate) => crate.getPosition().y))).toBeGreaterThan(0.295);
+    }
+    scene.destroy();
+  });
+});
+
+test.each([
+  ["600 balls in a cube of 1.2 m", 600, 0],
+  ["20 balls among 2,500 particles that collide with nothing", 20, 2500],
+])("a crowd of %s parts", (_, count, particles) => {
+  const scene = makeScene({ gravity: vec(0, 0, 0) });
+  const random = seededRandom(count);
+  scene.setLayerCollision(1, 0, false);
+  scene.setLayerCollision(1, 1, false);
+  for (let index = 0; index < particles; index++)
+    addDynamic(scene, sphere(0.02), random.vector(0.3), { layer: 1 });
+  const side = particles ? 0.3 : 1.2;
+  const balls = Array.from({ length: count }, () => addDynamic(scene, sphere(), random.vector(side / 2)));
+  run(scene, 240);
+  for (const ball of balls)
+    expect(scene.overlap(sphere(0.45), { position: ball.getPosition() }, { layerMask: 1 }).length).toBe(1);
+  scene.destroy();
+});
+
 test("a body that falls for ever stops at the world's edge", () => {
   const scene = makeScene({ substeps: 1 });
   const ball = addDynamic(scene, sphere());
