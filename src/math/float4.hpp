@@ -63,7 +63,13 @@ SCREE_INLINE Float4 clampOf(Float4 x, Float4 low, Float4 high) { return minOf(ma
 SCREE_INLINE Float4 reciprocalOrZero(Float4 x) { return keep(x > 1e-30f, 1.0f / x); }
 template <int X, int Y, int Z, int W>
 SCREE_INLINE Float4 shuffle(Float4 a, Float4 b) {
+#if defined(__wasm_simd128__)
+  // LLVM leaves this form as written. In the other it changes the lanes that nothing reads, which turns a
+  // pattern that browsers know as one instruction into three.
+  return fromBits(wasm_i32x4_shuffle(bitsOf(a), bitsOf(b), X, Y, Z, W));
+#else
   return __builtin_shufflevector(a, b, X, Y, Z, W);
+#endif
 }
 template <int Lane>
 SCREE_INLINE Float4 splatLane(Float4 a) {
