@@ -107,55 +107,56 @@ void linearise(JointRow& row) {
   if (row.isOpen) updateOpenLine(row);
 }
 
+/// V8 puts arithmetic off until a store needs it, and spills all that was loaded meanwhile. So each line's
+/// result goes to memory as soon as it can.
 void solve(JointRow& row, const Softness& softness, const Step& step) {
-  Float4 speeds[kRigidLines] = {}, openSpeed{};
-  SCREE_UNROLL
+  Float4 own[2][kRigidLines + 1];
+  SCREE_KEEP_LOOP
   for (int s = 0; s < 2; ++s) {
-    const Vec3x4 velocity = gather<&SolverBody::velocity>(row.bodies(s)).xyz();
-    const Vec3x4 spin = gather<&SolverBody::spin>(row.bodies(s)).xyz();
     const Vec3x4* levers = row.sides[s].levers;
-    const Float4 own[kRigidLines] = {dot(levers[0], spin) + velocity.x, dot(levers[1], spin) + velocity.y,
-                                     dot(levers[2], spin) + velocity.z, dot(levers[3], spin),
-                                     dot(levers[4], spin)};
-    SCREE_UNROLL
-    for (int i = 0; i < kRigidLines; ++i) speeds[i] = s == 0 ? own[i] : own[i] - speeds[i];
-    if (row.isOpen) openSpeed = dot(levers[kOpenLine], spin) + dot(row.open.direction, velocity) - openSpeed;
+    const Vec3x4 spin = gather<&SolverBody::spin>(row.bodies(s)).xyz();
+    own[s][3] = dot(levers[3], spin);
+    own[s][4] = dot(levers[4], spin);
+    const Vec3x4 velocity = gather<&SolverBody::velocity>(row.bodies(s)).xyz();
+    own[s][0] = dot(levers[0], spin) + velocity.x;
+    own[s][1] = dot(levers[1], spin) + velocity.y;
+    own[s][2] = dot(levers[2], spin) + velocity.z;
+    if (row.isOpen) own[s][kOpenLine] = dot(levers[kOpenLine], spin) + dot(row.open.direction, velocity);
   }
-  const Float4 share = splat(softness.share), rate = splat(softness.rate), slack = 1.0f - share;
-  Float4 changes[kRigidLines], openChange{};
+  const Float4 share = splat(softness.share), rate = splat(softness.rate);
+  Float4 eliminated[kRigidLines], changes[kRigidLines], openChange{};
   SCREE_UNROLL
   for (int i = 0; i < kRigidLines; ++i) {
-    speeds[i] = share * (speeds[i] + rate * row.errors[i]);
+    Float4 speed = share * (own[1][i] - own[0][i] + rate * row.errors[i]);
     SCREE_UNROLL
-    for (int j = 0; j < i; ++j) speeds[i] -= row.lower[below(i, j)] * speeds[j];
-    changes[i] = speeds[i] * row.inversePivots[i];
+    for (int j = 0; j < i; ++j) speed -= row.lower[below(i, j)] * eliminated[j];
+    eliminated[i] = speed;
+    changes[i] = speed * row.inversePivots[i];
   }
   if (row.isOpen) {
-    const Float4 eliminated[kRigidLines] = {speeds[0], speeds[1], speeds[2], speeds[3], speeds[4]};
-    openChange = solveOpenLine(row, openSpeed, eliminated, softness, step);
+    openChange = solveOpenLine(row, own[1][kOpenLine] - own[0][kOpenLine], eliminated, softness, step);
     SCREE_UNROLL
     for (int i = 0; i < kRigidLines; ++i) changes[i] += row.open.lower[i] * openChange;
   }
-  // Until here `changes` has the opposite sign.
+  const Float4 slack = 1.0f - share;
+  // `changes` has the opposite sign.
+  Float4 added[kRigidLines];
   SCREE_UNROLL
   for (int j = kRigidLines - 1; j >= 0; --j) {
     SCREE_UNROLL
     for (int i = j + 1; i < kRigidLines; ++i) changes[j] -= row.lower[below(i, j)] * changes[i];
+    added[j] = -(changes[j] + slack * row.impulses[j]);
+    row.impulses[j] += added[j];
   }
-  SCREE_UNROLL
-  for (int i = 0; i < kRigidLines; ++i) {
-    changes[i] = -(changes[i] + slack * row.impulses[i]);
-    row.impulses[i] += changes[i];
-  }
-  Vec3x4 linear{changes[0], changes[1], changes[2]};
+  Vec3x4 linear{added[0], added[1], added[2]};
   if (row.isOpen) linear += row.open.direction * openChange;
   SCREE_KEEP_LOOP
   for (const JointSide& side : row.sides) {
-    const Vec3x4* levers = side.levers;
-    Vec3x4 angular = levers[0] * changes[0] + levers[1] * changes[1] + levers[2] * changes[2] +
-                     levers[3] * changes[3] + levers[4] * changes[4];
-    if (row.isOpen) angular += levers[kOpenLine] * openChange;
     addTo(side.targets, offsetof(SolverBody, velocity), linear * side.inverseMass);
+    const Vec3x4* levers = side.levers;
+    Vec3x4 angular = levers[0] * added[0] + levers[1] * added[1] + levers[2] * added[2] +
+                     levers[3] * added[3] + levers[4] * added[4];
+    if (row.isOpen) angular += levers[kOpenLine] * openChange;
     addTo(side.targets, offsetof(SolverBody, spin), angular * side.inertiaScale);
   }
 }
