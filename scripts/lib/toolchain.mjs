@@ -4,19 +4,17 @@ import { realpathSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { readText, replaceFile, withLock } from "./files.mjs";
-import { Failure, findProgram, isProgram, log, root, run } from "./process.mjs";
+import { Failure, findProgram, isProgram, log, root } from "./process.mjs";
+import { ProgramFailure, runTimed } from "./progress.mjs";
 
 /** Exact, because web/runtime hosts this version's pthreads on workers of its own. */
 export const emscriptenVersion = "4.0.9";
 
-const condaPackages = [
-  `emscripten=${emscriptenVersion}`,
-  "glm=1.0",
-  "doctest=2",
-  "cmake",
-  "ninja",
-  "clang-tools=21",
-];
+/** What a build and the linters need besides Emscripten. */
+const condaTools = ["glm=1.0", "doctest=2", "cmake", "ninja", "clang-tools=21"];
+
+/** How conda, mamba and micromamba say that a channel has no such package. */
+const noSuchPackage = /PackagesNotFoundError|nothing provides|does not exist \(perhaps/;
 
 /**
  * @typedef {object} Toolchain
@@ -32,8 +30,16 @@ export function cacheFolder() {
   return process.env.SCREE_CACHE || join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "scree");
 }
 
-/** @returns {Promise<Toolchain>} */
+/**
+ * Fails before it downloads a compiler if the build could not use it.
+ * @returns {Promise<Toolchain>}
+ */
 export async function findToolchain() {
+  if (process.platform === "win32") {
+    throw new Failure(
+      'Building on Windows needs WSL. Run "wsl --install", then clone and build in its Linux shell.',
+    );
+  }
   return fromPath() ?? (await fromConda()) ?? (await fromEmsdk());
 }
 
@@ -59,6 +65,7 @@ function fromPath() {
     log(`passing over ${emcc}: its version is ${version || "unknown"}, not ${emscriptenVersion}`);
     return undefined;
   }
+  requireBuildTools();
   return {
     description: `${emcc}, from the PATH`,
     emscripten: dirname(realpathSync(emcc)),
@@ -68,17 +75,12 @@ function fromPath() {
 
 /** @returns {Promise<Toolchain | undefined>} */
 async function fromConda() {
-  const prefix = join(cacheFolder(), "env");
-  const recipe = condaPackages.join(" ");
-  if (!isInstalled(prefix, recipe)) {
-    const conda = findProgram("micromamba", "mamba", "conda");
-    if (!conda) return undefined;
-    await install(prefix, recipe, () => {
-      log(`installing Emscripten ${emscriptenVersion} in ${prefix} with ${conda} (600 MB, once)`);
-      const channel = ["--override-channels", "-c", "conda-forge"];
-      run(conda, ["create", "-y", "-p", prefix, ...channel, ...condaPackages], { stdio: progress });
-    });
-  }
+  const prefix = await condaEnvironment(
+    "env",
+    [`emscripten=${emscriptenVersion}`, ...condaTools],
+    `Emscripten ${emscriptenVersion} and the build tools (600 MB, once)`,
+  );
+  if (!prefix) return undefined;
   const programs = join(prefix, "bin");
   return {
     description: `${prefix}, from conda-forge`,
@@ -93,32 +95,72 @@ async function fromConda() {
   };
 }
 
+/**
+ * The folder of an environment with these packages. Undefined if there is no conda, or if conda-forge lacks
+ * one of them for this platform, as it lacks Emscripten for Linux on Arm.
+ * @param {string} name
+ * @param {string[]} packages
+ * @param {string} contents
+ * @returns {Promise<string | undefined>}
+ */
+async function condaEnvironment(name, packages, contents) {
+  const prefix = join(cacheFolder(), name);
+  const recipe = packages.join(" ");
+  if (isInstalled(prefix, recipe)) return prefix;
+  const conda = findProgram("micromamba", "mamba", "conda");
+  const refusal = `${prefix}.unavailable`;
+  if (!conda || readText(refusal) === recipe) return undefined;
+  const args = ["create", "-y", "-p", prefix, "--override-channels", "-c", "conda-forge", ...packages];
+  try {
+    await installOnce(prefix, recipe, () => runTimed(`installing ${contents} in ${prefix}`, conda, args));
+    return prefix;
+  } catch (error) {
+    if (!(error instanceof ProgramFailure && noSuchPackage.test(error.output))) throw error;
+    log(`passing over conda-forge, which lacks a package for this platform; delete ${refusal} to ask again`);
+    replaceFile(refusal, recipe);
+    return undefined;
+  }
+}
+
 /** @returns {Promise<Toolchain>} */
 async function fromEmsdk() {
   const folder = join(cacheFolder(), "emsdk");
-  await install(folder, emscriptenVersion, () => {
-    const git = findProgram("git");
-    if (!git) {
-      throw new Failure(
-        `Building needs emcc ${emscriptenVersion}, micromamba, mamba, conda or git on the PATH.`,
-      );
-    }
-    log(`installing Emscripten ${emscriptenVersion} in ${folder} with emsdk (once)`);
+  if (!isInstalled(folder, emscriptenVersion) && !findProgram("git")) {
+    throw new Failure(
+      `Building needs emcc ${emscriptenVersion}, micromamba, mamba, conda or git on the PATH.`,
+    );
+  }
+  const tools = await condaEnvironment("tools", condaTools, "the build tools (once)");
+  if (!tools) requireBuildTools();
+  await installOnce(folder, emscriptenVersion, async () => {
+    // At the tag, since later versions of emsdk need Python 3.10, which macOS does not come with.
+    const clone = ["clone", "--depth", "1", "--branch", emscriptenVersion];
     const repository = "https://github.com/emscripten-core/emsdk.git";
-    run(git, ["clone", "--depth", "1", repository, folder], { stdio: progress });
-    for (const verb of ["install", "activate"]) {
-      run(join(folder, "emsdk"), [verb, emscriptenVersion], { cwd: folder, stdio: progress });
-    }
+    await runTimed(`cloning emsdk into ${folder}`, "git", [...clone, repository, folder]);
+    const emsdk = join(folder, "emsdk");
+    const options = { cwd: folder };
+    await runTimed("installing Emscripten (once)", emsdk, ["install", emscriptenVersion], options);
+    await runTimed("activating Emscripten", emsdk, ["activate", emscriptenVersion], options);
   });
   return {
     description: `${folder}, from emsdk`,
     emscripten: join(folder, "upstream/emscripten"),
+    programs: tools && join(tools, "bin"),
+    headers: tools && join(tools, "include"),
     environment: { ...process.env, EM_CONFIG: join(folder, ".emscripten") },
   };
 }
 
-/** @type {import("node:child_process").StdioOptions} */
-const progress = ["ignore", 2, 2];
+/** For a toolchain that does not bring CMake and Ninja. */
+function requireBuildTools() {
+  const missing = ["cmake", "ninja"].filter((name) => !findProgram(name));
+  if (missing.length === 0) return;
+  const command =
+    process.platform === "darwin" ? "brew install cmake ninja" : "sudo apt-get install cmake ninja-build";
+  throw new Failure(
+    `Building needs ${missing.join(" and ")} on the PATH. Run "${command}", or install micromamba, which brings every tool.`,
+  );
+}
 
 /** conda-forge pairs this Emscripten with a Binaryen that is too old for it; npm has the right one. */
 function binaryen() {
@@ -134,17 +176,18 @@ function isInstalled(folder, recipe) {
 }
 
 /**
+ * Fills a folder, unless it holds this recipe already.
  * The marker is written last, so an interrupted install is thrown away and done again.
  * @param {string} folder
  * @param {string} recipe
- * @param {() => void} fill
+ * @param {() => Promise<void>} fill
  */
-async function install(folder, recipe, fill) {
+export async function installOnce(folder, recipe, fill) {
   if (isInstalled(folder, recipe)) return;
-  await withLock(`${folder}.lock`, () => {
+  await withLock(`${folder}.lock`, async () => {
     if (isInstalled(folder, recipe)) return;
     rmSync(folder, { recursive: true, force: true });
-    fill();
+    await fill();
     replaceFile(join(folder, ".installed"), recipe);
   });
 }

@@ -1,4 +1,4 @@
-// Runs scripts/toolchain.mjs with nothing on the PATH but stand-ins for the programs that it calls.
+// Runs the set-up scripts with nothing on the PATH but stand-ins for the programs that it calls.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
@@ -15,6 +15,7 @@ let home;
 beforeEach(() => {
   home = mkdtempSync(join(tmpdir(), "scree toolchain "));
   mkdirSync(join(home, "bin"));
+  for (const name of ["cmake", "ninja"]) addProgram(name, "");
   return () => rmSync(home, { recursive: true });
 });
 
@@ -28,17 +29,24 @@ const createEnvironment = 'mkdir -p "$4/bin" && touch "$4/bin/emcc"';
 
 function addGit() {
   writeFileSync(join(home, "emsdk"), script(""), { mode: 0o755 });
-  addProgram("git", 'mkdir -p "$5" && cp "$HOME/emsdk" "$5"');
+  addProgram("git", 'for folder; do :; done; mkdir -p "$folder" && cp "$HOME/emsdk" "$folder"');
 }
 
-function start() {
+/** Node's arguments for running a script as if on another system. */
+const on = (platform) => [
+  "--import",
+  `data:text/javascript,Object.defineProperty(process, "platform", { value: "${platform}" })`,
+];
+
+function start(args = ["scripts/toolchain.mjs"]) {
   const env = { HOME: home, PATH: join(home, "bin") };
-  const child = spawn(process.execPath, ["scripts/toolchain.mjs"], { cwd: root, env, detached: true });
+  const child = spawn(process.execPath, args, { cwd: root, env, detached: true });
   const result = Promise.all([once(child, "exit"), text(child.stderr)]);
   return { child, result: result.then(([[code], output]) => ({ code, output })) };
 }
 
-const run = () => start().result;
+const run = (args) => start(args).result;
+const failure = (pattern) => ({ code: 1, output: expect.stringMatching(pattern) });
 const success = (pattern) => ({ code: 0, output: expect.stringMatching(pattern) });
 
 test("an emcc of the right version comes first", async () => {
@@ -62,12 +70,12 @@ test.each(["micromamba", "mamba", "conda"])("%s comes before emsdk, and runs onc
   expect(calls()).toEqual([expect.stringContaining(`-c conda-forge emscripten=${emscriptenVersion}`)]);
 });
 
-test("emsdk is cloned, installed and activated, once", async () => {
+test("emsdk is cloned at its tag, installed and activated, once", async () => {
   addGit();
   expect(await run()).toEqual(success(/from emsdk/));
   expect(await run()).toEqual(success(/from emsdk/));
   expect(calls()).toEqual([
-    expect.stringMatching(/^git clone .*emscripten-core\/emsdk/),
+    expect.stringMatching(`^git clone .*--branch ${emscriptenVersion} .*emscripten-core/emsdk`),
     `emsdk install ${emscriptenVersion}`,
     `emsdk activate ${emscriptenVersion}`,
   ]);
@@ -80,7 +88,80 @@ test("with none of them, it fails and names what to install", async () => {
   });
 });
 
-test("a failed install is not taken for a toolchain", async () => {
+test.each([[["cmake"]], [["ninja"]], [["cmake", "ninja"]]])(
+  "without %j, set-up names what is missing and downloads nothing",
+  async (names) => {
+    addGit();
+    addProgram("npm", "exit 1");
+    for (const name of names) rmSync(join(home, "bin", name));
+    const advice = `needs ${names.join(" and ")} on the PATH`;
+    expect(await run([...on("linux"), "scripts/setup.mjs"])).toEqual(failure(`${advice}.*apt-get`));
+    addProgram("emcc", `echo ${emscriptenVersion}`);
+    expect(await run([...on("darwin"), "scripts/setup.mjs"])).toEqual(failure(`${advice}.*brew`));
+    expect(calls()).toEqual(["emcc -dumpversion"]);
+  },
+);
+
+test("conda needs no CMake or Ninja, since it brings them", async () => {
+  addProgram("micromamba", createEnvironment);
+  for (const name of ["cmake", "ninja"]) rmSync(join(home, "bin", name));
+  expect(await run()).toEqual(success(/from conda-forge/));
+  expect(calls()).toEqual([expect.stringContaining(" cmake ninja ")]);
+});
+
+test.each([
+  ["micromamba", "emscripten =4.0.9 * does not exist (perhaps a typo or a missing channel)."],
+  ["mamba", "nothing provides requested emscripten 4.0.9"],
+  ["conda", "PackagesNotFoundError: The following packages are not available from current channels"],
+])("where %s has no Emscripten, it brings the other tools and emsdk the compiler", async (name, refusal) => {
+  addProgram(name, `case "$*" in *emscripten=*) echo "${refusal}" >&2; exit 1;; esac; ${createEnvironment}`);
+  addGit();
+  rmSync(join(home, "bin/ninja"));
+  expect(await run()).toEqual(success(/passing over conda-forge.*from emsdk/s));
+  expect(await run()).toEqual(success(/^scree: toolchain: [^\n]*from emsdk\n$/));
+  expect(calls()).toEqual([
+    expect.stringContaining("emscripten="),
+    expect.stringMatching(/scree\/tools .* cmake ninja /),
+    expect.stringMatching(/^git clone/),
+    `emsdk install ${emscriptenVersion}`,
+    `emsdk activate ${emscriptenVersion}`,
+  ]);
+});
+
+test("where conda has none of the packages, emsdk uses the tools on the PATH", async () => {
+  addProgram("conda", "echo PackagesNotFoundError; exit 1");
+  addGit();
+  expect(await run()).toEqual(success(/from emsdk/));
+  expect(await run()).toEqual(success(/^scree: toolchain: [^\n]*from emsdk\n$/));
+});
+
+test.each(["scripts/setup.mjs", "scripts/toolchain.mjs"])(
+  "on Windows, %s asks for WSL at once",
+  async (path) => {
+    for (const name of ["npm", "micromamba"]) addProgram(name, "exit 1");
+    expect(await run([...on("win32"), path])).toEqual(failure(/^scree: .*WSL.*\n$/));
+    expect(calls()).toEqual([]);
+  },
+);
+
+test("an install is named as it starts, shows its output, and ends with its time", async () => {
+  addProgram("micromamba", `echo Linking cmake; ${createEnvironment}`);
+  expect(await run()).toEqual(
+    success(/^scree: installing Emscripten.*\nLinking cmake\nscree: installing Emscripten.* took \d+ s\n/),
+  );
+});
+
+test("a program that is silent is said to be still at work", async () => {
+  addProgram("quiet", "sleep 0.5");
+  const code = `import { runWithProgress } from "./scripts/lib/progress.mjs";
+    await runWithProgress("linking", "quiet", [], { quietSeconds: 0.05 });`;
+  expect(await run(["--input-type=module", "--eval", code])).toEqual(
+    success(/^(scree: still linking, after \d+ s\n)+$/),
+  );
+});
+
+test("a failed install is not taken for a toolchain, nor for a reason to use emsdk", async () => {
+  addGit();
   addProgram("micromamba", `${createEnvironment}; exit 3`);
   expect(await run()).toEqual({ code: 1, output: expect.stringContaining("exit code 3") });
   addProgram("micromamba", createEnvironment);
