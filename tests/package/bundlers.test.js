@@ -61,6 +61,26 @@ describe("a Vite build", () => {
   testBuild("dist");
   testBuild("relative", "/games/quarry/");
 
+  test("may import the package's files by their subpaths", async () => {
+    project.write("subpaths/index.html", '<script type="module" src="./main.js"></script>');
+    project.write(
+      "subpaths/main.js",
+      `import single from "scree-physics/scree-single.wasm?url&no-inline";
+      import threads from "scree-physics/scree-threads.wasm?url&no-inline";
+      import worker from "scree-physics/scree-worker.js?url&no-inline";
+      import { createPhysics } from "scree-physics";
+      import { probe } from "../probe.js";
+      const files = { "scree-single.wasm": single, "scree-threads.wasm": threads, "scree-worker.js": worker };
+      globalThis.probe = (options) => probe(createPhysics, { ...options, wasmUrl: (file) => files[file] });`,
+    );
+    await project.runTool("vite", ["build", "subpaths"]);
+    for (const { isolated } of isolations) {
+      const server = await serveForTest(join(project.folder, "subpaths/dist"), { isolated });
+      const { probe } = await open(server.url);
+      await expectThreadsIfIsolated(await probe({ threads: 2 }), isolated);
+    }
+  });
+
   test("leaves out the entry points that the app does not import", () => {
     const assets = join(project.folder, "dist/assets");
     const scripts = readdirSync(assets).filter((name) => name.endsWith(".js"));

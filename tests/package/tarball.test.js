@@ -66,12 +66,29 @@ test.each([
   expect(await project.runTool("tsc", ["entries.ts", "--noEmit", ...strict, ...modules])).toBe("");
 });
 
+test("each file that wasmUrl is asked for resolves as a subpath of the package", async () => {
+  project.write(
+    "subpaths.js",
+    `import { createPhysics } from "scree-physics";
+    const asked = [];
+    const wasmUrl = (file) => (asked.push(file), import.meta.resolve("scree-physics/" + file));
+    const threaded = await createPhysics({ threads: 2, wasmUrl });
+    globalThis.crossOriginIsolated = false;
+    const single = await createPhysics({ threads: 2, wasmUrl });
+    console.log(JSON.stringify([asked.sort(), threaded.threadCount, single.threadCount]));`,
+  );
+  const files = ["scree-single.wasm", "scree-threads.wasm", "scree-worker.js"];
+  expect(JSON.parse(await project.run(process.execPath, ["subpaths.js"]))).toEqual([files, 2, 1]);
+});
+
 test("publint finds nothing", async () => {
   expect(await project.runTool("publint", ["run", project.tarball, "--strict"])).toContain("All good");
 });
 
 test("arethetypeswrong finds nothing", async () => {
-  const options = ["--profile", "esm-only", "--no-definitely-typed"];
+  // The worker script is a file to serve, not a module to import, so it has no types.
+  const skipped = ["--exclude-entrypoints", "scree-worker.js"];
+  const options = ["--profile", "esm-only", "--no-definitely-typed", ...skipped];
   expect(await project.runTool("attw", [project.tarball, ...options])).toContain("node16 (from ESM)");
 });
 
