@@ -1,5 +1,5 @@
-import { type Placement, readPlacement, type Triple } from "./placement.js";
 import { type Attributes, damaged, decode, Reader, tooLarge } from "./reader.js";
+import { readTransform, type Transform, type Triple } from "./transform.js";
 
 /** A voxel's coordinates are a byte each. */
 const MAX_MODEL_SIDE = 256;
@@ -7,6 +7,8 @@ const MAX_MODEL_SIDE = 256;
 export const MAX_NODES = 1 << 18;
 /** "VOX ", the version, and the header of the MAIN chunk. */
 const HEADER_BYTES = 20;
+/** What some exporters write for the size of MAIN's children, which then run to the end of the file. */
+const UNKNOWN_SIZE = 0x7fffff;
 
 const OTHER_FORMATS: [start: RegExp, name: string][] = [
   [/^\x89PNG/, "a PNG image"],
@@ -27,7 +29,7 @@ export interface SceneNode {
   hidden: boolean;
   children: number[];
   layer?: number;
-  placement?: Placement;
+  transform?: Transform;
   model?: number;
 }
 
@@ -39,6 +41,8 @@ export interface Contents {
   /** Whether the models are frames of one animation. */
   packed: boolean;
   colors?: Uint8Array;
+  /** The colour index in each slot of the editor's palette, from slot 1. */
+  indexMap?: Uint8Array;
 }
 
 const isHidden = (attributes: Attributes): boolean => Number(attributes._hidden) > 0;
@@ -62,7 +66,8 @@ function openMain(file: Uint8Array): Reader {
   }
   if (decode(header.bytes(4)) !== "MAIN") throw damaged("its first chunk is not MAIN");
   const first = HEADER_BYTES + header.count();
-  const end = first + header.count();
+  const childrenSize = header.count();
+  const end = childrenSize === UNKNOWN_SIZE ? Math.max(first, file.length) : first + childrenSize;
   if (end > file.length) throw cutShort(end);
   return new Reader(file, "MAIN", 8, first, end);
 }
@@ -77,16 +82,22 @@ function readSize(chunk: Reader): Triple {
   return size;
 }
 
+/** Leaves out the voxels that lie outside the model's size, which some exporters write. */
 function readModel(chunk: Reader, size: Triple): Model {
   const voxels = chunk.bytes(4 * chunk.count());
-  for (let i = 0; i < voxels.length; i += 4) {
-    for (let axis = 0; axis < 3; axis++) {
-      if ((voxels[i + axis] as number) < (size[axis] as number)) continue;
-      const cell = voxels.subarray(i, i + 3).join(", ");
-      throw damaged(`${chunk.name} has a voxel at (${cell}), outside its model's size ${size.join(" x ")}`);
-    }
+  const isInside = (start: number): boolean =>
+    voxels[start] < size[0] && voxels[start + 1] < size[1] && voxels[start + 2] < size[2];
+  let end = 0;
+  while (end < voxels.length && isInside(end)) end += 4;
+  if (end === voxels.length) return { size, voxels };
+
+  const kept = new Uint8Array(voxels);
+  for (let start = end; start < voxels.length; start += 4) {
+    if (!isInside(start)) continue;
+    kept.copyWithin(end, start, start + 4);
+    end += 4;
   }
-  return { size, voxels };
+  return { size, voxels: kept.subarray(0, end) };
 }
 
 /** What follows a node's id. Of an animation, only the first frame is read. */
@@ -96,7 +107,7 @@ function readNode(chunk: Reader): SceneNode {
     node.children.push(chunk.integer());
     chunk.integer();
     node.layer = chunk.integer();
-    if (chunk.count() > 0) node.placement = readPlacement(chunk.attributes(), chunk);
+    if (chunk.count() > 0) node.transform = readTransform(chunk.attributes(), chunk);
   } else if (chunk.id === "nGRP") {
     const count = chunk.count();
     if (count > MAX_NODES) throw tooLarge(`${chunk.name} has ${count} children; the limit is ${MAX_NODES}`);
@@ -123,11 +134,18 @@ export function readContents(file: Uint8Array): Contents {
         models.push(readModel(chunk, size));
         size = undefined;
         break;
+      case "TDCZ":
+        throw new Error(
+          `parseVox: the file uses Teardown's compression (${chunk.name}), which cannot be read: save it uncompressed`,
+        );
       case "PACK":
         contents.packed = true;
         break;
       case "RGBA":
         contents.colors = chunk.bytes(4 * 255);
+        break;
+      case "IMAP":
+        contents.indexMap = chunk.bytes(255);
         break;
       case "LAYR": {
         const layer = chunk.integer();
@@ -147,6 +165,8 @@ export function readContents(file: Uint8Array): Contents {
     }
   }
   if (size) throw damaged("its last SIZE chunk has no XYZI chunk");
-  if (models.length === 0) throw damaged("it has no model (no SIZE and XYZI chunks)");
+  if (models.length === 0 && !contents.colors) {
+    throw damaged("it has no model (no SIZE and XYZI chunks) and no palette");
+  }
   return contents;
 }

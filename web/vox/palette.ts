@@ -7,6 +7,13 @@ export function makePalette(colors: Uint8Array | undefined): Uint8Array {
   return palette;
 }
 
+/** By slot of the editor's palette. `indexMap` is a file's, from slot 1; without one, no colour was moved. */
+export function makeBlockOfSlot(indexMap: Uint8Array | undefined): Uint8Array {
+  const blocks = Uint8Array.from({ length: 256 }, (_, slot) => slot);
+  if (indexMap) blocks.set(indexMap, 1);
+  return blocks;
+}
+
 /** A cube of six levels without its black, then ramps of red, green, blue and grey. */
 function defaultColors(): number[] {
   const colors: number[] = [];

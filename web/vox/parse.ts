@@ -1,8 +1,8 @@
 import { readContents } from "./chunks.js";
 import { findInstances, type Instance } from "./graph.js";
-import { makePalette } from "./palette.js";
-import type { Triple } from "./placement.js";
+import { makeBlockOfSlot, makePalette } from "./palette.js";
 import { tooLarge } from "./reader.js";
+import type { Triple } from "./transform.js";
 import type { VoxFile, VoxModel, VoxOptions } from "./types.js";
 
 const DEFAULT_MAX_CELLS = 2 ** 28;
@@ -34,25 +34,25 @@ function readMaxCells(options: VoxOptions): number {
   throw new Refusal(`parseVox: options.maxCells must be a number of at least 0, not ${describe(maxCells)}`);
 }
 
-/** A cell's centre, `cell + 0.5 - floor(size / 2)`, goes through the placement; its floor is the cell's place. */
-function boxOf({ model, placement }: Instance): Omit<VoxModel, "blocks"> {
-  const size = placement.map(({ axis }) => model.size[axis]) as Triple;
-  const min = placement.map(({ axis, sign, shift }) => {
+/** A cell's centre, `cell + 0.5 - floor(size / 2)`, goes through the transform; its floor is the cell's place. */
+function boxOf({ model, transform }: Instance): Omit<VoxModel, "blocks"> {
+  const size = transform.map(({ axis }) => model.size[axis]) as Triple;
+  const min = transform.map(({ axis, sign, translation }) => {
     const side = model.size[axis];
-    const low = shift - (sign > 0 ? Math.floor(side / 2) : Math.ceil(side / 2));
+    const low = translation - (sign > 0 ? Math.floor(side / 2) : Math.ceil(side / 2));
     if (low < -MAX_CELL || low + side > MAX_CELL) {
-      throw tooLarge(`it places a model ${shift} cells from the origin; the limit is ${MAX_CELL}`);
+      throw tooLarge(`it places a model ${translation} cells from the origin; the limit is ${MAX_CELL}`);
     }
     return low;
   }) as Triple;
   return { min: { x: min[0], y: min[1], z: min[2] }, size: { x: size[0], y: size[1], z: size[2] } };
 }
 
-function blocksOf({ model: { size, voxels }, placement }: Instance): Uint8Array {
+function blocksOf({ model: { size, voxels }, transform }: Instance): Uint8Array {
   // What a step along each of the file's axes adds to the index, and the index of the file's cell (0, 0, 0).
   const strides: Triple = [0, 0, 0];
   let [first, stride] = [0, 1];
-  for (const { axis, sign } of placement) {
+  for (const { axis, sign } of transform) {
     strides[axis] = sign * stride;
     if (sign < 0) first += (size[axis] - 1) * stride;
     stride *= size[axis];
@@ -69,7 +69,7 @@ function blocksOf({ model: { size, voxels }, placement }: Instance): Uint8Array 
  * Reads a MagicaVoxel file: every visible model, placed by the scene graph and turned to y-up, so that the
  * file's x, y, z become x, z, -y. Of an animation it takes the first frame. `bytes` are neither kept nor changed.
  *
- * @throws Error that names the cause, for a file of another format, one that is cut short, or one that is damaged.
+ * @throws Error that names the cause, for a file of another format, or one that is cut short, damaged or compressed.
  * @throws RangeError that states the limit, for a file that is too large. Nothing large was allocated by then.
  */
 export function parseVox(bytes: Uint8Array | ArrayBuffer, options: VoxOptions = {}): VoxFile {
@@ -89,5 +89,6 @@ export function parseVox(bytes: Uint8Array | ArrayBuffer, options: VoxOptions = 
   return {
     models: boxes.map((box, i) => ({ ...box, blocks: blocksOf(instances[i] as Instance) })),
     palette: makePalette(contents.colors),
+    blockOfSlot: makeBlockOfSlot(contents.indexMap),
   };
 }

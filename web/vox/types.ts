@@ -14,6 +14,11 @@ export interface VoxFile {
   models: VoxModel[];
   /** Red, green, blue and alpha for each of the 256 block types. Type 0 is all zeros. */
   palette: Uint8Array;
+  /**
+   * The block type for each number, from 1 to 255, that the artist sees in MagicaVoxel's palette. The two differ
+   * once colours were dragged to other slots. Entry 0 is 0.
+   */
+  blockOfSlot: Uint8Array;
 }
 
 /** How much `parseVox` may allocate. */

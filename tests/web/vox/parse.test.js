@@ -148,6 +148,59 @@ describe("a good file", () => {
   });
 });
 
+describe("a file as other exporters write it", () => {
+  const withUnknownSize = (chunks) => {
+    const bytes = file(chunks);
+    bytes.writeInt32LE(0x7fffff, 16);
+    return bytes;
+  };
+
+  test.each([0, 0x800000])("is read to its end if MAIN's size is 0x7fffff, past %i other bytes", (length) => {
+    const { models } = parseVox(withUnknownSize([dot(1), chunk("NOTE", Buffer.alloc(length)), dot(2)]));
+    expect(cellsOf(models).map((cell) => cell[3])).toEqual([1, 2]);
+  });
+
+  test("is still cut short if MAIN's size is 0x7fffff and its last chunk is not whole", () => {
+    expect(() => parseVox(withUnknownSize([dot(1), dot(2)]).subarray(0, -1))).toThrow(/cut short/);
+  });
+
+  test("may be a palette with no model", () => {
+    const { models, palette } = parseVox(file([chunk("RGBA", Buffer.alloc(1024, 9))]));
+    expect(models).toEqual([]);
+    expect([...palette.subarray(0, 8)]).toEqual([0, 0, 0, 0, 9, 9, 9, 9]);
+  });
+
+  test("loses only the voxels outside their model's size, and its bytes stay as they were", () => {
+    const [first, second, third] = [
+      [0, 0, 0, 1],
+      [1, 2, 3, 2],
+      [1, 0, 2, 3],
+    ];
+    const voxels = [first, [2, 0, 0, 9], second, [0, 3, 0, 9], [0, 0, 4, 9], third, [255, 255, 255, 9]];
+    const bytes = file([model([2, 3, 4], voxels), model([1, 1, 1], [[1, 0, 0, 9]])]);
+    const before = Buffer.from(bytes);
+    expect(parseVox(bytes)).toEqual(parseVox(file([model([2, 3, 4], [first, second, third])])));
+    expect(bytes).toEqual(before);
+  });
+
+  test("is named as Teardown's if its voxels are in TDCZ chunks", () => {
+    const compressed = [chunk("SIZE", integers(1, 1, 1)), chunk("TDCZ", integers(1, 1, 1, 0))];
+    expect(() => parseVox(file([...compressed, ...compressed]))).toThrow(
+      /^parseVox: the file uses Teardown's compression/,
+    );
+  });
+
+  test("gives the block type in each slot of the artist's palette, and keeps its block numbers", () => {
+    // The colours with the indices 7, 1 and 3 were moved to the slots 1, 3 and 7.
+    const indexMap = range(256).map((i) => ({ 1: 7, 3: 1, 7: 3 })[i + 1] ?? (i + 1) % 256);
+    const plain = parseVox(file([dot(7)]));
+    const mapped = parseVox(file([dot(7), chunk("IMAP", Buffer.from(indexMap))]));
+    expect([...plain.blockOfSlot]).toEqual(range(256));
+    expect([...mapped.blockOfSlot]).toEqual([0, 7, 2, 1, 4, 5, 6, 3, ...range(256).slice(8)]);
+    expect([mapped.models, mapped.palette]).toEqual([plain.models, plain.palette]);
+  });
+});
+
 describe("a bad file", () => {
   const vast = model([256, 256, 256], [[0, 0, 0, 1]]);
   const doubling = range(40).map((id) => group(id, [id + 1, id + 1]));
@@ -162,7 +215,7 @@ describe("a bad file", () => {
     ["no model", file([]), /no model/],
     ["voxels with no size", file([chunk("XYZI", integers(0))]), /no SIZE/],
     ["a size with no voxels", file([dot(1), chunk("SIZE", integers(1, 1, 1))]), /no XYZI/],
-    ["a voxel outside its model", file([model([2, 2, 2], [[0, 2, 0, 1]])]), /voxel at \(0, 2, 0\), outside/],
+    ["a short index map", file([dot(1), chunk("IMAP", integers(0))]), /"IMAP".*cut short/],
     [
       "more voxels than bytes",
       file([chunk("SIZE", integers(1, 1, 1)), chunk("XYZI", integers(2 ** 31 - 1))]),
