@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { createRandom } from "../../bench/random.mjs";
+import { createRandom } from "../../../bench/lib/random.mjs";
 import { catchWarnings, DT, positionOf, useStage, VERSIONS } from "./support.js";
 
 const STEPS = 400;
