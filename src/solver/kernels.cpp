@@ -1,9 +1,9 @@
 #include "solver/kernels.hpp"
 
-#include "solver/central_kernel.hpp"
-#include "solver/contact_setup.hpp"
-#include "solver/general_kernel.hpp"
-#include "solver/joint_kernel.hpp"
+#include "solver/contacts/central_kernel.hpp"
+#include "solver/contacts/contact_setup.hpp"
+#include "solver/contacts/general_kernel.hpp"
+#include "solver/joints/joint_kernel.hpp"
 
 namespace scree {
 
@@ -12,9 +12,9 @@ uint32_t rowSize(uint32_t kernel, bool twoSided) {
   return (kernel == kCentralKernel ? sizeof(CentralRow) : GeneralRow::bytesFor(kernel, twoSided)) / 16;
 }
 
-bool prepareRows(Rows rows, const World& world, const Step& step) {
+bool prepareRows(Batches rows, const World& world, const Step& step) {
   bool bouncy = false;
-  for (RowHeader& row : rows) {
+  for (BatchHeader& row : rows) {
     if (row.kernel == kJointKernel) {
       prepareJoints(row, world, step);
     } else {
@@ -26,10 +26,10 @@ bool prepareRows(Rows rows, const World& world, const Step& step) {
 }
 
 template <bool Two>
-void solveRows(Rows rows, const Step& step) {
-  const Pass general(step, Two ? step.general : step.support),
-      central(step, Two ? step.central : step.support);
-  for (RowHeader& row : rows) {
+void solveRows(Batches rows, const Step& step) {
+  const Pass general(step, Two ? step.general : step.staticContact),
+      central(step, Two ? step.central : step.staticContact);
+  for (BatchHeader& row : rows) {
     if (row.kernel == kCentralKernel) {
       static_cast<CentralRow&>(row).solve<Two>(central);
     } else if (!Two || row.kernel != kJointKernel) {
@@ -41,11 +41,11 @@ void solveRows(Rows rows, const Step& step) {
 }
 
 template <bool Two>
-void relaxRows(Rows rows, const Step& step) {
+void relaxRows(Batches rows, const Step& step) {
   const Float4 inverseH = splat(step.inverseH),
                elapsed = splat(step.h * static_cast<float>(step.substep + 1));
   const bool last = step.isLastSubstep();
-  for (RowHeader& row : rows) {
+  for (BatchHeader& row : rows) {
     if (row.kernel == kCentralKernel) {
       static_cast<CentralRow&>(row).relax<Two>(inverseH, elapsed);
     } else if (!Two || row.kernel != kJointKernel) {
@@ -58,15 +58,15 @@ void relaxRows(Rows rows, const Step& step) {
   }
 }
 
-void bounceRows(Rows rows, const Step& step) {
-  for (RowHeader& row : rows) {
+void bounceRows(Batches rows, const Step& step) {
+  for (BatchHeader& row : rows) {
     if (row.kernel != kJointKernel && row.bouncy) bounceContacts(static_cast<ContactRow&>(row), step);
   }
 }
 
-template void solveRows<true>(Rows, const Step&);
-template void solveRows<false>(Rows, const Step&);
-template void relaxRows<true>(Rows, const Step&);
-template void relaxRows<false>(Rows, const Step&);
+template void solveRows<true>(Batches, const Step&);
+template void solveRows<false>(Batches, const Step&);
+template void relaxRows<true>(Batches, const Step&);
+template void relaxRows<false>(Batches, const Step&);
 
 }  // namespace scree

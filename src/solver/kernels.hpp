@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/state.hpp"
+#include "solver/batch.hpp"
 
 // The passes over rows. `Two` is set for the rows of a colour, which are contacts of two dynamic bodies and
 // joints, and clear for a block's supports: contacts with what cannot be pushed.
@@ -10,12 +10,12 @@ namespace scree {
 [[nodiscard]] uint32_t rowSize(uint32_t kernel, bool twoSided);
 
 /// Fills the rows and applies the last step's impulses. Returns whether any can bounce.
-bool prepareRows(Rows rows, const World& world, const Step& step);
+bool prepareRows(Batches rows, const World& world, const Step& step);
 template <bool Two>
-void solveRows(Rows rows, const Step& step);
+void solveRows(Batches rows, const Step& step);
 /// The last substep's also stores the impulses.
 template <bool Two>
-void relaxRows(Rows rows, const Step& step);
-void bounceRows(Rows rows, const Step& step);
+void relaxRows(Batches rows, const Step& step);
+void bounceRows(Batches rows, const Step& step);
 
 }  // namespace scree

@@ -52,11 +52,11 @@ class Packer {
       const BlockPlan::Item& item = lists.items[index];
       auto* first = static_cast<SolverBody*>(const_cast<void*>(item.first));
       if (lanes == 4 || (mayRepeat && repeats(twoSided ? first : nullptr, item.second))) {
-        row = used + size <= capacity ? reinterpret_cast<RowHeader*>(rows + used) : &spare;
+        row = used + size <= capacity ? reinterpret_cast<BatchHeader*>(rows + used) : &spare;
         used += size;
         row->size = static_cast<uint16_t>(size);
         row->kernel = static_cast<uint8_t>(kernel);
-        row->twoSided = twoSided;
+        row->bothDynamic = twoSided;
         for (int lane = 0; lane < 4; ++lane) setLane(lane, item, first);
         lanes = 1;
       } else {
@@ -92,8 +92,8 @@ class Packer {
   Float4* rows;
   uint32_t capacity;
   uint32_t used = 0;
-  RowHeader spare{};
-  RowHeader* row = &spare;
+  BatchHeader spare{};
+  BatchHeader* row = &spare;
   int lanes = 4;
 };
 

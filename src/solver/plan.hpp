@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/state.hpp"
+#include "solver/batch.hpp"
 
 namespace scree {
 
@@ -31,7 +31,7 @@ struct alignas(16) BlockPlan {
 
   [[nodiscard]] bool fits() const { return rowsWanted <= rows.capacity() && itemsWanted <= items.capacity(); }
   /// The supports are colour `kColourCount`.
-  Rows rowsOf(uint32_t colour) { return {rows.data() + starts[colour], rows.data() + starts[colour + 1]}; }
+  Batches rowsOf(uint32_t colour) { return {rows.data() + starts[colour], rows.data() + starts[colour + 1]}; }
 };
 
 /// Packs the linked pairs of a block into rows. `bodies` is by awake slot, and `still` stands for any other

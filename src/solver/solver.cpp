@@ -31,7 +31,7 @@ Step stepOf(float dt, uint32_t substeps) {
   const float hertz = 0.125f * rate;
   step.general = softness(hertz, 10.0f, step.h);
   step.central = softness(1.35f * hertz, 10.0f, step.h);
-  step.support = softness(2.0f * hertz, 5.0f, step.h);
+  step.staticContact = softness(2.0f * hertz, 5.0f, step.h);
   step.joint = softness(0.25f * rate, 2.0f, step.h);
   return step;
 }
@@ -79,10 +79,10 @@ bool Solver::begin(World& world) {
   return true;
 }
 
-void Solver::forEachColour(const Callback<void(BlockPlan&, Rows)>& work) {
+void Solver::forEachColour(const Callback<void(BlockPlan&, Batches)>& work) {
   for (uint32_t turn = 0; turn < colourCount; ++turn) {
     parallelFor(blockCount, shared[turn], [&, colour = colours[turn], plans = plans.data()](uint32_t block) {
-      const Rows rows = plans[block].rowsOf(colour);
+      const Batches rows = plans[block].rowsOf(colour);
       if (rows.first != rows.last) work(plans[block], rows);
     });
   }
@@ -90,14 +90,14 @@ void Solver::forEachColour(const Callback<void(BlockPlan&, Rows)>& work) {
 
 bool Solver::solve(World& world, float dt) {
   step = stepOf(dt, world.settings.substeps);
-  step.warmth = world.lastSubstep > 0.0f ? minOf(step.h / world.lastSubstep, kMostWarmth) : 1.0f;
+  step.warmStartScale = world.lastSubstep > 0.0f ? minOf(step.h / world.lastSubstep, kMostWarmth) : 1.0f;
   if (!begin(world)) return false;
   world.lastSubstep = step.h;
   const auto forEachBlock = [&](const auto& work) {
     parallelFor(blockCount, world.isBusy(),
                 [&](uint32_t block) { work(plans[block], bodiesOf(world, block)); });
   };
-  forEachColour([&](BlockPlan& plan, Rows rows) {
+  forEachColour([&](BlockPlan& plan, Batches rows) {
     if (prepareRows(rows, world, step)) plan.coloursBounce = true;
   });
   bool coloursBounce = false;
@@ -132,13 +132,13 @@ bool Solver::solve(World& world, float dt) {
     return true;
   }
   for (; step.substep < step.substeps; ++step.substep) {
-    forEachColour([&](BlockPlan& /*plan*/, Rows rows) { solveRows<true>(rows, step); });
+    forEachColour([&](BlockPlan& /*plan*/, Batches rows) { solveRows<true>(rows, step); });
     forEachBlock([&](BlockPlan& plan, BodyBlock block) { solveBlock(plan, block, step); });
-    forEachColour([&](BlockPlan& /*plan*/, Rows rows) { relaxRows<true>(rows, step); });
+    forEachColour([&](BlockPlan& /*plan*/, Batches rows) { relaxRows<true>(rows, step); });
     forEachBlock([&](BlockPlan& plan, BodyBlock block) { relaxBlock(plan, block, step); });
   }
   if (coloursBounce) {
-    forEachColour([&](BlockPlan& /*plan*/, Rows rows) { bounceRows(rows, step); });
+    forEachColour([&](BlockPlan& /*plan*/, Batches rows) { bounceRows(rows, step); });
     forEachBlock(finishBlock);
   }
   return true;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/integrate.hpp"
+#include "solver/bodies/integrate.hpp"
 
 namespace scree {
 
@@ -16,7 +16,7 @@ class Solver {
   [[nodiscard]] bool begin(World& world);
   [[nodiscard]] BodyBlock bodiesOf(const World& world, uint32_t block);
   /// Calls `work` with each block's rows of each colour, one colour after another.
-  void forEachColour(const Callback<void(BlockPlan&, Rows)>& work);
+  void forEachColour(const Callback<void(BlockPlan&, Batches)>& work);
 
   Step step{};
   uint32_t blockCount = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/contact_row.hpp"
+#include "solver/contacts/contact_row.hpp"
 
 namespace scree {
 
@@ -26,24 +26,24 @@ struct CentralRow : ContactRow {
   template <bool Two>
   SCREE_INLINE void solve(const Pass& pass) {
     Motions<Two> now;
-    now.template loadLinear<&SolverBody::velocity>(*this);
+    now.template loadLinear<&SolverBody::linearVelocity>(*this);
     push(now, normal * solveNormal<Two>(point, dot(normal, slide(now)), maxPush, pass));
   }
 
   template <bool Two>
   SCREE_INLINE void relax(Float4 inverseH, Float4 elapsed) {
     Motions<Two> now;
-    now.template loadLinear<&SolverBody::shift>(*this);
+    now.template loadLinear<&SolverBody::deltaPosition>(*this);
     Float4 moved = dot(normal, now.relative());
     if constexpr (!Two) moved -= dot(normal, drift) * elapsed;
     point.separation = point.startSeparation + moved;
-    now.template loadLinear<&SolverBody::velocity>(*this);
+    now.template loadLinear<&SolverBody::linearVelocity>(*this);
     const Float4 speed = dot(normal, slide(now));
     Vec3x4 slip = slide(now) - normal * speed;
     const Float4 impulse = relaxNormal<Two>(point, speed, inverseH);
     point.stepImpulse += point.impulse;
     if (spins) {
-      now.template loadAngular<&SolverBody::spin>(*this);
+      now.template loadAngular<&SolverBody::angularVelocity>(*this);
       Vec3x4 rolling = now.angularB * b.lever;
       if constexpr (Two) rolling += now.angularA * a.lever;
       slip += cross(normal, rolling);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/contact_row.hpp"
+#include "solver/contacts/contact_row.hpp"
 
 // What a row of contacts needs once a step.
 namespace scree {

@@ -1,4 +1,5 @@
-#include "solver/integrate.hpp"
+#include "solver/bodies/integrate.hpp"
+#include "solver/offsets.hpp"
 
 #include <cstddef>
 
@@ -122,8 +123,8 @@ SCREE_INLINE void scatterWith(const Quad& quad, size_t offset, const Vec3x4& v, 
 /// zero.
 SCREE_INLINE void accelerate(SolverBody& body, Float4 velocity, Float4 spin) {
   const Mask4 space{-1, -1, -1, 0};
-  body.freeVelocity = keep(space, velocity * splatLane<3>(body.push) + body.push);
-  body.freeSpin = keep(space, spin * splatLane<3>(body.twist) + body.twist);
+  body.unconstrainedLinear = keep(space, velocity * splatLane<3>(body.externalLinear) + body.externalLinear);
+  body.unconstrainedAngular = keep(space, spin * splatLane<3>(body.externalAngular) + body.externalAngular);
 }
 
 SCREE_INLINE Float4 extentsOf(const Geometry& convex, Float4 q) {
@@ -264,9 +265,9 @@ void beginBodies(const World& world, BodyBlock block, const Step& step) {
       factor = steadied;
     }
     const Vec4x4 inverseMass = gatherAt(masses, offsetof(BodyMass, inverseMass));
-    scatterWith(quad, offsetof(SolverBody, factor), factor.x, inverseMass.x);
-    scatterWith(quad, offsetof(SolverBody, factor) + 16, factor.y, inverseMass.y);
-    scatterWith(quad, offsetof(SolverBody, factor) + 32, factor.z, inverseMass.z);
+    scatterWith(quad, offsetof(SolverBody, invInertiaRoot), factor.x, inverseMass.x);
+    scatterWith(quad, offsetof(SolverBody, invInertiaRoot) + 16, factor.y, inverseMass.y);
+    scatterWith(quad, offsetof(SolverBody, invInertiaRoot) + 32, factor.z, inverseMass.z);
 
     const Float4 limit = spinLimit(gatherAt(masses, offsetof(BodyMass, center)).w, step.dt);
     const Vec3x4 angular = capped(gatherAt(motions, offsetof(BodyMotion, angularVelocity)).xyz(), limit);
@@ -275,7 +276,7 @@ void beginBodies(const World& world, BodyBlock block, const Step& step) {
                                                      reciprocalOrZero(dot(factor.z, factor.z))};
     if (laneBits(uneven) != 0)
       spin = precess(spin, gatherAt(masses, offsetof(BodyMass, gyroscopic)).xyz(), step.dt);
-    scatter<&SolverBody::turn>(quad.solver, spin);
+    scatter<&SolverBody::deltaRotation>(quad.solver, spin);
 
     const Vec3x4 gravity = splat(world.settings.gravity * step.h) * inverseMass.w;
     Vec3x4 push{keep(inverseMass.x > 0.0f, gravity.x), keep(inverseMass.y > 0.0f, gravity.y),
@@ -295,14 +296,15 @@ void beginBodies(const World& world, BodyBlock block, const Step& step) {
       linearDecay = linear;
       angularDecay = angularOnly;
     }
-    scatterWith(quad, offsetof(SolverBody, push), capped(push, splat(2.0f * kMaxSpeed)), linearDecay);
-    scatterWith(quad, offsetof(SolverBody, twist), twist, angularDecay);
+    scatterWith(quad, offsetof(SolverBody, externalLinear), capped(push, splat(2.0f * kMaxSpeed)),
+                linearDecay);
+    scatterWith(quad, offsetof(SolverBody, externalAngular), twist, angularDecay);
     for (int lane = 0; lane < 4; ++lane) {
       SolverBody& body = *quad.solver[lane];
-      body.shift = keep(Mask4{-1, -1, -1, 0}, load4(&motions[lane]->linearVelocity));
-      accelerate(body, body.shift, body.turn);
-      body.velocity = body.freeVelocity;
-      body.spin = body.freeSpin;
+      body.deltaPosition = keep(Mask4{-1, -1, -1, 0}, load4(&motions[lane]->linearVelocity));
+      accelerate(body, body.deltaPosition, body.deltaRotation);
+      body.linearVelocity = body.unconstrainedLinear;
+      body.angularVelocity = body.unconstrainedAngular;
     }
   }
 }
@@ -311,18 +313,19 @@ void advancePositions(BodyBlock block, const Step& step) {
   const Float4 h = splat(step.h);
   const Mask4 begun = Mask4{} + (step.substep > 0 ? -1 : 0);
   for (SolverBody *body = block.bodies, *end = body + block.count; body != end; ++body) {
-    body->shift = keep(begun, body->shift) + body->velocity * h;
-    body->turn = keep(begun, body->turn) + body->spin * h;
+    body->deltaPosition = keep(begun, body->deltaPosition) + body->linearVelocity * h;
+    body->deltaRotation = keep(begun, body->deltaRotation) + body->angularVelocity * h;
   }
 }
 
 void advanceVelocities(BodyBlock block) {
   for (SolverBody *body = block.bodies, *end = body + block.count; body != end; ++body) {
-    const Float4 velocity = body->velocity, spin = body->spin;
-    const Float4 warmVelocity = velocity - body->freeVelocity, warmSpin = spin - body->freeSpin;
+    const Float4 velocity = body->linearVelocity, spin = body->angularVelocity;
+    const Float4 warmVelocity = velocity - body->unconstrainedLinear,
+                 warmSpin = spin - body->unconstrainedAngular;
     accelerate(*body, velocity, spin);
-    body->velocity = body->freeVelocity + warmVelocity;
-    body->spin = body->freeSpin + warmSpin;
+    body->linearVelocity = body->unconstrainedLinear + warmVelocity;
+    body->angularVelocity = body->unconstrainedAngular + warmSpin;
   }
 }
 
@@ -338,16 +341,18 @@ void finishBodies(World& world, BodyBlock block, const Step& step, BlockPlan& pl
     quad.select(world.motions, motions);
     quad.select(world.masses, masses);
     const Mask4 flags = quad.flags(world);
-    const Mat3x4 factor = gatherMasses(quad.solver).factor;
+    const Mat3x4 factor = gatherInverseMasses(quad.solver).invInertiaRoot;
     const Vec4x4 center = gatherAt(masses, offsetof(BodyMass, center));
     const Float4 limit = spinLimit(center.w, step.dt);
-    const Vec3x4 velocity =
-        snapped(capped(gather<&SolverBody::velocity>(quad.solver).xyz(), splat(kMaxSpeed)), kLeastSpeed);
-    const Vec3x4 angular =
-        snapped(capped(rotate(factor, gather<&SolverBody::spin>(quad.solver).xyz()), limit), kLeastSpeed);
-    const Vec3x4 shift = capped(gather<&SolverBody::shift>(quad.solver).xyz(), splat(kMaxSpeed * step.dt));
+    const Vec3x4 velocity = snapped(
+        capped(gather<&SolverBody::linearVelocity>(quad.solver).xyz(), splat(kMaxSpeed)), kLeastSpeed);
+    const Vec3x4 angular = snapped(
+        capped(rotate(factor, gather<&SolverBody::angularVelocity>(quad.solver).xyz()), limit), kLeastSpeed);
+    const Vec3x4 shift =
+        capped(gather<&SolverBody::deltaPosition>(quad.solver).xyz(), splat(kMaxSpeed * step.dt));
     const Vec3x4 turn = snapped(
-        capped(rotate(factor, gather<&SolverBody::turn>(quad.solver).xyz()), limit * step.dt), 1e-12f);
+        capped(rotate(factor, gather<&SolverBody::deltaRotation>(quad.solver).xyz()), limit * step.dt),
+        1e-12f);
 
     const Vec4x4 before = gatherAt(poses, offsetof(BodyPose, rotation));
     const Vec4x4 after = turned(before, turn);

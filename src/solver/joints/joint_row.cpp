@@ -1,4 +1,5 @@
-#include "solver/joint_row.hpp"
+#include "solver/joints/joint_row.hpp"
+#include "solver/offsets.hpp"
 
 #include <cstddef>
 #include <initializer_list>
@@ -48,7 +49,7 @@ void loadSide(JointRow& row, int s, const World& world, Vec4x4& origin, Vec3x4& 
   side.arm = side.startArm = reach - rotate(axes, center.xyz());
   side.frame = side.startFrame = compose(rotation, local);
   for (size_t axis = 0; axis < 3; ++axis) {
-    gatherTo(local, row.bodies(s), offsetof(SolverBody, factor) + axis * sizeof(Float4));
+    gatherTo(local, row.bodies(s), offsetof(SolverBody, invInertiaRoot) + axis * sizeof(Float4));
     (&side.factor.x)[axis] = local.xyz();
     (&side.inverseMass.x)[axis] = local.w * load4(scales[0]);
   }
@@ -90,7 +91,8 @@ void loadJoints(JointRow& row, const World& world, const Step& step) {
   Vec3x4 reaches[2];
   for (int s = 0; s < 2; ++s) loadSide(row, s, world, origins[s], reaches[s]);
   row.gap = row.startGap = (origins[1].xyz() - origins[0].xyz()) + (reaches[1] - reaches[0]);
-  row.standIn.velocity = row.standIn.spin = row.standIn.freeVelocity = row.standIn.freeSpin = Float4{};
+  row.standIn.linearVelocity = row.standIn.angularVelocity = row.standIn.unconstrainedLinear =
+      row.standIn.unconstrainedAngular = Float4{};
   gatherTo(lanes, row.joints, offsetof(Joint, settings));
   const Mask4 types = bitsOf(lanes.x);
   row.holds[0] = types != static_cast<int>(JointType::Spring);
@@ -103,9 +105,9 @@ void loadJoints(JointRow& row, const World& world, const Step& step) {
   std::memcpy(row.impulses, &lanes, sizeof lanes);
   gatherTo(lanes, row.joints, kResults + 40);
   row.impulses[4] = lanes.y;
-  for (Float4& impulse : row.impulses) impulse *= step.warmth;
-  row.open.boundImpulse = keep(row.open.isUsed, lanes.z * step.warmth);
-  row.open.motorImpulse = keep(row.open.isUsed, lanes.w * step.warmth);
+  for (Float4& impulse : row.impulses) impulse *= step.warmStartScale;
+  row.open.boundImpulse = keep(row.open.isUsed, lanes.z * step.warmStartScale);
+  row.open.motorImpulse = keep(row.open.isUsed, lanes.w * step.warmStartScale);
   for (Float4& total : row.stepImpulses) total = Float4{};
 }
 

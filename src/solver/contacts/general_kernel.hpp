@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/contact_row.hpp"
+#include "solver/contacts/contact_row.hpp"
 
 namespace scree {
 
@@ -118,8 +118,8 @@ struct GeneralRow : ContactRow {
   template <bool Two>
   [[nodiscard]] SCREE_INLINE Motions<Two> load() const {
     Motions<Two> now;
-    now.template loadLinear<&SolverBody::velocity>(*this);
-    now.template loadAngular<&SolverBody::spin>(*this);
+    now.template loadLinear<&SolverBody::linearVelocity>(*this);
+    now.template loadAngular<&SolverBody::angularVelocity>(*this);
     return now;
   }
   template <bool Two>
@@ -132,8 +132,8 @@ struct GeneralRow : ContactRow {
   template <bool Two>
   SCREE_INLINE void follow(const Parts& parts, Float4 elapsed) const {
     Motions<Two> moved;
-    moved.template loadLinear<&SolverBody::shift>(*this);
-    moved.template loadAngular<&SolverBody::turn>(*this);
+    moved.template loadLinear<&SolverBody::deltaPosition>(*this);
+    moved.template loadAngular<&SolverBody::deltaRotation>(*this);
     const Float4 shift = dot(normal, moved.relative());
     SCREE_KEEP_LOOP
     for (int i = 0; i < parts.count; ++i) {

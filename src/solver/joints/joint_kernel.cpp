@@ -1,6 +1,6 @@
-#include "solver/joint_kernel.hpp"
+#include "solver/joints/joint_kernel.hpp"
 
-#include "solver/joint_row.hpp"
+#include "solver/joints/joint_row.hpp"
 
 namespace scree {
 namespace {
@@ -36,12 +36,13 @@ SCREE_INLINE void follow(JointRow& row) {
   SCREE_KEEP_LOOP
   for (int s = 0; s < 2; ++s) {
     JointSide& side = row.sides[s];
-    const Vec4x4 turn = rotationOf(rotate(side.factor, gather<&SolverBody::turn>(row.bodies(s)).xyz()));
+    const Vec4x4 turn =
+        rotationOf(rotate(side.factor, gather<&SolverBody::deltaRotation>(row.bodies(s)).xyz()));
     side.frame = compose(turn, side.startFrame);
     const Vec3x4 twice = cross(turn.xyz(), side.startArm + side.startArm);
     const Vec3x4 swing = twice * turn.w + cross(turn.xyz(), twice);
     side.arm = side.startArm + swing;
-    const Vec3x4 moved = gather<&SolverBody::shift>(row.bodies(s)).xyz() + swing;
+    const Vec3x4 moved = gather<&SolverBody::deltaPosition>(row.bodies(s)).xyz() + swing;
     gap = s == 0 ? gap - moved : gap + moved;
   }
   row.gap = gap;
@@ -114,16 +115,16 @@ void solve(JointRow& row, const Softness& softness, const Step& step) {
   SCREE_KEEP_LOOP
   for (int s = 0; s < 2; ++s) {
     const Vec3x4* levers = row.sides[s].levers;
-    const Vec3x4 spin = gather<&SolverBody::spin>(row.bodies(s)).xyz();
+    const Vec3x4 spin = gather<&SolverBody::angularVelocity>(row.bodies(s)).xyz();
     own[s][3] = dot(levers[3], spin);
     own[s][4] = dot(levers[4], spin);
-    const Vec3x4 velocity = gather<&SolverBody::velocity>(row.bodies(s)).xyz();
+    const Vec3x4 velocity = gather<&SolverBody::linearVelocity>(row.bodies(s)).xyz();
     own[s][0] = dot(levers[0], spin) + velocity.x;
     own[s][1] = dot(levers[1], spin) + velocity.y;
     own[s][2] = dot(levers[2], spin) + velocity.z;
     if (row.isOpen) own[s][kOpenLine] = dot(levers[kOpenLine], spin) + dot(row.open.direction, velocity);
   }
-  const Float4 share = splat(softness.share), rate = splat(softness.rate);
+  const Float4 share = splat(softness.massScale), rate = splat(softness.biasRate);
   Float4 eliminated[kRigidLines], changes[kRigidLines], openChange{};
   SCREE_UNROLL
   for (int i = 0; i < kRigidLines; ++i) {
@@ -152,12 +153,12 @@ void solve(JointRow& row, const Softness& softness, const Step& step) {
   if (row.isOpen) linear += row.open.direction * openChange;
   SCREE_KEEP_LOOP
   for (const JointSide& side : row.sides) {
-    addTo(side.targets, offsetof(SolverBody, velocity), linear * side.inverseMass);
+    addTo(side.targets, offsetof(SolverBody, linearVelocity), linear * side.inverseMass);
     const Vec3x4* levers = side.levers;
     Vec3x4 angular = levers[0] * added[0] + levers[1] * added[1] + levers[2] * added[2] +
                      levers[3] * added[3] + levers[4] * added[4];
     if (row.isOpen) angular += levers[kOpenLine] * openChange;
-    addTo(side.targets, offsetof(SolverBody, spin), angular * side.inertiaScale);
+    addTo(side.targets, offsetof(SolverBody, angularVelocity), angular * side.inertiaScale);
   }
 }
 
@@ -174,28 +175,28 @@ void solve(JointRow& row, const Softness& softness, const Step& step) {
 
 uint32_t jointRowBytes() { return sizeof(JointRow); }
 
-void prepareJoints(RowHeader& header, const World& world, const Step& step) {
+void prepareJoints(BatchHeader& header, const World& world, const Step& step) {
   auto& row = static_cast<JointRow&>(header);
   // The levers start at zero, so the whole of the last step's impulse is owed.
   loadJoints(row, world, step);
   linearise(row);
   const Vec3x4 linear = row.open.owed + Vec3x4{row.impulses[0], row.impulses[1], row.impulses[2]};
-  payOwed(row, &linear, offsetof(SolverBody, velocity), 1.0f);
+  payOwed(row, &linear, offsetof(SolverBody, linearVelocity), 1.0f);
 }
 
-void solveJoints(RowHeader& header, const Step& step) {
+void solveJoints(BatchHeader& header, const Step& step) {
   auto& row = static_cast<JointRow&>(header);
   if (row.isOpen) row.open.solvedPosition = row.open.position;
   solve(row, step.joint, step);
 }
 
-void relaxJoints(RowHeader& header, const Step& step) {
+void relaxJoints(BatchHeader& header, const Step& step) {
   auto& row = static_cast<JointRow&>(header);
   follow(row);
   linearise(row);
   // The next substep repeats this one's impulse, which must act through the levers as they are now.
   if (!step.isLastSubstep())
-    payOwed(row, row.isOpen ? &row.open.owed : nullptr, offsetof(SolverBody, freeVelocity), -1.0f);
+    payOwed(row, row.isOpen ? &row.open.owed : nullptr, offsetof(SolverBody, unconstrainedLinear), -1.0f);
   solve(row, {0.0f, 1.0f}, step);
   SCREE_UNROLL
   for (int i = 0; i < kRigidLines; ++i) row.stepImpulses[i] += row.impulses[i];

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "solver/state.hpp"
+#include "solver/batch.hpp"
 
 // The passes over a row of four joints. A side that is not awake has a body that stands still.
 namespace scree {
 
 [[nodiscard]] uint32_t jointRowBytes();
-void prepareJoints(RowHeader& row, const World& world, const Step& step);
-void solveJoints(RowHeader& row, const Step& step);
+void prepareJoints(BatchHeader& row, const World& world, const Step& step);
+void solveJoints(BatchHeader& row, const Step& step);
 /// The last substep's also stores the impulses, the angle and the load.
-void relaxJoints(RowHeader& row, const Step& step);
+void relaxJoints(BatchHeader& row, const Step& step);
 
 }  // namespace scree

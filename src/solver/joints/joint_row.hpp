@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/state.hpp"
+#include "solver/batch.hpp"
 
 // Every type of joint is the same six lines, solved together and exactly by an L D Lᵀ factorisation. A type
 // leaves out the lines that it does not need, so that any four joints can share a row.
@@ -51,7 +51,7 @@ struct OpenLine {
   Float4 boundImpulse, motorImpulse;
 };
 
-struct JointRow : RowHeader {
+struct JointRow : BatchHeader {
   /// Some lane uses the open line.
   bool isOpen;
   JointSide sides[2];

@@ -1,5 +1,5 @@
 #include "math/functions.hpp"
-#include "solver/joint_row.hpp"
+#include "solver/joints/joint_row.hpp"
 
 namespace scree {
 namespace {
@@ -55,7 +55,7 @@ Float4 solveOpenLine(JointRow& row, Float4 speed, const Float4* eliminated, cons
                      const Step& step) {
   OpenLine& line = row.open;
   for (int j = 0; j < kRigidLines; ++j) {
-    speed -= line.coupling[j] * (1.0f - softness.share) * row.impulses[j] + line.lower[j] * eliminated[j];
+    speed -= line.coupling[j] * (1.0f - softness.massScale) * row.impulses[j] + line.lower[j] * eliminated[j];
   }
   const Mask4 soft = line.springGive > 0.0f, pinned = line.min == line.max;
   // A spring looks one substep ahead from where the substep began, in both passes, or it would be damped
@@ -67,11 +67,11 @@ Float4 solveOpenLine(JointRow& row, Float4 speed, const Float4* eliminated, cons
   for (int i = 0; i < 2; ++i) {
     const Mask4 beyond = pinned | (i == 0 ? position < line.min : position > line.max);
     const Float4 rate =
-        select(soft, line.springRate, select(beyond, splat(softness.rate), splat(step.inverseH)));
+        select(soft, line.springRate, select(beyond, splat(softness.biasRate), splat(step.inverseH)));
     const Float4 room = (i == 0 ? line.min : line.max) - position, most = kMostStrain * position;
     targets[i] = rate * select(line.isSpring & beyond & ~soft, clampOf(room, -most, most), room);
     shares[i] = select(soft, keep(beyond, 1.0f / (1.0f + line.springGive * line.mass)),
-                       select(beyond, splat(softness.share), splat(1.0f)));
+                       select(beyond, splat(softness.massScale), splat(1.0f)));
   }
 
   // The motor asks for no speed that would pass a hard limit, since a strong one would win against its

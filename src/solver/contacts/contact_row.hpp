@@ -2,11 +2,11 @@
 
 #include <cstddef>
 
-#include "solver/state.hpp"
+#include "solver/batch.hpp"
 
 // What the two contact kernels share. The passes of each substep come in two forms: `Two` tells whether the
 // first side is dynamic too. If not, it only lends its surface velocity, which is the same all through the
-// step. What runs once a step asks `RowHeader::twoSided` instead, and is compiled once.
+// step. What runs once a step asks `BatchHeader::twoSided` instead, and is compiled once.
 namespace scree {
 
 /// One point, along the normal.
@@ -22,7 +22,7 @@ struct PointLine {
 };
 
 /// Its points follow it at once, and then what its kernel needs.
-struct ContactRow : RowHeader {
+struct ContactRow : BatchHeader {
   Vec3x4 normal;
   Float4 maxPush, friction;
 
@@ -36,8 +36,8 @@ struct Pass {
 
   SCREE_INLINE Pass(const Step& step, const Softness& softness)
       : inverseH(splat(step.inverseH)),
-        softRate(splat(softness.share * softness.rate)),
-        slack(splat(1.0f - softness.share)) {}
+        softRate(splat(softness.massScale * softness.biasRate)),
+        slack(splat(1.0f - softness.massScale)) {}
 };
 
 template <bool Two>
@@ -71,23 +71,23 @@ struct Motions {
   Vec3x4 linearB, angularB;
   Vec3x4 linearA, angularA;
 
-  template <Field Linear>
-  SCREE_INLINE void loadLinear(const RowHeader& row) {
+  template <SolverBodyField Linear>
+  SCREE_INLINE void loadLinear(const BatchHeader& row) {
     linearB = gather<Linear>(row.bodiesB).xyz();
     if constexpr (Two) linearA = gather<Linear>(row.bodiesA).xyz();
   }
-  template <Field Angular>
-  SCREE_INLINE void loadAngular(const RowHeader& row) {
+  template <SolverBodyField Angular>
+  SCREE_INLINE void loadAngular(const BatchHeader& row) {
     angularB = gather<Angular>(row.bodiesB).xyz();
     if constexpr (Two) angularA = gather<Angular>(row.bodiesA).xyz();
   }
-  SCREE_INLINE void storeVelocities(const RowHeader& row) const {
-    scatter<&SolverBody::velocity>(row.bodiesB, linearB);
-    if constexpr (Two) scatter<&SolverBody::velocity>(row.bodiesA, linearA);
+  SCREE_INLINE void storeVelocities(const BatchHeader& row) const {
+    scatter<&SolverBody::linearVelocity>(row.bodiesB, linearB);
+    if constexpr (Two) scatter<&SolverBody::linearVelocity>(row.bodiesA, linearA);
   }
-  SCREE_INLINE void storeSpins(const RowHeader& row) const {
-    scatter<&SolverBody::spin>(row.bodiesB, angularB);
-    if constexpr (Two) scatter<&SolverBody::spin>(row.bodiesA, angularA);
+  SCREE_INLINE void storeSpins(const BatchHeader& row) const {
+    scatter<&SolverBody::angularVelocity>(row.bodiesB, angularB);
+    if constexpr (Two) scatter<&SolverBody::angularVelocity>(row.bodiesA, angularA);
   }
   [[nodiscard]] SCREE_INLINE Vec3x4 relative() const {
     if constexpr (Two) return linearB - linearA;

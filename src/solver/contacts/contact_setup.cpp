@@ -1,7 +1,8 @@
-#include "solver/contact_setup.hpp"
+#include "solver/contacts/contact_setup.hpp"
+#include "solver/offsets.hpp"
 
-#include "solver/central_kernel.hpp"
-#include "solver/general_kernel.hpp"
+#include "solver/contacts/central_kernel.hpp"
+#include "solver/contacts/general_kernel.hpp"
 #include "solver/kernels.hpp"
 
 namespace scree {
@@ -28,13 +29,13 @@ struct Source {
   bool carried;
 };
 
-[[gnu::noinline]] void gatherCarriers(const RowHeader& row, const Step& step, Source& source) {
+[[gnu::noinline]] void gatherCarriers(const BatchHeader& row, const Step& step, Source& source) {
   Vec3 motions[4][2] = {};
   const void* lanes[4];
   SCREE_KEEP_LOOP
   for (int lane = 0; lane < 4; ++lane) {
     lanes[lane] = motions[lane];
-    const BodyMotion* motion = row.carriers[lane];
+    const BodyMotion* motion = row.kinematics[lane];
     if (motion == nullptr) continue;
     // The velocity half a step on, or cargo would leave a turntable along the tangent.
     const Vec3 swing = cross(motion->angularVelocity, row.manifolds[lane]->offset);
@@ -54,8 +55,8 @@ struct Source {
   SCREE_KEEP_LOOP
   for (int i = 0; i < count; ++i) {
     const Vec4x4 rows = transpose(changes[i].x, changes[i].y, changes[i].z, Float4{});
-    Float4 *a = &bodies[0]->velocity + i, *b = &bodies[1]->velocity + i, *c = &bodies[2]->velocity + i,
-           *d = &bodies[3]->velocity + i;
+    Float4 *a = &bodies[0]->linearVelocity + i, *b = &bodies[1]->linearVelocity + i,
+           *c = &bodies[2]->linearVelocity + i, *d = &bodies[3]->linearVelocity + i;
     const Vec4x4 sums{*a + rows.x, *b + rows.y, *c + rows.z, *d + rows.w};
     *a = sums.x;
     *b = sums.y;
@@ -79,14 +80,14 @@ SCREE_INLINE void prepareCentral(CentralRow& row, const Source& source, const Ve
   Vec3x4 velocity = Vec3x4{} - row.drift;
   Float4 inverseMass{}, levers{}, sign = splat(1.0f), reach = -dot(anchor, normal);
   SCREE_KEEP_LOOP
-  for (int s = 1; s >= (row.twoSided ? 0 : 1); --s) {
-    const Vec4x4 mass = gatherAt(row.bodies(s), offsetof(SolverBody, factor));
+  for (int s = 1; s >= (row.bothDynamic ? 0 : 1); --s) {
+    const Vec4x4 mass = gatherAt(row.bodies(s), offsetof(SolverBody, invInertiaRoot));
     const Float4 lever = mass.x * reach;
     (s == 1 ? row.b : row.a) = {mass.w, lever};
     inverseMass += mass.w;
     levers += lever * lever;
-    velocity += gather<&SolverBody::shift>(row.bodies(s)).xyz() * sign;
-    if (mayStick) velocity += cross(normal, gather<&SolverBody::turn>(row.bodies(s)).xyz() * lever);
+    velocity += gather<&SolverBody::deltaPosition>(row.bodies(s)).xyz() * sign;
+    if (mayStick) velocity += cross(normal, gather<&SolverBody::deltaRotation>(row.bodies(s)).xyz() * lever);
     const Vec3x4 changes[2] = {impulse * (mass.w * sign), axis * lever};
     warmStart(row.bodies(s), changes, laneBits(lever != 0.0f) != 0 ? 2 : 1);
     reach = dot(anchor + source.offset, normal);
@@ -111,10 +112,10 @@ SCREE_INLINE Float4 addSide(GeneralRow& row, int s, const Source& source, const 
   const GeneralRow::Parts parts(row);
   GeneralRow::Side& side = s == 1 ? parts.b : parts.a;
   const Float4 sign = splat(s == 1 ? 1.0f : -1.0f);
-  const Masses masses = gatherMasses(row.bodies(s));
+  const InverseMasses masses = gatherInverseMasses(row.bodies(s));
   side.inverseMass = masses.inverseMass;
-  const Vec3x4 velocity = gather<&SolverBody::shift>(row.bodies(s)).xyz();
-  const Vec3x4 spin = gather<&SolverBody::turn>(row.bodies(s)).xyz();
+  const Vec3x4 velocity = gather<&SolverBody::deltaPosition>(row.bodies(s)).xyz();
+  const Vec3x4 spin = gather<&SolverBody::deltaRotation>(row.bodies(s)).xyz();
   Vec3x4 angular{}, swing{};
   Float4 linearShare{}, linearSpeed{};
   SCREE_KEEP_LOOP
@@ -126,7 +127,7 @@ SCREE_INLINE Float4 addSide(GeneralRow& row, int s, const Source& source, const 
       linearSpeed = dot(line.direction, velocity);
       if (s == 0) swing = cross(source.offset, line.direction);
     }
-    const Vec3x4 lever = side.levers[i] = unrotate(masses.factor, line.moment + swing);
+    const Vec3x4 lever = side.levers[i] = unrotate(masses.invInertiaRoot, line.moment + swing);
     line.inverseMass += linearShare + dot(lever, lever);
     line.speed += (linearSpeed + dot(lever, spin)) * sign;
     angular += lever * line.impulse;
@@ -176,9 +177,9 @@ SCREE_INLINE void prepareGeneral(GeneralRow& row, const Source& source, const Ve
   Float4 coupling{};
   friction.linearShare = Float4{};
   SCREE_KEEP_LOOP
-  for (int s = 1; s >= (row.twoSided ? 0 : 1); --s) coupling += addSide(row, s, source, impulse, lines);
+  for (int s = 1; s >= (row.bothDynamic ? 0 : 1); --s) coupling += addSide(row, s, source, impulse, lines);
   SCREE_KEEP_LOOP
-  for (int i = 0; i < (row.twoSided ? 0 : kFirst + parts.count); ++i) {
+  for (int i = 0; i < (row.bothDynamic ? 0 : kFirst + parts.count); ++i) {
     Line& line = lines[i];
     parts.drifts[i] = source.carried
                           ? dot(line.direction, source.carrierVelocity) + dot(line.moment, source.carrierSpin)
@@ -194,7 +195,7 @@ SCREE_INLINE void prepareGeneral(GeneralRow& row, const Source& source, const Ve
     point.mass = keep(source.counts > i, reciprocalOrZero(lines[kFirst + i].inverseMass));
     point.approach = -lines[kFirst + i].speed;
     point.distance = keep(source.counts > 1, sqrtOf(dot(spoke, spoke)));
-    const Mask4 sunk = point.separation < (row.twoSided ? -kHuge : -2.0f * kSlop);
+    const Mask4 sunk = point.separation < (row.bothDynamic ? -kHuge : -2.0f * kSlop);
     impacts += (source.counts > i) & ((point.approach > kBounceThreshold) | sunk);
   }
   if (laneBits(impacts < -1) != 0) row.rounds = kImpactRounds;
@@ -249,10 +250,10 @@ void prepareContacts(ContactRow& row, const Step& step) {
   source.staticFriction = material.y;
   source.offset = gatherAt(row.manifolds, offsetof(Manifold, offset)).xyz();
   const Vec4x4 held = gatherAt(row.manifolds, offsetof(Manifold, frictionImpulse));
-  source.heldFriction = {held.x * step.warmth, held.y * step.warmth, held.z * step.warmth,
-                         held.w * step.warmth};
-  source.carried = !row.twoSided && (row.carriers[0] != nullptr || row.carriers[1] != nullptr ||
-                                     row.carriers[2] != nullptr || row.carriers[3] != nullptr);
+  source.heldFriction = {held.x * step.warmStartScale, held.y * step.warmStartScale,
+                         held.z * step.warmStartScale, held.w * step.warmStartScale};
+  source.carried = !row.bothDynamic && (row.kinematics[0] != nullptr || row.kinematics[1] != nullptr ||
+                                        row.kinematics[2] != nullptr || row.kinematics[3] != nullptr);
   if (source.carried) gatherCarriers(row, step, source);
 
   Vec3x4 anchors[kMaxPoints];
@@ -266,7 +267,7 @@ void prepareContacts(ContactRow& row, const Step& step) {
     point.separation = point.startSeparation = keep(present, found.w);
     point.impulse = keep(present, Float4{manifolds[0]->impulses[i], manifolds[1]->impulses[i],
                                          manifolds[2]->impulses[i], manifolds[3]->impulses[i]} *
-                                      step.warmth);
+                                      step.warmStartScale);
     point.stepImpulse = Float4{};
     point.maxImpulse = splat(kHuge);
   } while (++i < row.kernel);
@@ -309,8 +310,9 @@ void bounceContacts(ContactRow& row, const Step& step) {
   // The acceleration that closes the gap, which added to the speed of the impact on the way.
   Float4 pull{};
   SCREE_KEEP_LOOP
-  for (int s = row.twoSided ? 0 : 1; s < 2; ++s) {
-    gatherRows(reinterpret_cast<const void* const*>(row.bodies(s)), offsetof(SolverBody, push), lanes);
+  for (int s = row.bothDynamic ? 0 : 1; s < 2; ++s) {
+    gatherRows(reinterpret_cast<const void* const*>(row.bodies(s)), offsetof(SolverBody, externalLinear),
+               lanes);
     pull += dot(row.normal, lanes.xyz()) * (s == 0 ? step.inverseH : -step.inverseH);
   }
   gatherRows(reinterpret_cast<const void* const*>(row.manifolds), offsetof(Manifold, friction), lanes);
@@ -331,9 +333,9 @@ void bounceContacts(ContactRow& row, const Step& step) {
   row.maxPush = splat(kHuge);
   if (row.rounds > 1) row.rounds *= 2;
   Step rigid = step;
-  rigid.general = rigid.central = rigid.support = {1.0f, 1.0f};
-  const Rows alone{reinterpret_cast<Float4*>(&row), reinterpret_cast<Float4*>(&row) + row.size};
-  (row.twoSided ? solveRows<true> : solveRows<false>)(alone, rigid);
+  rigid.general = rigid.central = rigid.staticContact = {1.0f, 1.0f};
+  const Batches alone{reinterpret_cast<Float4*>(&row), reinterpret_cast<Float4*>(&row) + row.size};
+  (row.bothDynamic ? solveRows<true> : solveRows<false>)(alone, rigid);
   SCREE_KEEP_LOOP
   for (int i = 0; i < row.pointCount(); ++i) {
     storeLanes(row, offsetof(Manifold, stepImpulses) + i * sizeof(float),

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "math/gather.hpp"
+
+namespace scree {
+
+/// An awake body during one step, in three cache lines. The passes over contacts touch only the first.
+///
+/// Every angular quantity here is scaled by the root of the inertia. With the world's inverse inertia written
+/// as I⁻¹ = L Lᵀ, the solver holds u, where ω = L u. The angular Jacobian r × n of a constraint row then
+/// becomes the one vector j = Lᵀ (r × n), which does three jobs:
+///
+///   the row's speed gains j · u      an impulse λ adds λ j to u      the row's inverse mass gains j · j
+///
+/// A kinematic body has L = 1, and no constraint writes to it.
+struct SolverBody {
+  Float4 linearVelocity, angularVelocity;
+  /// Since the step began. Until positions first advance, these hold the velocities that the step began
+  /// with: see `kStartLinearVelocity`.
+  Float4 deltaPosition, deltaRotation;
+
+  /// The velocities of this substep before any constraint acted. What the constraints have added by its end
+  /// is their whole impulse, so adding that difference again warm starts the next substep with no pass over
+  /// them.
+  Float4 unconstrainedLinear, unconstrainedAngular;
+  /// What gravity, forces and torques add to the velocities in one substep. The fourth number is the factor
+  /// that damping applies in one substep.
+  Float4 externalLinear, externalAngular;
+
+  /// The columns of L. The fourth number of each is the inverse mass along that world axis.
+  Float4 invInertiaRoot[3];
+  Float4 padding;
+};
+
+/// Where constraints that are being prepared find the velocities that the step began with.
+inline constexpr auto kStartLinearVelocity = &SolverBody::deltaPosition;
+inline constexpr auto kStartAngularVelocity = &SolverBody::deltaRotation;
+
+using SolverBodyField = Float4 SolverBody::*;
+
+/// Of four bodies.
+struct InverseMasses {
+  Mat3x4 invInertiaRoot;
+  /// By world axis.
+  Vec3x4 inverseMass;
+};
+
+SCREE_INLINE InverseMasses gatherInverseMasses(SolverBody* const (&bodies)[4]) {
+  const Vec4x4 x = gatherFrom(bodies, [](const SolverBody& body) { return &body.invInertiaRoot[0]; });
+  const Vec4x4 y = gatherFrom(bodies, [](const SolverBody& body) { return &body.invInertiaRoot[1]; });
+  const Vec4x4 z = gatherFrom(bodies, [](const SolverBody& body) { return &body.invInertiaRoot[2]; });
+  return {{x.xyz(), y.xyz(), z.xyz()}, {x.w, y.w, z.w}};
+}
+
+}  // namespace scree
