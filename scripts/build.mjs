@@ -1,6 +1,7 @@
 // Builds the package into dist/, doing only what has changed.
-//   node scripts/build.mjs [js] [types] [threads] [single] [--profile] [--out FOLDER]
+//   node scripts/build.mjs [js] [types] [threads] [single] [--profile] [--quick] [--out FOLDER]
 // With no part named it builds them all. --profile keeps function names in the wasm.
+// --quick does too, and skips the optimiser of the link, which takes most of a build's time.
 import { readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -12,7 +13,7 @@ import { findToolchain } from "./lib/toolchain.mjs";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { profile: { type: "boolean" }, out: { type: "string" } },
+  options: { profile: { type: "boolean" }, quick: { type: "boolean" }, out: { type: "string" } },
 });
 const dist = join(root, "dist");
 const destination = resolve(values.out ?? dist);

@@ -2,23 +2,22 @@
 file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
 add_executable(scree ${core_sources} ${binding_sources})
 target_compile_definitions(scree PRIVATE NDEBUG EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
-target_compile_options(scree PRIVATE -Oz -msimd128 -fno-exceptions -fno-rtti -fno-threadsafe-statics)
-
-foreach(path IN LISTS hot_paths)
-  file(GLOB hot_sources LIST_DIRECTORIES OFF ${path} ${path}/*.cpp)
-  # Outside the solver, unrolling and vectorising add 3 KB to the download and gain about 1%.
-  set(level -O2 -fno-unroll-loops -fno-vectorize -fno-slp-vectorize)
-  if(path MATCHES "^src/solver")
-    set(level -O3)
-  endif()
-  set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "${level}")
+# Outside the solver, unrolling and vectorising add 3 KB to the download and gain about 1%.
+target_compile_options(scree PRIVATE -O2 -msimd128 -fno-exceptions -fno-rtti -fno-threadsafe-statics)
+set_source_files_properties(${core_sources}
+  PROPERTIES COMPILE_OPTIONS "-fno-unroll-loops;-fno-vectorize;-fno-slp-vectorize")
+file(GLOB_RECURSE solver_sources src/solver/*.cpp)
+set_source_files_properties(${solver_sources} PROPERTIES COMPILE_OPTIONS -O3)
+foreach(path IN LISTS cold_paths)
+  file(GLOB cold_sources LIST_DIRECTORIES OFF ${path} ${path}/*.cpp)
+  set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -Oz)
 endforeach()
 
 set(library ${PROJECT_SOURCE_DIR}/bindings/library.js)
 set(prelude ${PROJECT_SOURCE_DIR}/bindings/prelude.js)
 set_target_properties(scree PROPERTIES LINK_DEPENDS "${library};${prelude}")
 target_link_options(scree PRIVATE
-  -O3 -msimd128 -fno-exceptions -fno-rtti -lembind --no-entry
+  $<IF:$<BOOL:${SCREE_QUICK}>,-O1,-O3> -msimd128 -fno-exceptions -fno-rtti -lembind --no-entry
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0
   # Together: fast calls, and no eval for a content security policy to block.
   -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
@@ -27,15 +26,10 @@ target_link_options(scree PRIVATE
   -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=2MB -sMAXIMUM_MEMORY=2GB
   -sMALLOC=emmalloc -sSTACK_SIZE=256KB
   --js-library=${library} --pre-js=${prelude}
-  # See bindings/libc.cpp.
-  -Wl,--wrap=siprintf,--wrap=_emscripten_thread_mailbox_init,--wrap=__wait
 )
 
-if(SCREE_PROFILE)
+if(SCREE_PROFILE OR SCREE_QUICK)
   target_link_options(scree PRIVATE --profiling-funcs)
-else()
-  add_custom_command(TARGET scree POST_BUILD
-    COMMAND node ${PROJECT_SOURCE_DIR}/scripts/reorder.mjs $<TARGET_FILE_DIR:scree>/$<TARGET_FILE_BASE_NAME:scree>.wasm)
 endif()
 
 if(SCREE_THREADS)

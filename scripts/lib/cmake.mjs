@@ -14,16 +14,17 @@ import { toolchainProgram } from "./toolchain.mjs";
 /**
  * @param {Toolchain} toolchain
  * @param {"threads" | "single"} variant
- * @param {{ profile?: boolean }} [options]
+ * @param {{ profile?: boolean, quick?: boolean }} [options]
  * @returns {Build}
  */
-export function wasmBuild(toolchain, variant, { profile = false } = {}) {
+export function wasmBuild(toolchain, variant, { profile = false, quick = false } = {}) {
   return {
     folder: join(root, "build", `wasm-${variant}`),
     settings: {
       CMAKE_TOOLCHAIN_FILE: join(toolchain.emscripten, "cmake/Modules/Platform/Emscripten.cmake"),
       SCREE_THREADS: variant === "threads" ? "ON" : "OFF",
       SCREE_PROFILE: profile ? "ON" : "OFF",
+      SCREE_QUICK: quick ? "ON" : "OFF",
     },
     environment: toolchain.environment,
   };

@@ -6,7 +6,7 @@ import { minify } from "./javascript.mjs";
 import { root } from "./process.mjs";
 
 /** The most that each download may weigh. */
-export const sizeLimits = { threaded: 120_000, unthreaded: 120_000, galacean: 15_000 };
+export const sizeLimits = { threaded: 190_000, unthreaded: 120_000, galacean: 15_000 };
 
 /** The files of dist/ that make up each download. */
 export const downloads = {

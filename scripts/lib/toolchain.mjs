@@ -21,7 +21,7 @@ const noSuchPackage = /PackagesNotFoundError|nothing provides|does not exist \(p
  * @property {string} description Where it came from.
  * @property {string} emscripten The folder of emcc.
  * @property {string} [programs] A folder to look in before the PATH.
- * @property {string} [headers] A folder with glm/ and doctest/; without it CMake downloads them.
+ * @property {string} [headers] A folder with doctest/; without it CMake downloads that.
  * @property {NodeJS.ProcessEnv} environment For Emscripten alone: it may put another Node on the PATH.
  */
 

@@ -1,23 +1,9 @@
 #pragma once
 
-#include <glm/ext/matrix_float3x3.hpp>
-#include <glm/ext/quaternion_float.hpp>
-#include <glm/ext/vector_float3.hpp>
-#include <glm/ext/vector_int3.hpp>
-
 #include "core/constants.hpp"
-
-/// For small functions that hot loops need inlined even in files optimised for size.
-#define SCREE_INLINE [[gnu::always_inline]] inline
+#include "math/types.hpp"
 
 namespace scree {
-
-using Vec3 = glm::vec3;
-using Cell = glm::ivec3;
-/// Stored x, y, z, w, but constructed from w, x, y, z.
-using Quat = glm::quat;
-/// Column-major: `m[i]` is the image of axis i.
-using Mat3 = glm::mat3;
 
 inline constexpr Vec3 kZero{0.0f, 0.0f, 0.0f};
 inline constexpr Vec3 kUp{0.0f, 1.0f, 0.0f};
@@ -44,11 +30,6 @@ SCREE_INLINE Vec3 clampOf(const Vec3& v, const Vec3& low, const Vec3& high) {
 SCREE_INLINE Vec3 absOf(const Vec3& v) { return {absOf(v.x), absOf(v.y), absOf(v.z)}; }
 SCREE_INLINE float smallest(const Vec3& v) { return minOf(minOf(v.x, v.y), v.z); }
 SCREE_INLINE float largest(const Vec3& v) { return maxOf(maxOf(v.x, v.y), v.z); }
-/// Component `axis`, without the branches of GLM's subscript.
-SCREE_INLINE float& at(Vec3& v, int axis) { return (&v.x)[axis]; }
-SCREE_INLINE float at(const Vec3& v, int axis) { return (&v.x)[axis]; }
-SCREE_INLINE int& at(Cell& v, int axis) { return (&v.x)[axis]; }
-SCREE_INLINE int at(const Cell& v, int axis) { return (&v.x)[axis]; }
 SCREE_INLINE Vec3 alongAxis(int axis, float size) {
   return {axis == 0 ? size : 0.0f, axis == 1 ? size : 0.0f, axis == 2 ? size : 0.0f};
 }
@@ -76,8 +57,9 @@ inline Vec3 rotate(const Quat& q, const Vec3& v) {
 }
 SCREE_INLINE Quat inverted(const Quat& q) { return {q.w, -q.x, -q.y, -q.z}; }
 inline Vec3 unrotate(const Quat& q, const Vec3& v) { return rotate(inverted(q), v); }
+SCREE_INLINE float dot(const Quat& p, const Quat& q) { return p.x * q.x + p.y * q.y + p.z * q.z + p.w * q.w; }
 inline Quat normalized(const Quat& q) {
-  const float scale = 1.0f / sqrtOf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+  const float scale = 1.0f / sqrtOf(dot(q, q));
   return {q.w * scale, q.x * scale, q.y * scale, q.z * scale};
 }
 SCREE_INLINE bool isUnrotated(const Quat& q) { return q.x == 0.0f && q.y == 0.0f && q.z == 0.0f; }

@@ -30,7 +30,7 @@ const char* validateBody(const World& world, uint32_t body) {
   const BodyState& state = world.states[body];
   const BodyPose& pose = world.poses[body];
   const BodyMotion& motion = world.motions[body];
-  if (!isFinite(pose.position) || !(absOf(glm::dot(pose.rotation, pose.rotation) - 1.0f) < 1e-3f))
+  if (!isFinite(pose.position) || !(absOf(dot(pose.rotation, pose.rotation) - 1.0f) < 1e-3f))
     return "a pose is unsound";
   if (!isFinite(motion.linearVelocity) || !isFinite(motion.angularVelocity))
     return "a velocity is not finite";

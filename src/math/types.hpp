@@ -1,0 +1,109 @@
+#pragma once
+
+/// For small functions that hot loops need inlined even in files optimised for size.
+#define SCREE_INLINE [[gnu::always_inline]] inline
+
+// Vectors, quaternions and matrices, with their operators. As with a float, one that is not given a value has
+// none. The order of the operations here is part of what makes results the same on every machine.
+namespace scree {
+
+/// Its operators work on each component.
+template <class T>
+struct Vector3 {
+  T x, y, z;
+
+  Vector3() = default;
+  SCREE_INLINE constexpr Vector3(T x, T y, T z) : x(x), y(y), z(z) {}
+  SCREE_INLINE constexpr explicit Vector3(T all) : x(all), y(all), z(all) {}
+  template <class U>
+  SCREE_INLINE constexpr explicit Vector3(const Vector3<U>& v)
+      : x(static_cast<T>(v.x)), y(static_cast<T>(v.y)), z(static_cast<T>(v.z)) {}
+
+  using V = Vector3;
+  SCREE_INLINE friend constexpr V operator+(const V& a, const V& b) {
+    return {a.x + b.x, a.y + b.y, a.z + b.z};
+  }
+  SCREE_INLINE friend constexpr V operator-(const V& a, const V& b) {
+    return {a.x - b.x, a.y - b.y, a.z - b.z};
+  }
+  SCREE_INLINE friend constexpr V operator*(const V& a, const V& b) {
+    return {a.x * b.x, a.y * b.y, a.z * b.z};
+  }
+  SCREE_INLINE friend constexpr V operator/(const V& a, const V& b) {
+    return {a.x / b.x, a.y / b.y, a.z / b.z};
+  }
+  SCREE_INLINE friend constexpr V operator+(const V& a, T b) { return a + V(b); }
+  SCREE_INLINE friend constexpr V operator-(const V& a, T b) { return a - V(b); }
+  SCREE_INLINE friend constexpr V operator*(const V& a, T b) { return a * V(b); }
+  SCREE_INLINE friend constexpr V operator/(const V& a, T b) { return a / V(b); }
+  SCREE_INLINE friend constexpr V operator+(T a, const V& b) { return V(a) + b; }
+  SCREE_INLINE friend constexpr V operator-(T a, const V& b) { return V(a) - b; }
+  SCREE_INLINE friend constexpr V operator*(T a, const V& b) { return V(a) * b; }
+  SCREE_INLINE friend constexpr V operator/(T a, const V& b) { return V(a) / b; }
+  /// Subtracts from zero, so that no component becomes -0.
+  SCREE_INLINE friend constexpr V operator-(const V& a) { return V(0) - a; }
+  SCREE_INLINE friend constexpr bool operator==(const V& a, const V& b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+  }
+
+  SCREE_INLINE constexpr V& operator+=(const V& b) { return *this = *this + b; }
+  SCREE_INLINE constexpr V& operator-=(const V& b) { return *this = *this - b; }
+  SCREE_INLINE constexpr V& operator*=(const V& b) { return *this = *this * b; }
+  SCREE_INLINE constexpr V& operator/=(const V& b) { return *this = *this / b; }
+  SCREE_INLINE constexpr V& operator+=(T b) { return *this = *this + b; }
+  SCREE_INLINE constexpr V& operator-=(T b) { return *this = *this - b; }
+  SCREE_INLINE constexpr V& operator*=(T b) { return *this = *this * b; }
+  SCREE_INLINE constexpr V& operator/=(T b) { return *this = *this / b; }
+};
+
+using Vec3 = Vector3<float>;
+using Cell = Vector3<int>;
+
+/// Component `axis`, by its address and so with no branch.
+template <class T>
+SCREE_INLINE T& at(Vector3<T>& v, int axis) {
+  return *reinterpret_cast<T*>(reinterpret_cast<char*>(&v) + axis * sizeof(T));
+}
+template <class T>
+SCREE_INLINE T at(const Vector3<T>& v, int axis) {
+  return *reinterpret_cast<const T*>(reinterpret_cast<const char*>(&v) + axis * sizeof(T));
+}
+
+/// Stored x, y, z, w, but constructed from w, x, y, z.
+struct Quat {
+  float x, y, z, w;
+
+  Quat() = default;
+  SCREE_INLINE constexpr Quat(float w, float x, float y, float z) : x(x), y(y), z(z), w(w) {}
+
+  /// The rotation `q`, then `p`.
+  friend constexpr Quat operator*(const Quat& p, const Quat& q) {
+    return {p.w * q.w - p.x * q.x - p.y * q.y - p.z * q.z, p.w * q.x + p.x * q.w + p.y * q.z - p.z * q.y,
+            p.w * q.y + p.y * q.w + p.z * q.x - p.x * q.z, p.w * q.z + p.z * q.w + p.x * q.y - p.y * q.x};
+  }
+  SCREE_INLINE friend constexpr Quat operator*(const Quat& q, float s) {
+    return {q.w * s, q.x * s, q.y * s, q.z * s};
+  }
+  SCREE_INLINE friend constexpr Quat operator+(const Quat& p, const Quat& q) {
+    return {p.w + q.w, p.x + q.x, p.y + q.y, p.z + q.z};
+  }
+  SCREE_INLINE friend constexpr Quat operator-(const Quat& q) { return {-q.w, -q.x, -q.y, -q.z}; }
+  SCREE_INLINE friend constexpr bool operator==(const Quat& p, const Quat& q) {
+    return p.x == q.x && p.y == q.y && p.z == q.z && p.w == q.w;
+  }
+};
+
+/// Column-major: `m[i]` is the image of axis i.
+struct Mat3 {
+  Vec3 columns[3];
+
+  Mat3() = default;
+  SCREE_INLINE constexpr Mat3(const Vec3& x, const Vec3& y, const Vec3& z) : columns{x, y, z} {}
+  SCREE_INLINE constexpr explicit Mat3(float diagonal)
+      : columns{{diagonal, 0.0f, 0.0f}, {0.0f, diagonal, 0.0f}, {0.0f, 0.0f, diagonal}} {}
+
+  SCREE_INLINE constexpr Vec3& operator[](int axis) { return columns[axis]; }
+  SCREE_INLINE constexpr const Vec3& operator[](int axis) const { return columns[axis]; }
+};
+
+}  // namespace scree
