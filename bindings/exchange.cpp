@@ -20,13 +20,13 @@ const void* find(Scene& scene, Part part, uint32_t index) {
     case Part::Motions:
       return &world.motions;
     case Part::Moved:
-      return &scene.moved;
+      return &scene.world.moved;
     case Part::Events:
       return &world.events;
     case Part::EventPoints:
       return &world.eventPoints;
     case Part::EventCount:
-      return &scene.eventCount;
+      return &scene.world.eventCount;
     case Part::SceneSettings:
       return &world.settings;
     case Part::Stats:

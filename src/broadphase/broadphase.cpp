@@ -3,27 +3,27 @@
 namespace scree {
 namespace {
 
-int treeOf(Filing filing) { return filing == Filing::Moving ? 1 : 0; }
+int treeOf(ProxyType type) { return type == ProxyType::Moving ? 1 : 0; }
 
 }  // namespace
 
-bool BroadPhase::reserve(Filing filing, uint32_t extra) {
-  return filing == Filing::Plane ? planes.reserveMore(extra)
-                                 : trees[treeOf(filing)].reserve(extra, proxies.capacity());
+bool BroadPhase::reserve(ProxyType type, uint32_t extra) {
+  return type == ProxyType::Plane ? planes.reserveMore(extra)
+                                  : trees[treeOf(type)].reserve(extra, proxies.capacity());
 }
 
-void BroadPhase::add(uint32_t shape, Filing filing, uint32_t layer, const Aabb& bounds) {
+void BroadPhase::add(uint32_t shape, ProxyType type, uint32_t layer, const Aabb& bounds) {
   Proxy& proxy = proxies[shape];
   proxy.min = bounds.min;
   proxy.max = bounds.max;
-  proxy.filing = filing;
+  proxy.type = type;
   proxy.layer = static_cast<uint8_t>(layer);
-  search(shape);
-  if (filing == Filing::Plane) {
+  bufferMove(shape);
+  if (type == ProxyType::Plane) {
     planes.push(shape);
     return;
   }
-  const int tree = treeOf(filing);
+  const int tree = treeOf(type);
   trees[tree].insert(shape, bounds);
   ++layerCounts[tree][layer];
   layers[tree] |= 1u << layer;
@@ -31,41 +31,41 @@ void BroadPhase::add(uint32_t shape, Filing filing, uint32_t layer, const Aabb& 
 
 void BroadPhase::remove(uint32_t shape) {
   Proxy& proxy = proxies[shape];
-  if (proxy.filing == Filing::Plane) {
+  if (proxy.type == ProxyType::Plane) {
     uint32_t index = 0;
     while (planes[index] != shape) ++index;
     planes[index] = planes.back();
     planes.pop();
-  } else if (proxy.filing != Filing::None) {
-    const int tree = treeOf(proxy.filing);
+  } else if (proxy.type != ProxyType::None) {
+    const int tree = treeOf(proxy.type);
     trees[tree].remove(shape);
     if (--layerCounts[tree][proxy.layer] == 0) layers[tree] &= ~(1u << proxy.layer);
   }
-  proxy.filing = Filing::None;
+  proxy.type = ProxyType::None;
 }
 
 void BroadPhase::moved(uint32_t shape) {
   Proxy& proxy = proxies[shape];
-  if (proxy.filing == Filing::Static) trees[0].move(shape, proxy.bounds());
-  if (proxy.filing == Filing::Moving && !proxy.lagging) {
-    laggards.push(shape);
-    proxy.lagging = true;
+  if (proxy.type == ProxyType::Static) trees[0].move(shape, proxy.bounds());
+  if (proxy.type == ProxyType::Moving && !proxy.refitPending) {
+    pendingRefits.push(shape);
+    proxy.refitPending = true;
   }
-  search(shape);
+  bufferMove(shape);
 }
 
-void BroadPhase::catchUp() {
-  for (const uint32_t shape : laggards) {
+void BroadPhase::applyRefits() {
+  for (const uint32_t shape : pendingRefits) {
     Proxy& proxy = proxies[shape];
-    proxy.lagging = false;
-    if (proxy.filing == Filing::Moving) trees[1].move(shape, proxy.bounds());
+    proxy.refitPending = false;
+    if (proxy.type == ProxyType::Moving) trees[1].move(shape, proxy.bounds());
   }
-  laggards.clear();
+  pendingRefits.clear();
 }
 
-void BroadPhase::search(uint32_t shape) {
-  if (!proxies[shape].searching) searchers.push(shape);
-  proxies[shape].searching = true;
+void BroadPhase::bufferMove(uint32_t shape) {
+  if (!proxies[shape].inMoveBuffer) moveBuffer.push(shape);
+  proxies[shape].inMoveBuffer = true;
 }
 
 }  // namespace scree

@@ -3,7 +3,7 @@
 namespace scree {
 
 bool PairSet::reserveMore(uint32_t extra) {
-  const uint32_t wanted = 2 * (count + extra);
+  const uint32_t total = saturatingSum(count, extra), wanted = saturatingSum(total, total);
   if (wanted <= keys.size()) return true;
   Array<uint64_t> old;
   if (!old.reserve(wanted)) return false;

@@ -362,7 +362,7 @@ uint32_t moveCharacter(World& world, Character& character, const Vec3& displacem
   const bool onDynamic = walk.grounded() && around.isDynamic(walk.ground.shape);
   walkTo(world, character.body, clampOf(world.poses[character.body].position + walk.position, -edge, edge),
          onDynamic ? walk.ground.id : 0);
-  uint16_t& flags = world.states[character.body].flags;
+  uint16_t& flags = world.headers[character.body].flags;
   if (settings.pushesBodies == 0 && (flags & kBodyWalks) != 0) {
     // As if it had been here all along, so that it has no speed to push with.
     flags |= kBodyPlaced;

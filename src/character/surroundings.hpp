@@ -28,7 +28,7 @@ class Surroundings {
   [[nodiscard]] const Geometry& hullFor(const Solid& solid, const Vec3& position, Transform& pose) const;
 
   [[nodiscard]] bool isDynamic(uint32_t shape) const {
-    return world.states[world.placements[shape].body].type == BodyType::Dynamic;
+    return world.headers[world.placements[shape].body].type == BodyType::Dynamic;
   }
 
   const World& world;

@@ -9,6 +9,9 @@
 
 namespace scree {
 
+/// For counts to reserve: a sum that would wrap around is more than any array can hold.
+constexpr uint32_t saturatingSum(uint32_t a, uint32_t b) { return a + b < a ? UINT32_MAX : a + b; }
+
 /// The untyped part of `Array`, so that growth is compiled once.
 struct ArrayStorage {
   void* items = nullptr;
@@ -36,7 +39,7 @@ class Array {
   [[nodiscard]] bool reserve(uint32_t capacity) {
     return capacity <= storage.capacity || storage.grow(capacity, sizeof(T));
   }
-  [[nodiscard]] bool reserveMore(uint32_t extra = 1) { return reserve(storage.count + extra); }
+  [[nodiscard]] bool reserveMore(uint32_t extra = 1) { return reserve(saturatingSum(storage.count, extra)); }
   /// Into reserved room.
   T& push(const T& item) {
     assert(storage.count < storage.capacity);
@@ -103,7 +106,7 @@ class Slots {
   template <class... T>
   [[nodiscard]] bool reserve(uint32_t extra, Array<T>&... arrays) {
     if (extra <= freed.size()) return true;
-    const uint32_t wanted = used + extra - freed.size();
+    const uint32_t wanted = saturatingSum(used, extra - freed.size());
     return freed.reserve(wanted) && (arrays.reserve(wanted) && ...);
   }
   /// The item at the index is for the caller to fill.

@@ -33,7 +33,7 @@ void velocityChanged(World& world, uint32_t body, const Vec3& velocity) {
 }
 
 void endSteering(World& world, uint32_t body) {
-  uint16_t& flags = world.states[body].flags;
+  uint16_t& flags = world.headers[body].flags;
   if ((flags & kSteered) != 0) world.motions[body] = {};
   flags &= ~(kSteered | kHasTarget);
 }
@@ -52,26 +52,27 @@ void dropLockedVelocity(World& world, uint32_t body) {
 
 uint32_t addBody(World& world, const BodySettings& settings, const Transform& pose) {
   const uint32_t bound = world.bodySlots.bound(), room = world.bodySlots.liveCount() + 1;
-  if (room > kMaxBodies ||
-      !world.bodySlots.reserve(1, world.poses, world.previousPoses, world.motions, world.masses, world.states,
-                               world.bodies, world.bodySettings, world.awake, world.changedBodies,
-                               world.island)) {
+  if (room > kMaxBodies || world.nextBodyId == kNone ||
+      !world.bodySlots.reserve(1, world.poses, world.previousPoses, world.motions, world.masses,
+                               world.headers, world.bodies, world.bodySettings, world.awake,
+                               world.changedBodies, world.bodyList)) {
     return kNone;
   }
-  if (!world.blocks.extend(2 + room / kBlockSize)) return kNone;
+  if (!world.partitions.extend(2 + room / kPartitionSize)) return kNone;
   const uint32_t body = world.bodySlots.take(world.poses, world.previousPoses, world.motions, world.masses,
-                                             world.states, world.bodies, world.bodySettings);
-  const uint16_t listed = body < bound ? world.states[body].flags & kBodyChanged : 0;
+                                             world.headers, world.bodies, world.bodySettings);
+  const uint16_t listed = body < bound ? world.headers[body].flags & kBodyChanged : 0;
   world.poses[body] = world.previousPoses[body] = {pose.position, kNone, pose.rotation};
   world.motions[body] = {};
   world.masses[body] = {};
   world.bodies[body] = {};
+  world.bodies[body].id = world.nextBodyId++;
   world.bodies[body].target = pose;
   world.bodySettings[body] = settings;
-  BodyState& state = world.states[body] = BodyState();
-  state.flags = kBodyAlive | kMassStale | kBodyPlaced | listed;
-  state.type = settings.type;
-  state.layer = static_cast<uint8_t>(settings.layer);
+  BodyHeader& header = world.headers[body] = BodyHeader();
+  header.flags = kBodyAlive | kMassStale | kBodyPlaced | listed;
+  header.type = settings.type;
+  header.layer = static_cast<uint8_t>(settings.layer);
   markChanged(world, body);
   wake(world, body);
   return body;
@@ -81,28 +82,28 @@ bool configureBody(World& world, uint32_t body, const BodySettings& settings) {
   const BodySettings old = world.bodySettings[body];
   // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): no padding, and -0 against 0 is a harmless change
   if (std::memcmp(&old, &settings, sizeof old) == 0) return true;
-  const bool refile =
+  const bool needsNewProxies =
       old.type != settings.type || old.enabled != settings.enabled || old.layer != settings.layer;
   const uint32_t firstShape = world.bodies[body].firstShape;
   uint32_t count = 0;
-  for (uint32_t shape = firstShape; refile && shape != kNone; shape = world.placements[shape].next) {
-    if (!reserveFiling(world, world.placements[shape].geometry.kind, settings.type, ++count)) return false;
+  for (uint32_t shape = firstShape; needsNewProxies && shape != kNone; shape = world.placements[shape].next) {
+    if (!reserveProxies(world, world.placements[shape].geometry.kind, settings.type, ++count)) return false;
   }
-  BodyState& state = world.states[body];
+  BodyHeader& header = world.headers[body];
   if (old.type != settings.type || settings.enabled == 0) {
     wakeNeighbours(world, body);
     leaveAwakeList(world, body);
     endSteering(world, body);
-    state.flags &= ~kBodyWalks;
+    header.flags &= ~kBodyWalks;
     if (old.type != settings.type && settings.type != BodyType::Dynamic) world.motions[body] = {};
   }
   world.bodySettings[body] = settings;
-  state.type = settings.type;
-  state.layer = static_cast<uint8_t>(settings.layer);
-  state.flags |= kMassStale;
+  header.type = settings.type;
+  header.layer = static_cast<uint8_t>(settings.layer);
+  header.flags |= kMassStale;
   dropLockedVelocity(world, body);
-  for (uint32_t shape = firstShape; refile && shape != kNone; shape = world.placements[shape].next) {
-    fileShape(world, shape);
+  for (uint32_t shape = firstShape; needsNewProxies && shape != kNone; shape = world.placements[shape].next) {
+    recreateProxy(world, shape);
   }
   reviewPairs(world, body, kNone);
   // A change of layer alone wakes only those that lose a contact by it, or gain a deep one.
@@ -118,15 +119,15 @@ void removeBody(World& world, uint32_t body) {
   forEachPair(world, body, [&](uint32_t pair, uint32_t /*other*/) { removePair(world, pair); });
   while (world.bodies[body].firstShape != kNone) removeShape(world, world.bodies[body].firstShape);
   leaveAwakeList(world, body);
-  BodyState& state = world.states[body];
-  state.flags &= kBodyChanged;
-  state.type = BodyType::Static;
+  BodyHeader& header = world.headers[body];
+  header.flags &= kBodyChanged;
+  header.type = BodyType::Static;
   world.bodySlots.give(body);
 }
 
 void teleport(World& world, uint32_t body, const Transform& pose) {
   BodyPose& current = world.poses[body];
-  uint16_t& flags = world.states[body].flags;
+  uint16_t& flags = world.headers[body].flags;
   if ((flags & kBodyPlaced) == 0) {
     world.bodies[body].target = ((flags & kBodyWalks) != 0 ? world.previousPoses[body] : current).transform();
   }
@@ -141,29 +142,29 @@ void teleport(World& world, uint32_t body, const Transform& pose) {
   markChanged(world, body);
   forEachPair(world, body, [&](uint32_t index, uint32_t other) {
     Pair& pair = world.pairs[index];
-    if ((pair.flags & kLinked) != 0) wake(world, other);
+    if ((pair.flags & kActive) != 0) wake(world, other);
     if (pair.kind == PairKind::Joint) return;
     // Or `putToSleep` would take those that it left along. What cannot sleep keeps its impulses.
-    if (isDynamic(world, body) && pair.kind == PairKind::Contact) unlink(world, pair);
+    if (isDynamic(world, body) && pair.kind == PairKind::Contact) deactivate(world, pair);
     pair.flags |= kPairStale;
   });
   placeShapes(world, body);
 }
 
 void moveTo(World& world, uint32_t body, const Transform& pose) {
-  if (world.states[body].type != BodyType::Kinematic) return;
+  if (world.headers[body].type != BodyType::Kinematic) return;
   world.bodies[body].target = pose;
-  world.states[body].flags = (world.states[body].flags | kHasTarget) & ~kBodyWalks;
+  world.headers[body].flags = (world.headers[body].flags | kHasTarget) & ~kBodyWalks;
   markChanged(world, body);
 }
 
 void walkTo(World& world, uint32_t body, const Vec3& position, uint32_t groundId) {
   BodyPose& pose = world.poses[body];
-  uint16_t& flags = world.states[body].flags;
+  uint16_t& flags = world.headers[body].flags;
   if (pose.position == position && world.bodies[body].groundId == groundId) return;
   world.bodies[body].groundId = groundId;
-  if (!world.bodies[body].hasWalked) reviewPairs(world, body, kNone);
-  world.bodies[body].hasWalked = true;
+  if (world.bodies[body].hasWalked == 0) reviewPairs(world, body, kNone);
+  world.bodies[body].hasWalked = 1;
   if ((flags & kBodyWalks) == 0) world.previousPoses[body] = {pose.position, world.stepCount, pose.rotation};
   flags = (flags | kBodyWalks) & ~kHasTarget;
   pose.position = position;
@@ -172,7 +173,7 @@ void walkTo(World& world, uint32_t body, const Vec3& position, uint32_t groundId
 }
 
 void steerKinematic(World& world, uint32_t body, float dt) {
-  uint16_t& flags = world.states[body].flags;
+  uint16_t& flags = world.headers[body].flags;
   BodyMotion& motion = world.motions[body];
   const BodyPose& pose = world.poses[body];
   const uint16_t orders = flags & (kHasTarget | kBodyWalks);
@@ -212,7 +213,7 @@ void steerKinematic(World& world, uint32_t body, float dt) {
 }
 
 void setLinearVelocity(World& world, uint32_t body, const Vec3& velocity) {
-  if (world.states[body].type == BodyType::Static) return;
+  if (world.headers[body].type == BodyType::Static) return;
   endSteering(world, body);
   world.motions[body].linearVelocity = capped(velocity, kMaxSpeed);
   dropLockedVelocity(world, body);
@@ -220,7 +221,7 @@ void setLinearVelocity(World& world, uint32_t body, const Vec3& velocity) {
 }
 
 void setAngularVelocity(World& world, uint32_t body, const Vec3& velocity) {
-  if (world.states[body].type == BodyType::Static) return;
+  if (world.headers[body].type == BodyType::Static) return;
   endSteering(world, body);
   world.motions[body].angularVelocity = capped(velocity, kMaxSpin);
   dropLockedVelocity(world, body);
@@ -240,7 +241,7 @@ void applyForce(World& world, uint32_t body, const Vec3& force, const Vec3* poin
   const Vec3 moment = point != nullptr ? cross(*point - worldCenter(world, body), force) : kZero;
   motion.force = capped(motion.force + force, kMaxMagnitude);
   motion.torque = capped(motion.torque + torque + moment, kMaxMagnitude);
-  world.states[body].flags |= kBodyForced;
+  world.headers[body].flags |= kBodyForced;
   if (force != kZero || torque != kZero) wake(world, body);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dynamics/world.hpp"
+#include "world/world.hpp"
 
 // Making, changing and ending bodies. What returns kNone or false ran out of memory and changed nothing.
 namespace scree {

@@ -129,12 +129,12 @@ SCREE_INLINE void fill(Manifold& manifold, const Patch& patch, const Vec3& offse
 
 /// The centre of mass, without a look at the body where the shape tells.
 SCREE_INLINE Vec3 centerOf(const World& world, const Placement& placement) {
-  const bool round = (world.states[placement.body].flags & kBodyRound) != 0;
+  const bool round = (world.headers[placement.body].flags & kBodyRound) != 0;
   return round ? placement.pose.position : worldCenter(world, placement.body);
 }
 
 SCREE_INLINE bool isCentral(const World& world, const Pair& pair) {
-  const BodyState &a = world.states[pair.bodies[0]], &b = world.states[pair.bodies[1]];
+  const BodyHeader &a = world.headers[pair.bodies[0]], &b = world.headers[pair.bodies[1]];
   constexpr uint16_t kSimple = kBodyRound | kBodyUpright;
   return (b.flags & kSimple) != 0 && ((a.flags & kSimple) != 0 || a.type != BodyType::Dynamic);
 }
@@ -143,7 +143,7 @@ SCREE_INLINE bool isCentral(const World& world, const Pair& pair) {
 /// where one side cannot give way, and where they must rebound from the surface. A character is ahead
 /// already.
 SCREE_INLINE bool looksAhead(const World& world, const Pair& pair) {
-  const BodyState& first = world.states[pair.bodies[0]];
+  const BodyHeader& first = world.headers[pair.bodies[0]];
   if (first.type != BodyType::Dynamic)
     return pair.kind == PairKind::Contact && (first.flags & kBodyWalks) == 0;
   return world.placements[pair.shapes[0]].bouncy || world.placements[pair.shapes[1]].bouncy;
@@ -287,12 +287,12 @@ void testSolids(World& world, PairList& list, float dt) {
   uint32_t changed = 0;
   for (const uint32_t index : list.picked) {
     Pair& pair = world.pairs[index];
-    if ((pair.flags & kLinked) == 0 && !overlaps(proxies[pair.shapes[0]], proxies[pair.shapes[1]])) {
+    if ((pair.flags & kActive) == 0 && !overlaps(proxies[pair.shapes[0]], proxies[pair.shapes[1]])) {
       pair.flags |= kParted;
     } else {
       updateContact(world, pair, dt);
     }
-    const bool switched = ((pair.flags & kFound) != 0) != ((pair.flags & kLinked) != 0);
+    const bool switched = ((pair.flags & kFound) != 0) != ((pair.flags & kActive) != 0);
     if (switched || (pair.flags & (kParted | kNeedsRoom)) != 0) list.picked[changed++] = index;
   }
   list.picked.setSize(changed);
@@ -303,9 +303,9 @@ void testSolids(World& world, PairList& list, float dt) {
 bool disturbs(const World& world, const Pair& pair) {
   bool placed = false;
   for (const uint32_t body : pair.bodies) {
-    const BodyState& state = world.states[body];
-    if (state.slot != kNone) return true;
-    placed = placed || (state.type == BodyType::Dynamic && (state.flags & kBodyPlaced) != 0);
+    const BodyHeader& header = world.headers[body];
+    if (header.awakeIndex != kNone) return true;
+    placed = placed || (header.type == BodyType::Dynamic && (header.flags & kBodyPlaced) != 0);
   }
   const Patch& patch = world.manifolds[pair.data].patch;
   for (uint32_t i = 0; i < patch.count && !placed; ++i) {
@@ -342,7 +342,7 @@ void updateContact(World& world, Pair& pair, float dt) {
   const Vec3 approach = ahead ? approachOf(world, pair, dt) : kZero;
   pair.flags &= ~(kPairStale | kNeedsRoom);
   float gap = 0.0f;
-  const bool underfoot = world.states[pair.bodies[0]].type == BodyType::Kinematic &&
+  const bool underfoot = world.headers[pair.bodies[0]].type == BodyType::Kinematic &&
                          world.bodies[pair.bodies[0]].groundId == world.placements[pair.shapes[1]].id;
   const bool found =
       !underfoot && (a.kind == ShapeKind::Voxels ? updateVoxelContact(world, pair, approach, gap)
@@ -351,7 +351,7 @@ void updateContact(World& world, Pair& pair, float dt) {
     pair.flags |= kFound;
     const float size = isConvex(a.kind) ? minOf(innerRadius(a), innerRadius(b)) : innerRadius(b);
     const bool rocks = world.manifolds[pair.data].patch.count < 3 &&
-                       (world.states[pair.bodies[1]].flags & kBodyUpright) == 0;
+                       (world.headers[pair.bodies[1]].flags & kBodyUpright) == 0;
     postpone(world, pair, minOf(kRecycleDistance, kRecycleShare * size) * (rocks ? kRockingShare : 1.0f));
   } else {
     pair.flags &= ~kFound;
@@ -360,14 +360,14 @@ void updateContact(World& world, Pair& pair, float dt) {
 }
 
 bool updateContacts(World& world, float dt) {
-  const uint32_t blocks = world.awakeBlockCount();
-  parallelFor(blocks, world.isBusy(),
-              [&](uint32_t block) { testSolids(world, world.blocks[block + 1].solids, dt); });
-  testSolids(world, world.blocks[0].solids, dt);
+  const uint32_t partitions = world.awakePartitionCount();
+  parallelFor(partitions, world.isBusy(),
+              [&](uint32_t partition) { testSolids(world, world.partitions[partition + 1].solids, dt); });
+  testSolids(world, world.partitions[0].solids, dt);
 
   bool roomy = true;
-  for (uint32_t block = 0; block <= blocks; ++block) {
-    for (const uint32_t index : world.blocks[block].solids.picked) {
+  for (uint32_t partition = 0; partition <= partitions; ++partition) {
+    for (const uint32_t index : world.partitions[partition].solids.picked) {
       Pair& pair = world.pairs[index];
       if ((pair.flags & kParted) != 0) {
         removePair(world, index);
@@ -378,12 +378,12 @@ bool updateContacts(World& world, float dt) {
         updateContact(world, pair, dt);
       }
       if ((pair.flags & kFound) == 0) {
-        unlink(world, pair);
-      } else if ((pair.flags & kLinked) == 0) {
-        link(world, pair);
+        deactivate(world, pair);
+      } else if ((pair.flags & kActive) == 0) {
+        activate(world, pair);
         if (!disturbs(world, pair)) continue;
         for (const uint32_t body : pair.bodies) {
-          if (world.states[body].slot == kNone) wake(world, body);
+          if (world.headers[body].awakeIndex == kNone) wake(world, body);
         }
       }
     }

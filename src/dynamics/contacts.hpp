@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dynamics/world.hpp"
+#include "world/world.hpp"
 
 namespace scree {
 
@@ -8,7 +8,7 @@ namespace scree {
 /// Safe on many threads, each with its own pairs. With `kNeedsRoom` set, some manifolds were left out.
 void updateContact(World& world, Pair& pair, float dt);
 
-/// The narrow phase: tests the solid pairs that are due, then links, unlinks and ends them, and wakes
+/// The narrow phase: tests the solid pairs that are due, then activates, deactivates and ends them, and wakes
 /// what was hit. False when memory ran out.
 [[nodiscard]] bool updateContacts(World& world, float dt);
 

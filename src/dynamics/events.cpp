@@ -13,7 +13,7 @@ bool reserveEvents(World& world, uint32_t count) {
 }
 
 uint32_t layersOf(const World& world, const Pair& pair) {
-  return 1u << world.states[pair.bodies[0]].layer | 1u << world.states[pair.bodies[1]].layer;
+  return 1u << world.headers[pair.bodies[0]].layer | 1u << world.headers[pair.bodies[1]].layer;
 }
 
 bool isTouchingPoint(const Manifold& manifold, uint32_t point) {
@@ -72,7 +72,7 @@ bool recordContact(World& world, uint32_t index) {
     return true;
   }
   if (!wasTouching) return world.eventPoints.reserveMore(points) && beginTouch(world, index);
-  const bool asleep = pair.kind == PairKind::Contact && world.states[pair.bodies[1]].slot == kNone;
+  const bool asleep = pair.kind == PairKind::Contact && world.headers[pair.bodies[1]].awakeIndex == kNone;
   if (asleep || (pair.heardLayers & world.settings.contactStayLayers) == 0) return true;
   if (!world.eventPoints.reserveMore(points) || !reserveEvents(world, 1)) return false;
   record(world, pair, kStay);
@@ -114,8 +114,9 @@ bool recordTriggerStays(World& world) {
 bool recordContacts(World& world) {
   if (world.settings.contactLayers == 0) return true;
   bool recorded = true;
-  for (uint32_t home = 0; home < 2 * (world.awakeBlockCount() + 1); ++home) {
-    for (const uint32_t index : world.listOf(home).pairs) recorded = recordContact(world, index) && recorded;
+  for (uint32_t ownerList = 0; ownerList < 2 * (world.awakePartitionCount() + 1); ++ownerList) {
+    for (const uint32_t index : world.listOf(ownerList).pairs)
+      recorded = recordContact(world, index) && recorded;
   }
   return recorded;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dynamics/world.hpp"
+#include "world/world.hpp"
 
 // Events are recorded during a step and delivered after it. What returns false ran out of memory; an enter
 // that could not be recorded is found again by the next step.

@@ -20,7 +20,7 @@ void reviewBodies(World& world, uint32_t body0, uint32_t body1) {
   wake(world, body1);
   // The side that moves has the fewer pairs, as a rule.
   reviewPairs(world,
-              world.states[body1].type > world.states[body0].type || body0 == kWorldBody ? body1 : body0,
+              world.headers[body1].type > world.headers[body0].type || body0 == kWorldBody ? body1 : body0,
               kNone);
 }
 

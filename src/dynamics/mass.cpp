@@ -127,7 +127,7 @@ bool measure(World& world, uint32_t body, BodyMass& mass) {
 
 const BodyMass& currentMass(World& world, uint32_t body) {
   BodyMass& mass = world.masses[body];
-  uint16_t& flags = world.states[body].flags;
+  uint16_t& flags = world.headers[body].flags;
   if ((flags & kMassStale) == 0) return mass;
   flags &= ~(kMassStale | kBodyRound | kBodyUpright | kPartlyLocked | kBodyDamped | kContinuous);
   const BodySettings& settings = world.bodySettings[body];
@@ -168,7 +168,7 @@ const BodyMass& currentMass(World& world, uint32_t body) {
 Mat3 inertiaFactor(const World& world, uint32_t body) {
   const BodyMass& mass = world.masses[body];
   Mat3 factor = toMatrix(world.poses[body].rotation * mass.principalAxes);
-  if ((world.states[body].flags & kPartlyLocked) == 0) {
+  if ((world.headers[body].flags & kPartlyLocked) == 0) {
     for (int axis = 0; axis < 3; ++axis) factor[axis] *= at(mass.inertiaScale, axis);
     return factor;
   }

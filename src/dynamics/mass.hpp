@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dynamics/world.hpp"
+#include "world/world.hpp"
 
 namespace scree {
 

@@ -30,7 +30,7 @@ bool isSunk(const Placement& own, const Placement& other, bool inThrong) {
   const Placement& own = world.placements[shape];
   const Proxy& proxy = world.broadPhase.proxies[shape];
   const Tree& moving = world.broadPhase.trees[1];
-  if (!isConvex(own.geometry.kind) || own.isTrigger || proxy.filing == Filing::Static) return false;
+  if (!isConvex(own.geometry.kind) || own.isTrigger || proxy.type == ProxyType::Static) return false;
 
   const Aabb surroundings = widened(proxy.bounds(), largest(proxy.max - proxy.min));
   uint32_t nearby = 0;
@@ -65,15 +65,15 @@ void PairSearch::search(const World& world, uint32_t first, Batch& batch) {
   Candidate* found = batch.candidates.data();
   const uint32_t capacity = batch.candidates.capacity();
   uint32_t count = 0, solids = 0;
-  for (uint32_t i = first; i < first + kBatchSize && i < broadPhase.searchers.size(); ++i) {
-    const uint32_t shape = broadPhase.searchers[i], start = count;
+  for (uint32_t i = first; i < first + kBatchSize && i < broadPhase.moveBuffer.size(); ++i) {
+    const uint32_t shape = broadPhase.moveBuffer[i], start = count;
     const Proxy& proxy = broadPhase.proxies[shape];
-    if (proxy.filing == Filing::None) continue;
+    if (proxy.type == ProxyType::None) continue;
     const uint32_t mask = world.layerMasks[proxy.layer];
     const auto consider = [&](uint32_t other) {
       const Proxy& met = broadPhase.proxies[other];
       // Of two searchers, the one with the higher index makes the pair.
-      if ((met.searching && other >= shape) || met.body == proxy.body || ((mask >> met.layer) & 1) == 0)
+      if ((met.inMoveBuffer && other >= shape) || met.body == proxy.body || ((mask >> met.layer) & 1) == 0)
         return true;
       uint32_t shapes[2] = {shape, other};
       const PairKind kind = world.pairSet.contains(shape, other) ? PairKind::Free : classify(world, shapes);
@@ -86,7 +86,7 @@ void PairSearch::search(const World& world, uint32_t first, Batch& batch) {
     for (const uint32_t plane : broadPhase.planes) {
       if (overlaps(proxy, broadPhase.proxies[plane])) consider(plane);
     }
-    for (int tree = proxy.filing == Filing::Static ? 1 : 0; tree < 2; ++tree) {
+    for (int tree = proxy.type == ProxyType::Static ? 1 : 0; tree < 2; ++tree) {
       if ((broadPhase.layers[tree] & mask) == 0) continue;
       const uint32_t before = count, solidsBefore = solids;
       uint32_t seen = 0;
@@ -108,8 +108,8 @@ void PairSearch::search(const World& world, uint32_t first, Batch& batch) {
 
 bool PairSearch::run(World& world) {
   BroadPhase& broadPhase = world.broadPhase;
-  if (broadPhase.searchers.empty()) return true;
-  const uint32_t count = (broadPhase.searchers.size() + kBatchSize - 1) / kBatchSize;
+  if (broadPhase.moveBuffer.empty()) return true;
+  const uint32_t count = (broadPhase.moveBuffer.size() + kBatchSize - 1) / kBatchSize;
   if (!batches.extend(count)) return false;
   // The moving tree is left unrefreshed while no searcher collides with anything in it.
   uint32_t wanted = 0;
@@ -119,7 +119,7 @@ bool PairSearch::run(World& world) {
       wanted |= 1u << layer;
   }
   broadPhase.trees[0].refresh();
-  for (const uint32_t shape : broadPhase.searchers) {
+  for (const uint32_t shape : broadPhase.moveBuffer) {
     if (((wanted >> broadPhase.proxies[shape].layer) & 1) == 0) continue;
     broadPhase.refreshMoving();
     break;
@@ -129,8 +129,8 @@ bool PairSearch::run(World& world) {
   // Room for all at once, since each growth copies the arrays into pages that the system has yet to map.
   uint32_t pairs = 0, solids = 0;
   for (uint32_t index = 0; index < count; ++index) {
-    pairs += batches[index].count;
-    solids += batches[index].solids;
+    pairs = saturatingSum(pairs, batches[index].count);
+    solids = saturatingSum(solids, batches[index].solids);
   }
   if (!reservePairs(world, pairs, solids)) return false;
 
@@ -145,8 +145,8 @@ bool PairSearch::run(World& world) {
       if (!addShapePair(world, candidate.searcher, candidate.other)) return false;
     }
   }
-  for (const uint32_t shape : broadPhase.searchers) broadPhase.proxies[shape].searching = false;
-  broadPhase.searchers.clear();
+  for (const uint32_t shape : broadPhase.moveBuffer) broadPhase.proxies[shape].inMoveBuffer = false;
+  broadPhase.moveBuffer.clear();
   return true;
 }
 

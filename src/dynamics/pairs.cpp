@@ -42,12 +42,12 @@ void detach(World& world, const Pair& pair) {
   }
 }
 
-void leaveHome(World& world, Pair& pair) {
-  if (pair.home == kNone) return;
-  Array<uint32_t>& list = world.listOf(pair.home).pairs;
-  list[pair.homeIndex] = list.back();
-  world.pairs[list.pop()].homeIndex = pair.homeIndex;
-  pair.home = kNone;
+void leaveOwnerList(World& world, Pair& pair) {
+  if (pair.ownerList == kNone) return;
+  Array<uint32_t>& list = world.listOf(pair.ownerList).pairs;
+  list[pair.ownerIndex] = list.back();
+  world.pairs[list.pop()].ownerIndex = pair.ownerIndex;
+  pair.ownerList = kNone;
 }
 
 uint32_t takePair(World& world, PairKind kind, uint32_t body0, uint32_t body1) {
@@ -58,7 +58,7 @@ uint32_t takePair(World& world, PairKind kind, uint32_t body0, uint32_t body1) {
   pair.bodies[1] = body1;
   pair.kind = kind;
   pair.flags = kPairStale | kMaterialStale;
-  pair.shapes[0] = pair.shapes[1] = pair.data = pair.home = kNone;
+  pair.shapes[0] = pair.shapes[1] = pair.data = pair.ownerList = kNone;
   attach(world, index);
   return index;
 }
@@ -82,16 +82,17 @@ void countJoint(World& world, const Pair& pair, int change) {
   }
 }
 
-/// Which side's block tests a pair: an awake dynamic one before an awake kinematic one.
-uint32_t claimOf(const BodyState& state) {
-  return state.slot == kNone ? 0 : static_cast<uint32_t>(state.type);
+/// Which side's partition tests a pair: an awake dynamic one before an awake kinematic one.
+uint32_t claimOf(const BodyHeader& header) {
+  return header.awakeIndex == kNone ? 0 : static_cast<uint32_t>(header.type);
 }
 
 void reviewJoint(World& world, Pair& pair) {
-  unlink(world, pair);
+  deactivate(world, pair);
   const bool enabled =
       world.bodySettings[pair.bodies[0]].enabled != 0 && world.bodySettings[pair.bodies[1]].enabled != 0;
-  if (enabled && (isDynamic(world, pair.bodies[0]) || isDynamic(world, pair.bodies[1]))) link(world, pair);
+  if (enabled && (isDynamic(world, pair.bodies[0]) || isDynamic(world, pair.bodies[1])))
+    activate(world, pair);
   for (const uint32_t body : pair.bodies) {
     if (isDynamic(world, body)) wake(world, body);
   }
@@ -101,22 +102,23 @@ void reviewShapePair(World& world, uint32_t index) {
   Pair& pair = world.pairs[index];
   uint32_t shapes[2] = {pair.shapes[0], pair.shapes[1]};
   const Array<Proxy>& proxies = world.broadPhase.proxies;
-  const bool filed = proxies[shapes[0]].filing != Filing::None && proxies[shapes[1]].filing != Filing::None;
-  const PairKind kind = filed ? classify(world, shapes) : PairKind::Free;
+  const bool enabled =
+      proxies[shapes[0]].type != ProxyType::None && proxies[shapes[1]].type != ProxyType::None;
+  const PairKind kind = enabled ? classify(world, shapes) : PairKind::Free;
   const bool swapped = shapes[0] != pair.shapes[0];
-  const bool twoSided = isDynamic(world, pair.bodies[0]) && isDynamic(world, pair.bodies[1]);
-  const bool linked = (pair.flags & kLinked) != 0;
-  if (kind != pair.kind || swapped || (linked && twoSided != ((pair.flags & kTwoSided) != 0))) {
-    unlink(world, pair);
+  const bool bothDynamic = isDynamic(world, pair.bodies[0]) && isDynamic(world, pair.bodies[1]);
+  const bool active = (pair.flags & kActive) != 0;
+  if (kind != pair.kind || swapped || (active && bothDynamic != ((pair.flags & kBothDynamic) != 0))) {
+    deactivate(world, pair);
     for (const uint32_t body : pair.bodies) {
-      if (linked && isDynamic(world, body)) wake(world, body);
+      if (active && isDynamic(world, body)) wake(world, body);
     }
     // A contact that goes on under other body types keeps its enter.
     if (kind == PairKind::Free || kind == PairKind::Trigger || pair.kind == PairKind::Trigger) {
       removePair(world, index);
       return;
     }
-    leaveHome(world, pair);
+    leaveOwnerList(world, pair);
     pair.kind = kind;
     if (swapped) {
       detach(world, pair);
@@ -133,7 +135,7 @@ void reviewShapePair(World& world, uint32_t index) {
 
 PairKind classify(const World& world, uint32_t (&shapes)[2]) {
   const Placement &a = world.placements[shapes[0]], &b = world.placements[shapes[1]];
-  const BodyType typeA = world.states[a.body].type, typeB = world.states[b.body].type;
+  const BodyType typeA = world.headers[a.body].type, typeB = world.headers[b.body].type;
   if (((world.layerMasks[a.layer] >> b.layer) & 1) == 0) return PairKind::Free;
   if (typeA == BodyType::Static && typeB == BodyType::Static) return PairKind::Free;
   if (!isConvex(a.geometry.kind) && !isConvex(b.geometry.kind)) return PairKind::Free;
@@ -176,7 +178,7 @@ bool addShapePair(World& world, uint32_t shapeA, uint32_t shapeB) {
   pair.shapes[1] = shapes[1];
   takeManifolds(world, pair, manifolds);
   world.pairSet.insert(shapeA, shapeB);
-  if (rehome(world, index)) return true;
+  if (assignOwner(world, index)) return true;
   markStale(world, pair);
   return false;
 }
@@ -193,9 +195,9 @@ uint32_t addJointPair(World& world, uint32_t body0, uint32_t body1, uint32_t joi
 
 void removePair(World& world, uint32_t index) {
   Pair& pair = world.pairs[index];
-  unlink(world, pair);
+  deactivate(world, pair);
   if ((pair.flags & kTouching) != 0) endTouch(world, pair);
-  leaveHome(world, pair);
+  leaveOwnerList(world, pair);
   detach(world, pair);
   if (pair.kind == PairKind::Joint) {
     world.joints[pair.data].pair = kNone;
@@ -216,14 +218,14 @@ bool addManifolds(World& world, uint32_t pair, uint32_t count) {
   return true;
 }
 
-void link(World& world, Pair& pair) {
-  BodyState &a = world.states[pair.bodies[0]], &b = world.states[pair.bodies[1]];
-  const bool twoSided = a.type == BodyType::Dynamic && b.type == BodyType::Dynamic;
-  pair.flags |= twoSided ? kLinked | kTwoSided : kLinked;
+void activate(World& world, Pair& pair) {
+  BodyHeader &a = world.headers[pair.bodies[0]], &b = world.headers[pair.bodies[1]];
+  const bool bothDynamic = a.type == BodyType::Dynamic && b.type == BodyType::Dynamic;
+  pair.flags |= bothDynamic ? kActive | kBothDynamic : kActive;
   if (pair.kind == PairKind::Contact) ++world.contactCount;
-  // Contacts with what cannot be pushed are solved with their one body's block, and need no colour.
+  // Contacts with what cannot be pushed are solved with their one body's partition, and need no colour.
   pair.colour = kColourCount - 1;
-  if (!twoSided && pair.kind != PairKind::Joint) return;
+  if (!bothDynamic && pair.kind != PairKind::Joint) return;
   const uint32_t colour = __builtin_ctz(~(a.colours | b.colours));
   if (colour == kColourCount - 1) return;
   pair.colour = static_cast<uint8_t>(colour);
@@ -231,18 +233,18 @@ void link(World& world, Pair& pair) {
   if (b.type == BodyType::Dynamic) b.colours |= 1u << colour;
 }
 
-void unlink(World& world, Pair& pair) {
-  if ((pair.flags & kLinked) != 0) {
+void deactivate(World& world, Pair& pair) {
+  if ((pair.flags & kActive) != 0) {
     if (pair.kind == PairKind::Contact) --world.contactCount;
-    for (const uint32_t body : pair.bodies) world.states[body].colours &= ~(1u << pair.colour);
+    for (const uint32_t body : pair.bodies) world.headers[body].colours &= ~(1u << pair.colour);
   }
-  pair.flags &= ~(kLinked | kTwoSided | kFound);
+  pair.flags &= ~(kActive | kBothDynamic | kFound);
 }
 
 void markStale(World& world, Pair& pair) {
   pair.flags |= kPairStale;
-  if (pair.home == kNone)
-    markChanged(world, pair.bodies[world.states[pair.bodies[1]].type == BodyType::Static ? 0 : 1]);
+  if (pair.ownerList == kNone)
+    markChanged(world, pair.bodies[world.headers[pair.bodies[1]].type == BodyType::Static ? 0 : 1]);
 }
 
 void reviewPairs(World& world, uint32_t body, uint32_t shape) {
@@ -250,7 +252,7 @@ void reviewPairs(World& world, uint32_t body, uint32_t shape) {
   // one.
   if (shape == kNone && world.bodies[body].jointCount > 0) {
     forEachPair(world, body, [&](uint32_t index, uint32_t /*other*/) {
-      if (world.pairs[index].kind == PairKind::Joint) unlink(world, world.pairs[index]);
+      if (world.pairs[index].kind == PairKind::Joint) deactivate(world, world.pairs[index]);
     });
   }
   forEachPair(world, body, [&](uint32_t index, uint32_t /*other*/) {
@@ -264,45 +266,46 @@ void reviewPairs(World& world, uint32_t body, uint32_t shape) {
     });
   }
   if (shape != kNone) {
-    world.broadPhase.search(shape);
+    world.broadPhase.bufferMove(shape);
     return;
   }
   markChanged(world, body);
   for (uint32_t own = world.bodies[body].firstShape; own != kNone; own = world.placements[own].next) {
-    world.broadPhase.search(own);
+    world.broadPhase.bufferMove(own);
   }
 }
 
-bool rehome(World& world, uint32_t index) {
+bool assignOwner(World& world, uint32_t index) {
   Pair& pair = world.pairs[index];
-  const BodyState &a = world.states[pair.bodies[0]], &b = world.states[pair.bodies[1]];
+  const BodyHeader &a = world.headers[pair.bodies[0]], &b = world.headers[pair.bodies[1]];
   const uint32_t claimA = claimOf(a), claimB = claimOf(b);
   const bool firstOwns = claimA != claimB ? claimA > claimB : pair.bodies[0] > pair.bodies[1];
-  const uint32_t slot = firstOwns ? a.slot : b.slot;
+  const uint32_t awakeIndex = firstOwns ? a.awakeIndex : b.awakeIndex;
   // A step that ran out of memory may have moved a side and not reached the triggers.
-  if (slot == kNone && pair.kind == PairKind::Trigger && isDue(world, pair)) pair.flags |= kPairStale;
-  if (slot == kNone && (pair.flags & kPairStale) == 0) {
-    if (pair.home > 1) leaveHome(world, pair);
+  if (awakeIndex == kNone && pair.kind == PairKind::Trigger && isDue(world, pair)) pair.flags |= kPairStale;
+  if (awakeIndex == kNone && (pair.flags & kPairStale) == 0) {
+    if (pair.ownerList > 1) leaveOwnerList(world, pair);
     return true;
   }
-  const uint32_t block = slot == kNone ? 0 : 1 + slot / kBlockSize;
-  const uint32_t home = 2 * block + (pair.kind == PairKind::Trigger || pair.kind == PairKind::Sensed ? 1 : 0);
-  if (home == pair.home) return true;
-  PairList& list = world.listOf(home);
+  const uint32_t partition = awakeIndex == kNone ? 0 : 1 + awakeIndex / kPartitionSize;
+  const uint32_t ownerList =
+      2 * partition + (pair.kind == PairKind::Trigger || pair.kind == PairKind::Sensed ? 1 : 0);
+  if (ownerList == pair.ownerList) return true;
+  PairList& list = world.listOf(ownerList);
   if (!list.pairs.reserveMore() || !list.picked.reserve(list.pairs.size() + 1)) return false;
-  leaveHome(world, pair);
-  pair.home = home;
-  pair.homeIndex = list.pairs.size();
+  leaveOwnerList(world, pair);
+  pair.ownerList = ownerList;
+  pair.ownerIndex = list.pairs.size();
   list.pairs.push(index);
   return true;
 }
 
-void clearVisitors(World& world) {
-  for (uint32_t home = 0; home < 2; ++home) {
-    Array<uint32_t>& list = world.listOf(home).pairs;
+void clearOneOffTests(World& world) {
+  for (uint32_t ownerList = 0; ownerList < 2; ++ownerList) {
+    Array<uint32_t>& list = world.listOf(ownerList).pairs;
     for (uint32_t i = list.size(); i-- > 0;) {
       Pair& pair = world.pairs[list[i]];
-      if ((pair.flags & kPairStale) == 0) leaveHome(world, pair);
+      if ((pair.flags & kPairStale) == 0) leaveOwnerList(world, pair);
     }
   }
 }

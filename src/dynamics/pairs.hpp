@@ -1,11 +1,11 @@
 #pragma once
 
-#include "dynamics/world.hpp"
+#include "world/world.hpp"
 
 // The life of pairs. Only making one and listing it can run out of memory.
 namespace scree {
 
-/// What two filed shapes are to each other, or `Free` if nothing. Puts them in the order that the kind asks
+/// What two enabled shapes are to each other, or `Free` if nothing. Puts them in the order that the kind asks
 /// for.
 [[nodiscard]] PairKind classify(const World& world, uint32_t (&shapes)[2]);
 
@@ -21,8 +21,8 @@ void removePair(World& world, uint32_t pair);
 [[nodiscard]] bool addManifolds(World& world, uint32_t pair, uint32_t count);
 
 /// Hands a pair to the solver, with a colour if it needs one, or takes it back.
-void link(World& world, Pair& pair);
-void unlink(World& world, Pair& pair);
+void activate(World& world, Pair& pair);
+void deactivate(World& world, Pair& pair);
 
 /// Has the next step test a pair, even if neither side is awake.
 void markStale(World& world, Pair& pair);
@@ -30,20 +30,20 @@ void markStale(World& world, Pair& pair);
 /// belong, with the sleepers that leaned on them woken, and brings the others up to date.
 void reviewPairs(World& world, uint32_t body, uint32_t shape);
 
-/// Moves a pair to the list of the block that should test it. On failure it stays where it was.
-[[nodiscard]] bool rehome(World& world, uint32_t pair);
-/// Empties the lists of block 0, once their pairs have had their one test.
-void clearVisitors(World& world);
+/// Moves a pair to the list of the partition that should test it. On failure it stays where it was.
+[[nodiscard]] bool assignOwner(World& world, uint32_t pair);
+/// Empties the lists of partition 0, once their pairs have had their one test.
+void clearOneOffTests(World& world);
 
 /// Whether its bodies have moved enough for the pair to need a test.
 SCREE_INLINE bool isDue(const World& world, const Pair& pair) {
-  const uint32_t travelled = world.states[pair.bodies[0]].odometer + world.states[pair.bodies[1]].odometer;
+  const uint32_t travelled = world.headers[pair.bodies[0]].odometer + world.headers[pair.bodies[1]].odometer;
   return (static_cast<int32_t>(travelled - pair.deadline) > 0 ? kPairStale : pair.flags & kPairStale) != 0;
 }
 
 /// Spares the pair a test until its bodies have travelled `distance` between them.
 SCREE_INLINE void postpone(const World& world, Pair& pair, float distance) {
-  pair.deadline = world.states[pair.bodies[0]].odometer + world.states[pair.bodies[1]].odometer +
+  pair.deadline = world.headers[pair.bodies[0]].odometer + world.headers[pair.bodies[1]].odometer +
                   static_cast<uint32_t>(static_cast<int32_t>(clampOf(distance, 0.0f, 1.0f) * 1e6f));
 }
 

@@ -12,9 +12,9 @@ namespace {
 /// Past every position that a shape can have.
 constexpr float kPlaneReach = 100.0f * kMaxCoordinate;
 
-Filing filingOf(ShapeKind kind, BodyType type) {
-  if (kind == ShapeKind::Plane) return Filing::Plane;
-  return type == BodyType::Static ? Filing::Static : Filing::Moving;
+ProxyType proxyTypeOf(ShapeKind kind, BodyType type) {
+  if (kind == ShapeKind::Plane) return ProxyType::Plane;
+  return type == BodyType::Static ? ProxyType::Static : ProxyType::Moving;
 }
 
 Aabb cellBounds(const Placement& placement, const CellRange& cells, float border) {
@@ -25,7 +25,7 @@ Aabb cellBounds(const Placement& placement, const CellRange& cells, float border
 /// Static shapes need only their half of the contact margin.
 Aabb fatBounds(const World& world, uint32_t shape, const Aabb& tight) {
   const Placement& placement = world.placements[shape];
-  const bool fixed = world.states[placement.body].type == BodyType::Static;
+  const bool fixed = world.headers[placement.body].type == BodyType::Static;
   return widened(tight, fixed ? 0.5f * kContactMargin : fatMargin(placement.geometry));
 }
 
@@ -34,11 +34,11 @@ void placeShape(World& world, uint32_t shape) {
   const Transform pose = world.poses[placement.body].transform();
   placement.pose = placement.offset ? toWorld(pose, world.shapes[shape].settings.local) : pose;
   Proxy& proxy = world.broadPhase.proxies[shape];
-  if (proxy.filing == Filing::None) return;
+  if (proxy.type == ProxyType::None) return;
   const Aabb tight = shapeBounds(world, shape);
   const Float4 below = (toFloat4(tight.min) - 0.5f * kContactMargin) - toFloat4(proxy.min);
   const Float4 above = toFloat4(proxy.max) - (toFloat4(tight.max) + 0.5f * kContactMargin);
-  const float slack = proxy.filing == Filing::Moving ? 1.0f : 0.0f;
+  const float slack = proxy.type == ProxyType::Moving ? 1.0f : 0.0f;
   if ((laneBits((minOf(below, above) >= 0.0f) & (maxOf(below, above) <= slack)) & 7) == 7) return;
   const Aabb fat = fatBounds(world, shape, tight);
   proxy.min = fat.min;
@@ -85,26 +85,26 @@ void placeShapes(World& world, uint32_t body) {
   }
 }
 
-bool reserveFiling(World& world, ShapeKind kind, BodyType type, uint32_t count) {
-  return world.broadPhase.reserve(filingOf(kind, type), count);
+bool reserveProxies(World& world, ShapeKind kind, BodyType type, uint32_t count) {
+  return world.broadPhase.reserve(proxyTypeOf(kind, type), count);
 }
 
-void fileShape(World& world, uint32_t shape) {
+void recreateProxy(World& world, uint32_t shape) {
   Placement& placement = world.placements[shape];
   const BodySettings& settings = world.bodySettings[placement.body];
   placement.layer = static_cast<uint8_t>(settings.layer);
   world.broadPhase.remove(shape);
   if (settings.enabled == 0) return;
-  world.broadPhase.add(shape, filingOf(placement.geometry.kind, settings.type), settings.layer,
+  world.broadPhase.add(shape, proxyTypeOf(placement.geometry.kind, settings.type), settings.layer,
                        fatBounds(world, shape, shapeBounds(world, shape)));
 }
 
 uint32_t addShape(World& world, uint32_t body, const ShapeSettings& settings) {
   BroadPhase& broadPhase = world.broadPhase;
   if (world.nextShapeId == kNone ||
-      !world.shapeSlots.reserve(1, world.placements, world.shapes, broadPhase.proxies, broadPhase.searchers,
-                                broadPhase.laggards) ||
-      !reserveFiling(world, settings.geometry.kind, world.states[body].type, 1)) {
+      !world.shapeSlots.reserve(1, world.placements, world.shapes, broadPhase.proxies, broadPhase.moveBuffer,
+                                broadPhase.pendingRefits) ||
+      !reserveProxies(world, settings.geometry.kind, world.headers[body].type, 1)) {
     return kNone;
   }
   Grid* grid = nullptr;
@@ -124,10 +124,10 @@ uint32_t addShape(World& world, uint32_t body, const ShapeSettings& settings) {
   (owner.lastShape != kNone ? world.placements[owner.lastShape].next : owner.firstShape) = shape;
   owner.lastShape = shape;
   takeSettings(world, shape, settings);
-  fileShape(world, shape);
+  recreateProxy(world, shape);
   if (!placement.isTrigger) wake(world, body);
   // The centre of mass may have moved, and contact points are kept relative to it.
-  if (world.states[body].type == BodyType::Dynamic)
+  if (world.headers[body].type == BodyType::Dynamic)
     reviewPairs(world, body, owner.firstEnd != kNone ? kNone : shape);
   return shape;
 }
@@ -140,9 +140,9 @@ void configureShape(World& world, uint32_t shape, const ShapeSettings& settings)
   takeSettings(world, shape, settings);
   if (!wasTrigger || settings.isTrigger == 0) wake(world, body);
   forEachPairOfShape(world, shape, [&](uint32_t pair, uint32_t other) {
-    if ((world.pairs[pair].flags & kLinked) != 0) wake(world, other);
+    if ((world.pairs[pair].flags & kActive) != 0) wake(world, other);
   });
-  reviewPairs(world, body, world.states[body].type == BodyType::Dynamic ? kNone : shape);
+  reviewPairs(world, body, world.headers[body].type == BodyType::Dynamic ? kNone : shape);
 }
 
 void removeShape(World& world, uint32_t shape) {
@@ -151,7 +151,7 @@ void removeShape(World& world, uint32_t shape) {
   world.broadPhase.remove(shape);
   reviewPairs(
       world, body,
-      world.states[body].type == BodyType::Dynamic && world.bodies[body].firstEnd != kNone ? kNone : shape);
+      world.headers[body].type == BodyType::Dynamic && world.bodies[body].firstEnd != kNone ? kNone : shape);
   Body& owner = world.bodies[body];
   (previous != kNone ? world.placements[previous].next : owner.firstShape) = placement.next;
   (placement.next != kNone ? world.shapes[placement.next].previous : owner.lastShape) = previous;
@@ -166,7 +166,7 @@ void removeShape(World& world, uint32_t shape) {
 void gridEdited(World& world, uint32_t shape, const CellRange& changed, bool wakes) {
   const Placement& placement = world.placements[shape];
   placeShape(world, shape);
-  if (world.states[placement.body].type != BodyType::Static) {
+  if (world.headers[placement.body].type != BodyType::Static) {
     markMassStale(world, placement.body);
     forEachPairOfShape(world, shape,
                        [&](uint32_t pair, uint32_t /*other*/) { markStale(world, world.pairs[pair]); });
@@ -177,11 +177,11 @@ void gridEdited(World& world, uint32_t shape, const CellRange& changed, bool wak
   const Aabb near = cellBounds(placement, changed, placement.geometry.radius + kContactMargin);
   const Aabb touched = cellBounds(placement, changed, kContactMargin);
   // Waking fills the awake list in order, so the shapes are sorted first: the tree's order must not show.
-  Array<uint32_t>& found = world.island;
+  Array<uint32_t>& found = world.bodyList;
   world.broadPhase.refreshMoving();
   world.broadPhase.trees[1].overlap(near, [&](uint32_t other) {
     const uint32_t body = world.placements[other].body;
-    uint16_t& flags = world.states[body].flags;
+    uint16_t& flags = world.headers[body].flags;
     if (!world.pairSet.contains(shape, other)) return true;
     if ((flags & kBodyVisited) == 0) found.push(body);
     flags |= overlaps(shapeBounds(world, other), touched) ? kBodyVisited | kBodyRestless : kBodyVisited;
@@ -189,7 +189,7 @@ void gridEdited(World& world, uint32_t shape, const CellRange& changed, bool wak
   });
   sort(found.data(), found.size(), [](uint32_t a, uint32_t b) { return a < b; });
   for (const uint32_t body : found) {
-    uint16_t& flags = world.states[body].flags;
+    uint16_t& flags = world.headers[body].flags;
     forEachPair(world, body, [&](uint32_t index, uint32_t /*other*/) {
       Pair& pair = world.pairs[index];
       if (pair.shapes[0] != shape && pair.shapes[1] != shape) return;

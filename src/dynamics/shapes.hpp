@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dynamics/world.hpp"
+#include "world/world.hpp"
 
 // Making, changing and ending shapes. What returns kNone or false ran out of memory and changed nothing.
 namespace scree {
@@ -22,9 +22,10 @@ void gridEdited(World& world, uint32_t shape, const CellRange& changed, bool wak
 
 /// Brings the world poses and proxies of a body's shapes in line with its pose, outside a step.
 void placeShapes(World& world, uint32_t body);
-/// Files or unfiles a shape as its body's type, layer and `enabled` ask, in room that `reserveFiling` made.
-void fileShape(World& world, uint32_t shape);
-[[nodiscard]] bool reserveFiling(World& world, ShapeKind kind, BodyType type, uint32_t count);
+/// Makes or removes a shape's proxy as its body's type, layer and `enabled` ask, in room that
+/// `reserveProxies` made.
+void recreateProxy(World& world, uint32_t shape);
+[[nodiscard]] bool reserveProxies(World& world, ShapeKind kind, BodyType type, uint32_t count);
 /// The room that a moving shape's fat bounds leave on every side, in m.
 SCREE_INLINE float fatMargin(const Geometry& geometry) {
   return kContactMargin + (isConvex(geometry.kind) ? minOf(0.05f, 0.1f * innerRadius(geometry)) : 0.05f);

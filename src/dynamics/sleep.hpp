@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dynamics/world.hpp"
+#include "world/world.hpp"
 
 // An island is the dynamic bodies that contacts and joints link. It is not stored, but found when it has to
 // sleep or wake, which it does as one. None of this allocates.
@@ -20,8 +20,9 @@ void setKinematicMoving(World& world, uint32_t body, bool moving);
 void sleepRestingIslands(World& world, float dt);
 
 [[nodiscard]] inline bool isSleeping(const World& world, uint32_t body) {
-  const BodyState& state = world.states[body];
-  return state.type == BodyType::Dynamic && state.slot == kNone && world.bodySettings[body].enabled != 0;
+  const BodyHeader& header = world.headers[body];
+  return header.type == BodyType::Dynamic && header.awakeIndex == kNone &&
+         world.bodySettings[body].enabled != 0;
 }
 
 }  // namespace scree

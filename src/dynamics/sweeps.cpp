@@ -114,7 +114,7 @@ void sweepAgainstStatics(World& world, uint32_t body, float dt) {
                              world.poses[body].position - world.previousPoses[body].position);
     const auto consider = [&](uint32_t target) {
       const Placement& met = world.placements[target];
-      if (world.states[met.body].type == BodyType::Static) {
+      if (world.headers[met.body].type == BodyType::Static) {
         share = minOf(share, freeShare(world, shape, pathOf(world, shape), target, met.pose));
       }
       return true;
@@ -145,10 +145,10 @@ void sweepAgainstMoving(World& world, uint32_t body) {
     const Aabb reach = swept(boundsOf(placement.geometry, path.start), path.motion);
     world.broadPhase.overlap(
         reach, world.layerMasks[placement.layer] & world.broadPhase.layers[1], [&](uint32_t target) {
-          const BodyState& state = world.states[world.placements[target].body];
-          if (state.type == BodyType::Static) return;
+          const BodyHeader& header = world.headers[world.placements[target].body];
+          if (header.type == BodyType::Static) return;
           // A slow body is met where it ended, and a fast or kinematic one on its way.
-          const bool onTheWay = (state.flags & kBodyFast) != 0 || state.type == BodyType::Kinematic;
+          const bool onTheWay = (header.flags & kBodyFast) != 0 || header.type == BodyType::Kinematic;
           const Path other = onTheWay ? pathOf(world, target) : Path{world.placements[target].pose, kZero};
           const Path relative{path.start, path.motion - other.motion};
           if (length(relative.motion) <= 0.5f * innerRadius(placement.geometry)) return;
@@ -156,38 +156,38 @@ void sweepAgainstMoving(World& world, uint32_t body) {
           if (free >= 1.0f || free > share || (free == share && target > struck)) return;
           share = free;
           struck = target;
-          carried = state.type == BodyType::Kinematic ? other.motion * (1.0f - free) : kZero;
+          carried = header.type == BodyType::Kinematic ? other.motion * (1.0f - free) : kZero;
         });
   }
   if (struck == kNone) return;
   rewind(world, body, share);
   world.poses[body].position += carried;
-  world.states[body].odometer += 1'000'000;
+  world.headers[body].odometer += 1'000'000;
   placeShapes(world, body);
   const uint32_t other = world.placements[struck].body;
-  if (world.states[other].type != BodyType::Dynamic || (world.states[other].flags & kBodyFast) == 0) return;
+  if (world.headers[other].type != BodyType::Dynamic || (world.headers[other].flags & kBodyFast) == 0) return;
   rewind(world, other, share);
   placeShapes(world, other);
 }
 
 void wakeContinuousInPath(World& world, uint32_t body) {
-  Array<uint32_t>& found = world.island;
+  Array<uint32_t>& found = world.bodyList;
   world.broadPhase.refreshMoving();
   for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
     const Proxy& proxy = world.broadPhase.proxies[shape];
     world.broadPhase.overlap(proxy.bounds(), world.layerMasks[proxy.layer], [&](uint32_t target) {
       uint32_t shapes[2] = {shape, target};
       const uint32_t other = world.placements[target].body;
-      BodyState& state = world.states[other];
-      if ((state.flags & (kContinuous | kBodyVisited)) != kContinuous || state.slot != kNone) return;
+      BodyHeader& header = world.headers[other];
+      if ((header.flags & (kContinuous | kBodyVisited)) != kContinuous || header.awakeIndex != kNone) return;
       if (classify(world, shapes) != PairKind::Contact) return;
-      state.flags |= kBodyVisited;
+      header.flags |= kBodyVisited;
       found.push(other);
     });
   }
   sort(found.data(), found.size(), [](uint32_t a, uint32_t b) { return a < b; });
   for (const uint32_t other : found) {
-    world.states[other].flags &= ~kBodyVisited;
+    world.headers[other].flags &= ~kBodyVisited;
     wake(world, other);
   }
   found.clear();

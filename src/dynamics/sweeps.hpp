@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dynamics/world.hpp"
+#include "world/world.hpp"
 
 // Continuous collision. A body that would pass into something within a step is stopped where it touches and
 // keeps its velocity; the next step's contact does the rest. Sweeps follow each shape's centre, without

@@ -42,7 +42,7 @@ void testTrigger(World& world, Pair& pair) {
     return;
   }
   // What passed right through is inside for this one step.
-  const bool fast = ((world.states[a.body].flags | world.states[b.body].flags) & kBodyFast) != 0;
+  const bool fast = ((world.headers[a.body].flags | world.headers[b.body].flags) & kBodyFast) != 0;
   if (fast && (pair.flags & kTouching) == 0 && sweptInto(world, shape, other))
     pair.flags |= kFound | kPairStale;
 }
@@ -71,15 +71,16 @@ void testList(World& world, PairList& list) {
 }  // namespace
 
 bool updateTriggers(World& world) {
-  const uint32_t blocks = world.awakeBlockCount();
+  const uint32_t partitions = world.awakePartitionCount();
   uint32_t pairs = 0;
-  for (uint32_t block = 1; block <= blocks; ++block) pairs += world.blocks[block].triggers.pairs.size();
-  parallelFor(blocks, pairs > 512,
-              [&](uint32_t block) { testList(world, world.blocks[block + 1].triggers); });
-  testList(world, world.blocks[0].triggers);
+  for (uint32_t partition = 1; partition <= partitions; ++partition)
+    pairs += world.partitions[partition].triggers.pairs.size();
+  parallelFor(partitions, pairs > 512,
+              [&](uint32_t partition) { testList(world, world.partitions[partition + 1].triggers); });
+  testList(world, world.partitions[0].triggers);
 
-  for (uint32_t block = 0; block <= blocks; ++block) {
-    for (const uint32_t index : world.blocks[block].triggers.picked) {
+  for (uint32_t partition = 0; partition <= partitions; ++partition) {
+    for (const uint32_t index : world.partitions[partition].triggers.picked) {
       Pair& pair = world.pairs[index];
       if ((pair.flags & kParted) != 0) {
         removePair(world, index);
@@ -89,8 +90,8 @@ bool updateTriggers(World& world) {
     }
   }
   bool recorded = recordTriggerStays(world);
-  for (uint32_t block = 0; block <= blocks; ++block) {
-    for (const uint32_t index : world.blocks[block].triggers.picked) {
+  for (uint32_t partition = 0; partition <= partitions; ++partition) {
+    for (const uint32_t index : world.partitions[partition].triggers.picked) {
       Pair& pair = world.pairs[index];
       if ((pair.flags & kFound) == 0 || beginTouch(world, index)) continue;
       pair.flags |= kPairStale;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dynamics/world.hpp"
+#include "world/world.hpp"
 
 // Questions to a scene. They bring the broad phase up to date and change nothing else. Ties and order go by
 // shape id. Every field is four bytes wide. What returns false with an array to fill ran out of memory.

@@ -86,10 +86,10 @@ void drawGrid(const World& world, uint32_t shape, Pen& pen) {
   });
 }
 
-uint32_t colourOf(const Placement& placement, const BodyState& state) {
+uint32_t colourOf(const Placement& placement, const BodyHeader& header) {
   if (placement.isTrigger) return kTriggerColour;
-  if (state.type == BodyType::Dynamic) return state.slot != kNone ? kAwakeColour : kAsleepColour;
-  return state.type == BodyType::Static ? kStaticColour : kKinematicColour;
+  if (header.type == BodyType::Dynamic) return header.awakeIndex != kNone ? kAwakeColour : kAsleepColour;
+  return header.type == BodyType::Static ? kStaticColour : kKinematicColour;
 }
 
 void drawPair(const World& world, const Pair& pair, Pen& pen) {
@@ -122,9 +122,9 @@ bool debugLines(Scene& scene, Array<DebugLine>& lines) {
   Pen pen{lines, {}};
   for (uint32_t shape = 0; shape < world.placements.size(); ++shape) {
     const Placement& placement = world.placements[shape];
-    if (world.broadPhase.proxies[shape].filing == Filing::None) continue;
+    if (world.broadPhase.proxies[shape].type == ProxyType::None) continue;
     pen.frame = placement.pose;
-    pen.colour = colourOf(placement, world.states[placement.body]);
+    pen.colour = colourOf(placement, world.headers[placement.body]);
     const Geometry& geometry = placement.geometry;
     if (geometry.kind < ShapeKind::Box) pen.capsule(geometry.radius, geometry.half.y);
     if (geometry.kind == ShapeKind::Box) pen.box(kZero, geometry.half);
@@ -133,7 +133,7 @@ bool debugLines(Scene& scene, Array<DebugLine>& lines) {
   }
   pen.frame = {};
   for (const Pair& pair : world.pairs) {
-    if (pair.kind != PairKind::Free && (pair.flags & kLinked) != 0) drawPair(world, pair, pen);
+    if (pair.kind != PairKind::Free && (pair.flags & kActive) != 0) drawPair(world, pair, pen);
   }
   return pen.roomy;
 }

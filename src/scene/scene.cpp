@@ -8,8 +8,8 @@ namespace {
 
 template <class Visit>
 void forEachBody(const World& world, const Visit& visit) {
-  for (uint32_t body = kWorldBody + 1; body < world.states.size(); ++body) {
-    if ((world.states[body].flags & kBodyAlive) != 0) visit(body);
+  for (uint32_t body = kWorldBody + 1; body < world.headers.size(); ++body) {
+    if ((world.headers[body].flags & kBodyAlive) != 0) visit(body);
   }
 }
 
@@ -68,7 +68,7 @@ void setLayerCollision(Scene& scene, uint32_t layerA, uint32_t layerB, bool coll
   world.layerMasks[layerA] ^= 1u << layerB;
   if (layerA != layerB) world.layerMasks[layerB] ^= 1u << layerA;
   forEachBody(world, [&](uint32_t body) {
-    if (world.states[body].layer == layerA) reviewPairs(world, body, kNone);
+    if (world.headers[body].layer == layerA) reviewPairs(world, body, kNone);
   });
 }
 
@@ -108,18 +108,18 @@ uint64_t stateHash(Scene& scene) {
   forEachBody(world, [&](uint32_t body) {
     const Transform pose = world.poses[body].transform();
     const BodyMotion& motion = world.motions[body];
-    const uint32_t orders = world.states[body].flags & (kHasTarget | kSteered | kBodyWalks);
+    const uint32_t orders = world.headers[body].flags & (kHasTarget | kSteered | kBodyWalks);
     hasher.add(&pose, sizeof pose);
     hasher.add(&motion, offsetof(BodyMotion, travel));
     hasher.add(&motion.force, 2 * sizeof(Float4));
-    hasher.add(orders | (world.states[body].slot != kNone ? 1 : 0));
+    hasher.add(orders | (world.headers[body].awakeIndex != kNone ? 1 : 0));
     if ((orders & kHasTarget) != 0) hasher.add(&world.bodies[body].target, sizeof(Transform));
     hasher.add(world.bodies[body].groundId);
     hasher.add(&world.bodySettings[body], sizeof(BodySettings));
     hashShapes(world, body, hasher);
   });
   for (const Pair& pair : world.pairs) {
-    if (pair.kind != PairKind::Free && (pair.flags & kLinked) != 0) hashPair(world, pair, hasher);
+    if (pair.kind != PairKind::Free && (pair.flags & kActive) != 0) hashPair(world, pair, hasher);
   }
   return hasher.state;
 }

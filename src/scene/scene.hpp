@@ -26,12 +26,6 @@ struct Scene {
   World world;
   Solver solver;
   PairSearch pairSearch;
-  /// The bodies that the last step moved or put to sleep. Some may be gone, or replaced, since.
-  Array<uint32_t> moved;
-  /// The last step's events are `world.events` up to here. Later ones are exits that wait for the next step.
-  uint32_t eventCount = 0;
-  /// Until a body has been `continuous`, no step looks for one.
-  bool hadContinuous = false;
   SceneStats stats;
   uint32_t timedStepsLeft = kTimedSteps;
 };

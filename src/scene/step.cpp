@@ -14,8 +14,9 @@ namespace {
 /// Drops the events that were delivered. Exits from between the steps stay, and come first.
 void dropDeliveredEvents(Scene& scene) {
   Array<Event>& events = scene.world.events;
-  for (uint32_t i = scene.eventCount; i < events.size(); ++i) events[i - scene.eventCount] = events[i];
-  events.setSize(events.size() - scene.eventCount);
+  for (uint32_t i = scene.world.eventCount; i < events.size(); ++i)
+    events[i - scene.world.eventCount] = events[i];
+  events.setSize(events.size() - scene.world.eventCount);
   scene.world.eventPoints.clear();
 }
 
@@ -25,19 +26,19 @@ void applyChanges(Scene& scene, float dt) {
   // NOLINTNEXTLINE(modernize-loop-convert): waking adds to the list
   for (uint32_t i = 0; i < world.changedBodies.size(); ++i) {
     const uint32_t body = world.changedBodies[i];
-    if ((world.states[body].flags & kBodyAlive) == 0) continue;
+    if ((world.headers[body].flags & kBodyAlive) == 0) continue;
     currentMass(world, body);
-    scene.hadContinuous = scene.hadContinuous || (world.states[body].flags & kContinuous) != 0;
-    if (world.states[body].type == BodyType::Kinematic) steerKinematic(world, body, dt);
+    if ((world.headers[body].flags & kContinuous) != 0) world.hadContinuous = 1;
+    if (world.headers[body].type == BodyType::Kinematic) steerKinematic(world, body, dt);
   }
 }
 
-/// Hands the pairs of the changed bodies to the blocks that now own them.
-bool rehomePairs(World& world) {
+/// Hands the pairs of the changed bodies to the partitions that now own them.
+bool assignOwners(World& world) {
   bool roomy = true;
   for (const uint32_t body : world.changedBodies) {
     forEachPair(world, body,
-                [&](uint32_t pair, uint32_t /*other*/) { roomy = rehome(world, pair) && roomy; });
+                [&](uint32_t pair, uint32_t /*other*/) { roomy = assignOwner(world, pair) && roomy; });
   }
   return roomy;
 }
@@ -46,7 +47,7 @@ bool rehomePairs(World& world) {
 void clearChanges(World& world) {
   uint32_t kept = 0;
   for (const uint32_t body : world.changedBodies) {
-    uint16_t& flags = world.states[body].flags;
+    uint16_t& flags = world.headers[body].flags;
     flags &= (flags & kSteered) != 0 ? ~kBodyPlaced : ~(kBodyPlaced | kBodyChanged);
     if ((flags & kSteered) != 0) world.changedBodies[kept++] = body;
   }
@@ -56,15 +57,15 @@ void clearChanges(World& world) {
 bool findContacts(World& world, float dt) {
   const uint32_t awake = world.awake.size();
   const bool roomy = updateContacts(world, dt);
-  if ((world.awake.size() != awake && !rehomePairs(world)) || !roomy) return false;
+  if ((world.awake.size() != awake && !assignOwners(world)) || !roomy) return false;
   clearChanges(world);
   return true;
 }
 
 void moveProxies(Scene& scene) {
   World& world = scene.world;
-  for (uint32_t block = 0; block < world.awakeBlockCount(); ++block) {
-    const BlockPlan& plan = scene.solver.planOf(block);
+  for (uint32_t partition = 0; partition < world.awakePartitionCount(); ++partition) {
+    const BlockPlan& plan = scene.solver.planOf(partition);
     for (uint32_t i = 0; i < plan.escapeCount; ++i) {
       for (uint32_t shape = plan.escapes[i]; shape != kNone; shape = world.placements[shape].next) {
         Proxy& proxy = world.broadPhase.proxies[shape];
@@ -77,22 +78,22 @@ void moveProxies(Scene& scene) {
 
 void sweepContinuousBodies(Scene& scene) {
   World& world = scene.world;
-  if (!scene.hadContinuous) return;
+  if (world.hadContinuous == 0) return;
   // NOLINTNEXTLINE(modernize-loop-convert): those that it wakes join the list, and are swept in their turn
-  for (uint32_t slot = 0; slot < world.awake.size(); ++slot) {
-    const BodyState& state = world.states[world.awake[slot]];
-    if ((state.flags & kContinuous) != 0) sweepAgainstMoving(world, world.awake[slot]);
-    if ((state.flags & kBodyFast) != 0) wakeContinuousInPath(world, world.awake[slot]);
+  for (uint32_t awakeIndex = 0; awakeIndex < world.awake.size(); ++awakeIndex) {
+    const BodyHeader& header = world.headers[world.awake[awakeIndex]];
+    if ((header.flags & kContinuous) != 0) sweepAgainstMoving(world, world.awake[awakeIndex]);
+    if ((header.flags & kBodyFast) != 0) wakeContinuousInPath(world, world.awake[awakeIndex]);
   }
 }
 
 /// Keeps the bodies of running motors awake, however slow, and breaks the joints that bore too much.
-bool checkJoints(Scene& scene, uint32_t blocks) {
+bool checkJoints(Scene& scene, uint32_t partitions) {
   World& world = scene.world;
-  for (uint32_t block = 0; block < blocks; ++block) {
-    if (!scene.solver.planOf(block).hasJoints) continue;
+  for (uint32_t partition = 0; partition < partitions; ++partition) {
+    if (!scene.solver.planOf(partition).hasJoints) continue;
     // Severing takes pairs out of the list, so the joints are picked first.
-    PairList& list = world.blocks[block + 1].solids;
+    PairList& list = world.partitions[partition + 1].solids;
     list.picked.clear();
     for (const uint32_t index : list.pairs) {
       if (world.pairs[index].kind != PairKind::Joint) continue;
@@ -110,10 +111,10 @@ bool checkJoints(Scene& scene, uint32_t blocks) {
   return true;
 }
 
-void sleepIslands(Scene& scene, uint32_t blocks, float dt) {
+void sleepIslands(Scene& scene, uint32_t partitions, float dt) {
   bool resting = false;
-  for (uint32_t block = 0; block < blocks; ++block)
-    resting = resting || scene.solver.planOf(block).hasResting;
+  for (uint32_t partition = 0; partition < partitions; ++partition)
+    resting = resting || scene.solver.planOf(partition).hasResting;
   if (resting) {
     sleepRestingIslands(scene.world, dt);
   } else {
@@ -140,17 +141,17 @@ bool runPhases(Scene& scene, float dt) {
   };
 
   applyChanges(scene, dt);
-  if (!rehomePairs(world) || !scene.pairSearch.run(world)) return false;
+  if (!assignOwners(world) || !scene.pairSearch.run(world)) return false;
   world.broadPhase.trees[0].refresh();
   lap(stats.broadPhase);
 
-  if (!findContacts(world, dt) || !scene.moved.resize(world.awake.size())) return false;
+  if (!findContacts(world, dt) || !scene.world.moved.resize(world.awake.size())) return false;
   lap(stats.narrowPhase);
 
   if (!world.awake.empty())
-    std::memcpy(scene.moved.data(), world.awake.data(), world.awake.size() * sizeof(uint32_t));
+    std::memcpy(scene.world.moved.data(), world.awake.data(), world.awake.size() * sizeof(uint32_t));
   if (!scene.solver.solve(world, dt)) return false;
-  const uint32_t blocks = world.awakeBlockCount();
+  const uint32_t partitions = world.awakePartitionCount();
   lap(stats.solver);
 
   moveProxies(scene);
@@ -158,9 +159,9 @@ bool runPhases(Scene& scene, float dt) {
   if (!scene.pairSearch.run(world)) return false;
   lap(stats.broadPhase);
 
-  if (!updateTriggers(world) || !recordContacts(world) || !checkJoints(scene, blocks)) return false;
-  clearVisitors(world);
-  sleepIslands(scene, blocks, dt);
+  if (!updateTriggers(world) || !recordContacts(world) || !checkJoints(scene, partitions)) return false;
+  clearOneOffTests(world);
+  sleepIslands(scene, partitions, dt);
   lap(stats.finish);
   return true;
 }
@@ -172,9 +173,9 @@ bool step(Scene& scene, float dt) {
   if (world.isBusy()) wakeWorkers();
   world.stepCount = (world.stepCount + 1) & 0x7FFFFFFF;
   dropDeliveredEvents(scene);
-  scene.moved.clear();
+  scene.world.moved.clear();
   const bool done = runPhases(scene, maxOf(dt, kMinStep));
-  scene.eventCount = world.events.size();
+  scene.world.eventCount = world.events.size();
   return done;
 }
 

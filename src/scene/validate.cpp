@@ -5,7 +5,7 @@ namespace scree {
 namespace {
 
 bool isFinite(const Vec3& v) { return absOf(v.x) < 1e38f && absOf(v.y) < 1e38f && absOf(v.z) < 1e38f; }
-bool has(const BodyState& state, BodyFlag flag) { return (state.flags & flag) != 0; }
+bool has(const BodyHeader& header, BodyFlag flag) { return (header.flags & flag) != 0; }
 
 const char* validateShapes(const World& world, uint32_t body) {
   uint32_t previous = kNone;
@@ -13,11 +13,11 @@ const char* validateShapes(const World& world, uint32_t body) {
     const Proxy& proxy = world.broadPhase.proxies[shape];
     if (world.placements[shape].body != body || world.shapes[shape].previous != previous)
       return "a list of shapes is broken";
-    if ((proxy.filing != Filing::None) != (world.bodySettings[body].enabled != 0))
+    if ((proxy.type != ProxyType::None) != (world.bodySettings[body].enabled != 0))
       return "a shape is misfiled";
     const Aabb tight = shapeBounds(world, shape);
     const float rounding = 1e-6f * largest(maxOf(absOf(tight.min), absOf(tight.max)));
-    if (proxy.filing != Filing::None &&
+    if (proxy.type != ProxyType::None &&
         !(smallest(minOf(tight.min - proxy.min, proxy.max - tight.max)) >= -rounding)) {
       return "a shape is outside its fat bounds";
     }
@@ -27,51 +27,54 @@ const char* validateShapes(const World& world, uint32_t body) {
 }
 
 const char* validateBody(const World& world, uint32_t body) {
-  const BodyState& state = world.states[body];
+  const BodyHeader& header = world.headers[body];
   const BodyPose& pose = world.poses[body];
   const BodyMotion& motion = world.motions[body];
   if (!isFinite(pose.position) || !(absOf(dot(pose.rotation, pose.rotation) - 1.0f) < 1e-3f))
     return "a pose is unsound";
   if (!isFinite(motion.linearVelocity) || !isFinite(motion.angularVelocity))
     return "a velocity is not finite";
-  if (state.slot != kNone && (state.slot >= world.awake.size() || world.awake[state.slot] != body))
-    return "a slot is wrong";
-  if (state.slot != kNone && (state.type == BodyType::Static || world.bodySettings[body].enabled == 0)) {
+  if (header.awakeIndex != kNone &&
+      (header.awakeIndex >= world.awake.size() || world.awake[header.awakeIndex] != body))
+    return "a awakeIndex is wrong";
+  if (header.awakeIndex != kNone &&
+      (header.type == BodyType::Static || world.bodySettings[body].enabled == 0)) {
     return "a static or disabled body is awake";
   }
-  if (has(state, kBodyVisited) || has(state, kBodyRestless)) return "an island's mark was left";
-  if (has(state, kMassStale) && !has(state, kBodyChanged)) return "a stale mass is not listed";
+  if (has(header, kBodyVisited) || has(header, kBodyRestless)) return "an island's mark was left";
+  if (has(header, kMassStale) && !has(header, kBodyChanged)) return "a stale mass is not listed";
   uint32_t colours = 0, joints = 0;
   bool distinct = true;
   forEachPair(world, body, [&](uint32_t index, uint32_t /*other*/) {
     const Pair& pair = world.pairs[index];
     joints += pair.kind == PairKind::Joint ? 1 : 0;
-    if ((pair.flags & kLinked) == 0 || pair.colour == kColourCount - 1 || state.type != BodyType::Dynamic)
+    if ((pair.flags & kActive) == 0 || pair.colour == kColourCount - 1 || header.type != BodyType::Dynamic)
       return;
     distinct = distinct && ((colours >> pair.colour) & 1) == 0;
     colours |= 1u << pair.colour;
   });
-  if (!distinct || colours != state.colours) return "a body's colours are wrong";
+  if (!distinct || colours != header.colours) return "a body's colours are wrong";
   if (joints != world.bodies[body].jointCount) return "a body's count of joints is wrong";
   return validateShapes(world, body);
 }
 
 const char* validatePair(World& world, uint32_t index) {
   const Pair& pair = world.pairs[index];
-  const BodyState &a = world.states[pair.bodies[0]], &b = world.states[pair.bodies[1]];
+  const BodyHeader &a = world.headers[pair.bodies[0]], &b = world.headers[pair.bodies[1]];
   if (!has(a, kBodyAlive) || !has(b, kBodyAlive)) return "a pair outlived its body";
-  if (pair.home != kNone && world.listOf(pair.home).pairs[pair.homeIndex] != index)
-    return "a pair is not at home";
+  if (pair.ownerList != kNone && world.listOf(pair.ownerList).pairs[pair.ownerIndex] != index)
+    return "a pair is not at ownerList";
   const bool settled = !has(a, kBodyChanged) && !has(b, kBodyChanged);
-  const auto owns = [&](const BodyState& state) {
-    return state.slot != kNone && state.slot / kBlockSize + 1 == pair.home / 2;
+  const auto owns = [&](const BodyHeader& header) {
+    return header.awakeIndex != kNone && header.awakeIndex / kPartitionSize + 1 == pair.ownerList / 2;
   };
-  if (settled && (a.slot != kNone || b.slot != kNone) && !owns(a) && !owns(b))
-    return "no awake side's block has a pair";
-  const bool linked = (pair.flags & kLinked) != 0;
-  const bool twoSided = a.type == BodyType::Dynamic && b.type == BodyType::Dynamic;
-  if (linked && twoSided != ((pair.flags & kTwoSided) != 0)) return "a pair's sidedness is wrong";
-  if (linked && twoSided && (a.slot == kNone) != (b.slot == kNone)) return "an island is half asleep";
+  if (settled && (a.awakeIndex != kNone || b.awakeIndex != kNone) && !owns(a) && !owns(b))
+    return "no awake side's partition has a pair";
+  const bool active = (pair.flags & kActive) != 0;
+  const bool bothDynamic = a.type == BodyType::Dynamic && b.type == BodyType::Dynamic;
+  if (active && bothDynamic != ((pair.flags & kBothDynamic) != 0)) return "a pair's sidedness is wrong";
+  if (active && bothDynamic && (a.awakeIndex == kNone) != (b.awakeIndex == kNone))
+    return "an island is half asleep";
   if (pair.kind == PairKind::Joint)
     return world.joints[pair.data].pair == index ? nullptr : "a joint lost its pair";
 
@@ -94,9 +97,9 @@ const char* validatePair(World& world, uint32_t index) {
 const char* validateSearch(const World& world) {
   const Array<Proxy>& proxies = world.broadPhase.proxies;
   for (uint32_t a = 0; a < proxies.size() && proxies.size() <= 400; ++a) {
-    for (uint32_t b = 0; b < a && proxies[a].filing != Filing::None && !proxies[a].searching; ++b) {
+    for (uint32_t b = 0; b < a && proxies[a].type != ProxyType::None && !proxies[a].inMoveBuffer; ++b) {
       uint32_t shapes[2] = {a, b};
-      if (proxies[b].filing == Filing::None || proxies[b].searching || proxies[a].body == proxies[b].body)
+      if (proxies[b].type == ProxyType::None || proxies[b].inMoveBuffer || proxies[a].body == proxies[b].body)
         continue;
       if (overlaps(proxies[a], proxies[b]) && classify(world, shapes) != PairKind::Free &&
           !world.pairSet.contains(a, b)) {
@@ -115,8 +118,8 @@ const char* validate(Scene& scene) {
   if (world.events.capacity() < world.events.size() + world.touches[0].size() + world.touches[1].size()) {
     return "there is no room for every exit";
   }
-  for (uint32_t body = 0; body < world.states.size(); ++body) {
-    if (!has(world.states[body], kBodyAlive)) continue;
+  for (uint32_t body = 0; body < world.headers.size(); ++body) {
+    if (!has(world.headers[body], kBodyAlive)) continue;
     if (const char* fault = validateBody(world, body)) return fault;
   }
   uint32_t contacts = 0, shapePairs = 0;
@@ -125,7 +128,7 @@ const char* validate(Scene& scene) {
     if (pair.kind == PairKind::Free) continue;
     if (const char* fault = validatePair(world, index)) return fault;
     shapePairs += pair.kind != PairKind::Joint ? 1 : 0;
-    contacts += pair.kind == PairKind::Contact && (pair.flags & kLinked) != 0 ? 1 : 0;
+    contacts += pair.kind == PairKind::Contact && (pair.flags & kActive) != 0 ? 1 : 0;
   }
   if (contacts != world.contactCount || shapePairs != world.pairSet.size())
     return "a count of pairs is wrong";

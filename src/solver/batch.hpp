@@ -1,8 +1,8 @@
 #pragma once
 
-#include "dynamics/world.hpp"
 #include "solver/bodies/solver_body.hpp"
 #include "solver/step.hpp"
+#include "world/world.hpp"
 
 namespace scree {
 

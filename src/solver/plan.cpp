@@ -103,28 +103,30 @@ void planBlock(World& world, uint32_t block, SolverBody* bodies, SolverBody* sti
   Lists lists;  // NOLINT(*-member-init): heads are set as they are needed
   lists.items = plan.items.data();
   lists.capacity = plan.items.capacity();
-  uint8_t ranks[kBlockSize] = {};
+  uint8_t ranks[kPartitionSize] = {};
   plan.hasJoints = false;
-  PairList& list = world.blocks[block + 1].solids;
-  list.pick([pairs = world.pairs.data()](uint32_t index) { return (pairs[index].flags & kLinked) != 0; });
+  PairList& list = world.partitions[block + 1].solids;
+  list.pick([pairs = world.pairs.data()](uint32_t index) { return (pairs[index].flags & kActive) != 0; });
   for (const uint32_t index : list.picked) {
     const Pair& pair = world.pairs[index];
-    const BodyState &a = world.states[pair.bodies[0]], &b = world.states[pair.bodies[1]];
+    const BodyHeader &a = world.headers[pair.bodies[0]], &b = world.headers[pair.bodies[1]];
     if (pair.kind == PairKind::Joint) {
-      if ((a.type != BodyType::Dynamic || a.slot == kNone) &&
-          (b.type != BodyType::Dynamic || b.slot == kNone))
+      if ((a.type != BodyType::Dynamic || a.awakeIndex == kNone) &&
+          (b.type != BodyType::Dynamic || b.awakeIndex == kNone))
         continue;
-      lists.add(pair.colour, pair.kernel, &world.joints[pair.data], a.slot != kNone ? bodies + a.slot : still,
-                b.slot != kNone ? bodies + b.slot : still);
+      lists.add(pair.colour, pair.kernel, &world.joints[pair.data],
+                a.awakeIndex != kNone ? bodies + a.awakeIndex : still,
+                b.awakeIndex != kNone ? bodies + b.awakeIndex : still);
       plan.hasJoints = true;
-    } else if ((pair.flags & kTwoSided) != 0) {
-      lists.add(pair.colour, pair.kernel, &world.manifolds[pair.data], bodies + a.slot, bodies + b.slot);
-    } else if (b.slot != kNone) {
-      const BodyMotion* carrier = a.slot != kNone ? &world.motions[pair.bodies[0]] : nullptr;
+    } else if ((pair.flags & kBothDynamic) != 0) {
+      lists.add(pair.colour, pair.kernel, &world.manifolds[pair.data], bodies + a.awakeIndex,
+                bodies + b.awakeIndex);
+    } else if (b.awakeIndex != kNone) {
+      const BodyMotion* carrier = a.awakeIndex != kNone ? &world.motions[pair.bodies[0]] : nullptr;
       forEachManifold(world, pair, [&](Manifold& manifold) {
         const uint32_t kernel = pair.kernel == kPerManifold ? manifold.patch.count : pair.kernel;
-        lists.add(kColourCount + ranks[b.slot % kBlockSize]++ % kRanks, kernel, &manifold, carrier,
-                  bodies + b.slot);
+        lists.add(kColourCount + ranks[b.awakeIndex % kPartitionSize]++ % kRanks, kernel, &manifold, carrier,
+                  bodies + b.awakeIndex);
       });
     }
   }

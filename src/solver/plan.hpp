@@ -26,7 +26,7 @@ struct alignas(16) BlockPlan {
 
   /// For each body with shapes that left their fat bounds, the first of those.
   uint32_t escapeCount = 0;
-  uint32_t escapes[kBlockSize] = {};
+  uint32_t escapes[kPartitionSize] = {};
   bool hasResting = false;
 
   [[nodiscard]] bool fits() const { return rowsWanted <= rows.capacity() && itemsWanted <= items.capacity(); }

@@ -39,12 +39,12 @@ Step stepOf(float dt, uint32_t substeps) {
 }  // namespace
 
 BodyBlock Solver::bodiesOf(const World& world, uint32_t block) {
-  const uint32_t first = block * kBlockSize, left = world.awake.size() - first;
-  return {world.awake.data() + first, bodies.data() + first, left < kBlockSize ? left : kBlockSize};
+  const uint32_t first = block * kPartitionSize, left = world.awake.size() - first;
+  return {world.awake.data() + first, bodies.data() + first, left < kPartitionSize ? left : kPartitionSize};
 }
 
 bool Solver::begin(World& world) {
-  blockCount = world.awakeBlockCount();
+  blockCount = world.awakePartitionCount();
   bodies.clear();
   if (!bodies.resize(world.awake.size() + 1) || !plans.extend(blockCount)) return false;
   SolverBody* still = &(bodies.back() = SolverBody());

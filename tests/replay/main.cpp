@@ -74,7 +74,7 @@ uint32_t digestOutputs(std::string_view name, const Arguments& arguments, uint32
   if (name == "listHits") hash = digest(hash, foundHits.data(), foundHits.size() * sizeof(Hit) / 4);
   if (name != "step") return hash;
   const Scene& scene = *static_cast<Scene*>(Handles::toPointer(arguments[0]));
-  for (const Event& event : std::span(scene.world.events.data(), scene.eventCount)) {
+  for (const Event& event : std::span(scene.world.events.data(), scene.world.eventCount)) {
     hash = digest(hash, &event, sizeof(Event) / 4);
     if (event.pointCount == 0) continue;
     hash =

@@ -26,6 +26,7 @@ describe("the core", () => {
     "voxels",
     "broadphase",
     "collision",
+    "world",
     "dynamics",
     "solver",
     "query",

@@ -37,8 +37,8 @@ struct Quad {
     for (int lane = 0; lane < 4; ++lane) items[lane] = &array[ids[lane]];
   }
   [[nodiscard]] SCREE_INLINE Mask4 flags(const World& world) const {
-    return Mask4{world.states[ids[0]].flags, world.states[ids[1]].flags, world.states[ids[2]].flags,
-                 world.states[ids[3]].flags};
+    return Mask4{world.headers[ids[0]].flags, world.headers[ids[1]].flags, world.headers[ids[2]].flags,
+                 world.headers[ids[3]].flags};
   }
 };
 
@@ -90,7 +90,7 @@ SCREE_INLINE Vec3x4 precess(const Vec3x4& spin, const Vec3x4& coefficients, floa
   float stiffness[4] = {};
   SCREE_KEEP_LOOP for (int lane = 0; lane < 4; ++lane) {
     const uint32_t body = quad.ids[lane];
-    if (world.bodies[body].jointCount == 0 || world.states[body].type != BodyType::Dynamic) continue;
+    if (world.bodies[body].jointCount == 0 || world.headers[body].type != BodyType::Dynamic) continue;
     forEachPair(world, body, [&](uint32_t index, uint32_t /*other*/) {
       const Pair& pair = world.pairs[index];
       if (pair.kind != PairKind::Joint) return;
@@ -189,8 +189,8 @@ SCREE_INLINE bool placeShape(World& world, uint32_t shape, const BodyPose& pose,
   BodyPose& pose = world.poses[body];
   const BodyPose previous{pose.position, world.stepCount, pose.rotation};
   const Transform target =
-      (world.states[body].flags & kBodyWalks) != 0 ? pose.transform() : world.bodies[body].target;
-  if ((world.states[body].flags & kBodyWalks) == 0) world.previousPoses[body] = previous;
+      (world.headers[body].flags & kBodyWalks) != 0 ? pose.transform() : world.bodies[body].target;
+  if ((world.headers[body].flags & kBodyWalks) == 0) world.previousPoses[body] = previous;
   pose.position = target.position;
   pose.rotation = target.rotation;
   const BodyPose& before = world.previousPoses[body];
@@ -204,7 +204,7 @@ SCREE_INLINE bool placeShape(World& world, uint32_t shape, const BodyPose& pose,
 
 SCREE_INLINE void finishBody(World& world, uint32_t body, Float4 position, Float4 rotation, float distance,
                              const Step& step, BlockPlan& plan) {
-  BodyState& state = world.states[body];
+  BodyHeader& state = world.headers[body];
   BodyPose& pose = world.poses[body];
   const Body& links = world.bodies[body];
   if ((state.flags & kSteered) == 0) {
@@ -378,7 +378,7 @@ void finishBodies(World& world, BodyBlock block, const Step& step, BlockPlan& pl
     for (uint32_t lanes = laneBits((flags & int{kBodyForced}) != 0); lanes != 0; lanes &= lanes - 1) {
       const int lane = __builtin_ctz(lanes);
       motions[lane]->force = motions[lane]->torque = kZero;
-      world.states[quad.ids[lane]].flags &= ~kBodyForced;
+      world.headers[quad.ids[lane]].flags &= ~kBodyForced;
     }
 
     const Float4 edge = splat(kMaxCoordinate);

@@ -29,7 +29,7 @@ void loadSide(JointRow& row, int s, const World& world, Vec4x4& origin, Vec3x4& 
   for (int lane = 0; lane < 4; ++lane) {
     const Joint& joint = *row.joints[lane];
     const uint32_t body = world.pairs[joint.pair].bodies[s];
-    const bool dynamic = world.states[body].type == BodyType::Dynamic;
+    const bool dynamic = world.headers[body].type == BodyType::Dynamic;
     poses[lane] = &world.poses[body];
     masses[lane] = &world.masses[body];
     side.targets[lane] =

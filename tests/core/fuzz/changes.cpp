@@ -21,7 +21,7 @@ void addShapeTo(Driver& driver, Values& values, uint32_t body) {
   if (body == kNone || driver.isCharacter(body)) return;
   ShapeSettings settings;
   settings.geometry = values.convex();
-  if (driver.world().states[body].type != BodyType::Dynamic && values.oneIn(3)) {
+  if (driver.world().headers[body].type != BodyType::Dynamic && values.oneIn(3)) {
     settings.geometry =
         values.oneIn(3) ? Geometry{ShapeKind::Plane} : Geometry{ShapeKind::Voxels, kZero, 1.0f};
   }
@@ -201,7 +201,7 @@ void removeBody(Driver& driver, Values& /*values*/, uint32_t body) { driver.remo
 
 void place(Driver& driver, Values& values, uint32_t body) {
   const Transform pose = nextPose(driver, values, body);
-  const bool steers = driver.world().states[body].type == BodyType::Kinematic && !values.oneIn(4);
+  const bool steers = driver.world().headers[body].type == BodyType::Kinematic && !values.oneIn(4);
   (steers ? moveTo : teleport)(driver.world(), body, pose);
 }
 

@@ -132,7 +132,7 @@ void Driver::follow(const Event& event) {
 
 void Driver::step(float dt) {
   if (!scree::step(*scene, dt)) noteFailure();
-  for (uint32_t i = 0; i < scene->eventCount; ++i) follow(world().events[i]);
+  for (uint32_t i = 0; i < world().eventCount; ++i) follow(world().events[i]);
 }
 
 void Driver::check() const {

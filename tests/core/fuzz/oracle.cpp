@@ -60,13 +60,13 @@ void report(const World& world, const ShapePair& pair, const char* fault) {
 void stepAndCompare(Driver& driver, float dt) {
   const World& world = driver.world();
   const auto either = [&](const ShapePair& pair, const auto& holds) {
-    return holds(world.states[world.placements[pair.first].body]) ||
-           holds(world.states[world.placements[pair.second].body]);
+    return holds(world.headers[world.placements[pair.first].body]) ||
+           holds(world.headers[world.placements[pair.second].body]);
   };
-  const auto isAwake = [](const BodyState& state) {
-    return state.type == BodyType::Dynamic && state.slot != kNone;
+  const auto isAwake = [](const BodyHeader& state) {
+    return state.type == BodyType::Dynamic && state.awakeIndex != kNone;
   };
-  const auto isFast = [](const BodyState& state) { return (state.flags & kBodyFast) != 0; };
+  const auto isFast = [](const BodyHeader& state) { return (state.flags & kBodyFast) != 0; };
   // What a character stands on has no contact with it.
   const auto hasCharacter = [&](const ShapePair& pair) {
     return driver.isCharacter(world.placements[pair.first].body) ||
@@ -78,7 +78,7 @@ void stepAndCompare(Driver& driver, float dt) {
   std::erase_if(sunk, [&](const ShapePair& pair) { return !either(pair, isAwake) || hasCharacter(pair); });
   const uint32_t breaks = driver.eventCounts.back();
   driver.step(dt);
-  const ShapePairs linked = pairsWith(world, PairKind::Contact, kLinked);
+  const ShapePairs linked = pairsWith(world, PairKind::Contact, kActive);
   for (const ShapePair& pair : sunk) {
     if (!linked.contains(pair) && breaks == driver.eventCounts.back())
       report(world, pair, "overlap and have no contact");

@@ -1,4 +1,4 @@
-#include "dynamics/world.hpp"
+#include "world/world.hpp"
 
 namespace scree {
 

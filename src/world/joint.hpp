@@ -1,0 +1,52 @@
+#pragma once
+
+#include "math/vector.hpp"
+
+// What is kept of a joint. Its bodies are those of its `Pair`.
+namespace scree {
+
+enum class JointType : uint32_t { Fixed, Ball, Hinge, Spring };
+
+/// Side 0 is the API's `a` and side 1 its `b`. A hinge turns about the x axis of both frames. Its angle,
+/// speed and motor count the turn of side 1 against side 0; to the world, pass the body as side 1 to count
+/// its own turn.
+struct JointSettings {
+  JointType type = JointType::Fixed;
+  /// In each body's own frame; in world space for the world. They coincide at rest.
+  Transform frames[2];
+  float breakForce = __builtin_inff();
+  float breakTorque = __builtin_inff();
+  uint32_t collideConnected = 0;
+  /// Multiply that side's inverse mass and inverse inertia within this joint.
+  float inverseMassScales[2] = {1.0f, 1.0f};
+  float inverseInertiaScales[2] = {1.0f, 1.0f};
+  /// A hinge's limits in rad, or a spring's bounds in m. They may be infinite.
+  float lower = -__builtin_inff();
+  float upper = __builtin_inff();
+  /// Of the bounds, which are rigid when both are zero.
+  float stiffness = 0.0f;
+  float damping = 0.0f;
+  /// The motor drives `gearRatio * spin of side 1 - spin of side 0` to this speed. It is off at zero torque.
+  float motorSpeed = 0.0f;
+  float maxMotorTorque = 0.0f;
+  float gearRatio = 1.0f;
+  /// The motor never brakes.
+  uint32_t freeSpin = 0;
+};
+
+inline constexpr uint32_t kJointRows = 7;
+
+struct Joint {
+  JointSettings settings;
+  /// kNone once it is broken or a body is gone.
+  uint32_t pair = kNone;
+  /// A hinge's angle, counted on past whole turns, in rad.
+  float angle = 0.0f;
+  /// On side 1 over the last step, about the anchor.
+  Vec3 force = kZero;
+  Vec3 torque = kZero;
+  /// Over the last substep, for warm starting.
+  float impulses[kJointRows] = {};
+};
+
+}  // namespace scree

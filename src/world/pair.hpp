@@ -1,0 +1,104 @@
+#pragma once
+
+#include "core/array.hpp"
+#include "math/vector.hpp"
+
+// Pairs: the edges of the constraint graph, and the candidates for them that the broad phase found.
+namespace scree {
+
+/// Awake bodies are worked on in partitions of this many, one thread to each, whatever the thread count.
+inline constexpr uint32_t kPartitionSize = 128;
+/// The last colour takes the pairs that fit no other, and is solved on one thread.
+inline constexpr uint32_t kColourCount = 24;
+
+enum class PairKind : uint8_t {
+  Free,
+  /// Solid shapes with a dynamic body as side 1.
+  Contact,
+  /// Solid shapes of which neither is dynamic: reported, never solved.
+  Sensed,
+  /// Side 0 is a trigger.
+  Trigger,
+  Joint,
+};
+
+/// How the solver treats a pair. Values 1 to 4 are the general contact kernel with that many points.
+enum Kernel : uint8_t {
+  /// One point whose normal turns neither body: spheres, and bodies that cannot turn.
+  kCentralKernel = 0,
+  kJointKernel = 5,
+  kKernelCount = 6,
+  /// The manifolds of a pair with voxels each have their own point count.
+  kPerManifold = kKernelCount,
+};
+
+enum PairFlag : uint8_t {
+  /// It has contact points or is a joint: the solver sees it, and it joins islands.
+  kActive = 1 << 0,
+  /// Both sides are dynamic.
+  kBothDynamic = 1 << 1,
+  /// It must be tested again, whatever the odometers say.
+  kPairStale = 1 << 2,
+  /// A trigger overlaps, or a contact's enter was recorded: it is in `World::touches`.
+  kTouching = 1 << 3,
+  /// Its fat bounds have parted.
+  kParted = 1 << 4,
+  /// What the last test found. The step's serial part brings `kActive` or `kTouching` in line.
+  kFound = 1 << 5,
+  /// It found more manifolds than it has room for.
+  kNeedsRoom = 1 << 6,
+  /// Its materials must be mixed again.
+  kMaterialStale = 1 << 7,
+};
+
+/// Two shapes whose fat bounds overlap, or two joined bodies.
+struct alignas(16) Pair {
+  uint32_t bodies[2];
+  /// It needs no new test until its bodies' odometers add up to this.
+  uint32_t deadline;
+  PairKind kind;
+  uint8_t flags;
+  uint8_t colour;
+  uint8_t kernel;
+  uint32_t shapes[2];
+  /// Its first manifold, or its joint.
+  uint32_t data;
+  /// Its index in `World::touches`.
+  uint32_t touch;
+  /// The list that holds it, and where. See `World::listOf`.
+  uint32_t ownerList, ownerIndex;
+  /// Neighbours among each body's ends.
+  uint32_t next[2], previous[2];
+  /// The layers of both sides when it began to touch.
+  uint32_t heardLayers;
+  uint32_t unused;
+};
+
+/// Pairs that one thread tests.
+struct PairList {
+  Array<uint32_t> pairs;
+  /// Has room for them all. After a test: those that leave something for the step's serial part to do.
+  Array<uint32_t> picked;
+
+  /// Fills `picked` with the pairs that `wanted(index)` accepts. With no branch on that, the loads of many
+  /// pairs are under way at once.
+  template <class Wanted>
+  SCREE_INLINE void pick(const Wanted& wanted) {
+    uint32_t* to = picked.data();
+    for (const uint32_t index : pairs) {
+      *to = index;
+      to += wanted(index) ? 1 : 0;
+    }
+    picked.setSize(static_cast<uint32_t>(to - picked.data()));
+  }
+};
+
+/// The pairs that belong to `kPartitionSize` neighbours in `World::awake`.
+struct alignas(16) Partition {
+  /// Contacts and joints, tested before the solver.
+  PairList solids;
+  /// Triggers and sensed contacts, tested after it.
+  PairList triggers;
+};
+
+}  // namespace scree
