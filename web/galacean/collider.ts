@@ -1,10 +1,8 @@
 import type { Collider, ColliderType, Pose } from "../index.js";
-import type { Backend } from "./backend.js";
+import type { Backend, HostScene, JointLink, ShapeOwner } from "./backend.js";
 import { choice } from "./checks.js";
 import type { ICollider } from "./interfaces.js";
-import type { NativeJoint } from "./joint.js";
 import { ONE, Rotation, Vector } from "./math.js";
-import type { NativeScene } from "./scene.js";
 import type { NativeShape } from "./shape.js";
 
 export const LAYER_COUNT = 32;
@@ -19,15 +17,15 @@ export interface Frame extends Pose {
  * An engine collider's settings. The engine makes one outside any scene and moves it between scenes, also
  * those of another `ScreePhysics`, so its Scree collider is made on entering a scene and ends on leaving.
  */
-export abstract class NativeCollider implements ICollider {
-  scene: NativeScene | null = null;
+export abstract class NativeCollider implements ICollider, ShapeOwner<NativeShape> {
+  scene: HostScene | null = null;
   live: Collider | null = null;
   /** Of its entity, as last sent or read. */
   readonly position = new Vector();
   readonly rotation = new Rotation();
   readonly scale = new Vector().copy(ONE);
   /** Those that it owns and those that are connected to it. */
-  readonly joints: NativeJoint[] = [];
+  readonly joints: JointLink[] = [];
   protected readonly shapes: NativeShape[] = [];
   protected layer = 0;
 
@@ -61,9 +59,9 @@ export abstract class NativeCollider implements ICollider {
   }
 
   /** Makes its Scree collider in `scene`, which it has just joined. */
-  abstract enter(scene: NativeScene): void;
+  abstract enter(scene: HostScene): void;
   /** Ends its Scree collider, and keeps what the next one needs. */
-  abstract leave(scene: NativeScene): void;
+  abstract leave(scene: HostScene): void;
   /** A shape was added, or one of its settings changed. */
   abstract shapeChanged(shape: NativeShape): void;
   protected abstract shapeRemoved(shape: NativeShape): void;
@@ -82,6 +80,12 @@ export abstract class NativeCollider implements ICollider {
     } finally {
       scene.destroy();
     }
+  }
+
+  /** It was teleported: what is welded to it comes along. */
+  carryJoined(): void {
+    const { joints, live } = this;
+    for (let index = 0; live && index < joints.length; index++) joints[index].carry(live);
   }
 
   protected makeJoints(): void {

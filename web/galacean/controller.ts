@@ -7,6 +7,9 @@ import type { NativeShape } from "./shape.js";
 
 const UP_AXIS = 1;
 const FORCE_SLIDING = 1;
+const DOWN_FLAG = 4;
+/** More than rounding, in metres. */
+const SMALLEST_LIFT = 1e-3;
 
 const center = new Vector();
 const toUpright = new Rotation();
@@ -39,9 +42,14 @@ export class NativeController extends NativeCollider implements ICharacterContro
     if (!character || this.scene?.isLite) return 0;
     const { x, y, z } = center.copy(displacement);
     if (Math.sqrt(x * x + y * y + z * z) < minDistance) return 0;
+    const { position, up } = this;
+    // How far it ends above where it was sent, times the length of `up`.
+    let lift = -((position.x + x) * up.x + (position.y + y) * up.y + (position.z + z) * up.z);
     const flags = character.move(center);
     this.readPosition(character);
-    return flags;
+    lift += position.x * up.x + position.y * up.y + position.z * up.z;
+    // Ground that it was sunk in has pushed it up.
+    return lift > SMALLEST_LIFT && character.grounded ? flags | DOWN_FLAG : flags;
   }
 
   setWorldPosition(position: Vec3): void {

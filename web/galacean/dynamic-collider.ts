@@ -1,8 +1,9 @@
 import type { Collider, ColliderType, Quat, Vec3 } from "../index.js";
+import type { HostScene, StepTask } from "./backend.js";
 import { choice, finiteVector, maximum, notNegative, validRotation } from "./checks.js";
 import type { IDynamicCollider, OutRotation, OutVector } from "./interfaces.js";
 import { DEGREE, DEGREES_PER_RADIAN, ONE, Rotation, Vector, ZERO } from "./math.js";
-import type { NativeScene, StepTask } from "./scene.js";
+import { mayTouchBody } from "./nearness.js";
 import type { NativeShape } from "./shape.js";
 import { NativeStaticCollider } from "./static-collider.js";
 
@@ -12,6 +13,10 @@ const IMMOVABLE_MASS = 1e9;
 const MAX_DEPENETRATION_SPEED = 3;
 /** Detection modes from this one on also sweep against moving colliders. */
 const CONTINUOUS_DYNAMIC = 2;
+/** PhysX lets a body sleep under this share of the speed that has the threshold's kinetic energy. Measured. */
+const SLEEP_SPEED_SHARE = 1 / 12;
+/** The sum of two default contact offsets, in metres: how far ahead of a kinematic body PhysX looks. */
+const CONTACT_REACH = 0.04;
 
 const MOVES_POSITION = 1;
 const MOVES_ROTATION = 2;
@@ -30,7 +35,7 @@ function axesOf(flags: number) {
 
 /** The engine never sends a default, so each field starts as the engine's. */
 export class NativeDynamicCollider extends NativeStaticCollider implements IDynamicCollider, StepTask {
-  scheduledIn: NativeScene | null = null;
+  scheduledIn: HostScene | null = null;
   /** `live`, while Scree moves it: not kinematic, and not in a lite scene. */
   private body: Collider | null = null;
   /** These two, in m/s and rad/s, and `isAsleep` hold the state while there is no `body`. */
@@ -56,6 +61,7 @@ export class NativeDynamicCollider extends NativeStaticCollider implements IDyna
   private readonly targetRotation = new Rotation();
   /** Whether `move`, rather than a teleport, took it to where it is. */
   private isDriven = false;
+  private movedAtStep = -2;
 
   override setWorldTransform(position: Vec3, rotation: Quat): void {
     if (this.isDriven && !this.moves && !(this.position.isNear(position) && this.rotation.equals(rotation))) {
@@ -208,6 +214,10 @@ export class NativeDynamicCollider extends NativeStaticCollider implements IDyna
     this.body?.applyForce(force);
   }
 
+  addForceAtPosition(force: Vec3, worldPosition: Vec3): void {
+    this.body?.applyForce(force, worldPosition);
+  }
+
   addTorque(torque: Vec3): void {
     this.body?.applyTorque(torque);
   }
@@ -248,26 +258,28 @@ export class NativeDynamicCollider extends NativeStaticCollider implements IDyna
   }
 
   beforeStep(): void {
-    const { live, moves, targetPosition, targetRotation } = this;
+    const { live, scene, moves, targetPosition, targetRotation } = this;
     if (this.body && this.shapes.some(isPlane)) {
       console.warn("ScreePhysics: a plane on a DynamicCollider is left out until that is kinematic.");
     }
-    if (!live || !moves) return;
+    if (!live || !scene || !moves) return;
     this.moves = 0;
     if (!(moves & MOVES_POSITION)) targetPosition.copy(this.position);
     if (!(moves & MOVES_ROTATION)) targetRotation.copy(this.rotation);
-    live.moveTo(targetPosition, targetRotation);
+    if (this.jumps(scene)) live.setTransform(targetPosition, targetRotation);
+    else live.moveTo(targetPosition, targetRotation);
+    this.movedAtStep = scene.stepCount;
     this.position.copy(targetPosition);
     this.rotation.copy(targetRotation);
     this.setDriven(true);
   }
 
-  override enter(scene: NativeScene): void {
+  override enter(scene: HostScene): void {
     super.enter(scene);
     this.becomeBody();
   }
 
-  override leave(scene: NativeScene): void {
+  override leave(scene: HostScene): void {
     if (this.body?.destroyed === false) {
       this.readPose();
       this.body.getLinearVelocity(this.linearVelocity);
@@ -299,8 +311,19 @@ export class NativeDynamicCollider extends NativeStaticCollider implements IDyna
     this.publishMass();
   }
 
-  protected override typeIn(scene: NativeScene): ColliderType {
+  protected override typeIn(scene: HostScene): ColliderType {
     return this.isKinematic || scene.isLite ? "kinematic" : "dynamic";
+  }
+
+  /**
+   * Whether its target is a jump from rest that PhysX would not see coming: that finds contacts before the move, so
+   * what lies in the way is eased out afterwards and not struck at the jump's speed.
+   */
+  private jumps(scene: HostScene): boolean {
+    if (this.movedAtStep === scene.stepCount - 1 || this.joints.length > 0) return false;
+    if (scratch.copy(this.targetPosition).add(this.position, -1).isWithin(CONTACT_REACH)) return false;
+    for (const shape of this.shapes) if (mayTouchBody(scene.live, shape)) return false;
+    return true;
   }
 
   /** Hands its state to `live`, if Scree is to move it. */
@@ -336,7 +359,7 @@ export class NativeDynamicCollider extends NativeStaticCollider implements IDyna
     body.maxAngularSpeed = this.maxAngularSpeed;
     body.maxDepenetrationSpeed = this.maxDepenetrationSpeed;
     // The threshold is kinetic energy per kilogram: v² / 2.
-    body.sleepSpeed = Math.sqrt(2 * this.sleepThreshold);
+    body.sleepSpeed = SLEEP_SPEED_SHARE * Math.sqrt(2 * this.sleepThreshold);
     body.continuous = this.isContinuous;
     body.gravityScale = this.usesGravity ? 1 : 0;
     body.setLockPosition(axesOf(this.constraints));
@@ -346,8 +369,15 @@ export class NativeDynamicCollider extends NativeStaticCollider implements IDyna
   private publishMass(body = this.body): void {
     if (!body) return;
     body.mass = this.mass;
+    const inertia = this.inertia ?? (this.shapes.some(isWeighty) ? null : ONE);
+    body.setInertia(inertia);
+    if (this.centerOfMass && !inertia) {
+      // PhysX keeps the moments about the shapes' own centre, with no parallel-axis term for the one that is set.
+      body.setCenterOfMass(null);
+      body.setInertia(readInertia(body));
+    }
     body.setCenterOfMass(this.centerOfMass);
-    body.setInertia(this.inertia ?? (this.shapes.some(isWeighty) ? null : ONE));
+    for (const joint of this.joints) joint.massChanged();
   }
 
   /** Valid until the next call, as is `currentCenterOfMass`. */

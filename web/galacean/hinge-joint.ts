@@ -1,9 +1,9 @@
 import type { Collider, HingeJoint, HingeLimits, Scene, Vec3 } from "../index.js";
+import type { HostScene } from "./backend.js";
 import { finite, finiteVector, isZero, maximum, notNegative } from "./checks.js";
 import type { IHingeJoint } from "./interfaces.js";
 import { FRAMES, LIMITS, MOTOR, NativeJoint } from "./joint.js";
 import { DEGREE, ONE, ZERO } from "./math.js";
-import type { NativeScene } from "./scene.js";
 
 const LIMIT_FLAG = 1;
 const MOTOR_FLAG = 2;
@@ -102,7 +102,7 @@ export class NativeHingeJoint extends NativeJoint<HingeJoint> implements IHingeJ
     return scene.addJoint({ type: "hinge", a, b, anchor: ZERO, axis: ONE });
   }
 
-  protected override publish(live: HingeJoint, stale: number, scene: NativeScene): void {
+  protected override publish(live: HingeJoint, stale: number, scene: HostScene): void {
     const { flags, limits } = this;
     if (stale & LIMITS) {
       this.read();

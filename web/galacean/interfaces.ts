@@ -72,6 +72,7 @@ export interface IDynamicCollider extends IStaticCollider {
   setIsKinematic(isKinematic: boolean): void;
   setConstraints(flags: number): void;
   addForce(force: Vec3): void;
+  addForceAtPosition(force: Vec3, worldPosition: Vec3): void;
   addTorque(torque: Vec3): void;
   move(positionOrRotation: Vec3 | Quat, rotation?: Quat): void;
   sleep(): void;
@@ -139,6 +140,24 @@ export interface ICollision {
   getContacts(): { size(): number; get(index: number): IContactPoint };
 }
 
+/** Engine 2's. The states of this and of `ITriggerEvent` are 0 enter, 1 stay and 2 exit. */
+export interface IContactEvent extends ICollision {
+  readonly state: number;
+}
+
+export interface ITriggerEvent {
+  index1: number;
+  index2: number;
+  readonly dispatchState: number;
+}
+
+export interface IPhysicsEvents {
+  /** Only the first `contactEventCount` count. */
+  contactEvents: IContactEvent[];
+  contactEventCount: number;
+  triggerEvents: ITriggerEvent[];
+}
+
 export type PairCallback = (firstId: number, secondId: number) => void;
 export type CollisionCallback = (collision: ICollision) => void;
 /** Engines before 1.4 take the two ids. */
@@ -161,6 +180,9 @@ export interface IPhysicsScene {
   addColliderShape(shape: IColliderShape): void;
   removeColliderShape(shape: IColliderShape): void;
   update(elapsed: number): void;
+  updateEvents(): IPhysicsEvents;
+  setContactEventEnabled(isEnabled: boolean): void;
+  gc(): void;
   raycast(ray: Ray, distance: number, filter: ShapeFilter, onHit?: HitCallback): boolean;
   boxCast(
     center: Vec3,

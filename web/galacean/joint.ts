@@ -1,11 +1,10 @@
 import type { Collider, Joint, Quat, Scene, Vec3 } from "../index.js";
-import type { Backend } from "./backend.js";
+import type { Backend, HostScene, JointLink, StepTask } from "./backend.js";
 import { finiteVector, maximum, notNegative, validRotation } from "./checks.js";
 import type { Frame, NativeCollider } from "./collider.js";
 import { NativeController } from "./controller.js";
 import type { IJoint } from "./interfaces.js";
-import { Rotation, Vector, ZERO } from "./math.js";
-import type { NativeScene, StepTask } from "./scene.js";
+import { Rotation, Vector } from "./math.js";
 
 /** The groups of settings that can be out of date in the Scree joint. */
 export const FRAMES = 1;
@@ -29,12 +28,12 @@ function clampScale(scale: number): number {
  * before the colliders' poses, so they reach the Scree joint together just before a step. That joint exists
  * while both sides are in one scene.
  */
-export abstract class NativeJoint<Live extends Joint = Joint> implements IJoint, StepTask {
-  scheduledIn: NativeScene | null = null;
+export abstract class NativeJoint<Live extends Joint = Joint> implements IJoint, JointLink, StepTask {
+  scheduledIn: HostScene | null = null;
   protected live: Live | null = null;
   /** Turns the frames' x to a hinge's axis. */
   protected readonly axisRotation = new Rotation();
-  private connected: NativeCollider | null = null;
+  protected connected: NativeCollider | null = null;
   private stale = EVERYTHING;
   /** Broken or destroyed. */
   private hasEnded = false;
@@ -139,8 +138,11 @@ export abstract class NativeJoint<Live extends Joint = Joint> implements IJoint,
     this.owner.scene?.schedule(this);
   }
 
-  /** The scene's step has a new length. */
   stepChanged(): void {}
+
+  massChanged(): void {}
+
+  carry(_side: Collider): void {}
 
   /** Ends the Scree joint. Unless it broke, it is made again once both sides are in one scene. */
   release(): void {
@@ -173,7 +175,7 @@ export abstract class NativeJoint<Live extends Joint = Joint> implements IJoint,
   protected abstract create(scene: Scene, a: Collider, b: Collider | undefined): Live;
 
   /** Sends those of the `stale` groups that belong to this kind of joint. */
-  protected publish(_live: Live, _stale: number, _scene: NativeScene): void {}
+  protected publish(_live: Live, _stale: number, _scene: HostScene): void {}
 
   private publishFrames(live: Live, liveOwner: Collider): void {
     const { connected, restWorldRotation } = this;
@@ -205,11 +207,5 @@ export abstract class NativeJoint<Live extends Joint = Joint> implements IJoint,
   private unlistFrom(collider: NativeCollider | null): void {
     const index = collider?.joints.indexOf(this) ?? -1;
     if (index >= 0) collider?.joints.splice(index, 1);
-  }
-}
-
-export class NativeFixedJoint extends NativeJoint {
-  protected create(scene: Scene, a: Collider, b: Collider | undefined): Joint {
-    return scene.addJoint({ type: "fixed", a, b, anchor: ZERO });
   }
 }

@@ -15,6 +15,8 @@ export class NativeMaterial implements IPhysicsMaterial {
   /** The Scree shapes that have it now. */
   private readonly users = new Set<Shape>();
 
+  constructor(private readonly doublesFriction: boolean) {}
+
   addUser(shape: Shape): void {
     this.users.add(shape);
     this.copyTo(shape);
@@ -67,8 +69,10 @@ export class NativeMaterial implements IPhysicsMaterial {
   }
 
   private copyTo(shape: Shape): void {
-    shape.friction = this.friction;
-    shape.staticFriction = this.staticFriction;
+    // A product is doubled already by its other factor.
+    const factor = this.doublesFriction && this.frictionCombine !== "multiply" ? 2 : 1;
+    shape.friction = factor * this.friction;
+    shape.staticFriction = factor * this.staticFriction;
     shape.restitution = this.restitution;
     shape.frictionCombine = this.frictionCombine;
     shape.restitutionCombine = this.restitutionCombine;

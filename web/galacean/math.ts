@@ -1,4 +1,4 @@
-import type { Quat, Vec3 } from "../index.js";
+import type { CapsuleGeometry, Quat, SphereGeometry, Vec3 } from "../index.js";
 import type { OutRotation, OutVector } from "./interfaces.js";
 
 export const DEGREE = Math.PI / 180;
@@ -64,6 +64,10 @@ export class Vector implements Vec3 {
 
   equals(other: Vec3): boolean {
     return this.x === other.x && this.y === other.y && this.z === other.z;
+  }
+
+  isWithin(length: number): boolean {
+    return this.x * this.x + this.y * this.y + this.z * this.z <= length * length;
   }
 
   /** Equal but for the engine's rounding. */
@@ -145,6 +149,17 @@ export class Rotation implements Quat {
     if (out.copyFrom) out.copyFrom(this);
     else out.set(this.x, this.y, this.z, this.w);
   }
+}
+
+export class Sphere implements SphereGeometry {
+  readonly type = "sphere";
+  radius = Number.NaN;
+}
+
+export class Capsule implements CapsuleGeometry {
+  readonly type = "capsule";
+  radius = Number.NaN;
+  height = Number.NaN;
 }
 
 const factor = new Rotation();

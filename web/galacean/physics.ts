@@ -13,6 +13,8 @@ import { choice } from "./checks.js";
 import { LAYER_COUNT, NativeCollider } from "./collider.js";
 import { NativeController } from "./controller.js";
 import { NativeDynamicCollider } from "./dynamic-collider.js";
+import { EventCallbacks } from "./event-callbacks.js";
+import { NativeFixedJoint } from "./fixed-joint.js";
 import { NativeHingeJoint } from "./hinge-joint.js";
 import type {
   ContactCallback,
@@ -28,7 +30,6 @@ import type {
   IStaticCollider,
   PairCallback,
 } from "./interfaces.js";
-import { NativeFixedJoint } from "./joint.js";
 import { NativeMaterial } from "./material.js";
 import { NativeScene } from "./scene.js";
 import { NativeShape } from "./shape.js";
@@ -39,6 +40,10 @@ import { NativeStaticCollider } from "./static-collider.js";
 export interface ScreePhysicsOptions extends PhysicsOptions {
   /** "full", the default, stands in for PhysX. "lite" stands in for Physics-Lite: nothing moves by itself, and every overlap is a trigger. */
   mode?: "full" | "lite" | undefined;
+  /** "coulomb", the default, follows Coulomb's law. "physx" doubles friction, as PhysX does under a flat face, so that boxes slide as far as they did. */
+  friction?: "coulomb" | "physx" | undefined;
+  /** The engine's exported `version`. Only lite mode looks at it, to tell 1.1 from 1.2 and 1.3 for certain. */
+  engineVersion?: string | undefined;
 }
 
 /** The settings of a grid on an entity. */
@@ -66,7 +71,7 @@ function nativeOf<Native>(
 }
 
 /**
- * A physics backend for Galacean 1.1 to 1.6: `WebGLEngine.create({ canvas, physics: new ScreePhysics() })`.
+ * A physics backend for Galacean 1.1 to 2.0: `WebGLEngine.create({ canvas, physics: new ScreePhysics() })`.
  * The members from `initialize` on are the engine's `IPhysics`, which a game has no need to call.
  */
 export class ScreePhysics {
@@ -74,6 +79,10 @@ export class ScreePhysics {
   readonly isLite: boolean;
   /** @internal */
   isLegacy = false;
+  /** @internal */
+  readonly engineVersion: string | undefined;
+  /** @internal */
+  readonly doublesFriction: boolean;
   private readonly options: PhysicsOptions;
   private loading: Promise<void> | null = null;
   private loaded: Physics | null = null;
@@ -81,12 +90,24 @@ export class ScreePhysics {
   /** For each layer, the layers that it passes through, a bit each. */
   private readonly ignoredLayers = new Int32Array(LAYER_COUNT);
 
-  /** @throws RangeError for an unknown `mode`. The other options are checked when the engine is created. */
-  constructor({ mode = "full", ...options }: ScreePhysicsOptions = {}) {
+  /** @throws RangeError for an unknown `mode` or `friction`. The other options are checked when the engine is created. */
+  constructor({ mode = "full", friction = "coulomb", engineVersion, ...options }: ScreePhysicsOptions = {}) {
     if (mode !== "full" && mode !== "lite") {
       throw new RangeError(`ScreePhysics: mode must be "full" or "lite", not ${JSON.stringify(mode)}`);
     }
+    if (friction !== "coulomb" && friction !== "physx") {
+      throw new RangeError(
+        `ScreePhysics: friction must be "coulomb" or "physx", not ${JSON.stringify(friction)}`,
+      );
+    }
+    if (engineVersion !== undefined && typeof engineVersion !== "string") {
+      throw new TypeError(
+        `ScreePhysics: engineVersion must be a string such as "1.3.0", not ${engineVersion}`,
+      );
+    }
     this.isLite = mode === "lite";
+    this.doublesFriction = friction === "physx";
+    this.engineVersion = engineVersion;
     this.options = options;
   }
 
@@ -167,22 +188,26 @@ export class ScreePhysics {
     return this;
   }
 
-  /** Makes the physics of an engine scene. */
-  createPhysicsScene(
-    manager: unknown,
-    onContactEnter: ContactCallback,
-    onContactExit: ContactCallback,
-    onContactStay: ContactCallback,
-    onTriggerEnter: PairCallback,
-    onTriggerExit: PairCallback,
-    onTriggerStay: PairCallback,
-  ): IPhysicsScene {
+  /**
+   * Makes the physics of an engine scene. Engine 1 passes six callbacks: for contacts and then for triggers, each
+   * enter, exit and stay. Engine 2 passes none, and asks the scene for its events.
+   * @throws Error if there is no manager, as with an engine whose interface is newer than this backend.
+   */
+  createPhysicsScene(manager: unknown, ...callbacks: ContactCallback[]): IPhysicsScene {
+    if (manager === undefined) {
+      throw new Error(
+        "ScreePhysics: this Galacean calls createPhysicsScene() with no manager, so its physics interface is newer than the backend knows; use engine 1.1 to 1.6, or a 2.0 that has createPhysicsManager",
+      );
+    }
     const backend = manager instanceof ScreePhysics ? manager : this;
+    const [onContactEnter, onContactExit, onContactStay, onTriggerEnter, onTriggerExit, onTriggerStay] =
+      callbacks;
     // An engine makes a scene before anything else, and only those before 1.4 take two ids for a contact.
     this.isLegacy = backend.isLegacy = onContactEnter?.length === 2;
-    const contacts = [onContactEnter, onContactExit, onContactStay] as const;
-    const triggers = [onTriggerEnter, onTriggerExit, onTriggerStay] as const;
-    const scene = new NativeScene(backend, { contacts, triggers }, () => {
+    const onContact = [onContactEnter, onContactStay, onContactExit];
+    const onTrigger = [onTriggerEnter, onTriggerStay, onTriggerExit] as PairCallback[];
+    const sink = callbacks.length > 0 ? new EventCallbacks(onContact, onTrigger, backend.isLegacy) : null;
+    const scene = new NativeScene(backend, sink, () => {
       backend.scenes.delete(scene);
       if (backend.scenes.size === 0) backendsWithScenes.delete(backend);
     });
@@ -238,7 +263,7 @@ export class ScreePhysics {
     frictionCombine: number,
     bounceCombine: number,
   ): IPhysicsMaterial {
-    const material = new NativeMaterial();
+    const material = new NativeMaterial(this.doublesFriction);
     material.setStaticFriction(staticFriction);
     material.setDynamicFriction(dynamicFriction);
     material.setBounciness(bounciness);

@@ -1,15 +1,20 @@
 import type { ConvexGeometry, Hit, Quat, Scene, Shape, Vec3 } from "../index.js";
 import { isZero, maximum } from "./checks.js";
 import type { HitCallback, Ray, ShapeFilter } from "./interfaces.js";
-import { CAPSULE_AXES, IDENTITY, Rotation, Vector } from "./math.js";
+import { CAPSULE_AXES, Capsule, IDENTITY, Rotation, Sphere, Vector } from "./math.js";
 import { nativeShapeOf } from "./shape.js";
 
+/** A ray starts on a surface if it is this near, in metres, and this share of its distance from the origin. */
+const SURFACE_GAP = 1e-5;
+const SURFACE_GAP_SHARE = 1e-6;
+
 const box = { type: "box" as const, size: new Vector() };
-const sphere = { type: "sphere" as const, radius: 0 };
-const capsule = { type: "capsule" as const, radius: 0, height: 0 };
+const sphere = new Sphere();
+const capsule = new Capsule();
 const pose = { position: new Vector(), rotation: new Rotation() };
+const reusedNormal = new Vector();
 /** A cast fills in the rest. */
-const reusedHit = { point: new Vector(), normal: new Vector() } as Partial<Hit> as Hit;
+const reusedHit = { point: new Vector(), normal: reusedNormal } as Partial<Hit> as Hit;
 
 // Each of these three returns a query's geometry, and leaves its pose in `pose`.
 
@@ -47,6 +52,7 @@ export class SceneQueries {
       return native !== undefined && Boolean(this.filter?.(native.id));
     },
   };
+  private readonly overlapOptions = { includeTriggers: true, filter: this.options.filter };
   private readonly shapes: Shape[] = [];
   private readonly ids: number[] = [];
 
@@ -55,7 +61,14 @@ export class SceneQueries {
   raycast({ origin, direction }: Ray, distance: number, filter: ShapeFilter, onHit?: HitCallback): boolean {
     if (!this.aim(direction, distance, filter)) return false;
     pose.position.copy(origin);
-    return this.report(this.live.raycast(pose.position, direction, this.options, reusedHit), onHit);
+    const hit = this.live.raycast(pose.position, direction, this.options, reusedHit);
+    const surface = hit === null || hit.distance > 0 ? this.surfaceAt(pose.position) : undefined;
+    if (!surface) return this.report(hit, onHit);
+    reusedHit.shape = surface;
+    reusedHit.distance = 0;
+    const { x, y, z } = reusedNormal.copy(direction);
+    reusedNormal.scale(-1 / Math.sqrt(x * x + y * y + z * z));
+    return this.report(reusedHit, onHit);
   }
 
   boxCast(
@@ -126,6 +139,15 @@ export class SceneQueries {
     return true;
   }
 
+  /** A shape that a point lies on. To Scree, a ray that starts there and does not point inward misses it. */
+  private surfaceAt(point: Vector): Shape | undefined {
+    sphere.radius =
+      SURFACE_GAP + SURFACE_GAP_SHARE * (Math.abs(point.x) + Math.abs(point.y) + Math.abs(point.z));
+    pose.rotation.copy(IDENTITY);
+    const found = this.live.overlap(sphere, pose, this.overlapOptions, this.shapes);
+    return found.length > 0 ? found[0] : undefined;
+  }
+
   private cast(geometry: ConvexGeometry, direction: Vec3, onHit?: HitCallback): boolean {
     return this.report(this.live.shapeCast(geometry, pose, direction, this.options, reusedHit), onHit);
   }
@@ -141,7 +163,7 @@ export class SceneQueries {
   private overlap(geometry: ConvexGeometry, filter: ShapeFilter): number[] {
     const { shapes, ids } = this;
     this.filter = filter;
-    this.live.overlap(geometry, pose, this.options, shapes);
+    this.live.overlap(geometry, pose, this.overlapOptions, shapes);
     let count = 0;
     for (const shape of shapes) {
       const native = nativeShapeOf(shape);

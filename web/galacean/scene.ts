@@ -1,38 +1,34 @@
 import type { Vec3 } from "../index.js";
-import type { Backend } from "./backend.js";
+import type { Backend, HostScene, StepTask } from "./backend.js";
 import type { NativeCollider } from "./collider.js";
 import type { NativeController } from "./controller.js";
-import { type EventCallbacks, forwardEvents } from "./events.js";
-import type { IPhysicsScene } from "./interfaces.js";
+import type { EventCallbacks } from "./event-callbacks.js";
+import { EventQueue } from "./event-queue.js";
+import { SceneEvents } from "./events.js";
+import type { IPhysicsEvents, IPhysicsScene } from "./interfaces.js";
 import { SceneQueries } from "./queries.js";
 
-/** Work that has to wait until the engine has sent the poses for a step. */
-export interface StepTask {
-  /** The scene whose next step runs it. */
-  scheduledIn: NativeScene | null;
-  beforeStep(): void;
-}
-
 /** An engine scene's physics: a Scree scene, and the engine's colliders that are in it. */
-export class NativeScene extends SceneQueries implements IPhysicsScene {
+export class NativeScene extends SceneQueries implements IPhysicsScene, HostScene {
   readonly isLite: boolean;
-  /** The length of the current or last step, in seconds. */
   step = 1 / 60;
-  /** The steps begun so far. */
   stepCount = 0;
   private readonly colliders = new Set<NativeCollider>();
   /** The first `taskCount` wait. The array never shrinks, so that scheduling allocates nothing. */
   private readonly tasks: (StepTask | null)[] = [];
   private taskCount = 0;
+  private readonly events: SceneEvents;
+  private readonly queue = new EventQueue();
 
+  /** With no callbacks, events wait for `updateEvents`. */
   constructor(
     backend: Backend,
-    callbacks: EventCallbacks,
+    callbacks: EventCallbacks | null,
     private readonly onDestroy: () => void,
   ) {
     super(backend.physics.createScene({ triggersMeetTriggers: backend.isLite }));
     this.isLite = backend.isLite;
-    forwardEvents(this, callbacks, backend.isLegacy);
+    this.events = new SceneEvents(this, callbacks ?? this.queue);
   }
 
   setGravity(gravity: Vec3): void {
@@ -79,7 +75,19 @@ export class NativeScene extends SceneQueries implements IPhysicsScene {
       this.stepCount++;
     }
     this.live.update(elapsed);
+    if (elapsed > 0) this.events.afterStep();
   }
+
+  updateEvents(): IPhysicsEvents {
+    return this.queue.take();
+  }
+
+  setContactEventEnabled(isEnabled: boolean): void {
+    this.events.hearContacts(Boolean(isEnabled));
+  }
+
+  /** Nothing of a removed object is left to collect. */
+  gc(): void {}
 
   destroy(): void {
     for (const collider of this.colliders) this.removeCollider(collider);

@@ -1,10 +1,20 @@
-import type { Collider, ConvexGeometry, Quat, Shape, Vec3, VoxelShape } from "../index.js";
-import type { Backend } from "./backend.js";
+import type {
+  BoxGeometry,
+  CapsuleGeometry,
+  Collider,
+  Quat,
+  Shape,
+  SphereGeometry,
+  Vec3,
+  VoxelShape,
+} from "../index.js";
+import type { Backend, ShapeOwner } from "./backend.js";
 import { choice, finite, finiteVector, notNegative } from "./checks.js";
-import type { NativeCollider } from "./collider.js";
 import type { IColliderShape } from "./interfaces.js";
 import type { NativeMaterial } from "./material.js";
-import { CAPSULE_AXES, DEGREE, ONE, Rotation, Vector } from "./math.js";
+import { CAPSULE_AXES, Capsule, DEGREE, ONE, Rotation, Sphere, Vector } from "./math.js";
+
+export type Primitive = BoxGeometry | SphereGeometry | CapsuleGeometry;
 
 /** A grid cannot shrink to nothing with its entity, as other shapes can. In metres. */
 const SMALLEST_VOXEL = 1e-3;
@@ -13,8 +23,8 @@ const SMALLEST_VOXEL = 1e-3;
 const gridOwners = new WeakMap<Shape, NativeShape>();
 
 const box = { type: "box" as const, size: new Vector() };
-const sphere = { type: "sphere" as const, radius: 0 };
-const capsule = { type: "capsule" as const, radius: 0, height: 0 };
+const sphere = new Sphere();
+const capsule = new Capsule();
 const offset = new Vector();
 const turn = new Rotation();
 const nearest = new Vector();
@@ -29,7 +39,7 @@ export function nativeShapeOf(shape: Shape): NativeShape | undefined {
 
 /** An engine shape's settings. It has a Scree shape, and so wasm memory, only while it is in a scene. */
 export class NativeShape implements IColliderShape {
-  owner: NativeCollider | null = null;
+  owner: ShapeOwner<NativeShape> | null = null;
   live: Shape | null = null;
   /** `live`, if the game attached a grid in place of the geometry. */
   grid: VoxelShape | null = null;
@@ -49,7 +59,7 @@ export class NativeShape implements IColliderShape {
   constructor(
     private readonly backend: Backend,
     readonly id: number,
-    readonly kind: ConvexGeometry["type"] | "plane",
+    readonly kind: Primitive["type"] | "plane",
     private material: NativeMaterial,
   ) {}
 
@@ -134,6 +144,11 @@ export class NativeShape implements IColliderShape {
     this.owner?.removeShape(this);
   }
 
+  /** Whether `geometry` describes it. */
+  isPrimitive(): boolean {
+    return this.kind !== "plane" && !this.grid;
+  }
+
   /** Whether it gives a body mass. */
   isWeighty(): boolean {
     if (this.isTrigger || this.kind === "plane") return false;
@@ -144,7 +159,7 @@ export class NativeShape implements IColliderShape {
   }
 
   /** Scaled, and valid until the next call. `axis` is the entity's axis that a capsule lies along. */
-  geometry(axis = this.upAxis): ConvexGeometry {
+  geometry(axis = this.upAxis): Primitive {
     const x = Math.abs(this.scale.x);
     const y = Math.abs(this.scale.y);
     const z = Math.abs(this.scale.z);
@@ -226,7 +241,7 @@ export class NativeShape implements IColliderShape {
     this.owner?.shapeChanged(this);
   }
 
-  private closestOutsideScene(owner: NativeCollider, point: Vec3): Vec3 | null {
+  private closestOutsideScene(owner: ShapeOwner<NativeShape>, point: Vec3): Vec3 | null {
     return owner.withStandIn("static", (standIn) =>
       this.addTo(standIn, false).getClosestPoint(point, nearest),
     );

@@ -4,6 +4,14 @@ import type { ISpringJoint } from "./interfaces.js";
 import { LIMITS, NativeJoint } from "./joint.js";
 import { ZERO } from "./math.js";
 
+/**
+ * A spring that is stiffer than this for the mass that it holds sags by under 0.03 mm, and swings a hundred times a
+ * second. PhysX's integration damps such a spring dead, so games use it as a rope. In N/m per kg.
+ */
+const RIGID_STIFFNESS = 4e5;
+
+const massOf = (side: Collider | undefined): number => (side?.type === "dynamic" ? side.mass : 0);
+
 export class NativeSpringJoint extends NativeJoint<SpringJoint> implements ISpringJoint {
   private minDistance = 0;
   private maxDistance = 0;
@@ -36,6 +44,10 @@ export class NativeSpringJoint extends NativeJoint<SpringJoint> implements ISpri
     this.schedule(LIMITS);
   }
 
+  override massChanged(): void {
+    this.schedule(LIMITS);
+  }
+
   protected create(scene: Scene, a: Collider, b: Collider | undefined): SpringJoint {
     return scene.addJoint({ type: "spring", a, b, anchor: ZERO, anchorB: ZERO });
   }
@@ -47,7 +59,8 @@ export class NativeSpringJoint extends NativeJoint<SpringJoint> implements ISpri
     const acts = stiffness > 0 || damping > 0;
     live.minDistance = acts ? Math.max(minDistance - tolerance, 0) : 0;
     live.maxDistance = acts ? Math.max(this.maxDistance, minDistance) + tolerance : Infinity;
-    live.stiffness = stiffness;
-    live.damping = damping;
+    const isRigid = stiffness > RIGID_STIFFNESS * Math.max(massOf(live.a), massOf(live.b));
+    live.stiffness = isRigid ? 0 : stiffness;
+    live.damping = isRigid ? 0 : damping;
   }
 }

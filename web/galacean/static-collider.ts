@@ -1,11 +1,11 @@
 import type { Collider, ColliderType, Quat, Vec3, VoxelShape } from "../index.js";
-import type { Backend } from "./backend.js";
+import type { Backend, HostScene } from "./backend.js";
 import { finiteVector, validRotation } from "./checks.js";
 import { NativeCollider } from "./collider.js";
 import type { IStaticCollider, OutRotation, OutVector } from "./interfaces.js";
 import { Rotation, Vector } from "./math.js";
-import type { NativeScene } from "./scene.js";
 import type { NativeShape } from "./shape.js";
+import { isEngine11 } from "./version.js";
 
 const sentPosition = new Vector();
 const sentRotation = new Rotation();
@@ -16,15 +16,15 @@ export class NativeStaticCollider extends NativeCollider implements IStaticColli
   private isPlaced = false;
   /** Its Scree collider while it is disabled, if that holds a grid, whose cells are nowhere else. */
   private parked: Collider | null = null;
-  private parkedIn: NativeScene | null = null;
-  /** Only engine 1.1 has vectors without `copyTo`, and its Lite backend pairs static colliders too. */
+  private parkedIn: HostScene | null = null;
+  /** The Lite backend of engine 1.1 pairs static colliders too. */
   private readonly pairsWithStatics: boolean;
 
   constructor(backend: Backend, position: Vec3, rotation: Quat) {
     super(backend);
     this.position.copy(finiteVector("an entity's position", position));
     this.rotation.copy(validRotation("an entity's rotation", rotation));
-    this.pairsWithStatics = backend.isLegacy && !("copyTo" in position);
+    this.pairsWithStatics = backend.isLite && isEngine11(backend, position, rotation);
   }
 
   setWorldTransform(position: Vec3, rotation: Quat): void {
@@ -38,6 +38,7 @@ export class NativeStaticCollider extends NativeCollider implements IStaticColli
     this.position.copy(sentPosition);
     this.rotation.copy(sentRotation);
     this.isPlaced = true;
+    if (this.joints.length > 0 && this.live?.type !== "dynamic") this.carryJoined();
   }
 
   getWorldTransform(outPosition: OutVector, outRotation: OutRotation): void {
@@ -50,7 +51,7 @@ export class NativeStaticCollider extends NativeCollider implements IStaticColli
     this.dropParked();
   }
 
-  enter(scene: NativeScene): void {
+  enter(scene: HostScene): void {
     if (this.parkedIn !== scene) this.dropParked();
     const { position, rotation, layer, parked } = this;
     const live = parked ?? scene.live.addCollider({ type: this.typeIn(scene), position, rotation, layer });
@@ -65,7 +66,7 @@ export class NativeStaticCollider extends NativeCollider implements IStaticColli
     this.makeJoints();
   }
 
-  leave(scene: NativeScene): void {
+  leave(scene: HostScene): void {
     const { live } = this;
     this.endJoints();
     this.live = null;
@@ -96,7 +97,7 @@ export class NativeStaticCollider extends NativeCollider implements IStaticColli
     shape.release()?.destroy();
   }
 
-  protected typeIn(scene: NativeScene): ColliderType {
+  protected typeIn(scene: HostScene): ColliderType {
     return scene.isLite && this.pairsWithStatics ? "kinematic" : "static";
   }
 

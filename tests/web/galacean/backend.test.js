@@ -12,6 +12,8 @@ describe("the backend", () => {
 
   test("refuses an unknown mode, and has no Physics before it is initialized", () => {
     expect(() => new ScreePhysics({ mode: "fast" })).toThrow(/mode must be "full" or "lite", not "fast"/);
+    expect(() => new ScreePhysics({ friction: 2 })).toThrow(/friction must be "coulomb" or "physx", not 2/);
+    expect(() => new ScreePhysics({ engineVersion: 1.3 })).toThrow(/engineVersion must be a string/);
     expect(() => new ScreePhysics().physics).toThrow(/not initialized/);
   });
 

@@ -220,12 +220,15 @@ describe("mass", () => {
 describe("sleep", () => {
   useStage();
 
-  test("the threshold is kinetic energy per kilogram, and 0 never sleeps", ({ stage }) => {
+  test("a body sleeps under a twelfth of the speed that has the threshold's energy per kilogram, and at 0 never", ({
+    stage,
+  }) => {
     const cases = [
-      [0.005, 0.09, true],
-      [0.005, 0.11, false],
-      [2, 1.9, true],
-      [2, 2.1, false],
+      [0.005, 0.008, true],
+      [0.005, 0.009, false],
+      [0.005, 0.02, false],
+      [2, 0.16, true],
+      [2, 0.17, false],
       [0, 0, false],
     ];
     const bodies = cases.map(([sleepThreshold, speed], index) =>

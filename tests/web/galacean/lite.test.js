@@ -1,5 +1,14 @@
 import { describe, expect, test } from "vitest";
-import { DT, expectNear, positionOf, rotationOf, toArray, useStage, VERSIONS } from "./support.js";
+import {
+  createStage,
+  DT,
+  expectNear,
+  positionOf,
+  rotationOf,
+  toArray,
+  useStage,
+  VERSIONS,
+} from "./support.js";
 
 describe.each(VERSIONS)("lite mode on engine %s", (version) => {
   useStage(version, { mode: "lite" });
@@ -87,6 +96,33 @@ describe.each(VERSIONS)("lite mode on engine %s", (version) => {
       expect(hit.shape).toBe(shape);
       expectNear(hit.normal, [0, 1, 0], 1e-3);
     }
+  });
+});
+
+describe("two static colliders in lite mode", () => {
+  function pairs(stage) {
+    stage.fixed(stage.box());
+    const heard = stage.listen(stage.fixed(stage.box(), [0.5, 0, 0]));
+    stage.step();
+    stage.backend.destroy();
+    return heard.length > 0;
+  }
+
+  test("do not pair on an engine 1.3 before 1.3.20, whose vectors have no copyTo", async () => {
+    const stage = await createStage("1.3", { mode: "lite" });
+    const { prototype } = stage.galacean.Vector3;
+    const { copyTo } = prototype;
+    delete prototype.copyTo;
+    try {
+      expect(pairs(stage)).toBe(false);
+    } finally {
+      prototype.copyTo = copyTo;
+    }
+  });
+
+  test("follow engineVersion where it is given", async () => {
+    expect(pairs(await createStage("1.3", { mode: "lite", engineVersion: "1.1.3" }))).toBe(true);
+    expect(pairs(await createStage("1.1", { mode: "lite", engineVersion: "1.3.0" }))).toBe(false);
   });
 });
 
