@@ -1,35 +1,49 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { parseArgs } from "node:util";
+import { join } from "node:path";
+import { ROOT } from "./lib/builds.mjs";
+import { command, flag, text, UsageError } from "./lib/command.mjs";
 import { toChart } from "./report/chart.mjs";
-import { toMarkdown } from "./report/markdown.mjs";
+import { toTables } from "./report/markdown.mjs";
+import { byScene } from "./report/results.mjs";
 
-const USAGE = `node bench/report.mjs RESULTS.json... [--svg FILE]
+const PAGE = join(ROOT, "docs/performance.md");
+const CHART = join(ROOT, "docs/images/performance.svg");
 
-Prints what \`npm run bench -- --out RESULTS.json\` measured as Markdown, and draws it as a chart.
-Of several files, each scene is taken whole from the last that has it: only times from one run compare.`;
+const usage = `node bench/report.mjs RESULTS.json... [options]
+
+Prints what \`npm run bench -- --out RESULTS.json\` measured, as Markdown.
+Of several files, each scene is taken whole from the last that has it: only times from one run compare.
+
+  --svg FILE   also draws the chart
+  --docs       also rewrites, in docs/performance.md, the chart and those tables that the run has figures for`;
 
 function readRun(file) {
   const run = JSON.parse(readFileSync(file, "utf8"));
-  if (!run?.results?.length) throw new RangeError(`${file} holds no benchmark results`);
+  if (!run?.results?.length) throw new UsageError(`${file} holds no benchmark results`);
   return run;
 }
 
-try {
-  const { values, positionals } = parseArgs({ options: { svg: { type: "string" } }, allowPositionals: true });
-  if (!positionals.length) throw new RangeError("name a file of results");
-  const runs = positionals.map(readRun);
-  const scenes = new Map();
-  for (const { results } of runs) {
-    for (const { scene } of results)
-      scenes.set(
-        scene,
-        results.filter((row) => row.scene === scene),
-      );
+/** Each table stands between <!-- name --> and <!-- /name -->. */
+function rewritePage(tables) {
+  let page = readFileSync(PAGE, "utf8");
+  for (const [name, markdown] of tables) {
+    const place = new RegExp(`<!-- ${name} -->.*<!-- /${name} -->`, "s");
+    page = page.replace(place, () => `<!-- ${name} -->\n${markdown}\n<!-- /${name} -->`);
   }
-  const run = { ...runs.at(-1), results: [...scenes.values()].flat() };
-  if (values.svg) writeFileSync(values.svg, toChart(run));
-  process.stdout.write(toMarkdown(run));
-} catch (error) {
-  console.error(`${error.message}\n\n${USAGE}`);
-  process.exitCode = 2;
+  writeFileSync(PAGE, page);
 }
+
+await command({ usage, options: { svg: text(), docs: flag }, allowPositionals: true }, (values, files) => {
+  if (!files.length) throw new UsageError("name a file of results");
+  const runs = files.map(readRun);
+  const latest = new Map(runs.flatMap(({ results }) => byScene(results)));
+  const run = { ...runs.at(-1), results: [...latest.values()].flat() };
+  const tables = toTables(run);
+  console.log(tables.map(([, markdown]) => markdown).join("\n\n"));
+  if (values.svg) writeFileSync(values.svg, toChart(run));
+  if (values.docs) {
+    rewritePage(tables);
+    if (tables.some(([name]) => name === "speed")) writeFileSync(CHART, toChart(run));
+  }
+  return true;
+});

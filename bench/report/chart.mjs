@@ -1,6 +1,6 @@
 // A run's results as an SVG bar chart: each engine's speed over the fastest peer's, scene by scene.
-import { nameOf } from "./markdown.mjs";
-import { byScene, fastestPeer, isScree, show, speedup } from "./results.mjs";
+import { UsageError } from "../lib/command.mjs";
+import { byScene, fastestPeer, isScree, nameOf, show, speedup } from "./results.mjs";
 
 const COLOURS = {
   "scree-mt": "#8f3410",
@@ -8,6 +8,7 @@ const COLOURS = {
   havok: "#3d6fa6",
   rapier: "#79a6cf",
   jolt: "#5f8f7b",
+  physx: "#8a76b0",
   "fast-voxel-raycast": "#9a9a9a",
 };
 const [WIDTH, LEFT, RIGHT, TOP, BAR, GAP] = [860, 120, 250, 44, 13, 12];
@@ -26,7 +27,7 @@ export function toChart({ results }) {
         .flatMap((engine) => rows.filter((row) => row.engine === engine && !row.error))
         .map((row) => ({ row, ratio: speedup(row, rows) || 0 })),
     }));
-  if (!groups.length) throw new RangeError("no scene has both scree and a peer");
+  if (!groups.length) throw new UsageError("no scene has both scree and a peer");
 
   const end = Math.min(
     LONGEST,
@@ -39,8 +40,8 @@ export function toChart({ results }) {
     marks.push(text(LEFT - 8, y + (bars.length * BAR) / 2 + 4, scene, ' text-anchor="end" font-size="13"'));
     for (const { row, ratio } of bars) {
       const width = (xOf(ratio) - LEFT).toFixed(1);
-      const lead = isScree(row) && row.valid ? `${ratio.toFixed(1)}× ` : "";
-      const label = `${lead}${nameOf(row.engine)}: ${show(row.ms)} ms${row.valid ? "" : ", fails the gate"}`;
+      const lead = isScree(row) && row.valid !== false ? `${ratio.toFixed(1)}× ` : "";
+      const label = `${lead}${nameOf(row.engine)}: ${show(row.ms)} ms${row.valid === false ? ", fails the gate" : ""}`;
       marks.push(
         `<rect x="${LEFT}" y="${y}" width="${width}" height="${BAR - 2}" fill="${COLOURS[row.engine]}"/>`,
       );

@@ -1,5 +1,18 @@
 // What the console table, the Markdown and the chart all read from a run's rows.
 
+const NAMES = {
+  scree: "Scree",
+  "scree-mt": "Scree, 2 threads",
+  rapier: "Rapier",
+  jolt: "Jolt",
+  "jolt-mt": "Jolt, 2 threads",
+  "jolt-scalar": "Jolt, no SIMD",
+  havok: "Havok",
+  physx: "PhysX",
+};
+
+export const nameOf = (engine) => NAMES[engine] ?? engine;
+
 export const isScree = (row) => row.engine.startsWith("scree");
 
 /** Whether a row is of this build of Scree, and not of the one that `--against` names. */

@@ -114,12 +114,13 @@ export const scenes = {
     fastest: JOLT,
     aim: 10,
   },
-  characters: { ...characters, work: "500 walk on voxel terrain", fastest: JOLT },
+  characters: { ...characters, work: "500 walk on voxel terrain", fastest: JOLT, aim: 3 },
   "mesh-characters": {
     ...meshCharacters,
     work: "the same on a mesh of that terrain",
     needs: ["meshes"],
     fastest: JOLT,
+    aim: 3,
   },
   startup: { ...startup, work: "load, and a first step", fastest: HAVOK },
   "galacean-triggers": {

@@ -134,8 +134,8 @@ export async function load({ simd, threads, terrain, wheels = "ray" }) {
     addJoints(J, system, data.joints, bodies);
     const drivers = addCars(J, system, data.cars, bodies, { layer: MOVING, wheels });
 
-    // Compounds run faster on a terrain of boxes.
-    const { kind, size } = parseTerrain(terrain ?? "boxes:16");
+    // Bodies run faster on boxes. Characters sink 3 cm into those, and pass the gate only on a mesh.
+    const { kind, size } = parseTerrain(terrain ?? (data.walkers.length ? "mesh:16" : "boxes:16"));
     const chunks = data.terrain && new Chunks(data.terrain, size);
     const chunkBodies = [];
     const buildQuality =
