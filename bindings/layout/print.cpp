@@ -63,7 +63,8 @@ void printLayouts() {
   LAYOUT(InQuery, Query, OWN(hit))
   LAYOUT(InRay, Ray, OWN(origin), OWN(direction), OWN(maxDistance))
   LAYOUT(InTransform, Transform, OWN(position), OWN(rotation))
-  LAYOUT(InGeometry, Geometry, OWN(kind), OWN(half), OWN(radius))
+  // The kind is the low byte of the first word, and the index of the resource is the rest of it.
+  LAYOUT(InGeometry, Geometry, VALUE(kind, 0), OWN(half), OWN(radius))
   LAYOUT(InBlockSet, BlockSet, OWN(bits))
   LAYOUT(InBox, Aabb, OWN(min), OWN(max))
   LAYOUT(InScene, SceneSettings, OWN(gravity), OWN(substeps), OWN(sleep), OWN(triggersMeetTriggers),

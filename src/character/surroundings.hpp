@@ -1,7 +1,7 @@
 #pragma once
 
 #include "character/character.hpp"
-#include "geometry/distance.hpp"
+#include "convex/distance.hpp"
 #include "query/solids.hpp"
 
 namespace scree {

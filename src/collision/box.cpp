@@ -1,6 +1,6 @@
 #include "collision/box.hpp"
 
-#include "geometry/distance.hpp"
+#include "convex/distance.hpp"
 
 namespace scree {
 namespace {
@@ -107,9 +107,13 @@ float collideBox(const Vec3& half, const Convex& convex, float margin, Patch& pa
       return collideBoxSphere(half, convex.center, convex.geometry.radius, margin, patch);
     case ShapeKind::Capsule:
       return collideBoxCapsule(half, convex, margin, patch);
-    default:
+    case ShapeKind::Box:
       return collideBoxes(half, convex, margin, patch);
+    case ShapeKind::Plane:
+    case ShapeKind::Voxels:
+      break;
   }
+  __builtin_unreachable();
 }
 
 }  // namespace scree

@@ -1,18 +1,11 @@
 #pragma once
 
 #include "collision/manifold.hpp"
-#include "geometry/geometry.hpp"
+#include "convex/convex.hpp"
 
 // Contacts of a box at the origin, along the axes, with a convex shape. Normals point out of the box, and
 // positions are relative to the convex shape's centre. Points are made up to `margin` apart.
 namespace scree {
-
-/// A convex shape in the box's frame.
-struct Convex {
-  Geometry geometry;
-  Vec3 center;
-  Mat3 axes;
-};
 
 /// Returns a lower bound on the distance, which tells how long a pair without points can go untested.
 float collideBox(const Vec3& half, const Convex& convex, float margin, Patch& patch);

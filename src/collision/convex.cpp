@@ -41,11 +41,11 @@ float collideCapsules(const Geometry& first, const Vec3& axisA, const Geometry& 
   return gap;
 }
 
-/// For a first shape whose kind is not below the second's.
+/// For a first shape whose rank is not below the second's.
 float collideOrdered(const Geometry& first, const Transform& firstPose, const Geometry& second,
                      const Transform& secondPose, float margin, Patch& patch) {
   const Vec3 offset = secondPose.position - firstPose.position;
-  if (first.kind < ShapeKind::Box) {
+  if (first.kind == ShapeKind::Sphere || first.kind == ShapeKind::Capsule) {
     return collideCapsules(first, axisOf(firstPose.rotation), second, axisOf(secondPose.rotation), offset,
                            margin, patch);
   }
@@ -69,7 +69,7 @@ float collideOrdered(const Geometry& first, const Transform& firstPose, const Ge
 
 float collideConvex(const Geometry& first, const Transform& firstPose, const Geometry& second,
                     const Transform& secondPose, float margin, Patch& patch) {
-  if (first.kind >= second.kind) return collideOrdered(first, firstPose, second, secondPose, margin, patch);
+  if (rankOf(first) >= rankOf(second)) return collideOrdered(first, firstPose, second, secondPose, margin, patch);
   // NOLINTNEXTLINE(readability-suspicious-call-argument): swapped on purpose, and swapped back below
   const float gap = collideOrdered(second, secondPose, first, firstPose, margin, patch);
   if (patch.count == 0) return gap;

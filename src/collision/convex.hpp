@@ -39,6 +39,19 @@ SCREE_INLINE float collideAlignedBoxes(const Vec3& offset, const Vec3& firstHalf
   return gap;
 }
 
+/// `collideConvex`, with the commonest pairs in line. `central` says that the contact can turn neither body.
+SCREE_INLINE float collidePair(const Geometry& first, const Transform& firstPose, const Geometry& second,
+                               const Transform& secondPose, bool central, float margin, Patch& patch) {
+  const Vec3 offset = secondPose.position - firstPose.position;
+  if (first.kind == ShapeKind::Sphere && second.kind == ShapeKind::Sphere)
+    return collideSpheres(offset, first.radius, second.radius, margin, patch);
+  if (central && first.kind == ShapeKind::Box && second.kind == ShapeKind::Box &&
+      isUnrotated(firstPose.rotation) && isUnrotated(secondPose.rotation)) {
+    return collideAlignedBoxes(offset, first.half, second.half, margin, patch);
+  }
+  return collideConvex(first, firstPose, second, secondPose, margin, patch);
+}
+
 /// Turns a patch from a box's frame into world axes.
 SCREE_INLINE void rotatePatch(const Mat3& axes, Patch& patch) {
   patch.normal = rotate(axes, patch.normal);

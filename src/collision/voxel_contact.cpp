@@ -10,23 +10,15 @@ namespace scree {
 namespace {
 
 constexpr uint32_t kBatchSize = 24;
-/// Patches whose normals are within 5° are one.
-constexpr float kSameNormal = 0.996f;
 /// How far from a surface, in cells, the solid is looked for.
 constexpr float kProbe = 1e-3f;
 /// How far, in runs of 16 cells, a buried shape looks for the open.
 constexpr int kEscapeRuns = 8;
 
-float deepestOf(const Patch& patch) {
-  float deepest = kHuge;
-  for (uint32_t i = 0; i < patch.count; ++i) deepest = minOf(deepest, patch.points[i].separation);
-  return deepest;
-}
-
 class Collector {
  public:
   Collector(const Grid& grid, float cellSize, const GridPose& local, const Geometry& geometry, float margin,
-            VoxelContact& contact)
+            PatchSet& contact)
       : grid(grid), origin(local.origin), cellSize(cellSize), margin(margin), contact(contact) {
     convex.geometry = geometry;
     lastResort.count = 0;
@@ -34,7 +26,7 @@ class Collector {
     extents = Vec3(geometry.radius);
     if (geometry.kind != ShapeKind::Sphere) {
       convex.axes = toMatrix(local.pose.rotation);
-      extents += rotateExtents(convex.axes, geometry.half);
+      extents = extentsOf(geometry, convex.axes);
     }
   }
 
@@ -54,7 +46,7 @@ class Collector {
     collideBatch();
     // Sunk into a corner, each box's points can be covered by the next box. Any way out is then better than
     // none.
-    if (contact.count == 0 && lastResort.count > 0) add(lastResort);
+    if (contact.count == 0 && lastResort.count > 0) addPatch(contact, lastResort, convex.geometry);
     return gap;
   }
 
@@ -177,52 +169,15 @@ class Collector {
         if (round) continue;
         collideOpenFace(box, half, patch);
       }
-      if (patch.count > 0) add(patch);
+      if (patch.count > 0) addPatch(contact, patch, convex.geometry);
     }
     boxCount = 0;
-  }
-
-  void add(const Patch& patch) {
-    for (uint32_t i = 0; i < contact.count; ++i) {
-      if (dot(contact.patches[i].normal, patch.normal) < kSameNormal) continue;
-      merge(patch, contact.patches[i]);
-      return;
-    }
-    if (contact.count < kMaxVoxelPatches) {
-      contact.patches[contact.count++] = patch;
-      return;
-    }
-    Patch* shallowest = contact.patches;
-    for (Patch& other : contact.patches)
-      shallowest = deepestOf(other) > deepestOf(*shallowest) ? &other : shallowest;
-    if (deepestOf(patch) < deepestOf(*shallowest)) *shallowest = patch;
-  }
-
-  void merge(const Patch& patch, Patch& into) const {
-    const bool deeper = deepestOf(patch) < deepestOf(into);
-    if (convex.geometry.kind == ShapeKind::Sphere) {
-      if (deeper) into = patch;
-      return;
-    }
-    if (deeper) into.normal = patch.normal;
-    ContactPoint points[2 * kMaxPoints];
-    uint32_t count = into.count;
-    for (uint32_t i = 0; i < count; ++i) points[i] = into.points[i];
-    const float near = 0.02f * innerRadius(convex.geometry);
-    for (uint32_t i = 0; i < patch.count; ++i) {
-      bool known = false;
-      for (uint32_t j = 0; j < into.count; ++j) {
-        known = known || lengthSquared(points[j].position - patch.points[i].position) < near * near;
-      }
-      if (!known) points[count++] = patch.points[i];
-    }
-    if (count > into.count) keepBestPoints(points, count, into);
   }
 
   const Grid& grid;
   Cell origin;
   float cellSize, margin;
-  VoxelContact& contact;
+  PatchSet& contact;
   /// Its centre is relative to the box in hand.
   Convex convex{};
   Vec3 center{}, extents{};
@@ -239,31 +194,13 @@ class Collector {
 }  // namespace
 
 float collideVoxels(const Grid& grid, float cellSize, const Transform& gridPose, const Geometry& convex,
-                    const Transform& pose, float margin, const Vec3& up, VoxelContact& contact) {
+                    const Transform& pose, float margin, const Vec3& up, PatchSet& contact) {
   contact.count = 0;
   Collector collector(grid, cellSize, toGrid(gridPose, cellSize, pose), convex, margin, contact);
   const float gap = collector.collect();
   if (collector.isBuried()) collector.digOut(unrotate(gridPose.rotation, up));
-  if (contact.count > 0 && !isUnrotated(gridPose.rotation)) {
-    const Mat3 frame = toMatrix(gridPose.rotation);
-    for (uint32_t i = 0; i < contact.count; ++i) rotatePatch(frame, contact.patches[i]);
-  }
+  rotatePatches(gridPose.rotation, contact);
   return gap;
-}
-
-uint8_t blockUnder(const Grid& grid, float cellSize, const Transform& gridPose, const Vec3& position,
-                   const Vec3& normal, const ContactPoint& point) {
-  const GridPose local = toGrid(gridPose, cellSize, {position, kIdentity});
-  const Vec3 below = point.position - normal * (point.separation + 0.01f * cellSize);
-  // A point on a cell's rim could belong to either side: try towards the shape's centre, then away from it.
-  const Vec3 inwards =
-      unitOr(normal * dot(point.position, normal) - point.position, kZero) * (0.02f * cellSize);
-  const auto blockAt = [&](const Vec3& offset) {
-    const Vec3 cells = (local.pose.position + unrotate(gridPose.rotation, offset)) / cellSize;
-    return isSolidAt(grid, local.origin, cells) ? getBlock(grid, local.origin + cellAt(cells)) : uint8_t{0};
-  };
-  const uint8_t block = blockAt(below + inwards);
-  return block != 0 ? block : blockAt(below - inwards);
 }
 
 }  // namespace scree

@@ -2,7 +2,7 @@
 
 #include "core/sort.hpp"
 #include "dynamics/pairs.hpp"
-#include "geometry/distance.hpp"
+#include "convex/distance.hpp"
 #include "tasks/pool.hpp"
 
 namespace scree {

@@ -4,7 +4,7 @@
 #include "dynamics/pairs.hpp"
 #include "dynamics/shapes.hpp"
 #include "dynamics/sleep.hpp"
-#include "geometry/cast.hpp"
+#include "convex/cast.hpp"
 #include "voxels/placement.hpp"
 
 namespace scree {

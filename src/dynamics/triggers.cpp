@@ -4,7 +4,7 @@
 #include "dynamics/events.hpp"
 #include "dynamics/pairs.hpp"
 #include "dynamics/sweeps.hpp"
-#include "geometry/distance.hpp"
+#include "convex/distance.hpp"
 #include "tasks/pool.hpp"
 #include "voxels/placement.hpp"
 

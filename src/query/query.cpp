@@ -1,7 +1,7 @@
 #include "query/query.hpp"
 
 #include "core/sort.hpp"
-#include "geometry/distance.hpp"
+#include "convex/distance.hpp"
 #include "query/solids.hpp"
 #include "query/sweep.hpp"
 #include "tasks/pool.hpp"

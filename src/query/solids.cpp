@@ -1,6 +1,6 @@
 #include "query/solids.hpp"
 
-#include "geometry/distance.hpp"
+#include "convex/distance.hpp"
 #include "voxels/placement.hpp"
 
 namespace scree {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/cast.hpp"
+#include "convex/cast.hpp"
 #include "query/query.hpp"
 
 // Shapes as convex pieces, so that one piece of code casts against and overlaps every kind.

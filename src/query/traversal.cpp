@@ -1,4 +1,4 @@
-#include "geometry/distance.hpp"
+#include "convex/distance.hpp"
 #include "query/solids.hpp"
 #include "query/sweep.hpp"
 #include "voxels/placement.hpp"

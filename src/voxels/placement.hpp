@@ -1,6 +1,5 @@
 #pragma once
 
-#include "geometry/geometry.hpp"
 #include "voxels/grid.hpp"
 
 namespace scree {

@@ -4,8 +4,8 @@
 
 #include "collision/convex.hpp"
 #include "collision/voxel_contact.hpp"
-#include "geometry/cast.hpp"
-#include "geometry/distance.hpp"
+#include "convex/cast.hpp"
+#include "convex/distance.hpp"
 #include "shape_oracle.hpp"
 #include "voxels/edits.hpp"
 

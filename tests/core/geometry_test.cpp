@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "geometry/cast.hpp"
-#include "geometry/distance.hpp"
+#include "convex/cast.hpp"
+#include "convex/distance.hpp"
 #include "shape_oracle.hpp"
 
 using namespace scree;

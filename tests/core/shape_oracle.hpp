@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "geometry/geometry.hpp"
+#include "convex/convex.hpp"
 
 // Slow answers about convex shapes in double precision, by search and from first principles.
 namespace oracle {

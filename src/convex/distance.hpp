@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/geometry.hpp"
+#include "convex/convex.hpp"
 
 // In all of these `other` is convex or a plane.
 namespace scree {
@@ -35,9 +35,6 @@ SCREE_INLINE float touchTolerance(const Vec3& position, const Vec3& otherPositio
 
 /// The point of `other` nearest to `point`: exactly `point` if that is inside.
 [[nodiscard]] Vec3 nearestPoint(const Geometry& other, const Transform& otherPose, const Vec3& point);
-
-/// How far a convex shape reaches from its centre along the unit `direction`.
-[[nodiscard]] float reachAlong(const Geometry& convex, const Quat& rotation, const Vec3& direction);
 
 /// Where `convex` touches `other` across `normal`, on the surface of `other`. Where faces meet, it is as near
 /// the middle of the face of `convex` as is quick to find.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/geometry.hpp"
+#include "convex/convex.hpp"
 
 namespace scree {
 

@@ -1,4 +1,4 @@
-#include "geometry/distance.hpp"
+#include "convex/distance.hpp"
 
 #include "math/float4.hpp"
 
@@ -104,7 +104,7 @@ Separation separationOf(const Geometry& convex, const Transform& pose, const Geo
   const Vec3 offset = pose.position - otherPose.position;
   if (other.kind == ShapeKind::Plane) {
     const Vec3 normal = rotate(otherPose.rotation, kUp);
-    return {normal, dot(normal, offset) - reachAlong(convex, pose.rotation, normal)};
+    return {normal, dot(normal, offset) - reachAlong(convex, pose.rotation, -normal)};
   }
   const float radius = convex.radius + other.radius;
   if ((convex.kind == ShapeKind::Sphere || isUnrotated(pose.rotation)) &&
@@ -115,7 +115,7 @@ Separation separationOf(const Geometry& convex, const Transform& pose, const Geo
   }
   // The work is done in the frame of the fuller core, or of the larger, where its faces are exact.
   const bool swap =
-      convex.kind != other.kind ? convex.kind > other.kind : largest(convex.half) > largest(other.half);
+      convex.kind != other.kind ? rankOf(convex) > rankOf(other) : largest(convex.half) > largest(other.half);
   const Geometry& guest = swap ? other : convex;
   const Vec3& hostHalf = swap ? convex.half : other.half;
   const Quat& hostRotation = swap ? pose.rotation : otherPose.rotation;

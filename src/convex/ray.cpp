@@ -1,5 +1,5 @@
-#include "geometry/cast.hpp"
-#include "geometry/distance.hpp"
+#include "convex/cast.hpp"
+#include "convex/distance.hpp"
 #include "math/float4.hpp"
 
 // Each of these takes the origin relative to the target's centre, and sets the distance and the normal, or

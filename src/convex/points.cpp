@@ -1,4 +1,4 @@
-#include "geometry/distance.hpp"
+#include "convex/distance.hpp"
 
 namespace scree {
 namespace {
@@ -38,10 +38,6 @@ Vec3 nearestPoint(const Geometry& other, const Transform& otherPose, const Vec3&
   const float radius = isPlane ? 0.0f : other.radius;
   const float distance = length(local - core);
   return distance <= radius ? point : toWorld(otherPose, core + (local - core) * (radius / distance));
-}
-
-float reachAlong(const Geometry& convex, const Quat& rotation, const Vec3& direction) {
-  return dot(absOf(unrotate(rotation, direction)), convex.half) + convex.radius;
 }
 
 Vec3 touchPoint(const Geometry& convex, const Transform& pose, const Geometry& other,

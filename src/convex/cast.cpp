@@ -1,6 +1,6 @@
-#include "geometry/cast.hpp"
+#include "convex/cast.hpp"
 
-#include "geometry/distance.hpp"
+#include "convex/distance.hpp"
 
 namespace scree {
 
@@ -39,7 +39,7 @@ bool findImpact(const Geometry& convex, const Transform& pose, const Vec3& direc
 bool castConvex(const Geometry& convex, const Transform& pose, const Vec3& direction, float maxDistance,
                 const Geometry& target, const Transform& targetPose, CastHit& hit) {
   const float tolerance = touchTolerance(pose.position, targetPose.position);
-  if (largest(convex.half) + convex.radius <= tolerance) {
+  if (isPointLike(convex, tolerance)) {
     return castRay(pose.position, direction, maxDistance, target, targetPose, hit);
   }
   Impact impact;

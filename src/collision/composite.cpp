@@ -1,0 +1,22 @@
+#include "collision/composite.hpp"
+
+#include "collision/voxel_contact.hpp"
+
+namespace scree {
+
+float collideComposite(const ShapeView& composite, const Geometry& convex, const Transform& pose, float margin,
+                       const Vec3& up, PatchSet& contact) {
+  switch (composite.geometry.kind) {
+    case ShapeKind::Voxels:
+      return collideVoxels(*composite.grid, composite.geometry.cellSize, composite.pose, convex, pose, margin,
+                           up, contact);
+    case ShapeKind::Sphere:
+    case ShapeKind::Capsule:
+    case ShapeKind::Box:
+    case ShapeKind::Plane:
+      break;
+  }
+  __builtin_unreachable();
+}
+
+}  // namespace scree

@@ -1,0 +1,53 @@
+#include "collision/patch_set.hpp"
+
+#include "collision/convex.hpp"
+
+namespace scree {
+namespace {
+
+/// Patches whose normals are within 5° are one.
+constexpr float kSameNormal = 0.996f;
+
+void merge(const Patch& patch, const Geometry& convex, Patch& into) {
+  const bool deeper = deepestOf(patch) < deepestOf(into);
+  if (convex.kind == ShapeKind::Sphere) {
+    if (deeper) into = patch;
+    return;
+  }
+  if (deeper) into.normal = patch.normal;
+  ContactPoint points[2 * kMaxPoints];
+  uint32_t count = into.count;
+  for (uint32_t i = 0; i < count; ++i) points[i] = into.points[i];
+  const float near = 0.02f * innerRadius(convex);
+  for (uint32_t i = 0; i < patch.count; ++i) {
+    bool known = false;
+    for (uint32_t j = 0; j < into.count; ++j) {
+      known = known || lengthSquared(points[j].position - patch.points[i].position) < near * near;
+    }
+    if (!known) points[count++] = patch.points[i];
+  }
+  if (count > into.count) keepBestPoints(points, count, into);
+}
+
+}  // namespace
+
+void addPatch(PatchSet& set, const Patch& patch, const Geometry& convex) {
+  for (uint32_t i = 0; i < set.count; ++i) {
+    if (dot(set.patches[i].normal, patch.normal) >= kSameNormal) return merge(patch, convex, set.patches[i]);
+  }
+  if (set.count < kMaxPatches) {
+    set.patches[set.count++] = patch;
+    return;
+  }
+  Patch* shallowest = set.patches;
+  for (Patch& other : set.patches) shallowest = deepestOf(other) > deepestOf(*shallowest) ? &other : shallowest;
+  if (deepestOf(patch) < deepestOf(*shallowest)) *shallowest = patch;
+}
+
+void rotatePatches(const Quat& rotation, PatchSet& set) {
+  if (set.count == 0 || isUnrotated(rotation)) return;
+  const Mat3 frame = toMatrix(rotation);
+  for (uint32_t i = 0; i < set.count; ++i) rotatePatch(frame, set.patches[i]);
+}
+
+}  // namespace scree

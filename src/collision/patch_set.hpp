@@ -1,0 +1,31 @@
+#pragma once
+
+#include "collision/manifold.hpp"
+#include "convex/geometry.hpp"
+
+namespace scree {
+
+/// More normals than this are rare even on rubble; the shallowest are then left out.
+inline constexpr uint32_t kMaxPatches = 16;
+
+/// The contacts of a convex shape with a composite, one patch to a normal. Normals point out of the
+/// composite, and positions are relative to the convex shape's centre.
+struct PatchSet {
+  uint32_t count;
+  Patch patches[kMaxPatches];
+};
+
+/// The least separation among the points, in m. Vast if there is none.
+inline float deepestOf(const Patch& patch) {
+  float deepest = kHuge;
+  for (uint32_t i = 0; i < patch.count; ++i) deepest = minOf(deepest, patch.points[i].separation);
+  return deepest;
+}
+
+/// Adds the patch of `convex` with one piece, merged with an earlier one that has nearly its normal.
+void addPatch(PatchSet& set, const Patch& patch, const Geometry& convex);
+
+/// Turns the patches from a composite's axes into the world's.
+void rotatePatches(const Quat& rotation, PatchSet& set);
+
+}  // namespace scree

@@ -1,0 +1,116 @@
+#pragma once
+
+#include "math/vector.hpp"
+
+// The kinds of shape, and what the rest of the engine may know of them. See docs/adding-a-shape.md.
+namespace scree {
+
+/// Saves hold these numbers, so a new kind goes last. Their order means nothing.
+enum class ShapeKind : uint32_t { Sphere, Capsule, Box, Plane, Voxels };
+inline constexpr uint32_t kShapeKindCount = static_cast<uint32_t>(ShapeKind::Voxels) + 1;
+
+/// Which code serves a kind.
+enum class ShapeFamily : uint8_t {
+  /// A box, its core, grown by a radius. A sphere's core is a point and a capsule's a segment along y.
+  RoundedBox,
+  /// Solid below y = 0.
+  Plane,
+  /// Made of convex pieces, which a provider in src/shapes gives on demand.
+  Composite,
+};
+
+struct ShapeTraits {
+  ShapeFamily family;
+  /// Of two shapes, the one of higher rank is the first of their pair, and contacts are found in its frame.
+  uint8_t rank;
+};
+
+constexpr ShapeTraits traitsOf(ShapeKind kind) {
+  switch (kind) {
+    case ShapeKind::Sphere:
+      return {ShapeFamily::RoundedBox, 0};
+    case ShapeKind::Capsule:
+      return {ShapeFamily::RoundedBox, 1};
+    case ShapeKind::Box:
+      return {ShapeFamily::RoundedBox, 2};
+    case ShapeKind::Plane:
+      return {ShapeFamily::Plane, 10};
+    case ShapeKind::Voxels:
+      return {ShapeFamily::Composite, 20};
+  }
+  __builtin_unreachable();
+}
+
+/// A shape in its own frame. Lengths are in m.
+struct Geometry {
+  ShapeKind kind : 8 = ShapeKind::Sphere;
+  /// Its shared geometry, as an index into the store of core/resource.hpp, or zero.
+  uint32_t resource : 24 = 0;
+  union {
+    /// The half extents of a primitive's core.
+    Vec3 half = kZero;
+    /// Of shared geometry, by axis. It may be negative.
+    Vec3 scale;
+  };
+  union {
+    /// By which a convex shape's core is grown.
+    float radius = 0.0f;
+    /// Of voxels.
+    float cellSize;
+    /// Of a mesh: not zero if only the fronts of its triangles collide.
+    uint32_t oneSided;
+  };
+
+  constexpr Geometry() = default;
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  constexpr Geometry(ShapeKind kind, const Vec3& half = kZero, float radius = 0.0f, uint32_t resource = 0)
+      : kind(kind), resource(resource), half(half), radius(radius) {}
+};
+static_assert(sizeof(Geometry) == 20, "A Placement must fit one cache line");
+
+SCREE_INLINE Geometry makeSphere(float radius) { return {ShapeKind::Sphere, kZero, radius}; }
+SCREE_INLINE Geometry makeBox(const Vec3& half) { return {ShapeKind::Box, half, 0.0f}; }
+SCREE_INLINE Geometry makeCapsule(float radius, float halfHeight) {
+  return {ShapeKind::Capsule, {0.0f, halfHeight, 0.0f}, radius};
+}
+
+/// The kinds of a family, a bit each, so that a test of family is a shift and no load.
+consteval uint32_t kindsOf(ShapeFamily family) {
+  uint32_t kinds = 0;
+  for (uint32_t kind = 0; kind < kShapeKindCount; ++kind)
+    kinds |= traitsOf(static_cast<ShapeKind>(kind)).family == family ? 1u << kind : 0;
+  return kinds;
+}
+
+SCREE_INLINE bool isAmong(ShapeKind kind, uint32_t kinds) {
+  return ((kinds >> static_cast<uint32_t>(kind)) & 1) != 0;
+}
+SCREE_INLINE bool isRoundedBox(const Geometry& geometry) {
+  return isAmong(geometry.kind, kindsOf(ShapeFamily::RoundedBox));
+}
+SCREE_INLINE bool isComposite(const Geometry& geometry) {
+  return isAmong(geometry.kind, kindsOf(ShapeFamily::Composite));
+}
+SCREE_INLINE bool isConvex(const Geometry& geometry) {
+  return !isAmong(geometry.kind, kindsOf(ShapeFamily::Plane) | kindsOf(ShapeFamily::Composite));
+}
+/// False for a plane, which no tree can hold.
+SCREE_INLINE bool isBounded(const Geometry& geometry) { return geometry.kind != ShapeKind::Plane; }
+/// Whether turning it about its centre changes nothing.
+SCREE_INLINE bool isIsotropic(const Geometry& geometry) { return geometry.kind == ShapeKind::Sphere; }
+SCREE_INLINE uint32_t rankOf(const Geometry& geometry) { return traitsOf(geometry.kind).rank; }
+
+/// Of a solid of even density, in its own frame.
+struct MassProperties {
+  /// In m³.
+  float volume = 0.0f;
+  Vec3 centroid = kZero;
+  /// The inertia tensor of one kilogram, about the centroid, in m².
+  Mat3 inertia{kZero, kZero, kZero};
+};
+
+SCREE_INLINE Mat3 diagonalMatrix(const Vec3& entries) {
+  return {alongAxis(0, entries.x), alongAxis(1, entries.y), alongAxis(2, entries.z)};
+}
+
+}  // namespace scree

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "convex/geometry.hpp"
+#include "convex/pen.hpp"
+
+namespace scree {
+
+/// Spheres, capsules and boxes. convex.hpp says what each member means.
+struct RoundedBox {
+  const Geometry& geometry;
+
+  [[nodiscard]] SCREE_INLINE Vec3 centroid() const { return kZero; }
+  [[nodiscard]] SCREE_INLINE float innerRadius() const { return smallest(geometry.half) + geometry.radius; }
+  [[nodiscard]] SCREE_INLINE float outerRadius() const { return length(geometry.half) + geometry.radius; }
+  [[nodiscard]] SCREE_INLINE Vec3 extents(const Mat3& axes) const {
+    return rotateExtents(axes, geometry.half) + geometry.radius;
+  }
+  [[nodiscard]] SCREE_INLINE float reach(const Vec3& direction) const {
+    return dot(absOf(direction), geometry.half) + geometry.radius;
+  }
+  [[nodiscard]] Geometry inflated(float margin) const;
+  [[nodiscard]] MassProperties massProperties() const;
+  void outline(const Pen& pen) const;
+};
+
+/// A sphere, capsule or box made longer by `amount` at each end of its y axis.
+[[nodiscard]] Geometry stretched(Geometry roundedBox, float amount);
+/// Whether two spheres, two capsules or two boxes are such that the first is nowhere larger than the second.
+[[nodiscard]] bool fitsWithin(const Geometry& inner, const Geometry& outer);
+
+}  // namespace scree

@@ -1,0 +1,61 @@
+#include "shapes/composite.hpp"
+
+#include "shapes/providers.hpp"
+
+namespace scree {
+
+Aabb localBoundsOf(const ShapeView& composite) {
+  return withProvider(composite, [](const auto& provider) { return provider.localBounds(); });
+}
+
+float grainOf(const ShapeView& composite) {
+  return withProvider(composite, [](const auto& provider) { return provider.grain(); });
+}
+
+float escapeLimitOf(const ShapeView& composite) {
+  return withProvider(composite, [](const auto& provider) { return provider.escapeLimit(); });
+}
+
+LocalPose localize(const ShapeView& composite, const Transform& pose) {
+  return withProvider(composite, [&](const auto& provider) { return provider.localize(pose); });
+}
+
+void forEachLocalPiece(const ShapeView& composite, const Cell& origin, const Aabb& bounds,
+                       const Vec3& direction, float distance, const BlockSet* blocks,
+                       const PieceVisitor& visit) {
+  withProvider(composite, [&](const auto& provider) {
+    if (distance > 0.0f) {
+      provider.forEachPieceAlong(origin, bounds, direction, distance, blocks, visit);
+    } else {
+      provider.forEachPiece(origin, bounds, blocks, visit);
+    }
+  });
+}
+
+bool castRayAtComposite(const ShapeView& composite, const Vec3& origin, const Vec3& direction,
+                        float maxDistance, const BlockSet* blocks, CastHit& hit, HitPart& part) {
+  return withProvider(composite, [&](const auto& provider) {
+    return provider.castRay(origin, direction, maxDistance, blocks, hit, part);
+  });
+}
+
+HitPart describePart(const ShapeView& composite, const Piece& piece, const Vec3& point) {
+  return withProvider(composite, [&](const auto& provider) { return provider.describeHit(piece, point); });
+}
+
+bool hasMaterials(const ShapeView& composite) {
+  return withProvider(composite, [](const auto& provider) { return provider.hasMaterials(); });
+}
+
+BlockMaterial materialAt(const ShapeView& composite, const Vec3& center, const Vec3& normal, const Vec3& point,
+                         float separation) {
+  return withProvider(
+      composite, [&](const auto& provider) { return provider.materialAt(center, normal, point, separation); });
+}
+
+void outlineNear(const ShapeView& composite, const ShapeView& other, const Pen& pen) {
+  const Aabb bounds = boundsOf(other.geometry, toLocal(composite.pose, other.pose));
+  withProvider(composite, [&](const auto& provider) { provider.outlineNear(bounds, pen); });
+}
+
+}  // namespace scree

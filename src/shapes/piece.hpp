@@ -1,0 +1,62 @@
+#pragma once
+
+#include "convex/cast.hpp"
+#include "convex/distance.hpp"
+
+// Every shape is a set of pieces, so that one piece of code casts against and overlaps every kind.
+namespace scree {
+
+/// A convex shape, a plane, or one convex part of a composite.
+struct Piece {
+  Geometry geometry;
+  Transform pose;
+  /// The index of the shape that it belongs to, for callers that mix the pieces of several.
+  uint32_t shape = kNone;
+  /// For a grid's box: its centre is at `cell + cellOffset`, in cells.
+  Cell cell{0, 0, 0};
+  Vec3 cellOffset = kZero;
+};
+
+/// Returns the distance that is still of interest, or a negative one to stop.
+using PieceVisitor = Callback<float(const Piece&)>;
+
+// As their namesakes in src/convex, with a piece as the other shape.
+
+SCREE_INLINE Separation separationOf(const Geometry& convex, const Transform& pose, const Piece& piece) {
+  return separationOf(convex, pose, piece.geometry, piece.pose);
+}
+SCREE_INLINE float gapBetween(const Geometry& convex, const Transform& pose, const Piece& piece) {
+  return separationOf(convex, pose, piece).gap;
+}
+[[nodiscard]] SCREE_INLINE bool findImpact(const Geometry& convex, const Transform& pose,
+                                           const Vec3& direction, float maxDistance, const Piece& piece,
+                                           float tolerance, Impact& impact) {
+  return findImpact(convex, pose, direction, maxDistance, piece.geometry, piece.pose, tolerance, impact);
+}
+[[nodiscard]] SCREE_INLINE bool castConvex(const Geometry& convex, const Transform& pose,
+                                           const Vec3& direction, float maxDistance, const Piece& piece,
+                                           CastHit& hit) {
+  return castConvex(convex, pose, direction, maxDistance, piece.geometry, piece.pose, hit);
+}
+SCREE_INLINE Vec3 touchPoint(const Geometry& convex, const Transform& pose, const Piece& piece,
+                             const Vec3& normal) {
+  return touchPoint(convex, pose, piece.geometry, piece.pose, normal);
+}
+SCREE_INLINE Vec3 nearestPoint(const Piece& piece, const Vec3& point) {
+  return nearestPoint(piece.geometry, piece.pose, point);
+}
+/// From `piece.pose.position`.
+SCREE_INLINE float reachAlong(const Piece& piece, const Vec3& direction) {
+  return reachAlong(piece.geometry, piece.pose.rotation, direction);
+}
+
+/// Where a rounded shape touches `piece` at `point` with `normal`, that may be on an edge or a corner. This
+/// is the normal of the face there that is nearest to `up`, or `normal` if none is nearer.
+[[nodiscard]] Vec3 mostLevelFace(const Piece& piece, const Vec3& point, const Vec3& normal, const Vec3& up);
+
+/// Whether a convex shape has no flat face to stand on, and so leans on an edge with a normal of its own.
+SCREE_INLINE bool isRounded(const Geometry& convex) {
+  return convex.kind == ShapeKind::Sphere || convex.kind == ShapeKind::Capsule;
+}
+
+}  // namespace scree

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "shapes/voxel_pieces.hpp"
+
+// For src/shapes alone. The rest of the engine calls composite.hpp and shape.hpp.
+namespace scree {
+
+/// Calls `visit` with the provider of a composite's pieces. A provider that lacks a member fails to compile.
+template <class Visit>
+SCREE_INLINE auto withProvider(const ShapeView& composite, const Visit& visit) {
+  switch (composite.geometry.kind) {
+    case ShapeKind::Voxels:
+      return visit(VoxelPieces(composite));
+    case ShapeKind::Sphere:
+    case ShapeKind::Capsule:
+    case ShapeKind::Box:
+    case ShapeKind::Plane:
+      break;
+  }
+  __builtin_unreachable();
+}
+
+}  // namespace scree

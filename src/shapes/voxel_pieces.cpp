@@ -1,0 +1,105 @@
+#include "shapes/voxel_pieces.hpp"
+
+#include "voxels/placement.hpp"
+#include "voxels/ray.hpp"
+
+namespace scree {
+namespace {
+
+/// `box` is in cells from `origin`.
+SCREE_INLINE Piece pieceOf(const Aabb& box, const Cell& origin, float cellSize) {
+  return {makeBox(halfOf(box) * cellSize), {centerOf(box) * cellSize, kIdentity}, kNone, origin, centerOf(box)};
+}
+
+}  // namespace
+
+Aabb VoxelPieces::localBounds() const {
+  const CellRange cells = grid.bounds.empty() ? CellRange{} : grid.bounds;
+  return {Vec3(cells.min) * cellSize, Vec3(cells.max) * cellSize};
+}
+
+float VoxelPieces::outerRadius() const {
+  return cellSize * length(maxOf(absOf(Vec3(grid.bounds.min)), absOf(Vec3(grid.bounds.max))));
+}
+
+LocalPose VoxelPieces::localize(const Transform& other) const {
+  const GridPose local = toGrid(pose, cellSize, other);
+  return {local.origin, local.pose};
+}
+
+void VoxelPieces::forEachPiece(const Cell& origin, const Aabb& bounds, const BlockSet* blocks,
+                               const PieceVisitor& visit) const {
+  forEachBox(grid, cellsUnder(bounds, origin, cellSize), origin, blocks,
+             [&](const Aabb& box) { return visit(pieceOf(box, origin, cellSize)) >= 0.0f; });
+}
+
+void VoxelPieces::forEachPieceAlong(const Cell& origin, const Aabb& bounds, const Vec3& direction,
+                                    float distance, const BlockSet* blocks, const PieceVisitor& visit) const {
+  forEachBoxAlong(grid, {bounds.min / cellSize, bounds.max / cellSize}, direction,
+                  minOf(distance / cellSize, kHuge), origin, blocks,
+                  [&](const Aabb& box) { return visit(pieceOf(box, origin, cellSize)) / cellSize; });
+}
+
+bool VoxelPieces::castRay(const Vec3& origin, const Vec3& direction, float maxDistance, const BlockSet* blocks,
+                          CastHit& hit, HitPart& part) const {
+  const bool turned = !isUnrotated(pose.rotation);
+  Vec3 start = origin - pose.position, along = direction;
+  if (turned) {
+    start = unrotate(pose.rotation, start);
+    along = unrotate(pose.rotation, along);
+  }
+  Cell corner(0);
+  if (cellSize != 1.0f) {
+    // From the nearest corner, so that a start just short of a border is not rounded onto it.
+    corner = cellAt(start / cellSize + 0.5f);
+    start = (start - Vec3(corner) * cellSize) / cellSize;
+  }
+  GridHit found;
+  // A little further, so that a hit at just the limit survives the change of units.
+  const float limit = maxDistance / cellSize * 1.000001f;
+  if (!castGridRay(grid, corner, start, along, limit, blocks, found)) return false;
+  hit.distance = found.distance * cellSize;
+  hit.point = origin + direction * hit.distance;
+  // Adding zero turns a negative zero into a plain one.
+  hit.normal = (found.inside ? -direction : (turned ? rotate(pose.rotation, found.normal) : found.normal)) + 0.0f;
+  hit.inside = found.inside;
+  part.voxel = found.cell;
+  part.block = found.block;
+  return hit.distance <= maxDistance;
+}
+
+HitPart VoxelPieces::describeHit(const Piece& piece, const Vec3& point) const {
+  // Just within the box, so that the cell is one of its own.
+  const Vec3 half = piece.geometry.half / cellSize;
+  const Vec3 inset = maxOf(half - (1e-3f + 2e-7f * largest(absOf(piece.cellOffset))), kZero);
+  const Cell voxel =
+      piece.cell + cellAt(piece.cellOffset + clampOf(toLocal(piece.pose, point) / cellSize, -inset, inset));
+  return {voxel, getBlock(grid, voxel)};
+}
+
+BlockMaterial VoxelPieces::materialAt(const Vec3& center, const Vec3& normal, const Vec3& point,
+                                      float separation) const {
+  const LocalPose local = localize({center, kIdentity});
+  const Vec3 below = point - normal * (separation + 0.01f * cellSize);
+  // A point on a cell's rim could belong to either side: try towards the shape's centre, then away from it.
+  const Vec3 inwards = unitOr(normal * dot(point, normal) - point, kZero) * (0.02f * cellSize);
+  const auto blockAt = [&](const Vec3& offset) {
+    const Vec3 cells = (local.pose.position + unrotate(pose.rotation, offset)) / cellSize;
+    return isSolidAt(grid, local.origin, cells) ? getBlock(grid, local.origin + cellAt(cells)) : uint8_t{0};
+  };
+  const uint8_t block = blockAt(below + inwards);
+  return blockMaterial(grid, block != 0 ? block : blockAt(below - inwards));
+}
+
+void VoxelPieces::outline(const Pen& pen) const {
+  if (!grid.bounds.empty()) pen.box(centerOf(localBounds()), halfOf(localBounds()));
+}
+
+void VoxelPieces::outlineNear(const Aabb& bounds, const Pen& pen) const {
+  forEachPiece(Cell(0), widened(bounds, cellSize), nullptr, [&](const Piece& piece) {
+    pen.box(piece.pose.position, piece.geometry.half);
+    return 0.0f;
+  });
+}
+
+}  // namespace scree
