@@ -14,6 +14,8 @@ set(SCREE_TESTS "" CACHE STRING "The test files to build; empty means all of tes
 # In wasm these files and folders, which no step or query spends its time in, are optimised for size.
 set(cold_paths
   bindings
+  src/convex/pen.cpp
+  src/convex/rounded_box.cpp
   src/core
   src/dynamics/bodies.cpp
   src/dynamics/joints.cpp

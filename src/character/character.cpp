@@ -17,7 +17,7 @@ constexpr float kGroundReach = 0.005f;
 /// Lets a ledge of just the step height be climbed whatever the rounding, in m.
 constexpr float kStepAllowance = 0.001f;
 /// A normal that points up by less than this is a wall's, whatever the slope limit.
-constexpr float kWallSupport = 0.02f;
+constexpr float kWallCosine = 0.02f;
 /// Lower than any ledge.
 constexpr float kClear = -kHuge;
 
@@ -42,7 +42,7 @@ struct Touch {
   Hit hit;
   /// The direction in which the character is pushed.
   Vec3 normal;
-  /// Of the point, and of the solid's top, along up.
+  /// Of the point, and of the piece's top, along up.
   float height, top;
   bool onEdge;
 };
@@ -59,13 +59,13 @@ struct Mover {
   Surroundings& around;
   const Vec3 up = around.up;
   /// The least upward part of a walkable normal. A slope of just the limit is walkable.
-  const float minSupport = maxOf(cosine(settings.maxSlope) - 1e-4f, kWallSupport);
+  const float minGroundCosine = maxOf(cosine(settings.maxSlope) - 1e-4f, kWallCosine);
   const float maxStep = settings.stepHeight + kStepAllowance + around.tolerance;
   const float groundReach = kGroundReach + around.tolerance;
 
   [[nodiscard]] Vec3 level(const Vec3& v) const { return v - up * dot(v, up); }
   [[nodiscard]] float feetOf(const Walk& walk) const {
-    return dot(walk.position, up) - around.hull.half.y - around.hull.radius;
+    return dot(walk.position, up) - around.skinShape.half.y - around.skinShape.radius;
   }
 
   /// Moves as far along `motion` as it can. Returns the part of it that is left, which is negative without a
@@ -79,27 +79,18 @@ struct Mover {
     walk.travelled += moved;
     if (!first.found()) return -1.0f;
 
-    const Solid& solid = first.solid;
-    const Quat& axes = solid.pose.rotation;
+    const Piece& piece = first.piece;
     Transform pose;
-    const Geometry& convex = around.hullFor(solid, walk.position, pose);
+    const Geometry& convex = around.shapeFor(piece, walk.position, pose);
     touch.normal = first.impact.normal;
-    const Vec3 point = touchPoint(convex, pose, solid.geometry, solid.pose, touch.normal);
+    const Vec3 point = touchPoint(convex, pose, piece, touch.normal);
     touch.height = dot(point, up);
-    touch.top = dot(solid.pose.position, up) + reachAlong(solid.geometry, axes, up);
-    Vec3 face = touch.normal;
-    if (convex.kind != ShapeKind::Box && solid.geometry.kind == ShapeKind::Box &&
-        dot(face, up) > kWallSupport) {
-      // Of the faces that meet at the point, the most level.
-      const Vec3 local = unrotate(axes, face);
-      for (int axis = 0; axis < 3; ++axis) {
-        const Vec3 other = rotate(axes, alongAxis(axis, signOf(at(local, axis))));
-        if (absOf(at(local, axis)) > 1e-3f && dot(other, up) > dot(face, up)) face = other;
-      }
-    }
+    touch.top = dot(piece.pose.position, up) + reachAlong(piece, up);
+    const bool leans = isRounded(convex) && dot(touch.normal, up) > kWallCosine;
+    const Vec3 face = leans ? mostLevelFace(piece, point, touch.normal, up) : touch.normal;
     touch.onEdge = dot(face, touch.normal) < 0.99999f;
     touch.hit.distance = walk.travelled;
-    describeHit(around.world, solid, around.origin, point, face, touch.hit);
+    describeHit(around.world, piece, around.origin, point, face, touch.hit);
     return maxOf(0.0f, 1.0f - moved / distance);
   }
 
@@ -114,8 +105,8 @@ struct Mover {
 
   /// A round character stands on the edge of a ledge that it could step onto, however steep the contact.
   [[nodiscard]] bool canStand(const Walk& walk, const Touch& touch) const {
-    return dot(touch.normal, up) >= minSupport ||
-           (dot(touch.hit.normal, up) >= minSupport && touch.height - feetOf(walk) <= maxStep);
+    return dot(touch.normal, up) >= minGroundCosine ||
+           (dot(touch.hit.normal, up) >= minGroundCosine && touch.height - feetOf(walk) <= maxStep);
   }
 
   void land(Walk& walk, const Touch& touch) const {
@@ -139,7 +130,8 @@ struct Mover {
       if (left < 0.0f) break;
       if (falls && canStand(walk, touch)) return land(walk, touch);
       const float facing = -signOf(rise) * dot(touch.normal, up);
-      const bool slides = facing < (falls && settings.slideOnSteepSlopes == 0 ? kWallSupport : minSupport);
+      const bool slides =
+          facing < (falls && settings.slideOnSteepSlopes == 0 ? kWallCosine : minGroundCosine);
       record(walk, touch.hit, slides ? kHitSides : stopped);
       if (!slides) {
         touches = 0;
@@ -150,7 +142,7 @@ struct Mover {
       if (dot(motion, previous) < -kParallel * length(motion)) {
         const Vec3 crease = unitOr(cross(touch.normal, previous), kZero);
         motion = crease * dot(crease, rest);
-        wedged = falls && length(level(crease)) >= minSupport;
+        wedged = falls && length(level(crease)) >= minGroundCosine;
       }
       if (dot(motion, up) * rise < 0.0f) motion = kZero;
       previous = touch.normal;
@@ -191,13 +183,14 @@ struct Mover {
       const float left = advance(walk, (flat + up * climb) * pace, touch);
       if (left < 0.0f) break;
       wish *= left;
-      if (dot(touch.normal, up) >= minSupport && (!touch.onEdge || touch.height - walk.base <= maxStep)) {
+      if (dot(touch.normal, up) >= minGroundCosine &&
+          (!touch.onEdge || touch.height - walk.base <= maxStep)) {
         slope = touch.normal;
         record(walk, touch.hit, kHitBelow);
         continue;
       }
       touch.hit.normal = touch.normal + 0.0f;
-      record(walk, touch.hit, dot(touch.normal, up) <= -minSupport ? kHitAbove : kHitSides);
+      record(walk, touch.hit, dot(touch.normal, up) <= -minGroundCosine ? kHitAbove : kHitSides);
       ledge = maxOf(ledge, touch.top - walk.base <= maxStep ? touch.top : feetOf(walk) - 1.0f);
       const Vec3 side = level(touch.normal);
       if (lengthSquared(side) < 1e-6f) break;
@@ -240,14 +233,15 @@ struct Mover {
 
   /// How far the middle of its soles is beyond all ground within a step below `base`, and in which direction.
   [[nodiscard]] Separation overhang(const Vec3& position, float base, float reach) const {
-    const Geometry& hull = around.hull;
+    const Geometry& skinShape = around.skinShape;
     // Narrower than the character, so that it stops with room to spare.
-    const Vec3 half = hull.half - minOf(0.05f, 0.5f * smallest(hull.half)) + 0.35f * hull.radius;
+    const Vec3 half =
+        skinShape.half - minOf(0.05f, 0.5f * smallest(skinShape.half)) + 0.35f * skinShape.radius;
     const Geometry soles = makeBox({half.x, maxStep, half.z});
     const Transform pose{level(position) + up * base, around.rotation};
     Separation nearest{kZero, kHuge};
-    around.forEach({makeBox(soles.half + Vec3(reach, 0.0f, reach)), pose}, [&](const Solid& solid) {
-      const Separation separation = separationOf(soles, pose, solid.geometry, solid.pose);
+    around.forEach({makeBox(soles.half + Vec3(reach, 0.0f, reach)), pose}, [&](const Piece& piece) {
+      const Separation separation = separationOf(soles, pose, piece);
       const bool beside = separation.gap <= 0.0f || absOf(dot(separation.normal, up)) < 0.01f;
       if (beside && separation.gap < minOf(nearest.gap, reach)) nearest = separation;
       return 0.0f;
@@ -259,7 +253,7 @@ struct Mover {
   void walkOnLedge(Walk& walk, Vec3 wish) const {
     const Walk start = walk, below = fallen(walk, maxStep);
     if (!below.grounded()) return walkLevel(walk, wish);
-    const float reach = length(wish) + outerRadius(around.hull);
+    const float reach = length(wish) + outerRadius(around.skinShape);
     // One that landed on the very edge may still move, but no further out.
     const float allowed = maxOf(0.0f, overhang(start.position, below.base, reach).gap);
     for (int round = 0; round < 3; ++round) {
@@ -285,7 +279,7 @@ struct Mover {
       if (settings.keepOnLedge != 0 && rise <= 0.0f) {
         walkOnLedge(walk, wish);
         // A round character dips as it leans over the edge.
-        snap = 0.15f * around.hull.radius;
+        snap = 0.15f * around.skinShape.radius;
       } else {
         walkLevel(walk, wish);
       }
@@ -319,7 +313,7 @@ uint32_t moveCharacter(World& world, Character& character, const Vec3& displacem
   character.ground.shape = kNone;
   character.hitCount = 0;
   const uint32_t shape = world.bodies[character.body].firstShape;
-  if (shape == kNone || !isConvex(world.placements[shape].geometry.kind)) return 0;
+  if (shape == kNone || !isRoundedBox(world.placements[shape].geometry)) return 0;
   const Geometry convex = world.placements[shape].geometry;
   const CharacterSettings& settings = character.settings;
   Surroundings around(world, character);
@@ -347,7 +341,7 @@ uint32_t moveCharacter(World& world, Character& character, const Vec3& displacem
   for (int stride = 0; stride < static_cast<int>(strides); ++stride) {
     around.gather(walk.position + around.up * (0.5f * (above - below)),
                   convex.half + convex.radius + Vec3(side, 0.5f * (above + below), side));
-    if (stride == 0 && !escapeOverlaps(around, convex, skin, mover.minSupport, walk.position)) {
+    if (stride == 0 && !escapeOverlaps(around, convex, skin, mover.minGroundCosine, walk.position)) {
       return (goesSideways ? kHitSides : 0u) | (rise > 0.0f ? kHitAbove : 0u) |
              (rise < 0.0f ? kHitBelow : 0u);
     }
@@ -380,9 +374,8 @@ bool resizeCharacter(World& world, Character& character, const Geometry& convex)
   const Vec3 shift = around.up * ((convex.half.y + convex.radius) - (old.half.y + old.radius));
   // What fits within its old shape needs no room, so that it can duck under something that already presses on
   // it.
-  const bool shrinks =
-      convex.kind == old.kind && convex.radius <= old.radius && largest(convex.half - old.half) <= 0.0f;
-  around.wear(convex, 0.0f);
+  const bool shrinks = fitsWithin(convex, old);
+  around.setSkin(convex, 0.0f);
   if (!shrinks && around.deepest(shift).gap < -around.tolerance) return false;
   settings.geometry = convex;
   configureShape(world, shape, settings);

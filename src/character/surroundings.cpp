@@ -7,16 +7,6 @@ namespace {
 constexpr float kPushDepth = 0.01f;
 constexpr Aabb kNothing{Vec3(kHuge, kHuge, kHuge), Vec3(-kHuge, -kHuge, -kHuge)};
 
-/// A box keeps its sharp edges.
-Geometry grown(Geometry convex, float margin) {
-  if (convex.kind == ShapeKind::Box) {
-    convex.half += margin;
-  } else {
-    convex.radius += margin;
-  }
-  return convex;
-}
-
 }  // namespace
 
 Surroundings::Surroundings(World& world, const Character& character)
@@ -34,25 +24,23 @@ Surroundings::Surroundings(World& world, const Character& character)
   filter.ignoredBody = body;
 }
 
-void Surroundings::wear(const Geometry& convex, float skin) {
-  hull = grown(convex, skin);
+void Surroundings::setSkin(const Geometry& convex, float skin) {
+  skinShape = inflated(convex, skin);
   const float depth = minOf(kPushDepth, 0.25f * innerRadius(convex));
   const float stretch = 0.5f * (skin + depth);
-  pusher = grown(convex, -depth);
-  pusher.half.y += stretch;
-  if (pusher.kind == ShapeKind::Sphere) pusher.kind = ShapeKind::Capsule;
+  pusher = stretched(inflated(convex, -depth), stretch);
   pusherOffset = up * -stretch;
 }
 
-const Geometry& Surroundings::hullFor(const Solid& solid, const Vec3& position, Transform& pose) const {
+const Geometry& Surroundings::shapeFor(const Piece& piece, const Vec3& position, Transform& pose) const {
   pose = {position, rotation};
-  if (!pushes || !isDynamic(solid.shape)) return hull;
+  if (!pushes || !isDynamic(piece.shape)) return skinShape;
   pose.position += pusherOffset;
   return pusher;
 }
 
 // The trees give shapes in no fixed order, so each round takes the lowest ids that are left.
-void Surroundings::search(const Path& path, const SolidVisitor& visit) const {
+void Surroundings::search(const Path& path, const PieceVisitor& visit) const {
   constexpr uint32_t kBatch = 64;
   const Aabb bounds = widened(
       swept(boundsOf(path.geometry, {origin + path.pose.position, rotation}), path.direction * path.distance),
@@ -70,8 +58,8 @@ void Surroundings::search(const Path& path, const SolidVisitor& visit) const {
       if (count < kBatch) ++count;
     });
     for (uint32_t i = 0; i < count && left.distance >= 0.0f; ++i) {
-      forEachSolid(world, shapes[i], origin, Path(left), nullptr,
-                   [&](const Solid& solid) { return left.distance = minOf(left.distance, visit(solid)); });
+      forEachPiece(world, shapes[i], origin, Path(left), nullptr,
+                   [&](const Piece& piece) { return left.distance = minOf(left.distance, visit(piece)); });
     }
     if (count < kBatch || left.distance < 0.0f) return;
     lastId = idOf(shapes[kBatch - 1]);
@@ -80,26 +68,26 @@ void Surroundings::search(const Path& path, const SolidVisitor& visit) const {
 
 void Surroundings::gather(const Vec3& center, const Vec3& half) {
   covered = around(unrotate(rotation, center), half);
-  solidCount = 0;
+  pieceCount = 0;
   const Path box{makeBox(half), {center, rotation}};
-  search(box, [&](const Solid& solid) {
+  search(box, [&](const Piece& piece) {
     // Fat bounds depend on a shape's past, so they may not decide what is listed.
-    if (world.shapes[solid.shape].grid == nullptr &&
-        gapBetween(box.geometry, box.pose, solid.geometry, solid.pose) > tolerance) {
+    if (!isComposite(world.placements[piece.shape].geometry) &&
+        gapBetween(box.geometry, box.pose, piece) > tolerance) {
       return 0.0f;
     }
-    if (solidCount == kMaxSolids) {
+    if (pieceCount == kMaxPieces) {
       covered = kNothing;
       return -1.0f;
     }
-    solids[solidCount++] = solid;
+    pieces[pieceCount++] = piece;
     return 0.0f;
   });
 }
 
-void Surroundings::forEach(const Path& path, const SolidVisitor& visit) const {
-  const auto visitSeen = [&](const Solid& solid) {
-    return ignoresDynamic && isDynamic(solid.shape) ? kHuge : visit(solid);
+void Surroundings::forEach(const Path& path, const PieceVisitor& visit) const {
+  const auto visitSeen = [&](const Piece& piece) {
+    return ignoresDynamic && isDynamic(piece.shape) ? kHuge : visit(piece);
   };
   const Aabb bounds =
       swept(around(unrotate(rotation, path.pose.position), path.geometry.half + path.geometry.radius),
@@ -108,15 +96,15 @@ void Surroundings::forEach(const Path& path, const SolidVisitor& visit) const {
     search(path, visitSeen);
     return;
   }
-  for (uint32_t i = 0; i < solidCount && visitSeen(solids[i]) >= 0.0f;) ++i;
+  for (uint32_t i = 0; i < pieceCount && visitSeen(pieces[i]) >= 0.0f;) ++i;
 }
 
 Separation Surroundings::deepest(const Vec3& position) const {
   Separation worst{up, kHuge};
-  forEach({hull, {position, rotation}}, [&](const Solid& solid) {
+  forEach({skinShape, {position, rotation}}, [&](const Piece& piece) {
     Transform pose;
-    const Geometry& convex = hullFor(solid, position, pose);
-    const Separation separation = separationOf(convex, pose, solid.geometry, solid.pose);
+    const Geometry& convex = shapeFor(piece, position, pose);
+    const Separation separation = separationOf(convex, pose, piece);
     if (separation.gap < minOf(worst.gap, 0.0f)) worst = separation;
     return 0.0f;
   });
@@ -124,16 +112,15 @@ Separation Surroundings::deepest(const Vec3& position) const {
 }
 
 FirstImpact Surroundings::sweep(const Vec3& position, const Vec3& motion) const {
-  const Path path{hull, {position, rotation}, unitOr(motion, up), length(motion)};
+  const Path path{skinShape, {position, rotation}, unitOr(motion, up), length(motion)};
   FirstImpact first{path, tolerance};
-  forEach(path, [&](const Solid& solid) {
+  forEach(path, [&](const Piece& piece) {
     Transform pose;
-    const Geometry& convex = hullFor(solid, position, pose);
+    const Geometry& convex = shapeFor(piece, position, pose);
     Impact impact;
-    if (findImpact(convex, pose, path.direction, first.path.distance, solid.geometry, solid.pose, tolerance,
-                   impact) &&
+    if (findImpact(convex, pose, path.direction, first.path.distance, piece, tolerance, impact) &&
         dot(impact.normal, path.direction) <= -kParallel) {
-      first.offer(solid, impact);
+      first.offer(piece, impact);
     }
     return first.path.distance;
   });

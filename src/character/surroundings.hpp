@@ -2,7 +2,7 @@
 
 #include "character/character.hpp"
 #include "convex/distance.hpp"
-#include "query/solids.hpp"
+#include "query/pieces.hpp"
 
 namespace scree {
 
@@ -14,18 +14,18 @@ class Surroundings {
   Surroundings(World& world, const Character& character);
 
   /// Sets the gap that is kept, and the shape that keeps it.
-  void wear(const Geometry& convex, float skin);
-  /// Lists the solids in a box with the character's axes. Tests within it then need no other search.
+  void setSkin(const Geometry& convex, float skin);
+  /// Lists the pieces in a box with the character's axes. Tests within it then need no other search.
   void gather(const Vec3& center, const Vec3& half);
 
-  /// Visits at least the solids that `path` meets, in an order that depends on the scene alone.
-  void forEach(const Path& path, const SolidVisitor& visit) const;
+  /// Visits at least the pieces that `path` meets, in an order that depends on the scene alone.
+  void forEach(const Path& path, const PieceVisitor& visit) const;
   /// The worst overlap at `position`, or a vast gap.
   [[nodiscard]] Separation deepest(const Vec3& position) const;
-  /// The first solid that stops `motion`. One that is overlapped already stops only a motion deeper into it.
+  /// The first piece that stops `motion`. One that is overlapped already stops only a motion deeper into it.
   [[nodiscard]] FirstImpact sweep(const Vec3& position, const Vec3& motion) const;
-  /// The shape and pose with which the character at `position` meets `solid`.
-  [[nodiscard]] const Geometry& hullFor(const Solid& solid, const Vec3& position, Transform& pose) const;
+  /// The shape and pose with which the character at `position` meets `piece`.
+  [[nodiscard]] const Geometry& shapeFor(const Piece& piece, const Vec3& position, Transform& pose) const;
 
   [[nodiscard]] bool isDynamic(uint32_t shape) const {
     return world.headers[world.placements[shape].body].type == BodyType::Dynamic;
@@ -39,15 +39,15 @@ class Surroundings {
   /// neighbouring shapes make one smooth surface.
   float tolerance;
   /// With the skin.
-  Geometry hull;
+  Geometry skinShape;
   /// Whether to pass through dynamic bodies, which must give way when they pin the character.
   bool ignoresDynamic = false;
 
  private:
   /// More than this in one place are searched for anew by each test.
-  static constexpr uint32_t kMaxSolids = 64;
+  static constexpr uint32_t kMaxPieces = 64;
 
-  void search(const Path& path, const SolidVisitor& visit) const;
+  void search(const Path& path, const PieceVisitor& visit) const;
 
   QueryFilter filter;
   bool pushes;
@@ -55,11 +55,11 @@ class Surroundings {
   /// pushes.
   Geometry pusher;
   Vec3 pusherOffset;
-  /// What `solids` covers, in the character's axes. Inside out if it covers nothing.
+  /// What `pieces` covers, in the character's axes. Inside out if it covers nothing.
   Aabb covered;
-  uint32_t solidCount = 0;
+  uint32_t pieceCount = 0;
   union {
-    Solid solids[kMaxSolids];
+    Piece pieces[kMaxPieces];
   };
 };
 

@@ -4,8 +4,8 @@
 
 namespace scree {
 
-float collideComposite(const ShapeView& composite, const Geometry& convex, const Transform& pose, float margin,
-                       const Vec3& up, PatchSet& contact) {
+float collideComposite(const ShapeView& composite, const Geometry& convex, const Transform& pose,
+                       float margin, const Vec3& up, PatchSet& contact) {
   switch (composite.geometry.kind) {
     case ShapeKind::Voxels:
       return collideVoxels(*composite.grid, composite.geometry.cellSize, composite.pose, convex, pose, margin,

@@ -9,7 +9,7 @@ namespace scree {
 /// seam between pieces: each kind's routine keeps only the normals that are legal on its surface. A shape
 /// that is buried gets the way out instead, which never leads against `up` (a unit vector or zero). Returns
 /// how far the shape can move before it can meet a piece, which is at most the composite's grain.
-float collideComposite(const ShapeView& composite, const Geometry& convex, const Transform& pose, float margin,
-                       const Vec3& up, PatchSet& contact);
+float collideComposite(const ShapeView& composite, const Geometry& convex, const Transform& pose,
+                       float margin, const Vec3& up, PatchSet& contact);
 
 }  // namespace scree

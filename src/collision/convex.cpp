@@ -69,7 +69,8 @@ float collideOrdered(const Geometry& first, const Transform& firstPose, const Ge
 
 float collideConvex(const Geometry& first, const Transform& firstPose, const Geometry& second,
                     const Transform& secondPose, float margin, Patch& patch) {
-  if (rankOf(first) >= rankOf(second)) return collideOrdered(first, firstPose, second, secondPose, margin, patch);
+  if (rankOf(first) >= rankOf(second))
+    return collideOrdered(first, firstPose, second, secondPose, margin, patch);
   // NOLINTNEXTLINE(readability-suspicious-call-argument): swapped on purpose, and swapped back below
   const float gap = collideOrdered(second, secondPose, first, firstPose, margin, patch);
   if (patch.count == 0) return gap;

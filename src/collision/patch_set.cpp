@@ -40,7 +40,8 @@ void addPatch(PatchSet& set, const Patch& patch, const Geometry& convex) {
     return;
   }
   Patch* shallowest = set.patches;
-  for (Patch& other : set.patches) shallowest = deepestOf(other) > deepestOf(*shallowest) ? &other : shallowest;
+  for (Patch& other : set.patches)
+    shallowest = deepestOf(other) > deepestOf(*shallowest) ? &other : shallowest;
   if (deepestOf(patch) < deepestOf(*shallowest)) *shallowest = patch;
 }
 

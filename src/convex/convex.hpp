@@ -65,7 +65,8 @@ SCREE_INLINE Aabb boundsOf(const Convex& convex) {
 }
 /// From its centre, along the unit `direction`.
 SCREE_INLINE float reachAlong(const Convex& convex, const Vec3& direction) {
-  return visitConvex(convex.geometry, [&](auto kind) { return kind.reach(unrotate(convex.axes, direction)); });
+  return visitConvex(convex.geometry,
+                     [&](auto kind) { return kind.reach(unrotate(convex.axes, direction)); });
 }
 
 }  // namespace scree

@@ -87,7 +87,7 @@ bool configureBody(World& world, uint32_t body, const BodySettings& settings) {
   const uint32_t firstShape = world.bodies[body].firstShape;
   uint32_t count = 0;
   for (uint32_t shape = firstShape; needsNewProxies && shape != kNone; shape = world.placements[shape].next) {
-    if (!reserveProxies(world, world.placements[shape].geometry.kind, settings.type, ++count)) return false;
+    if (!reserveProxies(world, world.placements[shape].geometry, settings.type, ++count)) return false;
   }
   BodyHeader& header = world.headers[body];
   if (old.type != settings.type || settings.enabled == 0) {

@@ -1,9 +1,10 @@
 #include "dynamics/contacts.hpp"
 
+#include "collision/composite.hpp"
 #include "collision/convex.hpp"
-#include "collision/voxel_contact.hpp"
 #include "dynamics/mass.hpp"
 #include "dynamics/pairs.hpp"
+#include "dynamics/shapes.hpp"
 #include "dynamics/sleep.hpp"
 #include "tasks/pool.hpp"
 
@@ -55,17 +56,15 @@ float combine(float a, float b, Combine ruleA, Combine ruleB) {
       splat(1e6f));
 }
 
-/// The mean over a patch's points of the mix with each one's block.
-[[gnu::noinline]] Float4 mixBlocks(const World& world, const Pair& pair, const Patch& patch) {
-  const Shape& voxels = world.shapes[pair.shapes[0]];
-  const Placement& placement = world.placements[pair.shapes[0]];
+/// The mean over a patch's points of the mix with the material of the composite's part under each.
+[[gnu::noinline]] Float4 mixParts(const World& world, const Pair& pair, const Patch& patch) {
+  const ShapeView composite = viewOf(world, pair.shapes[0]);
+  const Vec3& center = world.placements[pair.shapes[1]].pose.position;
   Float4 sum{};
   for (uint32_t i = 0; i < patch.count; ++i) {
-    const uint8_t block =
-        blockUnder(*voxels.grid, placement.geometry.radius, placement.pose,
-                   world.placements[pair.shapes[1]].pose.position, patch.normal, patch.points[i]);
-    const BlockMaterial own = blockMaterial(*voxels.grid, block);
-    Material material = voxels.settings.material;
+    const ContactPoint& point = patch.points[i];
+    const BlockMaterial own = materialAt(composite, center, patch.normal, point.position, point.separation);
+    Material material = world.shapes[pair.shapes[0]].settings.material;
     if (own.friction >= 0.0f) material.friction = material.staticFriction = own.friction;
     if (own.restitution >= 0.0f) material.restitution = own.restitution;
     sum += mix(world, pair, material);
@@ -168,15 +167,15 @@ bool takeBack(Patch& patch, const Vec3& motion) {
   return meets && closing > 0.0f;
 }
 
-void findVoxelPatches(const World& world, const Pair& pair, const Vec3& approach, VoxelContact& contact,
-                      float& gap) {
-  const Placement &a = world.placements[pair.shapes[0]], &b = world.placements[pair.shapes[1]];
-  const Grid& grid = *world.shapes[pair.shapes[0]].grid;
+void findCompositePatches(const World& world, const Pair& pair, const Vec3& approach, PatchSet& contact,
+                          float& gap) {
+  const ShapeView composite = viewOf(world, pair.shapes[0]);
+  const Placement& b = world.placements[pair.shapes[1]];
   const Vec3 up = unitOr(kZero - world.settings.gravity, kZero);
-  gap = collideVoxels(grid, a.geometry.radius, a.pose, b.geometry, b.pose, kContactMargin, up, contact);
+  gap = collideComposite(composite, b.geometry, b.pose, kContactMargin, up, contact);
   if (contact.count > 0 || approach == kZero || gap > length(approach)) return;
-  collideVoxels(grid, a.geometry.radius, a.pose, b.geometry, {b.pose.position + approach, b.pose.rotation},
-                kContactMargin, up, contact);
+  collideComposite(composite, b.geometry, {b.pose.position + approach, b.pose.rotation}, kContactMargin, up,
+                   contact);
   uint32_t kept = 0;
   for (uint32_t i = 0; i < contact.count; ++i) {
     if (takeBack(contact.patches[i], approach)) contact.patches[kept++] = contact.patches[i];
@@ -184,23 +183,24 @@ void findVoxelPatches(const World& world, const Pair& pair, const Vec3& approach
   contact.count = kept;
 }
 
-[[gnu::noinline]] bool updateVoxelContact(World& world, Pair& pair, const Vec3& approach, float& gap) {
-  VoxelContact contact;
-  findVoxelPatches(world, pair, approach, contact, gap);
+[[gnu::noinline]] bool updateCompositeContact(World& world, Pair& pair, const Vec3& approach, float& gap) {
+  PatchSet contact;
+  findCompositePatches(world, pair, approach, contact, gap);
   if (contact.count == 0) return false;
   const Placement& shape = world.placements[pair.shapes[1]];
-  const Shape& voxels = world.shapes[pair.shapes[0]];
+  const bool patchy = hasMaterials(viewOf(world, pair.shapes[0]));
   Manifold& first = world.manifolds[pair.data];
   const bool stale = (pair.flags & kMaterialStale) != 0;
-  const Float4 plain = stale ? mix(world, pair, voxels.settings.material) : load4(&first.friction);
+  const Float4 plain =
+      stale ? mix(world, pair, world.shapes[pair.shapes[0]].settings.material) : load4(&first.friction);
   const Vec3 center = centerOf(world, shape), offset = center - worldCenter(world, pair.bodies[0]);
   const bool central = isCentral(world, pair);
   pair.kernel = central ? kCentralKernel : kPerManifold;
 
-  Impulses impulses[kMaxVoxelPatches];
-  Float4 materials[kMaxVoxelPatches];
+  Impulses impulses[kMaxPatches];
+  Float4 materials[kMaxPatches];
   for (uint32_t i = 0; i < contact.count; ++i) {
-    materials[i] = voxels.grid->hasMaterials ? mixBlocks(world, pair, contact.patches[i]) : plain;
+    materials[i] = patchy ? mixParts(world, pair, contact.patches[i]) : plain;
     if (central) keepDeepestPoint(contact.patches[i]);
     shiftPoints(contact.patches[i], shape.pose.position - center);
   }
@@ -227,8 +227,8 @@ void findVoxelPatches(const World& world, const Pair& pair, const Vec3& approach
   }
   if (index != kNone) world.manifolds[index].patch.count = 0;
   if (filled < contact.count) pair.flags |= kNeedsRoom;
-  // Mixed materials stay stale, so that they are not taken for the plain one once the grid has none.
-  pair.flags = voxels.grid->hasMaterials ? pair.flags | kMaterialStale : pair.flags & ~kMaterialStale;
+  // Mixed materials stay stale, so that they are not taken for the plain one once the composite has none.
+  pair.flags = patchy ? pair.flags | kMaterialStale : pair.flags & ~kMaterialStale;
   return true;
 }
 
@@ -255,16 +255,8 @@ void findVoxelPatches(const World& world, const Pair& pair, const Vec3& approach
 SCREE_INLINE bool updateConvexContact(World& world, Pair& pair, const Vec3& approach, float& gap) {
   const Placement &a = world.placements[pair.shapes[0]], &b = world.placements[pair.shapes[1]];
   const bool central = isCentral(world, pair);
-  const Vec3 between = b.pose.position - a.pose.position;
   Patch patch;
-  if (a.geometry.kind == ShapeKind::Sphere && b.geometry.kind == ShapeKind::Sphere) {
-    gap = collideSpheres(between, a.geometry.radius, b.geometry.radius, kContactMargin, patch);
-  } else if (central && a.geometry.kind == ShapeKind::Box && b.geometry.kind == ShapeKind::Box &&
-             isUnrotated(a.pose.rotation) && isUnrotated(b.pose.rotation)) {
-    gap = collideAlignedBoxes(between, a.geometry.half, b.geometry.half, kContactMargin, patch);
-  } else {
-    gap = collideConvex(a.geometry, a.pose, b.geometry, b.pose, kContactMargin, patch);
-  }
+  gap = collidePair(a.geometry, a.pose, b.geometry, b.pose, central, kContactMargin, patch);
   if (approach != kZero && gap <= length(approach)) lookAhead(a, b, approach, gap, patch);
   if (patch.count == 0) return false;
   if (central) keepDeepestPoint(patch);
@@ -344,12 +336,11 @@ void updateContact(World& world, Pair& pair, float dt) {
   float gap = 0.0f;
   const bool underfoot = world.headers[pair.bodies[0]].type == BodyType::Kinematic &&
                          world.bodies[pair.bodies[0]].groundId == world.placements[pair.shapes[1]].id;
-  const bool found =
-      !underfoot && (a.kind == ShapeKind::Voxels ? updateVoxelContact(world, pair, approach, gap)
-                                                 : updateConvexContact(world, pair, approach, gap));
+  const bool found = !underfoot && (isComposite(a) ? updateCompositeContact(world, pair, approach, gap)
+                                                   : updateConvexContact(world, pair, approach, gap));
   if (found) {
     pair.flags |= kFound;
-    const float size = isConvex(a.kind) ? minOf(innerRadius(a), innerRadius(b)) : innerRadius(b);
+    const float size = isConvex(a) ? minOf(innerRadius(a), innerRadius(b)) : innerRadius(b);
     const bool rocks = world.manifolds[pair.data].patch.count < 3 &&
                        (world.headers[pair.bodies[1]].flags & kBodyUpright) == 0;
     postpone(world, pair, minOf(kRecycleDistance, kRecycleShare * size) * (rocks ? kRockingShare : 1.0f));

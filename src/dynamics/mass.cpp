@@ -8,26 +8,6 @@ namespace {
 /// The smallest principal moment, as a share of the largest: a needle still has a finite spin.
 constexpr float kMinMomentShare = 1e-6f;
 
-struct Solid {
-  float volume;
-  /// The principal moments of one kilogram of it.
-  Vec3 moments;
-};
-
-Solid solidOf(const Geometry& geometry) {
-  const Vec3 squares = geometry.half * geometry.half;
-  if (geometry.kind == ShapeKind::Box) {
-    return {8.0f * geometry.half.x * geometry.half.y * geometry.half.z,
-            Vec3(squares.y + squares.z, squares.z + squares.x, squares.x + squares.y) / 3.0f};
-  }
-  // A cylinder and two half spheres; a sphere is a capsule of no height.
-  const float r = geometry.radius, h = geometry.half.y, total = 2.0f * h + (4.0f / 3.0f) * r;
-  const float tube = h > 0.0f ? 2.0f * h / total : 0.0f, caps = 1.0f - tube;
-  const float across =
-      tube * (squares.y / 3.0f + 0.25f * r * r) + caps * (0.4f * r * r + squares.y + 0.75f * h * r);
-  return {kPi * r * r * total, {across, tube * 0.5f * r * r + caps * (0.4f * r * r), across}};
-}
-
 /// The cosine and sine of the turn, of at most 45°, that makes [[a, b], [b, c]] diagonal.
 void diagonalTurn(float a, float b, float c, float& cosine, float& sine) {
   const float half = 0.5f * (a - c);
@@ -56,10 +36,9 @@ Quat principalAxesOf(const Mat3& tensor, Vec3& moments) {
 }
 
 /// A shape too small or light to weigh anything still counts, so that shares of the total are defined.
-float weightOf(const Shape& shape) {
-  const ShapeSettings& settings = shape.settings;
-  if (settings.isTrigger != 0 || !isConvex(settings.geometry.kind)) return 0.0f;
-  return clampOf(settings.density * solidOf(settings.geometry).volume, 1e-20f, 1e30f);
+float weightOf(const ShapeSettings& settings, const MassProperties& solid) {
+  if (settings.isTrigger != 0 || !isConvex(settings.geometry)) return 0.0f;
+  return clampOf(settings.density * solid.volume, 1e-20f, 1e30f);
 }
 
 /// Sets the mass, the centre and the principal moments.
@@ -69,10 +48,11 @@ void weigh(const World& world, uint32_t body, BodyMass& mass) {
   float total = 0.0f;
   Vec3 centroid = kZero;
   for (uint32_t shape = first; shape != kNone; shape = world.placements[shape].next) {
-    const float weight = weightOf(world.shapes[shape]);
+    const ShapeSettings& part = world.shapes[shape].settings;
+    const MassProperties solid = massPropertiesOf(viewOf(world, shape));
+    const float weight = weightOf(part, solid);
     total += weight;
-    if (weight > 0.0f)
-      centroid += (world.shapes[shape].settings.local.position - centroid) * (weight / total);
+    if (weight > 0.0f) centroid += (toWorld(part.local, solid.centroid) - centroid) * (weight / total);
   }
   mass.mass =
       clampOf(settings.mass > 0.0f ? settings.mass : (total > 1e-15f ? total : 1.0f), kMinMass, kMaxMass);
@@ -80,17 +60,19 @@ void weigh(const World& world, uint32_t body, BodyMass& mass) {
   mass.inertia = settings.inertia;
   if (settings.hasInertia != 0) return;
 
-  // Of one kilogram, about the centre of mass.
+  // Of one kilogram, about the centre of mass: the sum of share * (R I Rᵀ + |arm|² 1 - arm armᵀ).
   Mat3 tensor(0.0f);
   for (uint32_t shape = first; shape != kNone && total > 0.0f; shape = world.placements[shape].next) {
     const ShapeSettings& part = world.shapes[shape].settings;
-    const float share = weightOf(world.shapes[shape]) / total;
+    const MassProperties solid = massPropertiesOf(viewOf(world, shape));
+    const float share = weightOf(part, solid) / total;
     if (share == 0.0f) continue;
-    const Vec3 moments = solidOf(part.geometry).moments, arm = part.local.position - mass.center;
-    const Mat3 frame = toMatrix(part.geometry.kind == ShapeKind::Sphere ? kIdentity : part.local.rotation);
+    const Vec3 arm = toWorld(part.local, solid.centroid) - mass.center;
+    const Mat3 frame = toMatrix(isIsotropic(part.geometry) ? kIdentity : part.local.rotation);
     for (int i = 0; i < 3; ++i) {
       const Vec3 axis = alongAxis(i, 1.0f);
-      tensor[i] += share * (rotate(frame, moments * unrotate(frame, axis)) + cross(arm, cross(axis, arm)));
+      tensor[i] += share * (rotate(frame, rotate(solid.inertia, unrotate(frame, axis))) +
+                            cross(arm, cross(axis, arm)));
     }
   }
   Vec3 moments = kZero;
@@ -107,17 +89,10 @@ bool measure(World& world, uint32_t body, BodyMass& mass) {
   for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
     const ShapeSettings& settings = world.shapes[shape].settings;
     const Geometry& geometry = settings.geometry;
-    const float arm = length(settings.local.position - mass.center);
-    float radius = kMaxCoordinate;
-    if (isConvex(geometry.kind)) {
-      radius = outerRadius(geometry);
-      thickness = minOf(thickness, innerRadius(geometry));
-    } else if (geometry.kind == ShapeKind::Voxels) {
-      const CellRange& cells = world.shapes[shape].grid->bounds;
-      radius = geometry.radius * length(maxOf(absOf(Vec3(cells.min)), absOf(Vec3(cells.max))));
-    }
-    mass.reach = maxOf(mass.reach, arm + radius);
-    round = round && geometry.kind == ShapeKind::Sphere && arm == 0.0f;
+    const float arm = length(centerInBody(settings).position - mass.center);
+    if (isConvex(geometry)) thickness = minOf(thickness, innerRadius(geometry));
+    mass.reach = maxOf(mass.reach, arm + outerRadius(viewOf(world, shape)));
+    round = round && isIsotropic(geometry) && arm == 0.0f;
   }
   world.bodies[body].thickness = thickness;
   return round;

@@ -1,8 +1,8 @@
 #include "dynamics/pair_search.hpp"
 
+#include "convex/distance.hpp"
 #include "core/sort.hpp"
 #include "dynamics/pairs.hpp"
-#include "convex/distance.hpp"
 #include "tasks/pool.hpp"
 
 namespace scree {
@@ -30,7 +30,7 @@ bool isSunk(const Placement& own, const Placement& other, bool inThrong) {
   const Placement& own = world.placements[shape];
   const Proxy& proxy = world.broadPhase.proxies[shape];
   const Tree& moving = world.broadPhase.trees[1];
-  if (!isConvex(own.geometry.kind) || own.isTrigger || proxy.type == ProxyType::Static) return false;
+  if (!isConvex(own.geometry) || own.isTrigger || proxy.type == ProxyType::Static) return false;
 
   const Aabb surroundings = widened(proxy.bounds(), largest(proxy.max - proxy.min));
   uint32_t nearby = 0;
@@ -46,7 +46,7 @@ bool isSunk(const Placement& own, const Placement& other, bool inThrong) {
   bool crowded = false;
   moving.overlap(proxy.bounds(), [&](uint32_t index) {
     const Placement& other = world.placements[index];
-    if (other.body == own.body || other.isTrigger || !isConvex(other.geometry.kind)) return true;
+    if (other.body == own.body || other.isTrigger || !isConvex(other.geometry)) return true;
     uint32_t shapes[2] = {shape, index};
     const PairKind kind = classify(world, shapes);
     if (kind == PairKind::Free) return true;

@@ -9,7 +9,7 @@ namespace scree {
 namespace {
 
 /// Enough for a floor and two walls. More are added when a test asks for them.
-constexpr uint32_t kVoxelManifolds = 3;
+constexpr uint32_t kCompositeManifolds = 3;
 
 bool joinedWithoutContact(const World& world, uint32_t bodyA, uint32_t bodyB) {
   if (world.bodies[bodyA].jointCount == 0 || world.bodies[bodyB].jointCount == 0) return false;
@@ -138,7 +138,7 @@ PairKind classify(const World& world, uint32_t (&shapes)[2]) {
   const BodyType typeA = world.headers[a.body].type, typeB = world.headers[b.body].type;
   if (((world.layerMasks[a.layer] >> b.layer) & 1) == 0) return PairKind::Free;
   if (typeA == BodyType::Static && typeB == BodyType::Static) return PairKind::Free;
-  if (!isConvex(a.geometry.kind) && !isConvex(b.geometry.kind)) return PairKind::Free;
+  if (!isConvex(a.geometry) && !isConvex(b.geometry)) return PairKind::Free;
   bool swap = a.id > b.id;
   PairKind kind = PairKind::Trigger;
   if (a.isTrigger && b.isTrigger) {
@@ -152,7 +152,7 @@ PairKind classify(const World& world, uint32_t (&shapes)[2]) {
     };
     if (!dynamicA && !dynamicB && !senses(a.body, typeA) && !senses(b.body, typeB)) return PairKind::Free;
     kind = dynamicA || dynamicB ? PairKind::Contact : PairKind::Sensed;
-    if (a.geometry.kind != b.geometry.kind) swap = a.geometry.kind < b.geometry.kind;
+    if (rankOf(a.geometry) != rankOf(b.geometry)) swap = rankOf(a.geometry) < rankOf(b.geometry);
     if (dynamicA != dynamicB) swap = dynamicA;
     if (joinedWithoutContact(world, swap ? b.body : a.body, swap ? a.body : b.body)) return PairKind::Free;
   }
@@ -169,7 +169,7 @@ bool addShapePair(World& world, uint32_t shapeA, uint32_t shapeB) {
   uint32_t shapes[2] = {shapeA, shapeB};
   const PairKind kind = classify(world, shapes);
   const Placement &first = world.placements[shapes[0]], &second = world.placements[shapes[1]];
-  const uint32_t solidManifolds = first.geometry.kind == ShapeKind::Voxels ? kVoxelManifolds : 1;
+  const uint32_t solidManifolds = isComposite(first.geometry) ? kCompositeManifolds : 1;
   const uint32_t manifolds = kind == PairKind::Trigger ? 0 : solidManifolds;
   if (!world.manifoldSlots.reserve(manifolds, world.manifolds)) return false;
   const uint32_t index = takePair(world, kind, first.body, second.body);

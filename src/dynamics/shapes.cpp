@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "core/resource.hpp"
 #include "core/sort.hpp"
 #include "dynamics/pairs.hpp"
 #include "dynamics/sleep.hpp"
@@ -9,17 +10,9 @@
 namespace scree {
 namespace {
 
-/// Past every position that a shape can have.
-constexpr float kPlaneReach = 100.0f * kMaxCoordinate;
-
-ProxyType proxyTypeOf(ShapeKind kind, BodyType type) {
-  if (kind == ShapeKind::Plane) return ProxyType::Plane;
+ProxyType proxyTypeOf(const Geometry& geometry, BodyType type) {
+  if (!isBounded(geometry)) return ProxyType::Plane;
   return type == BodyType::Static ? ProxyType::Static : ProxyType::Moving;
-}
-
-Aabb cellBounds(const Placement& placement, const CellRange& cells, float border) {
-  const float size = placement.geometry.radius;
-  return toWorld(placement.pose, widened({Vec3(cells.min) * size, Vec3(cells.max) * size}, border));
 }
 
 /// Static shapes need only their half of the contact margin.
@@ -32,7 +25,7 @@ Aabb fatBounds(const World& world, uint32_t shape, const Aabb& tight) {
 void placeShape(World& world, uint32_t shape) {
   Placement& placement = world.placements[shape];
   const Transform pose = world.poses[placement.body].transform();
-  placement.pose = placement.offset ? toWorld(pose, world.shapes[shape].settings.local) : pose;
+  placement.pose = placement.offset ? toWorld(pose, centerInBody(world.shapes[shape].settings)) : pose;
   Proxy& proxy = world.broadPhase.proxies[shape];
   if (proxy.type == ProxyType::None) return;
   const Aabb tight = shapeBounds(world, shape);
@@ -51,7 +44,7 @@ void takeSettings(World& world, uint32_t shape, const ShapeSettings& settings) {
   Placement& placement = world.placements[shape];
   placement.geometry = settings.geometry;
   placement.isTrigger = settings.isTrigger != 0;
-  placement.offset = settings.local.position != kZero || !isUnrotated(settings.local.rotation);
+  placement.offset = centerInBody(settings).position != kZero || !isUnrotated(settings.local.rotation);
   placement.bouncy = settings.material.restitution > 0.0f;
   placeShape(world, shape);
   markMassStale(world, placement.body);
@@ -67,17 +60,7 @@ void forEachPairOfShape(World& world, uint32_t shape, const Visit& visit) {
 
 }  // namespace
 
-Aabb shapeBounds(const World& world, uint32_t shape) {
-  const Placement& placement = world.placements[shape];
-  if (isConvex(placement.geometry.kind)) return boundsOf(placement.geometry, placement.pose);
-  if (placement.geometry.kind == ShapeKind::Voxels) {
-    const CellRange& cells = world.shapes[shape].grid->bounds;
-    return cellBounds(placement, cells.empty() ? CellRange{} : cells, 0.0f);
-  }
-  Aabb bounds = around(kZero, Vec3(kPlaneReach));
-  if (isUnrotated(placement.pose.rotation)) bounds.max.y = placement.pose.position.y;
-  return bounds;
-}
+Aabb shapeBounds(const World& world, uint32_t shape) { return boundsOf(viewOf(world, shape)); }
 
 void placeShapes(World& world, uint32_t body) {
   for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
@@ -85,8 +68,8 @@ void placeShapes(World& world, uint32_t body) {
   }
 }
 
-bool reserveProxies(World& world, ShapeKind kind, BodyType type, uint32_t count) {
-  return world.broadPhase.reserve(proxyTypeOf(kind, type), count);
+bool reserveProxies(World& world, const Geometry& geometry, BodyType type, uint32_t count) {
+  return world.broadPhase.reserve(proxyTypeOf(geometry, type), count);
 }
 
 void recreateProxy(World& world, uint32_t shape) {
@@ -95,7 +78,7 @@ void recreateProxy(World& world, uint32_t shape) {
   placement.layer = static_cast<uint8_t>(settings.layer);
   world.broadPhase.remove(shape);
   if (settings.enabled == 0) return;
-  world.broadPhase.add(shape, proxyTypeOf(placement.geometry.kind, settings.type), settings.layer,
+  world.broadPhase.add(shape, proxyTypeOf(placement.geometry, settings.type), settings.layer,
                        fatBounds(world, shape, shapeBounds(world, shape)));
 }
 
@@ -104,11 +87,11 @@ uint32_t addShape(World& world, uint32_t body, const ShapeSettings& settings) {
   if (world.nextShapeId == kNone ||
       !world.shapeSlots.reserve(1, world.placements, world.shapes, broadPhase.proxies, broadPhase.moveBuffer,
                                 broadPhase.pendingRefits) ||
-      !reserveProxies(world, settings.geometry.kind, world.headers[body].type, 1)) {
+      !reserveProxies(world, settings.geometry, world.headers[body].type, 1)) {
     return kNone;
   }
   Grid* grid = nullptr;
-  if (settings.geometry.kind == ShapeKind::Voxels) {
+  if (ownsGrid(settings.geometry)) {
     grid = create<Grid>();
     if (grid == nullptr) return kNone;
   }
@@ -123,6 +106,7 @@ uint32_t addShape(World& world, uint32_t body, const ShapeSettings& settings) {
   placement.id = world.nextShapeId++;
   (owner.lastShape != kNone ? world.placements[owner.lastShape].next : owner.firstShape) = shape;
   owner.lastShape = shape;
+  retainResource(settings.geometry.resource);
   takeSettings(world, shape, settings);
   recreateProxy(world, shape);
   if (!placement.isTrigger) wake(world, body);
@@ -137,6 +121,8 @@ void configureShape(World& world, uint32_t shape, const ShapeSettings& settings)
   if (std::memcmp(&world.shapes[shape].settings, &settings, sizeof settings) == 0) return;
   const uint32_t body = world.placements[shape].body;
   const bool wasTrigger = world.placements[shape].isTrigger;
+  retainResource(settings.geometry.resource);
+  releaseResource(world.shapes[shape].settings.geometry.resource);
   takeSettings(world, shape, settings);
   if (!wasTrigger || settings.isTrigger == 0) wake(world, body);
   forEachPairOfShape(world, shape, [&](uint32_t pair, uint32_t other) {
@@ -159,11 +145,21 @@ void removeShape(World& world, uint32_t shape) {
   markMassStale(world, body);
   destroy(world.shapes[shape].grid);
   world.shapes[shape].grid = nullptr;
+  releaseResource(placement.geometry.resource);
+  world.shapes[shape].settings.geometry = placement.geometry = {};
   placement.body = kNone;
   world.shapeSlots.give(shape);
 }
 
 void gridEdited(World& world, uint32_t shape, const CellRange& changed, bool wakes) {
+  const float size = world.placements[shape].geometry.cellSize;
+  const Aabb nothing{Vec3(1.0f), kZero};
+  compositeEdited(world, shape,
+                  changed.empty() ? nothing : Aabb{Vec3(changed.min) * size, Vec3(changed.max) * size},
+                  wakes);
+}
+
+void compositeEdited(World& world, uint32_t shape, const Aabb& changed, bool wakes) {
   const Placement& placement = world.placements[shape];
   placeShape(world, shape);
   if (world.headers[placement.body].type != BodyType::Static) {
@@ -171,11 +167,11 @@ void gridEdited(World& world, uint32_t shape, const CellRange& changed, bool wak
     forEachPairOfShape(world, shape,
                        [&](uint32_t pair, uint32_t /*other*/) { markStale(world, world.pairs[pair]); });
   }
-  if (changed.empty() || world.bodies[placement.body].firstEnd == kNone) return;
+  if (changed.min.x > changed.max.x || world.bodies[placement.body].firstEnd == kNone) return;
 
-  // A pair is postponed by a cell at most, so no farther shape can reach the edit untested.
-  const Aabb near = cellBounds(placement, changed, placement.geometry.radius + kContactMargin);
-  const Aabb touched = cellBounds(placement, changed, kContactMargin);
+  // A pair is postponed by the composite's grain at most, so no farther shape can reach the edit untested.
+  const Aabb near = toWorld(placement.pose, widened(changed, grainOf(viewOf(world, shape)) + kContactMargin));
+  const Aabb touched = toWorld(placement.pose, widened(changed, kContactMargin));
   // Waking fills the awake list in order, so the shapes are sorted first: the tree's order must not show.
   Array<uint32_t>& found = world.bodyList;
   world.broadPhase.refreshMoving();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "shapes/shape.hpp"
 #include "world/world.hpp"
 
 // Making, changing and ending shapes. What returns kNone or false ran out of memory and changed nothing.
@@ -15,6 +16,19 @@ void removeShape(World& world, uint32_t shape);
 /// block type, with the grid's bounds. Bodies that touch those cells wake if `wakes` is set.
 void gridEdited(World& world, uint32_t shape, const CellRange& changed, bool wakes);
 
+/// The same for any composite, with bounds in its own frame that hold what changed.
+void compositeEdited(World& world, uint32_t shape, const Aabb& changed, bool wakes);
+
+SCREE_INLINE ShapeView viewOf(const World& world, uint32_t shape) {
+  const Placement& placement = world.placements[shape];
+  return {placement.geometry, placement.pose, world.shapes[shape].grid};
+}
+
+/// The pose of a shape's centre in its body's frame.
+SCREE_INLINE Transform centerInBody(const ShapeSettings& settings) {
+  return centeredPose(settings.geometry, settings.local);
+}
+
 /// Tight, in world space. A plane's is vast.
 [[nodiscard]] Aabb shapeBounds(const World& world, uint32_t shape);
 
@@ -25,10 +39,10 @@ void placeShapes(World& world, uint32_t body);
 /// Makes or removes a shape's proxy as its body's type, layer and `enabled` ask, in room that
 /// `reserveProxies` made.
 void recreateProxy(World& world, uint32_t shape);
-[[nodiscard]] bool reserveProxies(World& world, ShapeKind kind, BodyType type, uint32_t count);
+[[nodiscard]] bool reserveProxies(World& world, const Geometry& geometry, BodyType type, uint32_t count);
 /// The room that a moving shape's fat bounds leave on every side, in m.
 SCREE_INLINE float fatMargin(const Geometry& geometry) {
-  return kContactMargin + (isConvex(geometry.kind) ? minOf(0.05f, 0.1f * innerRadius(geometry)) : 0.05f);
+  return kContactMargin + (isConvex(geometry) ? minOf(0.05f, 0.1f * innerRadius(geometry)) : 0.05f);
 }
 
 }  // namespace scree

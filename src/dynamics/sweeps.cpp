@@ -4,80 +4,64 @@
 #include "dynamics/pairs.hpp"
 #include "dynamics/shapes.hpp"
 #include "dynamics/sleep.hpp"
-#include "convex/cast.hpp"
-#include "voxels/placement.hpp"
 
 namespace scree {
 namespace {
 
-struct Path {
+struct Move {
   Transform start;
   Vec3 motion;
 };
 
 /// Where a shape was before the last step, and how its centre moved.
-Path pathOf(const World& world, uint32_t shape) {
+Move moveOf(const World& world, uint32_t shape) {
   const uint32_t body = world.placements[shape].body;
   const BodyPose& previous = world.previousPoses[body];
-  const Transform& local = world.shapes[shape].settings.local;
+  const Transform local = centerInBody(world.shapes[shape].settings);
   const Transform end = toWorld(world.poses[body].transform(), local);
   const Transform start = previous.step == world.stepCount ? toWorld(previous.transform(), local) : end;
   return {start, end.position - start.position};
 }
 
-/// How far a shape may go before it meets a convex target or a plane.
+/// How far a shape may go before it meets a piece.
 float freeDistance(const Geometry& convex, const Transform& pose, const Vec3& direction, float limit,
-                   const Geometry& target, const Transform& targetPose) {
+                   const Piece& target) {
   // Slightly shrunk, so that it does not catch on what is level with the floor that it slides on.
   const float inner = innerRadius(convex), skin = minOf(kSlop, 0.25f * inner);
-  Geometry shrunk = convex;
-  if (convex.kind == ShapeKind::Box) {
-    shrunk.half -= skin;
-  } else {
-    shrunk.radius -= skin;
-  }
+  const Geometry shrunk = inflated(convex, -skin);
   CastHit hit;
-  if (!castConvex(shrunk, pose, direction, limit, target, targetPose, hit)) return limit;
+  if (!castConvex(shrunk, pose, direction, limit, target, hit)) return limit;
   const float closing = -dot(hit.normal, direction);
   if (!hit.inside && hit.distance * closing > kContactMargin + skin)
     return hit.distance - minOf(skin / closing, 4.0f * skin);
   // The solver had this contact already, and may know of a turn that the sweep does not. So only the core is
   // held back.
   for (float core = 0.25f * inner; core > 0.01f * inner; core *= 0.25f) {
-    if (!castConvex(makeSphere(core), pose, direction, limit, target, targetPose, hit)) return limit;
+    if (!castConvex(makeSphere(core), pose, direction, limit, target, hit)) return limit;
     if (!hit.inside) return hit.distance;
   }
   return limit;
 }
 
-using Measure = Callback<float(const Transform& pose, const Vec3& direction, float limit,
-                               const Geometry& target, const Transform& targetPose)>;
+using Measure =
+    Callback<float(const Transform& pose, const Vec3& direction, float limit, const Piece& target)>;
 
-/// The least that `measure` gives for the target, or for the boxes of its voxels, as a share of the path.
-float sweep(const World& world, const Geometry& convex, const Path& path, uint32_t target,
+/// The least that `measure` gives for the target's pieces, as a share of the path.
+float sweep(const World& world, const Geometry& convex, const Move& path, uint32_t target,
             const Transform& targetPose, const Measure& measure) {
   const float total = length(path.motion);
   if (total < 1e-6f) return 1.0f;
-  const Geometry& geometry = world.placements[target].geometry;
-  const Vec3 direction = path.motion / total;
-  if (geometry.kind != ShapeKind::Voxels)
-    return measure(path.start, direction, total, geometry, targetPose) / total;
-  const float size = geometry.radius;
-  const GridPose local = toGrid(targetPose, size, path.start);
-  const Vec3 along = unrotate(targetPose.rotation, direction);
-  const Aabb bounds = boundsOf(convex, local.pose);
   float limit = total;
-  forEachBoxAlong(*world.shapes[target].grid, {bounds.min / size, bounds.max / size}, along, total / size,
-                  local.origin, nullptr, [&](const Aabb& box) {
-                    limit = measure(local.pose, along, limit, makeBox(halfOf(box) * size),
-                                    {centerOf(box) * size, kIdentity});
-                    return limit / size;
-                  });
+  forEachPieceInPath({world.placements[target].geometry, targetPose, world.shapes[target].grid},
+                     {convex, path.start, path.motion / total, total},
+                     [&](const Transform& pose, const Vec3& direction, const Piece& piece) {
+                       return limit = measure(pose, direction, limit, piece);
+                     });
   return limit / total;
 }
 
 /// The share of its path that a solid shape can go, if it collides with `target` at all.
-float freeShare(const World& world, uint32_t shape, const Path& path, uint32_t target,
+float freeShare(const World& world, uint32_t shape, const Move& path, uint32_t target,
                 const Transform& targetPose) {
   uint32_t shapes[2] = {shape, target};
   if (world.placements[target].body == world.placements[shape].body ||
@@ -85,10 +69,10 @@ float freeShare(const World& world, uint32_t shape, const Path& path, uint32_t t
     return 1.0f;
   }
   const Geometry& convex = world.placements[shape].geometry;
-  return sweep(
-      world, convex, path, target, targetPose,
-      [&](const Transform& pose, const Vec3& direction, float limit, const Geometry& geometry,
-          const Transform& at) { return freeDistance(convex, pose, direction, limit, geometry, at); });
+  return sweep(world, convex, path, target, targetPose,
+               [&](const Transform& pose, const Vec3& direction, float limit, const Piece& piece) {
+                 return freeDistance(convex, pose, direction, limit, piece);
+               });
 }
 
 /// Takes a body back along its last step.
@@ -115,7 +99,7 @@ void sweepAgainstStatics(World& world, uint32_t body, float dt) {
     const auto consider = [&](uint32_t target) {
       const Placement& met = world.placements[target];
       if (world.headers[met.body].type == BodyType::Static) {
-        share = minOf(share, freeShare(world, shape, pathOf(world, shape), target, met.pose));
+        share = minOf(share, freeShare(world, shape, moveOf(world, shape), target, met.pose));
       }
       return true;
     };
@@ -141,7 +125,7 @@ void sweepAgainstMoving(World& world, uint32_t body) {
   for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
     const Placement& placement = world.placements[shape];
     if (placement.isTrigger) continue;
-    const Path path = pathOf(world, shape);
+    const Move path = moveOf(world, shape);
     const Aabb reach = swept(boundsOf(placement.geometry, path.start), path.motion);
     world.broadPhase.overlap(
         reach, world.layerMasks[placement.layer] & world.broadPhase.layers[1], [&](uint32_t target) {
@@ -149,8 +133,8 @@ void sweepAgainstMoving(World& world, uint32_t body) {
           if (header.type == BodyType::Static) return;
           // A slow body is met where it ended, and a fast or kinematic one on its way.
           const bool onTheWay = (header.flags & kBodyFast) != 0 || header.type == BodyType::Kinematic;
-          const Path other = onTheWay ? pathOf(world, target) : Path{world.placements[target].pose, kZero};
-          const Path relative{path.start, path.motion - other.motion};
+          const Move other = onTheWay ? moveOf(world, target) : Move{world.placements[target].pose, kZero};
+          const Move relative{path.start, path.motion - other.motion};
           if (length(relative.motion) <= 0.5f * innerRadius(placement.geometry)) return;
           const float free = freeShare(world, shape, relative, target, other.start);
           if (free >= 1.0f || free > share || (free == share && target > struck)) return;
@@ -195,13 +179,12 @@ void wakeContinuousInPath(World& world, uint32_t body) {
 
 bool sweptInto(const World& world, uint32_t shape, uint32_t other) {
   const Geometry& convex = world.placements[shape].geometry;
-  const Path path = pathOf(world, shape), otherPath = pathOf(world, other);
+  const Move path = moveOf(world, shape), otherPath = moveOf(world, other);
   bool met = false;
   sweep(world, convex, {path.start, path.motion - otherPath.motion}, other, otherPath.start,
-        [&](const Transform& pose, const Vec3& direction, float limit, const Geometry& target,
-            const Transform& at) {
+        [&](const Transform& pose, const Vec3& direction, float limit, const Piece& piece) {
           CastHit hit;
-          met = met || (castConvex(convex, pose, direction, limit, target, at, hit) && !hit.inside);
+          met = met || (castConvex(convex, pose, direction, limit, piece, hit) && !hit.inside);
           return limit;
         });
   return met;

@@ -3,10 +3,9 @@
 #include "dynamics/contacts.hpp"
 #include "dynamics/events.hpp"
 #include "dynamics/pairs.hpp"
+#include "dynamics/shapes.hpp"
 #include "dynamics/sweeps.hpp"
-#include "convex/distance.hpp"
 #include "tasks/pool.hpp"
-#include "voxels/placement.hpp"
 
 namespace scree {
 namespace {
@@ -14,27 +13,13 @@ namespace {
 /// Touching counts, also where rounding leaves this much between the shapes. In m.
 constexpr float kTouchGap = 1e-6f;
 
-[[gnu::noinline]] float gapToGrid(const Placement& convex, const Placement& voxels, const Grid& grid) {
-  const float size = voxels.geometry.radius;
-  const GridPose local = toGrid(voxels.pose, size, convex.pose);
-  const float border = minOf(size, kContactMargin);
-  float gap = border;
-  const CellRange range =
-      cellsUnder(widened(boundsOf(convex.geometry, local.pose), border), local.origin, size);
-  forEachBox(grid, range, local.origin, nullptr, [&](const Aabb& box) {
-    gap = minOf(gap, gapBetween(convex.geometry, local.pose, makeBox(halfOf(box) * size),
-                                {centerOf(box) * size, kIdentity}));
-    return gap > kTouchGap;
-  });
-  return gap;
-}
-
 void testTrigger(World& world, Pair& pair) {
-  const uint32_t side = isConvex(world.placements[pair.shapes[1]].geometry.kind) ? 1 : 0;
+  const uint32_t side = isConvex(world.placements[pair.shapes[1]].geometry) ? 1 : 0;
   const uint32_t shape = pair.shapes[side], other = pair.shapes[1 - side];
   const Placement &a = world.placements[shape], &b = world.placements[other];
-  const float gap = b.geometry.kind == ShapeKind::Voxels ? gapToGrid(a, b, *world.shapes[other].grid)
-                                                         : gapBetween(a.geometry, a.pose, b.geometry, b.pose);
+  const float gap = isComposite(b.geometry)
+                        ? gapToComposite(a.geometry, a.pose, viewOf(world, other), kTouchGap)
+                        : gapBetween(a.geometry, a.pose, b.geometry, b.pose);
   postpone(world, pair, gap - 1e-4f);
   pair.flags &= ~(kPairStale | kFound);
   if (gap <= kTouchGap) {

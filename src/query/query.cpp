@@ -1,8 +1,8 @@
 #include "query/query.hpp"
 
-#include "core/sort.hpp"
 #include "convex/distance.hpp"
-#include "query/solids.hpp"
+#include "core/sort.hpp"
+#include "query/pieces.hpp"
 #include "query/sweep.hpp"
 #include "tasks/pool.hpp"
 
@@ -33,12 +33,12 @@ float restingDepth(const Geometry& convex) { return minOf(8e-4f, 0.02f * innerRa
 FirstImpact findFirstImpact(const World& world, uint32_t shape, const Vec3& origin, const Path& path,
                             const BlockSet* blocks, float allowance) {
   FirstImpact first{path, allowance + touchTolerance(origin, world.placements[shape].pose.position)};
-  forEachSolid(world, shape, origin, path, blocks, [&](const Solid& solid) {
+  forEachPiece(world, shape, origin, path, blocks, [&](const Piece& piece) {
     Impact impact;
-    if (findImpact(path.geometry, path.pose, path.direction, first.path.distance, solid.geometry, solid.pose,
-                   first.tolerance, impact)) {
-      if (impact.inside) first.solid.shape = kNone;
-      first.offer(solid, impact);
+    if (findImpact(path.geometry, path.pose, path.direction, first.path.distance, piece, first.tolerance,
+                   impact)) {
+      if (impact.inside) first.piece.shape = kNone;
+      first.offer(piece, impact);
     }
     return first.impact.inside ? -1.0f : first.path.distance;
   });
@@ -58,11 +58,11 @@ bool sweepShape(const World& world, uint32_t shape, const Sweep& sweep, const Bl
   const Impact& impact = first.impact;
   hit.distance = impact.distance;
   if (impact.inside) {
-    describeHit(world, first.solid, ray.origin, kZero, -ray.direction, hit);
+    describeHit(world, first.piece, ray.origin, kZero, -ray.direction, hit);
   } else {
     const Vec3 point = touchPoint(path.geometry, {ray.direction * impact.distance, sweep.rotation},
-                                  first.solid.geometry, first.solid.pose, impact.normal);
-    describeHit(world, first.solid, ray.origin, point, impact.normal, hit);
+                                  first.piece, impact.normal);
+    describeHit(world, first.piece, ray.origin, point, impact.normal, hit);
   }
   return true;
 }
@@ -90,8 +90,8 @@ bool overlap(World& world, const Geometry& convex, const Transform& pose, const 
     const Placement& placement = world.placements[shape];
     const float tolerance = restingDepth(convex) + touchTolerance(pose.position, placement.pose.position);
     bool found = false;
-    forEachSolid(world, shape, pose.position, path, blocksOf(filter), [&](const Solid& solid) {
-      found = found || gapBetween(convex, path.pose, solid.geometry, solid.pose) < -tolerance;
+    forEachPiece(world, shape, pose.position, path, blocksOf(filter), [&](const Piece& piece) {
+      found = found || gapBetween(convex, path.pose, piece) < -tolerance;
       return found ? -1.0f : 0.0f;
     });
     if (!found) return;
@@ -120,29 +120,7 @@ void raycastBatch(World& world, const Ray* rays, uint32_t count, const QueryFilt
 }
 
 bool closestPoint(const World& world, uint32_t shape, const Vec3& point, Vec3& closest) {
-  const Placement& placement = world.placements[shape];
-  if (placement.geometry.kind != ShapeKind::Voxels) {
-    closest = nearestPoint(placement.geometry, placement.pose, point);
-    return true;
-  }
-  // Cubes that double in size, until one holds both the nearest point found and the sphere through it.
-  const CellRange& cells = world.shapes[shape].grid->bounds;
-  const float size = placement.geometry.radius;
-  const Vec3 local = toLocal(placement.pose, point);
-  const float farthest = largest(maxOf(local - Vec3(cells.min) * size, Vec3(cells.max) * size - local));
-  float distance = kHuge;
-  for (float half = size;; half = minOf(2.0f * half, distance)) {
-    const Path cube{makeBox(Vec3(half)), {kZero, placement.pose.rotation}};
-    forEachSolid(world, shape, point, cube, nullptr, [&](const Solid& solid) {
-      const Vec3 offset = nearestPoint(solid.geometry, solid.pose, kZero);
-      if (length(offset) < distance) {
-        distance = length(offset);
-        closest = point + offset;
-      }
-      return 0.0f;
-    });
-    if (distance <= half || farthest <= half) return distance < kHuge;
-  }
+  return closestPoint(viewOf(world, shape), point, closest);
 }
 
 }  // namespace scree

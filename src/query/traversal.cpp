@@ -1,40 +1,9 @@
 #include "convex/distance.hpp"
-#include "query/solids.hpp"
+#include "query/pieces.hpp"
 #include "query/sweep.hpp"
-#include "voxels/placement.hpp"
-#include "voxels/ray.hpp"
 
 namespace scree {
 namespace {
-
-SCREE_INLINE bool castAtGrid(const Grid& grid, const Placement& placement, const Ray& ray,
-                             const BlockSet* blocks, Hit& hit) {
-  const Quat& rotation = placement.pose.rotation;
-  const float size = placement.geometry.radius;
-  const bool turned = !isUnrotated(rotation);
-  Vec3 start = ray.origin - placement.pose.position, direction = ray.direction;
-  if (turned) {
-    start = unrotate(rotation, start);
-    direction = unrotate(rotation, direction);
-  }
-  Cell origin(0);
-  if (size != 1.0f) {
-    // From the nearest corner, so that a start just short of a border is not rounded onto it.
-    origin = cellAt(start / size + 0.5f);
-    start = (start - Vec3(origin) * size) / size;
-  }
-  GridHit found;
-  // A little further, so that a hit at just the limit survives the change of units.
-  const float limit = ray.maxDistance / size * 1.000001f;
-  if (!castGridRay(grid, origin, start, direction, limit, blocks, found)) return false;
-  hit.distance = found.distance * size;
-  hit.point = ray.origin + ray.direction * hit.distance;
-  hit.normal =
-      (found.inside ? -ray.direction : (turned ? rotate(rotation, found.normal) : found.normal)) + 0.0f;
-  hit.voxel = found.cell;
-  hit.block = found.block;
-  return hit.distance <= ray.maxDistance;
-}
 
 struct Traversal {
   const World& world;
@@ -54,12 +23,18 @@ struct Traversal {
     Hit hit;
     if (!isRay) {
       if (!sweepShape(world, shape, sweep, blocksOf(filter), hit)) return;
-    } else if (placement.geometry.kind == ShapeKind::Voxels) {
-      if (!castAtGrid(*world.shapes[shape].grid, placement, ray, blocksOf(filter), hit)) return;
     } else {
       CastHit found;
-      if (!castRay(ray.origin, ray.direction, ray.maxDistance, placement.geometry, placement.pose, found))
+      if (isComposite(placement.geometry)) {
+        HitPart part;
+        if (!castRayAtComposite(viewOf(world, shape), ray.origin, ray.direction, ray.maxDistance,
+                                blocksOf(filter), found, part))
+          return;
+        setPart(part, hit);
+      } else if (!castRay(ray.origin, ray.direction, ray.maxDistance, placement.geometry, placement.pose,
+                          found)) {
         return;
+      }
       hit.distance = found.distance;
       hit.point = found.point;
       hit.normal = found.normal;
@@ -95,8 +70,7 @@ bool castThrough(const World& world, const Ray& ray, const Sweep* sweep, const Q
   if (unit.maxDistance < 0.0f) return all != nullptr;
   Traversal traversal{world, filter, hit, all, {unit, {}}, true, unit.maxDistance};
   Vec3 half = kZero;
-  if (sweep != nullptr &&
-      largest(sweep->geometry.half) + sweep->geometry.radius > touchTolerance(ray.origin, kZero)) {
+  if (sweep != nullptr && !isPointLike(sweep->geometry, touchTolerance(ray.origin, kZero))) {
     traversal.sweep = {unit, sweep->geometry, sweep->rotation};
     traversal.isRay = false;
     half = extentsOf(sweep->geometry, sweep->rotation);

@@ -47,10 +47,11 @@ bool hasMaterials(const ShapeView& composite) {
   return withProvider(composite, [](const auto& provider) { return provider.hasMaterials(); });
 }
 
-BlockMaterial materialAt(const ShapeView& composite, const Vec3& center, const Vec3& normal, const Vec3& point,
-                         float separation) {
-  return withProvider(
-      composite, [&](const auto& provider) { return provider.materialAt(center, normal, point, separation); });
+BlockMaterial materialAt(const ShapeView& composite, const Vec3& center, const Vec3& normal,
+                         const Vec3& point, float separation) {
+  return withProvider(composite, [&](const auto& provider) {
+    return provider.materialAt(center, normal, point, separation);
+  });
 }
 
 void outlineNear(const ShapeView& composite, const ShapeView& other, const Pen& pen) {

@@ -3,7 +3,8 @@
 #include "shapes/piece.hpp"
 #include "shapes/view.hpp"
 
-// What only a composite answers. Each function asks its provider; voxel_pieces.hpp says what the answers mean.
+// What only a composite answers. Each function asks its provider; voxel_pieces.hpp says what the answers
+// mean.
 namespace scree {
 
 [[nodiscard]] Aabb localBoundsOf(const ShapeView& composite);
@@ -11,8 +12,8 @@ namespace scree {
 [[nodiscard]] float escapeLimitOf(const ShapeView& composite);
 
 [[nodiscard]] LocalPose localize(const ShapeView& composite, const Transform& pose);
-/// Visits at least the pieces that `bounds` meets while it moves `distance`, which may be zero, along the unit
-/// `direction`. All are in the composite's axes and relative to `origin`, which `localize` chose.
+/// Visits at least the pieces that `bounds` meets while it moves `distance`, which may be zero, along the
+/// unit `direction`. All are in the composite's axes and relative to `origin`, which `localize` chose.
 void forEachLocalPiece(const ShapeView& composite, const Cell& origin, const Aabb& bounds,
                        const Vec3& direction, float distance, const BlockSet* blocks,
                        const PieceVisitor& visit);

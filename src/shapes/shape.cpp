@@ -72,11 +72,12 @@ void forEachPieceInPath(const ShapeView& shape, const Path& path, const SweepVis
   }
   const LocalPose local = localize(shape, path.pose);
   const Vec3 direction = unrotate(shape.pose.rotation, path.direction);
-  forEachLocalPiece(shape, local.origin, boundsOf(path.geometry, local.pose), direction, path.distance, nullptr,
-                    [&](const Piece& piece) { return visit(local.pose, direction, piece); });
+  forEachLocalPiece(shape, local.origin, boundsOf(path.geometry, local.pose), direction, path.distance,
+                    nullptr, [&](const Piece& piece) { return visit(local.pose, direction, piece); });
 }
 
-float gapToComposite(const Geometry& convex, const Transform& pose, const ShapeView& composite, float enough) {
+float gapToComposite(const Geometry& convex, const Transform& pose, const ShapeView& composite,
+                     float enough) {
   const LocalPose local = localize(composite, pose);
   float gap = minOf(grainOf(composite), kContactMargin);
   forEachLocalPiece(composite, local.origin, widened(boundsOf(convex, local.pose), gap), kUp, 0.0f, nullptr,

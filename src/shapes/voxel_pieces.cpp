@@ -8,7 +8,8 @@ namespace {
 
 /// `box` is in cells from `origin`.
 SCREE_INLINE Piece pieceOf(const Aabb& box, const Cell& origin, float cellSize) {
-  return {makeBox(halfOf(box) * cellSize), {centerOf(box) * cellSize, kIdentity}, kNone, origin, centerOf(box)};
+  return {
+      makeBox(halfOf(box) * cellSize), {centerOf(box) * cellSize, kIdentity}, kNone, origin, centerOf(box)};
 }
 
 }  // namespace
@@ -40,8 +41,8 @@ void VoxelPieces::forEachPieceAlong(const Cell& origin, const Aabb& bounds, cons
                   [&](const Aabb& box) { return visit(pieceOf(box, origin, cellSize)) / cellSize; });
 }
 
-bool VoxelPieces::castRay(const Vec3& origin, const Vec3& direction, float maxDistance, const BlockSet* blocks,
-                          CastHit& hit, HitPart& part) const {
+bool VoxelPieces::castRay(const Vec3& origin, const Vec3& direction, float maxDistance,
+                          const BlockSet* blocks, CastHit& hit, HitPart& part) const {
   const bool turned = !isUnrotated(pose.rotation);
   Vec3 start = origin - pose.position, along = direction;
   if (turned) {
@@ -61,7 +62,8 @@ bool VoxelPieces::castRay(const Vec3& origin, const Vec3& direction, float maxDi
   hit.distance = found.distance * cellSize;
   hit.point = origin + direction * hit.distance;
   // Adding zero turns a negative zero into a plain one.
-  hit.normal = (found.inside ? -direction : (turned ? rotate(pose.rotation, found.normal) : found.normal)) + 0.0f;
+  hit.normal =
+      (found.inside ? -direction : (turned ? rotate(pose.rotation, found.normal) : found.normal)) + 0.0f;
   hit.inside = found.inside;
   part.voxel = found.cell;
   part.block = found.block;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/geometry.hpp"
+#include "convex/convex.hpp"
 #include "voxels/grid.hpp"
 
 // A shape is an index into parallel arrays of `Placement`, `Shape` and the broad phase's `Proxy`.
@@ -30,6 +30,7 @@ struct ShapeSettings {
 /// What contacts and queries read of a shape, in one cache line.
 struct alignas(16) Placement {
   Geometry geometry;
+  /// Of its centre, in the world. See `centeredPose`.
   Transform pose;
   /// kNone once the shape is gone.
   uint32_t body = kNone;
@@ -44,6 +45,8 @@ struct alignas(16) Placement {
   /// It has restitution.
   bool bouncy = false;
 };
+
+static_assert(sizeof(Placement) == 64);
 
 struct Shape {
   ShapeSettings settings;

@@ -1,5 +1,7 @@
 #include "world/world.hpp"
 
+#include "core/resource.hpp"
+
 namespace scree {
 
 World::World() {
@@ -7,7 +9,10 @@ World::World() {
 }
 
 World::~World() {
-  for (const Shape& shape : shapes) destroy(shape.grid);
+  for (const Shape& shape : shapes) {
+    destroy(shape.grid);
+    releaseResource(shape.settings.geometry.resource);
+  }
 }
 
 }  // namespace scree

@@ -19,12 +19,6 @@ namespace {
 /// A capsule within this angle of lying flat on a box, in rad, is given the flat contact.
 constexpr double kCapsuleTilt = 0.1;
 
-float deepestOf(const Patch& patch) {
-  float deepest = kHuge;
-  for (uint32_t i = 0; i < patch.count; ++i) deepest = minOf(deepest, patch.points[i].separation);
-  return deepest;
-}
-
 Patch collide(const Figure& first, const Figure& second, float* gap = nullptr) {
   Patch patch{};
   const float found =
@@ -77,8 +71,8 @@ struct Blocks {
     REQUIRE(setBlock(*grid, cell, 1, change));
     cells.emplace_back(makeBox(Vec3(0.5f * size)), toWorld(pose, Transform{(Vec3(cell) + 0.5f) * size}));
   }
-  [[nodiscard]] VoxelContact collide(const Figure& convex) const {
-    VoxelContact contact{};
+  [[nodiscard]] PatchSet collide(const Figure& convex) const {
+    PatchSet contact{};
     collideVoxels(*grid, size, pose, convex.geometry, convex.pose, kContactMargin, kUp, contact);
     return contact;
   }
@@ -190,7 +184,7 @@ TEST_CASE("a voxel floor with rubble nearby touches every kind of shape as a pla
     const float gap = dice.range(-0.03f, 0.015f);
     Transform pose = start.pose;
     pose.position.y = reachAlong(start.geometry, pose.rotation, kUp) + gap;
-    const VoxelContact contact = blocks.collide({start.geometry, pose});
+    const PatchSet contact = blocks.collide({start.geometry, pose});
     REQUIRE(contact.count == 1);
     CHECK(length(contact.patches[0].normal - kUp) < 1e-4f);
     CHECK(absOf(deepestOf(contact.patches[0]) - gap) < 1e-3f);
@@ -225,7 +219,7 @@ TEST_CASE("a shape that lands on rubble is held back, by points that lie on it")
         deepest = std::min<double>(deepest, gap);
         rimOnly = rimOnly || (gap < 0 && onlyShareRim(convex, cell));
       }
-      const VoxelContact contact = blocks.collide(convex);
+      const PatchSet contact = blocks.collide(convex);
       bool held = false;
       for (uint32_t i = 0; i < contact.count; ++i) {
         const Patch& patch = contact.patches[i];

@@ -22,8 +22,9 @@ describe("the core", () => {
     "core",
     "math",
     "tasks",
-    "geometry",
+    "convex",
     "voxels",
+    "shapes",
     "broadphase",
     "collision",
     "world",
@@ -44,6 +45,43 @@ describe("the core", () => {
     expect(includes).not.toEqual([]);
     const isAllowed = ({ header }) => allowed.includes(header.split("/")[0]) && !header.includes("..");
     expect(includes.filter((include) => !isAllowed(include))).toEqual([]);
+  });
+
+  test("has no cycle of includes", () => {
+    const includes = new Map();
+    for (const { file, header } of find("src", /^\s*#\s*include "(?<header>[^"]+)"/gm)) {
+      includes.set(file, [...(includes.get(file) ?? []), header]);
+    }
+    const cleared = new Set();
+    const walk = (file, trail) => {
+      expect(trail, `${file} includes itself`).not.toContain(file);
+      if (cleared.has(file)) return;
+      for (const header of includes.get(file) ?? []) walk(`src/${header}`, [...trail, file]);
+      cleared.add(file);
+    };
+    for (const file of includes.keys()) walk(file, []);
+  });
+
+  describe("kinds of shape", () => {
+    const shapeLayer = ["src/convex", "src/shapes", "src/collision"];
+    /** Naming a kind or a family, or reading the kind of a geometry. */
+    const kindTest = /(?<use>\b(Shape(Kind|Family)\b|traitsOf\b|\w*([gG]eometry|[cC]onvex)(\.|->)kind\b))/g;
+
+    test.each(["a.kind == ShapeKind::Box", "a.geometry.kind < b", "convex.kind != old.kind"])(
+      "%s counts as a test of one",
+      (code) => expect(code.match(kindTest)).not.toBeNull(),
+    );
+
+    test("are tested only in the shape layer and pair dispatch", () => {
+      const knowing = [...shapeLayer, "bindings/layout"];
+      const uses = [...find("src", kindTest), ...find("bindings", kindTest)];
+      expect(uses.filter(({ file }) => !knowing.some((folder) => file.startsWith(`${folder}/`)))).toEqual([]);
+    });
+
+    test("cannot be forgotten behind a default, or told apart by their order", () => {
+      const loose = /(?<use>^\s*default:|\bkind\s*[<>]=?\s*(ShapeKind::|\w+\.kind\b))/gm;
+      expect(shapeLayer.flatMap((folder) => find(folder, loose))).toEqual([]);
+    });
   });
 
   test("knows Emscripten in its platform file alone", () => {

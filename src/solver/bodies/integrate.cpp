@@ -128,12 +128,12 @@ SCREE_INLINE void accelerate(SolverBody& body, Float4 velocity, Float4 spin) {
 }
 
 SCREE_INLINE Float4 extentsOf(const Geometry& convex, Float4 q) {
-  if (convex.kind == ShapeKind::Sphere) return splat(convex.radius);
-  return toFloat4(rotateExtents(toMatrix(Quat(q[3], q[0], q[1], q[2])), convex.half) + convex.radius);
+  if (isIsotropic(convex)) return splat(convex.radius);
+  return toFloat4(extentsOf(convex, toMatrix(Quat(q[3], q[0], q[1], q[2]))));
 }
 
 [[gnu::noinline]] void placeOffsetShape(World& world, uint32_t shape, const BodyPose& pose) {
-  world.placements[shape].pose = toWorld(pose.transform(), world.shapes[shape].settings.local);
+  world.placements[shape].pose = toWorld(pose.transform(), centerInBody(world.shapes[shape].settings));
 }
 
 /// Gives a shape its new pose. If it has left its fat bounds it gets new ones, and true is returned.
@@ -154,7 +154,7 @@ SCREE_INLINE bool placeShape(World& world, uint32_t shape, const BodyPose& pose,
   const Float4 center = keep(space, position);
   Float4 low, high;
   float size = 1.0f;
-  if (isConvex(placement.geometry.kind)) {
+  if (isConvex(placement.geometry)) {
     const Float4 extents = extentsOf(placement.geometry, rotation);
     low = center - extents;
     high = center + extents;

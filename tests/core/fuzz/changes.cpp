@@ -12,7 +12,7 @@ constexpr size_t kUsualBodies = 40;
 bool canBeDynamic(const Driver& driver, uint32_t body) {
   const World& world = driver.world();
   for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
-    if (!isConvex(world.placements[shape].geometry.kind)) return false;
+    if (!isConvex(world.placements[shape].geometry)) return false;
   }
   return true;
 }

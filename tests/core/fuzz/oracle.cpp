@@ -24,7 +24,7 @@ ShapePairs findOverlaps(const Driver& driver, PairKind kind, float margin) {
   for (const uint32_t shape : driver.shapes) {
     const Placement& placement = world.placements[shape];
     Geometry geometry = placement.geometry;
-    if (!isConvex(geometry.kind) || world.bodySettings[placement.body].enabled == 0) continue;
+    if (!isConvex(geometry) || world.bodySettings[placement.body].enabled == 0) continue;
     if (geometry.kind == ShapeKind::Box) {
       geometry.half += margin;
     } else {

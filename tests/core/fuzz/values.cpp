@@ -80,7 +80,7 @@ void Values::vary(BodySettings& settings) {
 void Values::vary(ShapeSettings& settings) {
   const auto changes = [this] { return oneIn(6); };
   Material& material = settings.material;
-  if (changes() && isConvex(settings.geometry.kind)) settings.geometry = convex();
+  if (changes() && isConvex(settings.geometry)) settings.geometry = convex();
   if (changes() && settings.geometry.kind == ShapeKind::Voxels) {
     settings.geometry.radius = oneIn(2) ? 0.5f : amount(0.2f, 2.0f, 1e-3f, 1e3f);
   }
