@@ -52,4 +52,7 @@ if (PTHREADS) {
       return 0;
     },
   });
+
+  // The pool calls this where it would otherwise wait for a thread that has trapped.
+  addToLibrary({ screeAbandonCall: () => Module.abandonCall() });
 }

@@ -22,6 +22,8 @@ bool startWorker() {
 
 uint32_t maxThreads() { return scree::kMaxThreads; }
 
+uint32_t failureFlagAddress() { return reinterpret_cast<uintptr_t>(&scree::workerFailureFlag()); }
+
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(workers) {
@@ -31,6 +33,7 @@ EMSCRIPTEN_BINDINGS(workers) {
   emscripten::function("stopWorkers", &scree::stopWorkers);
   emscripten::function("threadCount", &scree::threadCount);
   emscripten::function("maxThreads", &maxThreads);
+  emscripten::function("failureFlagAddress", &failureFlagAddress);
 }
 
 #endif

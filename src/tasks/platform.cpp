@@ -6,8 +6,12 @@
 
 #ifdef __EMSCRIPTEN__
 #include <emscripten/emscripten.h>
+
+/// Throws a JavaScript error. See bindings/library.js.
+extern "C" [[noreturn]] void screeAbandonCall();
 #else
 #include <chrono>
+#include <cstdlib>
 #endif
 
 namespace scree {
@@ -31,6 +35,8 @@ void platform::wait(std::atomic<uint32_t>& word, uint32_t expected) {
 void platform::wakeAll(std::atomic<uint32_t>& word) {
   __builtin_wasm_memory_atomic_notify(reinterpret_cast<int*>(&word), kMaxThreads);
 }
+
+void platform::abandonCall() { screeAbandonCall(); }
 #endif
 
 #else
@@ -60,6 +66,8 @@ void platform::joinThreads() {
 void platform::wait(std::atomic<uint32_t>& word, uint32_t expected) { word.wait(expected); }
 
 void platform::wakeAll(std::atomic<uint32_t>& word) { word.notify_all(); }
+
+void platform::abandonCall() { std::abort(); }
 
 #endif
 

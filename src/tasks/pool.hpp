@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
 #include "core/callback.hpp"
@@ -22,12 +23,15 @@ void setActiveWorkers(uint32_t count);
 void stopWorkers();
 /// The threads that take work now, the caller's included.
 [[nodiscard]] uint32_t threadCount();
+/// The runtime sets this to 1 when a worker traps. From then on `parallelFor` ends the call with an error,
+/// since work that the worker held will never be done. Only the threaded build has it.
+[[nodiscard]] std::atomic<uint32_t>& workerFailureFlag();
 
-/// Rouses sleeping workers ahead of a run of loops, without waiting for them.
+/// Wakes sleeping workers ahead of a run of loops, without waiting for them.
 void wakeWorkers();
 
 /// Calls `work` once for each index below `count`, and returns when all calls have. With `shared` the
-/// range is split into disjoint blocks that any thread may take; else the caller does it all.
+/// indices are split into task ranges that any thread may run; else the caller runs them all.
 /// `work` must not allocate or start another loop.
 void parallelFor(uint32_t count, bool shared, const Callback<void(uint32_t)>& work);
 

@@ -122,6 +122,23 @@ describe("workers", () => {
     expect(report.reason).toMatch(/scree-worker\.js.* did not load/);
   });
 
+  test("that trap make the step throw, and leave the page running", async () => {
+    const script = readFileSync(new URL("../web/runtime/trapping-worker.js", import.meta.url), "utf8");
+    project.write("trapping-worker.js", script.replace("../../../", "./node_modules/scree-physics/"));
+    const { page, errors } = await openPlain({ isolated: true });
+    const message = await page.evaluate(async () => {
+      const wasmUrl = (file) =>
+        file.endsWith(".js") ? "trapping-worker.js" : `node_modules/scree-physics/dist/${file}`;
+      // The page may do all the work of a run before the worker has claimed any.
+      for (let run = 0; run < 50; run++) {
+        const outcome = await probe({ threads: 2, wasmUrl }).catch((error) => error);
+        if (outcome instanceof Error) return outcome.message;
+      }
+    });
+    expect(message).toMatch(/a worker thread trapped \(RuntimeError/);
+    expect(errors).toEqual([]);
+  });
+
   test("run where only the page has the isolation headers", async () => {
     const intercept = (path, response) => {
       if (path.endsWith(".html")) response.setHeaders(new Map(Object.entries(isolationHeaders)));

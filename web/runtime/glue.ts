@@ -9,13 +9,28 @@ export interface Thread {
   argument: number;
 }
 
-/** A worker's first message. It answers once it has an instance, and is then sent a `Thread`. */
-export interface WorkerSetup {
+/** What every thread makes its instance from. */
+export interface Wasm {
   module: WebAssembly.Module;
   memory: WebAssembly.Memory;
 }
 
-/** The threaded build's bindings to its pool, and the hook by which it hands out a new pthread. */
+/** Shared memory through which a worker reports a trap. A message would not reach a caller that is in wasm. */
+export interface TrapReport {
+  /** One word, which counts the workers that have trapped. Only the first writes the rest. */
+  count: Int32Array;
+  /** The error as UTF-8, padded with zeros. */
+  text: Uint8Array;
+  /** The pool's failure flag, in the wasm memory. It is set once the text is whole. */
+  flag: Int32Array;
+}
+
+/** A worker's first message. It answers once it has an instance, and is then sent a `Thread`. */
+export interface WorkerSetup extends Wasm {
+  trap: TrapReport;
+}
+
+/** The threaded build's bindings to its pool, and the two hooks that bindings/library.js calls. */
 export interface Pool {
   startWorker(): boolean;
   readyWorkers(): number;
@@ -23,7 +38,9 @@ export interface Pool {
   stopWorkers(): void;
   threadCount(): number;
   maxThreads(): number;
+  failureFlagAddress(): number;
   runThread(thread: Thread): void;
+  abandonCall(): never;
 }
 
 /** A glue file's default export. It resolves to an object with every bound function. */

@@ -1,9 +1,10 @@
 // Loads one instance of the wasm core: picks the build, makes its memory and runs its workers.
 import { type Locate, loadError, loadModule, locateFile } from "./files.js";
-import type { Glue, Pool, WorkerSetup } from "./glue.js";
+import type { Glue, Pool, Wasm } from "./glue.js";
 import { coreCount, whyNoSharedMemory } from "./host.js";
 import { createMemory, Heap, maximumPages } from "./memory.js";
 import { Threads } from "./threads.js";
+import { disableCore } from "./traps.js";
 
 export type { Heap };
 
@@ -15,7 +16,7 @@ export interface RuntimeOptions {
 }
 
 export interface Runtime<Core> {
-  /** The functions that bindings/ exports. */
+  /** The functions that bindings/ exports. A trap replaces them, so look each up as it is called. */
   readonly core: Core;
   readonly heap: Heap;
   readonly threadCount: number;
@@ -44,25 +45,34 @@ export async function loadRuntime<Core>(options: RuntimeOptions = {}): Promise<R
     loadModule(url),
     sharedMemory ? import("./scree-threads.js") : import("./scree-single.js"),
   ]);
-  const setup = { module, memory };
-  const core = await instantiate(glue.default, setup).catch((error: unknown) => {
+  const wasm = { module, memory };
+  const bindings = await instantiate(glue.default, wasm).catch((error: unknown) => {
     throw loadError(url, error);
   });
+  // The glue's object is a hash table; as a prototype, engines turn its functions into constants.
+  const core = Object.create(bindings as object) as Record<string, unknown>;
 
+  let failure: string | null = null;
+  const fail = (cause: string): never => {
+    failure = `this physics has stopped, because ${cause}. Destroy it, and call createPhysics for a new one`;
+    disableCore(core, failure);
+    throw new Error(failure);
+  };
   const threads =
-    sharedMemory && new Threads(core as Pool, setup, () => locateFile("scree-worker.js", wasmUrl));
+    sharedMemory && new Threads(bindings as Pool, wasm, () => locateFile("scree-worker.js", wasmUrl), fail);
   const runtime: Runtime<Core> = {
-    // The glue's object is a hash table; as a prototype, engines turn its functions into constants.
-    core: Object.create(core as object) as Core,
+    core: core as Core,
     heap,
     maxThreadCount: threads?.maxCount ?? 1,
     get threadCount() {
       return threads?.count ?? 1;
     },
     get threadLimitReason() {
-      return threads ? threads.shortfall : (obstacle ?? "the host refuses to share a WebAssembly memory");
+      if (threads) return failure ?? threads.shortfall;
+      return obstacle ?? "the host refuses to share a WebAssembly memory";
     },
     async setThreadCount(count) {
+      if (failure) throw new Error(failure);
       threads?.request(count);
       await threads?.settle();
     },
@@ -73,7 +83,7 @@ export async function loadRuntime<Core>(options: RuntimeOptions = {}): Promise<R
   return runtime;
 }
 
-function instantiate(glue: Glue, { module, memory }: WorkerSetup): Promise<unknown> {
+function instantiate(glue: Glue, { module, memory }: Wasm): Promise<unknown> {
   return new Promise((resolve, reject) => {
     glue({
       wasm: module,

@@ -1,7 +1,8 @@
 // Keeps as many workers in the core's pool as were asked for, or as many as will start.
-import type { Pool, WorkerSetup } from "./glue.js";
+import type { Pool, Wasm, WorkerSetup } from "./glue.js";
 import { messageOf } from "./host.js";
 import { type PoolWorker, spawnWorker } from "./spawn.js";
+import { createTrapReport, describeTrap, hasTrapped } from "./traps.js";
 
 /** How long a caller waits for workers, in ms. One that is later still joins when it comes. */
 const patience = 5000;
@@ -10,6 +11,7 @@ export class Threads {
   /** Why there are fewer threads than were last asked for, or null. */
   shortfall: string | null = null;
 
+  private readonly setup: WorkerSetup;
   private readonly workers: PoolWorker[] = [];
   private wanted = 0;
   /** Workers that are loading, and those that were given a pthread. */
@@ -17,11 +19,16 @@ export class Threads {
   private started = 0;
   private destroyed = false;
 
+  /** `fail` is told what happened when a thread has trapped, after the workers are ended. It throws. */
   constructor(
     private readonly pool: Pool,
-    private readonly setup: WorkerSetup,
+    wasm: Wasm,
     private readonly locateScript: () => URL,
-  ) {}
+    private readonly fail: (cause: string) => never,
+  ) {
+    this.setup = { ...wasm, trap: createTrapReport(wasm.memory, pool.failureFlagAddress()) };
+    pool.abandonCall = () => this.abandon();
+  }
 
   get count(): number {
     return this.destroyed ? 1 : this.pool.threadCount();
@@ -40,11 +47,12 @@ export class Threads {
     for (let missing = this.wanted - this.started - this.loading; missing > 0; missing--) this.addWorker();
   }
 
-  /** Resolves once each worker asked for runs, has failed or is late. */
+  /** Resolves once each worker asked for runs, has failed to load or is late. Rejects if one traps. */
   async settle(): Promise<void> {
     const deadline = performance.now() + patience;
     // A running worker has no event loop to tell from; and this timer keeps Node from exiting.
     while (!this.destroyed && this.pool.readyWorkers() < Math.min(this.wanted, this.started + this.loading)) {
+      if (hasTrapped(this.setup.trap)) this.abandon();
       if (performance.now() > deadline) {
         this.shortfall = `a worker has not started within ${patience} ms`;
         return;
@@ -59,6 +67,11 @@ export class Threads {
     // A browser may not end a worker that is blocked in wasm, so have each return first.
     this.pool.stopWorkers();
     for (const worker of this.workers.splice(0)) worker.terminate();
+  }
+
+  private abandon(): never {
+    this.destroy();
+    return this.fail(describeTrap(this.setup.trap));
   }
 
   /** The pthread is made only once its worker has loaded, so one that fails leaves no trace in the core. */

@@ -1,30 +1,12 @@
-import { execFile } from "node:child_process";
 import { availableParallelism } from "node:os";
-import { promisify } from "node:util";
 import { createPhysics } from "scree-physics";
 import { expect, onTestFinished, test } from "vitest";
-import { root } from "../../../scripts/lib/process.mjs";
+import { runScript } from "./script.js";
 
 async function start(options) {
   const physics = await createPhysics(options);
   onTestFinished(() => physics.destroy());
   return physics;
-}
-
-/** Runs a script in a Node of its own. It fails unless that exits by itself, with 0. */
-async function runScript(code) {
-  const args = [
-    "--expose-gc",
-    "--input-type=module",
-    "--eval",
-    `import { createPhysics } from "scree-physics";${code}`,
-  ];
-  const { stdout, stderr } = await promisify(execFile)(process.execPath, args, {
-    cwd: root,
-    timeout: 30_000,
-  });
-  expect(stderr).toBe("");
-  return stdout.trim();
 }
 
 test("auto resolves on one thread, and the other cores join later", async () => {
