@@ -19,6 +19,14 @@ struct Vector3 {
   SCREE_INLINE constexpr explicit Vector3(const Vector3<U>& v)
       : x(static_cast<T>(v.x)), y(static_cast<T>(v.y)), z(static_cast<T>(v.z)) {}
 
+  /// A component by its address, and so with no branch.
+  SCREE_INLINE T& operator[](int axis) {
+    return *reinterpret_cast<T*>(reinterpret_cast<char*>(this) + axis * sizeof(T));
+  }
+  SCREE_INLINE T operator[](int axis) const {
+    return *reinterpret_cast<const T*>(reinterpret_cast<const char*>(this) + axis * sizeof(T));
+  }
+
   using V = Vector3;
   SCREE_INLINE friend constexpr V operator+(const V& a, const V& b) {
     return {a.x + b.x, a.y + b.y, a.z + b.z};
@@ -59,14 +67,16 @@ struct Vector3 {
 using Vec3 = Vector3<float>;
 using Cell = Vector3<int>;
 
-/// Component `axis`, by its address and so with no branch.
 template <class T>
 SCREE_INLINE T& at(Vector3<T>& v, int axis) {
-  return *reinterpret_cast<T*>(reinterpret_cast<char*>(&v) + axis * sizeof(T));
+  return v[axis];
 }
 template <class T>
 SCREE_INLINE T at(const Vector3<T>& v, int axis) {
-  return *reinterpret_cast<const T*>(reinterpret_cast<const char*>(&v) + axis * sizeof(T));
+  return v[axis];
+}
+SCREE_INLINE constexpr Cell operator&(const Cell& cell, int mask) {
+  return {cell.x & mask, cell.y & mask, cell.z & mask};
 }
 
 /// Stored x, y, z, w, but constructed from w, x, y, z.
