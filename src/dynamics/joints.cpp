@@ -14,23 +14,52 @@ Transform worldFrame(const World& world, const Joint& joint, uint32_t side) {
   return toWorld(world.poses[world.pairs[joint.pair].bodies[side]].transform(), joint.settings.frames[side]);
 }
 
-/// Wakes both bodies, and sees which of their contacts the joints between them allow.
-void reviewBodies(World& world, uint32_t body0, uint32_t body1) {
+/// Brings the contacts of two bodies in line, once a joint has begun or ceased to forbid them.
+void reviewContacts(World& world, uint32_t body0, uint32_t body1) {
+  if (body0 == kWorldBody || body1 == kWorldBody) return;
+  const auto isContact = [](const Pair& pair) {
+    return pair.kind == PairKind::Contact || pair.kind == PairKind::Sensed;
+  };
+  if (joinedWithoutContact(world, body0, body1)) {
+    for (uint32_t pair = 0; (pair = findPairBetween(world, body0, body1, isContact)) != kNone;)
+      removePair(world, pair);
+    return;
+  }
+  const uint32_t body = world.bodies[body0].jointCount < world.bodies[body1].jointCount ? body0 : body1;
+  for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next)
+    world.broadPhase.search(shape);
+}
+
+/// Wakes both bodies after a change of the joints between them, and reviews all pairs of one. That colours
+/// its joints afresh, which is of no use to a body with more joints than colours: then it returns false.
+bool reviewBodies(World& world, uint32_t body0, uint32_t body1) {
   wake(world, body0);
   wake(world, body1);
   // The side that moves has the fewer pairs, as a rule.
-  reviewPairs(world,
-              world.headers[body1].type > world.headers[body0].type || body0 == kWorldBody ? body1 : body0,
-              kNone);
+  const uint32_t body =
+      world.headers[body1].type > world.headers[body0].type || body0 == kWorldBody ? body1 : body0;
+  if (world.bodies[body].jointCount > kColourCount) return false;
+  reviewPairs(world, body, kNone);
+  return true;
 }
 
 }  // namespace
 
+Quat turnToAxis(const Vec3& axis) {
+  // The shortest turn loses its precision near -x, so that half goes by way of a half turn about y.
+  return normalized(axis.x >= 0.0f ? Quat(1.0f + axis.x, 0.0f, -axis.z, axis.y)
+                                   : Quat(-axis.z, axis.y, 1.0f - axis.x, 0.0f));
+}
+
 uint32_t addJoint(World& world, uint32_t body0, uint32_t body1, const JointSettings& settings) {
   if (!world.jointSlots.reserve(1, world.joints) || !world.pairSlots.reserve(1, world.pairs)) return kNone;
+  const bool endsContacts = settings.collideConnected == 0 && !joinedWithoutContact(world, body0, body1);
   const uint32_t joint = world.jointSlots.take(world.joints);
-  world.joints[joint] = {settings, addJointPair(world, body0, body1, joint)};
-  reviewBodies(world, body0, body1);
+  const uint32_t pair = addJointPair(world, body0, body1, joint);
+  world.joints[joint] = {settings, pair};
+  if (reviewBodies(world, body0, body1)) return joint;
+  reviewJoint(world, world.pairs[pair]);
+  if (endsContacts) reviewContacts(world, body0, body1);
   return joint;
 }
 
@@ -39,19 +68,26 @@ void configureJoint(World& world, uint32_t index, const JointSettings& settings)
   // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): no padding, and -0 against 0 is a harmless change
   if (std::memcmp(&joint.settings, &settings, sizeof settings) == 0) return;
   const bool refilter = joint.settings.collideConnected != settings.collideConnected;
+  for (int side = 0; side < 2; ++side) {
+    // Whole turns that were counted against the old frames mean nothing against the new.
+    if (joint.settings.frames[side].rotation != settings.frames[side].rotation) joint.angle = 0.0f;
+  }
   joint.settings = settings;
   if (joint.pair == kNone) return;
   const Pair& pair = world.pairs[joint.pair];
   for (const uint32_t body : pair.bodies) wake(world, body);
-  if (refilter) reviewBodies(world, pair.bodies[0], pair.bodies[1]);
+  if (refilter && !reviewBodies(world, pair.bodies[0], pair.bodies[1]))
+    reviewContacts(world, pair.bodies[0], pair.bodies[1]);
 }
 
 void severJoint(World& world, uint32_t joint) {
   const uint32_t index = world.joints[joint].pair;
   if (index == kNone) return;
-  const Pair pair = world.pairs[index];
+  const uint32_t body0 = world.pairs[index].bodies[0], body1 = world.pairs[index].bodies[1];
   removePair(world, index);
-  reviewBodies(world, pair.bodies[0], pair.bodies[1]);
+  if (reviewBodies(world, body0, body1)) return;
+  if (world.joints[joint].settings.collideConnected == 0 && !joinedWithoutContact(world, body0, body1))
+    reviewContacts(world, body0, body1);
 }
 
 void removeJoint(World& world, uint32_t joint) {
@@ -84,7 +120,7 @@ float jointSpeed(World& world, uint32_t index) {
     return dot(unitOr(b.position - a.position, kZero),
                pointVelocity(world, bodies[1], b.position) - pointVelocity(world, bodies[0], a.position));
   }
-  return dot(rotate(a.rotation, alongAxis(0, 1.0f)),
+  return dot(rotate(a.rotation, kJointAxis),
              world.motions[bodies[1]].angularVelocity - world.motions[bodies[0]].angularVelocity);
 }
 

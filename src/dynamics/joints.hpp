@@ -4,6 +4,11 @@
 
 namespace scree {
 
+/// In a joint's frames: what a hinge turns about.
+inline constexpr Vec3 kJointAxis{1.0f, 0.0f, 0.0f};
+/// A turn from `kJointAxis` to the unit vector `axis`.
+[[nodiscard]] Quat turnToAxis(const Vec3& axis);
+
 /// Either body may be `kWorldBody`. Returns kNone, and changes nothing, when out of memory.
 [[nodiscard]] uint32_t addJoint(World& world, uint32_t body0, uint32_t body1, const JointSettings& settings);
 /// The type stays as it is.

@@ -11,17 +11,6 @@ namespace {
 /// Enough for a floor and two walls. More are added when a test asks for them.
 constexpr uint32_t kCompositeManifolds = 3;
 
-bool joinedWithoutContact(const World& world, uint32_t bodyA, uint32_t bodyB) {
-  if (world.bodies[bodyA].jointCount == 0 || world.bodies[bodyB].jointCount == 0) return false;
-  bool found = false;
-  forEachPair(world, bodyB, [&](uint32_t index, uint32_t other) {
-    const Pair& pair = world.pairs[index];
-    if (other != bodyA || pair.kind != PairKind::Joint) return;
-    found = found || world.joints[pair.data].settings.collideConnected == 0;
-  });
-  return found;
-}
-
 void attach(World& world, uint32_t index) {
   Pair& pair = world.pairs[index];
   for (uint32_t side = 0; side < 2; ++side) {
@@ -85,17 +74,6 @@ void countJoint(World& world, const Pair& pair, int change) {
 /// Which side's partition tests a pair: an awake dynamic one before an awake kinematic one.
 uint32_t claimOf(const BodyHeader& header) {
   return header.awakeIndex == kNone ? 0 : static_cast<uint32_t>(header.type);
-}
-
-void reviewJoint(World& world, Pair& pair) {
-  deactivate(world, pair);
-  const bool enabled =
-      world.bodySettings[pair.bodies[0]].enabled != 0 && world.bodySettings[pair.bodies[1]].enabled != 0;
-  if (enabled && (isDynamic(world, pair.bodies[0]) || isDynamic(world, pair.bodies[1])))
-    activate(world, pair);
-  for (const uint32_t body : pair.bodies) {
-    if (isDynamic(world, body)) wake(world, body);
-  }
 }
 
 void reviewShapePair(World& world, uint32_t index) {
@@ -191,6 +169,24 @@ uint32_t addJointPair(World& world, uint32_t body0, uint32_t body1, uint32_t joi
   pair.data = joint;
   countJoint(world, pair, 1);
   return index;
+}
+
+void reviewJoint(World& world, Pair& pair) {
+  deactivate(world, pair);
+  const bool enabled =
+      world.bodySettings[pair.bodies[0]].enabled != 0 && world.bodySettings[pair.bodies[1]].enabled != 0;
+  if (enabled && (isDynamic(world, pair.bodies[0]) || isDynamic(world, pair.bodies[1])))
+    activate(world, pair);
+  for (const uint32_t body : pair.bodies) {
+    if (isDynamic(world, body)) wake(world, body);
+  }
+}
+
+bool joinedWithoutContact(const World& world, uint32_t bodyA, uint32_t bodyB) {
+  if (world.bodies[bodyA].jointCount == 0 || world.bodies[bodyB].jointCount == 0) return false;
+  return findPairBetween(world, bodyA, bodyB, [&](const Pair& pair) {
+           return pair.kind == PairKind::Joint && world.joints[pair.data].settings.collideConnected == 0;
+         }) != kNone;
 }
 
 void removePair(World& world, uint32_t index) {

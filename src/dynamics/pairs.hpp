@@ -13,8 +13,12 @@ namespace scree {
 /// Makes the pair of two shapes that `classify` accepts. Its own room is reserved; that of its manifolds need
 /// not be.
 [[nodiscard]] bool addShapePair(World& world, uint32_t shapeA, uint32_t shapeB);
-/// In reserved room. `reviewPairs` of either body sets it to work.
+/// In reserved room. `reviewJoint` sets it to work.
 [[nodiscard]] uint32_t addJointPair(World& world, uint32_t body0, uint32_t body1, uint32_t joint);
+/// Hands a joint to the solver if its bodies' types and settings let it act, and wakes them.
+void reviewJoint(World& world, Pair& pair);
+/// Whether a joint keeps the two bodies from colliding.
+[[nodiscard]] bool joinedWithoutContact(const World& world, uint32_t bodyA, uint32_t bodyB);
 /// Records its exit, if it owes one. Wakes nothing.
 void removePair(World& world, uint32_t pair);
 /// Gives a pair with voxels room for more manifolds.
@@ -34,6 +38,20 @@ void reviewPairs(World& world, uint32_t body, uint32_t shape);
 [[nodiscard]] bool assignOwner(World& world, uint32_t pair);
 /// Empties the lists of partition 0, once their pairs have had their one test.
 void clearOneOffTests(World& world);
+
+/// A pair of the two bodies that `accepts(pair)`, or kNone. Each body lists them all, so the two lists are
+/// walked side by side, and the shorter one bounds the cost.
+template <class Accepts>
+uint32_t findPairBetween(const World& world, uint32_t bodyA, uint32_t bodyB, const Accepts& accepts) {
+  uint32_t ends[2] = {world.bodies[bodyA].firstEnd, world.bodies[bodyB].firstEnd};
+  for (uint32_t turn = 0; ends[turn] != kNone; turn = 1 - turn) {
+    const uint32_t index = ends[turn] / 2, side = ends[turn] & 1;
+    const Pair& pair = world.pairs[index];
+    if (pair.bodies[1 - side] == (turn == 0 ? bodyB : bodyA) && accepts(pair)) return index;
+    ends[turn] = pair.next[side];
+  }
+  return kNone;
+}
 
 /// Whether its bodies have moved enough for the pair to need a test.
 SCREE_INLINE bool isDue(const World& world, const Pair& pair) {

@@ -32,21 +32,25 @@ struct JointSettings {
   float gearRatio = 1.0f;
   /// The motor never brakes.
   uint32_t freeSpin = 0;
+  /// Tells a motor of no torque from none.
+  uint32_t hasMotor = 0;
 };
 
-inline constexpr uint32_t kJointRows = 7;
+inline constexpr uint32_t kJointImpulses = 8;
 
 struct Joint {
   JointSettings settings;
   /// kNone once it is broken or a body is gone.
   uint32_t pair = kNone;
+  /// On side 1 over the last step, in N.
+  Vec3 force = kZero;
   /// A hinge's angle, counted on past whole turns, in rad.
   float angle = 0.0f;
-  /// On side 1 over the last step, about the anchor.
-  Vec3 force = kZero;
+  /// On side 1 over the last step, about the anchor, in N m.
   Vec3 torque = kZero;
-  /// Over the last substep, for warm starting.
-  float impulses[kJointRows] = {};
+  float unused = 0.0f;
+  /// Over the last substep, for warm starting. Their order is the kernel's.
+  float impulses[kJointImpulses] = {};
 };
 
 }  // namespace scree

@@ -1,0 +1,96 @@
+#pragma once
+
+#include "solver/batch.hpp"
+
+// What the kernels of all joints share.
+//
+// A joint is a frame on each of two bodies, its sides. It measures side 1 against side 0, so a positive
+// impulse acts on side 1 and its opposite on side 0. Unlike a contact, a joint is linearised again in every
+// substep: its frames follow the bodies, or a fast swing would pull it apart.
+//
+// The warm start correction. Only the first substep is warm started from the impulses λ. A later one repeats
+// the velocity that each body gained in the substep before, M⁻¹ Jᵀ λ, with that substep's Jacobian J. A row
+// whose Jacobian has become J′ needs M⁻¹ J′ᵀ λ, so every kernel that linearises again must add
+//
+//   M⁻¹ (J′ − J)ᵀ λ
+//
+// to what is repeated. Without it λ is no longer the impulse that acts, and a joint under load drifts and
+// gains energy. In the first substep J is zero, and the correction is the whole warm start.
+namespace scree {
+
+/// A row whose pivot falls below this share of its own inverse mass repeats other rows, or has nothing to
+/// move, and is left out.
+inline constexpr float kLeastPivot = 1e-6f;
+/// Stands for an infinite limit, so that no product with it is NaN. In m or rad.
+inline constexpr float kFarLimit = 1e9f;
+/// Of the relax pass, which takes back the speed that the bias added.
+inline constexpr Softness kRigid{0.0f, 1.0f};
+
+struct JointSide {
+  /// The rotation of the joint's frame in the world: when the step began, and now.
+  Vec4x4 startFrame, frame;
+  /// From the centre of mass to the anchor, in world axes: when the step began, and now.
+  Vec3x4 startArm, arm;
+  Mat3x4 invInertiaRoot;
+  /// These two hold the joint's scale of the mass and of the inertia, and the side's sign: they are negative
+  /// on side 0. They are zero unless the side is dynamic.
+  Vec3x4 inverseMass;
+  Float4 inertiaScale;
+  /// The bodies to write to. One that is not dynamic, or that an earlier lane has, is replaced by `sink`.
+  SolverBody* targets[4];
+};
+
+/// Four joints. Each kernel's batch begins with this.
+struct JointBatch : BatchHeader {
+  JointSide sides[2];
+  /// From the anchor of side 0 to that of side 1, in world axes: when the step began, and now.
+  Vec3x4 startGap, gap;
+  /// Takes the writes that must reach no body.
+  SolverBody sink;
+};
+
+/// Fills the sides and the gap from the joints and their bodies.
+void loadSides(JointBatch& batch, const World& world);
+/// Moves the frames, the arms and the gap along with the bodies.
+void followBodies(JointBatch& batch);
+
+/// The frame of side 1, as that of side 0 sees it.
+SCREE_INLINE Vec4x4 relativeRotation(const JointBatch& batch) {
+  const Vec4x4& first = batch.sides[0].frame;
+  return compose({-first.x, -first.y, -first.z, first.w}, batch.sides[1].frame);
+}
+
+/// Adds to one vector of four bodies.
+SCREE_INLINE void addTo(SolverBody* const (&bodies)[4], SolverBodyField field, const Vec3x4& change) {
+  const Vec4x4 changes = transpose(change.x, change.y, change.z, change.z);
+  bodies[0]->*field += changes.x;
+  bodies[1]->*field += changes.y;
+  bodies[2]->*field += changes.z;
+  bodies[3]->*field += changes.w;
+}
+
+/// Applies an impulse to one side, with that side's sign. `angular` is scaled, as the angular Jacobians are.
+SCREE_INLINE void applyImpulse(const JointSide& side, const Vec3x4& linear, const Vec3x4& angular) {
+  addTo(side.targets, &SolverBody::linearVelocity, linear * side.inverseMass);
+  addTo(side.targets, &SolverBody::angularVelocity, angular * side.inertiaScale);
+}
+
+/// What the warm start lacks, (J′ − J)ᵀ λ: one linear impulse, and a scaled angular one for each side.
+struct WarmStartCorrection {
+  Vec3x4 linear;
+  Vec3x4 angular[2];
+};
+
+/// Before the first substep: applies it to the bodies.
+void warmStart(const JointBatch& batch, const WarmStartCorrection& correction);
+/// After a substep: has the next one apply it. A substep repeats the velocity less the unconstrained
+/// velocity, so it is taken from the latter. `linear` may be left out if it is zero.
+void correctWarmStart(const JointBatch& batch, const WarmStartCorrection& correction, bool linear);
+
+/// Reads `Joint::impulses` from `first` on, four at a time, for substeps of this step's length.
+Vec4x4 loadImpulses(const JointBatch& batch, int first, const Step& step);
+void storeImpulses(const JointBatch& batch, int first, const Vec4x4& impulses);
+/// Writes `Joint::force`, `torque` and `angle`.
+void storeLoad(const JointBatch& batch, const Vec3x4& force, const Vec3x4& torque, Float4 angle);
+
+}  // namespace scree
