@@ -11,7 +11,7 @@ namespace scree {
 namespace {
 
 Transform worldFrame(const World& world, const Joint& joint, uint32_t side) {
-  return toWorld(world.poses[world.pairs[joint.pair].bodies[side]].transform(), joint.settings.frames[side]);
+  return toWorld(world.poses[joint.bodies[side]].transform(), joint.settings.frames[side]);
 }
 
 /// Brings the contacts of two bodies in line, once a joint has begun or ceased to forbid them.
@@ -27,7 +27,7 @@ void reviewContacts(World& world, uint32_t body0, uint32_t body1) {
   }
   const uint32_t body = world.bodies[body0].jointCount < world.bodies[body1].jointCount ? body0 : body1;
   for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next)
-    world.broadPhase.search(shape);
+    world.broadPhase.bufferMove(shape);
 }
 
 /// Wakes both bodies after a change of the joints between them, and reviews all pairs of one. That colours
@@ -43,6 +43,17 @@ bool reviewBodies(World& world, uint32_t body0, uint32_t body1) {
   return true;
 }
 
+/// Stops a joint from acting, and lets its bodies collide again.
+void severJoint(World& world, uint32_t joint) {
+  const uint32_t index = world.joints[joint].pair;
+  if (index == kNone) return;
+  const uint32_t body0 = world.pairs[index].bodies[0], body1 = world.pairs[index].bodies[1];
+  removePair(world, index);
+  if (reviewBodies(world, body0, body1)) return;
+  if (world.joints[joint].settings.collideConnected == 0 && !joinedWithoutContact(world, body0, body1))
+    reviewContacts(world, body0, body1);
+}
+
 }  // namespace
 
 Quat turnToAxis(const Vec3& axis) {
@@ -56,7 +67,7 @@ uint32_t addJoint(World& world, uint32_t body0, uint32_t body1, const JointSetti
   const bool endsContacts = settings.collideConnected == 0 && !joinedWithoutContact(world, body0, body1);
   const uint32_t joint = world.jointSlots.take(world.joints);
   const uint32_t pair = addJointPair(world, body0, body1, joint);
-  world.joints[joint] = {settings, pair};
+  world.joints[joint] = {settings, world.nextJointId++, {body0, body1}, 0, pair};
   if (reviewBodies(world, body0, body1)) return joint;
   reviewJoint(world, world.pairs[pair]);
   if (endsContacts) reviewContacts(world, body0, body1);
@@ -80,14 +91,9 @@ void configureJoint(World& world, uint32_t index, const JointSettings& settings)
     reviewContacts(world, pair.bodies[0], pair.bodies[1]);
 }
 
-void severJoint(World& world, uint32_t joint) {
-  const uint32_t index = world.joints[joint].pair;
-  if (index == kNone) return;
-  const uint32_t body0 = world.pairs[index].bodies[0], body1 = world.pairs[index].bodies[1];
-  removePair(world, index);
-  if (reviewBodies(world, body0, body1)) return;
-  if (world.joints[joint].settings.collideConnected == 0 && !joinedWithoutContact(world, body0, body1))
-    reviewContacts(world, body0, body1);
+void breakJoint(World& world, uint32_t joint) {
+  world.joints[joint].broken = 1;
+  severJoint(world, joint);
 }
 
 void removeJoint(World& world, uint32_t joint) {

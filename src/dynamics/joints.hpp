@@ -16,8 +16,8 @@ void configureJoint(World& world, uint32_t joint, const JointSettings& settings)
 /// Needed for every joint, also one that is broken or whose body is gone.
 void removeJoint(World& world, uint32_t joint);
 
-/// Stops a joint from acting, and lets its bodies collide again.
-void severJoint(World& world, uint32_t joint);
+/// Marks a joint as broken. It no longer acts, and its bodies collide again.
+void breakJoint(World& world, uint32_t joint);
 
 /// Starts the rest of a hinge's bodies anew, unless its motor is stopped or stalled.
 void keepMotorAwake(World& world, uint32_t joint);

@@ -196,7 +196,9 @@ void removePair(World& world, uint32_t index) {
   leaveOwnerList(world, pair);
   detach(world, pair);
   if (pair.kind == PairKind::Joint) {
-    world.joints[pair.data].pair = kNone;
+    Joint& joint = world.joints[pair.data];
+    joint.pair = kNone;
+    if (joint.broken == 0) joint.bodies[0] = joint.bodies[1] = kNone;
     countJoint(world, pair, -1);
   } else {
     world.pairSet.remove(pair.shapes[0], pair.shapes[1]);

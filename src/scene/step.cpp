@@ -92,7 +92,7 @@ bool checkJoints(Scene& scene, uint32_t partitions) {
   World& world = scene.world;
   for (uint32_t partition = 0; partition < partitions; ++partition) {
     if (!scene.solver.planOf(partition).hasJoints) continue;
-    // Severing takes pairs out of the list, so the joints are picked first.
+    // Breaking takes pairs out of the list, so the joints are picked first.
     PairList& list = world.partitions[partition + 1].solids;
     list.picked.clear();
     for (const uint32_t index : list.pairs) {
@@ -105,7 +105,7 @@ bool checkJoints(Scene& scene, uint32_t partitions) {
     }
     for (const uint32_t joint : list.picked) {
       if (!recordJointBreak(world, joint)) return false;
-      severJoint(world, joint);
+      breakJoint(world, joint);
     }
   }
   return true;

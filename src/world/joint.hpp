@@ -2,7 +2,7 @@
 
 #include "math/vector.hpp"
 
-// What is kept of a joint. Its bodies are those of its `Pair`.
+// What is kept of a joint.
 namespace scree {
 
 enum class JointType : uint32_t { Fixed, Ball, Hinge, Spring };
@@ -40,6 +40,13 @@ inline constexpr uint32_t kJointImpulses = 8;
 
 struct Joint {
   JointSettings settings;
+  /// Counts up in the order of creation.
+  uint32_t id = 0;
+  /// Both are kNone once either was removed from under it. A broken joint is in no body's list and does not
+  /// learn of that, so it must be removed before its bodies.
+  uint32_t bodies[2] = {kNone, kNone};
+  /// A load broke it.
+  uint32_t broken = 0;
   /// kNone once it is broken or a body is gone.
   uint32_t pair = kNone;
   /// On side 1 over the last step, in N.

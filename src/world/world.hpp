@@ -43,6 +43,7 @@ struct State {
   float sleepDelay = 0.0f;
   uint32_t nextBodyId = 0;
   uint32_t nextShapeId = 1;
+  uint32_t nextJointId = 1;
   /// The last step's events are `events` up to here. Later ones are exits that wait for the next step.
   uint32_t eventCount = 0;
 

@@ -17,7 +17,7 @@ Anchors loadSide(JointBatch& batch, int s, const World& world) {
   const float sign = s == 0 ? -1.0f : 1.0f;
   for (int lane = 0; lane < 4; ++lane) {
     const Joint& joint = *batch.joints[lane];
-    const uint32_t body = world.pairs[joint.pair].bodies[s];
+    const uint32_t body = joint.bodies[s];
     const bool dynamic = isDynamic(world, body), repeated = lane != 0 && &joint == batch.joints[0];
     poses[lane] = &world.poses[body];
     masses[lane] = &world.masses[body];
