@@ -5,7 +5,7 @@
 #include "voxels/edits.hpp"
 
 // The memory through which TypeScript passes all that is not a whole number, both ways.
-// `npm run layout` writes its offsets to web/api/layout.ts.
+// `npm run layout` writes its offsets to web/bridge/layout.ts.
 namespace scree::bindings {
 
 /// All of a query, so that TypeScript can put it aside while a user's filter runs others.

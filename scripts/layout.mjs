@@ -1,4 +1,4 @@
-// Writes web/api/layout.ts from the C++ definitions, or with --check fails if it is out of date.
+// Writes web/bridge/layout.ts from the C++ definitions, or with --check fails if it is out of date.
 
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
@@ -16,8 +16,8 @@ await main(async () => {
     text = printed.replace(/(\d)e\+?(-?)0*(\d)/g, "$1e$2$3");
   };
   await compile(await findToolchain(), build, print, "print_layout");
-  const file = join(root, "web/api/layout.ts");
+  const file = join(root, "web/bridge/layout.ts");
   if (!process.argv.includes("--check")) replaceFile(file, text);
   else if (readText(file) !== text)
-    throw new Failure("web/api/layout.ts is out of date: run `npm run layout`");
+    throw new Failure("web/bridge/layout.ts is out of date: run `npm run layout`");
 });

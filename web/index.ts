@@ -1,6 +1,7 @@
 export { createPhysics } from "./api/physics.js";
-export type { Character, CharacterDesc } from "./api/types/character.js";
-export type { Collider, ColliderDesc, ColliderType } from "./api/types/collider.js";
+export type { Character, CharacterDesc } from "./types/character.js";
+export type { Collider, PlainShape, Shape, ShapeBase, VoxelShape } from "./types/collider.js";
+export type { ColliderDesc, ColliderType } from "./types/collider-desc.js";
 export type {
   Contact,
   ContactEventType,
@@ -9,7 +10,7 @@ export type {
   ListenerOptions,
   TriggerEventType,
   TriggerListener,
-} from "./api/types/events.js";
+} from "./types/events.js";
 export type {
   BallJointDesc,
   FixedJointDesc,
@@ -23,29 +24,27 @@ export type {
   JointType,
   SpringJoint,
   SpringJointDesc,
-} from "./api/types/joint.js";
-export type { Axes, Pose, Quat, Vec3 } from "./api/types/math.js";
-export type { Physics, PhysicsOptions } from "./api/types/physics.js";
-export type { CastOptions, Hit, QueryOptions, RayBatchResults } from "./api/types/query.js";
-export type { AdvanceOptions, DebugLines, Scene, SceneOptions, SceneStats } from "./api/types/scene.js";
+} from "./types/joint.js";
+export type { Axes, Filled, Pose, Quat, Vec3 } from "./types/math.js";
+export type { Physics, PhysicsOptions } from "./types/physics.js";
+export type { CastOptions, Hit, QueryOptions, RayBatchResults } from "./types/query.js";
+export type { AdvanceOptions, DebugLines, Scene, SceneOptions, SceneStats } from "./types/scene.js";
 export type {
   BoxGeometry,
   CapsuleGeometry,
   CombineMode,
   ConvexGeometry,
   PlaneGeometry,
-  Shape,
   ShapeDesc,
   ShapeOptions,
   ShapeType,
   SphereGeometry,
   VoxelGeometry,
   VoxelShapeDesc,
-} from "./api/types/shape.js";
+} from "./types/geometry.js";
 export type {
   BlockBox,
   BlockType,
   FillSphereOptions,
   SetRegionOptions,
-  VoxelShape,
-} from "./api/types/voxels.js";
+} from "./types/voxels.js";

@@ -1,4 +1,4 @@
-// Prints web/api/layout.ts: the offsets, constants and functions that TypeScript shares with C++.
+// Prints web/bridge/layout.ts: the offsets, constants and functions that TypeScript shares with C++.
 // It runs natively, so every struct here must be free of pointers.
 #include <cstddef>
 #include <cstdio>

@@ -6,9 +6,9 @@ import { join } from "node:path";
 import { createPhysics } from "scree-physics";
 import { compile, nativeBuild } from "../../scripts/lib/cmake.mjs";
 import { findToolchain } from "../../scripts/lib/toolchain.mjs";
-import { At, InEvent, InEventPoint, InHit, Part } from "../../web/api/layout.ts";
+import { At, InEvent, InEventPoint, InHit, Part } from "../../web/bridge/layout.ts";
 
-const layout = readFileSync(new URL("../../web/api/layout.ts", import.meta.url), "utf8");
+const layout = readFileSync(new URL("../../web/bridge/layout.ts", import.meta.url), "utf8");
 const CALLS = [...layout.matchAll(/^ {2}(\w+)\(/gm)].map((match) => match[1]);
 /** Their results are addresses or sizes, which differ natively. */
 const UNRECORDED = ["locateExchange", "liveBytes", "locate"];

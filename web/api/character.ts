@@ -1,103 +1,223 @@
-import { begin, beginItem, checkList, checkMemory, checkObject, checkOut, failure } from "./checks.js";
-import { ColliderHandle, LAYER_FIELD } from "./collider.js";
-import type { Exchange } from "./exchange.js";
-import { putGeometry, readGeometry } from "./geometry.js";
-import { defineFields, type Fields, FLAG, float, Handle, LENGTH, MASK, putFields } from "./handle.js";
-import { readHit } from "./hit.js";
 import {
-  At,
-  BodyType,
-  InBody,
-  InCharacter,
-  InCharacterState,
-  InHit,
-  InPose,
-  InShape,
-  InTransform,
-  Limit,
-} from "./layout.js";
-import type { SceneHandle } from "./scene.js";
-import type { ShapeHandle } from "./shape.js";
-import type { Character, CharacterDesc } from "./types/character.js";
-import type { Vec3 } from "./types/math.js";
-import type { Hit } from "./types/query.js";
-import type { ConvexGeometry } from "./types/shape.js";
+  checkList,
+  checkMemory,
+  checkObject,
+  checkOut,
+  DEGREES,
+  enterArgument,
+  failure,
+  isObject,
+  leaveArgument,
+} from "../bridge/checks.js";
+import type { Exchange } from "../bridge/exchange.js";
+import { checkKeys, knownKeys } from "../bridge/keys.js";
+import { At, BodyType, InBody, InCharacter, InCharacterState, InHit, InPose, InShape, InTransform, Limit } from "../bridge/layout.js";
+import {
+  beginRead,
+  beginWrite,
+  type CharacterRecord,
+  type ColliderRecord,
+  destroy,
+  PENDING,
+  type RecordKind,
+  type SceneRecord,
+  type ShapeRecord,
+} from "../bridge/records.js";
+import {
+  commit,
+  FLAG,
+  fields,
+  float,
+  getField,
+  LENGTH,
+  locateSettings,
+  MASK,
+  putField,
+  putFields,
+  setField,
+} from "../bridge/settings.js";
+import { nextSerial } from "../bridge/table.js";
+import type * as api from "../types/character.js";
+import type { Collider } from "../types/collider.js";
+import type { ConvexGeometry } from "../types/geometry.js";
+import type { Filled, Vec3 } from "../types/math.js";
+import type { Hit } from "../types/query.js";
+import { addBody, BODY_FIELDS, locatePose, removeCollider, turnInPlace } from "./bodies.js";
+import { readHit } from "./hit.js";
+import { choiceOf, KINDS, putConvex, readConvex } from "./shapes/kinds.js";
+import { addShape } from "./shapes/records.js";
 
-const FIELDS: Fields = [
-  ["stepHeight", InCharacter.stepHeight, LENGTH],
-  ["snapDistance", InCharacter.snapDistance, LENGTH],
-  ["skinWidth", InCharacter.skinWidth, LENGTH],
-  ["maxSlope", InCharacter.maxSlope, float(0, Math.fround(Math.PI / 2))],
-  ["keepOnLedge", InCharacter.keepOnLedge, FLAG],
-  ["pushesBodies", InCharacter.pushesBodies, FLAG],
-  ["slideOnSteepSlopes", InCharacter.slideOnSteepSlopes, FLAG],
-  ["blockMask", InCharacter.blockMask, MASK],
-];
+const FIELDS = fields({
+  stepHeight: [InCharacter.stepHeight, LENGTH],
+  snapDistance: [InCharacter.snapDistance, LENGTH],
+  skinWidth: [InCharacter.skinWidth, LENGTH],
+  maxSlope: [InCharacter.maxSlope, float(0, Math.fround(Math.PI / 2), DEGREES)],
+  keepOnLedge: [InCharacter.keepOnLedge, FLAG],
+  pushesBodies: [InCharacter.pushesBodies, FLAG],
+  slideOnSteepSlopes: [InCharacter.slideOnSteepSlopes, FLAG],
+  blockMask: [InCharacter.blockMask, MASK],
+});
 
-function putUp(io: Exchange, up: Vec3): void {
-  io.putDirection(At.vector, "up", up);
-  io.core.standUpright();
+const KEYS = knownKeys("a character", ["shape", "position", "up", "layer", "userData", ...Object.keys(FIELDS)], {
+  slopeLimit: "maxSlope",
+  stepOffset: "stepHeight",
+});
+
+const SHAPE_KINDS = choiceOf([KINDS.sphere, KINDS.capsule, KINDS.box]);
+
+const CHARACTER: RecordKind<CharacterRecord> = {
+  noun: "character",
+  at: At.character,
+  words: InCharacter.words,
+  settings: (character) => locateCharacter(character) + InCharacterState.settings,
+  commit: (character) => character.exchange.core.configureCharacter(character.index, character.collider.index),
+  remove: (character) => removeCollider(character.collider),
+};
+
+/** The record of `value`, if that is a character. */
+export let characterRecordOf: (value: unknown) => CharacterRecord | undefined;
+
+export function addCharacter(scene: SceneRecord, desc: api.CharacterDesc): CharacterRecord {
+  const { exchange } = scene;
+  checkKeys(KEYS, checkObject("desc", desc));
+  const { shape, position, up, layer, userData } = desc;
+  exchange.core.resetSettings();
+  putConvex(exchange, At.shape + InShape.geometry, "shape", shape, SHAPE_KINDS);
+  exchange.putPoint(At.pose + InTransform.position, "position", position);
+  if (up !== undefined) putUp(exchange, up);
+  exchange.putInteger(At.body + InBody.type, BodyType.Kinematic);
+  if (layer !== undefined) putField(exchange, At.body, BODY_FIELDS.layer, layer);
+  putFields(exchange, At.character, FIELDS, desc);
+
+  const collider = addBody(scene, userData);
+  try {
+    addShape(collider, undefined);
+    const character = adoptCharacter(collider, checkMemory(exchange.core.createCharacter() || -1));
+    commit(character);
+    return character;
+  } catch (error) {
+    removeCollider(collider);
+    throw error;
+  }
 }
 
-export class CharacterHandle extends Handle implements Character {
-  readonly collider: ColliderHandle;
-  /** The address of the core's character. */
-  override index: number;
-  override readonly scene: SceneHandle;
-  override readonly io: Exchange;
-  /** Hits that a shorter `getHits` took off its `out`, for a longer one to put back. */
-  private readonly spareHits: Hit[] = [];
+/** Gives a record and a public object to a character that the core has made. */
+export function adoptCharacter(collider: ColliderRecord, index: number): CharacterRecord {
+  const { exchange, scene } = collider;
+  const character: CharacterRecord = {
+    kind: CHARACTER,
+    exchange,
+    scene,
+    index,
+    serial: nextSerial(),
+    object: PENDING,
+    collider,
+  };
+  character.object = new Character(character);
+  collider.character = character;
+  return character;
+}
 
-  declare stepHeight: number;
-  declare snapDistance: number;
-  declare skinWidth: number;
-  declare maxSlope: number;
-  declare keepOnLedge: boolean;
-  declare pushesBodies: boolean;
-  declare slideOnSteepSlopes: boolean;
-  declare blockMask: number;
+class Character implements api.Character {
+  readonly #record: CharacterRecord;
+  /** Hits that a shorter `getHits` took off its `out`, for a longer one to put back. */
+  readonly #spareHits: Hit[] = [];
+  declare readonly collider: Collider;
 
   static {
-    defineFields(CharacterHandle.prototype, At.character, FIELDS);
+    characterRecordOf = (value) => (isObject(value) && #record in value ? value.#record : undefined);
   }
 
-  constructor(scene: SceneHandle, desc: CharacterDesc) {
-    super();
-    const { io } = scene;
-    const { shape, position, up, userData } = checkObject("desc", desc);
-    io.core.resetSettings();
-    putGeometry(io, At.shape + InShape.geometry, "shape", shape);
-    io.putPoint(At.pose + InTransform.position, "position", position);
-    if (up !== undefined) putUp(io, up);
-    io.putInteger(At.body + InBody.type, BodyType.Kinematic);
-    putFields(io, At.body, LAYER_FIELD, desc);
-    putFields(io, At.character, FIELDS, desc);
+  constructor(record: CharacterRecord) {
+    this.#record = record;
+    Object.defineProperty(this, "collider", { value: record.collider.object, enumerable: true });
+  }
 
-    this.scene = scene;
-    this.io = io;
-    this.collider = new ColliderHandle(scene, userData);
-    try {
-      this.collider.attach(undefined);
-      this.index = checkMemory(io.core.createCharacter() || -1);
-    } catch (error) {
-      this.collider.remove();
-      throw error;
-    }
-    this.collider.character = this;
-    this.commit();
+  get [Symbol.toStringTag](): string {
+    return "Character";
   }
 
   get grounded(): boolean {
-    return this.look("grounded").heap.i32[this.state() + InCharacterState.ground + InHit.shape] >= 0;
+    const character = this.#record;
+    const { heap } = beginRead(character, "grounded");
+    return heap.i32[locateCharacter(character) + InCharacterState.ground + InHit.shape] >= 0;
+  }
+
+  get destroyed(): boolean {
+    return this.#record.index < 0;
+  }
+
+  get stepHeight(): number {
+    return getField(this.#record, FIELDS.stepHeight);
+  }
+
+  set stepHeight(value: number) {
+    setField(this.#record, FIELDS.stepHeight, value);
+  }
+
+  get snapDistance(): number {
+    return getField(this.#record, FIELDS.snapDistance);
+  }
+
+  set snapDistance(value: number) {
+    setField(this.#record, FIELDS.snapDistance, value);
+  }
+
+  get keepOnLedge(): boolean {
+    return getField(this.#record, FIELDS.keepOnLedge);
+  }
+
+  set keepOnLedge(value: boolean) {
+    setField(this.#record, FIELDS.keepOnLedge, value);
+  }
+
+  get pushesBodies(): boolean {
+    return getField(this.#record, FIELDS.pushesBodies);
+  }
+
+  set pushesBodies(value: boolean) {
+    setField(this.#record, FIELDS.pushesBodies, value);
+  }
+
+  get maxSlope(): number {
+    return getField(this.#record, FIELDS.maxSlope);
+  }
+
+  set maxSlope(value: number) {
+    setField(this.#record, FIELDS.maxSlope, value);
+  }
+
+  get slideOnSteepSlopes(): boolean {
+    return getField(this.#record, FIELDS.slideOnSteepSlopes);
+  }
+
+  set slideOnSteepSlopes(value: boolean) {
+    setField(this.#record, FIELDS.slideOnSteepSlopes, value);
+  }
+
+  get skinWidth(): number {
+    return getField(this.#record, FIELDS.skinWidth);
+  }
+
+  set skinWidth(value: number) {
+    setField(this.#record, FIELDS.skinWidth, value);
+  }
+
+  get blockMask(): number {
+    return getField(this.#record, FIELDS.blockMask);
+  }
+
+  set blockMask(value: number) {
+    setField(this.#record, FIELDS.blockMask, value);
   }
 
   get layer(): number {
-    this.look("layer");
+    beginRead(this.#record, "layer");
     return this.collider.layer;
   }
 
   set layer(layer: number) {
-    this.look("set layer");
+    beginRead(this.#record, "set layer");
     this.collider.layer = layer;
   }
 
@@ -110,114 +230,110 @@ export class CharacterHandle extends Handle implements Character {
   }
 
   move(displacement: Vec3): number {
-    const io = this.change("move");
-    io.putVector(At.vector, "displacement", displacement, Limit.size, -Limit.size);
-    return io.core.moveCharacter(this.scene.index, this.index);
+    const character = this.#record;
+    const exchange = beginWrite(character, "move");
+    exchange.putVector(At.vector, "displacement", displacement, Limit.size, -Limit.size);
+    return exchange.core.moveCharacter(character.scene.index, character.index);
   }
 
   getGround(out?: Hit): Hit | null {
-    this.look("getGround");
-    const at = this.state() + InCharacterState.ground;
+    const character = this.#record;
+    beginRead(character, "getGround");
+    const at = locateCharacter(character) + InCharacterState.ground;
     checkOut(out);
-    return this.isCurrent(at) ? readHit(this.scene, at, out) : null;
+    return isCurrent(character.scene, at) ? readHit(character.scene, at, out) : null;
   }
 
   getHits(out?: Hit[]): Hit[] {
-    const total = this.look("getHits").heap.i32[this.state() + InCharacterState.hitCount];
+    const character = this.#record;
+    const spareHits = this.#spareHits;
+    const { heap } = beginRead(character, "getHits");
+    const state = locateCharacter(character);
+    const total = heap.i32[state + InCharacterState.hitCount];
     const hits = out ?? [];
     checkList("out", hits);
     for (let index = 0; index < hits.length; index++) {
-      beginItem("out", index);
+      enterArgument("out", index);
       checkOut(hits[index], "");
     }
-    begin("getHits");
+    leaveArgument();
     let count = 0;
     for (let index = 0; index < total; index++) {
-      const at = this.state() + InCharacterState.hits + index * InHit.words;
-      if (!this.isCurrent(at)) continue;
-      hits[count] = readHit(this.scene, at, count < hits.length ? hits[count] : out && this.spareHits.pop());
+      const at = state + InCharacterState.hits + index * InHit.words;
+      if (!isCurrent(character.scene, at)) continue;
+      hits[count] = readHit(character.scene, at, count < hits.length ? hits[count] : out && spareHits.pop());
       count++;
     }
     while (hits.length > count) {
       const spare = hits.pop();
-      if (spare?.point && this.spareHits.length < total + 16) this.spareHits.push(spare);
+      if (spare?.point && spareHits.length < total + 16) spareHits.push(spare);
     }
     return hits;
   }
 
   getShape(): ConvexGeometry {
-    return readGeometry(this.look("getShape"), this.body().settings() + InShape.geometry);
+    const character = this.#record;
+    return readConvex(beginRead(character, "getShape"), locateSettings(shapeOf(character)) + InShape.geometry);
   }
 
   setShape(shape: ConvexGeometry): boolean {
-    const io = this.change("setShape");
-    const body = this.body();
-    putGeometry(io, At.shape + InShape.geometry, "shape", shape);
-    const fits = io.core.resizeCharacter(this.scene.index, this.index) !== 0;
-    if (fits) body.type = shape.type;
+    const character = this.#record;
+    const exchange = beginWrite(character, "setShape");
+    const own = shapeOf(character);
+    putConvex(exchange, At.shape + InShape.geometry, "shape", shape, SHAPE_KINDS);
+    const fits = exchange.core.resizeCharacter(character.scene.index, character.index) !== 0;
+    if (fits) own.type = shape.type;
     return fits;
   }
 
-  getPosition(out?: Vec3): Vec3 {
-    return this.look("getPosition").vector(this.collider.pose() + InPose.position, out);
+  getPosition<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
+    const character = this.#record;
+    return beginRead(character, "getPosition").vector(locatePose(character.collider) + InPose.position, out);
   }
 
   setPosition(position: Vec3): void {
-    this.look("setPosition");
+    beginRead(this.#record, "setPosition");
     this.collider.setPosition(position);
   }
 
-  getUp(out?: Vec3): Vec3 {
-    const io = this.look("getUp");
-    io.core.getUp(this.scene.index, this.collider.index);
-    return io.vector(io.base + At.vector, out);
+  getUp<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
+    const character = this.#record;
+    const exchange = beginRead(character, "getUp");
+    exchange.core.getUp(character.scene.index, character.collider.index);
+    return exchange.vector(exchange.base + At.vector, out);
   }
 
   setUp(up: Vec3): void {
-    putUp(this.change("setUp"), up);
-    this.collider.turn();
+    putUp(beginWrite(this.#record, "setUp"), up);
+    turnInPlace(this.#record.collider);
   }
 
-  get noun(): string {
-    return "character";
+  destroy(): void {
+    destroy(this.#record);
   }
+}
 
-  settings(): number {
-    return this.state() + InCharacterState.settings;
-  }
+function putUp(exchange: Exchange, up: Vec3): void {
+  exchange.putDirection(At.vector, "up", up);
+  exchange.core.standUpright();
+}
 
-  edit(call: string): Exchange {
-    return this.copySettings(this.change(call), At.character, InCharacter.words);
-  }
+/** Where its `InCharacterState` is in the heap. */
+function locateCharacter(character: CharacterRecord): number {
+  return character.index >> 2;
+}
 
-  commit(): void {
-    this.io.core.configureCharacter(this.index, this.collider.index);
-  }
+/** The oldest shape of its collider. */
+function shapeOf(character: CharacterRecord): ShapeRecord {
+  let oldest = character.collider.firstShape;
+  if (!oldest) throw failure("this character's shape is destroyed");
+  for (let shape = oldest.next; shape; shape = shape.next) if (shape.serial < oldest.serial) oldest = shape;
+  return oldest;
+}
 
-  remove(): void {
-    this.collider.remove();
-  }
-
-  /** Its collider is going. */
-  release(): void {
-    this.io.core.destroyCharacter(this.index);
-    this.index = -1;
-  }
-
-  private state(): number {
-    return this.index >> 2;
-  }
-
-  private body(): ShapeHandle {
-    const shape = this.collider.parts[0];
-    if (!shape) throw failure("this character's shape is destroyed");
-    return shape;
-  }
-
-  /** Whether there is a hit at `at`, on a shape that is still there. */
-  private isCurrent(at: number): boolean {
-    const { i32, u32 } = this.io.heap;
-    const index = i32[at + InHit.shape];
-    return index >= 0 && this.scene.shapes[index]?.id === u32[at + InHit.id];
-  }
+/** Whether there is a hit at `at`, on a shape that is still there. */
+function isCurrent(scene: SceneRecord, at: number): boolean {
+  const { i32, u32 } = scene.exchange.heap;
+  const index = i32[at + InHit.shape];
+  return index >= 0 && scene.shapes.items[index]?.id === u32[at + InHit.id];
 }

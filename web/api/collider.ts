@@ -1,469 +1,383 @@
-import type { CharacterHandle } from "./character.js";
+import { listChain } from "../bridge/chain.js";
+import { checkOut, isObject, refuse } from "../bridge/checks.js";
+import { asWritten, type Exchange } from "../bridge/exchange.js";
+import { At, BodyType, InBody, InMass, InMotion, InPose, InTransform, Part, Push } from "../bridge/layout.js";
 import {
-  begin,
-  beginItem,
-  checkFlag,
-  checkList,
-  checkMemory,
-  checkObject,
-  checkOut,
-  checkVectorLike,
-  failure,
-  refuse,
-} from "./checks.js";
-import { asWritten, type Exchange } from "./exchange.js";
-import { CONVEX_TYPES } from "./geometry.js";
+  beginRead,
+  beginWrite,
+  type ColliderRecord,
+  checkRecord,
+  destroy,
+  locate,
+  locateItems,
+  type SceneRecord,
+} from "../bridge/records.js";
+import { beginEdit, commit, getField, locateSettings, putField, setField } from "../bridge/settings.js";
+import { byCreation } from "../bridge/table.js";
+import type * as api from "../types/collider.js";
+import type { ColliderType } from "../types/collider-desc.js";
+import type { ShapeDesc, VoxelShapeDesc } from "../types/geometry.js";
+import type { Axes, Filled, Quat, Vec3 } from "../types/math.js";
 import {
-  AMOUNT,
-  choice,
-  defineFields,
-  type Fields,
-  FLAG,
-  float,
-  Handle,
-  integer,
-  MAXIMUM,
-  putFields,
-} from "./handle.js";
-import type { JointHandle } from "./joint.js";
-import {
-  At,
-  InBody,
-  InGeometry,
-  InMass,
-  InMotion,
-  InPose,
-  InShape,
-  InTransform,
-  Limit,
-  Part,
-  Push,
-  ShapeKind,
-} from "./layout.js";
-import type { SceneHandle } from "./scene.js";
-import { putShape, ShapeHandle } from "./shape.js";
-import type { Collider, ColliderDesc, ColliderType } from "./types/collider.js";
-import type { Axes, Quat, Vec3 } from "./types/math.js";
-import type { Shape, ShapeDesc, VoxelShapeDesc } from "./types/shape.js";
-import type { VoxelShape } from "./types/voxels.js";
-import { VoxelHandle } from "./voxels.js";
+  BODY_FIELDS,
+  locatePose,
+  POSITION_LOCKS,
+  putCenterOfMass,
+  putInertia,
+  putLocks,
+  ROTATION_LOCKS,
+  TYPE_FIELD,
+  turnInPlace,
+} from "./bodies.js";
+import { addShape, kindOf, putShape } from "./shapes/records.js";
 
-const TYPE = choice(["static", "kinematic", "dynamic"]);
-
-export const LAYER_FIELD: Fields = [["layer", InBody.layer, integer(0, Limit.layers - 1)]];
-
-const FIELDS: Fields = [
-  ...LAYER_FIELD,
-  ["enabled", InBody.enabled, FLAG],
-  ["mass", InBody.mass, float(Limit.minMass, Limit.mass)],
-  ["linearDamping", InBody.linearDamping, AMOUNT],
-  ["angularDamping", InBody.angularDamping, AMOUNT],
-  ["gravityScale", InBody.gravityScale, float(-1e6, 1e6)],
-  ["continuous", InBody.continuous, FLAG],
-  ["reportsAllContacts", InBody.sensesContacts, FLAG],
-  ["maxAngularSpeed", InBody.maxAngularSpeed, MAXIMUM],
-  ["maxDepenetrationSpeed", InBody.maxDepenetrationSpeed, MAXIMUM],
-  ["sleepSpeed", InBody.sleepSpeed, AMOUNT],
-];
-
-const ZERO: Vec3 = { x: 0, y: 0, z: 0 };
-const DYNAMIC = "a dynamic collider";
-
-/** Where each kind of lock has its three bits. */
-const POSITION_LOCKS = 0;
-const ROTATION_LOCKS = 3;
-
-function putLocks(io: Exchange, shift: number, name: string, lock: boolean | Axes): void {
-  let bits = 0;
-  if (typeof lock === "boolean") bits = 7 * +lock;
-  else {
-    const { x = false, y = false, z = false } = checkVectorLike(name, lock, "true, false or {x, y, z}");
-    bits = checkFlag(`${name}.x`, x) + 2 * checkFlag(`${name}.y`, y) + 4 * checkFlag(`${name}.z`, z);
-  }
-  const locks = io.heap.i32[io.base + At.body + InBody.locks];
-  io.putInteger(At.body + InBody.locks, (locks & ~(7 << shift)) | (bits << shift));
-}
-
-function putInertia(io: Exchange, inertia: Vec3 | null): void {
-  io.putInteger(At.body + InBody.hasInertia, +(inertia !== null));
-  io.putVector(At.body + InBody.inertia, "inertia", inertia === null ? ZERO : inertia, Limit.magnitude, 0);
-}
-
-function putCenterOfMass(io: Exchange, name: string, center: Vec3 | null): void {
-  io.putInteger(At.body + InBody.hasCenterOfMass, +(center !== null));
-  io.putVector(At.body + InBody.centerOfMass, name, center === null ? ZERO : center, Limit.size);
-}
-
-/** Checks all of `desc` before it adds anything. */
-export function addCollider(scene: SceneHandle, desc: ColliderDesc): ColliderHandle {
-  const { io } = scene;
-  const {
-    type,
-    shapes = [],
-    linearVelocity,
-    angularVelocity,
-    lockPosition,
-    lockRotation,
-    inertia,
-    centerOfMass,
-  } = checkObject("desc", desc);
-  const bottom = io.top;
-  try {
-    const count = checkList("shapes", shapes).length;
-    for (let index = 0; index < count; index++) {
-      io.core.resetSettings();
-      beginItem("shapes", index);
-      putShape(io, "", shapes[index], type === "dynamic" ? DYNAMIC : undefined);
-      io.save(io.base + At.shape, InShape.words);
-    }
-    begin("addCollider");
-    io.core.resetSettings();
-    TYPE.write(io, At.body + InBody.type, "type", type);
-    io.putPose(At.pose, "", desc.position, desc.rotation, Limit.coordinate);
-    putFields(io, At.body, FIELDS, desc);
-    if (lockPosition !== undefined) putLocks(io, POSITION_LOCKS, "lockPosition", lockPosition);
-    if (lockRotation !== undefined) putLocks(io, ROTATION_LOCKS, "lockRotation", lockRotation);
-    if (inertia !== undefined) putInertia(io, inertia);
-    if (centerOfMass !== undefined) putCenterOfMass(io, "centerOfMass", centerOfMass);
-    if (linearVelocity !== undefined) io.putQuantity(At.vector, "linearVelocity", linearVelocity);
-    if (angularVelocity !== undefined) io.putQuantity(At.vector, "angularVelocity", angularVelocity);
-
-    const collider = new ColliderHandle(scene, desc.userData);
-    try {
-      for (let index = 0; index < count; index++) {
-        io.restore(bottom + index * InShape.words, io.base + At.shape, InShape.words);
-        collider.attach(shapes[index].userData);
-      }
-    } catch (error) {
-      collider.remove();
-      throw error;
-    }
-    if (linearVelocity) collider.setLinearVelocity(linearVelocity);
-    if (angularVelocity) collider.setAngularVelocity(angularVelocity);
-    return collider;
-  } finally {
-    io.top = bottom;
-  }
-}
+/** The record of `value`, if that is a collider. */
+export let colliderRecordOf: (value: unknown) => ColliderRecord | undefined;
 
 /** A living collider of this scene. */
-export function checkCollider(name: string, value: unknown, scene: SceneHandle): ColliderHandle {
-  if (!(value instanceof ColliderHandle)) refuse(name, "a collider", value);
-  if (value.index < 0) throw failure(`${name} is a destroyed collider`);
-  if (value.scene !== scene) throw failure(`${name} is a collider of another scene`, RangeError);
-  return value;
+export function checkCollider(name: string, value: unknown, scene: SceneRecord): ColliderRecord {
+  return checkRecord(name, value, "collider", colliderRecordOf(value), scene);
 }
 
-export class ColliderHandle extends Handle implements Collider {
-  override index: number;
-  override readonly scene: SceneHandle;
-  override readonly io: Exchange;
-  userData: unknown;
-  /** How many steps the scene had run when it was added. */
-  readonly birth: number;
-  /** Its shapes. While `lent`, the game may hold the array, so a change copies it first. */
-  parts: ShapeHandle[] = [];
-  private lent = false;
-  joints: Set<JointHandle> | undefined;
-  character: CharacterHandle | undefined;
-
-  declare enabled: boolean;
-  declare layer: number;
-  declare linearDamping: number;
-  declare angularDamping: number;
-  declare gravityScale: number;
-  declare continuous: boolean;
-  declare reportsAllContacts: boolean;
-  declare maxAngularSpeed: number;
-  declare maxDepenetrationSpeed: number;
-  declare sleepSpeed: number;
+export class Collider implements api.Collider {
+  readonly #record: ColliderRecord;
+  declare userData: unknown;
 
   static {
-    defineFields(ColliderHandle.prototype, At.body, FIELDS);
+    colliderRecordOf = (value) => (isObject(value) && #record in value ? value.#record : undefined);
   }
 
-  /** Adds the body that the exchange describes. */
-  constructor(scene: SceneHandle, userData: unknown) {
-    super();
-    if (scene.colliderCount >= Limit.bodies) {
-      throw failure(`a scene holds at most ${Limit.bodies} colliders`, RangeError);
-    }
-    this.index = checkMemory(scene.io.core.addBody(scene.index));
-    this.scene = scene;
-    this.io = scene.io;
+  constructor(record: ColliderRecord, userData: unknown) {
+    this.#record = record;
     this.userData = userData;
-    this.birth = scene.stepCount;
-    scene.colliders[this.index] = this;
-    scene.colliderCount++;
   }
 
-  get shapes(): readonly Shape[] {
-    this.look("shapes");
-    this.lent = true;
-    return Object.freeze(this.parts);
+  get [Symbol.toStringTag](): string {
+    return "Collider";
+  }
+
+  get shapes(): readonly api.Shape[] {
+    const collider = this.#record;
+    beginRead(collider, "shapes");
+    collider.shapeList ??= listShapes(collider);
+    return collider.shapeList;
   }
 
   get sleeping(): boolean {
-    return this.look("sleeping").core.isSleeping(this.scene.index, this.index) !== 0;
+    const collider = this.#record;
+    return beginRead(collider, "sleeping").core.isSleeping(collider.scene.index, collider.index) !== 0;
+  }
+
+  get destroyed(): boolean {
+    return this.#record.index < 0;
   }
 
   get type(): ColliderType {
-    return TYPE.read(this.look("type"), this.settings() + InBody.type) as ColliderType;
+    return getField(this.#record, TYPE_FIELD);
   }
 
   set type(type: ColliderType) {
-    TYPE.write(this.edit("set type"), At.body + InBody.type, "type", type);
-    if (this.character && type !== "kinematic") refuse("type", '"kinematic" for a character', type, true);
-    if (type === "dynamic" && !this.parts.every((shape) => CONVEX_TYPES.includes(shape.type))) {
+    const collider = this.#record;
+    putField(beginEdit(collider, "set type"), At.body, TYPE_FIELD, type);
+    if (collider.character && type !== "kinematic") refuse("type", '"kinematic" for a character', type, true);
+    if (type === "dynamic" && !listChain(collider.firstShape).every((shape) => kindOf(shape).mayBeDynamic)) {
       refuse("type", '"static" or "kinematic" with a plane or voxels', type, true);
     }
-    this.commit();
+    commit(collider);
   }
 
   get mass(): number {
-    return asWritten(this.look("mass").heap.f32[this.massProperties() + InMass.mass]);
+    const collider = this.#record;
+    beginRead(collider, "mass");
+    const at = locateMass(collider);
+    return asWritten(collider.exchange.heap.f32[at + InMass.mass]);
+  }
+
+  set mass(value: number) {
+    setField(this.#record, BODY_FIELDS.mass, value);
   }
 
   get lockRotation(): boolean {
-    return this.locks("lockRotation") >> ROTATION_LOCKS === 7;
+    return getLocks(this.#record, "lockRotation") >> ROTATION_LOCKS === 7;
   }
 
   set lockRotation(lock: boolean) {
-    putLocks(this.edit("set lockRotation"), ROTATION_LOCKS, "lockRotation", lock);
-    this.commit();
+    putLocks(beginEdit(this.#record, "set lockRotation"), ROTATION_LOCKS, "lockRotation", lock);
+    commit(this.#record);
   }
 
-  addShape(desc: VoxelShapeDesc): VoxelShape;
-  addShape(desc: ShapeDesc): Shape;
-  addShape(desc: ShapeDesc): Shape {
-    const holder = this.index >= 0 && this.type === "dynamic" ? DYNAMIC : this.character && "a character";
-    const io = this.change("addShape");
-    io.core.resetSettings();
-    putShape(io, "desc", desc, holder);
-    return this.attach(desc.userData);
+  get enabled(): boolean {
+    return getField(this.#record, BODY_FIELDS.enabled);
   }
 
-  getPosition(out?: Vec3): Vec3 {
-    return this.look("getPosition").vector(this.pose() + InPose.position, out);
+  set enabled(value: boolean) {
+    setField(this.#record, BODY_FIELDS.enabled, value);
   }
 
-  getRotation(out?: Quat): Quat {
-    return this.look("getRotation").rotation(this.pose() + InPose.rotation, out);
+  get layer(): number {
+    return getField(this.#record, BODY_FIELDS.layer);
+  }
+
+  set layer(value: number) {
+    setField(this.#record, BODY_FIELDS.layer, value);
+  }
+
+  get linearDamping(): number {
+    return getField(this.#record, BODY_FIELDS.linearDamping);
+  }
+
+  set linearDamping(value: number) {
+    setField(this.#record, BODY_FIELDS.linearDamping, value);
+  }
+
+  get angularDamping(): number {
+    return getField(this.#record, BODY_FIELDS.angularDamping);
+  }
+
+  set angularDamping(value: number) {
+    setField(this.#record, BODY_FIELDS.angularDamping, value);
+  }
+
+  get gravityScale(): number {
+    return getField(this.#record, BODY_FIELDS.gravityScale);
+  }
+
+  set gravityScale(value: number) {
+    setField(this.#record, BODY_FIELDS.gravityScale, value);
+  }
+
+  get continuous(): boolean {
+    return getField(this.#record, BODY_FIELDS.continuous);
+  }
+
+  set continuous(value: boolean) {
+    setField(this.#record, BODY_FIELDS.continuous, value);
+  }
+
+  get maxAngularSpeed(): number {
+    return getField(this.#record, BODY_FIELDS.maxAngularSpeed);
+  }
+
+  set maxAngularSpeed(value: number) {
+    setField(this.#record, BODY_FIELDS.maxAngularSpeed, value);
+  }
+
+  get maxDepenetrationSpeed(): number {
+    return getField(this.#record, BODY_FIELDS.maxDepenetrationSpeed);
+  }
+
+  set maxDepenetrationSpeed(value: number) {
+    setField(this.#record, BODY_FIELDS.maxDepenetrationSpeed, value);
+  }
+
+  get sleepSpeed(): number {
+    return getField(this.#record, BODY_FIELDS.sleepSpeed);
+  }
+
+  set sleepSpeed(value: number) {
+    setField(this.#record, BODY_FIELDS.sleepSpeed, value);
+  }
+
+  get reportsAllContacts(): boolean {
+    return getField(this.#record, BODY_FIELDS.reportsAllContacts);
+  }
+
+  set reportsAllContacts(value: boolean) {
+    setField(this.#record, BODY_FIELDS.reportsAllContacts, value);
+  }
+
+  addShape(desc: VoxelShapeDesc): api.VoxelShape;
+  addShape(desc: ShapeDesc): api.Shape;
+  addShape(desc: ShapeDesc): api.Shape {
+    const collider = this.#record;
+    const exchange = beginWrite(collider, "addShape");
+    const isDynamic = exchange.heap.i32[locateSettings(collider) + InBody.type] === BodyType.Dynamic;
+    exchange.core.resetSettings();
+    putShape(exchange, "desc", desc, isDynamic ? "a dynamic collider" : collider.character && "a character");
+    return addShape(collider, desc.userData).object;
+  }
+
+  getPosition<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
+    const collider = this.#record;
+    return beginRead(collider, "getPosition").vector(locatePose(collider) + InPose.position, out);
+  }
+
+  getRotation<Out extends Quat = Quat>(out?: Out): Filled<Out> {
+    const collider = this.#record;
+    return beginRead(collider, "getRotation").rotation(locatePose(collider) + InPose.rotation, out);
   }
 
   setPosition(position: Vec3): void {
-    this.putTarget("setPosition", position, undefined).core.teleport(this.scene.index, this.index);
+    const collider = this.#record;
+    putTarget(collider, "setPosition", position, undefined).core.teleport(collider.scene.index, collider.index);
   }
 
   setRotation(rotation: Quat): void {
-    this.change("setRotation").putRotation(At.pose + InTransform.rotation, "rotation", rotation);
-    this.turn();
+    beginWrite(this.#record, "setRotation").putRotation(At.pose + InTransform.rotation, "rotation", rotation);
+    turnInPlace(this.#record);
   }
 
   setTransform(position: Vec3, rotation?: Quat): void {
-    this.putTarget("setTransform", position, rotation).core.teleport(this.scene.index, this.index);
+    const collider = this.#record;
+    putTarget(collider, "setTransform", position, rotation).core.teleport(collider.scene.index, collider.index);
   }
 
   moveTo(position: Vec3, rotation?: Quat): void {
-    if (!this.putTarget("moveTo", position, rotation).core.moveTo(this.scene.index, this.index)) {
-      const type = TYPE.read(this.io, this.settings() + InBody.type);
-      refuse("the collider's type", '"kinematic"', type);
-    }
+    const collider = this.#record;
+    const exchange = putTarget(collider, "moveTo", position, rotation);
+    if (exchange.core.moveTo(collider.scene.index, collider.index)) return;
+    const type = TYPE_FIELD.rule.read(exchange, locateSettings(collider) + InBody.type);
+    refuse("the collider's type", '"kinematic"', type);
   }
 
-  getLinearVelocity(out?: Vec3): Vec3 {
-    return this.look("getLinearVelocity").vector(this.motion() + InMotion.linearVelocity, out);
+  getLinearVelocity<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
+    const collider = this.#record;
+    return beginRead(collider, "getLinearVelocity").vector(locateMotion(collider) + InMotion.linearVelocity, out);
   }
 
   setLinearVelocity(velocity: Vec3): void {
-    const io = this.change("setLinearVelocity");
-    io.putQuantity(At.vector, "velocity", velocity);
-    io.core.setVelocity(this.scene.index, this.index, 0);
+    const collider = this.#record;
+    const exchange = beginWrite(collider, "setLinearVelocity");
+    exchange.putQuantity(At.vector, "velocity", velocity);
+    exchange.core.setVelocity(collider.scene.index, collider.index, 0);
   }
 
-  getAngularVelocity(out?: Vec3): Vec3 {
-    return this.look("getAngularVelocity").vector(this.motion() + InMotion.angularVelocity, out);
+  getAngularVelocity<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
+    const collider = this.#record;
+    return beginRead(collider, "getAngularVelocity").vector(locateMotion(collider) + InMotion.angularVelocity, out);
   }
 
   setAngularVelocity(velocity: Vec3): void {
-    const io = this.change("setAngularVelocity");
-    io.putQuantity(At.vector, "velocity", velocity);
-    io.core.setVelocity(this.scene.index, this.index, 1);
+    const collider = this.#record;
+    const exchange = beginWrite(collider, "setAngularVelocity");
+    exchange.putQuantity(At.vector, "velocity", velocity);
+    exchange.core.setVelocity(collider.scene.index, collider.index, 1);
   }
 
-  getPointVelocity(worldPoint: Vec3, out?: Vec3): Vec3 {
-    const io = this.look("getPointVelocity");
-    io.putPoint(At.point, "worldPoint", worldPoint);
-    io.core.getPointVelocity(this.scene.index, this.index);
-    return io.vector(io.base + At.vector, out);
+  getPointVelocity<Out extends Vec3 = Vec3>(worldPoint: Vec3, out?: Out): Filled<Out> {
+    const collider = this.#record;
+    const exchange = beginRead(collider, "getPointVelocity");
+    exchange.putPoint(At.point, "worldPoint", worldPoint);
+    exchange.core.getPointVelocity(collider.scene.index, collider.index);
+    return exchange.vector(exchange.base + At.vector, out);
   }
 
   applyForce(force: Vec3, worldPoint?: Vec3): void {
-    this.push("applyForce", worldPoint ? Push.ForceAtPoint : Push.Force, "force", force, worldPoint);
+    push(this.#record, "applyForce", worldPoint ? Push.ForceAtPoint : Push.Force, "force", force, worldPoint);
   }
 
   applyImpulse(impulse: Vec3, worldPoint?: Vec3): void {
-    this.push(
-      "applyImpulse",
-      worldPoint ? Push.ImpulseAtPoint : Push.Impulse,
-      "impulse",
-      impulse,
-      worldPoint,
-    );
+    const kind = worldPoint ? Push.ImpulseAtPoint : Push.Impulse;
+    push(this.#record, "applyImpulse", kind, "impulse", impulse, worldPoint);
   }
 
   applyTorque(torque: Vec3): void {
-    this.push("applyTorque", Push.Torque, "torque", torque, undefined);
+    push(this.#record, "applyTorque", Push.Torque, "torque", torque, undefined);
   }
 
   applyAngularImpulse(impulse: Vec3): void {
-    this.push("applyAngularImpulse", Push.AngularImpulse, "impulse", impulse, undefined);
+    push(this.#record, "applyAngularImpulse", Push.AngularImpulse, "impulse", impulse, undefined);
   }
 
   resetMass(): void {
-    this.edit("resetMass").putFloat(At.body + InBody.mass, 0);
-    this.commit();
+    beginEdit(this.#record, "resetMass").putFloat(At.body + InBody.mass, 0);
+    commit(this.#record);
   }
 
-  getInertia(out?: Vec3): Vec3 {
-    return this.look("getInertia").vector(this.massProperties() + InMass.inertia, out);
+  getInertia<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
+    return beginRead(this.#record, "getInertia").vector(locateMass(this.#record) + InMass.inertia, out);
   }
 
   setInertia(inertia: Vec3 | null): void {
-    putInertia(this.edit("setInertia"), inertia);
-    this.commit();
+    putInertia(beginEdit(this.#record, "setInertia"), inertia);
+    commit(this.#record);
   }
 
-  getCenterOfMass(out?: Vec3): Vec3 {
-    return this.look("getCenterOfMass").vector(this.massProperties() + InMass.center, out);
+  getCenterOfMass<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
+    return beginRead(this.#record, "getCenterOfMass").vector(locateMass(this.#record) + InMass.center, out);
   }
 
   setCenterOfMass(center: Vec3 | null): void {
-    putCenterOfMass(this.edit("setCenterOfMass"), "center", center);
-    this.commit();
+    putCenterOfMass(beginEdit(this.#record, "setCenterOfMass"), "center", center);
+    commit(this.#record);
   }
 
   getLockRotation(out?: Axes): Axes {
-    return toAxes(this.locks("getLockRotation") >> ROTATION_LOCKS, out);
+    return toAxes(getLocks(this.#record, "getLockRotation") >> ROTATION_LOCKS, out);
   }
 
   setLockRotation(lock: boolean | Axes): void {
-    putLocks(this.edit("setLockRotation"), ROTATION_LOCKS, "lock", lock);
-    this.commit();
+    putLocks(beginEdit(this.#record, "setLockRotation"), ROTATION_LOCKS, "lock", lock);
+    commit(this.#record);
   }
 
   getLockPosition(out?: Axes): Axes {
-    return toAxes(this.locks("getLockPosition") >> POSITION_LOCKS, out);
+    return toAxes(getLocks(this.#record, "getLockPosition") >> POSITION_LOCKS, out);
   }
 
   setLockPosition(lock: boolean | Axes): void {
-    putLocks(this.edit("setLockPosition"), POSITION_LOCKS, "lock", lock);
-    this.commit();
+    putLocks(beginEdit(this.#record, "setLockPosition"), POSITION_LOCKS, "lock", lock);
+    commit(this.#record);
   }
 
   sleep(): void {
-    this.change("sleep").core.setSleeping(this.scene.index, this.index, 1);
+    const collider = this.#record;
+    beginWrite(collider, "sleep").core.setSleeping(collider.scene.index, collider.index, 1);
   }
 
   wake(): void {
-    this.change("wake").core.setSleeping(this.scene.index, this.index, 0);
+    const collider = this.#record;
+    beginWrite(collider, "wake").core.setSleeping(collider.scene.index, collider.index, 0);
   }
 
-  get noun(): string {
-    return "collider";
+  destroy(): void {
+    destroy(this.#record);
   }
+}
 
-  settings(): number {
-    return this.scene.locate(Part.BodySettings, this.index);
-  }
+function listShapes(collider: ColliderRecord): readonly api.Shape[] {
+  const shapes = listChain(collider.firstShape).sort(byCreation);
+  return Object.freeze(shapes.map(({ object }) => object));
+}
 
-  edit(call: string): Exchange {
-    return this.copySettings(this.change(call), At.body, InBody.words);
-  }
+function locateMotion(collider: ColliderRecord): number {
+  return locateItems(collider.scene, Part.Motions) + collider.index * InMotion.words;
+}
 
-  commit(): void {
-    checkMemory(this.io.core.configureBody(this.scene.index, this.index));
-  }
+function locateMass(collider: ColliderRecord): number {
+  return locate(collider.scene, Part.Mass, collider.index);
+}
 
-  remove(): void {
-    const { scene } = this;
-    if (this.joints) for (const joint of this.joints) joint.remove();
-    this.character?.release();
-    this.io.core.removeBody(scene.index, this.index);
-    for (const shape of this.parts) scene.forgetShape(shape);
-    scene.colliders[this.index] = undefined;
-    scene.colliderCount--;
-    this.index = -1;
-  }
+function getLocks(collider: ColliderRecord, call: string): number {
+  return beginRead(collider, call).heap.i32[locateSettings(collider) + InBody.locks];
+}
 
-  /** Adds the shape that the exchange describes. */
-  attach(userData: unknown): ShapeHandle {
-    const { io, scene } = this;
-    const kind = io.heap.i32[io.base + At.shape + InShape.geometry + InGeometry.kind];
-    const index = checkMemory(io.core.addShape(scene.index, this.index));
-    const shape = new (kind === ShapeKind.Voxels ? VoxelHandle : ShapeHandle)(this, index, kind, userData);
-    scene.shapes[index] = shape;
-    scene.shapesById.set(shape.id, shape);
-    // Most colliders have one shape, and `push` would make room for seventeen.
-    if (this.ownParts().length === 0) this.parts = [shape];
-    else this.parts.push(shape);
-    return shape;
+/** Opens a call that moves a collider, and writes where to. With no `rotation`, it keeps its own. */
+function putTarget(collider: ColliderRecord, call: string, position: Vec3, rotation: Quat | undefined): Exchange {
+  const exchange = beginWrite(collider, call);
+  exchange.putPoint(At.pose + InTransform.position, "position", position);
+  if (rotation !== undefined) exchange.putRotation(At.pose + InTransform.rotation, "rotation", rotation);
+  else {
+    const { i32 } = exchange.heap;
+    const from = locatePose(collider) + InPose.rotation;
+    const to = exchange.base + At.pose + InTransform.rotation;
+    for (let word = 0; word < 4; word++) i32[to + word] = i32[from + word];
   }
+  return exchange;
+}
 
-  drop(shape: ShapeHandle): void {
-    this.ownParts().splice(this.parts.indexOf(shape), 1);
-  }
-
-  /** Where its pose is in the heap, until the next collider is added. */
-  pose(): number {
-    return this.scene.items(Part.Poses) + this.index * InPose.words;
-  }
-
-  /** Teleports to the rotation in the exchange. */
-  turn(): void {
-    const { io } = this;
-    const from = this.pose() + InPose.position;
-    io.heap.i32.copyWithin(io.base + At.pose + InTransform.position, from, from + 3);
-    io.core.teleport(this.scene.index, this.index);
-  }
-
-  private ownParts(): ShapeHandle[] {
-    if (this.lent) this.parts = [...this.parts];
-    this.lent = false;
-    return this.parts;
-  }
-
-  private motion(): number {
-    return this.scene.items(Part.Motions) + this.index * InMotion.words;
-  }
-
-  private massProperties(): number {
-    return this.scene.locate(Part.Mass, this.index);
-  }
-
-  private locks(call: string): number {
-    return this.look(call).heap.i32[this.settings() + InBody.locks];
-  }
-
-  private putTarget(call: string, position: Vec3, rotation: Quat | undefined): Exchange {
-    const io = this.change(call);
-    io.putPoint(At.pose + InTransform.position, "position", position);
-    if (rotation !== undefined) io.putRotation(At.pose + InTransform.rotation, "rotation", rotation);
-    else {
-      const { i32 } = io.heap;
-      const from = this.pose() + InPose.rotation;
-      const to = io.base + At.pose + InTransform.rotation;
-      for (let word = 0; word < 4; word++) i32[to + word] = i32[from + word];
-    }
-    return io;
-  }
-
-  private push(call: string, kind: Push, name: string, amount: Vec3, worldPoint: Vec3 | undefined): void {
-    const io = this.change(call);
-    io.putQuantity(At.vector, name, amount);
-    if (worldPoint !== undefined) io.putPoint(At.point, "worldPoint", worldPoint);
-    io.core.push(this.scene.index, this.index, kind);
-  }
+function push(
+  collider: ColliderRecord,
+  call: string,
+  kind: Push,
+  name: string,
+  amount: Vec3,
+  worldPoint: Vec3 | undefined,
+): void {
+  const exchange = beginWrite(collider, call);
+  exchange.putQuantity(At.vector, name, amount);
+  if (worldPoint !== undefined) exchange.putPoint(At.point, "worldPoint", worldPoint);
+  exchange.core.push(collider.scene.index, collider.index, kind);
 }
 
 function toAxes(bits: number, out: Axes | undefined): Axes {

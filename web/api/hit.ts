@@ -1,20 +1,19 @@
-import { InHit } from "./layout.js";
-import type { SceneHandle } from "./scene.js";
-import type { Vec3 } from "./types/math.js";
-import type { Hit } from "./types/query.js";
-import type { Shape } from "./types/shape.js";
+import { InHit } from "../bridge/layout.js";
+import { type SceneRecord, shapeAt } from "../bridge/records.js";
+import type { Vec3 } from "../types/math.js";
+import type { Hit } from "../types/query.js";
 
 /** The `voxel` of each reused hit that is null for now, so that casts by turns at grids and other shapes make no garbage. */
 const spareCells = new WeakMap<Hit, Vec3>();
 
 /** The hit at `at` in the heap, whose shape lives. */
-export function readHit(scene: SceneHandle, at: number, out: Hit | undefined): Hit {
-  const { io } = scene;
-  const { i32, f32 } = io.heap;
-  const shape = scene.shapes[i32[at + InHit.shape]] as Shape;
+export function readHit(scene: SceneRecord, at: number, out: Hit | undefined): Hit {
+  const { exchange } = scene;
+  const { i32, f32 } = exchange.heap;
+  const shape = shapeAt(scene, i32[at + InHit.shape]);
   const block = i32[at + InHit.block];
-  const point = io.vector(at + InHit.point, out?.point);
-  const normal = io.vector(at + InHit.normal, out?.normal);
+  const point = exchange.vector(at + InHit.point, out?.point);
+  const normal = exchange.vector(at + InHit.normal, out?.normal);
   let voxel: Vec3 | null = null;
   if (block !== 0) {
     voxel = (out && (out.voxel ?? spareCells.get(out))) ?? { x: 0, y: 0, z: 0 };

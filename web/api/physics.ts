@@ -1,81 +1,101 @@
+import { begin, checkFunction, checkInteger, checkNumber, checkOptions, failure } from "../bridge/checks.js";
+import { Exchange } from "../bridge/exchange.js";
+import { checkKeys, knownKeys } from "../bridge/keys.js";
+import type { Core } from "../bridge/layout.js";
+import { beginWrite, destroy, type SceneRecord } from "../bridge/records.js";
 import { loadRuntime, type Runtime } from "../runtime/index.js";
-import { begin, checkFunction, checkInteger, checkNumber, checkOptions, failure } from "./checks.js";
-import { Exchange } from "./exchange.js";
-import type { Core } from "./layout.js";
-import { SceneHandle } from "./scene.js";
-import type { Physics, PhysicsOptions } from "./types/physics.js";
-import type { Scene, SceneOptions } from "./types/scene.js";
+import type * as api from "../types/physics.js";
+import type { Scene as PublicScene, SceneOptions } from "../types/scene.js";
+import { Scene } from "./scene.js";
+import { createScene } from "./scene-records.js";
+
+const KEYS = knownKeys("the engine", ["threads", "wasmUrl", "maxMemoryBytes"], {
+  gravity: "gravity in createScene",
+  locateFile: "wasmUrl",
+  workers: "threads",
+});
+
+interface PhysicsRecord {
+  /** Undefined once destroyed. */
+  runtime: Runtime<Core> | undefined;
+  readonly exchange: Exchange;
+  readonly scenes: Set<SceneRecord>;
+}
 
 function checkThreads(name: string, count: unknown): number {
   return checkInteger(name, count, 1, 2 ** 31 - 1);
+}
+
+/** Opens a public call. */
+function beginCall({ runtime }: PhysicsRecord, call: string): Runtime<Core> {
+  begin(call);
+  if (!runtime) throw failure("this physics is destroyed");
+  return runtime;
 }
 
 /**
  * Loads an instance of the engine. Rejects with a `TypeError` or `RangeError` for a bad option, and with
  * an `Error` that names the address if the wasm cannot be loaded.
  */
-export async function createPhysics(options?: PhysicsOptions): Promise<Physics> {
+export async function createPhysics(options?: api.PhysicsOptions): Promise<api.Physics> {
   begin("createPhysics");
-  const { threads = "auto", wasmUrl, maxMemoryBytes } = checkOptions(options);
+  checkKeys(KEYS, checkOptions(options));
+  const { threads = "auto", wasmUrl, maxMemoryBytes } = options ?? {};
   if (threads !== "auto") checkThreads("threads", threads);
   if (wasmUrl !== undefined) checkFunction("wasmUrl", wasmUrl);
   if (maxMemoryBytes !== undefined) checkNumber("maxMemoryBytes", maxMemoryBytes, 0, Infinity);
-  return new PhysicsHandle(await loadRuntime<Core>({ threads, wasmUrl, maxMemoryBytes }));
+  const runtime = await loadRuntime<Core>({ threads, wasmUrl, maxMemoryBytes });
+  return new Physics({ runtime, exchange: new Exchange(runtime.core, runtime.heap), scenes: new Set() });
 }
 
-class PhysicsHandle implements Physics {
-  /** Undefined once destroyed. */
-  declare private runtime: Runtime<Core> | undefined;
-  private readonly io: Exchange;
-  private readonly scenes = new Set<SceneHandle>();
+class Physics implements api.Physics {
+  readonly #record: PhysicsRecord;
 
-  constructor(runtime: Runtime<Core>) {
-    // Not enumerable, so that logging it does not walk the heap.
-    Object.defineProperty(this, "runtime", { value: runtime, writable: true });
-    this.io = new Exchange(runtime.core, runtime.heap);
+  constructor(record: PhysicsRecord) {
+    this.#record = record;
+  }
+
+  get [Symbol.toStringTag](): string {
+    return "Physics";
   }
 
   get threadCount(): number {
-    return this.look("threadCount").threadCount;
+    return beginCall(this.#record, "threadCount").threadCount;
   }
 
   get maxThreadCount(): number {
-    return this.look("maxThreadCount").maxThreadCount;
+    return beginCall(this.#record, "maxThreadCount").maxThreadCount;
   }
 
   get threadsUnavailableReason(): string | null {
-    return this.look("threadsUnavailableReason").threadLimitReason;
+    return beginCall(this.#record, "threadsUnavailableReason").threadLimitReason;
   }
 
   get allocatedBytes(): number {
-    return this.look("allocatedBytes").core.liveBytes();
+    return beginCall(this.#record, "allocatedBytes").core.liveBytes();
   }
 
   get destroyed(): boolean {
-    return !this.runtime;
+    return !this.#record.runtime;
   }
 
   async setThreadCount(count: number): Promise<void> {
-    await this.look("setThreadCount").setThreadCount(checkThreads("count", count));
+    await beginCall(this.#record, "setThreadCount").setThreadCount(checkThreads("count", count));
   }
 
-  createScene(options?: SceneOptions): Scene {
-    this.look("createScene");
-    return new SceneHandle(this.io, this.scenes, options);
+  createScene(options?: SceneOptions): PublicScene {
+    const physics = this.#record;
+    beginCall(physics, "createScene");
+    return new Scene(createScene(physics.exchange, physics.scenes, options));
   }
 
   destroy(): void {
+    const physics = this.#record;
     // All are asked first, as one whose filter is running refuses.
-    for (const scene of this.scenes) scene.change("destroy");
-    for (const scene of this.scenes) scene.remove();
-    this.runtime?.destroy();
-    this.runtime = undefined;
-    this.io.release();
-  }
-
-  private look(call: string): Runtime<Core> {
-    begin(call);
-    if (!this.runtime) throw failure("this physics is destroyed");
-    return this.runtime;
+    for (const scene of physics.scenes) beginWrite(scene, "destroy");
+    for (const scene of physics.scenes) destroy(scene);
+    physics.runtime?.destroy();
+    physics.runtime = undefined;
+    physics.exchange.release();
   }
 }

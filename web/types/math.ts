@@ -37,3 +37,9 @@ export interface Axes {
   /** Whether the z axis is chosen. */
   z?: boolean | undefined;
 }
+
+/**
+ * What a getter returns: the type of its `out`, or the plain type if it is given none. It is `Out` itself, written
+ * so that TypeScript infers it from the argument alone, and never from where the result goes.
+ */
+export type Filled<Out> = [Out][Out extends unknown ? 0 : never];

@@ -1,6 +1,5 @@
-import type { Collider } from "./collider.js";
+import type { Collider, Shape } from "./collider.js";
 import type { Vec3 } from "./math.js";
-import type { Shape } from "./shape.js";
 
 /** Which shapes a query sees. */
 export interface QueryOptions {

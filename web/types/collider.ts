@@ -1,57 +1,8 @@
-import type { Axes, Quat, Vec3 } from "./math.js";
-import type { Shape, ShapeDesc, VoxelShapeDesc } from "./shape.js";
-import type { VoxelShape } from "./voxels.js";
-
-/** A static collider never moves, a kinematic one goes where it is told, and a dynamic one obeys forces. */
-export type ColliderType = "static" | "kinematic" | "dynamic";
-
-/** A new collider. Each setting can be changed later. */
-export interface ColliderDesc {
-  /** How it moves. */
-  type: ColliderType;
-  /** In world space. Default: the origin. */
-  position?: Vec3 | undefined;
-  /** Default: no rotation. */
-  rotation?: Quat | undefined;
-  /** Of the centre of mass, in m/s. Speed is capped at 400 m/s. Default 0. */
-  linearVelocity?: Vec3 | undefined;
-  /** In rad/s, about the world's axes. Default 0. */
-  angularVelocity?: Vec3 | undefined;
-  /** Its shapes. Default: none. */
-  shapes?: readonly ShapeDesc[] | undefined;
-  /** In kg; automatic inertia scales with it. Default: from the shapes' densities. */
-  mass?: number | undefined;
-  /** The moments about the collider's own axes, in kg m²; 0 locks that axis. Default: from the shapes. */
-  inertia?: Vec3 | undefined;
-  /** In the collider's frame. Default: from the shapes. */
-  centerOfMass?: Vec3 | undefined;
-  /** In 1/s: speed decays as exp(-damping * t). Default 0. */
-  linearDamping?: number | undefined;
-  /** In 1/s: spin decays as exp(-damping * t). Default 0. */
-  angularDamping?: number | undefined;
-  /** Multiplies the scene's gravity. Default 1. */
-  gravityScale?: number | undefined;
-  /** The world axes that it cannot turn about. True on an unrotated box makes an AABB body. Default: none. */
-  lockRotation?: boolean | Axes | undefined;
-  /** The world axes that it cannot move along. Default: none. */
-  lockPosition?: Axes | undefined;
-  /** Also sweep against moving colliders; static ones are never tunnelled anyway. Default false. */
-  continuous?: boolean | undefined;
-  /** Caps its spin, in rad/s. Default Infinity, which leaves the solver's own cap. */
-  maxAngularSpeed?: number | undefined;
-  /** Caps how fast it is pushed out of an overlap, in m/s. Default 3. */
-  maxDepenetrationSpeed?: number | undefined;
-  /** It may sleep once its fastest point stays under this speed, in m/s; 0 never sleeps. Default 0.05. */
-  sleepSpeed?: number | undefined;
-  /** While kinematic, also report contacts with static and kinematic colliders, with zero impulse. Default false. */
-  reportsAllContacts?: boolean | undefined;
-  /** Whether it takes part in steps and queries. Default true. */
-  enabled?: boolean | undefined;
-  /** From 0 to 31. Default 0. */
-  layer?: number | undefined;
-  /** Anything of the game's. */
-  userData?: unknown;
-}
+// Colliders and shapes, which refer to each other. What one kind of shape adds is declared in a file of its own.
+import type { ColliderType } from "./collider-desc.js";
+import type { CombineMode, ConvexGeometry, ShapeDesc, ShapeType, VoxelShapeDesc } from "./geometry.js";
+import type { Axes, Filled, Quat, Vec3 } from "./math.js";
+import type { VoxelGrid } from "./voxels.js";
 
 /** A rigid container of shapes. Setters throw a `TypeError` or `RangeError` on a bad value. */
 export interface Collider {
@@ -96,11 +47,11 @@ export interface Collider {
   addShape(desc: ShapeDesc): Shape;
 
   /** Of its frame, in world space. */
-  getPosition(out?: Vec3): Vec3;
+  getPosition<Out extends Vec3 = Vec3>(out?: Out): Filled<Out>;
   /** Teleports, keeping the rotation. */
   setPosition(position: Vec3): void;
   /** Of its frame, in world space. */
-  getRotation(out?: Quat): Quat;
+  getRotation<Out extends Quat = Quat>(out?: Out): Filled<Out>;
   /** Teleports, keeping the position. */
   setRotation(rotation: Quat): void;
   /** Teleports: it keeps its velocity, wakes, and flings nothing. With no `rotation`, it keeps its own. */
@@ -112,15 +63,15 @@ export interface Collider {
   moveTo(position: Vec3, rotation?: Quat): void;
 
   /** Of the centre of mass, in m/s. */
-  getLinearVelocity(out?: Vec3): Vec3;
+  getLinearVelocity<Out extends Vec3 = Vec3>(out?: Out): Filled<Out>;
   /** Of the centre of mass, in m/s. It wakes the collider; a static one ignores it. */
   setLinearVelocity(velocity: Vec3): void;
   /** In rad/s, about the world's axes. */
-  getAngularVelocity(out?: Vec3): Vec3;
+  getAngularVelocity<Out extends Vec3 = Vec3>(out?: Out): Filled<Out>;
   /** In rad/s, about the world's axes. It wakes the collider; a static one ignores it. */
   setAngularVelocity(velocity: Vec3): void;
   /** The velocity of the collider's material at a point in world space, in m/s. */
-  getPointVelocity(worldPoint: Vec3, out?: Vec3): Vec3;
+  getPointVelocity<Out extends Vec3 = Vec3>(worldPoint: Vec3, out?: Out): Filled<Out>;
 
   /** Adds a force in N for the next step, at the centre of mass unless a point is given. Dynamic colliders only feel it. */
   applyForce(force: Vec3, worldPoint?: Vec3): void;
@@ -134,11 +85,11 @@ export interface Collider {
   /** Lets `mass` follow the shapes' densities again. */
   resetMass(): void;
   /** The moments about its own axes through the centre of mass, in kg m². */
-  getInertia(out?: Vec3): Vec3;
+  getInertia<Out extends Vec3 = Vec3>(out?: Out): Filled<Out>;
   /** Sets the principal moments, in kg m², where 0 locks that axis. Null lets them follow the shapes and the mass. */
   setInertia(inertia: Vec3 | null): void;
   /** In the collider's frame. */
-  getCenterOfMass(out?: Vec3): Vec3;
+  getCenterOfMass<Out extends Vec3 = Vec3>(out?: Out): Filled<Out>;
   /** In the collider's frame. Null lets it follow the shapes. */
   setCenterOfMass(center: Vec3 | null): void;
   /** The world axes that it cannot turn about. */
@@ -157,3 +108,82 @@ export interface Collider {
   /** Destroys it with its shapes and joints. A second call does nothing. */
   destroy(): void;
 }
+
+/**
+ * What every kind of shape has. A change shows in the next query and step, also while in contact.
+ * Setters throw a `TypeError` or `RangeError` on a bad value.
+ */
+export interface ShapeBase {
+  /** A 32-bit number for `Scene.getShape`, unique in its scene. Still readable once destroyed. */
+  readonly id: number;
+  /** Its kind. */
+  readonly type: ShapeType;
+  /** The collider that holds it. Still readable once destroyed. */
+  readonly collider: Collider;
+  /** Whether it, its collider or its scene was destroyed. */
+  readonly destroyed: boolean;
+  /** Whether it only reports overlaps, and neither collides nor weighs. */
+  isTrigger: boolean;
+  /** In kg/m³. */
+  density: number;
+  /** Coulomb's coefficient while sliding. */
+  friction: number;
+  /** Coulomb's coefficient until it slips. It follows `friction` until it is set. */
+  staticFriction: number;
+  /** The share of the approach speed that a bounce gives back; above 1 it gains speed. */
+  restitution: number;
+  /** How a pair's friction is found. */
+  frictionCombine: CombineMode;
+  /** How a pair's restitution is found. */
+  restitutionCombine: CombineMode;
+  /** Of a sphere or capsule, in metres; else 0. @throws TypeError if set on another kind. */
+  radius: number;
+  /** Of a capsule, between the caps' centres, in metres; else 0. @throws TypeError if set on another kind. */
+  height: number;
+  /** Anything of the game's. Still readable once destroyed. */
+  userData: unknown;
+
+  /** A box's full extents, in metres. @throws TypeError on another kind. */
+  getSize<Out extends Vec3 = Vec3>(out?: Out): Filled<Out>;
+  /** Resizes a box to these full extents, in metres. @throws TypeError on another kind. */
+  setSize(size: Vec3): void;
+  /** A copy of a sphere's, box's or capsule's geometry. @throws TypeError on a plane or voxels. */
+  getGeometry(): ConvexGeometry;
+  /** Makes a sphere, box or capsule into any of the three. @throws TypeError on a plane or voxels. */
+  setGeometry(geometry: ConvexGeometry): void;
+  /** In the collider's frame. */
+  getPosition<Out extends Vec3 = Vec3>(out?: Out): Filled<Out>;
+  /** In the collider's frame. */
+  setPosition(position: Vec3): void;
+  /** In the collider's frame. */
+  getRotation<Out extends Quat = Quat>(out?: Out): Filled<Out>;
+  /** In the collider's frame. */
+  setRotation(rotation: Quat): void;
+  /**
+   * The point of the shape that is nearest to `worldPoint`, in world space: that point itself if it is
+   * inside. Null only for a voxel grid with no solid cell.
+   */
+  getClosestPoint<Out extends Vec3 = Vec3>(worldPoint: Vec3, out?: Out): Filled<Out> | null;
+  /** Takes it off its collider for good. A second call does nothing. */
+  destroy(): void;
+}
+
+/**
+ * A sparse grid of blocks. Cell (x, y, z) spans `[x, x + 1) * voxelSize` on each axis of the shape's
+ * frame. Coordinates are whole numbers of either sign, up to 2^20 in size. A cell holds a block type
+ * from 0 to 255, and 0 is empty. An edit shows in the next query and step, and wakes what it affects.
+ * An edit that is too large to do at once throws a `RangeError` that states the limit.
+ */
+export interface VoxelShape extends ShapeBase, VoxelGrid {
+  /** Its kind. */
+  readonly type: "voxels";
+}
+
+/** A shape of a kind that has no members of its own. */
+export type PlainShape = ShapeBase & {
+  /** Its kind. */
+  readonly type: Exclude<ShapeType, "voxels">;
+};
+
+/** A piece of a collider. A test of its `type` narrows it: after `shape.type === "voxels"` it is a `VoxelShape`. */
+export type Shape = PlainShape | VoxelShape;

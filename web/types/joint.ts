@@ -1,5 +1,5 @@
 import type { Collider } from "./collider.js";
-import type { Pose, Vec3 } from "./math.js";
+import type { Filled, Pose, Vec3 } from "./math.js";
 
 /** The kinds of joint. */
 export type JointType = "fixed" | "ball" | "hinge" | "spring";
@@ -130,24 +130,24 @@ export interface Joint {
   userData: unknown;
 
   /** The anchor on `a`, in world space now. */
-  getAnchor(out?: Vec3): Vec3;
+  getAnchor<Out extends Vec3 = Vec3>(out?: Out): Filled<Out>;
   /** Moves the anchor to a point in world space: on both sides, but for a spring on `a` alone. */
   setAnchor(anchor: Vec3): void;
   /** The joint's frame on `a`, in `a`'s frame. */
-  getFrameA(out?: Required<Pose>): Required<Pose>;
+  getFrameA<Out extends Required<Pose> = Required<Pose>>(out?: Out): Filled<Out>;
   /**
    * Places the joint's frame on `a`, in `a`'s frame. A fixed joint holds the two frames together and a
    * ball joint their origins. A hinge turns about their x axes, and its angle is 0 where they coincide.
    */
   setFrameA(frame: Pose): void;
   /** The joint's frame on `b`, in `b`'s frame, or in world space with no `b`. */
-  getFrameB(out?: Required<Pose>): Required<Pose>;
+  getFrameB<Out extends Required<Pose> = Required<Pose>>(out?: Out): Filled<Out>;
   /** Places the joint's frame on `b`, in `b`'s frame, or in world space with no `b`. */
   setFrameB(frame: Pose): void;
   /** The force that it put on `a` in the last step, in N, in world space. */
-  getForce(out?: Vec3): Vec3;
+  getForce<Out extends Vec3 = Vec3>(out?: Out): Filled<Out>;
   /** The torque about the anchor that it put on `a` in the last step, in N m, in world space. */
-  getTorque(out?: Vec3): Vec3;
+  getTorque<Out extends Vec3 = Vec3>(out?: Out): Filled<Out>;
   /** Frees both sides. A second call does nothing. */
   destroy(): void;
 }
@@ -159,7 +159,7 @@ export interface HingeJoint extends Joint {
   /** How fast `angle` grows, in rad/s. */
   readonly speed: number;
   /** The axis on `a`, in world space now. */
-  getAxis(out?: Vec3): Vec3;
+  getAxis<Out extends Vec3 = Vec3>(out?: Out): Filled<Out>;
   /** Turns the axis, on both sides, to a direction in world space. The angle counts from this pose. */
   setAxis(axis: Vec3): void;
   /** A copy of the limits, or null. */
@@ -185,7 +185,7 @@ export interface SpringJoint extends Joint {
   /** Past a bound, in N s/m. */
   damping: number;
   /** The end on `b`, in world space now. */
-  getAnchorB(out?: Vec3): Vec3;
+  getAnchorB<Out extends Vec3 = Vec3>(out?: Out): Filled<Out>;
   /** Moves the end on `b` to a point in world space. */
   setAnchorB(anchor: Vec3): void;
 }

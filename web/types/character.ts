@@ -1,7 +1,7 @@
 import type { Collider } from "./collider.js";
-import type { Vec3 } from "./math.js";
+import type { Filled, Vec3 } from "./math.js";
 import type { Hit } from "./query.js";
-import type { ConvexGeometry } from "./shape.js";
+import type { ConvexGeometry } from "./geometry.js";
 
 /** A new character. Each setting can be changed later. */
 export interface CharacterDesc {
@@ -82,11 +82,11 @@ export interface Character {
    */
   setShape(shape: ConvexGeometry): boolean;
   /** The shape's centre, in world space. */
-  getPosition(out?: Vec3): Vec3;
+  getPosition<Out extends Vec3 = Vec3>(out?: Out): Filled<Out>;
   /** Teleports the shape's centre. */
   setPosition(position: Vec3): void;
   /** Of unit length. */
-  getUp(out?: Vec3): Vec3;
+  getUp<Out extends Vec3 = Vec3>(out?: Out): Filled<Out>;
   /** Turns it about its centre so that local y points along `up`. */
   setUp(up: Vec3): void;
   /** Destroys it with its collider. A second call does nothing. */

@@ -1,5 +1,4 @@
 import type { Vec3 } from "./math.js";
-import type { Shape } from "./shape.js";
 
 /** A solid part of a cell. */
 export interface BlockBox {
@@ -33,13 +32,8 @@ export interface SetRegionOptions {
   skipEmpty?: boolean | undefined;
 }
 
-/**
- * A sparse grid of blocks. Cell (x, y, z) spans `[x, x + 1) * voxelSize` on each axis of the shape's
- * frame. Coordinates are whole numbers of either sign, up to 2^20 in size. A cell holds a block type
- * from 0 to 255, and 0 is empty. An edit shows in the next query and step, and wakes what it affects.
- * An edit that is too large to do at once throws a `RangeError` that states the limit.
- */
-export interface VoxelShape extends Shape {
+/** The members that a `VoxelShape` has beyond those of every shape. */
+export interface VoxelGrid {
   /** The edge of a cell, in metres. */
   voxelSize: number;
   /** A cell's block type. */

@@ -2,27 +2,39 @@
 import { Limit } from "./layout.js";
 
 let call = "";
-let list = "";
+let parent = "";
 let item = -1;
 
 /** Names the public call that is under way, for the errors below. */
 export function begin(name: string): void {
   call = name;
-  item = -1;
+  parent = "";
 }
 
-/** Until the next `begin`, names are those of an item's members, and "" is the item itself. */
-export function beginItem(listName: string, index: number): void {
-  list = listName;
+/**
+ * Until `leaveArgument` or the next call, names are those of the members of the argument `name`, or of its item at
+ * `index`, and "" is that argument or item itself. No string is built unless a check fails.
+ */
+export function enterArgument(name: string, index = -1): void {
+  parent = name;
   item = index;
 }
 
-function place(name: string): string {
-  return item < 0 ? name : `${list}[${item}]${name && "."}${name}`;
+export function leaveArgument(): void {
+  parent = "";
+}
+
+/** The full name of a member of the argument that was entered. */
+export function place(name: string): string {
+  return parent ? `${parent}${item < 0 ? "" : `[${item}]`}${name && "."}${name}` : name;
 }
 
 export function failure(message: string, kind: ErrorConstructor = Error): Error {
   return new kind(`${call}: ${message}`);
+}
+
+export function warn(message: string): void {
+  console.warn(`scree-physics: ${call}: ${message}`);
 }
 
 function show(value: unknown, nested = false): string {
@@ -66,10 +78,10 @@ export function checkObject<T>(name: string, value: T): T & object {
 /** An object that may be a vector. In some maths libraries that is an array which also has x, y and z. */
 export function checkVectorLike<T>(name: string, value: T, wanted = "an object"): T & object {
   if (isObject(value) && (!isArray(value) || Reflect.get(value, "x") !== undefined)) return value;
-  return refuse(name, wanted, value);
+  return refuse(name, isObject(value) ? `${wanted} (with named members, not an array)` : wanted, value);
 }
 
-const NO_OPTIONS = {};
+export const NO_OPTIONS = {};
 
 export function checkOptions<T extends object>(options: T | undefined, name = "options"): Partial<T> {
   return options === undefined ? NO_OPTIONS : checkObject(name, options);
@@ -78,6 +90,11 @@ export function checkOptions<T extends object>(options: T | undefined, name = "o
 /** Null is accepted, so that the result of the last cast can be passed to the next. */
 export function checkOut<T>(out: T | undefined, name = "out"): T | undefined {
   return out === undefined || out === null ? undefined : checkVectorLike(name, out);
+}
+
+/** Trims a list that was given as `out`. Setting its length would also give up its room. */
+export function trimList(list: unknown[], length: number): void {
+  while (list.length > length) list.pop();
 }
 
 export function checkFunction<T>(name: string, value: T): T {
@@ -96,17 +113,31 @@ export function checkChoice(name: string, value: unknown, choices: readonly unkn
     : index;
 }
 
-function refuseNumber(name: string, value: unknown, kind: string, min: number, max: number): never {
-  const bound = (limit: number): string | number =>
-    limit !== 0 && limit % 1e6 === 0 ? limit.toExponential() : limit;
-  refuse(name, `a ${kind} from ${bound(min)} to ${bound(max)}`, value, typeof value === "number");
+function showBound(bound: number): string | number {
+  if (bound % 1 !== 0) return +bound.toPrecision(7);
+  return bound !== 0 && bound % 1e6 === 0 ? bound.toExponential() : bound;
 }
 
+function refuseNumber(name: string, value: unknown, kind: string, min: number, max: number, slip?: string): never {
+  const range = max === FINITE ? `a finite ${kind}` : `a ${kind} from ${showBound(min)} to ${showBound(max)}`;
+  refuse(name, slip ? `${range} (${slip})` : range, value, typeof value === "number");
+}
+
+/** The `max` of a number that has only to be finite. */
+export const FINITE = Number.MAX_VALUE;
+
+/** Names the usual mistake that gives this bad value, if there is one. */
+export type Slip = (value: unknown) => string | undefined;
+
+/** For an angle that is at most a turn. */
+export const DEGREES: Slip = (value) =>
+  typeof value === "number" && Math.abs(value) > 2 && Math.abs(value) <= 360 ? "radians, not degrees" : undefined;
+
 /** Infinity passes only as `max`. */
-export function checkNumber(name: string, value: unknown, min: number, max: number): number {
+export function checkNumber(name: string, value: unknown, min: number, max: number, slip?: Slip): number {
   return typeof value === "number" && value >= min && value <= max
     ? value
-    : refuseNumber(name, value, "number", min, max);
+    : refuseNumber(name, value, "number", min, max, slip?.(value));
 }
 
 export function checkInteger(name: string, value: unknown, min: number, max: number): number {
@@ -128,6 +159,9 @@ export function checkBlock(name: string, value: unknown): number {
   return checkInteger(name, value, 0, 255);
 }
 
+/** For the w of a rotation. */
+const EULER_ANGLES: Slip = (w) => (w === undefined ? "a rotation is a quaternion, not Euler angles" : undefined);
+
 /**
  * Throws for the first bad component of a vector or quaternion that a hot path has found fault with.
  * Those test in line, because a number that is passed to a function may have to be boxed.
@@ -142,7 +176,9 @@ export function refuseComponents(
 ): never {
   checkVectorLike(name, value, `{${[...keys].join(", ")}}`);
   const components = [...keys].map((key) => (value as Record<string, unknown>)[key]);
-  for (const [index, component] of components.entries()) check(`${name}.${keys[index]}`, component, min, max);
+  for (const [index, component] of components.entries()) {
+    check(`${name}.${keys[index]}`, component, min, max, index === 3 ? EULER_ANGLES : undefined);
+  }
   throw failure(`${place(name)} must not be zero, got (${components.join(", ")})`, RangeError);
 }
 

@@ -6,11 +6,14 @@ import {
   checkList,
   checkMemory,
   checkOut,
+  enterArgument,
+  FINITE,
   isObject,
+  leaveArgument,
   refuseComponents,
 } from "./checks.js";
 import { At, type Core, InBlockSet, InTransform, Limit } from "./layout.js";
-import type { Quat, Vec3 } from "./types/math.js";
+import type { Filled, Pose, Quat, Vec3 } from "../types/math.js";
 
 /**
  * Adding this and taking it off again turns -0, and all that is under 1e-20, into 0. The core would be
@@ -20,6 +23,7 @@ export const SNAP = 2 ** -14;
 
 /** One wasm instance, as the objects of the API see it. */
 export class Exchange {
+  // Declared, so that they never start as undefined, which would cost every read a test.
   declare readonly core: Core;
   declare readonly heap: Heap;
   /** Where `At` counts from. */
@@ -34,22 +38,15 @@ export class Exchange {
   declare private viewed: Float32Array;
 
   constructor(core: Core, heap: Heap) {
-    // Not enumerable, so that logging or comparing a collider does not walk the whole heap.
-    Object.defineProperties(this, {
-      core: { value: core, configurable: true },
-      heap: { value: heap, configurable: true },
-      viewed: { value: heap.f32, writable: true },
-    });
+    this.core = core;
+    this.heap = heap;
+    this.viewed = heap.f32;
     this.base = core.locateExchange() >> 2;
   }
 
   /** Lets the heap be collected, though the game may hold on to destroyed objects. */
   release(): void {
-    Object.defineProperties(this, {
-      core: { value: undefined },
-      heap: { value: undefined },
-      viewed: { value: undefined },
-    });
+    Object.assign(this, { core: undefined, heap: undefined, viewed: undefined });
     this.views.clear();
   }
 
@@ -74,9 +71,13 @@ export class Exchange {
     for (let index = 0; index < count; index++) i32[to + index] = stack[start + index];
   }
 
-  /** Room for bulk data, until `core.closeStage()`. The heap may grow. */
-  openStage(bytes: number): number {
+  /** Room for bulk data, until `closeTransfer`. The heap may grow. */
+  openTransfer(bytes: number): number {
     return checkMemory(bytes < 2 ** 31 ? this.core.openStage(bytes) : -1) >> 2;
+  }
+
+  closeTransfer(): void {
+    this.core.closeStage();
   }
 
   /** A part of the heap, to copy from in one go. It is kept, since a new one for each copy would be garbage. */
@@ -166,7 +167,7 @@ export class Exchange {
         }
       }
     }
-    refuseComponents(name, direction, "xyz", -Number.MAX_VALUE, Number.MAX_VALUE);
+    refuseComponents(name, direction, "xyz", -FINITE, FINITE);
   }
 
   /** At unit length, from any finite length but zero. */
@@ -196,7 +197,7 @@ export class Exchange {
         }
       }
     }
-    refuseComponents(name, rotation, "xyzw", -Number.MAX_VALUE, Number.MAX_VALUE);
+    refuseComponents(name, rotation, "xyzw", -FINITE, FINITE);
   }
 
   /** Leaves what is there for each part that is undefined. */
@@ -236,29 +237,31 @@ export class Exchange {
     const to = this.base + at;
     for (let word = 0; word < InBlockSet.words; word++) i32[to + word] = 0;
     for (let index = 0, count = checkList(name, blocks).length; index < count; index++) {
-      const block = checkBlock(name, blocks[index]);
+      enterArgument(name, index);
+      const block = checkBlock("", blocks[index]);
       i32[to + (block >> 5)] |= 1 << block;
     }
+    leaveArgument();
   }
 
   // The reads below are from anywhere in the heap.
 
   // Each branch loads for itself: a number that both used would be boxed for the literal's sake in either.
 
-  vector(at: number, out?: Vec3): Vec3 {
+  vector<Out extends Vec3 = Vec3>(at: number, out?: Out): Filled<Out> {
     const { f32 } = this.heap;
     const vector = checkOut(out);
-    if (!vector) return { x: f32[at], y: f32[at + 1], z: f32[at + 2] };
+    if (!vector) return { x: f32[at], y: f32[at + 1], z: f32[at + 2] } as Out;
     vector.x = f32[at];
     vector.y = f32[at + 1];
     vector.z = f32[at + 2];
     return vector;
   }
 
-  rotation(at: number, out?: Quat): Quat {
+  rotation<Out extends Quat = Quat>(at: number, out?: Out): Filled<Out> {
     const { f32 } = this.heap;
     const rotation = checkOut(out);
-    if (!rotation) return { x: f32[at], y: f32[at + 1], z: f32[at + 2], w: f32[at + 3] };
+    if (!rotation) return { x: f32[at], y: f32[at + 1], z: f32[at + 2], w: f32[at + 3] } as Out;
     rotation.x = f32[at];
     rotation.y = f32[at + 1];
     rotation.z = f32[at + 2];
@@ -266,9 +269,19 @@ export class Exchange {
     return rotation;
   }
 
+  /** The transform at `at`. */
+  pose<Out extends Required<Pose> = Required<Pose>>(at: number, out?: Out): Filled<Out> {
+    const position = this.vector(at + InTransform.position, checkOut(out)?.position);
+    const rotation = this.rotation(at + InTransform.rotation, out?.rotation);
+    if (!out) return { position, rotation } as Out;
+    out.position = position;
+    out.rotation = rotation;
+    return out;
+  }
+
   /** A vector that was set by hand, times `factor`, as it was written. */
-  setting(at: number, out?: Vec3, factor = 1): Vec3 {
-    const vector = checkOut(out) ?? { x: 0, y: 0, z: 0 };
+  setting<Out extends Vec3 = Vec3>(at: number, out?: Out, factor = 1): Filled<Out> {
+    const vector = checkOut(out) ?? ({ x: 0, y: 0, z: 0 } as Out);
     const { f32 } = this.heap;
     vector.x = asWritten(f32[at] * factor);
     vector.y = asWritten(f32[at + 1] * factor);

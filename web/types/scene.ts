@@ -1,5 +1,6 @@
 import type { Character, CharacterDesc } from "./character.js";
-import type { Collider, ColliderDesc } from "./collider.js";
+import type { Collider, Shape } from "./collider.js";
+import type { ColliderDesc } from "./collider-desc.js";
 import type {
   ContactEventType,
   ContactListener,
@@ -8,9 +9,9 @@ import type {
   TriggerListener,
 } from "./events.js";
 import type { HingeJoint, HingeJointDesc, Joint, JointDesc, SpringJoint, SpringJointDesc } from "./joint.js";
-import type { Pose, Vec3 } from "./math.js";
+import type { Filled, Pose, Vec3 } from "./math.js";
 import type { CastOptions, Hit, QueryOptions, RayBatchResults } from "./query.js";
-import type { ConvexGeometry, Shape } from "./shape.js";
+import type { ConvexGeometry } from "./geometry.js";
 
 /** The settings of a new scene. Each can be changed later. */
 export interface SceneOptions {
@@ -83,7 +84,7 @@ export interface Scene {
   readonly destroyed: boolean;
 
   /** In m/s². */
-  getGravity(out?: Vec3): Vec3;
+  getGravity<Out extends Vec3 = Vec3>(out?: Out): Filled<Out>;
   /** In m/s². A change wakes every body. */
   setGravity(gravity: Vec3): void;
   /** Whether two layers, from 0 to 31, meet in contacts and triggers. At first all do. */

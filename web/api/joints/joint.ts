@@ -1,0 +1,170 @@
+import { checkObject } from "../../bridge/checks.js";
+import { At, InJoint, InJointState, InTransform } from "../../bridge/layout.js";
+import { beginRead, destroy, type JointRecord, type SceneRecord } from "../../bridge/records.js";
+import { beginEdit, commit, getField, locateSettings, setField } from "../../bridge/settings.js";
+import type { Collider } from "../../types/collider.js";
+import type * as api from "../../types/joint.js";
+import type { Filled, Pose, Vec3 } from "../../types/math.js";
+import { bodyOf, getInWorld, JOINT_FIELDS, locateJoint, putAnchor } from "./records.js";
+
+/** What the API has to know of a kind of joint. `kinds.ts` lists them. */
+export interface JointKind<Desc> {
+  readonly shell: typeof Joint;
+  /** The keys that its desc has beside those of every joint. */
+  readonly keys: readonly string[];
+  /** What to use in place of keys that are often given to it by mistake. */
+  readonly advice?: Record<string, string>;
+  /** Checks and writes those keys. The exchange has the rest, with both frames at `anchor` and unrotated in the world. */
+  put?(scene: SceneRecord, desc: Desc, bodyA: number, bodyB: number): void;
+}
+
+export class Joint implements api.Joint {
+  readonly #record: JointRecord;
+  declare readonly type: api.JointType;
+  declare userData: unknown;
+
+  constructor(record: JointRecord, userData: unknown) {
+    this.#record = record;
+    Object.defineProperty(this, "type", { value: record.type, enumerable: true });
+    this.userData = userData;
+  }
+
+  get [Symbol.toStringTag](): string {
+    return "Joint";
+  }
+
+  get a(): Collider {
+    return this.#record.sides[0].collider.object;
+  }
+
+  get b(): Collider | undefined {
+    return this.#record.sides[1]?.collider.object;
+  }
+
+  get broken(): boolean {
+    const joint = this.#record;
+    if (joint.index >= 0) joint.broken = joint.exchange.heap.i32[locateJoint(joint) + InJointState.pair] < 0;
+    return joint.broken;
+  }
+
+  get destroyed(): boolean {
+    return this.#record.index < 0;
+  }
+
+  get breakForce(): number {
+    return getField(this.#record, JOINT_FIELDS.breakForce);
+  }
+
+  set breakForce(value: number) {
+    setField(this.#record, JOINT_FIELDS.breakForce, value);
+  }
+
+  get breakTorque(): number {
+    return getField(this.#record, JOINT_FIELDS.breakTorque);
+  }
+
+  set breakTorque(value: number) {
+    setField(this.#record, JOINT_FIELDS.breakTorque, value);
+  }
+
+  get collideConnected(): boolean {
+    return getField(this.#record, JOINT_FIELDS.collideConnected);
+  }
+
+  set collideConnected(value: boolean) {
+    setField(this.#record, JOINT_FIELDS.collideConnected, value);
+  }
+
+  get massScaleA(): number {
+    return getField(this.#record, JOINT_FIELDS.massScaleA);
+  }
+
+  set massScaleA(value: number) {
+    setField(this.#record, JOINT_FIELDS.massScaleA, value);
+  }
+
+  get massScaleB(): number {
+    return getField(this.#record, JOINT_FIELDS.massScaleB);
+  }
+
+  set massScaleB(value: number) {
+    setField(this.#record, JOINT_FIELDS.massScaleB, value);
+  }
+
+  get inertiaScaleA(): number {
+    return getField(this.#record, JOINT_FIELDS.inertiaScaleA);
+  }
+
+  set inertiaScaleA(value: number) {
+    setField(this.#record, JOINT_FIELDS.inertiaScaleA, value);
+  }
+
+  get inertiaScaleB(): number {
+    return getField(this.#record, JOINT_FIELDS.inertiaScaleB);
+  }
+
+  set inertiaScaleB(value: number) {
+    setField(this.#record, JOINT_FIELDS.inertiaScaleB, value);
+  }
+
+  getAnchor<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
+    return getInWorld(this.#record, "getAnchor", 0, At.point, out);
+  }
+
+  setAnchor(anchor: Vec3): void {
+    const joint = this.#record;
+    beginEdit(joint, "setAnchor");
+    putAnchor(joint.scene, bodyOf(joint, 0), 0, "anchor", anchor);
+    if (joint.type !== "spring") putAnchor(joint.scene, bodyOf(joint, 1), 1, "anchor", anchor);
+    commit(joint);
+  }
+
+  getFrameA<Out extends Required<Pose> = Required<Pose>>(out?: Out): Filled<Out> {
+    return beginRead(this.#record, "getFrameA").pose(locateSettings(this.#record) + frameOffset(0), out);
+  }
+
+  setFrameA(frame: Pose): void {
+    setFrame(this.#record, "setFrameA", 0, frame);
+  }
+
+  getFrameB<Out extends Required<Pose> = Required<Pose>>(out?: Out): Filled<Out> {
+    return beginRead(this.#record, "getFrameB").pose(locateSettings(this.#record) + frameOffset(1), out);
+  }
+
+  setFrameB(frame: Pose): void {
+    setFrame(this.#record, "setFrameB", 1, frame);
+  }
+
+  getForce<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
+    return getLoad(this.#record, "getForce", InJointState.force, out);
+  }
+
+  getTorque<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
+    return getLoad(this.#record, "getTorque", InJointState.torque, out);
+  }
+
+  destroy(): void {
+    destroy(this.#record);
+  }
+}
+
+function frameOffset(side: number): number {
+  return InJoint.frames + side * InTransform.words;
+}
+
+function setFrame(joint: JointRecord, call: string, side: number, frame: Pose): void {
+  const exchange = beginEdit(joint, call);
+  const at = At.joint + frameOffset(side);
+  const { position, rotation = { x: 0, y: 0, z: 0, w: 1 } } = checkObject("frame", frame);
+  exchange.putPoint(at + InTransform.position, "frame.position", position);
+  exchange.putRotation(at + InTransform.rotation, "frame.rotation", rotation);
+  commit(joint);
+}
+
+function getLoad<Out extends Vec3>(joint: JointRecord, call: string, offset: number, out: Out | undefined): Filled<Out> {
+  const exchange = beginRead(joint, call);
+  const { f32 } = exchange.heap;
+  const from = locateJoint(joint) + offset;
+  for (let axis = 0; axis < 3; axis++) f32[exchange.base + At.vector + axis] = 0 - f32[from + axis];
+  return exchange.vector(exchange.base + At.vector, out);
+}

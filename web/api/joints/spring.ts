@@ -1,0 +1,91 @@
+import { checkNumber } from "../../bridge/checks.js";
+import { At, InJoint, Limit } from "../../bridge/layout.js";
+import type { JointRecord } from "../../bridge/records.js";
+import { beginEdit, commit, getField, getFloat, putFields, setField } from "../../bridge/settings.js";
+import type * as api from "../../types/joint.js";
+import type { Filled, Vec3 } from "../../types/math.js";
+import { Joint, type JointKind } from "./joint.js";
+import { bodyOf, getInWorld, measure, putAnchor, putSetting, SOFTNESS_FIELDS } from "./records.js";
+
+const checkMinDistance = (value: unknown): number => checkNumber("minDistance", value, 0, Limit.coordinate);
+
+class SpringJoint extends Joint implements api.SpringJoint {
+  readonly #record: JointRecord;
+
+  constructor(record: JointRecord, userData: unknown) {
+    super(record, userData);
+    this.#record = record;
+  }
+
+  get distance(): number {
+    return measure(this.#record, "distance", false);
+  }
+
+  get minDistance(): number {
+    return getFloat(this.#record, "minDistance", InJoint.lower);
+  }
+
+  set minDistance(min: number) {
+    const exchange = beginEdit(this.#record, "set minDistance");
+    putSetting(exchange, InJoint.lower, checkMinDistance(min));
+    putSetting(exchange, InJoint.upper, Math.max(min, this.maxDistance));
+    commit(this.#record);
+  }
+
+  get maxDistance(): number {
+    return getFloat(this.#record, "maxDistance", InJoint.upper);
+  }
+
+  set maxDistance(max: number) {
+    const exchange = beginEdit(this.#record, "set maxDistance");
+    putSetting(exchange, InJoint.upper, checkNumber("maxDistance", max, 0, Infinity));
+    putSetting(exchange, InJoint.lower, Math.min(max, this.minDistance));
+    commit(this.#record);
+  }
+
+  get stiffness(): number {
+    return getField(this.#record, SOFTNESS_FIELDS.stiffness);
+  }
+
+  set stiffness(value: number) {
+    setField(this.#record, SOFTNESS_FIELDS.stiffness, value);
+  }
+
+  get damping(): number {
+    return getField(this.#record, SOFTNESS_FIELDS.damping);
+  }
+
+  set damping(value: number) {
+    setField(this.#record, SOFTNESS_FIELDS.damping, value);
+  }
+
+  getAnchorB<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
+    return getInWorld(this.#record, "getAnchorB", 1, At.point, out);
+  }
+
+  setAnchorB(anchor: Vec3): void {
+    const joint = this.#record;
+    beginEdit(joint, "setAnchorB");
+    putAnchor(joint.scene, bodyOf(joint, 1), 1, "anchor", anchor);
+    commit(joint);
+  }
+}
+
+export const SPRING: JointKind<api.SpringJointDesc> = {
+  shell: SpringJoint,
+  keys: ["anchorB", "minDistance", "maxDistance", ...Object.keys(SOFTNESS_FIELDS)],
+  advice: { length: "minDistance and maxDistance", restLength: "minDistance and maxDistance" },
+  put(scene, desc, _bodyA, bodyB) {
+    const { exchange } = scene;
+    const { anchor, anchorB, minDistance, maxDistance } = desc;
+    putAnchor(scene, bodyB, 1, "anchorB", anchorB);
+    const [x, y, z] = [anchorB.x - anchor.x, anchorB.y - anchor.y, anchorB.z - anchor.z];
+    const distance = Math.sqrt(x * x + y * y + z * z);
+    const min =
+      minDistance !== undefined ? checkMinDistance(minDistance) : maxDistance === undefined ? distance : 0;
+    const max = maxDistance === undefined ? Math.max(min, distance) : maxDistance;
+    putSetting(exchange, InJoint.lower, min);
+    putSetting(exchange, InJoint.upper, checkNumber("maxDistance", max, min, Infinity));
+    putFields(exchange, At.joint, SOFTNESS_FIELDS, desc);
+  },
+};

@@ -1,0 +1,103 @@
+// Scenes' settings, and how scenes are made and removed.
+import { checkMemory, checkOptions } from "../bridge/checks.js";
+import type { Exchange } from "../bridge/exchange.js";
+import { checkKeys, knownKeys } from "../bridge/keys.js";
+import { At, InScene, Limit, Part } from "../bridge/layout.js";
+import { locate, PENDING, type RecordKind, type SceneRecord, type Shells } from "../bridge/records.js";
+import { FLAG, fields, integer, putFields } from "../bridge/settings.js";
+import { nextSerial, Table } from "../bridge/table.js";
+import type { Vec3 } from "../types/math.js";
+import type { SceneOptions } from "../types/scene.js";
+import { COLLIDER_LINKS } from "./bodies.js";
+import { Collider } from "./collider.js";
+import { Events } from "./events.js";
+import { JOINT_LINKS } from "./joints/records.js";
+import { createShapeShell } from "./shapes/classes.js";
+import { SHAPE_LINKS } from "./shapes/records.js";
+
+export const SCENE_FIELDS = fields({
+  substeps: [InScene.substeps, integer(1, Limit.substeps)],
+  sleep: [InScene.sleep, FLAG],
+  triggersMeetTriggers: [InScene.triggersMeetTriggers, FLAG],
+});
+
+const KEYS = knownKeys("a scene", ["gravity", ...Object.keys(SCENE_FIELDS)], {
+  iterations: "substeps",
+  timestep: "the dt of update",
+});
+
+/** In m/s², on each axis. */
+const MAX_GRAVITY = 1e6;
+
+const SHELLS: Shells = {
+  collider: (record, userData) => new Collider(record, userData),
+  shape: createShapeShell,
+};
+
+const SCENE: RecordKind<SceneRecord> = {
+  noun: "scene",
+  at: At.scene,
+  words: InScene.words,
+  settings: (scene) => locate(scene, Part.SceneSettings, 0),
+  commit: (scene) => scene.exchange.core.configureScene(scene.index),
+  remove(scene) {
+    const { core } = scene.exchange;
+    for (const collider of scene.colliders.items) {
+      if (!collider?.character) continue;
+      core.destroyCharacter(collider.character.index);
+      collider.character.index = -1;
+    }
+    for (const table of [scene.colliders, scene.shapes, scene.joints]) table.clear();
+    scene.colliderObjects.length = 0;
+    scene.shapesById.clear();
+    scene.siblings.delete(scene);
+    core.destroyScene(scene.index);
+    scene.index = -1;
+  },
+};
+
+export function putGravity(exchange: Exchange, gravity: Vec3): void {
+  exchange.putVector(At.scene + InScene.gravity, "gravity", gravity, MAX_GRAVITY);
+}
+
+export function createScene(
+  exchange: Exchange,
+  siblings: Set<SceneRecord>,
+  given: SceneOptions | undefined,
+): SceneRecord {
+  const options = checkOptions(given);
+  checkKeys(KEYS, options);
+  exchange.core.resetSettings();
+  if (options.gravity !== undefined) putGravity(exchange, options.gravity);
+  putFields(exchange, At.scene, SCENE_FIELDS, options);
+  return adoptScene(exchange, siblings, checkMemory(exchange.core.createScene() || -1));
+}
+
+/** Gives a record, with empty tables, to a scene that the core has made. */
+export function adoptScene(exchange: Exchange, siblings: Set<SceneRecord>, address: number): SceneRecord {
+  const scene: SceneRecord = {
+    kind: SCENE,
+    exchange,
+    scene: PENDING,
+    index: address,
+    serial: nextSerial(),
+    shells: SHELLS,
+    siblings,
+    places: [],
+    colliders: new Table(COLLIDER_LINKS),
+    shapes: new Table(SHAPE_LINKS),
+    joints: new Table(JOINT_LINKS),
+    // Body 0 is the world.
+    colliderObjects: [undefined],
+    shapesById: new Map(),
+    events: PENDING,
+    filtering: 0,
+    lastStepSerial: 0,
+    unsteppedTime: 0,
+  };
+  scene.scene = scene;
+  scene.events = new Events(scene);
+  for (let part = 0; part <= Part.EventCount; part++) scene.places.push(locate(scene, part, 0));
+  siblings.add(scene);
+  return scene;
+}

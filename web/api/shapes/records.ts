@@ -1,0 +1,121 @@
+// Shapes' settings, and how shapes are added and removed.
+import { detach, prepend } from "../../bridge/chain.js";
+import { checkMemory, checkObject, refuse } from "../../bridge/checks.js";
+import type { Exchange } from "../../bridge/exchange.js";
+import { checkKeys, knownKeys } from "../../bridge/keys.js";
+import { At, InPlacement, InShape, Limit, Part } from "../../bridge/layout.js";
+import { type ColliderRecord, locate, PENDING, type RecordKind, type ShapeRecord } from "../../bridge/records.js";
+import { AMOUNT, choice, FLAG, fields, float, locateSettings, putFields } from "../../bridge/settings.js";
+import { type Links, nextSerial } from "../../bridge/table.js";
+import type { CombineMode, ShapeDesc } from "../../types/geometry.js";
+import { ALL_KINDS, type AnyKind, checkKind, kindAt, putGeometry } from "./kinds.js";
+
+export const FRICTION = float(0, 1e6);
+/** Above 1 a bounce gains speed, as off a bumper. */
+export const RESTITUTION = float(0, 100);
+const COMBINE = choice<CombineMode>(["average", "min", "multiply", "max"]);
+
+export const SHAPE_FIELDS = fields({
+  density: [InShape.density, AMOUNT],
+  friction: [InShape.friction, FRICTION],
+  staticFriction: [InShape.staticFriction, FRICTION],
+  restitution: [InShape.restitution, RESTITUTION],
+  frictionCombine: [InShape.frictionCombine, COMBINE],
+  restitutionCombine: [InShape.restitutionCombine, COMBINE],
+  isTrigger: [InShape.isTrigger, FLAG],
+});
+
+const COMMON_KEYS = ["type", "position", "rotation", "userData", ...Object.keys(SHAPE_FIELDS)];
+const ADVICE = {
+  mass: "density, or mass on its collider",
+  layer: "layer on its collider",
+  halfExtents: "size, which is the full extents",
+  halfHeight: "height, which is twice as much",
+  sensor: "isTrigger",
+  offset: "position",
+  bounciness: "restitution",
+};
+const KEYS = new Map(
+  ALL_KINDS.kinds.map((kind) => [kind, knownKeys(`a ${kind.type} shape`, [...kind.keys, ...COMMON_KEYS], ADVICE)]),
+);
+
+const SHAPE: RecordKind<ShapeRecord> = {
+  noun: "shape",
+  at: At.shape,
+  words: InShape.words,
+  settings: (shape) => locate(shape.scene, Part.ShapeSettings, shape.index),
+  commit: (shape) => shape.exchange.core.configureShape(shape.scene.index, shape.index),
+  remove(shape) {
+    shape.exchange.core.removeShape(shape.scene.index, shape.index);
+    forgetShape(shape);
+  },
+};
+
+export const SHAPE_LINKS: Links<ShapeRecord> = {
+  link(shape) {
+    const { collider } = shape;
+    collider.firstShape = prepend(collider.firstShape, shape);
+    collider.shapeList = undefined;
+    shape.scene.shapesById.set(shape.id, shape);
+  },
+  unlink(shape) {
+    const { collider } = shape;
+    collider.firstShape = detach(collider.firstShape, shape);
+    collider.shapeList = undefined;
+    shape.scene.shapesById.delete(shape.id);
+  },
+};
+
+/** Of a living shape. */
+export function kindOf(shape: ShapeRecord): AnyKind {
+  return kindAt(shape.exchange, locateSettings(shape) + InShape.geometry);
+}
+
+/** A collider that does not take every kind of shape. */
+export type Holder = "a dynamic collider" | "a character";
+
+/** Checks a shape's desc, and writes it over the defaults in the exchange. */
+export function putShape(exchange: Exchange, name: string, desc: ShapeDesc, holder: Holder | undefined): void {
+  const kind = checkKind(checkObject(name, desc).type, ALL_KINDS);
+  const keys = KEYS.get(kind);
+  if (keys) checkKeys(keys, desc);
+  if (holder && !(holder === "a character" ? kind.isConvex : kind.mayBeDynamic)) {
+    refuse("type", `convex on ${holder}`, kind.type, true);
+  }
+  putGeometry(exchange, At.shape + InShape.geometry, kind, kind.extract?.(desc) ?? desc);
+  exchange.putPose(At.shape + InShape.local, "", desc.position, desc.rotation, Limit.size);
+  putFields(exchange, At.shape, SHAPE_FIELDS, desc);
+}
+
+/** Adds the shape that the exchange describes. */
+export function addShape(collider: ColliderRecord, userData: unknown): ShapeRecord {
+  const index = checkMemory(collider.exchange.core.addShape(collider.scene.index, collider.index));
+  return adoptShape(collider, index, userData);
+}
+
+/** Gives a record and a public object to a shape that the core has made. */
+export function adoptShape(collider: ColliderRecord, index: number, userData: unknown): ShapeRecord {
+  const { exchange, scene } = collider;
+  const shape: ShapeRecord = {
+    kind: SHAPE,
+    exchange,
+    scene,
+    index,
+    serial: nextSerial(),
+    object: PENDING,
+    id: exchange.heap.u32[locate(scene, Part.Placement, index) + InPlacement.id],
+    collider,
+    type: kindAt(exchange, locate(scene, Part.ShapeSettings, index) + InShape.geometry).type,
+    previous: undefined,
+    next: undefined,
+  };
+  shape.object = scene.shells.shape(shape, userData);
+  scene.shapes.add(shape, index);
+  return shape;
+}
+
+/** The core has removed it. */
+export function forgetShape(shape: ShapeRecord): void {
+  shape.scene.events.keepForExits(shape);
+  shape.scene.shapes.remove(shape);
+}

@@ -1,0 +1,168 @@
+// What TypeScript knows of each object in the core. A public object is a shell around one of these records.
+//
+// A record holds identity and lookups only. Whatever a step, a snapshot or a save depends on is in the core.
+import type { Character } from "../types/character.js";
+import type { Collider, Shape } from "../types/collider.js";
+import type { ListenerOptions } from "../types/events.js";
+import type { ShapeType } from "../types/geometry.js";
+import type { Joint, JointType } from "../types/joint.js";
+import type { Chained } from "./chain.js";
+import { begin, failure, place, refuse } from "./checks.js";
+import type { Exchange } from "./exchange.js";
+import type { Part } from "./layout.js";
+import type { Entry, Table } from "./table.js";
+
+/** What differs between scenes, colliders, shapes and the rest. */
+export interface RecordKind<Item> {
+  /** For error messages. */
+  readonly noun: string;
+  /** Where the exchange has room for its settings, and their length. */
+  readonly at: number;
+  readonly words: number;
+  /** Where its settings are in the heap, until the next call that changes the scene. */
+  settings(record: Item): number;
+  /** Has the core take on the settings in the exchange. */
+  commit(record: Item): void;
+  /** Takes it out of the core and out of its table. */
+  remove(record: Item): void;
+}
+
+export interface BaseRecord extends Entry {
+  readonly kind: RecordKind<this>;
+  readonly exchange: Exchange;
+  /** A scene's is itself. */
+  scene: SceneRecord;
+}
+
+/** Makes public objects, for modules that their classes themselves import. */
+export interface Shells {
+  collider(record: ColliderRecord, userData: unknown): Collider;
+  shape(record: ShapeRecord, userData: unknown): Shape;
+}
+
+/** What the rest of a scene asks of its events. */
+export interface EventQueue {
+  /** Whether a listener is running, or is about to. */
+  readonly delivering: boolean;
+  subscribe(type: string, listener: unknown, options: ListenerOptions | undefined): () => void;
+  /** Throws a listener's first exception, once all are done. */
+  deliver(): void;
+  /** Keeps a shape that is being destroyed for as long as an exit may name it. */
+  keepForExits(shape: ShapeRecord): void;
+}
+
+/** Its `index` is the address of the core's scene. */
+export interface SceneRecord extends BaseRecord {
+  readonly shells: Shells;
+  /** The living scenes of its `Physics`, which it is among. */
+  readonly siblings: Set<SceneRecord>;
+  /** Where in the heap each `Part` is that never moves. */
+  readonly places: number[];
+  readonly colliders: Table<ColliderRecord>;
+  readonly shapes: Table<ShapeRecord>;
+  readonly joints: Table<JointRecord>;
+  /** The public object of each of `colliders`, so that a bulk read need not look at the records. */
+  readonly colliderObjects: (Collider | undefined)[];
+  readonly shapesById: Map<number, ShapeRecord>;
+  events: EventQueue;
+  /** How many of its filters are running. */
+  filtering: number;
+  /** Records with a greater serial were made after the last step. */
+  lastStepSerial: number;
+  /** The time that `advance` has been given and has not stepped, in s. */
+  unsteppedTime: number;
+}
+
+/** Ties a record that cannot outlive a collider, such as a joint, to that collider. */
+export interface Attachment extends Chained<Attachment> {
+  readonly record: BaseRecord;
+  readonly collider: ColliderRecord;
+}
+
+export interface ColliderRecord extends BaseRecord {
+  object: Collider;
+  /** Its chains are in no order after a restore, so sort them `byCreation` where order matters. */
+  firstShape: ShapeRecord | undefined;
+  firstAttachment: Attachment | undefined;
+  /** What `Collider.shapes` gave, until they change. */
+  shapeList: readonly Shape[] | undefined;
+  character: CharacterRecord | undefined;
+}
+
+export interface ShapeRecord extends BaseRecord, Chained<ShapeRecord> {
+  object: Shape;
+  readonly id: number;
+  readonly collider: ColliderRecord;
+  /** As last seen in the core, for when it is destroyed. */
+  type: ShapeType;
+}
+
+export interface JointRecord extends BaseRecord {
+  object: Joint;
+  readonly type: JointType;
+  /** `a`, and then `b` unless that is the world. */
+  sides: readonly Attachment[];
+  /** As last seen in the core, for when it is destroyed. */
+  broken: boolean;
+  /** The core does not tell a motor of no torque from none. */
+  hasMotor: boolean;
+}
+
+/** Its `index` is the address of the core's character. */
+export interface CharacterRecord extends BaseRecord {
+  object: Character;
+  readonly collider: ColliderRecord;
+}
+
+/** Stands in a new record for a member that needs the record to be made, and is set straight afterwards. */
+export const PENDING = undefined as never;
+
+/** Opens a public call that only reads. */
+export function beginRead(record: BaseRecord, call: string): Exchange {
+  begin(call);
+  if (record.index < 0) throw failure(`this ${record.kind.noun} is destroyed`);
+  return record.exchange;
+}
+
+/** Opens a public call that changes the scene. */
+export function beginWrite(record: BaseRecord, call: string): Exchange {
+  const exchange = beginRead(record, call);
+  if (record.scene.filtering > 0) throw failure("a filter must not change the scene");
+  return exchange;
+}
+
+/** The public `destroy`. */
+export function destroy(record: BaseRecord): void {
+  if (record.index < 0) return;
+  beginWrite(record, "destroy");
+  record.kind.remove(record);
+}
+
+/** Checks that an argument, whose record is `record` if it is a `noun`, lives in this scene. */
+export function checkRecord<Item extends BaseRecord>(
+  name: string,
+  value: unknown,
+  noun: string,
+  record: Item | undefined,
+  scene: SceneRecord,
+): Item {
+  if (!record) refuse(name, `a ${noun}`, value);
+  if (record.index < 0) throw failure(`${place(name)} is a destroyed ${noun}`);
+  if (record.scene !== scene) throw failure(`${place(name)} is a ${noun} of another scene`, RangeError);
+  return record;
+}
+
+/** The public object of the living shape that the core knows by `index`. */
+export function shapeAt(scene: SceneRecord, index: number): Shape {
+  return (scene.shapes.items[index] as ShapeRecord).object;
+}
+
+/** Where a part is in the heap. */
+export function locate(scene: SceneRecord, part: Part, index: number): number {
+  return scene.exchange.core.locate(scene.index, part, index) >> 2;
+}
+
+/** Where the items of one of the core's arrays are in the heap now. */
+export function locateItems(scene: SceneRecord, part: Part): number {
+  return scene.exchange.heap.i32[scene.places[part]] >> 2;
+}
