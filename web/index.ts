@@ -12,6 +12,19 @@ export type {
   TriggerListener,
 } from "./types/events.js";
 export type {
+  BoxGeometry,
+  CapsuleGeometry,
+  CombineMode,
+  ConvexGeometry,
+  PlaneGeometry,
+  ShapeDesc,
+  ShapeOptions,
+  ShapeType,
+  SphereGeometry,
+  VoxelGeometry,
+  VoxelShapeDesc,
+} from "./types/geometry.js";
+export type {
   BallJointDesc,
   FixedJointDesc,
   HingeJoint,
@@ -29,19 +42,6 @@ export type { Axes, Filled, Pose, Quat, Vec3 } from "./types/math.js";
 export type { Physics, PhysicsOptions } from "./types/physics.js";
 export type { CastOptions, Hit, QueryOptions, RayBatchResults } from "./types/query.js";
 export type { AdvanceOptions, DebugLines, Scene, SceneOptions, SceneStats } from "./types/scene.js";
-export type {
-  BoxGeometry,
-  CapsuleGeometry,
-  CombineMode,
-  ConvexGeometry,
-  PlaneGeometry,
-  ShapeDesc,
-  ShapeOptions,
-  ShapeType,
-  SphereGeometry,
-  VoxelGeometry,
-  VoxelShapeDesc,
-} from "./types/geometry.js";
 export type {
   BlockBox,
   BlockType,

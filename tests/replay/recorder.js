@@ -1,9 +1,9 @@
 // Records what TypeScript asks of the wasm and what it answers, and has main.cpp play it on the native core.
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createPhysics } from "scree-physics";
+import { fileURLToPath } from "node:url";
 import { compile, nativeBuild } from "../../scripts/lib/cmake.mjs";
 import { findToolchain } from "../../scripts/lib/toolchain.mjs";
 import { At, InEvent, InEventPoint, InHit, Part } from "../../web/bridge/layout.ts";
@@ -14,9 +14,16 @@ const CALLS = [...layout.matchAll(/^ {2}(\w+)\(/gm)].map((match) => match[1]);
 const UNRECORDED = ["locateExchange", "liveBytes", "locate"];
 const READ_STAGE = ["readPoses", "setRegion", "getRegion", "setBlockType", "raycastBatch"];
 
-/** Wraps the functions that `physics` calls. Returns the function that gives the recording so far. */
-function record(physics) {
-  const { core, heap, base } = physics.io;
+/** Returns the functions of `core` wrapped, and the function that gives the recording so far. */
+function record(core, memory) {
+  const heap = { i32: new Int32Array(memory.buffer) };
+  const grow = memory.grow.bind(memory);
+  memory.grow = (pages) => {
+    const before = grow(pages);
+    heap.i32 = new Int32Array(memory.buffer);
+    return before;
+  };
+  const base = core.locateExchange() >> 2;
   let words = new Int32Array(1 << 16);
   let length = 0;
   const write = (items) => {
@@ -76,14 +83,38 @@ function record(physics) {
       return result;
     };
   const wrapped = CALLS.map((name) => [name, UNRECORDED.includes(name) ? core[name] : wrap(name)]);
-  Object.defineProperty(physics.io, "core", { value: Object.fromEntries(wrapped) });
-  return () => words.slice(0, length);
+  return { wrapped: Object.fromEntries(wrapped), recording: () => words.slice(0, length) };
+}
+
+/** An engine whose calls into the wasm are recorded: a copy of the bundle, beside glue that wraps the real glue. */
+async function createRecordedPhysics() {
+  const dist = new URL("../../dist/", import.meta.url);
+  const copy = new URL(`../../build/recorder/${process.pid}/dist/`, import.meta.url);
+  mkdirSync(copy, { recursive: true });
+  copyFileSync(new URL("index.js", dist), new URL("index.js", copy));
+  writeFileSync(
+    new URL("scree-threads.js", copy),
+    `import glue from "${new URL("scree-threads.js", dist)}";
+     export default async (settings) => globalThis.wrapScreeCore(await glue(settings), settings.wasmMemory);`,
+  );
+  let recorder;
+  globalThis.wrapScreeCore = (core, memory) => {
+    recorder = record({ ...core }, memory);
+    return Object.assign(core, recorder.wrapped);
+  };
+  try {
+    const { createPhysics } = await import(fileURLToPath(new URL("index.js", copy)));
+    const physics = await createPhysics({ threads: 1, wasmUrl: (file) => new URL(file, dist) });
+    return { physics, recording: recorder.recording };
+  } finally {
+    delete globalThis.wrapScreeCore;
+    rmSync(new URL("..", copy), { recursive: true });
+  }
 }
 
 /** Runs `play` on a new engine, and returns all its calls into the wasm, up to the engine's end. */
 export async function recordCalls(play) {
-  const physics = await createPhysics({ threads: 1 });
-  const recording = record(physics);
+  const { physics, recording } = await createRecordedPhysics();
   await play(physics);
   physics.destroy();
   return recording();

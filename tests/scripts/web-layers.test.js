@@ -17,13 +17,30 @@ function find(folder, pattern) {
     );
 }
 
+/** The nodes of a cycle in a graph of `[from, to]` edges, if it has one. */
+function findCycle(edges) {
+  const finished = new Set();
+  function visit(node, path) {
+    if (path.includes(node)) return path.slice(path.indexOf(node));
+    if (finished.has(node)) return undefined;
+    for (const [from, to] of edges) {
+      const cycle = from === node && visit(to, [...path, node]);
+      if (cycle) return cycle;
+    }
+    finished.add(node);
+  }
+  return edges.map(([from]) => visit(from, [])).find(Boolean);
+}
+
 describe("the TypeScript", () => {
   /** What each part may import besides itself: for its values, and for its types alone. */
   const parts = {
     "web/runtime": { values: [], types: ["node:"] },
-    "web/api": { values: ["web/runtime/index.js"], types: [] },
+    "web/types": { values: [], types: [] },
+    "web/bridge": { values: [], types: ["web/runtime/index.js", "web/types/"] },
+    "web/api": { values: ["web/runtime/index.js", "web/bridge/"], types: ["web/types/"] },
     // It is bundled apart from the API, so any other value would be copied into it.
-    "web/galacean": { values: ["web/index.js"], types: ["web/api/"] },
+    "web/galacean": { values: ["web/index.js"], types: [] },
     "web/vox": { values: [], types: [] },
   };
   const imports =
@@ -48,6 +65,20 @@ describe("the TypeScript", () => {
     const isAllowed = ({ isType, target }) =>
       [...values, ...(isType ? types : [])].some((start) => target.startsWith(start));
     expect(outwardImports(folder).filter((entry) => !isAllowed(entry))).toEqual([]);
+  });
+
+  test("declares no value in web/types", () => {
+    expect(find("web/types", /^(export )?(const|let|function|class|enum) /gm)).toEqual([]);
+  });
+
+  test("has no cycle of imports, of types either", () => {
+    const edges = find("web", imports)
+      .map(({ file, lazy, path = lazy }) => ({ file, path }))
+      .filter(({ path }) => path.startsWith("."))
+      .map(({ file, path }) => [file, join(dirname(file), path)].map((name) => name.replace(/\.\w+$/, "")));
+    expect(edges.length).toBeGreaterThan(200);
+    expect(findCycle(edges)).toBeUndefined();
+    expect(findCycle([...edges, ["web/types/math", "web/types/collider"]])).toContain("web/types/math");
   });
 
   test.each(["web/demo", "examples"])("%s reaches the engine only as a user does", (folder) => {

@@ -24,7 +24,17 @@ import {
   type RecordKind,
   type SceneRecord,
 } from "../bridge/records.js";
-import { AMOUNT, choice, FLAG, fields, float, integer, MAXIMUM, putField, putFields } from "../bridge/settings.js";
+import {
+  AMOUNT,
+  choice,
+  FLAG,
+  fields,
+  float,
+  integer,
+  MAXIMUM,
+  putField,
+  putFields,
+} from "../bridge/settings.js";
 import { byCreation, type Links, nextSerial } from "../bridge/table.js";
 import type { ColliderDesc, ColliderType } from "../types/collider-desc.js";
 import type { Axes, Vec3 } from "../types/math.js";
@@ -94,7 +104,13 @@ export function putLocks(exchange: Exchange, shift: number, name: string, lock: 
 
 export function putInertia(exchange: Exchange, inertia: Vec3 | null): void {
   exchange.putInteger(At.body + InBody.hasInertia, +(inertia !== null));
-  exchange.putVector(At.body + InBody.inertia, "inertia", inertia === null ? ZERO : inertia, Limit.magnitude, 0);
+  exchange.putVector(
+    At.body + InBody.inertia,
+    "inertia",
+    inertia === null ? ZERO : inertia,
+    Limit.magnitude,
+    0,
+  );
 }
 
 export function putCenterOfMass(exchange: Exchange, name: string, center: Vec3 | null): void {
@@ -107,7 +123,8 @@ const COLLIDER: RecordKind<ColliderRecord> = {
   at: At.body,
   words: InBody.words,
   settings: (collider) => locate(collider.scene, Part.BodySettings, collider.index),
-  commit: (collider) => checkMemory(collider.exchange.core.configureBody(collider.scene.index, collider.index)),
+  commit: (collider) =>
+    checkMemory(collider.exchange.core.configureBody(collider.scene.index, collider.index)),
   remove: removeCollider,
 };
 

@@ -11,7 +11,18 @@ import {
 } from "../bridge/checks.js";
 import type { Exchange } from "../bridge/exchange.js";
 import { checkKeys, knownKeys } from "../bridge/keys.js";
-import { At, BodyType, InBody, InCharacter, InCharacterState, InHit, InPose, InShape, InTransform, Limit } from "../bridge/layout.js";
+import {
+  At,
+  BodyType,
+  InBody,
+  InCharacter,
+  InCharacterState,
+  InHit,
+  InPose,
+  InShape,
+  InTransform,
+  Limit,
+} from "../bridge/layout.js";
 import {
   beginRead,
   beginWrite,
@@ -58,10 +69,14 @@ const FIELDS = fields({
   blockMask: [InCharacter.blockMask, MASK],
 });
 
-const KEYS = knownKeys("a character", ["shape", "position", "up", "layer", "userData", ...Object.keys(FIELDS)], {
-  slopeLimit: "maxSlope",
-  stepOffset: "stepHeight",
-});
+const KEYS = knownKeys(
+  "a character",
+  ["shape", "position", "up", "layer", "userData", ...Object.keys(FIELDS)],
+  {
+    slopeLimit: "maxSlope",
+    stepOffset: "stepHeight",
+  },
+);
 
 const SHAPE_KINDS = choiceOf([KINDS.sphere, KINDS.capsule, KINDS.box]);
 
@@ -70,7 +85,8 @@ const CHARACTER: RecordKind<CharacterRecord> = {
   at: At.character,
   words: InCharacter.words,
   settings: (character) => locateCharacter(character) + InCharacterState.settings,
-  commit: (character) => character.exchange.core.configureCharacter(character.index, character.collider.index),
+  commit: (character) =>
+    character.exchange.core.configureCharacter(character.index, character.collider.index),
   remove: (character) => removeCollider(character.collider),
 };
 
@@ -273,7 +289,10 @@ class Character implements api.Character {
 
   getShape(): ConvexGeometry {
     const character = this.#record;
-    return readConvex(beginRead(character, "getShape"), locateSettings(shapeOf(character)) + InShape.geometry);
+    return readConvex(
+      beginRead(character, "getShape"),
+      locateSettings(shapeOf(character)) + InShape.geometry,
+    );
   }
 
   setShape(shape: ConvexGeometry): boolean {

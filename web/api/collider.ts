@@ -209,7 +209,10 @@ export class Collider implements api.Collider {
 
   setPosition(position: Vec3): void {
     const collider = this.#record;
-    putTarget(collider, "setPosition", position, undefined).core.teleport(collider.scene.index, collider.index);
+    putTarget(collider, "setPosition", position, undefined).core.teleport(
+      collider.scene.index,
+      collider.index,
+    );
   }
 
   setRotation(rotation: Quat): void {
@@ -219,7 +222,10 @@ export class Collider implements api.Collider {
 
   setTransform(position: Vec3, rotation?: Quat): void {
     const collider = this.#record;
-    putTarget(collider, "setTransform", position, rotation).core.teleport(collider.scene.index, collider.index);
+    putTarget(collider, "setTransform", position, rotation).core.teleport(
+      collider.scene.index,
+      collider.index,
+    );
   }
 
   moveTo(position: Vec3, rotation?: Quat): void {
@@ -232,7 +238,10 @@ export class Collider implements api.Collider {
 
   getLinearVelocity<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
     const collider = this.#record;
-    return beginRead(collider, "getLinearVelocity").vector(locateMotion(collider) + InMotion.linearVelocity, out);
+    return beginRead(collider, "getLinearVelocity").vector(
+      locateMotion(collider) + InMotion.linearVelocity,
+      out,
+    );
   }
 
   setLinearVelocity(velocity: Vec3): void {
@@ -244,7 +253,10 @@ export class Collider implements api.Collider {
 
   getAngularVelocity<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
     const collider = this.#record;
-    return beginRead(collider, "getAngularVelocity").vector(locateMotion(collider) + InMotion.angularVelocity, out);
+    return beginRead(collider, "getAngularVelocity").vector(
+      locateMotion(collider) + InMotion.angularVelocity,
+      out,
+    );
   }
 
   setAngularVelocity(velocity: Vec3): void {
@@ -353,7 +365,12 @@ function getLocks(collider: ColliderRecord, call: string): number {
 }
 
 /** Opens a call that moves a collider, and writes where to. With no `rotation`, it keeps its own. */
-function putTarget(collider: ColliderRecord, call: string, position: Vec3, rotation: Quat | undefined): Exchange {
+function putTarget(
+  collider: ColliderRecord,
+  call: string,
+  position: Vec3,
+  rotation: Quat | undefined,
+): Exchange {
   const exchange = beginWrite(collider, call);
   exchange.putPoint(At.pose + InTransform.position, "position", position);
   if (rotation !== undefined) exchange.putRotation(At.pose + InTransform.rotation, "rotation", rotation);

@@ -36,7 +36,8 @@ export class Contact implements api.Contact {
     const { scene, first } = this.#record;
     const { exchange } = scene;
     const at =
-      locateItems(scene, Part.EventPoints) + (first + checkInteger("index", index, 0, count - 1)) * InEventPoint.words;
+      locateItems(scene, Part.EventPoints) +
+      (first + checkInteger("index", index, 0, count - 1)) * InEventPoint.words;
     const point: Partial<api.ContactPoint> = checkOut(out) ?? {};
     point.position = exchange.vector(at + InEventPoint.position, point.position);
     point.normal = exchange.vector(at + InEventPoint.normal, point.normal);

@@ -2,7 +2,13 @@
 import { checkChoice, checkFunction, checkMask, checkOptions } from "../bridge/checks.js";
 import { checkKeys, knownKeys } from "../bridge/keys.js";
 import { At, EventType, InEvent, InScene, Part } from "../bridge/layout.js";
-import { type EventQueue, type JointRecord, locateItems, type SceneRecord, type ShapeRecord } from "../bridge/records.js";
+import {
+  type EventQueue,
+  type JointRecord,
+  locateItems,
+  type SceneRecord,
+  type ShapeRecord,
+} from "../bridge/records.js";
 import { commit, copySettings } from "../bridge/settings.js";
 import type { ListenerOptions } from "../types/events.js";
 import { Contact, type ContactRecord } from "./contact.js";

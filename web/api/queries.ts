@@ -1,5 +1,21 @@
 // Casts and overlaps. A user's filter runs between calls into the core, so that no exception unwinds through wasm.
-import { checkFlag, checkFunction, checkList, checkMask, checkMemory, checkNumber, checkObject, checkOptions, checkOut, checkTypedArray, FINITE, failure, refuse, refuseComponents, trimList } from "../bridge/checks.js";
+import {
+  checkFlag,
+  checkFunction,
+  checkList,
+  checkMask,
+  checkMemory,
+  checkNumber,
+  checkObject,
+  checkOptions,
+  checkOut,
+  checkTypedArray,
+  FINITE,
+  failure,
+  refuse,
+  refuseComponents,
+  trimList,
+} from "../bridge/checks.js";
 import type { Exchange } from "../bridge/exchange.js";
 import { knownKeys, spotCheckKeys } from "../bridge/keys.js";
 import { At, BatchPart, InHit, InQuery, InRay, Limit, Search } from "../bridge/layout.js";
@@ -15,11 +31,15 @@ import { putConvex } from "./shapes/kinds.js";
 type Filter = QueryOptions["filter"];
 
 // A game may give one object of options to casts and to overlaps, so they share their keys.
-const KEYS = knownKeys("a query", ["maxDistance", "layerMask", "includeTriggers", "ignore", "filter", "blocks"], {
-  exclude: "ignore",
-  far: "maxDistance",
-  maxToi: "maxDistance",
-});
+const KEYS = knownKeys(
+  "a query",
+  ["maxDistance", "layerMask", "includeTriggers", "ignore", "filter", "blocks"],
+  {
+    exclude: "ignore",
+    far: "maxDistance",
+    maxToi: "maxDistance",
+  },
+);
 
 const UNROTATED: Quat = { x: 0, y: 0, z: 0, w: 1 };
 
@@ -187,13 +207,7 @@ function refuseRay(rays: Float32Array, at: number): never {
   for (const [key, value] of Object.entries(vector(at + InRay.origin))) {
     checkNumber(`${name}origin.${key}`, value, -Limit.coordinate, Limit.coordinate);
   }
-  refuseComponents(
-    `${name}direction`,
-    vector(at + InRay.direction),
-    "xyz",
-    -FINITE,
-    FINITE,
-  );
+  refuseComponents(`${name}direction`, vector(at + InRay.direction), "xyz", -FINITE, FINITE);
 }
 
 function checkRays(rays: Float32Array): number {

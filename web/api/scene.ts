@@ -7,7 +7,14 @@ import type { Collider, Shape } from "../types/collider.js";
 import type { ColliderDesc } from "../types/collider-desc.js";
 import type { ListenerOptions } from "../types/events.js";
 import type { ConvexGeometry } from "../types/geometry.js";
-import type { HingeJoint, HingeJointDesc, Joint, JointDesc, SpringJoint, SpringJointDesc } from "../types/joint.js";
+import type {
+  HingeJoint,
+  HingeJointDesc,
+  Joint,
+  JointDesc,
+  SpringJoint,
+  SpringJointDesc,
+} from "../types/joint.js";
 import type { Filled, Pose, Vec3 } from "../types/math.js";
 import type { CastOptions, Hit, QueryOptions, RayBatchResults } from "../types/query.js";
 import type * as api from "../types/scene.js";
@@ -159,7 +166,13 @@ export class Scene implements api.Scene {
     return raycastAll(this.#record, origin, direction, options);
   }
 
-  shapeCast(shape: ConvexGeometry, pose: Pose, direction: Vec3, options?: CastOptions, out?: Hit): Hit | null {
+  shapeCast(
+    shape: ConvexGeometry,
+    pose: Pose,
+    direction: Vec3,
+    options?: CastOptions,
+    out?: Hit,
+  ): Hit | null {
     return shapeCast(this.#record, shape, pose, direction, options, out);
   }
 

@@ -118,7 +118,14 @@ function showBound(bound: number): string | number {
   return bound !== 0 && bound % 1e6 === 0 ? bound.toExponential() : bound;
 }
 
-function refuseNumber(name: string, value: unknown, kind: string, min: number, max: number, slip?: string): never {
+function refuseNumber(
+  name: string,
+  value: unknown,
+  kind: string,
+  min: number,
+  max: number,
+  slip?: string,
+): never {
   const range = max === FINITE ? `a finite ${kind}` : `a ${kind} from ${showBound(min)} to ${showBound(max)}`;
   refuse(name, slip ? `${range} (${slip})` : range, value, typeof value === "number");
 }
@@ -131,7 +138,9 @@ export type Slip = (value: unknown) => string | undefined;
 
 /** For an angle that is at most a turn. */
 export const DEGREES: Slip = (value) =>
-  typeof value === "number" && Math.abs(value) > 2 && Math.abs(value) <= 360 ? "radians, not degrees" : undefined;
+  typeof value === "number" && Math.abs(value) > 2 && Math.abs(value) <= 360
+    ? "radians, not degrees"
+    : undefined;
 
 /** Infinity passes only as `max`. */
 export function checkNumber(name: string, value: unknown, min: number, max: number, slip?: Slip): number {
@@ -160,7 +169,8 @@ export function checkBlock(name: string, value: unknown): number {
 }
 
 /** For the w of a rotation. */
-const EULER_ANGLES: Slip = (w) => (w === undefined ? "a rotation is a quaternion, not Euler angles" : undefined);
+const EULER_ANGLES: Slip = (w) =>
+  w === undefined ? "a rotation is a quaternion, not Euler angles" : undefined;
 
 /**
  * Throws for the first bad component of a vector or quaternion that a hot path has found fault with.

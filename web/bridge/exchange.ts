@@ -1,5 +1,6 @@
 // Checked writes to the wasm heap, and reads from it. Every `at` is an index of a 4-byte word.
 import type { Heap } from "../runtime/index.js";
+import type { Filled, Pose, Quat, Vec3 } from "../types/math.js";
 import {
   checkBlock,
   checkInteger,
@@ -13,7 +14,6 @@ import {
   refuseComponents,
 } from "./checks.js";
 import { At, type Core, InBlockSet, InTransform, Limit } from "./layout.js";
-import type { Filled, Pose, Quat, Vec3 } from "../types/math.js";
 
 /**
  * Adding this and taking it off again turns -0, and all that is under 1e-20, into 0. The core would be

@@ -17,7 +17,11 @@ const SPOT_CHECKS = 200;
 /** Names that share less of their pairs of letters are not taken for each other. */
 const MIN_SIMILARITY = 0.5;
 
-export function knownKeys(noun: string, names: readonly string[], advice: Record<string, string> = {}): KnownKeys {
+export function knownKeys(
+  noun: string,
+  names: readonly string[],
+  advice: Record<string, string> = {},
+): KnownKeys {
   return {
     noun,
     names: new Set(names),
@@ -60,7 +64,8 @@ function mostSimilar(key: string, names: Iterable<string>): string | undefined {
   let bestSimilarity = MIN_SIMILARITY;
   for (const name of names) {
     const others = letterPairs(name);
-    const similarity = (2 * pairs.filter((pair) => others.includes(pair)).length) / (pairs.length + others.length);
+    const similarity =
+      (2 * pairs.filter((pair) => others.includes(pair)).length) / (pairs.length + others.length);
     if (similarity < bestSimilarity) continue;
     best = name;
     bestSimilarity = similarity;

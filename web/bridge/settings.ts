@@ -64,7 +64,13 @@ export const MAXIMUM = float(0, Infinity);
 export const LENGTH = float(0, Limit.size);
 
 /** Writes a field of the settings at `at` in the exchange. */
-export function putField(exchange: Exchange, at: number, field: Field<unknown>, value: unknown, prefix = ""): void {
+export function putField(
+  exchange: Exchange,
+  at: number,
+  field: Field<unknown>,
+  value: unknown,
+  prefix = "",
+): void {
   field.rule.write(exchange, at + field.offset, prefix + field.name, value);
 }
 

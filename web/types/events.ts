@@ -1,5 +1,5 @@
-import type { Vec3 } from "./math.js";
 import type { Shape } from "./collider.js";
+import type { Vec3 } from "./math.js";
 
 /** The first step of an overlap with a trigger, each later one, and the step that ends it. */
 export type TriggerEventType = "triggerEnter" | "triggerStay" | "triggerExit";

@@ -8,10 +8,10 @@ import type {
   TriggerEventType,
   TriggerListener,
 } from "./events.js";
+import type { ConvexGeometry } from "./geometry.js";
 import type { HingeJoint, HingeJointDesc, Joint, JointDesc, SpringJoint, SpringJointDesc } from "./joint.js";
 import type { Filled, Pose, Vec3 } from "./math.js";
 import type { CastOptions, Hit, QueryOptions, RayBatchResults } from "./query.js";
-import type { ConvexGeometry } from "./geometry.js";
 
 /** The settings of a new scene. Each can be changed later. */
 export interface SceneOptions {

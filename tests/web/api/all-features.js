@@ -1,7 +1,15 @@
-// One scene with every feature. It imports nothing and uses exact arithmetic only, so that any browser can run it
-// and must get the hash in all-features-hash.js. `npm run pin` rewrites that file.
+// One scene with every feature. It imports no package and uses exact arithmetic only, so that any browser can run
+// it and must get the hash in all-features-hash.js. `npm run pin` rewrites that file.
 
-const vec = (x = 0, y = 0, z = 0) => ({ x, y, z });
+import { addCharacters } from "./all-features/characters.js";
+import { addJoints } from "./all-features/joints.js";
+import { addPaddle } from "./all-features/paddle.js";
+import { SHAPES, vec } from "./all-features/shapes.js";
+import { addTriggers } from "./all-features/triggers.js";
+
+/** Each adds its objects to the scene, and may return the function that does its work in a frame. */
+const SUBJECTS = [addJoints, addTriggers, addPaddle, addCharacters];
+
 const STEPS = 240;
 
 function buildTerrain(scene) {
@@ -18,16 +26,6 @@ function buildTerrain(scene) {
   scene.addCollider({ type: "static", position: vec(0, -6, 0), shapes: [{ type: "plane" }] });
   return grid;
 }
-
-const SHAPES = [
-  [{ type: "sphere", radius: 0.45, restitution: 0.4, restitutionCombine: "max" }],
-  [{ type: "box", size: vec(0.9, 0.7, 0.8), staticFriction: 0.9 }],
-  [{ type: "capsule", radius: 0.25, height: 0.5, frictionCombine: "multiply" }],
-  [
-    { type: "box", size: vec(0.8, 0.2, 0.4) },
-    { type: "sphere", radius: 0.2, position: vec(0.3, 0.2, 0), density: 3000 },
-  ],
-];
 
 /** Enough bodies that a step is shared among threads. */
 function buildPile(scene) {
@@ -50,68 +48,12 @@ function buildPile(scene) {
   );
 }
 
-function buildJoints(scene) {
-  const link = (x, z) => scene.addCollider({ type: "dynamic", position: vec(x, 6, z), shapes: SHAPES[1] });
-  const extras = {
-    fixed: { breakTorque: 9000 },
-    ball: { massScaleA: 2 },
-    hinge: { axis: vec(0, 0, 1), limits: { min: -1, max: 1 }, motor: { velocity: 1, maxTorque: 500 } },
-    spring: { stiffness: 50000, damping: 500 },
-  };
-  for (const [row, [type, extra]] of Object.entries(extras).entries()) {
-    const z = 10 + 2 * row;
-    for (let x = 0, b; x < 6; x++) {
-      const a = link(x, z);
-      scene.addJoint({ type, a, b, anchor: vec(x - 0.4, 6, z), anchorB: vec(x - 0.7, 6, z), ...extra });
-      b = a;
-    }
-  }
-  const limits = { min: -0.25, max: 0.25, stiffness: 20000, damping: 200 };
-  scene.addJoint({ type: "hinge", a: link(0, 18), anchor: vec(-1, 6, 18), axis: vec(0, 0, 1), limits });
-}
-
-/** Enough overlaps that triggers are tested on several threads. The one that moves crosses the other. */
-function buildTriggers(scene) {
-  const shapes = (size) => [{ type: "box", size, isTrigger: true }];
-  scene.addCollider({ type: "static", shapes: shapes(vec(6, 4, 6)) });
-  scene.addCollider({
-    type: "kinematic",
-    position: vec(0, 7, 0),
-    linearVelocity: vec(0, -4, 0),
-    shapes: shapes(vec(12, 7, 12)),
-  });
-}
-
-/** One of them walks up to the edge of a platform. */
-function buildCharacters(scene) {
-  scene.addCollider({
-    type: "static",
-    position: vec(-16, 4, -16),
-    shapes: [{ type: "box", size: vec(4, 1, 4) }],
-  });
-  return [
-    ...[SHAPES[1][0], SHAPES[2][0]].map((shape, index) =>
-      scene.addCharacter({ shape, position: vec(-8, 3, 6 - 12 * index), snapDistance: 0.6, stepHeight: 1 }),
-    ),
-    scene.addCharacter({ shape: SHAPES[1][0], position: vec(-16, 5, -16), keepOnLedge: true }),
-  ];
-}
-
 /** Builds the scene. `frame(index)` does one step's work, and `digest()` sums up all that a game saw. */
 export function buildAllFeatures(physics) {
   const scene = physics.createScene({ triggersMeetTriggers: true });
   scene.setLayerCollision(1, 2, false);
   const grid = buildTerrain(scene);
   const pile = buildPile(scene);
-  buildJoints(scene);
-  buildTriggers(scene);
-  const paddle = scene.addCollider({
-    type: "kinematic",
-    position: vec(-9, 1.5, 0),
-    reportsAllContacts: true,
-  });
-  paddle.addShape({ type: "voxels", voxelSize: 0.5 }).fill(vec(-1, -1, -6), vec(1, 2, 6), 1);
-  const characters = buildCharacters(scene);
 
   const bits = new DataView(new ArrayBuffer(8));
   let seen = 0x811c9dc5;
@@ -131,6 +73,8 @@ export function buildAllFeatures(physics) {
   scene.on("contactStay", seeContact, { layerMask: 1 << 1 });
   scene.on("contactExit", seeContact);
   scene.on("jointBreak", (joint) => see(joint.a.shapes[0].id));
+
+  const subjectFrames = SUBJECTS.map((add) => add({ physics, scene, grid, see, seeHit }));
 
   const rays = new Float32Array(7 * 256);
   for (let ray = 0; ray < 256; ray++)
@@ -156,9 +100,7 @@ export function buildAllFeatures(physics) {
   }
 
   function frame(index) {
-    if (index < 120) paddle.moveTo(vec(index / 24 - 9, 1.5, 0), { x: 0, y: index / 400, z: 0, w: 1 });
-    for (const character of characters)
-      see(character.move(vec(0.0625, -0.125, index % 64 < 32 ? 0.03125 : -0.03125)));
+    for (const subjectFrame of subjectFrames) subjectFrame?.(index);
     if (index % 16 === 8) see(grid.fillSphere(vec(index / 16 - 7, 0, 2), 1.5, 0));
     if (index % 20 === 10) {
       pile.pop().destroy();

@@ -1,8 +1,9 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { runInNewContext } from "node:vm";
 import { createPhysics } from "scree-physics";
 import { describe, expect, test } from "vitest";
-import { arrayVector, isKept, isReadOnly, makeFixture, resolve, TABLE } from "./argument-table.js";
+import { makeFixture, TABLE } from "./argument-table.js";
+import { arrayVector, isKept, isReadOnly, resolve } from "./arguments/values.js";
+import { INTERFACES } from "./interfaces.js";
 import { addDynamic, addGrid, addGround, sharedEngine, sphere, vec, X, Y } from "./support.js";
 
 const makeScene = sharedEngine();
@@ -48,16 +49,12 @@ async function errorOf(act) {
 }
 
 test("the table has every member of every interface with methods", () => {
-  const folder = new URL("../../../web/api/types/", import.meta.url);
-  const source = readdirSync(folder)
-    .map((file) => readFileSync(new URL(file, folder), "utf8"))
-    .join("\n");
-  const declared = {};
-  for (const [, name, body] of source.matchAll(/^export interface (\w+)[^{]*\{\n(.*?)^\}/gms)) {
-    const members = [...body.matchAll(/^ {2}(?:readonly )?(\w+)[(:?<]/gm)].map((match) => match[1]);
-    // A contact exists only within a listener, so it has its own test below.
-    if (/^ {2}\w+\(/m.test(body) && name !== "Contact") declared[name] = [...new Set(members)].sort();
-  }
+  // A contact exists only within a listener, so it has its own test below.
+  const declared = Object.fromEntries(
+    Object.entries(INTERFACES)
+      .filter(([name, { hasMethods }]) => hasMethods && name !== "Contact")
+      .map(([name, { members }]) => [name, members]),
+  );
   const tabled = Object.entries(TABLE).map(([name, [, members]]) => [name, Object.keys(members).sort()]);
   expect(Object.fromEntries(tabled)).toEqual(declared);
 });
@@ -80,6 +77,7 @@ describe("a bad argument is refused by name, and changes nothing, in", () => {
         expect(error.message, label).toMatch(
           ending instanceof RegExp ? ending : new RegExp(`${literal(ending)}$`),
         );
+        expect(error.message, label).not.toMatch(/must be .*e\+308/);
         expect(state(), label).toBe(before);
       }
     }
@@ -143,7 +141,11 @@ test.each([
     "addCollider: position.x must be a number from -1e+7 to 1e+7, got NaN",
   ],
   [() => makeScene().raycast(X, X, [1]), TypeError, "raycast: options must be an object, got Array(1)"],
-  [() => makeScene().raycast([0, 1, 0], X), TypeError, "raycast: origin must be {x, y, z}, got Array(3)"],
+  [
+    () => makeScene().raycast([0, 1, 0], X),
+    TypeError,
+    "raycast: origin must be {x, y, z} (with named members, not an array), got Array(3)",
+  ],
   [() => addGround(makeScene()).shapes[0].setSize(X), TypeError, 'setSize: not for a shape of type "plane"'],
   [
     () => Object.assign(addGround(makeScene()), { type: "dynamic" }),

@@ -14,13 +14,13 @@ describe.each([1, 2])("1,000 frames on %i threads", (threads) => {
   });
 
   // The smallest object takes 12 bytes, so under 1,000 in all is none per frame.
-  test.each(["stepping and events", "getters", "setters", "bulk reads", "casts", "move", "edits"])(
-    "of %s allocate nothing",
-    (name) => {
-      expect(Math.abs(allocated[name].heap)).toBeLessThan(1000);
-      expect(allocated[name].wasm).toBe(0);
-    },
-  );
+  test("of every kind of call allocate nothing", () => {
+    const frames = Object.entries(allocated).filter(
+      ([name]) => !["advance", "getters without out"].includes(name),
+    );
+    expect(frames.length).toBeGreaterThanOrEqual(8);
+    expect(frames.filter(([, { heap, wasm }]) => Math.abs(heap) >= 1000 || wasm !== 0)).toEqual([]);
+  });
 
   // JavaScript boxes any fraction that a function returns.
   test("of advance allocate no more than the alpha that it returns", () => {

@@ -1,6 +1,10 @@
 import { createPhysics } from "scree-physics";
 import { afterAll, beforeAll, expect } from "vitest";
 
+// The engine's objects show little but `userData`, so two of them would otherwise pass as equal.
+const isEngineObject = (value) => typeof value?.destroy === "function" && "destroyed" in value;
+expect.addEqualityTesters([(a, b) => (isEngineObject(a) && isEngineObject(b) ? a === b : undefined)]);
+
 export const DT = 1 / 60;
 export const G = 9.81;
 

@@ -16,7 +16,8 @@ const MOTOR_KEYS = knownKeys("a hinge's motor", ["velocity", "maxTorque", "freeS
 });
 const NO_MOTOR: api.HingeMotor = { velocity: 0, maxTorque: 0 };
 
-const checkFactor = (name: string, value: unknown): number => checkNumber(name, value, -MAX_FACTOR, MAX_FACTOR);
+const checkFactor = (name: string, value: unknown): number =>
+  checkNumber(name, value, -MAX_FACTOR, MAX_FACTOR);
 
 function putLimits(exchange: Exchange, limits: api.HingeLimits | null): void {
   let min = -Infinity;

@@ -161,7 +161,12 @@ function setFrame(joint: JointRecord, call: string, side: number, frame: Pose): 
   commit(joint);
 }
 
-function getLoad<Out extends Vec3>(joint: JointRecord, call: string, offset: number, out: Out | undefined): Filled<Out> {
+function getLoad<Out extends Vec3>(
+  joint: JointRecord,
+  call: string,
+  offset: number,
+  out: Out | undefined,
+): Filled<Out> {
   const exchange = beginRead(joint, call);
   const { f32 } = exchange.heap;
   const from = locateJoint(joint) + offset;

@@ -2,7 +2,13 @@
 import { checkChoice, checkMemory, checkObject, failure } from "../../bridge/checks.js";
 import { checkKeys, knownKeys } from "../../bridge/keys.js";
 import { At, Body, InJoint, InJointState, Part } from "../../bridge/layout.js";
-import { type ColliderRecord, type JointRecord, locate, PENDING, type SceneRecord } from "../../bridge/records.js";
+import {
+  type ColliderRecord,
+  type JointRecord,
+  locate,
+  PENDING,
+  type SceneRecord,
+} from "../../bridge/records.js";
 import { putFields } from "../../bridge/settings.js";
 import { nextSerial } from "../../bridge/table.js";
 import type { JointDesc, JointType } from "../../types/joint.js";

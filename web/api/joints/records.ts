@@ -5,7 +5,13 @@
 import { checkNumber } from "../../bridge/checks.js";
 import type { Exchange } from "../../bridge/exchange.js";
 import { At, Body, InJoint, InJointState, Part } from "../../bridge/layout.js";
-import { beginRead, type JointRecord, locate, type RecordKind, type SceneRecord } from "../../bridge/records.js";
+import {
+  beginRead,
+  type JointRecord,
+  locate,
+  type RecordKind,
+  type SceneRecord,
+} from "../../bridge/records.js";
 import { AMOUNT, FLAG, fields, MAXIMUM, type Rule } from "../../bridge/settings.js";
 import type { Links } from "../../bridge/table.js";
 import type { Filled, Vec3 } from "../../types/math.js";

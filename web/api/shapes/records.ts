@@ -4,7 +4,13 @@ import { checkMemory, checkObject, refuse } from "../../bridge/checks.js";
 import type { Exchange } from "../../bridge/exchange.js";
 import { checkKeys, knownKeys } from "../../bridge/keys.js";
 import { At, InPlacement, InShape, Limit, Part } from "../../bridge/layout.js";
-import { type ColliderRecord, locate, PENDING, type RecordKind, type ShapeRecord } from "../../bridge/records.js";
+import {
+  type ColliderRecord,
+  locate,
+  PENDING,
+  type RecordKind,
+  type ShapeRecord,
+} from "../../bridge/records.js";
 import { AMOUNT, choice, FLAG, fields, float, locateSettings, putFields } from "../../bridge/settings.js";
 import { type Links, nextSerial } from "../../bridge/table.js";
 import type { CombineMode, ShapeDesc } from "../../types/geometry.js";
@@ -36,7 +42,10 @@ const ADVICE = {
   bounciness: "restitution",
 };
 const KEYS = new Map(
-  ALL_KINDS.kinds.map((kind) => [kind, knownKeys(`a ${kind.type} shape`, [...kind.keys, ...COMMON_KEYS], ADVICE)]),
+  ALL_KINDS.kinds.map((kind) => [
+    kind,
+    knownKeys(`a ${kind.type} shape`, [...kind.keys, ...COMMON_KEYS], ADVICE),
+  ]),
 );
 
 const SHAPE: RecordKind<ShapeRecord> = {
@@ -75,7 +84,12 @@ export function kindOf(shape: ShapeRecord): AnyKind {
 export type Holder = "a dynamic collider" | "a character";
 
 /** Checks a shape's desc, and writes it over the defaults in the exchange. */
-export function putShape(exchange: Exchange, name: string, desc: ShapeDesc, holder: Holder | undefined): void {
+export function putShape(
+  exchange: Exchange,
+  name: string,
+  desc: ShapeDesc,
+  holder: Holder | undefined,
+): void {
   const kind = checkKind(checkObject(name, desc).type, ALL_KINDS);
   const keys = KEYS.get(kind);
   if (keys) checkKeys(keys, desc);

@@ -168,7 +168,10 @@ export class Shape implements api.ShapeBase {
 
   getPosition<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
     const shape = this.#record;
-    return beginRead(shape, "getPosition").vector(locateSettings(shape) + InShape.local + InTransform.position, out);
+    return beginRead(shape, "getPosition").vector(
+      locateSettings(shape) + InShape.local + InTransform.position,
+      out,
+    );
   }
 
   setPosition(position: Vec3): void {
@@ -179,7 +182,10 @@ export class Shape implements api.ShapeBase {
 
   getRotation<Out extends Quat = Quat>(out?: Out): Filled<Out> {
     const shape = this.#record;
-    return beginRead(shape, "getRotation").rotation(locateSettings(shape) + InShape.local + InTransform.rotation, out);
+    return beginRead(shape, "getRotation").rotation(
+      locateSettings(shape) + InShape.local + InTransform.rotation,
+      out,
+    );
   }
 
   setRotation(rotation: Quat): void {

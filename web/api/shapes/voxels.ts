@@ -1,4 +1,16 @@
-import { checkBlock, checkFlag, checkInteger, checkList, checkMemory, checkNumber, checkObject, checkOptions, checkTypedArray, failure, refuse } from "../../bridge/checks.js";
+import {
+  checkBlock,
+  checkFlag,
+  checkInteger,
+  checkList,
+  checkMemory,
+  checkNumber,
+  checkObject,
+  checkOptions,
+  checkTypedArray,
+  failure,
+  refuse,
+} from "../../bridge/checks.js";
 import type { Exchange } from "../../bridge/exchange.js";
 import { checkKeys, knownKeys, spotCheckKeys } from "../../bridge/keys.js";
 import { At, InBox, InGeometry, InShape, Limit } from "../../bridge/layout.js";
@@ -41,7 +53,13 @@ function refuseEdit(name: string, cells: number): never {
 function putRange(exchange: Exchange, min: Vec3, name: "max" | "size", end: Vec3, limited: boolean): number {
   const isSize = name === "size";
   exchange.putCell(At.minCell, "min", min, -Limit.cell, CELL_END);
-  exchange.putCell(At.maxCell, name, end, isSize ? 0 : -Limit.cell, isSize ? Limit.cell + CELL_END : CELL_END);
+  exchange.putCell(
+    At.maxCell,
+    name,
+    end,
+    isSize ? 0 : -Limit.cell,
+    isSize ? Limit.cell + CELL_END : CELL_END,
+  );
   const { i32 } = exchange.heap;
   let cells = +limited;
   for (let axis = 0; axis < 3; axis++) {

@@ -1,0 +1,69 @@
+import { capsule } from "../support.js";
+import {
+  amount,
+  anyOf,
+  choice,
+  extents,
+  flag,
+  getters,
+  kept,
+  optional,
+  options,
+  out,
+  positive,
+  properties,
+  record,
+  rotation,
+  vector,
+} from "./values.js";
+
+const geometries = [
+  { type: choice("sphere"), radius: amount },
+  { type: choice("box"), size: extents },
+  { type: choice("capsule"), radius: amount, height: amount },
+];
+export const notConvex = { bad: ["plane", "voxels"].map((type) => [{ type }, "type", `, got "${type}"`]) };
+export const convex = anyOf([...geometries.map(record), notConvex]);
+
+const SHAPE_SETTINGS = {
+  isTrigger: flag,
+  density: amount,
+  friction: amount,
+  staticFriction: amount,
+  restitution: amount,
+  frictionCombine: choice("min"),
+  restitutionCombine: choice("max"),
+};
+
+const shapeOptions = options({ ...SHAPE_SETTINGS, position: vector, rotation });
+export const shapeDesc = anyOf([
+  record({ ...geometries[0], ...shapeOptions }),
+  ...geometries.slice(1).map(record),
+]);
+const gridDesc = record({ type: choice("voxels"), voxelSize: optional(positive) });
+/** What a collider that is not dynamic takes. */
+export const anyShapeDesc = anyOf([shapeDesc, gridDesc]);
+
+export const members = {
+  ShapeBase: [
+    "shape",
+    {
+      ...kept("id", "type", "collider", "userData"),
+      ...properties(SHAPE_SETTINGS),
+      ...getters("getSize", "getPosition", "getRotation"),
+      radius: { set: amount, on: "capsule" },
+      height: { set: amount, on: "capsule" },
+      setSize: { size: extents },
+      getGeometry: {},
+      setGeometry: { geometry: convex },
+      setPosition: { position: vector },
+      setRotation: { rotation },
+      getClosestPoint: { worldPoint: vector, out },
+    },
+  ],
+};
+
+export const addObjects = ({ collider }) => ({
+  shape: collider.shapes[0],
+  capsule: collider.addShape(capsule(0.1, 0.1)),
+});

@@ -1,0 +1,71 @@
+import { addGrid, vec } from "../support.js";
+import {
+  also,
+  amount,
+  argument,
+  block,
+  cell,
+  components,
+  coordinate,
+  ending,
+  flag,
+  list,
+  nullable,
+  optional,
+  options,
+  positive,
+  record,
+  typed,
+  valuesOf,
+  vector,
+  whole,
+} from "./values.js";
+
+const fraction = (good) => components("xyz", argument(good, [...valuesOf(amount), 1.5]));
+const range = { min: cell, max: also(cell, ending(vec(2, 0, 2), ", got 0")) };
+const region = {
+  min: cell,
+  size: also(components("xyz", whole(2, -1, 2 ** 22)), ending(vec(2 ** 20 + 1, 1, 1), ", got 1048577")),
+};
+
+export const members = {
+  VoxelGrid: [
+    "grid",
+    {
+      voxelSize: { set: positive },
+      get: { x: coordinate, y: coordinate, z: coordinate },
+      set: { x: coordinate, y: coordinate, z: coordinate, block },
+      fill: { ...range, block },
+      unload: range,
+      fillSphere: {
+        center: vector,
+        radius: also(amount, ending(1e5, /radius 100000 spans \d+ cells, and the limit /)),
+        block,
+        options: optional(record(options({ only: list(block) }))),
+      },
+      setRegion: {
+        ...region,
+        blocks: typed(Uint8Array, 8),
+        options: optional(record(options({ skipEmpty: flag }))),
+      },
+      getRegion: { ...region, out: nullable(optional(typed(Uint8Array, 8))) },
+      setBlockType: {
+        block: also(block, 0),
+        type: record(
+          options({
+            friction: amount,
+            restitution: amount,
+            solid: flag,
+            boxes: list(record({ min: fraction(0.25), max: also(fraction(1), vec(1, 0.25, 1)) }), "boxes"),
+          }),
+        ),
+      },
+    },
+  ],
+};
+
+export function addObjects({ scene }) {
+  const grid = addGrid(scene);
+  grid.fill(vec(-2, 0, -2), vec(4, 1, 4), 2);
+  return { grid };
+}
