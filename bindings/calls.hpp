@@ -80,6 +80,9 @@ void setSleeping(Scene& scene, uint32_t body, bool sleeping);
 
 // Shapes and their grids.
 
+/// Each changes the count of a hull, a mesh or a height field in the store.
+void retainGeometry(uint32_t resource);
+void releaseGeometry(uint32_t resource);
 uint32_t addShape(Scene& scene, uint32_t body);
 void configureShape(Scene& scene, uint32_t shape);
 void removeShape(Scene& scene, uint32_t shape);
@@ -147,6 +150,7 @@ void shiftCharacter(Character& character);
   CALL(shiftOrigin) CALL(readPoses) CALL(hashState) CALL(listDebugLines) \
   CALL(addBody) CALL(configureBody) CALL(removeBody) CALL(moveTo) CALL(teleport) CALL(setVelocity) \
   CALL(getPointVelocity) CALL(push) CALL(isSleeping) CALL(setSleeping) \
+  CALL(retainGeometry) CALL(releaseGeometry) \
   CALL(addShape) CALL(configureShape) CALL(removeShape) CALL(closestPoint) CALL(getBlock) CALL(setBlock) \
   CALL(fillCells) CALL(fillBall) CALL(setRegion) CALL(getRegion) CALL(setBlockType) \
   CALL(addJoint) CALL(configureJoint) CALL(removeJoint) CALL(anchorFrame) CALL(aimFrame) CALL(getFrame) \

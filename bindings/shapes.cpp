@@ -1,4 +1,5 @@
 #include "calls.hpp"
+#include "core/resource.hpp"
 
 namespace scree::bindings {
 
@@ -14,6 +15,10 @@ uint32_t finishEdit(Scene& scene, uint32_t shape, bool done, const Change& chang
 }
 
 }  // namespace
+
+void retainGeometry(uint32_t resource) { retainResource(resource); }
+
+void releaseGeometry(uint32_t resource) { releaseResource(resource); }
 
 uint32_t addShape(Scene& scene, uint32_t body) { return scree::addShape(scene.world, body, exchange.shape); }
 

@@ -39,6 +39,7 @@ import { byCreation, type Links, nextSerial } from "../bridge/table.js";
 import type { ColliderDesc, ColliderType } from "../types/collider-desc.js";
 import type { Axes, Vec3 } from "../types/math.js";
 import { addShape, forgetShape, putShape, SHAPE_FIELDS } from "./shapes/records.js";
+import { releaseOwned } from "./shapes/resources.js";
 
 const IMMOVABLE: Slip = (mass) =>
   mass === 0 || mass === Infinity ? 'a collider that never moves has type "static" and no mass' : undefined;
@@ -143,6 +144,7 @@ export function addCollider(scene: SceneRecord, desc: ColliderDesc): ColliderRec
   checkKeys(KEYS, checkObject("desc", desc));
   const { type, shapes = [], linearVelocity, angularVelocity } = desc;
   const bottom = exchange.top;
+  const owned = exchange.owned.length;
   try {
     const count = checkList("shapes", shapes).length;
     for (let index = 0; index < count; index++) {
@@ -169,6 +171,7 @@ export function addCollider(scene: SceneRecord, desc: ColliderDesc): ColliderRec
     return collider;
   } finally {
     exchange.top = bottom;
+    releaseOwned(exchange, owned);
   }
 }
 

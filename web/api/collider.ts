@@ -30,6 +30,7 @@ import {
   turnInPlace,
 } from "./bodies.js";
 import { addShape, kindOf, putShape } from "./shapes/records.js";
+import { releaseOwned } from "./shapes/resources.js";
 
 /** The record of `value`, if that is a collider. */
 export let colliderRecordOf: (value: unknown) => ColliderRecord | undefined;
@@ -193,8 +194,18 @@ export class Collider implements api.Collider {
     const exchange = beginWrite(collider, "addShape");
     const isDynamic = exchange.heap.i32[locateSettings(collider) + InBody.type] === BodyType.Dynamic;
     exchange.core.resetSettings();
-    putShape(exchange, "desc", desc, isDynamic ? "a dynamic collider" : collider.character && "a character");
-    return addShape(collider, desc.userData).object;
+    const owned = exchange.owned.length;
+    try {
+      putShape(
+        exchange,
+        "desc",
+        desc,
+        isDynamic ? "a dynamic collider" : collider.character && "a character",
+      );
+      return addShape(collider, desc.userData).object;
+    } finally {
+      releaseOwned(exchange, owned);
+    }
   }
 
   getPosition<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {

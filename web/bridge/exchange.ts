@@ -32,6 +32,8 @@ export class Exchange {
   stack = new Int32Array(256);
   /** The stack's first free word. Whoever raises it restores it, also after an exception. */
   top = 0;
+  /** Geometry that descs made for themselves in the calls under way, each with a count to give up. */
+  readonly owned: number[] = [];
   /** By length. */
   private readonly views = new Map<number, Float32Array>();
   /** The view of the whole heap that they were taken from. */

@@ -352,6 +352,8 @@ export interface Core {
   push(a: number, b: number, c: number): number;
   isSleeping(a: number, b: number): number;
   setSleeping(a: number, b: number, c: number): number;
+  retainGeometry(a: number): number;
+  releaseGeometry(a: number): number;
   addShape(a: number, b: number): number;
   configureShape(a: number, b: number): number;
   removeShape(a: number, b: number): number;

@@ -38,7 +38,7 @@ export function checkKind(type: unknown, { kinds, types }: KindChoice): AnyKind 
 
 /** Of the geometry at `at` in the heap. */
 export function kindAt(exchange: Exchange, at: number): AnyKind {
-  return CORE_KINDS[exchange.heap.i32[at + InGeometry.kind]];
+  return CORE_KINDS[exchange.heap.i32[at + InGeometry.kind] & 0xff];
 }
 
 /** Writes a geometry of this kind to `at` in the exchange. */

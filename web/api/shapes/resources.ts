@@ -1,0 +1,123 @@
+// Hulls, meshes and height fields, which the core keeps in one store and counts: a count for each handle, shape
+// and snapshot that uses one.
+import { begin, checkInteger, checkNumber, failure, isObject, place, refuse } from "../../bridge/checks.js";
+import { type Exchange, SNAP } from "../../bridge/exchange.js";
+import { InGeometry, Limit } from "../../bridge/layout.js";
+import type { Vec3 } from "../../types/math.js";
+
+/** The core divides by a scale. */
+const MIN_SCALE = 1e-6;
+
+/** What a user's handle, such as a `Mesh`, holds. */
+export interface HandleRecord {
+  readonly exchange: Exchange;
+  /** For error messages. */
+  readonly noun: string;
+  /** In the store. Zero once the handle is given up. */
+  resource: number;
+}
+
+export function isReleased({ exchange, resource }: HandleRecord): boolean {
+  return resource === 0 || !exchange.core;
+}
+
+/** Opens a public call on a handle. */
+export function beginHandleCall(handle: HandleRecord, call: string): Exchange {
+  begin(call);
+  if (isReleased(handle)) throw failure(`this ${handle.noun} is destroyed`);
+  return handle.exchange;
+}
+
+/** The public `destroy`. */
+export function releaseHandle(handle: HandleRecord): void {
+  if (!isReleased(handle)) handle.exchange.core.releaseGeometry(handle.resource);
+  handle.resource = 0;
+}
+
+/** Checks the member `noun` of a geometry, whose record is `handle` if it is one. Returns its resource. */
+export function checkHandle(
+  exchange: Exchange,
+  noun: string,
+  value: unknown,
+  handle: HandleRecord | undefined,
+): number {
+  if (!handle) refuse(noun, `a ${noun}`, value);
+  if (isReleased(handle)) throw failure(`${place(noun)} is a destroyed ${noun}`);
+  if (handle.exchange !== exchange)
+    throw failure(`${place(noun)} is a ${noun} of another physics`, RangeError);
+  return handle.resource;
+}
+
+/** Of the geometry at `at` in the heap. */
+export function resourceAt(exchange: Exchange, at: number): number {
+  return exchange.heap.u32[at + InGeometry.kind] >>> 8;
+}
+
+/** A record with a count of its own, for the resource of the geometry at `at` in the heap. */
+export function retainAt(exchange: Exchange, at: number, noun: string): HandleRecord {
+  const resource = resourceAt(exchange, at);
+  exchange.core.retainGeometry(resource);
+  return { exchange, noun, resource };
+}
+
+/** Into the geometry at `at` in the heap, which has none yet. */
+export function putResource(exchange: Exchange, at: number, resource: number): void {
+  exchange.heap.u32[at + InGeometry.kind] |= resource << 8;
+}
+
+/**
+ * As `putResource`, for one that a desc made for itself. Its first count lasts until `releaseOwned`, which the
+ * public call runs however it ends, with the length that `exchange.owned` had when it began.
+ */
+export function putOwnResource(exchange: Exchange, at: number, resource: number): void {
+  exchange.owned.push(resource);
+  putResource(exchange, at, resource);
+}
+
+export function releaseOwned({ owned, core }: Exchange, length: number): void {
+  while (owned.length > length) core.releaseGeometry(owned.pop() as number);
+}
+
+/** Into the geometry at `at` in the heap. Undefined is 1 on each axis. */
+export function putScale(exchange: Exchange, at: number, scale: Vec3 | undefined): void {
+  const to = at + InGeometry.half;
+  if (scale === undefined) exchange.heap.f32.fill(1, to, to + 3);
+  else exchange.putVector(to - exchange.base, "scale", scale, Limit.size);
+  for (let axis = 0; axis < 3; axis++) {
+    const part = exchange.heap.f32[to + axis];
+    if (Math.abs(part) < Math.fround(MIN_SCALE))
+      refuse(`scale.${"xyz"[axis]}`, `at least ${MIN_SCALE} in size, of either sign`, part, true);
+  }
+}
+
+/** Checks that `values` has a length, of `min` to `max` groups of `stride` items, and returns that of groups. */
+export function checkGroups(
+  name: string,
+  values: ArrayLike<number>,
+  stride: number,
+  min: number,
+  max: number,
+): number {
+  if (!isObject(values) || typeof values.length !== "number") refuse(name, "an array of numbers", values);
+  const length = checkInteger(`${name}.length`, values.length, min * stride, max * stride);
+  if (length % stride !== 0) refuse(`${name}.length`, `a multiple of ${stride}`, length, true);
+  return length / stride;
+}
+
+/** Copies the first `count` of `values` to `to` in the heap, each of which must be within `max` of zero. */
+export function putFloats(
+  exchange: Exchange,
+  to: number,
+  name: string,
+  values: ArrayLike<number>,
+  count: number,
+  max: number,
+): void {
+  const { f32 } = exchange.heap;
+  for (let index = 0; index < count; index++) {
+    const value = values[index];
+    if (!(typeof value === "number" && value >= -max && value <= max))
+      checkNumber(`${name}[${index}]`, value, -max, max);
+    f32[to + index] = value + SNAP - SNAP;
+  }
+}
