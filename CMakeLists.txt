@@ -21,6 +21,7 @@ set(cold_paths
   src/dynamics/joints.cpp
   src/dynamics/mass.cpp
   src/dynamics/shapes.cpp
+  src/mesh/height_edits.cpp
   src/persist
   src/scene/debug_lines.cpp
   src/scene/scene.cpp

@@ -24,6 +24,7 @@ describe("the core", () => {
     "tasks",
     "convex",
     "voxels",
+    "mesh",
     "shapes",
     "broadphase",
     "collision",
