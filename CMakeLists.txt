@@ -29,6 +29,10 @@ set(cold_paths
   src/voxels/chunk.cpp
   src/voxels/chunk_table.cpp
   src/voxels/edits.cpp
+  src/voxels/emptied.cpp
+  src/voxels/grid.cpp
+  src/voxels/grid_body.cpp
+  src/voxels/grid_bytes.cpp
   src/voxels/hash.cpp
   src/world
 )

@@ -5,11 +5,15 @@ namespace scree::bindings {
 
 namespace {
 
-Grid& gridOf(Scene& scene, uint32_t shape) { return *scene.world.shapes[shape].grid; }
+const Grid& gridOf(Scene& scene, uint32_t shape) {
+  return *scree::gridOf(scene.world.placements[shape].geometry);
+}
 
-/// Tells the scene of an edit, unless memory ran out.
-uint32_t finishEdit(Scene& scene, uint32_t shape, bool done, const Change& change, bool wake = true) {
-  if (!done) return kNone;
+/// Makes an edit and tells the scene of it, unless memory runs out.
+uint32_t edit(Scene& scene, uint32_t shape, bool wake, const Callback<bool(Grid&, Change&)>& apply) {
+  Grid* grid = ownGrid(scene.world, shape);
+  Change change;
+  if (grid == nullptr || !apply(*grid, change)) return kNone;
   if (change.count != 0) gridEdited(scene.world, shape, change.range, wake);
   return change.count < INT32_MAX ? change.count : INT32_MAX;
 }
@@ -37,29 +41,26 @@ uint32_t getBlock(Scene& scene, uint32_t shape) {
 }
 
 uint32_t setBlock(Scene& scene, uint32_t shape, uint32_t block) {
-  Change change;
-  const bool done = scree::setBlock(gridOf(scene, shape), exchange.cells.min, block, change);
-  return finishEdit(scene, shape, done, change);
+  exchange.cells.max = exchange.cells.min + 1;
+  return fillCells(scene, shape, block, true);
 }
 
 uint32_t fillCells(Scene& scene, uint32_t shape, uint32_t block, bool wake) {
-  Change change;
-  const bool done = fillRange(gridOf(scene, shape), exchange.cells, block, change);
-  return finishEdit(scene, shape, done, change, wake);
+  return edit(scene, shape, wake, [&](Grid& grid, Change& change) {
+    return wake ? fillRange(grid, exchange.cells, block, change) : unloadRange(grid, exchange.cells, change);
+  });
 }
 
 uint32_t fillBall(Scene& scene, uint32_t shape, uint32_t block) {
-  Change change;
-  const BlockSet* only = exchange.hasOnly != 0 ? &exchange.only : nullptr;
-  const bool done = fillSphere(gridOf(scene, shape), exchange.ball, block, only, change);
-  return finishEdit(scene, shape, done, change);
+  return edit(scene, shape, true, [&](Grid& grid, Change& change) {
+    return fillSphere(grid, exchange.ball, block, exchange.hasOnly != 0 ? &exchange.only : nullptr, change);
+  });
 }
 
 uint32_t setRegion(Scene& scene, uint32_t shape, bool skipEmpty) {
-  Change change;
-  const auto* blocks = static_cast<const uint8_t*>(stage);
-  const bool done = scree::setRegion(gridOf(scene, shape), exchange.cells, blocks, skipEmpty, change);
-  return finishEdit(scene, shape, done, change);
+  return edit(scene, shape, true, [&](Grid& grid, Change& change) {
+    return scree::setRegion(grid, exchange.cells, static_cast<const uint8_t*>(stage), skipEmpty, change);
+  });
 }
 
 void getRegion(Scene& scene, uint32_t shape) {
@@ -67,10 +68,11 @@ void getRegion(Scene& scene, uint32_t shape) {
 }
 
 uint32_t setBlockType(Scene& scene, uint32_t shape, uint32_t block, bool solid, uint32_t boxCount) {
-  Grid& grid = gridOf(scene, shape);
-  const BlockSettings settings{exchange.material, solid, static_cast<const Aabb*>(stage), boxCount};
-  const bool done = scree::setBlockType(grid, block, settings);
-  return finishEdit(scene, shape, done, {grid.bounds, grid.bounds.empty() ? 0u : 1u});
+  return edit(scene, shape, true, [&](Grid& grid, Change& change) {
+    change = {grid.bounds, grid.bounds.empty() ? 0u : 1u};
+    return scree::setBlockType(grid, block,
+                               {exchange.material, solid, static_cast<const Aabb*>(stage), boxCount});
+  });
 }
 
 }  // namespace scree::bindings

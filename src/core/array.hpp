@@ -62,6 +62,12 @@ class Array {
     while (storage.count < size) new (data() + storage.count++) T();
     return true;
   }
+  /// Of items that own nothing.
+  [[nodiscard]] bool assign(const Array& other) {
+    if (!resize(other.size())) return false;
+    if (!empty()) __builtin_memcpy(storage.items, other.storage.items, size() * sizeof(T));
+    return true;
+  }
   T pop() { return data()[--storage.count]; }
   void clear() { storage.count = 0; }
   /// Empties the array and gives its memory back.

@@ -7,13 +7,13 @@
 // read. An index depends on what else was made before, so it must never reach a result or a hash.
 namespace scree {
 
-/// The base of a hull, a mesh or a height field. It does not change while it has more than one count.
+/// The base of a hull, mesh, height field or grid. It does not change while it has more than one count.
 struct Resource {
-  uint32_t references = 0;
   /// Of the contents.
   uint64_t hash = 0;
   /// Frees the whole object.
   void (*dispose)(Resource*) = nullptr;
+  uint32_t references = 0;
 };
 
 /// The index of no resource. Counting it does nothing.

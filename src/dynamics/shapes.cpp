@@ -82,7 +82,8 @@ void recreateProxy(World& world, uint32_t shape) {
                        fatBounds(world, shape, shapeBounds(world, shape)));
 }
 
-uint32_t addShape(World& world, uint32_t body, const ShapeSettings& settings) {
+uint32_t addShape(World& world, uint32_t body, const ShapeSettings& given) {
+  ShapeSettings settings = given;
   BroadPhase& broadPhase = world.broadPhase;
   if (world.nextShapeId == kNone ||
       !world.shapeSlots.reserve(1, world.placements, world.shapes, broadPhase.proxies, broadPhase.moveBuffer,
@@ -90,23 +91,22 @@ uint32_t addShape(World& world, uint32_t body, const ShapeSettings& settings) {
       !reserveProxies(world, settings.geometry, world.headers[body].type, 1)) {
     return kNone;
   }
-  Grid* grid = nullptr;
-  if (ownsGrid(settings.geometry)) {
-    grid = create<Grid>();
-    if (grid == nullptr) return kNone;
+  retainResource(settings.geometry.resource);
+  if (ownsGrid(settings.geometry) && settings.geometry.resource == kNoResource) {
+    settings.geometry.resource = createGrid(nullptr);
+    if (settings.geometry.resource == kNoResource) return kNone;
   }
   const uint32_t bound = world.shapeSlots.bound();
   const uint32_t shape = world.shapeSlots.take(world.placements, world.shapes, broadPhase.proxies);
   if (shape == bound) broadPhase.proxies[shape] = {};
   broadPhase.proxies[shape].body = body;
   Body& owner = world.bodies[body];
-  world.shapes[shape] = {settings, owner.lastShape, grid};
+  world.shapes[shape] = {settings, owner.lastShape};
   Placement& placement = world.placements[shape] = {};
   placement.body = body;
   placement.id = world.nextShapeId++;
   (owner.lastShape != kNone ? world.placements[owner.lastShape].next : owner.firstShape) = shape;
   owner.lastShape = shape;
-  retainResource(settings.geometry.resource);
   takeSettings(world, shape, settings);
   recreateProxy(world, shape);
   if (!placement.isTrigger) wake(world, body);
@@ -143,12 +143,21 @@ void removeShape(World& world, uint32_t shape) {
   (placement.next != kNone ? world.shapes[placement.next].previous : owner.lastShape) = previous;
   if (!placement.isTrigger) wake(world, body);
   markMassStale(world, body);
-  destroy(world.shapes[shape].grid);
-  world.shapes[shape].grid = nullptr;
   releaseResource(placement.geometry.resource);
   world.shapes[shape].settings.geometry = placement.geometry = {};
   placement.body = kNone;
   world.shapeSlots.give(shape);
+}
+
+Grid* ownGrid(World& world, uint32_t shape) {
+  Geometry& geometry = world.shapes[shape].settings.geometry;
+  if (gridOf(geometry)->references > 1) {
+    const uint32_t clone = cloneGrid(*gridOf(geometry));
+    if (clone == kNoResource) return nullptr;
+    releaseResource(geometry.resource);
+    world.placements[shape].geometry.resource = geometry.resource = clone;
+  }
+  return &editableGrid(geometry.resource);
 }
 
 void gridEdited(World& world, uint32_t shape, const CellRange& changed, bool wakes) {

@@ -6,12 +6,14 @@
 // Making, changing and ending shapes. What returns kNone or false ran out of memory and changed nothing.
 namespace scree {
 
-/// Returns the shape's index; its public id is `Placement::id`. Voxels start with an empty grid.
+/// Returns the shape's index; its public id is `Placement::id`. Voxels with no resource get an empty grid.
 [[nodiscard]] uint32_t addShape(World& world, uint32_t body, const ShapeSettings& settings);
 /// Takes on whatever differs from `Shape::settings`.
 void configureShape(World& world, uint32_t shape, const ShapeSettings& settings);
 void removeShape(World& world, uint32_t shape);
 
+/// A shape's grid, to be changed: a clone, if a snapshot holds it too. Null if there is no memory.
+[[nodiscard]] Grid* ownGrid(World& world, uint32_t shape);
 /// Call after each edit of a shape's grid, with a range that holds the cells that changed; after a change of
 /// block type, with the grid's bounds. Bodies that touch those cells wake if `wakes` is set.
 void gridEdited(World& world, uint32_t shape, const CellRange& changed, bool wakes);
@@ -21,7 +23,7 @@ void compositeEdited(World& world, uint32_t shape, const Aabb& changed, bool wak
 
 SCREE_INLINE ShapeView viewOf(const World& world, uint32_t shape) {
   const Placement& placement = world.placements[shape];
-  return {placement.geometry, placement.pose, world.shapes[shape].grid};
+  return {placement.geometry, placement.pose, gridOf(placement.geometry)};
 }
 
 /// The pose of a shape's centre in its body's frame.

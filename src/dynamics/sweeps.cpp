@@ -52,11 +52,12 @@ float sweep(const World& world, const Geometry& convex, const Move& path, uint32
   const float total = length(path.motion);
   if (total < 1e-6f) return 1.0f;
   float limit = total;
-  forEachPieceInPath({world.placements[target].geometry, targetPose, world.shapes[target].grid},
-                     {convex, path.start, path.motion / total, total},
-                     [&](const Transform& pose, const Vec3& direction, const Piece& piece) {
-                       return limit = measure(pose, direction, limit, piece);
-                     });
+  forEachPieceInPath(
+      {world.placements[target].geometry, targetPose, gridOf(world.placements[target].geometry)},
+      {convex, path.start, path.motion / total, total},
+      [&](const Transform& pose, const Vec3& direction, const Piece& piece) {
+        return limit = measure(pose, direction, limit, piece);
+      });
   return limit / total;
 }
 

@@ -16,8 +16,10 @@ void forEachBody(const World& world, const Visit& visit) {
 void hashShapes(const World& world, uint32_t body, Hasher& hasher) {
   for (uint32_t index = world.bodies[body].firstShape; index != kNone; index = world.placements[index].next) {
     const Shape& shape = world.shapes[index];
-    hasher.add(&shape.settings, sizeof shape.settings);
-    if (shape.grid != nullptr) hashGrid(*shape.grid, hasher);
+    ShapeSettings settings = shape.settings;
+    settings.geometry.resource = kNoResource;
+    hasher.add(&settings, sizeof settings);
+    if (const Grid* grid = gridOf(shape.settings.geometry)) hashGrid(*grid, hasher);
   }
 }
 

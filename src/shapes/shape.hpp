@@ -7,6 +7,10 @@ namespace scree {
 
 /// Whether a shape of this geometry owns a `Grid`.
 SCREE_INLINE bool ownsGrid(const Geometry& geometry) { return geometry.kind == ShapeKind::Voxels; }
+/// Null unless it is voxels.
+SCREE_INLINE const Grid* gridOf(const Geometry& geometry) {
+  return ownsGrid(geometry) ? &resourceAt<Grid>(geometry.resource) : nullptr;
+}
 
 /// In world space. A plane's are vast.
 [[nodiscard]] Aabb boundsOf(const ShapeView& shape);

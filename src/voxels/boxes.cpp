@@ -21,6 +21,8 @@ struct Search {
   /// Whether every type is seen and is a whole block, so that no type need be read.
   bool plain;
   const Callback<bool(const Aabb&)>& visit;
+  /// Whether a box may not grow over the cells of an earlier one.
+  bool disjoint = false;
 };
 
 /// Whether all of a chunk's types are seen, and are whole blocks.
@@ -67,6 +69,7 @@ SCREE_INLINE uint64_t runThrough(uint64_t held, uint64_t line, int seed) {
 
     const uint64_t box = xs * ys * zs;
     left &= ~box;
+    if (search.disjoint) cells = left;
     const int first = __builtin_ctzll(box), last = 63 - __builtin_clzll(box);
     const Vec3 low(static_cast<float>(first & 3), static_cast<float>((first >> 2) & 3),
                    static_cast<float>(first >> 4));
@@ -208,6 +211,9 @@ bool allHold(const TileRows& rows, uint32_t xs, int firstY, int endY, int firstZ
       for (int boxZ = z; boxZ < high.z; ++boxZ) {
 #pragma GCC unroll 1
         for (int boxY = low.y; boxY < high.y; ++boxY) covered[boxZ][boxY] |= static_cast<uint16_t>(xs);
+        if (!search.disjoint) continue;
+#pragma GCC unroll 1
+        for (int boxY = low.y; boxY < high.y; ++boxY) rows[boxZ][boxY] &= ~xs;
       }
       if (!search.visit({Vec3(corner + low), Vec3(corner + high)})) return false;
     }
@@ -246,6 +252,13 @@ void forEachBox(const Grid& grid, const CellRange& range, const Cell& origin, co
   } else {
     coverTiles(search, held);
   }
+}
+
+bool forEachDisjointBox(const Grid& grid, const CellRange& tile, const Callback<bool(const Aabb&)>& visit) {
+  const Search search{grid, tile.min, grid.solid, grid.types == nullptr, visit, true};
+  const Cell last = tile.max - 1;
+  const bool oneChunk = chunkKey(tile.min.x, tile.min.y, tile.min.z) == chunkKey(last.x, last.y, last.z);
+  return oneChunk ? coverTiles(search, tile) : coverTile(search, tile);
 }
 
 }  // namespace scree

@@ -8,7 +8,44 @@ namespace {
 
 Row* rowsOf(ChunkBlocks& blocks) { return reinterpret_cast<Row*>(blocks.cells); }
 
+bool ownBits(Chunk& chunk) {
+  ChunkBits& shared = *chunk.bits;
+  if (shared.references == 1) return true;
+  auto* bits = create<ChunkBits>();
+  auto* blocks = shared.blocks != nullptr ? create<ChunkBlocks>() : nullptr;
+  if (bits == nullptr || (blocks == nullptr && shared.blocks != nullptr)) {
+    destroy(bits);
+    destroy(blocks);
+    return false;
+  }
+  *bits = shared;
+  if (blocks != nullptr) *blocks = *shared.blocks;
+  bits->blocks = blocks;
+  bits->references = 1;
+  --shared.references;
+  chunk.bits = bits;
+  return true;
+}
+
 }  // namespace
+
+CellRange rangeOfBits(const Cell& corner, uint64_t cells) {
+  CellRange range{corner, corner + 4};
+  for (int axis = 0; axis < 3; ++axis) {
+    const int stride = 1 << (2 * axis);
+    for (uint64_t layer = kLowFace[axis]; (cells & layer) == 0; layer <<= stride) ++at(range.min, axis);
+    for (uint64_t layer = kLowFace[axis] << 3 * stride; (cells & layer) == 0; layer >>= stride)
+      --at(range.max, axis);
+  }
+  return range;
+}
+
+BlockSet typesOf(const Chunk& chunk) {
+  if (const ChunkBlocks* blocks = blocksOf(chunk)) return blocks->types;
+  BlockSet types;
+  types.add(chunk.block);
+  return types;
+}
 
 Row loadRow(const Chunk& chunk, int y, int z) {
   const Row same = splatRow(chunk.block);
@@ -37,12 +74,34 @@ void storeRow(Chunk& chunk, int y, int z, Row row) {
   }
 }
 
+void addLanes(uint64_t* bricks, int y, int z, uint32_t lanes) {
+  for (uint64_t* brick = bricks + brickIndex(0, y, z); lanes != 0; lanes >>= 4, ++brick)
+    *brick |= uint64_t{lanes & 15} << bitIndex(0, y, z);
+}
+
+uint32_t lanesIn(Row row, const BlockSet& blocks) {
+  uint32_t lanes = 0;
+  for (uint32_t left = filledLanes(row); left != 0;) {
+    const uint8_t type = row[__builtin_ctz(left)];
+    const uint32_t others = filledLanes(row ^ splatRow(type));
+    if (blocks.has(type)) lanes |= left & ~others;
+    left &= others;
+  }
+  return lanes;
+}
+
+Chunk shareChunk(const Chunk& chunk) {
+  if (chunk.bits != nullptr) ++chunk.bits->references;
+  return chunk;
+}
+
 bool expand(Chunk& chunk, bool mixed) {
   if (chunk.bits == nullptr) {
     chunk.bits = create<ChunkBits>();
     if (chunk.bits == nullptr) return false;
     if (chunk.block != 0) std::memset(chunk.bits->bricks, 255, sizeof chunk.bits->bricks);
   }
+  if (!ownBits(chunk)) return false;
   if (!mixed || chunk.bits->blocks != nullptr) return true;
   auto* blocks = create<ChunkBlocks>();
   if (blocks == nullptr) return false;
@@ -80,9 +139,10 @@ void compact(Chunk& chunk) {
 }
 
 void releaseBits(Chunk& chunk) {
-  if (chunk.bits == nullptr) return;
-  destroy(chunk.bits->blocks);
-  destroy(chunk.bits);
+  if (chunk.bits != nullptr && --chunk.bits->references == 0) {
+    destroy(chunk.bits->blocks);
+    destroy(chunk.bits);
+  }
   chunk.bits = nullptr;
 }
 

@@ -10,71 +10,178 @@ namespace {
 /// The most slots that a table has: 1 GB of them.
 constexpr uint32_t kMaxCapacity = 1u << 26;
 
-/// The load stays under 4/7. That is no round number, so a game's window of chunks will not sit on a
+/// The load stays under 3/5. That is no power of two, so a game's window of chunks will not sit on a
 /// threshold.
-uint32_t capacityFor(uint32_t count) {
+uint64_t capacityFor(uint64_t count) {
   if (count == 0) return 0;
-  uint32_t capacity = 2;
-  while (capacity * 4 < count * 7) capacity *= 2;
+  uint64_t capacity = 2;
+  while (capacity * 3 < count * 5) capacity *= 2;
   return capacity;
+}
+
+size_t pageBytes(uint32_t slots) { return slots * sizeof(Chunk) + sizeof(uint32_t); }
+
+uint32_t& referencesOf(Chunk* page, uint32_t slots) { return *reinterpret_cast<uint32_t*>(page + slots); }
+
+void* allocateZeros(size_t bytes) {
+  void* block = allocate(bytes);
+  return block != nullptr ? std::memset(block, 0, bytes) : nullptr;
+}
+
+Chunk* createPage(uint32_t slots) {
+  auto* page = static_cast<Chunk*>(allocateZeros(pageBytes(slots)));
+  if (page != nullptr) referencesOf(page, slots) = 1;
+  return page;
 }
 
 }  // namespace
 
-ChunkTable::~ChunkTable() {
-  for (Chunk& chunk : *this) releaseBits(chunk);
-  release(slots, capacity * sizeof(Chunk));
+uint32_t ChunkTable::indexOf(uint64_t key) const {
+  uint32_t index = home(key);
+  while (slot(index).key != key && slot(index).key != 0) index = (index + 1) & mask();
+  return index;
 }
 
-Chunk* ChunkTable::place(const Chunk& chunk) {
-  uint32_t slot = home(chunk.key);
-  while (slots[slot].key != 0) slot = (slot + 1) & (capacity - 1);
-  slots[slot] = chunk;
-  return slots + slot;
+const Chunk* ChunkTable::chunkAt(const Cell& cell) const {
+  return count > 0 ? find(chunkKey(cell.x, cell.y, cell.z)) : nullptr;
 }
 
-bool ChunkTable::resize(uint32_t newCapacity) {
-  Chunk* fresh = nullptr;
-  if (newCapacity > 0) {
-    if (newCapacity <= kMaxCapacity) fresh = static_cast<Chunk*>(allocate(newCapacity * sizeof(Chunk)));
-    if (fresh == nullptr) return false;
-    std::memset(fresh, 0, newCapacity * sizeof(Chunk));
-    homeShift = 64 - __builtin_ctz(newCapacity);
-  }
-  Chunk* old = slots;
-  const uint32_t oldCapacity = capacity;
-  slots = fresh;
-  capacity = newCapacity;
-  for (uint32_t slot = 0; slot < oldCapacity && fresh != nullptr; ++slot) {
-    if (old[slot].key != 0) place(old[slot]);
-  }
-  release(old, oldCapacity * sizeof(Chunk));
+bool ChunkTable::ownPage(uint32_t index) {
+  Chunk*& page = pages[index / kPageSlots];
+  const uint32_t slots = slotsPerPage();
+  if (referencesOf(page, slots) == 1) return true;
+  Chunk* copy = createPage(slots);
+  if (copy == nullptr) return false;
+  for (uint32_t i = 0; i < slots; ++i) copy[i] = shareChunk(page[i]);
+  --referencesOf(page, slots);
+  page = copy;
   return true;
 }
 
-Chunk* ChunkTable::add(uint64_t key) {
-  const uint32_t wanted = capacityFor(count + 1);
-  if (wanted > capacity && !resize(wanted)) return nullptr;
-  ++count;
-  return place({key, 0, nullptr});
+Chunk* ChunkTable::prepare(const Cell& cell) {
+  const bool isNew = chunkAt(cell) == nullptr;
+  if (isNew && capacityFor(count + 1) > capacity() && !fit(count + 1)) return nullptr;
+  const uint64_t key = chunkKey(cell.x, cell.y, cell.z);
+  const uint32_t first = indexOf(key);
+  // A removal moves later chunks of the run. Those added after this one own their pages too.
+  for (uint32_t index = first; index == first || slot(index).key != 0; index = (index + 1) & mask()) {
+    if (!ownPage(index)) return nullptr;
+  }
+  count += isNew ? 1 : 0;
+  slot(first).key = key;
+  return &slot(first);
 }
 
-void ChunkTable::remove(Chunk& chunk) {
-  const uint32_t mask = capacity - 1;
-  auto hole = static_cast<uint32_t>(&chunk - slots);
-  // Later chunks of the run move back into the hole, unless that is before their home.
-  for (uint32_t slot = (hole + 1) & mask; slots[slot].key != 0; slot = (slot + 1) & mask) {
-    if (((slot - home(slots[slot].key)) & mask) < ((slot - hole) & mask)) continue;
-    slots[hole] = slots[slot];
-    hole = slot;
+Chunk* ChunkTable::owned(const Cell& cell) {
+  if (count == 0) return nullptr;
+  const uint32_t index = indexOf(chunkKey(cell.x, cell.y, cell.z));
+  Chunk& chunk = slot(index);
+  const bool shared = referencesOf(pages[index / kPageSlots], slotsPerPage()) > 1 ||
+                      (chunk.bits != nullptr && chunk.bits->references > 1);
+  return chunk.key == 0 || shared ? nullptr : &chunk;
+}
+
+bool ChunkTable::remove(uint64_t key) {
+  const uint32_t first = indexOf(key);
+  // The first pass only takes the pages that the second writes.
+  for (int pass = 0; pass < 2; ++pass) {
+    uint32_t hole = first;
+    if (!ownPage(hole)) return false;
+    if (pass == 1) releaseBits(slot(hole));
+    // Later chunks of the run move back into the hole, unless that is before their home.
+    for (uint32_t index = (hole + 1) & mask(); index != first && slot(index).key != 0;
+         index = (index + 1) & mask()) {
+      if (((index - home(slot(index).key)) & mask()) < ((index - hole) & mask())) continue;
+      if (!ownPage(index)) return false;
+      if (pass == 1) slot(hole) = slot(index);
+      hole = index;
+    }
+    if (pass == 1) slot(hole) = {};
   }
-  slots[hole] = {};
   --count;
+  return true;
+}
+
+void ChunkTable::clear() {
+  const uint32_t slots = slotsPerPage();
+  for (uint32_t i = 0; i < pageCount(); ++i) {
+    Chunk* page = pages[i];
+    if (page == nullptr || --referencesOf(page, slots) > 0) continue;
+    for (uint32_t j = 0; j < slots; ++j) releaseBits(page[j]);
+    release(page, pageBytes(slots));
+  }
+  release(static_cast<void*>(pages), pageCount() * sizeof(Chunk*));
+  pages = nullptr;
+  count = 0;
+}
+
+bool ChunkTable::fit(uint32_t room) {
+  const uint64_t wanted = capacityFor(room);
+  if (wanted == capacity()) return true;
+  if (wanted > kMaxCapacity) return false;
+  ChunkTable fresh;
+  if (wanted > 0) {
+    fresh.homeShift = 64 - __builtin_ctzll(wanted);
+    fresh.pages = static_cast<Chunk**>(allocateZeros((fresh.mask() / kPageSlots + 1) * sizeof(Chunk*)));
+    if (fresh.pages == nullptr) return false;
+  }
+  for (uint32_t i = 0; i < fresh.pageCount(); ++i) {
+    fresh.pages[i] = createPage(fresh.slotsPerPage());
+    if (fresh.pages[i] == nullptr) return false;
+  }
+  for (uint32_t index = 0; index < capacity() && wanted > 0; ++index) {
+    if (slot(index).key != 0) fresh.slot(fresh.indexOf(slot(index).key)) = shareChunk(slot(index));
+  }
+  const uint32_t held = count;
+  clear();
+  pages = fresh.pages;
+  count = held;
+  homeShift = fresh.homeShift;
+  fresh.pages = nullptr;
+  return true;
 }
 
 void ChunkTable::shrink(uint32_t room) {
-  const uint32_t wanted = capacityFor(room);
-  if (wanted < capacity) static_cast<void>(resize(wanted));
+  if (capacityFor(room) < capacity()) fit(room);
+}
+
+bool ChunkTable::share(const ChunkTable& other) {
+  if (other.pages == nullptr) return true;
+  pages = static_cast<Chunk**>(allocate(other.pageCount() * sizeof(Chunk*)));
+  if (pages == nullptr) return false;
+  count = other.count;
+  homeShift = other.homeShift;
+  for (uint32_t i = 0; i < pageCount(); ++i) {
+    pages[i] = other.pages[i];
+    ++referencesOf(pages[i], slotsPerPage());
+  }
+  return true;
+}
+
+// Homes are the top bits of hashes, so the runs of slots are in the order of their hashes whatever the
+// capacity. Only the order within a run depends on how the table came about.
+const Chunk* ChunkTable::after(uint64_t hash) const {
+  if (count == 0) return nullptr;
+  const Chunk* least = nullptr;
+  // The index counts on past the end, where the last run wraps around.
+  for (auto index = static_cast<uint32_t>(hash >> homeShift);; ++index) {
+    const Chunk& chunk = slot(index & mask());
+    if (chunk.key == 0) {
+      if (least != nullptr || index >= mask()) return least;
+    } else if (hashOf(chunk.key) > hash && home(chunk.key) <= index &&
+               (least == nullptr || hashOf(chunk.key) < hashOf(least->key))) {
+      least = &chunk;
+    }
+  }
+}
+
+bool ChunkTable::forEach(const Callback<bool(const Chunk&)>& visit) const {
+  uint64_t hash = 0;
+  while (const Chunk* chunk = after(hash)) {
+    hash = hashOf(chunk->key);
+    if (!visit(*chunk)) return false;
+  }
+  return true;
 }
 
 bool ChunkTable::forEachPlace(const CellRange& range, bool presentOnly,
@@ -86,14 +193,10 @@ bool ChunkTable::forEachPlace(const CellRange& range, bool presentOnly,
     places *= static_cast<uint32_t>(at(range.max, axis) - at(first, axis) + 15) / 16;
 
   if (presentOnly && places > count) {
-    for (uint32_t slot = 0; slot < capacity;) {
-      const uint64_t key = slots[slot].key;
-      const Cell corner = chunkCorner(key);
-      if (key != 0 && !clipped(range, {corner, corner + kChunkSide}).empty() && !visit(corner)) return false;
-      // A removal brings another chunk into this slot.
-      if (slots[slot].key == key) ++slot;
-    }
-    return true;
+    return forEach([&](const Chunk& chunk) {
+      const Cell corner = chunkCorner(chunk.key);
+      return clipped(range, chunkRange(corner)).empty() || visit(corner);
+    });
   }
   for (int z = first.z; z < range.max.z; z += kChunkSide) {
     for (int y = first.y; y < range.max.y; y += kChunkSide) {

@@ -1,13 +1,13 @@
 #include "voxels/edits.hpp"
 
+#include "voxels/emptied.hpp"
+#include "voxels/grid_body.hpp"
 #include "voxels/row.hpp"
 
 // An edit goes over its chunks twice. The first pass gives each the storage that its new cells need, and
 // changes no cell, so it can be undone by compacting. The second cannot fail.
 namespace scree {
 namespace {
-
-constexpr CellRange kAllCells{Cell(-kMaxCell), Cell(kMaxCell + 1)};
 
 /// What an edit writes, and where.
 struct Brush {
@@ -19,6 +19,11 @@ struct Brush {
   CellRange region{};
   const CellBall* ball = nullptr;
   const BlockSet* only = nullptr;
+  /// Whether the cells that it empties are marked for the next split.
+  bool marks = true;
+
+  /// Whether it gives every cell of its range the same type.
+  [[nodiscard]] bool isPlain() const { return source == nullptr && ball == nullptr; }
 };
 
 /// What a brush makes of one chunk.
@@ -34,7 +39,7 @@ struct Outcome {
 
 /// The cells of `range` in the chunk at `corner`, counted from that corner.
 CellRange partIn(const CellRange& range, const Cell& corner) {
-  const CellRange part = clipped(range, {corner, corner + kChunkSide});
+  const CellRange part = clipped(range, chunkRange(corner));
   return {part.min - corner, part.max - corner};
 }
 
@@ -78,15 +83,37 @@ Row paintRow(const Brush& brush, Row old, int x, int y, int z, int first, int en
   return old ^ ((old ^ fresh) & laneMask(lanes));
 }
 
-Outcome paintChunk(const Brush& brush, Chunk& chunk, const Cell& corner, bool write) {
+/// Whether a brush changes a chunk all at once, without a look at its rows.
+bool paintsWhole(const Grid& grid, const Brush& brush, const Chunk& chunk, const Cell& corner) {
+  return chunk.bits == nullptr && brush.isPlain() && grid.body == nullptr &&
+         contains(brush.range, chunkRange(corner));
+}
+
+/// Keeps the sums and the marks in step with a row that changes.
+void noteRow(Grid& grid, Chunk* marks, Row old, Row row, const Cell& first) {
+  if (grid.body != nullptr) {
+    tallyRow(*grid.body, old, filledLanes(row ^ old), first, -1);
+    tallyRow(*grid.body, row, filledLanes(row ^ old), first, 1);
+  }
+  if (marks == nullptr) return;
+  const uint32_t emptied = grid.types == nullptr ? filledLanes(old) & ~filledLanes(row)
+                                                 : lanesIn(old, grid.solid) & ~lanesIn(row, grid.solid);
+  if (emptied != 0) markLanes(*marks, first.y, first.z, emptied);
+}
+
+/// Without `write` it only looks, and stops once it knows what storage the chunk needs.
+Outcome paintChunk(Grid& grid, const Brush& brush, Chunk& chunk, const Cell& corner, bool write,
+                   Chunk* marks) {
   const CellRange part = partIn(brush.range, corner);
   Outcome outcome;
+  outcome.mixed = blocksOf(chunk) != nullptr;
   if (!isWhole(part)) {
     // The cells that the brush spares keep the chunk's type.
     if (!write) outcome.type = chunk.block;
     outcome.gaps = true;
-  } else if (chunk.bits == nullptr && brush.source == nullptr && brush.ball == nullptr) {
+  } else if (paintsWhole(grid, brush, chunk, corner)) {
     if (chunk.block == brush.block) return outcome;
+    if (marks != nullptr && grid.solid.has(chunk.block)) markWhole(*marks);
     return {kChunkCells, {0xFFFF, 0xFFFF, 0xFFFF}, brush.block};
   }
   for (int z = part.min.z; z < part.max.z; ++z) {
@@ -102,6 +129,7 @@ Outcome paintChunk(const Brush& brush, Chunk& chunk, const Cell& corner, bool wr
       outcome.changed[1] |= 1u << y;
       outcome.changed[2] |= 1u << z;
       if (write) {
+        noteRow(grid, marks, old, row, corner + Cell(0, y, z));
         if (chunk.bits != nullptr) storeRow(chunk, y, z, row);
       } else if (outcome.mixed) {
         return outcome;
@@ -111,25 +139,33 @@ Outcome paintChunk(const Brush& brush, Chunk& chunk, const Cell& corner, bool wr
   return outcome;
 }
 
-Chunk* chunkAt(const Grid& grid, const Cell& corner) {
-  return grid.chunks.size() > 0 ? grid.chunks.find(chunkKey(corner.x, corner.y, corner.z)) : nullptr;
+/// Whether a brush can empty cells of the chunk at `corner` that then lie beside solid ones.
+bool leavesMarks(const Grid& grid, const Brush& brush, const Cell& corner) {
+  if (!brush.marks || (brush.source == nullptr && grid.solid.has(brush.block))) return false;
+  const CellRange around{corner - 1, corner + (kChunkSide + 1)};
+  return !brush.isPlain() || !contains(brush.range, clipped(around, grid.bounds));
 }
 
 bool prepareChunk(Grid& grid, const Brush& brush, const Cell& corner, bool adds) {
-  Chunk* chunk = chunkAt(grid, corner);
-  if (chunk != nullptr ? blocksOf(*chunk) != nullptr : !adds) return true;
-  Chunk absent{};
-  const Outcome outcome = paintChunk(brush, chunk != nullptr ? *chunk : absent, corner, false);
+  const Chunk* found = grid.chunks.chunkAt(corner);
+  if (found == nullptr && !adds) return true;
+  Chunk old = found != nullptr ? *found : Chunk{};
+  const Outcome outcome = paintChunk(grid, brush, old, corner, false, nullptr);
   if (outcome.count == 0) return true;
-  if (chunk == nullptr) chunk = grid.chunks.add(chunkKey(corner.x, corner.y, corner.z));
+  if (found != nullptr && leavesMarks(grid, brush, corner) &&
+      !prepareMarks(grid, corner, paintsWhole(grid, brush, old, corner))) {
+    return false;
+  }
+  Chunk* chunk = grid.chunks.prepare(corner);
   if (chunk == nullptr) return false;
   const bool uniform = !outcome.mixed && (outcome.type == 0 || !outcome.gaps);
-  return uniform || expand(*chunk, outcome.mixed);
+  return (uniform && chunk->bits == nullptr) || expand(*chunk, outcome.mixed);
 }
 
 /// Returns whether any cell changed.
-bool writeChunk(const Brush& brush, Chunk& chunk, const Cell& corner, Change& change) {
-  const Outcome outcome = paintChunk(brush, chunk, corner, true);
+bool writeChunk(Grid& grid, const Brush& brush, Chunk& chunk, const Cell& corner, Change& change) {
+  Chunk* marks = leavesMarks(grid, brush, corner) ? grid.emptied.owned(corner) : nullptr;
+  const Outcome outcome = paintChunk(grid, brush, chunk, corner, true, marks);
   if (outcome.count == 0) return false;
   if (chunk.bits == nullptr || (chunk.bits->blocks == nullptr && outcome.type != 0))
     chunk.block = outcome.type;
@@ -148,11 +184,21 @@ void drawInBounds(Grid& grid) {
   if (grid.emptiedChunks <= grid.chunks.size() / 4) return;
   grid.emptiedChunks = 0;
   CellRange held;
-  for (const Chunk& chunk : grid.chunks) {
-    const Cell corner = chunkCorner(chunk.key);
-    if (chunk.key != 0) include(held, {corner, corner + kChunkSide});
-  }
+  grid.chunks.forEach([&](const Chunk& chunk) {
+    include(held, chunkRange(chunkCorner(chunk.key)));
+    return true;
+  });
   grid.bounds = held.empty() ? held : clipped(held, grid.bounds);
+}
+
+bool reserveSumsFor(Grid& grid, const Brush& brush) {
+  if (grid.body == nullptr) return true;
+  BlockSet types;
+  types.add(brush.block);
+  const CellRange& region = brush.region;
+  const size_t size = region.empty() ? 0 : regionIndex(region, region.min.x, region.min.y, region.max.z);
+  for (size_t i = 0; i < size && brush.source != nullptr; ++i) types.add(brush.source[i]);
+  return reserveSums(grid, types);
 }
 
 bool paint(Grid& grid, Brush brush, Change& change) {
@@ -161,24 +207,21 @@ bool paint(Grid& grid, Brush brush, Change& change) {
       brush.source != nullptr || (brush.block != 0 && (brush.only == nullptr || brush.only->has(0)));
   brush.range = clipped(brush.range, kAllCells);
   const CellRange reach = adds ? brush.range : clipped(brush.range, grid.bounds);
-  const bool prepared = grid.chunks.forEachPlace(
-      reach, !adds, [&](const Cell& corner) { return prepareChunk(grid, brush, corner, adds); });
+  const bool prepared =
+      reserveSumsFor(grid, brush) && grid.chunks.forEachPlace(reach, !adds, [&](const Cell& corner) {
+        return prepareChunk(grid, brush, corner, adds);
+      });
 
   grid.chunks.forEachPlace(reach, true, [&](const Cell& corner) {
-    Chunk* chunk = chunkAt(grid, corner);
-    if (chunk == nullptr) return true;
-    const bool changed = prepared && writeChunk(brush, *chunk, corner, change);
-    if (changed || !prepared) compact(*chunk);
-    if (chunk->bits == nullptr && chunk->block == 0) {
-      grid.chunks.remove(*chunk);
-      if (changed) ++grid.emptiedChunks;
-    }
+    // One that is still shared was not prepared, and so has nothing to change.
+    Chunk* chunk = grid.chunks.owned(corner);
+    const bool changed = chunk != nullptr && prepared && writeChunk(grid, brush, *chunk, corner, change);
+    if (!changed && prepared) return true;
+    compactMarks(grid, corner);
+    if (chunk != nullptr) finishChunk(grid, *chunk, changed);
     return true;
   });
-  if (change.count > 0) include(grid.bounds, change.range);
-  drawInBounds(grid);
-  // One cell that comes and goes must not resize the table each time. Larger edits leave it at its smallest.
-  grid.chunks.shrink(grid.chunks.size() * (change.count == 1 ? 2 : 1));
+  finishEdit(grid, change);
   return prepared;
 }
 
@@ -191,6 +234,31 @@ int cellNear(double coordinate) {
 
 }  // namespace
 
+void finishChunk(Grid& grid, Chunk& chunk, bool changed) {
+  compact(chunk);
+  if (!isEmpty(chunk)) return;
+  const Cell corner = chunkCorner(chunk.key);
+  grid.chunks.remove(chunk.key);
+  if (!changed) return;
+  ++grid.emptiedChunks;
+  dropLoneMarks(grid, corner);
+}
+
+void finishEdit(Grid& grid, const Change& change) {
+  if (change.count > 0) {
+    include(grid.bounds, change.range);
+    drawInBounds(grid);
+    if (grid.body != nullptr) {
+      grid.body->markStale(change.range);
+      if (!contains({grid.bounds.min + 1, grid.bounds.max - 1}, change.range))
+        grid.bounds = tightBounds(grid);
+    }
+  }
+  // One cell that comes and goes must not resize the table each time. Larger edits leave it at its smallest.
+  grid.chunks.shrink(grid.chunks.size() * (change.count == 1 ? 2 : 1));
+  grid.emptied.shrink(grid.emptied.size() * (change.count == 1 ? 2 : 1));
+}
+
 bool setBlock(Grid& grid, const Cell& cell, uint8_t block, Change& change) {
   return fillRange(grid, {cell, cell + 1}, block, change);
 }
@@ -199,12 +267,19 @@ bool fillRange(Grid& grid, const CellRange& range, uint8_t block, Change& change
   return paint(grid, {.range = range, .block = block}, change);
 }
 
-bool fillSphere(Grid& grid, const CellBall& ball, uint8_t block, const BlockSet* only, Change& change) {
+bool unloadRange(Grid& grid, const CellRange& range, Change& change) {
+  return paint(grid, {.range = range, .marks = false}, change);
+}
+
+CellRange rangeOf(const CellBall& ball) {
   const auto corner = [&ball](double reach) {
     return Cell(cellNear(ball.x + reach), cellNear(ball.y + reach), cellNear(ball.z + reach));
   };
-  const CellRange range{corner(-ball.radius), corner(ball.radius + 1.0)};
-  return paint(grid, {.range = range, .block = block, .ball = &ball, .only = only}, change);
+  return {corner(-ball.radius), corner(ball.radius + 1.0)};
+}
+
+bool fillSphere(Grid& grid, const CellBall& ball, uint8_t block, const BlockSet* only, Change& change) {
+  return paint(grid, {.range = rangeOf(ball), .block = block, .ball = &ball, .only = only}, change);
 }
 
 bool setRegion(Grid& grid, const CellRange& range, const uint8_t* blocks, bool skipEmpty, Change& change) {
@@ -215,7 +290,7 @@ void getRegion(const Grid& grid, const CellRange& range, uint8_t* blocks) {
   if (range.empty()) return;
   std::memset(blocks, 0, regionIndex(range, range.min.x, range.min.y, range.max.z));
   grid.chunks.forEachPlace(clipped(range, grid.bounds), true, [&](const Cell& corner) {
-    const Chunk* chunk = chunkAt(grid, corner);
+    const Chunk* chunk = grid.chunks.chunkAt(corner);
     if (chunk == nullptr) return true;
     const CellRange part = partIn(range, corner);
     for (int z = part.min.z; z < part.max.z; ++z) {

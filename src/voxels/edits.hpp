@@ -3,6 +3,7 @@
 #include "voxels/grid.hpp"
 
 // An edit that returns false ran out of memory and changed nothing. Cells beyond `kMaxCell` are left empty.
+// The grid is not shared; if it has a `GridBody`, the caller has seen that the edit fits.
 namespace scree {
 
 /// Of the range that one edit can fill, or that one region can hold. Emptying a range has no limit.
@@ -29,11 +30,20 @@ struct BlockSettings {
   /// The solid part of the cell, within 0..1; they are copied. None stands for the whole cell.
   const Aabb* boxes = nullptr;
   uint32_t boxCount = 0;
+  /// In kg/m³. Negative stands for the shape's own.
+  float density = -1.0f;
+  bool anchor = false;
+  /// A type with a fluid is not solid.
+  Fluid fluid{};
 };
 
 [[nodiscard]] bool setBlock(Grid& grid, const Cell& cell, uint8_t block, Change& change);
 /// With block 0, costs at most in proportion to the grid's chunks, however large the range.
 [[nodiscard]] bool fillRange(Grid& grid, const CellRange& range, uint8_t block, Change& change);
+/// Empties cells, but leaves no mark for the next split.
+[[nodiscard]] bool unloadRange(Grid& grid, const CellRange& range, Change& change);
+/// The cells whose centres can be in the ball.
+[[nodiscard]] CellRange rangeOf(const CellBall& ball);
 /// Sets the cells whose centres are in or on the ball, and whose type is in `only` unless that is null.
 [[nodiscard]] bool fillSphere(Grid& grid, const CellBall& ball, uint8_t block, const BlockSet* only,
                               Change& change);
@@ -42,6 +52,10 @@ struct BlockSettings {
                              Change& change);
 /// Fills all of `blocks`, which is laid out as for `setRegion`.
 void getRegion(const Grid& grid, const CellRange& range, uint8_t* blocks);
+
+/// For other kinds of edit. The first ends the work on a chunk that was prepared, and the second on the grid.
+void finishChunk(Grid& grid, Chunk& chunk, bool changed);
+void finishEdit(Grid& grid, const Change& change);
 
 /// `block` is not 0. Applies to existing cells too.
 [[nodiscard]] bool setBlockType(Grid& grid, uint8_t block, const BlockSettings& settings);

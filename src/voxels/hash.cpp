@@ -1,32 +1,48 @@
 #include "voxels/grid.hpp"
 
 namespace scree {
+namespace {
+
+/// A chunk's form follows from its cells.
+void hashChunks(const ChunkTable& chunks, Hasher& hasher) {
+  hasher.add(chunks.size());
+  chunks.forEach([&](const Chunk& chunk) {
+    const uint64_t name = chunk.key << 8 | chunk.block;
+    hasher.add(&name, sizeof name);
+    if (const ChunkBlocks* blocks = blocksOf(chunk)) {
+      hasher.add(blocks->cells, sizeof blocks->cells);
+    } else if (chunk.bits != nullptr) {
+      hasher.add(chunk.bits->bricks, sizeof chunk.bits->bricks);
+    }
+    return true;
+  });
+}
+
+}  // namespace
+
+bool isDefaultType(const Grid& grid, uint8_t block) {
+  if (grid.types == nullptr) return true;
+  const BlockProperties& own = grid.types->byBlock[block].properties;
+  return grid.solid.has(block) && !grid.parts.has(block) && !grid.types->anchors.has(block) &&
+         maxOf(maxOf(own.material.friction, own.material.restitution), own.density) < 0.0f;
+}
 
 void hashGrid(const Grid& grid, Hasher& hasher) {
-  // A chunk's form follows from its cells, and a sum forgets the table's order.
-  uint64_t sum = 0;
-  for (const Chunk& chunk : grid.chunks) {
-    if (chunk.key == 0) continue;
-    Hasher own;
-    const uint64_t name = chunk.key << 8 | chunk.block;
-    own.add(&name, sizeof name);
-    if (const ChunkBlocks* blocks = blocksOf(chunk)) {
-      own.add(blocks->cells, sizeof blocks->cells);
-    } else if (chunk.bits != nullptr) {
-      own.add(chunk.bits->bricks, sizeof chunk.bits->bricks);
-    }
-    sum += own.state;
-  }
-  hasher.add(&sum, sizeof sum);
+  hashChunks(grid.chunks, hasher);
   hasher.add(&grid.solid, sizeof grid.solid);
-  if (grid.types == nullptr) return;
-  for (uint32_t block = 1; block < 256; ++block) {
+  for (uint32_t block = 1; block < 256 && grid.types != nullptr; ++block) {
+    if (isDefaultType(grid, block)) continue;
     const BlockType& type = grid.types->byBlock[block];
-    if (type.boxes.empty() && maxOf(type.material.friction, type.material.restitution) < 0.0f) continue;
-    hasher.add(block | type.boxes.size() << 8);
-    hasher.add(&type.material, sizeof type.material);
+    hasher.add(block | type.boxes.size() << 9 | (grid.types->anchors.has(block) ? 256 : 0));
+    hasher.add(&type.properties, sizeof type.properties);
     hasher.add(type.boxes.data(), type.boxes.size() * sizeof(Aabb));
   }
+}
+
+void hashGridHistory(const Grid& grid, Hasher& hasher) {
+  hasher.add(&grid.bounds, sizeof grid.bounds);
+  hasher.add(grid.emptiedChunks);
+  hashChunks(grid.emptied, hasher);
 }
 
 }  // namespace scree

@@ -52,8 +52,6 @@ struct Shape {
   ShapeSettings settings;
   /// The body's previous shape.
   uint32_t previous = kNone;
-  /// Owned. Null unless the shape is voxels.
-  Grid* grid = nullptr;
 };
 
 }  // namespace scree

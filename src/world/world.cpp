@@ -9,10 +9,7 @@ World::World() {
 }
 
 World::~World() {
-  for (const Shape& shape : shapes) {
-    destroy(shape.grid);
-    releaseResource(shape.settings.geometry.resource);
-  }
+  for (const Shape& shape : shapes) releaseResource(shape.settings.geometry.resource);
 }
 
 }  // namespace scree

@@ -197,7 +197,7 @@ TEST_CASE("a body buried in a cell that stands on the ground comes out sideways,
     const uint32_t voxels =
         world.bodies[stage.add(BodyType::Static, {ShapeKind::Voxels, kZero, 1.0f}, {})].firstShape;
     Change change;
-    REQUIRE(setBlock(*world.shapes[voxels].grid, Cell(0), 1, change));
+    REQUIRE(setBlock(*ownGrid(world, voxels), Cell(0), 1, change));
     gridEdited(world, voxels, change.range, true);
     const uint32_t body = stage.add(BodyType::Dynamic, geometry, {{0.6f, 0.15f, 0.5f}, kIdentity});
     stage.run(120);

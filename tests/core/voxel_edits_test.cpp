@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "voxel_support.hpp"
+#include "voxels/grid_bytes.hpp"
 
 namespace scree::voxel_test {
 namespace {
@@ -73,6 +74,12 @@ uint64_t hashOf(const Grid& grid) {
   return hasher.state;
 }
 
+std::vector<uint8_t> bytesOf(const Grid& grid) {
+  ByteWriter writer;
+  writeGrid(grid, writer);
+  return {writer.bytes.begin(), writer.bytes.end()};
+}
+
 bool holdsSame(const Grid& grid, const PlainGrid& plain) {
   std::vector<uint8_t> cells(plain.cells.size(), 99);
   getRegion(grid, plain.range, cells.data());
@@ -139,6 +146,95 @@ TEST_CASE("voxels: an edit that runs out of memory changes nothing") {
   }
   CHECK(failures > 200);
   CHECK(allocatedBytes() == before);
+}
+
+TEST_CASE("voxels: editing a clone leaves the original alone, also where memory runs out") {
+  Dice dice(4);
+  const size_t before = allocatedBytes();
+  std::vector<std::pair<uint32_t, std::vector<uint8_t>>> originals;
+  uint32_t current = createGrid(nullptr);
+  PlainGrid plain({Cell(-40), Cell(40)});
+  for (int round = 0; round < 150; ++round) {
+    originals.emplace_back(current, bytesOf(resourceAt<Grid>(current)));
+    current = cloneGrid(resourceAt<Grid>(current));
+    Grid& grid = editableGrid(current);
+    if (round % 40 == 39) REQUIRE(setBlockType(grid, 127, {{}, round % 80 == 79}));
+    const std::vector<uint8_t> bytes = bytesOf(grid);
+    const RandomEdit edit(dice, plain.range);
+    for (int allowed = 0;; allowed += 1 + allowed / 8) {
+      Change change;
+      failAllocationsAfter(allowed);
+      const bool done = edit.apply(grid, change);
+      failAllocationsAfter(-1);
+      if (done) break;
+      REQUIRE(bytesOf(grid) == bytes);
+    }
+    edit.apply(plain);
+    REQUIRE(holdsSame(grid, plain));
+  }
+  releaseResource(current);
+  for (const auto& [resource, bytes] : originals) {
+    CHECK(bytesOf(resourceAt<Grid>(resource)) == bytes);
+    releaseResource(resource);
+  }
+  CHECK(allocatedBytes() == before);
+}
+
+TEST_CASE("voxels: a grid's bytes give it back, and damaged ones give a sound grid or none") {
+  Dice dice(5);
+  const size_t before = allocatedBytes();
+  {
+    Grid grid;
+    Change change;
+    const Aabb slab{{0, 0, 0}, {1, 0.5f, 1}};
+    REQUIRE(setBlockType(grid, 127, {{0.1f, -1.0f}, true, &slab, 1, 500.0f, true}));
+    REQUIRE(setBlockType(grid, 9, {.material = {}, .fluid = {1000.0f, 2.0f, {1, 0, 0}}}));
+    for (int round = 0; round < 12; ++round)
+      REQUIRE(RandomEdit(dice, {Cell(-16), Cell(16)}).apply(grid, change));
+    const std::vector<uint8_t> bytes = bytesOf(grid);
+    int refused = 0;
+    for (int round = 0; round < 1000; ++round) {
+      std::vector<uint8_t> given = bytes;
+      if (round > 0) given[dice.between(0, 200)] = dice.between(0, 256);
+      if (round % 10 == 9) given.resize(dice.between(0, static_cast<int>(bytes.size())));
+      ByteReader reader{given.data(), given.data() + given.size()};
+      const uint32_t resource = readGrid(reader);
+      REQUIRE((resource == kNoResource) == (reader.fault != nullptr));
+      refused += resource == kNoResource ? 1 : 0;
+      if (resource == kNoResource) continue;
+      if (round == 0) CHECK(bytesOf(resourceAt<Grid>(resource)) == bytes);
+      REQUIRE(fillRange(editableGrid(resource), kAllCells, 0, change));
+      REQUIRE(resourceAt<Grid>(resource).chunks.size() == 0);
+      releaseResource(resource);
+    }
+    CHECK((refused > 300 && refused < 1000));
+  }
+  CHECK(allocatedBytes() == before);
+}
+
+TEST_CASE("voxels: boxes come in the same order, however the chunks were made") {
+  Dice dice(6);
+  for (int round = 0; round < 50; ++round) {
+    std::vector<Cell> cells(dice.between(2, 80));
+    for (Cell& cell : cells) cell = dice.cellIn({Cell(-100), Cell(100)});
+    Grid forward, backward;
+    Change change;
+    for (size_t i = 0; i < cells.size(); ++i) {
+      REQUIRE(setBlock(forward, cells[i], 1, change));
+      REQUIRE(setBlock(backward, cells[cells.size() - 1 - i], 1, change));
+    }
+    REQUIRE(backward.chunks.fit(1000 * (round % 2) + backward.chunks.size()));
+    const auto boxesOf = [](const Grid& grid) {
+      std::vector<Vec3> corners;
+      forEachBox(grid, kAllCells, Cell(0), nullptr, [&](const Aabb& box) {
+        corners.push_back(box.min);
+        return true;
+      });
+      return corners;
+    };
+    REQUIRE(boxesOf(forward).size() == countSolidCells(forward));
+    REQUIRE((boxesOf(forward) == boxesOf(backward)));
+  }
 }
 
 TEST_CASE("voxels: a block type that runs out of memory changes nothing") {

@@ -154,7 +154,7 @@ bool editCells(Grid& grid, Values& values, Change& change) {
 
 void editGrid(Driver& driver, Values& values) {
   std::vector<uint32_t> grids = driver.shapes;
-  std::erase_if(grids, [&](uint32_t shape) { return driver.world().shapes[shape].grid == nullptr; });
+  std::erase_if(grids, [&](uint32_t shape) { return !ownsGrid(driver.world().placements[shape].geometry); });
   if (grids.empty()) return;
   const uint32_t shape = pick(values, grids);
   driver.editGrid(shape, !values.oneIn(5),

@@ -106,7 +106,7 @@ void Driver::removeJoint(uint32_t joint) {
 
 void Driver::editGrid(uint32_t shape, bool wakes, Callback<bool(Grid&, Change&)> edit) {
   Change change;
-  if (shape != kNone && attempt([&] { return edit(*world().shapes[shape].grid, change); }) &&
+  if (shape != kNone && attempt([&] { return edit(*ownGrid(world(), shape), change); }) &&
       !change.range.empty()) {
     gridEdited(world(), shape, change.range, wakes);
   }

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "math/vector.hpp"
+
+namespace scree {
+
+/// What fills a trigger, or the cells of a block type.
+struct Fluid {
+  /// In kg/m³. Zero where there is no fluid.
+  float density = 0.0f;
+  /// How fast a body that is wholly under takes on the fluid's velocity, in 1/s.
+  float drag = 0.0f;
+  /// In m/s, along the axes of its shape.
+  Vec3 flow = kZero;
+};
+
+}  // namespace scree
