@@ -12,6 +12,7 @@ enum class Part : uint32_t {
   /// Each an `Array`: the address of its items, then their count.
   Poses,
   Motions,
+  Characters,
   Moved,
   Events,
   EventPoints,
@@ -46,7 +47,6 @@ uint32_t locate(Scene& scene, Part part, uint32_t index);
 
 Scene* createScene();
 void configureScene(Scene& scene);
-/// Its characters must be destroyed first.
 void destroyScene(Scene& scene);
 uint32_t getLayerMask(Scene& scene, uint32_t layer);
 void setLayerCollision(Scene& scene, uint32_t layerA, uint32_t layerB, bool collide);
@@ -125,20 +125,17 @@ void raycastBatch(Scene& scene, uint32_t count, uint32_t parts);
 
 // Characters.
 
-Character* createCharacter();
-/// Takes on `exchange.character`.
-void configureCharacter(Character& character, uint32_t body);
-void destroyCharacter(Character& character);
+uint32_t addCharacter(Scene& scene, uint32_t body);
+void configureCharacter(Scene& scene, uint32_t character);
+void removeCharacter(Scene& scene, uint32_t character);
 /// Turns `pose.rotation` so that its y axis is `vector`.
 void standUpright();
 /// Its y axis, into `vector`.
 void getUp(Scene& scene, uint32_t body);
 /// By `vector`.
-uint32_t moveCharacter(Scene& scene, Character& character);
+uint32_t moveCharacter(Scene& scene, uint32_t character);
 /// To the geometry in `exchange.shape`.
-bool resizeCharacter(Scene& scene, Character& character);
-/// Takes `point` from what it remembers of its last move.
-void shiftCharacter(Character& character);
+bool resizeCharacter(Scene& scene, uint32_t character);
 
 }  // namespace scree::bindings
 
@@ -156,6 +153,6 @@ void shiftCharacter(Character& character);
   CALL(addJoint) CALL(configureJoint) CALL(removeJoint) CALL(anchorFrame) CALL(aimFrame) CALL(getFrame) \
   CALL(measureJoint) \
   CALL(raycast) CALL(shapeCast) CALL(listHits) CALL(raycastBatch) \
-  CALL(createCharacter) CALL(configureCharacter) CALL(destroyCharacter) CALL(standUpright) CALL(getUp) \
-  CALL(moveCharacter) CALL(resizeCharacter) CALL(shiftCharacter)
+  CALL(addCharacter) CALL(configureCharacter) CALL(removeCharacter) CALL(standUpright) CALL(getUp) \
+  CALL(moveCharacter) CALL(resizeCharacter)
 // clang-format on

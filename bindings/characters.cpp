@@ -2,30 +2,26 @@
 
 namespace scree::bindings {
 
-Character* createCharacter() { return create<Character>(); }
-
-void configureCharacter(Character& character, uint32_t body) {
-  character.settings = exchange.character;
-  character.body = body;
+uint32_t addCharacter(Scene& scene, uint32_t body) {
+  return scree::addCharacter(scene.world, body, exchange.character);
 }
 
-void destroyCharacter(Character& character) { destroy(&character); }
+void configureCharacter(Scene& scene, uint32_t character) {
+  scene.world.characters[character].settings = exchange.character;
+}
+
+void removeCharacter(Scene& scene, uint32_t character) { scree::removeCharacter(scene.world, character); }
 
 void standUpright() { exchange.pose.rotation = uprightRotation(exchange.vector); }
 
 void getUp(Scene& scene, uint32_t body) { exchange.vector = rotate(scene.world.poses[body].rotation, kUp); }
 
-uint32_t moveCharacter(Scene& scene, Character& character) {
-  return scree::moveCharacter(scene.world, character, exchange.vector);
+uint32_t moveCharacter(Scene& scene, uint32_t character) {
+  return scree::moveCharacter(scene.world, scene.world.characters[character], exchange.vector);
 }
 
-bool resizeCharacter(Scene& scene, Character& character) {
-  return scree::resizeCharacter(scene.world, character, exchange.shape.geometry);
-}
-
-void shiftCharacter(Character& character) {
-  character.ground.point -= exchange.point;
-  for (uint32_t index = 0; index < character.hitCount; ++index) character.hits[index].point -= exchange.point;
+bool resizeCharacter(Scene& scene, uint32_t character) {
+  return scree::resizeCharacter(scene.world, scene.world.characters[character], exchange.shape.geometry);
 }
 
 }  // namespace scree::bindings

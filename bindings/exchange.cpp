@@ -19,6 +19,8 @@ const void* find(Scene& scene, Part part, uint32_t index) {
       return &world.poses;
     case Part::Motions:
       return &world.motions;
+    case Part::Characters:
+      return &world.characters;
     case Part::Moved:
       return &scene.world.moved;
     case Part::Events:

@@ -89,7 +89,7 @@ void printLayouts() {
   LAYOUT(InJointState, Joint, OWN(settings), OWN(pair), OWN(force), OWN(torque))
   LAYOUT(InCharacter, CharacterSettings, OWN(stepHeight), OWN(snapDistance), OWN(skinWidth), OWN(maxSlope),
          OWN(keepOnLedge), OWN(slideOnSteepSlopes), OWN(pushesBodies), OWN(blockMask))
-  LAYOUT(InCharacterState, Character, OWN(settings), OWN(ground), OWN(hitCount), OWN(hits))
+  LAYOUT(InCharacterState, Character, OWN(settings), OWN(body), OWN(ground), OWN(hitCount), OWN(hits))
   LAYOUT(InHit, Hit, OWN(shape), OWN(id), OWN(distance), OWN(point), OWN(normal), OWN(voxel), OWN(block))
   LAYOUT(InEvent, Event, OWN(type), OWN(shapes), OWN(ids), OWN(layers), OWN(firstPoint), OWN(pointCount))
   LAYOUT(InEventPoint, EventPoint, OWN(position), OWN(normal), OWN(impulse), OWN(separation))
@@ -107,9 +107,9 @@ void printConstants() {
   printEnum("PoseRun", {VALUE(bodies, kPoseRun), VALUE(words, kPoseRunWords)});
   printEnum("Body", {VALUE(world, kWorldBody)});
   printEnum("BatchPart", {VALUE(normals, kBatchNormals), VALUE(ids, kBatchIds), VALUE(voxels, kBatchVoxels)});
-  CASES(Part, CASE(Poses), CASE(Motions), CASE(Moved), CASE(Events), CASE(EventPoints), CASE(EventCount),
-        CASE(SceneSettings), CASE(Stats), CASE(BodySettings), CASE(Mass), CASE(ShapeSettings),
-        CASE(Placement), CASE(Joint))
+  CASES(Part, CASE(Poses), CASE(Motions), CASE(Characters), CASE(Moved), CASE(Events), CASE(EventPoints),
+        CASE(EventCount), CASE(SceneSettings), CASE(Stats), CASE(BodySettings), CASE(Mass),
+        CASE(ShapeSettings), CASE(Placement), CASE(Joint))
   CASES(Push, CASE(Force), CASE(ForceAtPoint), CASE(Torque), CASE(Impulse), CASE(ImpulseAtPoint),
         CASE(AngularImpulse))
   CASES(Search, CASE(Ray), CASE(Sweep), CASE(Overlap))

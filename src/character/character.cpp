@@ -302,6 +302,20 @@ struct Mover {
 
 }  // namespace
 
+uint32_t addCharacter(World& world, uint32_t body, const CharacterSettings& settings) {
+  if (!world.characterSlots.reserve(1, world.characters)) return kNone;
+  const uint32_t index = world.characterSlots.take(world.characters);
+  Character& character = world.characters[index] = {};
+  character.settings = settings;
+  character.body = body;
+  return index;
+}
+
+void removeCharacter(World& world, uint32_t character) {
+  world.characters[character] = {};
+  world.characterSlots.give(character);
+}
+
 Quat uprightRotation(const Vec3& up) {
   // Near straight down, 1 + y has no digits left; (x^2 + z^2) / (1 - y) is the same number.
   const float level = up.x * up.x + up.z * up.z;

@@ -2,45 +2,15 @@
 
 #include "query/query.hpp"
 
-// A character is a kinematic body with one convex shape, moved by hand. The caller makes the body and the
-// shape
-// (`addBody` with `uprightRotation(up)`, then `addShape`), owns the `Character` (`create`, `destroy`), and
-// places, turns and relayers it with `teleport` and `configureBody`. Its up is the body's y axis.
+// The character controller. The caller makes the body and its shape (`addBody` with `uprightRotation(up)`,
+// then `addShape`), and places, turns and relayers it with `teleport` and `configureBody`.
 namespace scree {
-
-/// Every field is four bytes wide, and may be written at any time.
-struct CharacterSettings {
-  /// In m, as are the next two.
-  float stepHeight = 0.5f;
-  float snapDistance = 0.0f;
-  /// The gap that it keeps. One too small for the floats at its position is widened.
-  float skinWidth = 0.01f;
-  /// From 0 to pi / 2, in rad.
-  float maxSlope = 0.25f * kPi;
-  uint32_t keepOnLedge = 0;
-  /// Whether a downward move slides down what is steeper than `maxSlope`, or stands on it.
-  uint32_t slideOnSteepSlopes = 1;
-  /// Without it, it keeps its skin from dynamic bodies too, and its moves give it no speed to hit them with.
-  uint32_t pushesBodies = 1;
-  /// Of the layers that it collides with, those that stop it.
-  uint32_t blockMask = 0xFFFFFFFFu;
-};
 
 enum MoveFlag : uint32_t { kHitSides = 1, kHitAbove = 2, kHitBelow = 4 };
 
-inline constexpr uint32_t kMaxMoveHits = 16;
-
-/// No move reads what an earlier one wrote here.
-struct Character {
-  CharacterSettings settings;
-  uint32_t body = kNone;
-  /// What the last move left it standing on. It is grounded unless `ground.shape` is kNone.
-  Hit ground;
-  /// What the last move met, in order, each with the distance moved until then. A shape may be gone since:
-  /// compare `Hit::id`.
-  uint32_t hitCount = 0;
-  Hit hits[kMaxMoveHits];
-};
+/// kNone when out of memory. It must be removed before its body.
+[[nodiscard]] uint32_t addCharacter(World& world, uint32_t body, const CharacterSettings& settings);
+void removeCharacter(World& world, uint32_t character);
 
 /// The shortest turn from the y axis to the unit vector `up`; exactly the identity for the y axis.
 [[nodiscard]] Quat uprightRotation(const Vec3& up);

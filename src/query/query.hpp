@@ -32,20 +32,6 @@ struct Sweep {
   Quat rotation = kIdentity;
 };
 
-/// In world space. A cast that starts inside has distance 0, its origin as the point, and a normal that
-/// opposes its direction.
-struct Hit {
-  /// The shape's index, or kNone for no hit, and its public id.
-  uint32_t shape = kNone;
-  uint32_t id = 0;
-  float distance = 0.0f;
-  Vec3 point = kZero;
-  Vec3 normal = kZero;
-  Cell voxel{0, 0, 0};
-  /// Not zero if, and only if, the shape is voxels.
-  uint32_t block = 0;
-};
-
 /// The nearest hit. `hit` holds nothing of use after a miss.
 [[nodiscard]] bool raycast(World& world, const Ray& ray, const QueryFilter& filter, Hit& hit);
 [[nodiscard]] bool shapeCast(World& world, const Sweep& sweep, const QueryFilter& filter, Hit& hit);

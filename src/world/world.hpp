@@ -4,6 +4,7 @@
 #include "broadphase/pair_set.hpp"
 #include "collision/manifold.hpp"
 #include "world/body.hpp"
+#include "world/character.hpp"
 #include "world/event.hpp"
 #include "world/joint.hpp"
 #include "world/pair.hpp"
@@ -74,6 +75,9 @@ struct State {
 
   Slots jointSlots;
   Array<Joint> joints;
+
+  Slots characterSlots;
+  Array<Character> characters;
 
   /// Always has room for an exit for each touch, so that destroying never allocates.
   Array<Event> events;

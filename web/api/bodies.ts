@@ -225,8 +225,8 @@ export function removeCollider(collider: ColliderRecord): void {
     for (const record of attached.sort(byCreation)) record.kind.remove(record);
   }
   if (character) {
-    exchange.core.destroyCharacter(character.index);
-    character.index = -1;
+    exchange.core.removeCharacter(scene.index, character.index);
+    scene.characters.remove(character);
   }
   exchange.core.removeBody(scene.index, collider.index);
   while (collider.firstShape) forgetShape(collider.firstShape);

@@ -22,6 +22,7 @@ import {
   InShape,
   InTransform,
   Limit,
+  Part,
 } from "../bridge/layout.js";
 import {
   beginRead,
@@ -29,13 +30,13 @@ import {
   type CharacterRecord,
   type ColliderRecord,
   destroy,
+  locateItems,
   PENDING,
   type RecordKind,
   type SceneRecord,
   type ShapeRecord,
 } from "../bridge/records.js";
 import {
-  commit,
   FLAG,
   fields,
   float,
@@ -47,7 +48,7 @@ import {
   putFields,
   setField,
 } from "../bridge/settings.js";
-import { nextSerial } from "../bridge/table.js";
+import { type Links, nextSerial } from "../bridge/table.js";
 import type * as api from "../types/character.js";
 import type { Collider } from "../types/collider.js";
 import type { ConvexGeometry } from "../types/geometry.js";
@@ -85,9 +86,17 @@ const CHARACTER: RecordKind<CharacterRecord> = {
   at: At.character,
   words: InCharacter.words,
   settings: (character) => locateCharacter(character) + InCharacterState.settings,
-  commit: (character) =>
-    character.exchange.core.configureCharacter(character.index, character.collider.index),
+  commit: (character) => character.exchange.core.configureCharacter(character.scene.index, character.index),
   remove: (character) => removeCollider(character.collider),
+};
+
+export const CHARACTER_LINKS: Links<CharacterRecord> = {
+  link(character) {
+    character.collider.character = character;
+  },
+  unlink(character) {
+    character.collider.character = undefined;
+  },
 };
 
 /** The record of `value`, if that is a character. */
@@ -108,9 +117,7 @@ export function addCharacter(scene: SceneRecord, desc: api.CharacterDesc): Chara
   const collider = addBody(scene, userData);
   try {
     addShape(collider, undefined);
-    const character = adoptCharacter(collider, checkMemory(exchange.core.createCharacter() || -1));
-    commit(character);
-    return character;
+    return adoptCharacter(collider, checkMemory(exchange.core.addCharacter(scene.index, collider.index)));
   } catch (error) {
     removeCollider(collider);
     throw error;
@@ -130,7 +137,7 @@ export function adoptCharacter(collider: ColliderRecord, index: number): Charact
     collider,
   };
   character.object = new Character(character);
-  collider.character = character;
+  scene.characters.add(character, index);
   return character;
 }
 
@@ -337,9 +344,9 @@ function putUp(exchange: Exchange, up: Vec3): void {
   exchange.core.standUpright();
 }
 
-/** Where its `InCharacterState` is in the heap. */
+/** Where its `InCharacterState` is in the heap, until the next character is added. */
 function locateCharacter(character: CharacterRecord): number {
-  return character.index >> 2;
+  return locateItems(character.scene, Part.Characters) + character.index * InCharacterState.words;
 }
 
 /** The oldest shape of its collider. */

@@ -9,6 +9,7 @@ import { nextSerial, Table } from "../bridge/table.js";
 import type { Vec3 } from "../types/math.js";
 import type { SceneOptions } from "../types/scene.js";
 import { COLLIDER_LINKS } from "./bodies.js";
+import { CHARACTER_LINKS } from "./character.js";
 import { Collider } from "./collider.js";
 import { Events } from "./events.js";
 import { JOINT_LINKS } from "./joints/records.js";
@@ -42,12 +43,7 @@ const SCENE: RecordKind<SceneRecord> = {
   commit: (scene) => scene.exchange.core.configureScene(scene.index),
   remove(scene) {
     const { core } = scene.exchange;
-    for (const collider of scene.colliders.items) {
-      if (!collider?.character) continue;
-      core.destroyCharacter(collider.character.index);
-      collider.character.index = -1;
-    }
-    for (const table of [scene.colliders, scene.shapes, scene.joints]) table.clear();
+    for (const table of [scene.colliders, scene.shapes, scene.joints, scene.characters]) table.clear();
     scene.colliderObjects.length = 0;
     scene.shapesById.clear();
     scene.siblings.delete(scene);
@@ -87,6 +83,7 @@ export function adoptScene(exchange: Exchange, siblings: Set<SceneRecord>, addre
     colliders: new Table(COLLIDER_LINKS),
     shapes: new Table(SHAPE_LINKS),
     joints: new Table(JOINT_LINKS),
+    characters: new Table(CHARACTER_LINKS),
     // Body 0 is the world.
     colliderObjects: [undefined],
     shapesById: new Map(),

@@ -149,8 +149,6 @@ export class Scene implements api.Scene {
     const exchange = beginWrite(scene, "shiftOrigin");
     exchange.putPoint(At.point, "offset", offset);
     exchange.core.shiftOrigin(scene.index);
-    for (const collider of scene.colliders.items)
-      if (collider?.character) exchange.core.shiftCharacter(collider.character.index);
   }
 
   on(type: string, listener: (...values: never[]) => void, options?: ListenerOptions): () => void {

@@ -195,6 +195,7 @@ export enum InCharacter {
 
 export enum InCharacterState {
   settings = 0,
+  body = 8,
   ground = 9,
   hitCount = 22,
   hits = 23,
@@ -272,17 +273,18 @@ export enum BatchPart {
 export enum Part {
   Poses = 0,
   Motions = 1,
-  Moved = 2,
-  Events = 3,
-  EventPoints = 4,
-  EventCount = 5,
-  SceneSettings = 6,
-  Stats = 7,
-  BodySettings = 8,
-  Mass = 9,
-  ShapeSettings = 10,
-  Placement = 11,
-  Joint = 12,
+  Characters = 2,
+  Moved = 3,
+  Events = 4,
+  EventPoints = 5,
+  EventCount = 6,
+  SceneSettings = 7,
+  Stats = 8,
+  BodySettings = 9,
+  Mass = 10,
+  ShapeSettings = 11,
+  Placement = 12,
+  Joint = 13,
 }
 
 export enum Push {
@@ -376,12 +378,11 @@ export interface Core {
   shapeCast(a: number): number;
   listHits(a: number, b: number): number;
   raycastBatch(a: number, b: number, c: number): number;
-  createCharacter(): number;
+  addCharacter(a: number, b: number): number;
   configureCharacter(a: number, b: number): number;
-  destroyCharacter(a: number): number;
+  removeCharacter(a: number, b: number): number;
   standUpright(): number;
   getUp(a: number, b: number): number;
   moveCharacter(a: number, b: number): number;
   resizeCharacter(a: number, b: number): number;
-  shiftCharacter(a: number): number;
 }

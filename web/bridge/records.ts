@@ -61,6 +61,7 @@ export interface SceneRecord extends BaseRecord {
   readonly colliders: Table<ColliderRecord>;
   readonly shapes: Table<ShapeRecord>;
   readonly joints: Table<JointRecord>;
+  readonly characters: Table<CharacterRecord>;
   /** The public object of each of `colliders`, so that a bulk read need not look at the records. */
   readonly colliderObjects: (Collider | undefined)[];
   readonly shapesById: Map<number, ShapeRecord>;
@@ -108,7 +109,6 @@ export interface JointRecord extends BaseRecord {
   hasMotor: boolean;
 }
 
-/** Its `index` is the address of the core's character. */
 export interface CharacterRecord extends BaseRecord {
   object: Character;
   readonly collider: ColliderRecord;

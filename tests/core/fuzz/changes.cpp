@@ -168,7 +168,7 @@ void useCharacter(Driver& driver, Values& values) {
     driver.addCharacter(convex, {values.position(), uprightRotation(up)});
     return;
   }
-  Character& character = *pick(values, driver.characters);
+  Character& character = driver.world().characters[pick(values, driver.characters)];
   if (values.oneIn(6)) values.vary(character.settings);
   if (values.oneIn(10)) static_cast<void>(resizeCharacter(driver.world(), character, values.convex()));
   const Vec3 wish = values.signedVector(values.oneIn(8) ? 6.0f : 0.3f, kMaxSize) - 0.1f * kUp;

@@ -20,10 +20,7 @@ void useThreads(uint32_t count) {
   setActiveWorkers(count - 1);
 }
 
-Driver::~Driver() {
-  for (Character* character : characters) destroy(character);
-  destroy(scene);
-}
+Driver::~Driver() { destroy(scene); }
 
 void Driver::noteFailure() {
   REQUIRE_MESSAGE(starving, "a call failed with memory to spare");
@@ -64,30 +61,31 @@ uint32_t Driver::addJoint(uint32_t body0, uint32_t body1, const JointSettings& s
   return joint;
 }
 
-Character* Driver::addCharacter(const Geometry& convex, const Transform& pose) {
+uint32_t Driver::addCharacter(const Geometry& convex, const Transform& pose) {
   const uint32_t body = addBody({.type = BodyType::Kinematic}, pose);
-  if (body == kNone) return nullptr;
+  if (body == kNone) return kNone;
   ShapeSettings settings;
   settings.geometry = convex;
-  Character* character = addShape(body, settings) != kNone ? create<Character>() : nullptr;
-  if (character == nullptr) {
+  uint32_t character = kNone;
+  if (addShape(body, settings) != kNone &&
+      attempt([&] { return (character = scree::addCharacter(world(), body, {})) != kNone; })) {
+    characters.push_back(character);
+  } else {
     removeBody(body);
-    return nullptr;
   }
-  character->body = body;
-  characters.push_back(character);
   return character;
 }
 
 bool Driver::isCharacter(uint32_t body) const {
-  return std::ranges::any_of(characters, [body](const Character* each) { return each->body == body; });
+  return std::ranges::any_of(characters,
+                             [&](uint32_t each) { return world().characters[each].body == body; });
 }
 
 void Driver::removeBody(uint32_t body) {
   std::erase_if(shapes, [&](uint32_t shape) { return world().placements[shape].body == body; });
-  std::erase_if(characters, [body](Character* character) {
-    if (character->body != body) return false;
-    destroy(character);
+  std::erase_if(characters, [&](uint32_t character) {
+    if (world().characters[character].body != body) return false;
+    removeCharacter(world(), character);
     return true;
   });
   std::erase(bodies, body);

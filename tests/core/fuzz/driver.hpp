@@ -24,7 +24,7 @@ class Driver {
   uint32_t addBody(const BodySettings& settings, const Transform& pose);
   uint32_t addShape(uint32_t body, const ShapeSettings& settings);
   uint32_t addJoint(uint32_t body0, uint32_t body1, const JointSettings& settings);
-  Character* addCharacter(const Geometry& convex, const Transform& pose);
+  uint32_t addCharacter(const Geometry& convex, const Transform& pose);
   void removeBody(uint32_t body);
   void removeShape(uint32_t shape);
   void removeJoint(uint32_t joint);
@@ -43,8 +43,7 @@ class Driver {
 
   /// Null if there was no memory for it.
   Scene* scene;
-  std::vector<uint32_t> bodies, shapes, joints;
-  std::vector<Character*> characters;
+  std::vector<uint32_t> bodies, shapes, joints, characters;
 
   /// Whether memory may run out. If so, a call that fails must leave the scene's hash as it was.
   bool starving = false;

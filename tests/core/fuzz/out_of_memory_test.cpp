@@ -97,9 +97,10 @@ void playEverything(Driver& driver, int balls) {
   const uint32_t terrain = addTerrain(driver);
   addBodies(driver);
   addLoad(driver, balls);
-  Character* walker = driver.addCharacter(makeCapsule(0.3f, 0.6f), {{-6.5f, 0.95f, 0.5f}});
+  const uint32_t walker = driver.addCharacter(makeCapsule(0.3f, 0.6f), {{-6.5f, 0.95f, 0.5f}});
   for (int step = 0; step < 10; ++step) {
-    if (walker != nullptr) moveCharacter(driver.world(), *walker, {0.2f, -0.1f, 0.0f});
+    if (walker != kNone)
+      moveCharacter(driver.world(), driver.world().characters[walker], {0.2f, -0.1f, 0.0f});
     driver.step(1.0f / 60.0f);
     if (step == 2) query(driver);
     for (size_t i = 0; step == 2 && i < driver.shapes.size(); i += 3) {
