@@ -20,15 +20,14 @@ struct Patch {
   ContactPoint points[kMaxPoints];
 };
 
-/// A patch with what the solver needs and remembers. Rows of 16 bytes, so that four load as lanes.
+/// A patch with what the solver needs and remembers. In groups of 16 bytes, so that four load as lanes.
 struct alignas(16) Manifold {
   /// In world axes, from body B's centre of mass. The solver keeps the separations up to date.
   Patch patch;
   /// From A's centre of mass to B's, when the points were found.
   Vec3 offset;
-  /// The pair's next manifold. Only pairs with voxels have more than one.
+  /// The pair's next manifold. Only pairs with a composite have more than one.
   uint32_t next;
-  /// The push speed is negated where the first side is a character.
   float friction, staticFriction, restitution, maxPushSpeed;
   /// Over the last substep, on B, for warm starting.
   Vec3 frictionImpulse;

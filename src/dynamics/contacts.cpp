@@ -48,7 +48,6 @@ float combine(float a, float b, Combine ruleA, Combine ruleB) {
     const BodySettings& settings = world.bodySettings[body];
     if (settings.type == BodyType::Dynamic) push = minOf(push, settings.maxDepenetrationSpeed);
   }
-  if (world.bodies[pair.bodies[0]].hasWalked) push = -maxOf(push, 1e-6f);
   return minOf(
       Float4{combine(a.friction, b.friction, a.frictionCombine, b.frictionCombine),
              combine(holding(a), holding(b), a.frictionCombine, b.frictionCombine),
@@ -156,8 +155,9 @@ SCREE_INLINE Vec3 approachOf(const World& world, const Pair& pair, float dt) {
   return distance > kContactMargin ? motion * minOf(1.0f, 0.9f * reach / distance) : kZero;
 }
 
-/// Takes a patch that was found `motion` ahead back to now. False unless the shapes really meet on the way.
-bool takeBack(Patch& patch, const Vec3& motion) {
+/// Converts a contact found at the predicted pose into a speculative contact at the current pose.
+/// Returns false if the shapes do not collide along `motion`.
+bool toSpeculativeContact(Patch& patch, const Vec3& motion) {
   const float closing = -dot(patch.normal, motion);
   bool meets = false;
   for (uint32_t i = 0; i < patch.count; ++i) {
@@ -178,7 +178,7 @@ void findCompositePatches(const World& world, const Pair& pair, const Vec3& appr
                    contact);
   uint32_t kept = 0;
   for (uint32_t i = 0; i < contact.count; ++i) {
-    if (takeBack(contact.patches[i], approach)) contact.patches[kept++] = contact.patches[i];
+    if (toSpeculativeContact(contact.patches[i], approach)) contact.patches[kept++] = contact.patches[i];
   }
   contact.count = kept;
 }
@@ -195,7 +195,7 @@ void findCompositePatches(const World& world, const Pair& pair, const Vec3& appr
       stale ? mix(world, pair, world.shapes[pair.shapes[0]].settings.material) : load4(&first.friction);
   const Vec3 center = centerOf(world, shape), offset = center - worldCenter(world, pair.bodies[0]);
   const bool central = isCentral(world, pair);
-  pair.kernel = central ? kCentralKernel : kPerManifold;
+  pair.kernel = central ? kCentralManifolds : kPerManifold;
 
   Impulses impulses[kMaxPatches];
   Float4 materials[kMaxPatches];
@@ -244,7 +244,7 @@ void findCompositePatches(const World& world, const Pair& pair, const Vec3& appr
   const float gapAhead = collideConvex(a.geometry, a.pose, b.geometry,
                                        {b.pose.position + approach, b.pose.rotation}, kContactMargin, ahead);
   if (patch.count == 0) {
-    if (gapAhead < depth && ahead.count > 0 && takeBack(ahead, approach)) patch = ahead;
+    if (gapAhead < depth && ahead.count > 0 && toSpeculativeContact(ahead, approach)) patch = ahead;
   } else if (gapAhead >= depth && (ahead.count == 0 || dot(ahead.normal, patch.normal) < 0.99999f)) {
     // What is left is a face that it slides along, or nothing.
     patch = ahead;

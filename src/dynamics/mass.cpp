@@ -109,7 +109,8 @@ const BodyMass& currentMass(World& world, uint32_t body) {
   mass = {};
   weigh(world, body, mass);
   const bool round = measure(world, body, mass);
-  mass.maxAngularSpeed = -kHuge;
+  mass.maxAngularSpeed = kHuge;
+  mass.turnsFreely = 1;
   mass.inertiaScale = Vec3(1.0f);
   if (settings.type != BodyType::Dynamic) return mass;
 
@@ -121,8 +122,8 @@ const BodyMass& currentMass(World& world, uint32_t body) {
         moment > 0.0f && turnLocks != 7 ? 1.0f / sqrtOf(maxOf(moment, 1e-24f)) : 0.0f;
   }
   mass.gravityScale = settings.gravityScale;
-  const bool turnsFreely = round || world.bodies[body].jointCount > 0;
-  mass.maxAngularSpeed = minOf(settings.maxAngularSpeed, kHuge) * (turnsFreely ? -1.0f : 1.0f);
+  mass.turnsFreely = round || world.bodies[body].jointCount > 0 ? 1 : 0;
+  mass.maxAngularSpeed = minOf(settings.maxAngularSpeed, kHuge);
   mass.sleepSpeed = settings.sleepSpeed;
   const Vec3 &scale = mass.inertiaScale, &inertia = mass.inertia;
   if (turnLocks == 0 && smallest(scale) > 0.0f) {

@@ -222,10 +222,10 @@ void activate(World& world, Pair& pair) {
   pair.flags |= bothDynamic ? kActive | kBothDynamic : kActive;
   if (pair.kind == PairKind::Contact) ++world.contactCount;
   // Contacts with what cannot be pushed are solved with their one body's partition, and need no colour.
-  pair.colour = kColourCount - 1;
+  pair.colour = kOverflowColour;
   if (!bothDynamic && pair.kind != PairKind::Joint) return;
   const uint32_t colour = __builtin_ctz(~(a.colours | b.colours));
-  if (colour == kColourCount - 1) return;
+  if (colour == kOverflowColour) return;
   pair.colour = static_cast<uint8_t>(colour);
   if (a.type == BodyType::Dynamic) a.colours |= 1u << colour;
   if (b.type == BodyType::Dynamic) b.colours |= 1u << colour;

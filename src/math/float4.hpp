@@ -34,6 +34,8 @@ SCREE_INLINE Float4 select(Mask4 mask, Float4 yes, Float4 no) {
 }
 /// `value` where the mask is set, else zero.
 SCREE_INLINE Float4 keep(Mask4 mask, Float4 value) { return fromBits(mask & bitsOf(value)); }
+/// With its fourth number set to zero.
+SCREE_INLINE Float4 keepXyz(Float4 value) { return keep(Mask4{-1, -1, -1, 0}, value); }
 
 // minOf and maxOf give `a` if either is NaN, as their scalar twins do. laneBits has bit i set for lane i.
 #if defined(__wasm_simd128__)
@@ -117,6 +119,11 @@ SCREE_INLINE Vec3x4 cross(const Vec3x4& a, const Vec3x4& b) {
 }
 SCREE_INLINE Vec3x4 keep(Mask4 mask, const Vec3x4& v) {
   return {keep(mask, v.x), keep(mask, v.y), keep(mask, v.z)};
+}
+SCREE_INLINE void setLane(Vec3x4& lanes, uint32_t lane, const Vec3& v) {
+  lanes.x[lane] = v.x;
+  lanes.y[lane] = v.y;
+  lanes.z[lane] = v.z;
 }
 
 /// Four matrices, by columns.

@@ -65,9 +65,9 @@ bool findContacts(World& world, float dt) {
 void moveProxies(Scene& scene) {
   World& world = scene.world;
   for (uint32_t partition = 0; partition < world.awakePartitionCount(); ++partition) {
-    const BlockPlan& plan = scene.solver.planOf(partition);
-    for (uint32_t i = 0; i < plan.escapeCount; ++i) {
-      for (uint32_t shape = plan.escapes[i]; shape != kNone; shape = world.placements[shape].next) {
+    const EscapedShapes& escapes = scene.solver.planOf(partition).escapes;
+    for (uint32_t i = 0; i < escapes.count; ++i) {
+      for (uint32_t shape = escapes.shapes[i]; shape != kNone; shape = world.placements[shape].next) {
         Proxy& proxy = world.broadPhase.proxies[shape];
         if (proxy.escaped) world.broadPhase.moved(shape);
         proxy.escaped = false;

@@ -48,7 +48,7 @@ const char* validateBody(const World& world, uint32_t body) {
   forEachPair(world, body, [&](uint32_t index, uint32_t /*other*/) {
     const Pair& pair = world.pairs[index];
     joints += pair.kind == PairKind::Joint ? 1 : 0;
-    if ((pair.flags & kActive) == 0 || pair.colour == kColourCount - 1 || header.type != BodyType::Dynamic)
+    if ((pair.flags & kActive) == 0 || pair.colour == kOverflowColour || header.type != BodyType::Dynamic)
       return;
     distinct = distinct && ((colours >> pair.colour) & 1) == 0;
     colours |= 1u << pair.colour;

@@ -25,11 +25,14 @@ struct alignas(16) BatchHeader {
   uint8_t kernel;
   /// False for static contacts.
   bool bothDynamic;
-  /// How often a pass goes over the points. Only the general kernel asks.
-  uint8_t rounds;
-  bool bouncy;
-  /// Some lane's bodies can turn. Only the central kernel asks.
-  bool spins;
+  /// Of static contacts: the lanes whose first side pushes with a limited force, a bit each.
+  uint8_t limitedPushLanes;
+  /// Of the general kernel: how often one pass goes over the points.
+  uint8_t iterations;
+  /// Of contacts: some lane has restitution.
+  bool hasRestitution;
+  /// Of the central kernel: some lane has a body that can turn.
+  bool canRotate;
 
   [[nodiscard]] SCREE_INLINE SolverBody* const (&bodies(int side) const)[4] {
     return side == 0 ? bodiesA : bodiesB;

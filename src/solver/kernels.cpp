@@ -1,72 +1,73 @@
 #include "solver/kernels.hpp"
 
 #include "solver/contacts/central_kernel.hpp"
-#include "solver/contacts/contact_setup.hpp"
+#include "solver/contacts/contacts.hpp"
 #include "solver/contacts/general_kernel.hpp"
 #include "solver/joints/joint_kernel.hpp"
 
 namespace scree {
 
-uint32_t rowSize(uint32_t kernel, bool twoSided) {
-  if (kernel == kJointKernel) return jointRowBytes() / 16;
-  return (kernel == kCentralKernel ? sizeof(CentralRow) : GeneralRow::bytesFor(kernel, twoSided)) / 16;
+uint32_t batchSize(uint32_t kernel, bool bothDynamic) {
+  if (!isContactKernel(kernel)) return jointBatchBytes(kernel) / 16;
+  return (kernel == kCentralKernel ? sizeof(CentralBatch) : GeneralBatch::bytesFor(kernel, bothDynamic)) / 16;
 }
 
-bool prepareRows(Batches rows, const World& world, const Step& step) {
-  bool bouncy = false;
-  for (BatchHeader& row : rows) {
-    if (row.kernel == kJointKernel) {
-      prepareJoints(row, world, step);
+bool prepareBatches(Batches batches, const World& world, const Step& step) {
+  bool hasRestitution = false;
+  for (BatchHeader& batch : batches) {
+    if (isContactKernel(batch.kernel)) {
+      prepareContacts(static_cast<ContactBatch&>(batch), step);
+      hasRestitution = hasRestitution || batch.hasRestitution;
     } else {
-      prepareContacts(static_cast<ContactRow&>(row), step);
-      bouncy = bouncy || row.bouncy;
+      prepareJoints(batch, world, step);
     }
   }
-  return bouncy;
+  return hasRestitution;
 }
 
-template <bool Two>
-void solveRows(Batches rows, const Step& step) {
-  const Pass general(step, Two ? step.general : step.staticContact),
-      central(step, Two ? step.central : step.staticContact);
-  for (BatchHeader& row : rows) {
-    if (row.kernel == kCentralKernel) {
-      static_cast<CentralRow&>(row).solve<Two>(central);
-    } else if (!Two || row.kernel != kJointKernel) {
-      static_cast<GeneralRow&>(row).solve<Two>(general);
+template <bool BothDynamic>
+void solveBatches(Batches batches, const Step& step) {
+  const SoftContact general(step, BothDynamic ? step.general : step.staticContact),
+      central(step, BothDynamic ? step.central : step.staticContact);
+  for (BatchHeader& batch : batches) {
+    if (batch.kernel == kCentralKernel) {
+      static_cast<CentralBatch&>(batch).solve<BothDynamic>(central);
+    } else if (!BothDynamic || isContactKernel(batch.kernel)) {
+      static_cast<GeneralBatch&>(batch).solve<BothDynamic>(general);
     } else {
-      solveJoints(row, step);
+      solveJoints(batch, step);
     }
   }
 }
 
-template <bool Two>
-void relaxRows(Batches rows, const Step& step) {
+template <bool BothDynamic>
+void relaxBatches(Batches batches, const Step& step) {
   const Float4 inverseH = splat(step.inverseH),
                elapsed = splat(step.h * static_cast<float>(step.substep + 1));
   const bool last = step.isLastSubstep();
-  for (BatchHeader& row : rows) {
-    if (row.kernel == kCentralKernel) {
-      static_cast<CentralRow&>(row).relax<Two>(inverseH, elapsed);
-    } else if (!Two || row.kernel != kJointKernel) {
-      static_cast<GeneralRow&>(row).relax<Two>(inverseH, elapsed);
+  for (BatchHeader& batch : batches) {
+    if (batch.kernel == kCentralKernel) {
+      static_cast<CentralBatch&>(batch).relax<BothDynamic>(inverseH, elapsed);
+    } else if (!BothDynamic || isContactKernel(batch.kernel)) {
+      static_cast<GeneralBatch&>(batch).relax<BothDynamic>(inverseH, elapsed);
     } else {
-      relaxJoints(row, step);
+      relaxJoints(batch, step);
       continue;
     }
-    if (last) storeContacts(static_cast<ContactRow&>(row));
+    if (last) storeContacts(static_cast<ContactBatch&>(batch));
   }
 }
 
-void bounceRows(Batches rows, const Step& step) {
-  for (BatchHeader& row : rows) {
-    if (row.kernel != kJointKernel && row.bouncy) bounceContacts(static_cast<ContactRow&>(row), step);
+void applyRestitution(Batches batches, const Step& step) {
+  for (BatchHeader& batch : batches) {
+    if (isContactKernel(batch.kernel) && batch.hasRestitution)
+      bounceContacts(static_cast<ContactBatch&>(batch), step);
   }
 }
 
-template void solveRows<true>(Batches, const Step&);
-template void solveRows<false>(Batches, const Step&);
-template void relaxRows<true>(Batches, const Step&);
-template void relaxRows<false>(Batches, const Step&);
+template void solveBatches<true>(Batches, const Step&);
+template void solveBatches<false>(Batches, const Step&);
+template void relaxBatches<true>(Batches, const Step&);
+template void relaxBatches<false>(Batches, const Step&);
 
 }  // namespace scree

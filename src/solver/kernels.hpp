@@ -2,20 +2,25 @@
 
 #include "solver/batch.hpp"
 
-// The passes over rows. `Two` is set for the rows of a colour, which are contacts of two dynamic bodies and
-// joints, and clear for a block's supports: contacts with what cannot be pushed.
+// The passes over batches, each of which hands a batch to its kernel. `BothDynamic` is set for the batches of
+// a colour, which hold contacts of two dynamic bodies and joints. It is clear for static contacts, whose
+// first side is static or kinematic.
 namespace scree {
 
 /// In units of 16 bytes.
-[[nodiscard]] uint32_t rowSize(uint32_t kernel, bool twoSided);
+[[nodiscard]] uint32_t batchSize(uint32_t kernel, bool bothDynamic);
 
-/// Fills the rows and applies the last step's impulses. Returns whether any can bounce.
-bool prepareRows(Batches rows, const World& world, const Step& step);
-template <bool Two>
-void solveRows(Batches rows, const Step& step);
-/// The last substep's also stores the impulses.
-template <bool Two>
-void relaxRows(Batches rows, const Step& step);
-void bounceRows(Batches rows, const Step& step);
+/// Fills the batches, and warm starts them with the last step's impulses. Returns whether any has
+/// restitution.
+bool prepareBatches(Batches batches, const World& world, const Step& step);
+/// Before positions advance: soft, with the bias that corrects position errors.
+template <bool BothDynamic>
+void solveBatches(Batches batches, const Step& step);
+/// After positions advance: rigid and with no bias, which takes back the speed that the bias gave. Friction
+/// acts here. The last substep's also stores the impulses.
+template <bool BothDynamic>
+void relaxBatches(Batches batches, const Step& step);
+/// After the last substep.
+void applyRestitution(Batches batches, const Step& step);
 
 }  // namespace scree

@@ -1,17 +1,20 @@
 #include "solver/solver.hpp"
 
+#include "solver/bodies/integrate.hpp"
 #include "solver/kernels.hpp"
 #include "tasks/pool.hpp"
 
 namespace scree {
 namespace {
 
-/// A colour with fewer rows than this, in units of 16 bytes, takes less time than handing it out.
-constexpr uint32_t kLeastSharedRows = 1200;
+/// A colour whose batches are smaller than this, in units of 16 bytes, takes less time than handing it out.
+constexpr uint32_t kLeastParallelSize = 1200;
 
-/// After a very short step the impulses are mostly noise, and are not blown up further than this.
-constexpr float kMostWarmth = 8.0f;
+/// After a very short step the impulses are mostly noise, and are not scaled up further than this.
+constexpr float kMaxWarmStartScale = 8.0f;
 
+/// With ω = 2π hertz and damping ratio ζ:  biasRate = ω / (2ζ + hω),  massScale = c / (1 + c),  c = hω (2ζ +
+/// hω).
 Softness softness(float hertz, float dampingRatio, float h) {
   const float omega = 2.0f * kPi * hertz, a = 2.0f * dampingRatio + h * omega, c = h * omega * a;
   return {omega / a, c / (1.0f + c)};
@@ -38,108 +41,119 @@ Step stepOf(float dt, uint32_t substeps) {
 
 }  // namespace
 
-BodyBlock Solver::bodiesOf(const World& world, uint32_t block) {
-  const uint32_t first = block * kPartitionSize, left = world.awake.size() - first;
+BodyRange Solver::bodiesOf(const World& world, uint32_t partition) {
+  const uint32_t first = partition * kPartitionSize, left = world.awake.size() - first;
   return {world.awake.data() + first, bodies.data() + first, left < kPartitionSize ? left : kPartitionSize};
 }
 
-bool Solver::begin(World& world) {
-  blockCount = world.awakePartitionCount();
+/// Also loads the bodies and prepares the static contacts, which need no other partition.
+bool Solver::planPartitions(World& world) {
+  partitionCount = world.awakePartitionCount();
   bodies.clear();
-  if (!bodies.resize(world.awake.size() + 1) || !plans.extend(blockCount)) return false;
+  if (!bodies.resize(world.awake.size() + 1) || !plans.extend(partitionCount)) return false;
   SolverBody* still = &(bodies.back() = SolverBody());
-  const auto beginBlock = [&](uint32_t block) {
-    BlockPlan& plan = plans[block];
-    planBlock(world, block, bodies.data(), still, plan);
+  const auto begin = [&](uint32_t partition) {
+    PartitionPlan& plan = plans[partition];
+    planPartition(world, partition, bodies.data(), still, plan);
     if (!plan.fits()) return;
-    beginBodies(world, bodiesOf(world, block), step);
+    loadBodies(world, bodiesOf(world, partition), step);
     plan.coloursBounce = false;
-    plan.supportsBounce = prepareRows(plan.rowsOf(kColourCount), world, step);
+    plan.staticsBounce = prepareBatches(plan.batchesOf(kStaticContacts), world, step);
   };
-  parallelFor(blockCount, world.isBusy(), beginBlock);
-
-  uint32_t sizes[kColourCount] = {};
-  for (uint32_t block = 0; block < blockCount; ++block) {
-    BlockPlan& plan = plans[block];
+  parallelFor(partitionCount, world.isBusy(), begin);
+  for (uint32_t partition = 0; partition < partitionCount; ++partition) {
+    PartitionPlan& plan = plans[partition];
     while (!plan.fits()) {
-      if (!plan.items.reserve(plan.itemsWanted) || !plan.rows.reserve(plan.rowsWanted)) return false;
-      beginBlock(block);
+      if (!plan.items.reserve(plan.itemsWanted) || !plan.batches.reserve(plan.batchesWanted)) return false;
+      begin(partition);
     }
-    for (uint32_t colour = 0; colour < kColourCount; ++colour)
-      sizes[colour] += plan.starts[colour + 1] - plan.starts[colour];
-  }
-  colourCount = 0;
-  for (uint32_t turn = 0; turn < kColourCount; ++turn) {
-    // The overflow colour goes first, so that the well-ordered ones have the later word.
-    const uint32_t colour = (turn + kColourCount - 1) % kColourCount;
-    if (sizes[colour] == 0) continue;
-    shared[colourCount] = turn > 0 && world.isBusy() && sizes[colour] >= kLeastSharedRows;
-    colours[colourCount++] = static_cast<uint8_t>(colour);
   }
   return true;
 }
 
-void Solver::forEachColour(const Callback<void(BlockPlan&, Batches)>& work) {
+void Solver::orderColours(const World& world) {
+  uint32_t sizes[kColourCount] = {};
+  for (uint32_t partition = 0; partition < partitionCount; ++partition) {
+    const uint32_t* starts = plans[partition].starts;
+    for (uint32_t colour = 0; colour < kColourCount; ++colour)
+      sizes[colour] += starts[colour + 1] - starts[colour];
+  }
+  colourCount = 0;
+  for (uint32_t turn = 0; turn < kColourCount; ++turn) {
+    // The overflow colour goes first, so that the error that it leaves is taken up by the others.
+    const uint32_t colour = (turn + kOverflowColour) % kColourCount;
+    if (sizes[colour] == 0) continue;
+    parallel[colourCount] =
+        colour != kOverflowColour && world.isBusy() && sizes[colour] >= kLeastParallelSize;
+    colours[colourCount++] = static_cast<uint8_t>(colour);
+  }
+}
+
+void Solver::forEachColour(const Callback<void(PartitionPlan&, Batches)>& work) {
   for (uint32_t turn = 0; turn < colourCount; ++turn) {
-    parallelFor(blockCount, shared[turn], [&, colour = colours[turn], plans = plans.data()](uint32_t block) {
-      const Batches rows = plans[block].rowsOf(colour);
-      if (rows.first != rows.last) work(plans[block], rows);
-    });
+    parallelFor(partitionCount, parallel[turn],
+                [&, colour = colours[turn], plans = plans.data()](uint32_t partition) {
+                  const Batches batches = plans[partition].batchesOf(colour);
+                  if (batches.first != batches.last) work(plans[partition], batches);
+                });
   }
 }
 
 bool Solver::solve(World& world, float dt) {
   step = stepOf(dt, world.settings.substeps);
-  step.warmStartScale = world.lastSubstep > 0.0f ? minOf(step.h / world.lastSubstep, kMostWarmth) : 1.0f;
-  if (!begin(world)) return false;
+  step.warmStartScale =
+      world.lastSubstep > 0.0f ? minOf(step.h / world.lastSubstep, kMaxWarmStartScale) : 1.0f;
+  if (!planPartitions(world)) return false;
+  orderColours(world);
   world.lastSubstep = step.h;
-  const auto forEachBlock = [&](const auto& work) {
-    parallelFor(blockCount, world.isBusy(),
-                [&](uint32_t block) { work(plans[block], bodiesOf(world, block)); });
+  const auto forEachPartition = [&](const auto& work) {
+    parallelFor(partitionCount, world.isBusy(),
+                [&](uint32_t partition) { work(plans[partition], bodiesOf(world, partition)); });
   };
-  forEachColour([&](BlockPlan& plan, Batches rows) {
-    if (prepareRows(rows, world, step)) plan.coloursBounce = true;
+  forEachColour([&](PartitionPlan& plan, Batches batches) {
+    if (prepareBatches(batches, world, step)) plan.coloursBounce = true;
   });
   bool coloursBounce = false;
-  for (uint32_t block = 0; block < blockCount; ++block)
-    coloursBounce = coloursBounce || plans[block].coloursBounce;
+  for (uint32_t partition = 0; partition < partitionCount; ++partition)
+    coloursBounce = coloursBounce || plans[partition].coloursBounce;
 
-  // Supports follow the colours in each pass, so that the ground has the last word.
-  const auto solveBlock = [&](BlockPlan& plan, BodyBlock block, const Step& now) {
-    solveRows<false>(plan.rowsOf(kColourCount), now);
-    advancePositions(block, now);
+  // Each pass solves static contacts last, so that leftover error ends up between bodies and not in the
+  // ground.
+  const auto solveOwn = [&](PartitionPlan& plan, BodyRange range, const Step& now) {
+    solveBatches<false>(plan.batchesOf(kStaticContacts), now);
+    integratePositions(range, now);
   };
-  const auto finishBlock = [&](BlockPlan& plan, BodyBlock block) {
-    if (plan.supportsBounce) bounceRows(plan.rowsOf(kColourCount), step);
-    finishBodies(world, block, step, plan);
+  const auto finish = [&](PartitionPlan& plan, BodyRange range) {
+    if (plan.staticsBounce) applyRestitution(plan.batchesOf(kStaticContacts), step);
+    plan.hasResting = storeBodies(world, range, step, plan.escapes);
   };
-  const auto relaxBlock = [&](BlockPlan& plan, BodyBlock block, const Step& now) {
-    relaxRows<false>(plan.rowsOf(kColourCount), now);
+  const auto relaxOwn = [&](PartitionPlan& plan, BodyRange range, const Step& now) {
+    relaxBatches<false>(plan.batchesOf(kStaticContacts), now);
     if (!now.isLastSubstep()) {
-      advanceVelocities(block);
+      integrateVelocities(range);
     } else if (!coloursBounce) {
-      finishBlock(plan, block);
+      finish(plan, range);
     }
   };
   if (colourCount == 0) {
-    // Nothing links one block to another, so each runs the whole step while it is in the cache.
-    forEachBlock([&](BlockPlan& plan, BodyBlock block) {
+    // Nothing links one partition to another, so each runs the whole step while it is in the cache.
+    forEachPartition([&](PartitionPlan& plan, BodyRange range) {
       for (Step now = step; now.substep < now.substeps; ++now.substep) {
-        solveBlock(plan, block, now);
-        relaxBlock(plan, block, now);
+        solveOwn(plan, range, now);
+        relaxOwn(plan, range, now);
       }
     });
     return true;
   }
   for (; step.substep < step.substeps; ++step.substep) {
-    forEachColour([&](BlockPlan& /*plan*/, Batches rows) { solveRows<true>(rows, step); });
-    forEachBlock([&](BlockPlan& plan, BodyBlock block) { solveBlock(plan, block, step); });
-    forEachColour([&](BlockPlan& /*plan*/, Batches rows) { relaxRows<true>(rows, step); });
-    forEachBlock([&](BlockPlan& plan, BodyBlock block) { relaxBlock(plan, block, step); });
+    forEachColour([&](PartitionPlan& /*plan*/, Batches batches) { solveBatches<true>(batches, step); });
+    forEachPartition([&](PartitionPlan& plan, BodyRange range) { solveOwn(plan, range, step); });
+    forEachColour([&](PartitionPlan& /*plan*/, Batches batches) { relaxBatches<true>(batches, step); });
+    forEachPartition([&](PartitionPlan& plan, BodyRange range) { relaxOwn(plan, range, step); });
   }
   if (coloursBounce) {
-    forEachColour([&](BlockPlan& /*plan*/, Batches rows) { bounceRows(rows, step); });
-    forEachBlock(finishBlock);
+    forEachColour([&](PartitionPlan& /*plan*/, Batches batches) { applyRestitution(batches, step); });
+    forEachPartition(finish);
   }
   return true;
 }

@@ -74,13 +74,16 @@ struct alignas(16) BodyMass {
   Quat principalAxes = kIdentity;
   /// The centre of mass, in the body's frame.
   Vec3 center = kZero;
-  /// In rad/s. Negated for a body that may turn far in one step: a sphere, a jointed or a kinematic one.
+  /// In rad/s.
   float maxAngularSpeed = 0.0f;
   /// The coefficients of Euler's equations for the scaled spin; zero for spheres and cubes.
   Vec3 gyroscopic = kZero;
   float sleepSpeed = 0.0f;
   Vec3 inertia = kZero;
   float mass = 0.0f;
+  /// It may turn far in one step: it is a sphere, or jointed, or kinematic.
+  uint32_t turnsFreely = 0;
+  uint32_t unused[3] = {};
 };
 
 enum BodyFlag : uint16_t {

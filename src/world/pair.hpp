@@ -8,8 +8,10 @@ namespace scree {
 
 /// Awake bodies are worked on in partitions of this many, one thread to each, whatever the thread count.
 inline constexpr uint32_t kPartitionSize = 128;
-/// The last colour takes the pairs that fit no other, and is solved on one thread.
+/// No two constraints of one colour share a dynamic body, so a colour can be solved on many threads.
 inline constexpr uint32_t kColourCount = 24;
+/// The exception: it takes the pairs that fit no other colour, and is solved on one thread.
+inline constexpr uint32_t kOverflowColour = kColourCount - 1;
 
 enum class PairKind : uint8_t {
   Free,
@@ -28,9 +30,15 @@ enum Kernel : uint8_t {
   kCentralKernel = 0,
   kJointKernel = 5,
   kKernelCount = 6,
-  /// The manifolds of a pair with voxels each have their own point count.
+  /// A pair with a composite has many manifolds: all general, each with its own point count, or all central.
   kPerManifold = kKernelCount,
+  kCentralManifolds,
 };
+
+SCREE_INLINE bool isContactKernel(uint32_t kernel) { return kernel < kJointKernel; }
+SCREE_INLINE bool isGeneralKernel(uint32_t kernel) {
+  return kernel != kCentralKernel && isContactKernel(kernel);
+}
 
 enum PairFlag : uint8_t {
   /// It has contact points or is a joint: the solver sees it, and it joins islands.

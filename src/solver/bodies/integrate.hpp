@@ -1,23 +1,28 @@
 #pragma once
 
-#include "solver/plan.hpp"
+#include "dynamics/body_motion.hpp"
+#include "solver/bodies/body_range.hpp"
+#include "solver/step.hpp"
 
-// The solver's work on the bodies of one block.
+// The solver's work on bodies, in the order of a step. It is semi-implicit Euler: each substep takes a new
+// velocity, and then moves with it.
 namespace scree {
 
-struct BodyBlock {
-  const uint32_t* ids;
-  SolverBody* bodies;
-  uint32_t count;
-};
-
-/// Fills the solver's bodies, and gives them the first substep's velocity.
-void beginBodies(const World& world, BodyBlock block, const Step& step);
-void advancePositions(BodyBlock block, const Step& step);
+/// Fills the solver's bodies, and gives them the first substep's velocities.
+void loadBodies(World& world, BodyRange range, const Step& step);
+void integratePositions(BodyRange range, const Step& step);
 /// Begins the next substep, with the warm start.
-void advanceVelocities(BodyBlock block);
-/// Writes poses and velocities back, sweeps fast bodies, places their shapes, and notes in `plan` what is
-/// left to do.
-void finishBodies(World& world, BodyBlock block, const Step& step, BlockPlan& plan);
+void integrateVelocities(BodyRange range);
+/// Writes the velocities back and moves the bodies. Returns whether any has been slow for long enough to
+/// sleep.
+bool storeBodies(World& world, BodyRange range, const Step& step, EscapedShapes& escapes);
+
+/// Sets a substep's velocities before its constraints:  v ← damping · v + external.
+SCREE_INLINE void applyExternal(SolverBody& body, Float4 linearVelocity, Float4 angularVelocity) {
+  body.unconstrainedLinear =
+      keepXyz(linearVelocity * splatLane<3>(body.externalLinear) + body.externalLinear);
+  body.unconstrainedAngular =
+      keepXyz(angularVelocity * splatLane<3>(body.externalAngular) + body.externalAngular);
+}
 
 }  // namespace scree

@@ -52,4 +52,24 @@ SCREE_INLINE InverseMasses gatherInverseMasses(SolverBody* const (&bodies)[4]) {
   return {{x.xyz(), y.xyz(), z.xyz()}, {x.w, y.w, z.w}};
 }
 
+SCREE_INLINE void scatterInverseMasses(SolverBody* const (&bodies)[4], const InverseMasses& masses) {
+  const auto store = [&](int axis, const Vec3x4& column, Float4 inverseMass) {
+    scatterTo(bodies, [&](SolverBody& body) { return &body.invInertiaRoot[axis]; },
+              {column.x, column.y, column.z, inverseMass});
+  };
+  store(0, masses.invInertiaRoot.x, masses.inverseMass.x);
+  store(1, masses.invInertiaRoot.y, masses.inverseMass.y);
+  store(2, masses.invInertiaRoot.z, masses.inverseMass.z);
+}
+
+/// Of four bodies that are alike along every axis.
+struct IsotropicMasses {
+  Float4 invInertiaRoot, inverseMass;
+};
+
+SCREE_INLINE IsotropicMasses gatherIsotropicMasses(SolverBody* const (&bodies)[4]) {
+  const Vec4x4 x = gatherFrom(bodies, [](const SolverBody& body) { return &body.invInertiaRoot[0]; });
+  return {x.x, x.w};
+}
+
 }  // namespace scree

@@ -1,77 +1,85 @@
 #pragma once
 
-#include "solver/contacts/contact_row.hpp"
+#include "solver/contacts/contact_batch.hpp"
 
 namespace scree {
 
 /// Contacts of one point whose normal turns neither body: each is a sphere around its centre of mass, or
-/// cannot turn. Masses and levers are then plain numbers, and friction is the same in every direction.
-struct CentralRow : ContactRow {
+/// cannot turn. Masses and angular Jacobians are then plain numbers, and friction is the same in every
+/// direction, so it needs no tangents. With k = radius / √inertia and the scaled angular velocities u:
+///
+///   normal speed = n · (vB − vA)                              mass = 1 / (1/mA + 1/mB)
+///   slip = the rest of (vB − vA) + n × (kA uA + kB uB)        mass = 1 / (1/mA + 1/mB + kA² + kB²)
+///   a friction impulse P adds k (P × n) to each u
+struct CentralBatch : ContactBatch {
   struct Side {
     Float4 inverseMass;
-    /// The radius times the square root of the inverse inertia.
-    Float4 lever;
+    /// k
+    Float4 scaledRadius;
   };
 
-  PointLine point;
+  NormalRow point;
   Side b;
   union {
     Side a;
-    /// The velocity at the point of a first side that cannot be pushed.
-    Vec3x4 drift;
+    /// Of a static contact: A's velocity at the point.
+    Vec3x4 surfaceVelocity;
   };
-  Float4 slideMass;
+  Float4 frictionMass;
   Vec3x4 frictionImpulse;
 
-  template <bool Two>
-  SCREE_INLINE void solve(const Pass& pass) {
-    Motions<Two> now;
+  template <bool BothDynamic>
+  SCREE_INLINE void solve(const SoftContact& soft) {
+    Motions<BothDynamic> now;
     now.template loadLinear<&SolverBody::linearVelocity>(*this);
-    push(now, normal * solveNormal<Two>(point, dot(normal, slide(now)), maxPush, pass));
+    const Float4 speed = dot(normal, relativeVelocity(now));
+    applyLinear(now, normal * solveNormal<BothDynamic>(point, speed, maxPushSpeed, soft));
   }
 
-  template <bool Two>
+  /// `elapsed` is the time since the step began.
+  template <bool BothDynamic>
   SCREE_INLINE void relax(Float4 inverseH, Float4 elapsed) {
-    Motions<Two> now;
+    Motions<BothDynamic> now;
     now.template loadLinear<&SolverBody::deltaPosition>(*this);
-    Float4 moved = dot(normal, now.relative());
-    if constexpr (!Two) moved -= dot(normal, drift) * elapsed;
-    point.separation = point.startSeparation + moved;
+    Float4 parted = dot(normal, now.relativeLinear());
+    if constexpr (!BothDynamic) parted -= dot(normal, surfaceVelocity) * elapsed;
+    point.separation = point.startSeparation + parted;
+
     now.template loadLinear<&SolverBody::linearVelocity>(*this);
-    const Float4 speed = dot(normal, slide(now));
-    Vec3x4 slip = slide(now) - normal * speed;
-    const Float4 impulse = relaxNormal<Two>(point, speed, inverseH);
+    const Float4 speed = dot(normal, relativeVelocity(now));
+    Vec3x4 slip = relativeVelocity(now) - normal * speed;
+    const Float4 impulse = relaxNormal<BothDynamic>(point, speed, inverseH);
     point.stepImpulse += point.impulse;
-    if (spins) {
+    if (canRotate) {
       now.template loadAngular<&SolverBody::angularVelocity>(*this);
-      Vec3x4 rolling = now.angularB * b.lever;
-      if constexpr (Two) rolling += now.angularA * a.lever;
+      Vec3x4 rolling = now.angularB * b.scaledRadius;
+      if constexpr (BothDynamic) rolling += now.angularA * a.scaledRadius;
       slip += cross(normal, rolling);
     }
-    const Vec3x4 wanted = frictionImpulse - slip * slideMass;
+    const Vec3x4 wanted = frictionImpulse - slip * frictionMass;
     const Vec3x4 next = wanted * coulombScale(dot(wanted, wanted), friction * point.impulse);
     const Vec3x4 change = next - frictionImpulse;
     frictionImpulse = next;
-    push(now, change + normal * impulse);
-    if (!spins) return;
+    applyLinear(now, change + normal * impulse);
+    if (!canRotate) return;
     const Vec3x4 axis = cross(change, normal);
-    now.angularB += axis * b.lever;
-    if constexpr (Two) now.angularA += axis * a.lever;
-    now.storeSpins(*this);
+    now.angularB += axis * b.scaledRadius;
+    if constexpr (BothDynamic) now.angularA += axis * a.scaledRadius;
+    now.storeAngularVelocities(*this);
   }
 
  private:
-  /// The relative velocity at the point, but for turning.
-  template <bool Two>
-  [[nodiscard]] SCREE_INLINE Vec3x4 slide(const Motions<Two>& motions) const {
-    if constexpr (Two) return motions.relative();
-    return motions.relative() - drift;
+  /// At the point, but for the dynamic bodies' turning.
+  template <bool BothDynamic>
+  [[nodiscard]] SCREE_INLINE Vec3x4 relativeVelocity(const Motions<BothDynamic>& now) const {
+    if constexpr (BothDynamic) return now.relativeLinear();
+    return now.relativeLinear() - surfaceVelocity;
   }
-  template <bool Two>
-  SCREE_INLINE void push(Motions<Two>& now, const Vec3x4& impulse) const {
+  template <bool BothDynamic>
+  SCREE_INLINE void applyLinear(Motions<BothDynamic>& now, const Vec3x4& impulse) const {
     now.linearB += impulse * b.inverseMass;
-    if constexpr (Two) now.linearA -= impulse * a.inverseMass;
-    now.storeVelocities(*this);
+    if constexpr (BothDynamic) now.linearA -= impulse * a.inverseMass;
+    now.storeLinearVelocities(*this);
   }
 };
 

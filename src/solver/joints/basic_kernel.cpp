@@ -146,7 +146,7 @@ void solve(BasicBatch& batch, const Softness& softness, const Step& step) {
 
 }  // namespace
 
-uint32_t jointRowBytes() { return sizeof(BasicBatch); }
+uint32_t jointBatchBytes(uint32_t /*kernel*/) { return sizeof(BasicBatch); }
 
 void prepareJoints(BatchHeader& header, const World& world, const Step& step) {
   auto& batch = static_cast<BasicBatch&>(header);

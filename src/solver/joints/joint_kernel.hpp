@@ -5,7 +5,7 @@
 // The passes over a row of four joints. A side that is not awake has a body that stands still.
 namespace scree {
 
-[[nodiscard]] uint32_t jointRowBytes();
+[[nodiscard]] uint32_t jointBatchBytes(uint32_t kernel);
 void prepareJoints(BatchHeader& row, const World& world, const Step& step);
 void solveJoints(BatchHeader& row, const Step& step);
 /// The last substep's also stores the impulses, the angle and the load.

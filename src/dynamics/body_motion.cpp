@@ -1,0 +1,126 @@
+#include "dynamics/body_motion.hpp"
+
+#include "dynamics/shapes.hpp"
+#include "dynamics/sweeps.hpp"
+
+namespace scree {
+namespace {
+
+/// Fat bounds reach this many steps ahead of a moving shape.
+constexpr float kStepsAhead = 5.0f;
+
+SCREE_INLINE Float4 extentsOf(const Geometry& convex, Float4 q) {
+  if (isIsotropic(convex)) return splat(convex.radius);
+  return toFloat4(extentsOf(convex, toMatrix(Quat(q[3], q[0], q[1], q[2]))));
+}
+
+[[gnu::noinline]] void placeOffsetShape(World& world, uint32_t shape, const BodyPose& pose) {
+  world.placements[shape].pose = toWorld(pose.transform(), centerInBody(world.shapes[shape].settings));
+}
+
+/// Gives a shape its new pose. If the next step's `motion` would take it out of its fat bounds, or those are
+/// far too loose, it gets new ones that reach ahead, and true is returned.
+SCREE_INLINE bool advanceShape(World& world, uint32_t shape, const BodyPose& pose, Float4 motion, bool fast) {
+  Placement& placement = world.placements[shape];
+  const Float4 from = load4(&placement.pose.position);
+  // Whole vectors throughout: a load that spans several fresh stores stalls.
+  Float4 position = load4(&pose.position), rotation = load4(&pose.rotation);
+  store4(&placement.pose.position, position);
+  store4(&placement.pose.rotation, rotation);
+  if (placement.offset) {
+    placeOffsetShape(world, shape, pose);
+    position = load4(&placement.pose.position);
+    rotation = load4(&placement.pose.rotation);
+  }
+  Proxy& proxy = world.broadPhase.proxies[shape];
+  const Float4 center = keepXyz(position);
+  Float4 low, high;
+  float size = 1.0f;
+  if (isConvex(placement.geometry)) {
+    const Float4 extents = extentsOf(placement.geometry, rotation);
+    low = center - extents;
+    high = center + extents;
+    size = innerRadius(placement.geometry);
+  } else {
+    const Aabb bounds = shapeBounds(world, shape);
+    low = toFloat4(bounds.min);
+    high = toFloat4(bounds.max);
+  }
+  // A fast shape's bounds hold its whole path, so that it is paired with the triggers that it passed.
+  if (fast) {
+    const Float4 back = keepXyz(from) - center;
+    low += minOf(back, Float4{});
+    high += maxOf(back, Float4{});
+  }
+  const Float4 next = clampOf(motion, splat(-0.5f * size), splat(0.5f * size));
+  const Float4 ahead = clampOf(motion * kStepsAhead, splat(-2.0f * size), splat(2.0f * size));
+  const float margin = fatMargin(placement.geometry);
+  const Float4 fatLow = keepXyz(load4(&proxy.min)), fatHigh = keepXyz(load4(&proxy.max));
+  const Mask4 held = (fatLow <= low - 0.5f * kContactMargin + minOf(next, Float4{})) &
+                     (fatHigh >= high + 0.5f * kContactMargin + maxOf(next, Float4{}));
+  const Mask4 snug = (fatHigh - fatLow) - (high - low) <= 5.0f * margin + 2.0f * absOf(ahead);
+  if ((laneBits(held & snug) & 7) == 7) return false;
+  proxy.min = toVec3(low - margin + minOf(ahead, Float4{}));
+  proxy.max = toVec3(high + margin + maxOf(ahead, Float4{}));
+  return true;
+}
+
+/// A kinematic body with a target arrives there exactly, and a character is there already.
+/// Returns how far it has to be swept.
+[[gnu::noinline]] float arriveAtTarget(World& world, uint32_t body) {
+  BodyPose& pose = world.poses[body];
+  const BodyPose previous{pose.position, world.stepCount, pose.rotation};
+  const Transform target =
+      (world.headers[body].flags & kBodyWalks) != 0 ? pose.transform() : world.bodies[body].target;
+  if ((world.headers[body].flags & kBodyWalks) == 0) world.previousPoses[body] = previous;
+  pose.position = target.position;
+  pose.rotation = target.rotation;
+  const BodyPose& before = world.previousPoses[body];
+  const Quat turn = pose.rotation * inverted(before.rotation);
+  const BodyMass& mass = world.masses[body];
+  world.motions[body].travel =
+      length(pose.position - before.position) + 1e-6f +
+      2.0f * length(Vec3(turn.x, turn.y, turn.z)) * (mass.reach + length(mass.center));
+  return length(pose.position - previous.position);
+}
+
+SCREE_INLINE void moveBody(World& world, uint32_t index, const BodyMove& move, float dt,
+                           EscapedShapes& escapes) {
+  BodyHeader& header = world.headers[index];
+  BodyPose& pose = world.poses[index];
+  BodyMotion& motion = world.motions[index];
+  const Body& body = world.bodies[index];
+  if ((header.flags & kBodyForced) != 0) motion.force = motion.torque = kZero;
+  float distance = move.distance;
+  if ((header.flags & kSteered) == 0) {
+    (world.previousPoses[index] = pose).step = world.stepCount;
+    store4(&pose.position, keepXyz(load4(&move.position)));
+    store4(&pose.rotation, load4(&move.rotation));
+  } else {
+    distance = arriveAtTarget(world, index);
+  }
+  header.odometer +=
+      static_cast<uint32_t>(static_cast<int32_t>(minOf(motion.travel, 100.0f) * 1e6f + 0.999f));
+  const bool dynamic = header.type == BodyType::Dynamic;
+  const bool fast = distance > 0.5f * minOf(body.thickness, dynamic ? kHuge : 1.0f);
+  header.flags = (header.flags & ~(kBodyFast | kBodyWalks | kBodyForced)) | (fast ? kBodyFast : 0);
+  if (fast && dynamic) sweepAgainstStatics(world, index, dt);
+
+  const Float4 ahead = keepXyz(load4(&motion.linearVelocity)) * dt;
+  uint32_t escape = kNone;
+  for (uint32_t shape = body.firstShape; shape != kNone; shape = world.placements[shape].next) {
+    if (!advanceShape(world, shape, pose, ahead, fast)) continue;
+    world.broadPhase.proxies[shape].escaped = true;
+    escape = escape == kNone ? shape : escape;
+  }
+  if (escape != kNone) escapes.shapes[escapes.count++] = escape;
+}
+
+}  // namespace
+
+void moveBodies(World& world, const uint32_t* bodies, const BodyMove* moves, uint32_t count, float dt,
+                EscapedShapes& escapes) {
+  for (uint32_t i = 0; i < count; ++i) moveBody(world, bodies[i], moves[i], dt, escapes);
+}
+
+}  // namespace scree

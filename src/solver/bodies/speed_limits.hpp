@@ -1,0 +1,30 @@
+#pragma once
+
+#include "solver/bodies/body_range.hpp"
+
+namespace scree {
+
+/// The most that anything turns in a step, in rad.
+inline constexpr float kMaxTurn = 3.0f;
+
+/// What scales a vector of this squared length to at most `limit`; zero for one that overflowed.
+SCREE_INLINE Float4 capScale(Float4 squared, Float4 limit) {
+  return keep(squared < 1e37f, minOf(splat(1.0f), limit / sqrtOf(squared + 1e-30f)));
+}
+
+SCREE_INLINE Vec3x4 capped(const Vec3x4& v, Float4 limit) {
+  const Float4 squared = dot(v, v);
+  if (laneBits(squared <= limit * limit) == 15) return v;
+  return keep(squared < 1e37f, v * capScale(squared, limit));
+}
+
+/// In rad/s. Contacts are linear in a body's turn, so an eighth of a turn a step at 60 Hz keeps them near the
+/// truth. A body that `turnsFreely` is spared that.
+SCREE_INLINE Float4 maxAngularSpeed(const FourBodies& bodies, float dt) {
+  const float careful = clampOf(15.0f * kPi * dt, 0.25f * kPi, kMaxTurn);
+  const Mask4 turnsFreely = gather<&BodyMass::turnsFreely>(bodies.masses) != 0;
+  return minOf(gather<&BodyMass::maxAngularSpeed>(bodies.masses),
+               select(turnsFreely, splat(kMaxTurn), splat(careful)) * (1.0f / dt));
+}
+
+}  // namespace scree

@@ -1,0 +1,33 @@
+#include "solver/joints/joint_inertia.hpp"
+
+namespace scree {
+namespace {
+
+/// The least inertia of a jointed body, in units of h² F r.
+constexpr float kLeastInertia = 2.0f;
+
+}  // namespace
+
+Mat3x4 withJointInertia(const World& world, BodyRange range, uint32_t first, float h,
+                        const Mat3x4& invInertiaRoot) {
+  float stiffness[4] = {};
+  SCREE_KEEP_LOOP
+  for (uint32_t lane = 0; lane < 4; ++lane) {
+    const uint32_t body = range.indexAt(first + lane);
+    if (world.bodies[body].jointCount == 0 || !isDynamic(world, body)) continue;
+    forEachPair(world, body, [&](uint32_t index, uint32_t /*other*/) {
+      const Pair& pair = world.pairs[index];
+      if (pair.kind != PairKind::Joint) return;
+      const Joint& joint = world.joints[pair.data];
+      const Vec3 arm = joint.settings.frames[pair.bodies[1] == body].position - world.masses[body].center;
+      stiffness[lane] += sqrtOf(minOf(lengthSquared(joint.force), kHuge)) * length(arm);
+    });
+  }
+  const Float4 least = load4(stiffness) * (kLeastInertia * h * h);
+  const auto heavier = [&](const Vec3x4& axis) {
+    return axis * (1.0f / sqrtOf(clampOf(least * dot(axis, axis), splat(1.0f), splat(kHuge))));
+  };
+  return {heavier(invInertiaRoot.x), heavier(invInertiaRoot.y), heavier(invInertiaRoot.z)};
+}
+
+}  // namespace scree
