@@ -35,6 +35,7 @@ set(cold_paths
   src/voxels/grid_bytes.cpp
   src/voxels/hash.cpp
   src/world
+  src/world/fields
 )
 
 set(CMAKE_CXX_STANDARD 20)

@@ -39,7 +39,7 @@ uint32_t liveBytes();
 void resetSettings();
 /// Returns the address of room for bulk data. Above `kStageBytes`, it must be closed.
 uint32_t openStage(uint32_t bytes);
-/// Also frees the debug lines.
+/// Also frees the debug lines and the last save.
 void closeStage();
 uint32_t locate(Scene& scene, Part part, uint32_t index);
 
@@ -58,6 +58,18 @@ void shiftOrigin(Scene& scene);
 void readPoses(Scene& scene, uint32_t first, uint32_t count, bool asMatrices);
 void hashState(Scene& scene);
 uint32_t listDebugLines(Scene& scene);
+
+// Snapshots and saves.
+
+Snapshot* createSnapshot();
+void destroySnapshot(Snapshot& snapshot);
+/// Returns its size in bytes.
+uint32_t takeSnapshot(Scene& scene, Snapshot& snapshot);
+uint32_t restoreSnapshot(Scene& scene, Snapshot& snapshot);
+/// With the caller's own bytes from the stage. Lists the save's bytes, which last until `closeStage`.
+uint32_t saveScene(Scene& scene, uint32_t userBytes);
+/// From `size` bytes on the stage. `load` tells why it failed, or where the caller's own bytes are.
+Scene* loadScene(uint32_t size);
 
 // Bodies.
 
@@ -145,6 +157,7 @@ bool resizeCharacter(Scene& scene, uint32_t character);
   CALL(locateExchange) CALL(liveBytes) CALL(resetSettings) CALL(openStage) CALL(closeStage) CALL(locate) \
   CALL(createScene) CALL(configureScene) CALL(destroyScene) CALL(getLayerMask) CALL(setLayerCollision) CALL(step) \
   CALL(shiftOrigin) CALL(readPoses) CALL(hashState) CALL(listDebugLines) \
+  CALL(createSnapshot) CALL(destroySnapshot) CALL(takeSnapshot) CALL(restoreSnapshot) CALL(saveScene) CALL(loadScene) \
   CALL(addBody) CALL(configureBody) CALL(removeBody) CALL(moveTo) CALL(teleport) CALL(setVelocity) \
   CALL(getPointVelocity) CALL(push) CALL(isSleeping) CALL(setSleeping) \
   CALL(retainGeometry) CALL(releaseGeometry) \

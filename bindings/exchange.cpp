@@ -6,6 +6,7 @@ Exchange exchange;
 void* stage = nullptr;
 Array<Hit> foundHits;
 Array<DebugLine> foundLines;
+Array<uint8_t> savedBytes;
 
 namespace {
 
@@ -74,6 +75,7 @@ void closeStage() {
   if (largeStageBytes != 0) release(stage, largeStageBytes);
   largeStageBytes = 0;
   foundLines.reset();
+  savedBytes.reset();
 }
 
 uint32_t locate(Scene& scene, Part part, uint32_t index) { return addressOf(find(scene, part, index)); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "character/character.hpp"
+#include "persist/snapshot.hpp"
 #include "scene/scene.hpp"
 #include "voxels/edits.hpp"
 
@@ -13,6 +14,15 @@ struct Query {
   Sweep sweep;
   QueryFilter filter;
   Hit hit;
+};
+
+/// Addresses. After a load that failed, `fault` is a C string, or null if memory ran out.
+struct LoadResult {
+  uint32_t fault = 0;
+  /// Null, or the four letters of the section at fault.
+  uint32_t place = 0;
+  /// The caller's own bytes, which are on the stage.
+  uint32_t user = 0, userBytes = 0;
 };
 
 struct Exchange {
@@ -38,6 +48,7 @@ struct Exchange {
   /// Where the items are that the last call counted.
   uint32_t list = 0;
   uint32_t hash[2] = {};
+  LoadResult load;
 };
 
 extern Exchange exchange;
@@ -53,6 +64,7 @@ extern void* stage;
 /// Results of no fixed length. They last until the next call that gives some.
 extern Array<Hit> foundHits;
 extern Array<DebugLine> foundLines;
+extern Array<uint8_t> savedBytes;
 
 /// Natively, where no TypeScript reads them, addresses lose their high half.
 inline uint32_t addressOf(const void* pointer) {

@@ -28,7 +28,7 @@ void readPoses(Scene& scene, uint32_t first, uint32_t count, bool asMatrices) {
 }
 
 void hashState(Scene& scene) {
-  const uint64_t hash = stateHash(scene);
+  const uint64_t hash = stateHash(scene.world);
   exchange.hash[0] = static_cast<uint32_t>(hash >> 32);
   exchange.hash[1] = static_cast<uint32_t>(hash);
 }

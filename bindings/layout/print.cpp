@@ -60,6 +60,8 @@ void printLayouts() {
          OWN(pose), OWN(vector), OWN(point), OWN(number), AT(minCell, cells.min), AT(maxCell, cells.max),
          OWN(ball), OWN(hasOnly), OWN(only), AT(blockFriction, material.friction),
          AT(blockRestitution, material.restitution), OWN(list), OWN(hash))
+  LAYOUT(AtLoad, Exchange, AT(fault, load.fault), AT(place, load.place), AT(user, load.user),
+         AT(userBytes, load.userBytes))
   LAYOUT(InQuery, Query, OWN(hit))
   LAYOUT(InRay, Ray, OWN(origin), OWN(direction), OWN(maxDistance))
   LAYOUT(InTransform, Transform, OWN(position), OWN(rotation))

@@ -16,6 +16,10 @@ class PairSet {
     return count > 0 && keys[find(keyOf(a, b))] != 0;
   }
   [[nodiscard]] uint32_t size() const { return count; }
+  void visitStorage(const StorageVisitor& visit) {
+    visit.array(keys);
+    visit.value(count);
+  }
 
  private:
   /// Never zero, which marks an empty place.

@@ -23,6 +23,17 @@ class Tree {
   [[nodiscard]] uint32_t size() const { return itemCount; }
   /// Whether every node holds its children, and every item is where its record says.
   [[nodiscard]] bool isValid() const;
+  void visitStorage(const StorageVisitor& visit) {
+    // A member that is added fails to compile here until it is listed.
+    auto& [ownNodes, ownSlots, ownPlaces, ownLoose, ownCount, ownInsertions, ownStale] = *this;
+    visit.array(ownNodes);
+    ownSlots.visitStorage(visit);
+    visit.array(ownPlaces);
+    visit.array(ownLoose);
+    visit.value(ownCount);
+    visit.value(ownInsertions);
+    visit.value(ownStale);
+  }
 
   /// Calls `visit(item)` for each item whose bounds meet `bounds`, until it returns false.
   template <class Visit>

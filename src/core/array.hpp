@@ -5,6 +5,7 @@
 #include <new>
 #include <type_traits>
 
+#include "core/callback.hpp"
 #include "core/memory.hpp"
 
 namespace scree {
@@ -19,6 +20,10 @@ struct ArrayStorage {
   uint32_t capacity = 0;
 
   [[nodiscard]] bool grow(uint32_t wanted, uint32_t itemBytes);
+  /// Moves the items to a block with room for exactly `wanted`, which is at least `count`.
+  [[nodiscard]] bool reallocate(uint32_t wanted, uint32_t itemBytes);
+  /// Gives back all but the room for `wanted` items, at least `count`, if that can be done.
+  void shrink(uint32_t wanted, uint32_t itemBytes);
 };
 
 /// A growable array whose growth can fail. Reserve first, then change state with calls that cannot fail.
@@ -75,6 +80,8 @@ class Array {
     release(storage.items, storage.capacity * sizeof(T));
     storage = {};
   }
+  /// Keeps room for `capacity` items, and for those that it holds.
+  void shrink(uint32_t capacity = 0) { storage.shrink(capacity, sizeof(T)); }
   void swap(Array& other) noexcept {
     const ArrayStorage mine = storage;
     storage = other.storage;
@@ -102,7 +109,25 @@ class Array {
   [[nodiscard]] const T* end() const { return data() + storage.count; }
 
  private:
+  friend struct StorageVisitor;
   ArrayStorage storage;
+};
+
+/// Is shown the memory that an object owns, piece by piece, as bytes that may be copied out and back.
+struct StorageVisitor {
+  Callback<void(ArrayStorage& storage, uint32_t itemBytes)> onArray;
+  Callback<void(void* value, uint32_t bytes)> onValue;
+
+  template <class T>
+  void array(Array<T>& items) const {
+    static_assert(std::is_trivially_copyable_v<T>);
+    onArray(items.storage, sizeof(T));
+  }
+  template <class T>
+  void value(T& item) const {
+    static_assert(std::is_trivially_copyable_v<T>);
+    onValue(&item, sizeof(T));
+  }
 };
 
 /// Hands out indices into parallel arrays, freed ones first. Giving one back never allocates.
@@ -112,25 +137,40 @@ class Slots {
   template <class... T>
   [[nodiscard]] bool reserve(uint32_t extra, Array<T>&... arrays) {
     if (extra <= freed.size()) return true;
-    const uint32_t wanted = saturatingSum(used, extra - freed.size());
-    return freed.reserve(wanted) && (arrays.reserve(wanted) && ...);
+    const uint32_t wanted = saturatingSum(bound(), extra - freed.size());
+    return freed.reserve(wanted) && live.reserve(wanted) && (arrays.reserve(wanted) && ...);
   }
   /// The item at the index is for the caller to fill.
   template <class... T>
   uint32_t take(Array<T>&... arrays) {
-    if (!freed.empty()) return freed.pop();
-    ++used;
-    (arrays.setSize(used), ...);
-    return used - 1;
+    if (!freed.empty()) {
+      live[freed.back()] = true;
+      return freed.pop();
+    }
+    live.push(true);
+    (arrays.setSize(bound()), ...);
+    return bound() - 1;
   }
-  void give(uint32_t index) { freed.push(index); }
-  /// One more than the highest index ever taken.
-  [[nodiscard]] uint32_t bound() const { return used; }
-  [[nodiscard]] uint32_t liveCount() const { return used - freed.size(); }
+  void give(uint32_t index) {
+    live[index] = false;
+    freed.push(index);
+  }
+  /// One more than the highest index that is taken or freed.
+  [[nodiscard]] uint32_t bound() const { return live.size(); }
+  [[nodiscard]] uint32_t liveCount() const { return bound() - freed.size(); }
+  [[nodiscard]] bool isLive(uint32_t index) const { return index < bound() && live[index]; }
+  /// The last is taken first.
+  [[nodiscard]] const Array<uint32_t>& freeList() const { return freed; }
+  /// Forgets the free indices above the highest that is taken.
+  void dropFreeTail();
+  void visitStorage(const StorageVisitor& visit) {
+    visit.array(freed);
+    visit.array(live);
+  }
 
  private:
   Array<uint32_t> freed;
-  uint32_t used = 0;
+  Array<bool> live;
 };
 
 /// A default-constructed `T` on the heap, or null.

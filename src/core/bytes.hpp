@@ -26,6 +26,8 @@ struct ByteReader {
   /// Why the bytes are refused, as a clause such as "a hull has no vertex". Null while all is well.
   const char* fault = nullptr;
   bool outOfMemory = false;
+  /// Null, or the tag of the section that holds the fault.
+  const char* place = nullptr;
 
   /// Keeps the first cause. Returns false.
   bool refuse(const char* cause);

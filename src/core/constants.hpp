@@ -24,6 +24,8 @@ inline constexpr float kMinMass = 1e-9f;
 inline constexpr float kMaxMass = 1e18f;
 /// Of a force, torque, impulse, stiffness, density, inertia or velocity as given, in SI units.
 inline constexpr float kMaxMagnitude = 1e18f;
+/// Of gravity in m/s², and of a pure number such as a friction coefficient or a gear ratio.
+inline constexpr float kMaxFactor = 1e6f;
 /// Of one step, in s. A step shorter than `kMinStep` is lengthened to it.
 inline constexpr float kMaxStep = 10.0f;
 inline constexpr float kMinStep = 1e-6f;

@@ -101,6 +101,14 @@ void endTouch(World& world, Pair& pair) {
   if ((pair.heardLayers & heardLayers(world, pair)) != 0) record(world, pair, kExit);
 }
 
+void dropDeliveredEvents(World& world) {
+  Array<Event>& events = world.events;
+  for (uint32_t i = world.eventCount; i < events.size(); ++i) events[i - world.eventCount] = events[i];
+  events.setSize(events.size() - world.eventCount);
+  world.eventCount = 0;
+  world.eventPoints.clear();
+}
+
 bool recordTriggerStays(World& world) {
   const uint32_t layers = world.settings.triggerStayLayers;
   if (layers == 0) return true;

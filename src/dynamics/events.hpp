@@ -11,6 +11,8 @@ namespace scree {
 /// The reverse. The room for its exit was made by `beginTouch`.
 void endTouch(World& world, Pair& pair);
 
+/// Exits from between the steps stay, and come first in the next.
+void dropDeliveredEvents(World& world);
 [[nodiscard]] bool recordTriggerStays(World& world);
 /// Enters, stays and exits of the contacts that this step tested or solved.
 [[nodiscard]] bool recordContacts(World& world);

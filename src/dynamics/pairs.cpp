@@ -57,8 +57,7 @@ void takeManifolds(World& world, Pair& pair, uint32_t count) {
   while (*last != kNone) last = &world.manifolds[*last].next;
   for (; count > 0; --count) {
     *last = world.manifoldSlots.take(world.manifolds);
-    Manifold& manifold = world.manifolds[*last];
-    manifold.patch.count = 0;
+    Manifold& manifold = world.manifolds[*last] = {};
     last = &manifold.next;
   }
   *last = kNone;
@@ -171,12 +170,15 @@ uint32_t addJointPair(World& world, uint32_t body0, uint32_t body1, uint32_t joi
   return index;
 }
 
+bool canAct(const World& world, const Pair& joint) {
+  const bool enabled =
+      world.bodySettings[joint.bodies[0]].enabled != 0 && world.bodySettings[joint.bodies[1]].enabled != 0;
+  return enabled && (isDynamic(world, joint.bodies[0]) || isDynamic(world, joint.bodies[1]));
+}
+
 void reviewJoint(World& world, Pair& pair) {
   deactivate(world, pair);
-  const bool enabled =
-      world.bodySettings[pair.bodies[0]].enabled != 0 && world.bodySettings[pair.bodies[1]].enabled != 0;
-  if (enabled && (isDynamic(world, pair.bodies[0]) || isDynamic(world, pair.bodies[1])))
-    activate(world, pair);
+  if (canAct(world, pair)) activate(world, pair);
   for (const uint32_t body : pair.bodies) {
     if (isDynamic(world, body)) wake(world, body);
   }
@@ -273,21 +275,25 @@ void reviewPairs(World& world, uint32_t body, uint32_t shape) {
   }
 }
 
-bool assignOwner(World& world, uint32_t index) {
-  Pair& pair = world.pairs[index];
+uint32_t ownerListOf(const World& world, const Pair& pair) {
   const BodyHeader &a = world.headers[pair.bodies[0]], &b = world.headers[pair.bodies[1]];
   const uint32_t claimA = claimOf(a), claimB = claimOf(b);
   const bool firstOwns = claimA != claimB ? claimA > claimB : pair.bodies[0] > pair.bodies[1];
   const uint32_t awakeIndex = firstOwns ? a.awakeIndex : b.awakeIndex;
+  const uint32_t partition = awakeIndex == kNone ? 0 : 1 + awakeIndex / kPartitionSize;
+  return 2 * partition + (pair.kind == PairKind::Trigger || pair.kind == PairKind::Sensed ? 1 : 0);
+}
+
+bool assignOwner(World& world, uint32_t index) {
+  Pair& pair = world.pairs[index];
+  const uint32_t ownerList = ownerListOf(world, pair);
+  const bool asleep = ownerList < 2;
   // A step that ran out of memory may have moved a side and not reached the triggers.
-  if (awakeIndex == kNone && pair.kind == PairKind::Trigger && isDue(world, pair)) pair.flags |= kPairStale;
-  if (awakeIndex == kNone && (pair.flags & kPairStale) == 0) {
+  if (asleep && pair.kind == PairKind::Trigger && isDue(world, pair)) pair.flags |= kPairStale;
+  if (asleep && (pair.flags & kPairStale) == 0) {
     if (pair.ownerList > 1) leaveOwnerList(world, pair);
     return true;
   }
-  const uint32_t partition = awakeIndex == kNone ? 0 : 1 + awakeIndex / kPartitionSize;
-  const uint32_t ownerList =
-      2 * partition + (pair.kind == PairKind::Trigger || pair.kind == PairKind::Sensed ? 1 : 0);
   if (ownerList == pair.ownerList) return true;
   PairList& list = world.listOf(ownerList);
   if (!list.pairs.reserveMore() || !list.picked.reserve(list.pairs.size() + 1)) return false;

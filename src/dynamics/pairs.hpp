@@ -15,6 +15,8 @@ namespace scree {
 [[nodiscard]] bool addShapePair(World& world, uint32_t shapeA, uint32_t shapeB);
 /// In reserved room. `reviewJoint` sets it to work.
 [[nodiscard]] uint32_t addJointPair(World& world, uint32_t body0, uint32_t body1, uint32_t joint);
+/// Whether the types and settings of a joint's bodies let it act.
+[[nodiscard]] bool canAct(const World& world, const Pair& joint);
 /// Hands a joint to the solver if its bodies' types and settings let it act, and wakes them.
 void reviewJoint(World& world, Pair& pair);
 /// Whether a joint keeps the two bodies from colliding.
@@ -34,6 +36,8 @@ void markStale(World& world, Pair& pair);
 /// belong, with the sleepers that leaned on them woken, and brings the others up to date.
 void reviewPairs(World& world, uint32_t body, uint32_t shape);
 
+/// The list of the partition that should test a pair. With no awake side that is partition 0.
+[[nodiscard]] uint32_t ownerListOf(const World& world, const Pair& pair);
 /// Moves a pair to the list of the partition that should test it. On failure it stays where it was.
 [[nodiscard]] bool assignOwner(World& world, uint32_t pair);
 /// Empties the lists of partition 0, once their pairs have had their one test.

@@ -36,6 +36,9 @@ SCREE_INLINE Transform centerInBody(const ShapeSettings& settings) {
 
 // For the rest of the core.
 
+/// Puts a shape whose `Placement` has only its body and id last in that body's list, and gives it its proxy,
+/// in reserved room.
+void appendShape(World& world, uint32_t shape, const ShapeSettings& settings);
 /// Brings the world poses and proxies of a body's shapes in line with its pose, outside a step.
 void placeShapes(World& world, uint32_t body);
 /// Makes or removes a shape's proxy as its body's type, layer and `enabled` ask, in room that

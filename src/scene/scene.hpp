@@ -6,6 +6,7 @@
 #include "dynamics/pair_search.hpp"
 #include "dynamics/shapes.hpp"
 #include "dynamics/sleep.hpp"
+#include "persist/hash.hpp"
 #include "solver/solver.hpp"
 
 namespace scree {
@@ -49,7 +50,6 @@ void readMatrices(const Scene& scene, const uint32_t* bodies, uint32_t count, fl
 
 /// With its counts up to date.
 const SceneStats& currentStats(Scene& scene);
-[[nodiscard]] uint64_t stateHash(Scene& scene);
 
 struct DebugLine {
   Vec3 from, to;
@@ -59,8 +59,5 @@ struct DebugLine {
 
 /// Outlines of shapes, contacts and joints. False when out of memory.
 [[nodiscard]] bool debugLines(Scene& scene, Array<DebugLine>& lines);
-
-/// Null if every invariant holds, else the one that does not. For tests; no wasm build links it.
-[[nodiscard]] const char* validate(Scene& scene);
 
 }  // namespace scree

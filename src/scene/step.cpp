@@ -11,15 +11,6 @@
 namespace scree {
 namespace {
 
-/// Drops the events that were delivered. Exits from between the steps stay, and come first.
-void dropDeliveredEvents(Scene& scene) {
-  Array<Event>& events = scene.world.events;
-  for (uint32_t i = scene.world.eventCount; i < events.size(); ++i)
-    events[i - scene.world.eventCount] = events[i];
-  events.setSize(events.size() - scene.world.eventCount);
-  scene.world.eventPoints.clear();
-}
-
 /// Takes in what users changed since the last step.
 void applyChanges(Scene& scene, float dt) {
   World& world = scene.world;
@@ -172,7 +163,7 @@ bool step(Scene& scene, float dt) {
   World& world = scene.world;
   if (world.isBusy()) wakeWorkers();
   world.stepCount = (world.stepCount + 1) & 0x7FFFFFFF;
-  dropDeliveredEvents(scene);
+  dropDeliveredEvents(world);
   scene.world.moved.clear();
   const bool done = runPhases(scene, maxOf(dt, kMinStep));
   scene.world.eventCount = world.events.size();

@@ -117,6 +117,12 @@ enum BodyFlag : uint16_t {
   kContinuous = 1 << 15,
 };
 
+/// The flags that follow from other state, or last only as long as a call. Saves hold the others by their
+/// values.
+inline constexpr uint16_t kDerivedBodyFlags = kBodyAlive | kBodyChanged | kMassStale | kBodyRound |
+                                              kBodyUpright | kPartlyLocked | kBodyDamped | kBodyVisited |
+                                              kBodyRestless | kContinuous;
+
 /// What every pair reads of its bodies, kept small.
 struct BodyHeader {
   /// All its travel so far, in µm, wrapping around.

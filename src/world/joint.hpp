@@ -60,4 +60,7 @@ struct Joint {
   float impulses[kJointImpulses] = {};
 };
 
+/// Whether it has a pair. False for a free slot too.
+inline bool holdsBodies(const Joint& joint) { return joint.broken == 0 && joint.bodies[0] != kNone; }
+
 }  // namespace scree

@@ -32,7 +32,8 @@ struct SceneSettings {
   uint32_t contactStayLayers = 0;
 };
 
-/// All that can change a later result or event. `visitState` lists it, for hashes, snapshots and saves.
+/// All that can change a later result or event. fields/state.cpp lists it, for hashes, snapshots and saves.
+/// Single values come first.
 struct State {
   SceneSettings settings;
   /// For each layer, the layers that it collides with.

@@ -30,10 +30,10 @@ void Driver::noteFailure() {
 }
 
 bool Driver::attempt(Callback<bool()> call) {
-  const uint64_t before = starving ? stateHash(*scene) : 0;
+  const uint64_t before = starving ? stateHash(scene->world) : 0;
   if (call()) return true;
   noteFailure();
-  REQUIRE_MESSAGE(stateHash(*scene) == before, "a call that failed changed the scene");
+  REQUIRE_MESSAGE(stateHash(scene->world) == before, "a call that failed changed the scene");
   return false;
 }
 

@@ -58,7 +58,7 @@ std::vector<uint64_t> play(uint32_t seed, bool watched) {
     if (watched || !observes) call.make(driver, source);
     failAllocationsAfter(-1);
     if (watched && !observes && (!crowd || index % 10 == 0)) driver.check();
-    if (index % 100 == 99) hashes.push_back(stateHash(*driver.scene));
+    if (index % 100 == 99) hashes.push_back(stateHash(driver.scene->world));
   }
   driver.finish();
   return hashes;

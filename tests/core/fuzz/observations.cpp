@@ -107,8 +107,8 @@ void render(Driver& driver, Values& values) {
 }
 
 void hashState(Driver& driver, Values& /*values*/) {
-  const uint64_t first = stateHash(*driver.scene);
-  REQUIRE(stateHash(*driver.scene) == first);
+  const uint64_t first = stateHash(driver.scene->world);
+  REQUIRE(stateHash(driver.scene->world) == first);
 }
 
 void changeThreads(Driver& /*driver*/, Values& values) { useThreads(values.among({1, 2, 2, 3, 4, 8})); }

@@ -1,5 +1,7 @@
+#include "persist/validate.hpp"
+
 #include "dynamics/pairs.hpp"
-#include "scene/scene.hpp"
+#include "dynamics/shapes.hpp"
 
 namespace scree {
 namespace {
@@ -14,7 +16,7 @@ const char* validateShapes(const World& world, uint32_t body) {
     if (world.placements[shape].body != body || world.shapes[shape].previous != previous)
       return "a list of shapes is broken";
     if ((proxy.type != ProxyType::None) != (world.bodySettings[body].enabled != 0))
-      return "a shape is misfiled";
+      return "a shape has the wrong proxy";
     const Aabb tight = shapeBounds(world, shape);
     const float rounding = 1e-6f * largest(maxOf(absOf(tight.min), absOf(tight.max)));
     if (proxy.type != ProxyType::None &&
@@ -58,25 +60,36 @@ const char* validateBody(const World& world, uint32_t body) {
   return validateShapes(world, body);
 }
 
+/// Whether an active contact has the points that the solver will read.
+bool fitsKernel(const World& world, const Pair& pair) {
+  const uint32_t count = world.manifolds[pair.data].patch.count;
+  return count > 0 &&
+         (pair.kernel == kPerManifold || count == (pair.kernel == kCentralKernel ? 1 : pair.kernel));
+}
+
 const char* validatePair(World& world, uint32_t index) {
   const Pair& pair = world.pairs[index];
   const BodyHeader &a = world.headers[pair.bodies[0]], &b = world.headers[pair.bodies[1]];
   if (!has(a, kBodyAlive) || !has(b, kBodyAlive)) return "a pair outlived its body";
   if (pair.ownerList != kNone && world.listOf(pair.ownerList).pairs[pair.ownerIndex] != index)
     return "a pair is not at ownerList";
-  const bool settled = !has(a, kBodyChanged) && !has(b, kBodyChanged);
-  const auto owns = [&](const BodyHeader& header) {
-    return header.awakeIndex != kNone && header.awakeIndex / kPartitionSize + 1 == pair.ownerList / 2;
-  };
-  if (settled && (a.awakeIndex != kNone || b.awakeIndex != kNone) && !owns(a) && !owns(b))
-    return "no awake side's partition has a pair";
+  const uint32_t owner = ownerListOf(world, pair);
+  const bool listed = pair.ownerList != kNone, settled = !has(a, kBodyChanged) && !has(b, kBodyChanged);
+  if ((listed && (pair.ownerList & 1) != (owner & 1)) ||
+      (settled && (listed || owner >= 2) && pair.ownerList != owner))
+    return "a pair is in the wrong list";
   const bool active = (pair.flags & kActive) != 0;
   const bool bothDynamic = a.type == BodyType::Dynamic && b.type == BodyType::Dynamic;
   if (active && bothDynamic != ((pair.flags & kBothDynamic) != 0)) return "a pair's sidedness is wrong";
   if (active && bothDynamic && (a.awakeIndex == kNone) != (b.awakeIndex == kNone))
     return "an island is half asleep";
-  if (pair.kind == PairKind::Joint)
-    return world.joints[pair.data].pair == index ? nullptr : "a joint lost its pair";
+  if (pair.kind == PairKind::Joint) {
+    const bool sound = world.joints[pair.data].pair == index && pair.kernel == kJointKernel &&
+                       active == canAct(world, pair) && (pair.flags & ~(kActive | kBothDynamic)) == 0;
+    return sound ? nullptr : "a joint's pair is wrong";
+  }
+  if (active && (pair.kind != PairKind::Contact || !fitsKernel(world, pair)))
+    return "a contact's points are wrong";
 
   uint32_t shapes[2] = {pair.shapes[0], pair.shapes[1]};
   if (world.placements[shapes[0]].body != pair.bodies[0] ||
@@ -93,28 +106,9 @@ const char* validatePair(World& world, uint32_t index) {
   return nullptr;
 }
 
-/// By brute force, so only in small scenes.
-const char* validateSearch(const World& world) {
-  const Array<Proxy>& proxies = world.broadPhase.proxies;
-  for (uint32_t a = 0; a < proxies.size() && proxies.size() <= 400; ++a) {
-    for (uint32_t b = 0; b < a && proxies[a].type != ProxyType::None && !proxies[a].inMoveBuffer; ++b) {
-      uint32_t shapes[2] = {a, b};
-      if (proxies[b].type == ProxyType::None || proxies[b].inMoveBuffer || proxies[a].body == proxies[b].body)
-        continue;
-      if (overlaps(proxies[a], proxies[b]) && classify(world, shapes) != PairKind::Free &&
-          !world.pairSet.contains(a, b)) {
-        return "two shapes are near each other and have no pair";
-      }
-    }
-  }
-  return nullptr;
-}
-
 }  // namespace
 
-const char* validate(Scene& scene) {
-  World& world = scene.world;
-  if (!world.broadPhase.trees[0].isValid() || !world.broadPhase.trees[1].isValid()) return "a tree is broken";
+const char* validate(World& world) {
   if (world.events.capacity() < world.events.size() + world.touches[0].size() + world.touches[1].size()) {
     return "there is no room for every exit";
   }
@@ -132,7 +126,24 @@ const char* validate(Scene& scene) {
   }
   if (contacts != world.contactCount || shapePairs != world.pairSet.size())
     return "a count of pairs is wrong";
-  return validateSearch(world);
+  return nullptr;
+}
+
+const char* validateBroadPhase(const World& world) {
+  if (!world.broadPhase.trees[0].isValid() || !world.broadPhase.trees[1].isValid()) return "a tree is broken";
+  const Array<Proxy>& proxies = world.broadPhase.proxies;
+  for (uint32_t a = 0; a < proxies.size() && proxies.size() <= 400; ++a) {
+    for (uint32_t b = 0; b < a && proxies[a].type != ProxyType::None && !proxies[a].inMoveBuffer; ++b) {
+      uint32_t shapes[2] = {a, b};
+      if (proxies[b].type == ProxyType::None || proxies[b].inMoveBuffer || proxies[a].body == proxies[b].body)
+        continue;
+      if (overlaps(proxies[a], proxies[b]) && classify(world, shapes) != PairKind::Free &&
+          !world.pairSet.contains(a, b)) {
+        return "two shapes are near each other and have no pair";
+      }
+    }
+  }
+  return nullptr;
 }
 
 }  // namespace scree

@@ -1,0 +1,164 @@
+#include <initializer_list>
+
+#include "dynamics/events.hpp"
+#include "dynamics/pairs.hpp"
+#include "persist/rebuild.hpp"
+
+// The saved pairs, and the lists whose order later results depend on, take the place of those that a new
+// scene would have.
+namespace scree {
+namespace {
+
+/// In `Pair::previous`, until a body's list is seen to hold that end.
+constexpr uint32_t kUnlisted = kNone - 1;
+
+bool adoptChangedBodies(World& world) {
+  for (BodyHeader& header : world.headers) header.flags &= ~kBodyChanged;
+  for (const uint32_t body : world.changedBodies) {
+    if ((world.headers[body].flags & kBodyChanged) != 0) return false;
+    world.headers[body].flags |= kBodyChanged;
+  }
+  return true;
+}
+
+bool adoptProxies(BroadPhase& broadPhase) {
+  for (uint32_t shape = 0; shape < broadPhase.proxies.size(); ++shape) {
+    Proxy& proxy = broadPhase.proxies[shape];
+    proxy.inMoveBuffer = false;
+    if (proxy.type == ProxyType::Static) broadPhase.trees[0].move(shape, proxy.bounds());
+    if (proxy.type == ProxyType::Moving) broadPhase.trees[1].move(shape, proxy.bounds());
+  }
+  for (const uint32_t shape : broadPhase.moveBuffer) {
+    if (broadPhase.proxies[shape].inMoveBuffer) return false;
+    broadPhase.proxies[shape].inMoveBuffer = true;
+  }
+  return true;
+}
+
+/// Each end of each pair must be in its body's list once.
+bool adoptEnds(World& world) {
+  for (Pair& pair : world.pairs) pair.previous[0] = pair.previous[1] = kUnlisted;
+  uint32_t count = 0;
+  for (uint32_t body = 0; body < world.bodies.size(); ++body) {
+    for (uint32_t end = world.bodies[body].firstEnd, previous = kNone; end != kNone; ++count) {
+      if (!world.pairSlots.isLive(end / 2)) return false;
+      Pair& pair = world.pairs[end / 2];
+      if (pair.bodies[end & 1] != body || pair.previous[end & 1] != kUnlisted) return false;
+      pair.previous[end & 1] = previous;
+      previous = end;
+      end = pair.next[end & 1];
+    }
+  }
+  return count == 2 * world.pairSlots.liveCount();
+}
+
+bool adoptJointPair(World& world, uint32_t index) {
+  const Pair& pair = world.pairs[index];
+  if (!world.jointSlots.isLive(pair.data) || pair.shapes[0] != kNone || pair.shapes[1] != kNone) return false;
+  Joint& joint = world.joints[pair.data];
+  if (!holdsBodies(joint) || joint.pair != kNone || joint.bodies[0] != pair.bodies[0] ||
+      joint.bodies[1] != pair.bodies[1])
+    return false;
+  joint.pair = index;
+  for (const uint32_t body : pair.bodies) ++world.bodies[body].jointCount;
+  return true;
+}
+
+/// `taken` marks the manifolds that some pair has.
+bool adoptShapePair(World& world, const Pair& pair, Array<bool>& taken) {
+  for (const uint32_t shape : pair.shapes) {
+    if (shape == kNone || world.broadPhase.proxies[shape].type == ProxyType::None) return false;
+  }
+  if (pair.shapes[0] == pair.shapes[1] || world.pairSet.contains(pair.shapes[0], pair.shapes[1]))
+    return false;
+  world.pairSet.insert(pair.shapes[0], pair.shapes[1]);
+  if ((pair.kind == PairKind::Trigger) != (pair.data == kNone)) return false;
+  for (uint32_t manifold = pair.data; manifold != kNone; manifold = world.manifolds[manifold].next) {
+    if (!world.manifoldSlots.isLive(manifold) || taken[manifold]) return false;
+    taken[manifold] = true;
+  }
+  return true;
+}
+
+bool adoptPair(World& world, uint32_t index, Array<bool>& taken) {
+  const Pair& pair = world.pairs[index];
+  if (pair.bodies[0] == pair.bodies[1]) return false;
+  if ((pair.flags & kActive) != 0) {
+    if (pair.kind == PairKind::Contact) ++world.contactCount;
+    for (const uint32_t body : pair.bodies) {
+      if (pair.colour != kColourCount - 1 && isDynamic(world, body))
+        world.headers[body].colours |= 1u << pair.colour;
+    }
+  }
+  switch (pair.kind) {
+    case PairKind::Free:
+      return false;
+    case PairKind::Contact:
+    case PairKind::Sensed:
+    case PairKind::Trigger:
+      return adoptShapePair(world, pair, taken);
+    case PairKind::Joint:
+      return adoptJointPair(world, index);
+  }
+  return false;
+}
+
+bool adoptPairs(World& world, ByteReader& in) {
+  Array<bool> taken;
+  if (!taken.extend(world.manifolds.size()) || !world.pairSet.reserveMore(world.pairSlots.liveCount()))
+    return in.runOutOfMemory();
+  bool sound = adoptEnds(world);
+  for (uint32_t index = 0; index < world.pairs.size() && sound; ++index)
+    sound = !world.pairSlots.isLive(index) || adoptPair(world, index, taken);
+  for (const Joint& joint : world.joints) sound = sound && holdsBodies(joint) == (joint.pair != kNone);
+  return sound || in.refuse("its contacts contradict each other");
+}
+
+/// Fills the owner lists and the touches from the places that the pairs name. The first pass sizes them.
+bool listPairs(World& world, ByteReader& in) {
+  for (const bool sizing : {true, false}) {
+    for (uint32_t index = 0; index < world.pairs.size(); ++index) {
+      const Pair& pair = world.pairs[index];
+      const auto enter = [&](Array<uint32_t>& list, uint32_t place) {
+        if (sizing) {
+          if (!list.reserveMore()) return in.runOutOfMemory();
+          list.push(kNone);
+          return true;
+        }
+        if (place >= list.size() || list[place] != kNone) return in.refuse("a list of pairs is wrong");
+        list[place] = index;
+        return true;
+      };
+      if (pair.kind == PairKind::Free) continue;
+      if ((pair.flags & kTouching) != 0 &&
+          !enter(world.touches[pair.kind == PairKind::Trigger ? 0 : 1], pair.touch))
+        return false;
+      if (pair.ownerList == kNone) continue;
+      if (pair.ownerList / 2 >= world.partitions.size()) return in.refuse("a list of pairs is wrong");
+      PairList& list = world.listOf(pair.ownerList);
+      if (!enter(list.pairs, pair.ownerIndex)) return false;
+      if (!list.picked.reserve(list.pairs.size())) return in.runOutOfMemory();
+    }
+  }
+  return true;
+}
+
+/// Only the exits that wait for the next step are of use.
+bool adoptEvents(World& world, ByteReader& in) {
+  bool sound = world.eventCount <= world.events.size();
+  if (sound) dropDeliveredEvents(world);
+  for (const Event& event : world.events)
+    sound = sound && (event.type == EventType::TriggerExit || event.type == EventType::ContactExit);
+  if (!sound) return in.refuse("its events are wrong");
+  return world.events.reserveMore(world.touches[0].size() + world.touches[1].size()) || in.runOutOfMemory();
+}
+
+}  // namespace
+
+bool adoptCaches(World& world, ByteReader& in) {
+  if (!adoptChangedBodies(world) || !adoptProxies(world.broadPhase))
+    return in.refuse("a list names something twice");
+  return adoptPairs(world, in) && listPairs(world, in) && adoptEvents(world, in);
+}
+
+}  // namespace scree
