@@ -82,6 +82,17 @@ void recreateProxy(World& world, uint32_t shape) {
                        fatBounds(world, shape, shapeBounds(world, shape)));
 }
 
+void appendShape(World& world, uint32_t shape, const ShapeSettings& settings) {
+  const uint32_t body = world.placements[shape].body;
+  Body& owner = world.bodies[body];
+  world.broadPhase.proxies[shape].body = body;
+  world.shapes[shape].previous = owner.lastShape;
+  (owner.lastShape != kNone ? world.placements[owner.lastShape].next : owner.firstShape) = shape;
+  owner.lastShape = shape;
+  takeSettings(world, shape, settings);
+  recreateProxy(world, shape);
+}
+
 uint32_t addShape(World& world, uint32_t body, const ShapeSettings& given) {
   ShapeSettings settings = given;
   BroadPhase& broadPhase = world.broadPhase;
@@ -99,20 +110,15 @@ uint32_t addShape(World& world, uint32_t body, const ShapeSettings& given) {
   const uint32_t bound = world.shapeSlots.bound();
   const uint32_t shape = world.shapeSlots.take(world.placements, world.shapes, broadPhase.proxies);
   if (shape == bound) broadPhase.proxies[shape] = {};
-  broadPhase.proxies[shape].body = body;
-  Body& owner = world.bodies[body];
-  world.shapes[shape] = {settings, owner.lastShape};
+  world.shapes[shape] = {settings};
   Placement& placement = world.placements[shape] = {};
   placement.body = body;
   placement.id = world.nextShapeId++;
-  (owner.lastShape != kNone ? world.placements[owner.lastShape].next : owner.firstShape) = shape;
-  owner.lastShape = shape;
-  takeSettings(world, shape, settings);
-  recreateProxy(world, shape);
+  appendShape(world, shape, settings);
   if (!placement.isTrigger) wake(world, body);
   // The centre of mass may have moved, and contact points are kept relative to it.
   if (world.headers[body].type == BodyType::Dynamic)
-    reviewPairs(world, body, owner.firstEnd != kNone ? kNone : shape);
+    reviewPairs(world, body, world.bodies[body].firstEnd != kNone ? kNone : shape);
   return shape;
 }
 

@@ -55,10 +55,7 @@ uint64_t stateHash(World& world) {
     // So that an item cannot pass for one of the next section.
     hasher.add(section.tag, 4);
   });
-  for (const Shape& shape : world.shapes) {
-    hashResource(shape.settings.geometry, hasher);
-    if (shape.grid != nullptr) hashGrid(*shape.grid, hasher);
-  }
+  for (const Shape& shape : world.shapes) hashResource(shape.settings.geometry, hasher);
   return hasher.state;
 }
 

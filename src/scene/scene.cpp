@@ -13,32 +13,6 @@ void forEachBody(const World& world, const Visit& visit) {
   }
 }
 
-void hashShapes(const World& world, uint32_t body, Hasher& hasher) {
-  for (uint32_t index = world.bodies[body].firstShape; index != kNone; index = world.placements[index].next) {
-    const Shape& shape = world.shapes[index];
-    ShapeSettings settings = shape.settings;
-    settings.geometry.resource = kNoResource;
-    hasher.add(&settings, sizeof settings);
-    if (const Grid* grid = gridOf(shape.settings.geometry)) hashGrid(*grid, hasher);
-  }
-}
-
-void hashPair(const World& world, const Pair& pair, Hasher& hasher) {
-  hasher.add(pair.colour);
-  if (pair.kind == PairKind::Joint) {
-    const Joint& joint = world.joints[pair.data];
-    hasher.add(&joint.settings, sizeof joint.settings);
-    hasher.add(&joint.angle, sizeof joint.angle);
-    hasher.add(joint.impulses, sizeof joint.impulses);
-    return;
-  }
-  forEachManifold(world, pair, [&](const Manifold& manifold) {
-    hasher.add(&manifold.patch, offsetof(Patch, points) + manifold.patch.count * sizeof(ContactPoint));
-    hasher.add(&manifold.frictionImpulse, 4 * sizeof(float));
-    hasher.add(manifold.impulses, manifold.patch.count * sizeof(float));
-  });
-}
-
 }  // namespace
 
 Scene* createScene(const SceneSettings& settings) {
@@ -102,32 +76,6 @@ const SceneStats& currentStats(Scene& scene) {
   scene.stats.awake = world.awake.size();
   scene.stats.contacts = world.contactCount;
   return scene.stats;
-}
-
-uint64_t stateHash(Scene& scene) {
-  const World& world = scene.world;
-  Hasher hasher;
-  // Who listens changes nothing, so the masks of events are left out.
-  hasher.add(&world.settings, offsetof(SceneSettings, triggerLayers));
-  hasher.add(world.layerMasks, sizeof world.layerMasks);
-  hasher.add(&world.sleepDelay, sizeof world.sleepDelay);
-  forEachBody(world, [&](uint32_t body) {
-    const Transform pose = world.poses[body].transform();
-    const BodyMotion& motion = world.motions[body];
-    const uint32_t orders = world.headers[body].flags & (kHasTarget | kSteered | kBodyWalks);
-    hasher.add(&pose, sizeof pose);
-    hasher.add(&motion, offsetof(BodyMotion, travel));
-    hasher.add(&motion.force, 2 * sizeof(Float4));
-    hasher.add(orders | (world.headers[body].awakeIndex != kNone ? 1 : 0));
-    if ((orders & kHasTarget) != 0) hasher.add(&world.bodies[body].target, sizeof(Transform));
-    hasher.add(world.bodies[body].groundId);
-    hasher.add(&world.bodySettings[body], sizeof(BodySettings));
-    hashShapes(world, body, hasher);
-  });
-  for (const Pair& pair : world.pairs) {
-    if (pair.kind != PairKind::Free && (pair.flags & kActive) != 0) hashPair(world, pair, hasher);
-  }
-  return hasher.state;
 }
 
 }  // namespace scree

@@ -1,26 +1,36 @@
 #include "shapes/storage.hpp"
 
-#include "core/resource.hpp"
+#include "shapes/shape.hpp"
+#include "voxels/grid_bytes.hpp"
 
 namespace scree {
 namespace {
+
+/// Of a voxel, in m.
+constexpr float kMinCellSize = 1e-3f, kMaxCellSize = 1e3f;
 
 bool isSize(float size) { return size >= 0.0f && size <= kMaxSize; }
 
 }  // namespace
 
 void hashResource(const Geometry& geometry, Hasher& hasher) {
-  if (geometry.resource == kNoResource) return;
-  hasher.add(&resourceAt(geometry.resource).hash, sizeof(uint64_t));
+  if (const Grid* grid = gridOf(geometry)) {
+    hashGrid(*grid, hasher);
+    hashGridHistory(*grid, hasher);
+  } else if (geometry.resource != kNoResource) {
+    hasher.add(&resourceAt(geometry.resource).hash, sizeof(uint64_t));
+  }
 }
 
-void writeResource(const Geometry& geometry, ByteWriter& /*out*/) {
+void writeResource(const Geometry& geometry, ByteWriter& out) {
   switch (geometry.kind) {
     case ShapeKind::Sphere:
     case ShapeKind::Capsule:
     case ShapeKind::Box:
     case ShapeKind::Plane:
+      break;
     case ShapeKind::Voxels:
+      writeGrid(*gridOf(geometry), out);
       break;
   }
 }
@@ -31,8 +41,9 @@ uint32_t readResource(ShapeKind kind, ByteReader& in) {
     case ShapeKind::Capsule:
     case ShapeKind::Box:
     case ShapeKind::Plane:
-    case ShapeKind::Voxels:
       break;
+    case ShapeKind::Voxels:
+      return readGrid(in);
   }
   in.refuse("a kind of shape that has no data is given some");
   return kNoResource;
@@ -52,7 +63,8 @@ bool isValid(const Geometry& geometry) {
     case ShapeKind::Plane:
       return plain;
     case ShapeKind::Voxels:
-      return false;
+      return geometry.resource != kNoResource && half == kZero && geometry.cellSize >= kMinCellSize &&
+             geometry.cellSize <= kMaxCellSize;
   }
   return false;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "dice.hpp"
+#include "persist/validate.hpp"
 #include "scene/scene.hpp"
 #include "voxels/edits.hpp"
 
@@ -24,7 +25,8 @@ struct Stage {
   }
   void run(int steps) const {
     for (int i = 0; i < steps; ++i) REQUIRE(step(*scene, kStep));
-    REQUIRE(validate(*scene) == nullptr);
+    REQUIRE(validate(scene->world) == nullptr);
+    REQUIRE(validateBroadPhase(scene->world) == nullptr);
   }
   /// The inertia in world axes times a vector.
   [[nodiscard]] Vec3 moment(uint32_t body, const Vec3& spin) const {

@@ -13,6 +13,7 @@
 
 #include "calls.hpp"
 #include "numbers.hpp"
+#include "persist/validate.hpp"
 #include "tasks/pool.hpp"
 
 namespace {
@@ -128,7 +129,7 @@ int main(int argumentCount, char** values) {
     if (digestOutputs(name, arguments, stageWords) != recording.next())
       fail(position, name, "its outputs differ");
     if (name != "step" && name != "hashState") continue;
-    const char* fault = validate(*static_cast<Scene*>(Handles::toPointer(arguments[0])));
+    const char* fault = validate(static_cast<Scene*>(Handles::toPointer(arguments[0]))->world);
     if (fault != nullptr) fail(position, name, fault);
   }
   stopWorkers();

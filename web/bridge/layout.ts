@@ -33,7 +33,15 @@ export enum At {
   blockRestitution = 168,
   list = 169,
   hash = 170,
-  words = 172,
+  words = 176,
+}
+
+export enum AtLoad {
+  fault = 172,
+  place = 173,
+  user = 174,
+  userBytes = 175,
+  words = 176,
 }
 
 export enum InQuery {
@@ -344,6 +352,12 @@ export interface Core {
   readPoses(a: number, b: number, c: number, d: number): number;
   hashState(a: number): number;
   listDebugLines(a: number): number;
+  createSnapshot(): number;
+  destroySnapshot(a: number): number;
+  takeSnapshot(a: number, b: number): number;
+  restoreSnapshot(a: number, b: number): number;
+  saveScene(a: number, b: number): number;
+  loadScene(a: number): number;
   addBody(a: number): number;
   configureBody(a: number, b: number): number;
   removeBody(a: number, b: number): number;

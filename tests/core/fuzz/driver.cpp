@@ -151,7 +151,8 @@ void Driver::check() const {
       FAIL("the load or angle of joint ", index, " is not finite");
     }
   }
-  if (const char* broken = validate(*scene)) FAIL(doctest::String(broken));
+  if (const char* broken = validate(world())) FAIL(doctest::String(broken));
+  if (const char* broken = validateBroadPhase(world())) FAIL(doctest::String(broken));
 }
 
 void Driver::finish() {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "character/character.hpp"
+#include "persist/validate.hpp"
 #include "scene/scene.hpp"
 #include "voxels/edits.hpp"
 

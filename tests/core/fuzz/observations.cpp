@@ -114,13 +114,9 @@ void hashState(Driver& driver, Values& /*values*/) {
 void changeThreads(Driver& /*driver*/, Values& values) { useThreads(values.among({1, 2, 2, 3, 4, 8})); }
 
 constexpr Call kObservations[] = {
-    {"cast", 10, cast},
-    {"castBatch", 2, castBatch},
-    {"overlap", 4, findOverlaps},
-    {"readState", 6, readState},
-    {"render", 2, render},
-    {"stateHash", 1, hashState},
-    {"useThreads", 1, changeThreads},
+    {"cast", 10, cast},          {"castBatch", 2, castBatch},     {"overlap", 4, findOverlaps},
+    {"readState", 6, readState}, {"render", 2, render},           {"stateHash", 1, hashState},
+    {"rollBack", 1, rollBack},   {"loadDamaged", 1, loadDamaged}, {"useThreads", 1, changeThreads},
 };
 
 }  // namespace
