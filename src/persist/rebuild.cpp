@@ -94,10 +94,24 @@ bool checkJoints(const World& world, ByteReader& in) {
   return true;
 }
 
+bool checkCharacters(const World& world, ByteReader& in) {
+  Array<uint32_t> order;
+  const auto idOf = [&](uint32_t character) { return world.bodies[world.characters[character].body].id; };
+  if (!sortByIds(world.characterSlots, world.nextBodyId, idOf, order, in)) return false;
+  for (const uint32_t index : order) {
+    const uint32_t body = world.characters[index].body, shape = world.bodies[body].firstShape;
+    if (world.headers[body].type != BodyType::Kinematic ||
+        (shape != kNone && !isRoundedBox(world.placements[shape].geometry)))
+      return in.refuse("a character's collider is wrong");
+  }
+  return true;
+}
+
 }  // namespace
 
 bool rebuildObjects(World& world, ByteReader& in) {
-  return rebuildBodies(world, in) && rebuildShapes(world, in) && checkJoints(world, in);
+  return rebuildBodies(world, in) && rebuildShapes(world, in) && checkJoints(world, in) &&
+         checkCharacters(world, in);
 }
 
 bool startWithoutCaches(World& world, ByteReader& in) {

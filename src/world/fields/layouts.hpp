@@ -24,5 +24,6 @@ extern const Layout kManifoldLayout;
 extern const Layout kEventLayout;
 
 extern const Layout kJointLayout;
+extern const Layout kCharacterLayout;
 
 }  // namespace scree

@@ -60,6 +60,9 @@ constexpr Section kSections[] = {
     SLOTS("JNTS", jointSlots, Described),
     TABLE("JONT", joints, jointSlots, kJointLayout),
 
+    SLOTS("CHRS", characterSlots, Described),
+    TABLE("CHAR", characters, characterSlots, kCharacterLayout),
+
     SLOTS("PRSL", pairSlots, Cached),
     TABLE("PAIR", pairs, pairSlots, kPairLayout),
     SLOTS("MFSL", manifoldSlots, Cached),
