@@ -12,7 +12,7 @@ constexpr Field kFields[] = {
     SCREE_FIELD(4, kind, Cached, wholeUpTo(PairKind::Joint)),
     SCREE_FIELD(5, flags, Cached, flagBits(kNone, ~uint32_t{kTouching})),
     SCREE_FIELD(6, colour, Cached, wholeUpTo(kColourCount - 1)),
-    SCREE_FIELD(7, kernel, Cached, wholeUpTo(kPerManifold)),
+    SCREE_FIELD(7, kernel, Cached, wholeUpTo(kCentralManifolds)),
     SCREE_FIELD(8, data, Cached, kAnyWhole),
     SCREE_FIELD(9, ownerList, Cached, kAnyWhole),
     SCREE_FIELD(10, ownerIndex, Cached, kAnyWhole),
