@@ -25,6 +25,7 @@ set(cold_paths
   src/persist
   src/scene/debug_lines.cpp
   src/scene/scene.cpp
+  src/vehicle/vehicle.cpp
   src/voxels/block_types.cpp
   src/voxels/chunk.cpp
   src/voxels/chunk_table.cpp

@@ -13,6 +13,8 @@ enum class Part : uint32_t {
   Poses,
   Motions,
   Characters,
+  Vehicles,
+  Wheels,
   Moved,
   Events,
   EventPoints,
@@ -149,6 +151,20 @@ uint32_t moveCharacter(Scene& scene, uint32_t character);
 /// To the geometry in `exchange.shape`.
 bool resizeCharacter(Scene& scene, uint32_t character);
 
+// Vehicles.
+
+/// With room for `wheelCount` calls of `addWheel`.
+uint32_t addVehicle(Scene& scene, uint32_t chassis, uint32_t wheelCount);
+void addWheel(Scene& scene, uint32_t vehicle);
+void removeVehicle(Scene& scene, uint32_t vehicle);
+void configureWheel(Scene& scene, uint32_t wheel);
+/// Takes on `controls`.
+void controlWheel(Scene& scene, uint32_t wheel);
+/// Into `number`.
+void measureSpeed(Scene& scene, uint32_t vehicle);
+/// Into `pose`, in the world or in the chassis's frame.
+void getWheelPose(Scene& scene, uint32_t wheel, bool inWorld);
+
 }  // namespace scree::bindings
 
 /// Applies `CALL` to the name of each function above.
@@ -166,6 +182,8 @@ bool resizeCharacter(Scene& scene, uint32_t character);
   CALL(addJoint) CALL(configureJoint) CALL(removeJoint) CALL(anchorFrame) CALL(aimFrame) CALL(getFrame) \
   CALL(measureJoint) \
   CALL(raycast) CALL(shapeCast) CALL(listHits) CALL(raycastBatch) \
+  CALL(addVehicle) CALL(addWheel) CALL(removeVehicle) CALL(configureWheel) CALL(controlWheel) CALL(measureSpeed) \
+  CALL(getWheelPose) \
   CALL(addCharacter) CALL(configureCharacter) CALL(removeCharacter) CALL(standUpright) CALL(getUp) \
   CALL(moveCharacter) CALL(resizeCharacter)
 // clang-format on

@@ -22,6 +22,10 @@ const void* find(Scene& scene, Part part, uint32_t index) {
       return &world.motions;
     case Part::Characters:
       return &world.characters;
+    case Part::Vehicles:
+      return &world.vehicles;
+    case Part::Wheels:
+      return &world.wheels;
     case Part::Moved:
       return &scene.world.moved;
     case Part::Events:
@@ -60,6 +64,7 @@ void resetSettings() {
   exchange.shape = {};
   exchange.joint = {};
   exchange.character = {};
+  exchange.wheel = {};
   exchange.pose = {};
 }
 

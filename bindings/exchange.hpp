@@ -31,6 +31,8 @@ struct Exchange {
   ShapeSettings shape;
   JointSettings joint;
   CharacterSettings character;
+  WheelSettings wheel;
+  WheelControls controls;
   Query query;
 
   Transform pose;

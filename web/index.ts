@@ -42,6 +42,7 @@ export type { Axes, Filled, Pose, Quat, Vec3 } from "./types/math.js";
 export type { Physics, PhysicsOptions } from "./types/physics.js";
 export type { CastOptions, Hit, QueryOptions, RayBatchResults } from "./types/query.js";
 export type { AdvanceOptions, DebugLines, Scene, SceneOptions, SceneStats } from "./types/scene.js";
+export type { Vehicle, VehicleDesc, Wheel, WheelDesc } from "./types/vehicle.js";
 export type {
   BlockBox,
   BlockType,

@@ -51,15 +51,16 @@ constexpr double inWords(size_t bytes) { return static_cast<double>(bytes) / 4; 
   }
 
 void printLayouts() {
-  LAYOUT(At, Exchange, OWN(scene), OWN(body), OWN(shape), OWN(joint), OWN(character), OWN(query),
-         AT(origin, query.sweep.ray.origin), AT(direction, query.sweep.ray.direction),
-         AT(maxDistance, query.sweep.ray.maxDistance), AT(geometry, query.sweep.geometry),
-         AT(rotation, query.sweep.rotation), AT(layerMask, query.filter.layerMask),
-         AT(includeTriggers, query.filter.includeTriggers), AT(ignoredBody, query.filter.ignoredBody),
-         AT(hasBlocks, query.filter.hasBlocks), AT(blocks, query.filter.blocks), AT(hit, query.hit),
-         OWN(pose), OWN(vector), OWN(point), OWN(number), AT(minCell, cells.min), AT(maxCell, cells.max),
-         OWN(ball), OWN(hasOnly), OWN(only), AT(blockFriction, material.friction),
-         AT(blockRestitution, material.restitution), OWN(list), OWN(hash))
+  LAYOUT(At, Exchange, OWN(scene), OWN(body), OWN(shape), OWN(joint), OWN(character), OWN(wheel),
+         OWN(controls), OWN(query), AT(origin, query.sweep.ray.origin),
+         AT(direction, query.sweep.ray.direction), AT(maxDistance, query.sweep.ray.maxDistance),
+         AT(geometry, query.sweep.geometry), AT(rotation, query.sweep.rotation),
+         AT(layerMask, query.filter.layerMask), AT(includeTriggers, query.filter.includeTriggers),
+         AT(ignoredBody, query.filter.ignoredBody), AT(hasBlocks, query.filter.hasBlocks),
+         AT(blocks, query.filter.blocks), AT(hit, query.hit), OWN(pose), OWN(vector), OWN(point), OWN(number),
+         AT(minCell, cells.min), AT(maxCell, cells.max), OWN(ball), OWN(hasOnly), OWN(only),
+         AT(blockFriction, material.friction), AT(blockRestitution, material.restitution), OWN(list),
+         OWN(hash))
   LAYOUT(AtLoad, Exchange, AT(fault, load.fault), AT(place, load.place), AT(user, load.user),
          AT(userBytes, load.userBytes))
   LAYOUT(InQuery, Query, OWN(hit))
@@ -92,6 +93,12 @@ void printLayouts() {
   LAYOUT(InCharacter, CharacterSettings, OWN(stepHeight), OWN(snapDistance), OWN(skinWidth), OWN(maxSlope),
          OWN(keepOnLedge), OWN(slideOnSteepSlopes), OWN(pushesBodies), OWN(blockMask))
   LAYOUT(InCharacterState, Character, OWN(settings), OWN(body), OWN(ground), OWN(hitCount), OWN(hits))
+  LAYOUT(InVehicle, Vehicle, OWN(chassis), OWN(firstWheel), OWN(id))
+  LAYOUT(InWheel, WheelSettings, OWN(position), OWN(radius), OWN(width), OWN(travel), OWN(frequency),
+         OWN(dampingRatio), OWN(grip))
+  LAYOUT(InControls, WheelControls, OWN(steer), OWN(torque), OWN(brake))
+  LAYOUT(InWheelState, Wheel, OWN(settings), OWN(controls), OWN(next), OWN(grounded), OWN(spin), OWN(load),
+         OWN(slip), OWN(ground))
   LAYOUT(InHit, Hit, OWN(shape), OWN(id), OWN(distance), OWN(point), OWN(normal), OWN(voxel), OWN(block))
   LAYOUT(InEvent, Event, OWN(type), OWN(shapes), OWN(ids), OWN(layers), OWN(firstPoint), OWN(pointCount))
   LAYOUT(InEventPoint, EventPoint, OWN(position), OWN(normal), OWN(impulse), OWN(separation))
@@ -99,19 +106,20 @@ void printLayouts() {
 }
 
 void printConstants() {
-  printEnum("Limit",
-            {VALUE(bodies, kMaxBodies), VALUE(substeps, kMaxSubsteps), VALUE(layers, kLayerCount),
-             VALUE(coordinate, asWritten(kMaxCoordinate)), VALUE(size, asWritten(kMaxSize)),
-             VALUE(minMass, asWritten(kMinMass)), VALUE(mass, asWritten(kMaxMass)),
-             VALUE(magnitude, asWritten(kMaxMagnitude)), VALUE(step, asWritten(kMaxStep)),
-             VALUE(minStep, asWritten(kMinStep)), VALUE(cell, kMaxCell), VALUE(editCells, kMaxEditCells),
-             VALUE(blockBoxes, kMaxBlockBoxes), VALUE(stageBytes, kStageBytes)});
+  printEnum("Limit", {VALUE(bodies, kMaxBodies), VALUE(substeps, kMaxSubsteps), VALUE(layers, kLayerCount),
+                      VALUE(coordinate, asWritten(kMaxCoordinate)), VALUE(size, asWritten(kMaxSize)),
+                      VALUE(minMass, asWritten(kMinMass)), VALUE(mass, asWritten(kMaxMass)),
+                      VALUE(magnitude, asWritten(kMaxMagnitude)), VALUE(step, asWritten(kMaxStep)),
+                      VALUE(minStep, asWritten(kMinStep)), VALUE(cell, kMaxCell),
+                      VALUE(editCells, kMaxEditCells), VALUE(blockBoxes, kMaxBlockBoxes),
+                      VALUE(wheels, kMaxWheels), VALUE(minWheelRadius, asWritten(kMinWheelRadius)),
+                      VALUE(wheelSetting, asWritten(kMaxWheelSetting)), VALUE(stageBytes, kStageBytes)});
   printEnum("PoseRun", {VALUE(bodies, kPoseRun), VALUE(words, kPoseRunWords)});
   printEnum("Body", {VALUE(world, kWorldBody)});
   printEnum("BatchPart", {VALUE(normals, kBatchNormals), VALUE(ids, kBatchIds), VALUE(voxels, kBatchVoxels)});
-  CASES(Part, CASE(Poses), CASE(Motions), CASE(Characters), CASE(Moved), CASE(Events), CASE(EventPoints),
-        CASE(EventCount), CASE(SceneSettings), CASE(Stats), CASE(BodySettings), CASE(Mass),
-        CASE(ShapeSettings), CASE(Placement), CASE(Joint))
+  CASES(Part, CASE(Poses), CASE(Motions), CASE(Characters), CASE(Vehicles), CASE(Wheels), CASE(Moved),
+        CASE(Events), CASE(EventPoints), CASE(EventCount), CASE(SceneSettings), CASE(Stats),
+        CASE(BodySettings), CASE(Mass), CASE(ShapeSettings), CASE(Placement), CASE(Joint))
   CASES(Push, CASE(Force), CASE(ForceAtPoint), CASE(Torque), CASE(Impulse), CASE(ImpulseAtPoint),
         CASE(AngularImpulse))
   CASES(Search, CASE(Ray), CASE(Sweep), CASE(Overlap))

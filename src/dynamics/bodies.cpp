@@ -143,6 +143,7 @@ void teleport(World& world, uint32_t body, const Transform& pose) {
   forEachPair(world, body, [&](uint32_t index, uint32_t other) {
     Pair& pair = world.pairs[index];
     if ((pair.flags & kActive) != 0) wake(world, other);
+    if (pair.kind == PairKind::Wheel) return removePair(world, index);
     if (pair.kind == PairKind::Joint) return;
     // Or `putToSleep` would take those that it left along. What cannot sleep keeps its impulses.
     if (isDynamic(world, body) && pair.kind == PairKind::Contact) deactivate(world, pair);
@@ -205,7 +206,7 @@ void steerKinematic(World& world, uint32_t body, float dt) {
     }
     moving = true;
     forEachPair(world, body, [&](uint32_t pair, uint32_t /*other*/) {
-      if (world.pairs[pair].kind != PairKind::Joint) world.pairs[pair].flags |= kPairStale;
+      if (isShapePair(world.pairs[pair].kind)) world.pairs[pair].flags |= kPairStale;
     });
   }
   if (orders != 0) flags |= kSteered;

@@ -310,8 +310,7 @@ bool disturbs(const World& world, const Pair& pair) {
 
 void pickDue(const World& world, PairList& list) {
   const Pair* pairs = world.pairs.data();
-  list.pick(
-      [&](uint32_t index) { return (pairs[index].kind != PairKind::Joint) & isDue(world, pairs[index]); });
+  list.pick([&](uint32_t index) { return int{isShapePair(pairs[index].kind)} & isDue(world, pairs[index]); });
   const Placement* placements = world.placements.data();
   const Proxy* proxies = world.broadPhase.proxies.data();
   const Manifold* manifolds = world.manifolds.data();

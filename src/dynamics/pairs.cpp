@@ -77,6 +77,11 @@ uint32_t claimOf(const BodyHeader& header) {
 
 void reviewShapePair(World& world, uint32_t index) {
   Pair& pair = world.pairs[index];
+  if (pair.kind == PairKind::Wheel) {
+    // The next step casts it again.
+    for (const uint32_t body : pair.bodies) wake(world, body);
+    return removePair(world, index);
+  }
   uint32_t shapes[2] = {pair.shapes[0], pair.shapes[1]};
   const Array<Proxy>& proxies = world.broadPhase.proxies;
   const bool enabled =
@@ -176,6 +181,21 @@ bool canAct(const World& world, const Pair& joint) {
   return enabled && (isDynamic(world, joint.bodies[0]) || isDynamic(world, joint.bodies[1]));
 }
 
+bool addWheelPair(World& world, uint32_t groundShape, uint32_t chassis, uint32_t wheel) {
+  if (!world.pairSlots.reserve(1, world.pairs)) return false;
+  const uint32_t ground = world.placements[groundShape].body;
+  if (isSleeping(world, ground)) wake(world, ground);
+  const uint32_t index = world.wheels[wheel].pair = takePair(world, PairKind::Wheel, ground, chassis);
+  Pair& pair = world.pairs[index];
+  pair.flags = 0;
+  pair.kernel = kWheelKernel;
+  pair.shapes[0] = groundShape;
+  pair.data = wheel;
+  activate(world, pair);
+  markChanged(world, chassis);
+  return true;
+}
+
 void reviewJoint(World& world, Pair& pair) {
   deactivate(world, pair);
   if (canAct(world, pair)) activate(world, pair);
@@ -202,6 +222,8 @@ void removePair(World& world, uint32_t index) {
     joint.pair = kNone;
     if (joint.broken == 0) joint.bodies[0] = joint.bodies[1] = kNone;
     countJoint(world, pair, -1);
+  } else if (pair.kind == PairKind::Wheel) {
+    world.wheels[pair.data].pair = kNone;
   } else {
     world.pairSet.remove(pair.shapes[0], pair.shapes[1]);
     for (uint32_t manifold = pair.data; manifold != kNone; manifold = world.manifolds[manifold].next) {
@@ -225,7 +247,7 @@ void activate(World& world, Pair& pair) {
   if (pair.kind == PairKind::Contact) ++world.contactCount;
   // Contacts with what cannot be pushed are solved with their one body's partition, and need no colour.
   pair.colour = kOverflowColour;
-  if (!bothDynamic && pair.kind != PairKind::Joint) return;
+  if (!bothDynamic && isShapePair(pair.kind)) return;
   const uint32_t colour = __builtin_ctz(~(a.colours | b.colours));
   if (colour == kOverflowColour) return;
   pair.colour = static_cast<uint8_t>(colour);
@@ -242,6 +264,7 @@ void deactivate(World& world, Pair& pair) {
 }
 
 void markStale(World& world, Pair& pair) {
+  if (pair.kind == PairKind::Wheel) return;
   pair.flags |= kPairStale;
   if (pair.ownerList == kNone)
     markChanged(world, pair.bodies[world.headers[pair.bodies[1]].type == BodyType::Static ? 0 : 1]);

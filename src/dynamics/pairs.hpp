@@ -17,6 +17,8 @@ namespace scree {
 [[nodiscard]] uint32_t addJointPair(World& world, uint32_t body0, uint32_t body1, uint32_t joint);
 /// Whether the types and settings of a joint's bodies let it act.
 [[nodiscard]] bool canAct(const World& world, const Pair& joint);
+/// Of a wheel of an awake chassis. It is active at once, and wakes the ground.
+[[nodiscard]] bool addWheelPair(World& world, uint32_t groundShape, uint32_t chassis, uint32_t wheel);
 /// Hands a joint to the solver if its bodies' types and settings let it act, and wakes them.
 void reviewJoint(World& world, Pair& pair);
 /// Whether a joint keeps the two bodies from colliding.

@@ -58,6 +58,15 @@ void forEachPairOfShape(World& world, uint32_t shape, const Visit& visit) {
   });
 }
 
+/// Wakes the vehicles with a wheel on `shape` that may reach into `bounds`.
+void wakeWheelsNear(World& world, uint32_t shape, const Aabb& bounds) {
+  for (const Wheel& wheel : world.wheels) {
+    if (wheel.pair == kNone || world.pairs[wheel.pair].shapes[0] != shape) continue;
+    const Vec3 reach(2.0f * wheel.settings.radius + wheel.settings.width);
+    if (overlaps(around(wheel.ground.point, reach), bounds)) wake(world, world.pairs[wheel.pair].bodies[1]);
+  }
+}
+
 }  // namespace
 
 Aabb shapeBounds(const World& world, uint32_t shape) { return boundsOf(viewOf(world, shape)); }
@@ -187,6 +196,7 @@ void compositeEdited(World& world, uint32_t shape, const Aabb& changed, bool wak
   // A pair is postponed by the composite's grain at most, so no farther shape can reach the edit untested.
   const Aabb near = toWorld(placement.pose, widened(changed, grainOf(viewOf(world, shape)) + kContactMargin));
   const Aabb touched = toWorld(placement.pose, widened(changed, kContactMargin));
+  if (wakes) wakeWheelsNear(world, shape, touched);
   // Waking fills the awake list in order, so the shapes are sorted first: the tree's order must not show.
   Array<uint32_t>& found = world.bodyList;
   world.broadPhase.refreshMoving();

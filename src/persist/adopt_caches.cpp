@@ -64,6 +64,13 @@ bool adoptJointPair(World& world, uint32_t index) {
   return true;
 }
 
+bool adoptWheelPair(World& world, uint32_t index) {
+  const Pair& pair = world.pairs[index];
+  if (!world.wheelSlots.isLive(pair.data) || world.wheels[pair.data].pair != kNone) return false;
+  world.wheels[pair.data].pair = index;
+  return pair.shapes[0] != kNone && pair.shapes[1] == kNone;
+}
+
 /// `taken` marks the manifolds that some pair has.
 bool adoptShapePair(World& world, const Pair& pair, Array<bool>& taken) {
   for (const uint32_t shape : pair.shapes) {
@@ -99,6 +106,8 @@ bool adoptPair(World& world, uint32_t index, Array<bool>& taken) {
       return adoptShapePair(world, pair, taken);
     case PairKind::Joint:
       return adoptJointPair(world, index);
+    case PairKind::Wheel:
+      return adoptWheelPair(world, index);
   }
   return false;
 }

@@ -107,11 +107,31 @@ bool checkCharacters(const World& world, ByteReader& in) {
   return true;
 }
 
+bool checkVehicles(const World& world, ByteReader& in) {
+  Array<uint32_t> order;
+  const auto chassisIdOf = [&](uint32_t vehicle) { return world.bodies[world.vehicles[vehicle].chassis].id; };
+  const auto idOf = [&](uint32_t vehicle) { return world.vehicles[vehicle].id; };
+  if (!sortByIds(world.vehicleSlots, world.nextBodyId, chassisIdOf, order, in) ||
+      !sortByIds(world.vehicleSlots, world.nextVehicleId, idOf, order, in))
+    return false;
+  uint32_t listed = 0;
+  bool sound = true;
+  for (const uint32_t index : order) {
+    const Vehicle& vehicle = world.vehicles[index];
+    uint32_t wheel = vehicle.firstWheel, count = 0;
+    for (; wheel != kNone && count < kMaxWheels && world.wheels[wheel].vehicle == index; ++count)
+      wheel = world.wheels[wheel].next;
+    sound = sound && wheel == kNone && count == vehicle.wheelCount && vehicle.chassis != kWorldBody;
+    listed += count;
+  }
+  return (sound && listed == world.wheelSlots.liveCount()) || in.refuse("a vehicle's wheels are wrong");
+}
+
 }  // namespace
 
 bool rebuildObjects(World& world, ByteReader& in) {
   return rebuildBodies(world, in) && rebuildShapes(world, in) && checkJoints(world, in) &&
-         checkCharacters(world, in);
+         checkCharacters(world, in) && checkVehicles(world, in);
 }
 
 bool startWithoutCaches(World& world, ByteReader& in) {

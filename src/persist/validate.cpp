@@ -88,6 +88,14 @@ const char* validatePair(World& world, uint32_t index) {
                        active == canAct(world, pair) && (pair.flags & ~(kActive | kBothDynamic)) == 0;
     return sound ? nullptr : "a joint's pair is wrong";
   }
+  if (pair.kind == PairKind::Wheel) {
+    const Wheel& wheel = world.wheels[pair.data];
+    const bool sound = wheel.pair == index && pair.kernel == kWheelKernel &&
+                       (pair.flags & ~kBothDynamic) == kActive &&
+                       world.vehicles[wheel.vehicle].chassis == pair.bodies[1] &&
+                       b.type == BodyType::Dynamic && world.placements[pair.shapes[0]].body == pair.bodies[0];
+    return sound ? nullptr : "a wheel's pair is wrong";
+  }
   if (active && (pair.kind != PairKind::Contact || !fitsKernel(world, pair)))
     return "a contact's points are wrong";
 
@@ -121,7 +129,7 @@ const char* validate(World& world) {
     const Pair& pair = world.pairs[index];
     if (pair.kind == PairKind::Free) continue;
     if (const char* fault = validatePair(world, index)) return fault;
-    shapePairs += pair.kind != PairKind::Joint ? 1 : 0;
+    shapePairs += isShapePair(pair.kind) ? 1 : 0;
     contacts += pair.kind == PairKind::Contact && (pair.flags & kActive) != 0 ? 1 : 0;
   }
   if (contacts != world.contactCount || shapePairs != world.pairSet.size())

@@ -1,12 +1,13 @@
 #include "dynamics/shapes.hpp"
 #include "scene/scene.hpp"
+#include "vehicle/vehicle.hpp"
 
 namespace scree {
 namespace {
 
 constexpr uint32_t kStaticColour = 0x8FA3B8, kKinematicColour = 0x4FA8FF, kAwakeColour = 0xFFB347;
 constexpr uint32_t kAsleepColour = 0x6B7280, kTriggerColour = 0x4ADE80, kContactColour = 0xFF4D4D;
-constexpr uint32_t kJointColour = 0xD98CFF;
+constexpr uint32_t kJointColour = 0xD98CFF, kWheelColour = 0xFDE047;
 
 /// Collects lines that are given in `frame`.
 struct Canvas {
@@ -54,6 +55,11 @@ void drawPair(const World& world, const Pair& pair, Canvas& canvas) {
     return;
   }
   canvas.colour = kContactColour;
+  if (pair.kind == PairKind::Wheel) {
+    const Wheel& wheel = world.wheels[pair.data];
+    if (wheel.grounded != 0) canvas.line(wheel.ground.point, wheel.ground.point + 0.2f * wheel.ground.normal);
+    return;
+  }
   forEachManifold(world, pair, [&](const Manifold& manifold) {
     const Patch& patch = manifold.patch;
     for (uint32_t i = 0; i < patch.count; ++i) {
@@ -61,6 +67,24 @@ void drawPair(const World& world, const Pair& pair, Canvas& canvas) {
       canvas.line(point, point + 0.2f * patch.normal);
     }
   });
+}
+
+/// Its strut, its two rims, and a spoke that shows its spin.
+void drawWheel(const World& world, const Wheel& wheel, Canvas& canvas) {
+  const uint32_t chassis = world.vehicles[wheel.vehicle].chassis;
+  if (world.bodySettings[chassis].enabled == 0) return;
+  canvas.colour = kWheelColour;
+  canvas.frame = world.poses[chassis].transform();
+  canvas.line(wheel.settings.position, hubPose(wheel).position);
+  canvas.frame = worldHubPose(world, wheel);
+  const auto line = [&](const Vec3& from, const Vec3& to) { canvas.line(from, to); };
+  const Pen pen{line};
+  const Vec3 spoke = alongAxis(1, wheel.settings.radius), across = alongAxis(2, wheel.settings.radius);
+  for (int half = 0; half < 4; ++half) {
+    const Vec3 center = alongAxis(0, (half < 2 ? 0.5f : -0.5f) * wheel.settings.width);
+    pen.arc(center, spoke, (half & 1) != 0 ? across : -across);
+    if ((half & 1) != 0) pen.line(center, center + spoke);
+  }
 }
 
 }  // namespace
@@ -75,6 +99,9 @@ bool debugLines(Scene& scene, Array<DebugLine>& lines) {
     canvas.frame = placement.pose;
     canvas.colour = colourOf(placement, world.headers[placement.body]);
     drawShape(world, shape, canvas);
+  }
+  for (const Wheel& wheel : world.wheels) {
+    if (wheel.vehicle != kNone) drawWheel(world, wheel, canvas);
   }
   canvas.frame = {};
   for (const Pair& pair : world.pairs) {

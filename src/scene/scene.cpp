@@ -63,6 +63,9 @@ void shiftOrigin(Scene& scene, const Vec3& offset) {
     const Pair& pair = world.pairs[index];
     shift(world.joints[pair.data].settings.frames[pair.bodies[0] == kWorldBody ? 0 : 1].position);
   });
+  for (Wheel& wheel : world.wheels) {
+    if (wheel.ground.shape != kNone) shift(wheel.ground.point);
+  }
   for (Character& character : world.characters) {
     if (character.ground.shape != kNone) shift(character.ground.point);
     for (uint32_t hit = 0; hit < character.hitCount; ++hit) shift(character.hits[hit].point);

@@ -7,6 +7,7 @@
 #include "dynamics/triggers.hpp"
 #include "scene/scene.hpp"
 #include "tasks/pool.hpp"
+#include "vehicle/wheel_contacts.hpp"
 
 namespace scree {
 namespace {
@@ -132,6 +133,11 @@ bool runPhases(Scene& scene, float dt) {
   };
 
   applyChanges(scene, dt);
+  lap(stats.broadPhase);
+
+  if (!updateWheelContacts(world, dt)) return false;
+  lap(stats.narrowPhase);
+
   if (!assignOwners(world) || !scene.pairSearch.run(world)) return false;
   world.broadPhase.trees[0].refresh();
   lap(stats.broadPhase);

@@ -19,6 +19,7 @@ struct alignas(16) BatchHeader {
   union {
     Manifold* manifolds[4];
     Joint* joints[4];
+    Wheel* wheels[4];
   };
   /// To the next batch, in units of 16 bytes.
   uint16_t size;

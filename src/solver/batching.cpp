@@ -152,6 +152,8 @@ void planPartition(World& world, uint32_t partition, SolverBody* bodies, SolverB
         continue;
       lists.add(pair.colour, pair.kernel, 0, &world.joints[pair.data], first, second);
       plan.hasJoints = true;
+    } else if (pair.kind == PairKind::Wheel) {
+      if (second != still) lists.add(pair.colour, kWheelKernel, 0, &world.wheels[pair.data], first, second);
     } else if ((pair.flags & kBothDynamic) != 0) {
       uint32_t rank = 0;
       forEachManifoldAndKernel(world, pair, [&](Manifold& manifold, uint32_t kernel) {

@@ -4,10 +4,12 @@
 #include "solver/contacts/contacts.hpp"
 #include "solver/contacts/general_kernel.hpp"
 #include "solver/joints/joint_kernel.hpp"
+#include "solver/wheels/wheel_kernel.hpp"
 
 namespace scree {
 
 uint32_t batchSize(uint32_t kernel, bool bothDynamic) {
+  if (kernel == kWheelKernel) return wheelBatchBytes() / 16;
   if (!isContactKernel(kernel)) return jointBatchBytes(kernel) / 16;
   return (kernel == kCentralKernel ? sizeof(CentralBatch) : GeneralBatch::bytesFor(kernel, bothDynamic)) / 16;
 }
@@ -18,6 +20,8 @@ bool prepareBatches(Batches batches, const World& world, const Step& step) {
     if (isContactKernel(batch.kernel)) {
       prepareContacts(static_cast<ContactBatch&>(batch), step);
       hasRestitution = hasRestitution || batch.hasRestitution;
+    } else if (batch.kernel == kWheelKernel) {
+      prepareWheels(batch, world, step);
     } else {
       prepareJoints(batch, world, step);
     }
@@ -34,6 +38,8 @@ void solveBatches(Batches batches, const Step& step) {
       static_cast<CentralBatch&>(batch).solve<BothDynamic>(central);
     } else if (!BothDynamic || isContactKernel(batch.kernel)) {
       static_cast<GeneralBatch&>(batch).solve<BothDynamic>(general);
+    } else if (batch.kernel == kWheelKernel) {
+      solveWheels(batch, step);
     } else {
       solveJoints(batch, step);
     }
@@ -50,6 +56,9 @@ void relaxBatches(Batches batches, const Step& step) {
       static_cast<CentralBatch&>(batch).relax<BothDynamic>(inverseH, elapsed);
     } else if (!BothDynamic || isContactKernel(batch.kernel)) {
       static_cast<GeneralBatch&>(batch).relax<BothDynamic>(inverseH, elapsed);
+    } else if (batch.kernel == kWheelKernel) {
+      relaxWheels(batch, step);
+      continue;
     } else {
       relaxJoints(batch, step);
       continue;

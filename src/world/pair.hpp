@@ -22,20 +22,26 @@ enum class PairKind : uint8_t {
   /// Side 0 is a trigger.
   Trigger,
   Joint,
+  /// A wheel of side 1 on the shape `shapes[0]`. It is active for as long as it lasts.
+  Wheel,
 };
+
+/// Whether a live pair is of two shapes, and so is tested by the narrow phase.
+SCREE_INLINE bool isShapePair(PairKind kind) { return kind < PairKind::Joint; }
 
 /// How the solver treats a pair. Values 1 to 4 are the general contact kernel with that many points.
 enum Kernel : uint8_t {
   /// One point whose normal turns neither body: spheres, and bodies that cannot turn.
   kCentralKernel = 0,
-  kJointKernel = 5,
-  kKernelCount = 6,
+  kWheelKernel = 5,
+  kJointKernel,
+  kKernelCount,
   /// A pair with a composite has many manifolds: all general, each with its own point count, or all central.
   kPerManifold = kKernelCount,
   kCentralManifolds,
 };
 
-SCREE_INLINE bool isContactKernel(uint32_t kernel) { return kernel < kJointKernel; }
+SCREE_INLINE bool isContactKernel(uint32_t kernel) { return kernel < kWheelKernel; }
 SCREE_INLINE bool isGeneralKernel(uint32_t kernel) {
   return kernel != kCentralKernel && isContactKernel(kernel);
 }
@@ -69,7 +75,7 @@ struct alignas(16) Pair {
   uint8_t colour;
   uint8_t kernel;
   uint32_t shapes[2];
-  /// Its first manifold, or its joint.
+  /// Its first manifold, its joint or its wheel.
   uint32_t data;
   /// Its index in `World::touches`.
   uint32_t touch;

@@ -9,6 +9,7 @@
 #include "world/joint.hpp"
 #include "world/pair.hpp"
 #include "world/shape.hpp"
+#include "world/vehicle.hpp"
 
 // The data of a scene. A body, shape, pair or joint is an index into parallel arrays of records.
 //
@@ -46,6 +47,7 @@ struct State {
   uint32_t nextBodyId = 0;
   uint32_t nextShapeId = 1;
   uint32_t nextJointId = 1;
+  uint32_t nextVehicleId = 1;
   /// The last step's events are `events` up to here. Later ones are exits that wait for the next step.
   uint32_t eventCount = 0;
 
@@ -79,6 +81,11 @@ struct State {
 
   Slots characterSlots;
   Array<Character> characters;
+
+  Slots vehicleSlots;
+  Array<Vehicle> vehicles;
+  Slots wheelSlots;
+  Array<Wheel> wheels;
 
   /// Always has room for an exit for each touch, so that destroying never allocates.
   Array<Event> events;

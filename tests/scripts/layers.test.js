@@ -33,6 +33,7 @@ describe("the core", () => {
     "solver",
     "query",
     "character",
+    "vehicle",
     "persist",
     "scene",
   ];

@@ -55,7 +55,7 @@ import type { ConvexGeometry } from "../types/geometry.js";
 import type { Filled, Vec3 } from "../types/math.js";
 import type { Hit } from "../types/query.js";
 import { addBody, BODY_FIELDS, locatePose, removeCollider, turnInPlace } from "./bodies.js";
-import { readHit } from "./hit.js";
+import { isCurrent, readHit } from "./hit.js";
 import { choiceOf, KINDS, putConvex, readConvex } from "./shapes/kinds.js";
 import { addShape } from "./shapes/records.js";
 
@@ -355,11 +355,4 @@ function shapeOf(character: CharacterRecord): ShapeRecord {
   if (!oldest) throw failure("this character's shape is destroyed");
   for (let shape = oldest.next; shape; shape = shape.next) if (shape.serial < oldest.serial) oldest = shape;
   return oldest;
-}
-
-/** Whether there is a hit at `at`, on a shape that is still there. */
-function isCurrent(scene: SceneRecord, at: number): boolean {
-  const { i32, u32 } = scene.exchange.heap;
-  const index = i32[at + InHit.shape];
-  return index >= 0 && scene.shapes.items[index]?.id === u32[at + InHit.id];
 }

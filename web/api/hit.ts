@@ -31,3 +31,10 @@ export function readHit(scene: SceneRecord, at: number, out: Hit | undefined): H
   out.block = block;
   return out;
 }
+
+/** Whether there is a hit at `at`, on a shape that is still there. */
+export function isCurrent(scene: SceneRecord, at: number): boolean {
+  const { i32, u32 } = scene.exchange.heap;
+  const index = i32[at + InHit.shape];
+  return index >= 0 && scene.shapes.items[index]?.id === u32[at + InHit.id];
+}

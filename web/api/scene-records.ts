@@ -15,6 +15,7 @@ import { Events } from "./events.js";
 import { JOINT_LINKS } from "./joints/records.js";
 import { createShapeShell } from "./shapes/classes.js";
 import { SHAPE_LINKS } from "./shapes/records.js";
+import { VEHICLE_LINKS } from "./vehicles/vehicle.js";
 
 export const SCENE_FIELDS = fields({
   substeps: [InScene.substeps, integer(1, Limit.substeps)],
@@ -43,7 +44,8 @@ const SCENE: RecordKind<SceneRecord> = {
   commit: (scene) => scene.exchange.core.configureScene(scene.index),
   remove(scene) {
     const { core } = scene.exchange;
-    for (const table of [scene.colliders, scene.shapes, scene.joints, scene.characters]) table.clear();
+    for (const table of [scene.colliders, scene.shapes, scene.joints, scene.characters, scene.vehicles])
+      table.clear();
     scene.colliderObjects.length = 0;
     scene.shapesById.clear();
     scene.siblings.delete(scene);
@@ -84,6 +86,7 @@ export function adoptScene(exchange: Exchange, siblings: Set<SceneRecord>, addre
     shapes: new Table(SHAPE_LINKS),
     joints: new Table(JOINT_LINKS),
     characters: new Table(CHARACTER_LINKS),
+    vehicles: new Table(VEHICLE_LINKS),
     // Body 0 is the world.
     colliderObjects: [undefined],
     shapesById: new Map(),

@@ -18,6 +18,7 @@ import type {
 import type { Filled, Pose, Vec3 } from "../types/math.js";
 import type { CastOptions, Hit, QueryOptions, RayBatchResults } from "../types/query.js";
 import type * as api from "../types/scene.js";
+import type { Vehicle, VehicleDesc } from "../types/vehicle.js";
 import { addCollider } from "./bodies.js";
 import { addCharacter } from "./character.js";
 import { addJoint } from "./joints/kinds.js";
@@ -25,6 +26,7 @@ import { overlap, raycast, raycastAll, raycastBatch, shapeCast } from "./queries
 import { debugLines, forEachMoved, MATRIX_FLOATS, POSE_FLOATS, readPoses } from "./rendering.js";
 import { putGravity, SCENE_FIELDS } from "./scene-records.js";
 import { advance, update } from "./stepping.js";
+import { addVehicle } from "./vehicles/vehicle.js";
 
 export class Scene implements api.Scene {
   readonly #record: SceneRecord;
@@ -134,6 +136,11 @@ export class Scene implements api.Scene {
   addCharacter(desc: CharacterDesc): Character {
     beginWrite(this.#record, "addCharacter");
     return addCharacter(this.#record, desc).object;
+  }
+
+  addVehicle(desc: VehicleDesc): Vehicle {
+    beginWrite(this.#record, "addVehicle");
+    return addVehicle(this.#record, desc).object;
   }
 
   update(dt: number): void {

@@ -8,40 +8,42 @@ export enum At {
   shape = 31,
   joint = 50,
   character = 81,
-  query = 89,
-  origin = 89,
-  direction = 92,
-  maxDistance = 95,
-  geometry = 96,
-  rotation = 101,
-  layerMask = 105,
-  includeTriggers = 106,
-  ignoredBody = 107,
-  hasBlocks = 108,
-  blocks = 109,
-  hit = 117,
-  pose = 130,
-  vector = 137,
-  point = 140,
-  number = 143,
-  minCell = 144,
-  maxCell = 147,
-  ball = 150,
-  hasOnly = 158,
-  only = 159,
-  blockFriction = 167,
-  blockRestitution = 168,
-  list = 169,
-  hash = 170,
-  words = 176,
+  wheel = 89,
+  controls = 98,
+  query = 101,
+  origin = 101,
+  direction = 104,
+  maxDistance = 107,
+  geometry = 108,
+  rotation = 113,
+  layerMask = 117,
+  includeTriggers = 118,
+  ignoredBody = 119,
+  hasBlocks = 120,
+  blocks = 121,
+  hit = 129,
+  pose = 142,
+  vector = 149,
+  point = 152,
+  number = 155,
+  minCell = 156,
+  maxCell = 159,
+  ball = 162,
+  hasOnly = 170,
+  only = 171,
+  blockFriction = 179,
+  blockRestitution = 180,
+  list = 181,
+  hash = 182,
+  words = 188,
 }
 
 export enum AtLoad {
-  fault = 172,
-  place = 173,
-  user = 174,
-  userBytes = 175,
-  words = 176,
+  fault = 184,
+  place = 185,
+  user = 186,
+  userBytes = 187,
+  words = 188,
 }
 
 export enum InQuery {
@@ -141,7 +143,7 @@ export enum InMass {
   center = 12,
   inertia = 20,
   mass = 23,
-  words = 24,
+  words = 28,
 }
 
 export enum InShape {
@@ -210,6 +212,43 @@ export enum InCharacterState {
   words = 231,
 }
 
+export enum InVehicle {
+  chassis = 0,
+  firstWheel = 1,
+  id = 3,
+  words = 4,
+}
+
+export enum InWheel {
+  position = 0,
+  radius = 3,
+  width = 4,
+  travel = 5,
+  frequency = 6,
+  dampingRatio = 7,
+  grip = 8,
+  words = 9,
+}
+
+export enum InControls {
+  steer = 0,
+  torque = 1,
+  brake = 2,
+  words = 3,
+}
+
+export enum InWheelState {
+  settings = 0,
+  controls = 9,
+  next = 13,
+  grounded = 15,
+  spin = 17,
+  load = 19,
+  slip = 20,
+  ground = 38,
+  words = 51,
+}
+
 export enum InHit {
   shape = 0,
   id = 1,
@@ -260,6 +299,9 @@ export enum Limit {
   cell = 1048576,
   editCells = 134217728,
   blockBoxes = 64,
+  wheels = 32,
+  minWheelRadius = 0.001,
+  wheelSetting = 1000,
   stageBytes = 65536,
 }
 
@@ -282,17 +324,19 @@ export enum Part {
   Poses = 0,
   Motions = 1,
   Characters = 2,
-  Moved = 3,
-  Events = 4,
-  EventPoints = 5,
-  EventCount = 6,
-  SceneSettings = 7,
-  Stats = 8,
-  BodySettings = 9,
-  Mass = 10,
-  ShapeSettings = 11,
-  Placement = 12,
-  Joint = 13,
+  Vehicles = 3,
+  Wheels = 4,
+  Moved = 5,
+  Events = 6,
+  EventPoints = 7,
+  EventCount = 8,
+  SceneSettings = 9,
+  Stats = 10,
+  BodySettings = 11,
+  Mass = 12,
+  ShapeSettings = 13,
+  Placement = 14,
+  Joint = 15,
 }
 
 export enum Push {
@@ -392,6 +436,13 @@ export interface Core {
   shapeCast(a: number): number;
   listHits(a: number, b: number): number;
   raycastBatch(a: number, b: number, c: number): number;
+  addVehicle(a: number, b: number, c: number): number;
+  addWheel(a: number, b: number): number;
+  removeVehicle(a: number, b: number): number;
+  configureWheel(a: number, b: number): number;
+  controlWheel(a: number, b: number): number;
+  measureSpeed(a: number, b: number): number;
+  getWheelPose(a: number, b: number, c: number): number;
   addCharacter(a: number, b: number): number;
   configureCharacter(a: number, b: number): number;
   removeCharacter(a: number, b: number): number;

@@ -6,6 +6,7 @@ import type { Collider, Shape } from "../types/collider.js";
 import type { ListenerOptions } from "../types/events.js";
 import type { ShapeType } from "../types/geometry.js";
 import type { Joint, JointType } from "../types/joint.js";
+import type { Vehicle } from "../types/vehicle.js";
 import type { Chained } from "./chain.js";
 import { begin, failure, place, refuse } from "./checks.js";
 import type { Exchange } from "./exchange.js";
@@ -62,6 +63,7 @@ export interface SceneRecord extends BaseRecord {
   readonly shapes: Table<ShapeRecord>;
   readonly joints: Table<JointRecord>;
   readonly characters: Table<CharacterRecord>;
+  readonly vehicles: Table<VehicleRecord>;
   /** The public object of each of `colliders`, so that a bulk read need not look at the records. */
   readonly colliderObjects: (Collider | undefined)[];
   readonly shapesById: Map<number, ShapeRecord>;
@@ -112,6 +114,11 @@ export interface JointRecord extends BaseRecord {
 export interface CharacterRecord extends BaseRecord {
   object: Character;
   readonly collider: ColliderRecord;
+}
+
+export interface VehicleRecord extends BaseRecord {
+  object: Vehicle;
+  chassis: Attachment;
 }
 
 /** Stands in a new record for a member that needs the record to be made, and is set straight afterwards. */

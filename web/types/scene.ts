@@ -12,6 +12,7 @@ import type { ConvexGeometry } from "./geometry.js";
 import type { HingeJoint, HingeJointDesc, Joint, JointDesc, SpringJoint, SpringJointDesc } from "./joint.js";
 import type { Filled, Pose, Vec3 } from "./math.js";
 import type { CastOptions, Hit, QueryOptions, RayBatchResults } from "./query.js";
+import type { Vehicle, VehicleDesc } from "./vehicle.js";
 
 /** The settings of a new scene. Each can be changed later. */
 export interface SceneOptions {
@@ -102,6 +103,8 @@ export interface Scene {
   addJoint(desc: JointDesc): Joint;
   /** Adds a character, with a kinematic collider of its own. */
   addCharacter(desc: CharacterDesc): Character;
+  /** Puts wheels on a dynamic collider. */
+  addVehicle(desc: VehicleDesc): Vehicle;
 
   /**
    * Runs one step of `dt` seconds, then delivers that step's events. 0 does nothing.

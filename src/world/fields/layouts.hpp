@@ -26,4 +26,7 @@ extern const Layout kEventLayout;
 extern const Layout kJointLayout;
 extern const Layout kCharacterLayout;
 
+extern const Layout kVehicleLayout;
+extern const Layout kWheelLayout;
+
 }  // namespace scree

@@ -9,7 +9,7 @@ constexpr Field kFields[] = {
     SCREE_FIELD(1, bodies, Cached, SCREE_INDEX(bodySlots, 0)),
     SCREE_FIELD(2, shapes, Cached, SCREE_INDEX(shapeSlots, kOrNone)),
     SCREE_FIELD(3, deadline, Cached, kAnyWhole),
-    SCREE_FIELD(4, kind, Cached, wholeUpTo(PairKind::Joint)),
+    SCREE_FIELD(4, kind, Cached, wholeUpTo(PairKind::Wheel)),
     SCREE_FIELD(5, flags, Cached, flagBits(kNone, ~uint32_t{kTouching})),
     SCREE_FIELD(6, colour, Cached, wholeUpTo(kColourCount - 1)),
     SCREE_FIELD(7, kernel, Cached, wholeUpTo(kCentralManifolds)),

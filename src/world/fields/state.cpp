@@ -13,6 +13,7 @@ constexpr Field kValueFields[] = {
     SCREE_FIELD(6, nextBodyId, Described, kAnyWhole),
     SCREE_FIELD(7, nextShapeId, Described, kAnyWhole),
     SCREE_FIELD(16, nextJointId, Described, kAnyWhole),
+    SCREE_FIELD(24, nextVehicleId, Described, kAnyWhole),
     SCREE_FIELD(8, lastSubstep, Cached, upTo(kMaxStep)),
     SCREE_FIELD(9, sleepDelay, Cached, upTo(kMaxStep)),
     SCREE_FIELD(10, stepCount, Reported, wholeUpTo(INT32_MAX)),
@@ -62,6 +63,11 @@ constexpr Section kSections[] = {
 
     SLOTS("CHRS", characterSlots, Described),
     TABLE("CHAR", characters, characterSlots, kCharacterLayout),
+
+    SLOTS("VEHS", vehicleSlots, Described),
+    SLOTS("WHLS", wheelSlots, Described),
+    TABLE("VEHI", vehicles, vehicleSlots, kVehicleLayout),
+    TABLE("WHEL", wheels, wheelSlots, kWheelLayout),
 
     SLOTS("PRSL", pairSlots, Cached),
     TABLE("PAIR", pairs, pairSlots, kPairLayout),
