@@ -14,7 +14,9 @@ set(SCREE_TESTS "" CACHE STRING "The test files to build; empty means all of tes
 # In wasm these files and folders, which no step or query spends its time in, are optimised for size.
 set(cold_paths
   bindings
+  src/convex/hull_builder.cpp
   src/convex/pen.cpp
+  src/convex/polytope.cpp
   src/convex/rounded_box.cpp
   src/core
   src/dynamics/bodies.cpp

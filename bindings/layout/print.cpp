@@ -124,7 +124,8 @@ void printConstants() {
         CASE(AngularImpulse))
   CASES(Search, CASE(Ray), CASE(Sweep), CASE(Overlap))
   CASES(BodyType, CASE(Static), CASE(Kinematic), CASE(Dynamic))
-  CASES(ShapeKind, CASE(Sphere), CASE(Capsule), CASE(Box), CASE(Plane), CASE(Voxels))
+  CASES(ShapeKind, CASE(Sphere), CASE(Capsule), CASE(Box), CASE(Plane), CASE(Voxels), CASE(Cylinder),
+        CASE(Cone), CASE(Hull))
   CASES(EventType, CASE(TriggerEnter), CASE(TriggerStay), CASE(TriggerExit), CASE(ContactEnter),
         CASE(ContactStay), CASE(ContactExit), CASE(JointBreak))
 }

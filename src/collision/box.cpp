@@ -1,5 +1,6 @@
 #include "collision/box.hpp"
 
+#include "collision/general.hpp"
 #include "convex/distance.hpp"
 
 namespace scree {
@@ -87,6 +88,7 @@ void collideFace(const Vec3& half, const Convex& convex, int axis, float sign, f
     clipBoxToFace(half, convex, axis, sign, margin, patch);
     return;
   }
+  if (!isRoundedBox(convex.geometry)) return clipToBoxFace(half, convex, axis, sign, margin, patch);
   const Vec3 reach = convex.axes[1] * convex.geometry.half.y;
   float ends[2] = {-1.0f, 1.0f};
   clipSegment(convex.center, reach, half, (axis + 1) % 3, ends);
@@ -109,6 +111,10 @@ float collideBox(const Vec3& half, const Convex& convex, float margin, Patch& pa
       return collideBoxCapsule(half, convex, margin, patch);
     case ShapeKind::Box:
       return collideBoxes(half, convex, margin, patch);
+    case ShapeKind::Cylinder:
+    case ShapeKind::Cone:
+    case ShapeKind::Hull:
+      return collideGeneral(half, convex, margin, patch);
     case ShapeKind::Plane:
     case ShapeKind::Voxels:
       break;

@@ -13,6 +13,9 @@ float collideComposite(const ShapeView& composite, const Geometry& convex, const
     case ShapeKind::Sphere:
     case ShapeKind::Capsule:
     case ShapeKind::Box:
+    case ShapeKind::Cylinder:
+    case ShapeKind::Cone:
+    case ShapeKind::Hull:
     case ShapeKind::Plane:
       break;
   }

@@ -1,5 +1,7 @@
 #include "collision/convex.hpp"
 
+#include "collision/general.hpp"
+
 namespace scree {
 namespace {
 
@@ -43,20 +45,25 @@ float collideCapsules(const Geometry& first, const Vec3& axisA, const Geometry& 
 
 /// For a first shape whose rank is not below the second's.
 float collideOrdered(const Geometry& first, const Transform& firstPose, const Geometry& second,
-                     const Transform& secondPose, float margin, Patch& patch) {
+                     const Transform& secondPose, float margin, Patch& patch, const Vec3& guess) {
   const Vec3 offset = secondPose.position - firstPose.position;
   if (first.kind == ShapeKind::Sphere || first.kind == ShapeKind::Capsule) {
     return collideCapsules(first, axisOf(firstPose.rotation), second, axisOf(secondPose.rotation), offset,
                            margin, patch);
   }
   const Mat3 frame = toMatrix(firstPose.rotation);
+  if (isConvex(first) && !isRoundedBox(first)) {
+    return collideGeneral(Core(first, -offset, frame), Core(second, kZero, toMatrix(secondPose.rotation)),
+                          guess == kZero ? unitOr(offset, kUp) : guess, guess != kZero, margin, patch);
+  }
   Convex convex{second, unrotate(frame, offset), frame};
   if (second.kind != ShapeKind::Sphere)
     convex.axes = toMatrix(inverted(firstPose.rotation) * secondPose.rotation);
   float gap = 0.0f;
   if (first.kind == ShapeKind::Plane) {
     convex.center.x = convex.center.z = 0.0f;
-    gap = convex.center.y - rotateExtents(convex.axes, second.half).y - second.radius;
+    gap = isRoundedBox(second) ? convex.center.y - rotateExtents(convex.axes, second.half).y - second.radius
+                               : convex.center.y - reachAlong(convex, -kUp);
     collideFace({4.0f * kMaxSize, 0.0f, 4.0f * kMaxSize}, convex, 1, 1.0f, margin, patch);
   } else {
     gap = collideBox(first.half, convex, margin, patch);
@@ -68,11 +75,11 @@ float collideOrdered(const Geometry& first, const Transform& firstPose, const Ge
 }  // namespace
 
 float collideConvex(const Geometry& first, const Transform& firstPose, const Geometry& second,
-                    const Transform& secondPose, float margin, Patch& patch) {
+                    const Transform& secondPose, float margin, Patch& patch, const Vec3& guess) {
   if (rankOf(first) >= rankOf(second))
-    return collideOrdered(first, firstPose, second, secondPose, margin, patch);
+    return collideOrdered(first, firstPose, second, secondPose, margin, patch, guess);
   // NOLINTNEXTLINE(readability-suspicious-call-argument): swapped on purpose, and swapped back below
-  const float gap = collideOrdered(second, secondPose, first, firstPose, margin, patch);
+  const float gap = collideOrdered(second, secondPose, first, firstPose, margin, patch, -guess);
   if (patch.count == 0) return gap;
   patch.normal = kZero - patch.normal;
   for (uint32_t i = 0; i < patch.count; ++i) {

@@ -7,9 +7,10 @@
 // the distance.
 namespace scree {
 
-/// The first is convex or a plane, and the second is convex.
+/// The first is convex or a plane, and the second is convex. `guess` is the normal of their last contact,
+/// or zero.
 float collideConvex(const Geometry& first, const Transform& firstPose, const Geometry& second,
-                    const Transform& secondPose, float margin, Patch& patch);
+                    const Transform& secondPose, float margin, Patch& patch, const Vec3& guess = kZero);
 
 /// `offset` runs from the first centre to the second.
 SCREE_INLINE float collideSpheres(const Vec3& offset, float firstRadius, float secondRadius, float margin,
@@ -41,7 +42,8 @@ SCREE_INLINE float collideAlignedBoxes(const Vec3& offset, const Vec3& firstHalf
 
 /// `collideConvex`, with the commonest pairs in line. `central` says that the contact can turn neither body.
 SCREE_INLINE float collidePair(const Geometry& first, const Transform& firstPose, const Geometry& second,
-                               const Transform& secondPose, bool central, float margin, Patch& patch) {
+                               const Transform& secondPose, bool central, float margin, Patch& patch,
+                               const Vec3& guess) {
   const Vec3 offset = secondPose.position - firstPose.position;
   if (first.kind == ShapeKind::Sphere && second.kind == ShapeKind::Sphere)
     return collideSpheres(offset, first.radius, second.radius, margin, patch);
@@ -49,7 +51,7 @@ SCREE_INLINE float collidePair(const Geometry& first, const Transform& firstPose
       isUnrotated(firstPose.rotation) && isUnrotated(secondPose.rotation)) {
     return collideAlignedBoxes(offset, first.half, second.half, margin, patch);
   }
-  return collideConvex(first, firstPose, second, secondPose, margin, patch);
+  return collideConvex(first, firstPose, second, secondPose, margin, patch, guess);
 }
 
 /// Turns a patch from a box's frame into world axes.

@@ -3,19 +3,20 @@
 #include "convex/distance.hpp"
 
 namespace scree {
+namespace {
 
 // Newton's method on the gap, which is convex in the distance moved. Each separating plane bounds it from
 // below, so no step passes the surface, and a plane that the motion does not close on proves a miss.
-bool findImpact(const Geometry& convex, const Transform& pose, const Vec3& direction, float maxDistance,
-                const Geometry& target, const Transform& targetPose, float tolerance, Impact& impact) {
+// `start` is relative to the target, so that the position grows more exact as it comes near.
+template <class SeparationAt>
+SCREE_INLINE bool advanceToImpact(const Transform& start, const Vec3& direction, float maxDistance,
+                                  float tolerance, Impact& impact, const SeparationAt& separationAt) {
   // Enough to halve the way to a tangent from the far end of the world.
   constexpr int kMaxSteps = 48;
-  // Kept relative to the target, so that it grows more exact as it comes near.
-  Transform moving{pose.position - targetPose.position, pose.rotation};
-  const Transform still{kZero, targetPose.rotation};
+  Transform moving = start;
   impact = {};
   for (int step = 0; step < kMaxSteps; ++step) {
-    const Separation separation = separationOf(convex, moving, target, still);
+    const Separation separation = separationAt(moving);
     const float closing = -dot(separation.normal, direction);
     if (step == 0 && separation.gap < -tolerance) {
       impact.normal = separation.normal;
@@ -32,6 +33,39 @@ bool findImpact(const Geometry& convex, const Transform& pose, const Vec3& direc
     impact.firmDistance += advance;
     if (arrived) break;
     moving.position += direction * advance;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool findImpact(const Geometry& convex, const Transform& pose, const Vec3& direction, float maxDistance,
+                const Geometry& target, const Transform& targetPose, float tolerance, Impact& impact) {
+  const Transform still{kZero, targetPose.rotation};
+  return advanceToImpact(
+      {pose.position - targetPose.position, pose.rotation}, direction, maxDistance, tolerance, impact,
+      [&](const Transform& moving) { return separationOf(convex, moving, target, still); });
+}
+
+bool findImpact(const Geometry& convex, const Transform& pose, const Vec3& direction, float maxDistance,
+                const Triangle& target, float tolerance, Impact& impact) {
+  const Triangle still = target.relativeTo(target.corners[0]);
+  return advanceToImpact({pose.position - target.corners[0], pose.rotation}, direction, maxDistance,
+                         tolerance, impact,
+                         [&](const Transform& moving) { return separationOf(convex, moving, still); });
+}
+
+bool castConvex(const Geometry& convex, const Transform& pose, const Vec3& direction, float maxDistance,
+                const Triangle& target, CastHit& hit) {
+  Impact impact;
+  if (!findImpact(convex, pose, direction, maxDistance, target,
+                  touchTolerance(pose.position, target.corners[0]), impact))
+    return false;
+  if (impact.inside) {
+    hit = {0.0f, pose.position, -direction, true};
+  } else {
+    const Transform arrival{pose.position + direction * impact.distance, pose.rotation};
+    hit = {impact.distance, touchPoint(convex, arrival, target, impact.normal), impact.normal, false};
   }
   return true;
 }

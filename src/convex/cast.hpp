@@ -1,6 +1,7 @@
 #pragma once
 
 #include "convex/convex.hpp"
+#include "convex/triangle.hpp"
 
 namespace scree {
 
@@ -44,6 +45,13 @@ struct Impact {
 [[nodiscard]] bool findImpact(const Geometry& convex, const Transform& pose, const Vec3& direction,
                               float maxDistance, const Geometry& target, const Transform& targetPose,
                               float tolerance, Impact& impact);
+
+// The same against either side of a triangle.
+
+[[nodiscard]] bool findImpact(const Geometry& convex, const Transform& pose, const Vec3& direction,
+                              float maxDistance, const Triangle& target, float tolerance, Impact& impact);
+[[nodiscard]] bool castConvex(const Geometry& convex, const Transform& pose, const Vec3& direction,
+                              float maxDistance, const Triangle& target, CastHit& hit);
 
 /// A motion that closes on a surface by less than this, per metre, runs along it.
 inline constexpr float kParallel = 2e-6f;

@@ -1,15 +1,38 @@
 #pragma once
 
+#include "convex/frustum.hpp"
+#include "convex/hull.hpp"
 #include "convex/rounded_box.hpp"
 
 // What every convex kind answers. The centre of a convex shape is its centroid: each pose that is given with
 // one, here and in every later layer, is a pose of that point. `centeredPose` makes one from a user's pose.
 namespace scree {
 
-/// Calls `visit` with the struct that serves a convex shape's family.
+/// Calls `visit` with the struct that serves a convex shape's family. Each has these members, which work
+/// along the shape's own axes and from its centre. Those that are not listed serve the functions below.
+///
+/// - `centroid()`: its centre, in the frame that users give the pose of.
+/// - `massProperties()`, `outline(pen)`.
+/// - `isValid()`: whether its numbers are such as a user can give.
+/// - `support(direction)`: the farthest point of its core, which is the shape without `Geometry::radius`.
+/// - `supportFace(query, face)`: the face of its core at that point.
+/// - `meetRay(origin, direction, tolerance, hit)`: sets `inside`, or the distance and a normal of any length.
+///   Rounded boxes have theirs in ray.cpp.
 template <class Visit>
 SCREE_INLINE auto visitConvex(const Geometry& convex, const Visit& visit) {
-  return visit(RoundedBox{convex});
+  if (isRoundedBox(convex)) [[likely]]
+    return visit(RoundedBox{convex});
+  switch (traitsOf(convex.kind).family) {
+    case ShapeFamily::Frustum:
+      return visit(Frustum(convex));
+    case ShapeFamily::Hull:
+      return visit(ScaledHull{convex});
+    case ShapeFamily::RoundedBox:
+    case ShapeFamily::Plane:
+    case ShapeFamily::Composite:
+      break;
+  }
+  __builtin_unreachable();
 }
 
 /// The pose of a shape's centre, given that of its own frame. Only a convex shape's can differ.
@@ -44,8 +67,14 @@ inline float reachAlong(const Geometry& convex, const Quat& rotation, const Vec3
 }
 
 /// The shape with its surface moved out by `margin`, or in if that is negative.
-inline Geometry inflated(const Geometry& convex, float margin) {
-  return visitConvex(convex, [&](auto kind) { return kind.inflated(margin); });
+inline Geometry inflated(Geometry convex, float margin) {
+  // A box keeps its sharp edges, which its routines rely on.
+  if (convex.kind == ShapeKind::Box) {
+    convex.half += margin;
+  } else {
+    convex.radius += margin;
+  }
+  return convex;
 }
 
 /// Whether it is too small to tell from a point, given a `tolerance` in m.

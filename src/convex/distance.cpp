@@ -1,5 +1,6 @@
 #include "convex/distance.hpp"
 
+#include "convex/general.hpp"
 #include "math/float4.hpp"
 
 namespace scree {
@@ -100,12 +101,14 @@ float nearestOnSegmentToBox(const Vec3& center, const Vec3& half, const Vec3& bo
 }
 
 Separation separationOf(const Geometry& convex, const Transform& pose, const Geometry& other,
-                        const Transform& otherPose) {
+                        const Transform& otherPose, float maxDepth) {
   const Vec3 offset = pose.position - otherPose.position;
   if (other.kind == ShapeKind::Plane) {
     const Vec3 normal = rotate(otherPose.rotation, kUp);
     return {normal, dot(normal, offset) - reachAlong(convex, pose.rotation, -normal)};
   }
+  if (!isRoundedBox(convex) || !isRoundedBox(other))
+    return proximityOf(convex, pose, other, otherPose, kZero, maxDepth).separation;
   const float radius = convex.radius + other.radius;
   if ((convex.kind == ShapeKind::Sphere || isUnrotated(pose.rotation)) &&
       (other.kind == ShapeKind::Sphere || isUnrotated(otherPose.rotation))) {
@@ -129,6 +132,11 @@ Separation separationOf(const Geometry& convex, const Transform& pose, const Geo
                         toMatrix(inverted(hostRotation) * (swap ? otherPose.rotation : pose.rotation)), guest,
                         hostHalf);
   return {rotate(frame, cores.normal * sign), cores.gap - radius};
+}
+
+Separation separationOf(const Geometry& convex, const Transform& pose, const Triangle& triangle,
+                        float maxDepth) {
+  return proximityOf(convex, pose, triangle, kZero, maxDepth).separation;
 }
 
 }  // namespace scree

@@ -1,27 +1,25 @@
 #pragma once
 
 #include "convex/convex.hpp"
+#include "convex/triangle.hpp"
 
 // In all of these `other` is convex or a plane.
 namespace scree {
 
-/// The plane that best parts two shapes.
-struct Separation {
-  /// Of unit length, out of `other`.
-  Vec3 normal;
-  /// Between the shapes along the normal, in m. Negative, it is minus the depth. Positive, it is the
-  /// distance, except between boxes that are turned, where it may be less.
-  float gap;
-};
-
+/// The normal points out of `other`. An overlap deeper than `maxDepth`, in m, may be overstated.
 [[nodiscard]] Separation separationOf(const Geometry& convex, const Transform& pose, const Geometry& other,
-                                      const Transform& otherPose);
+                                      const Transform& otherPose, float maxDepth = kHuge);
+[[nodiscard]] Separation separationOf(const Geometry& convex, const Transform& pose, const Triangle& triangle,
+                                      float maxDepth = kHuge);
+
+/// More than any overlap that still counts as a touch, in m.
+inline constexpr float kSureOverlap = 0.01f;
 
 /// A lower bound on the distance between `convex` and `other`. It is positive only if they are apart, zero if
 /// they just touch, and negative if they overlap.
 [[nodiscard]] SCREE_INLINE float gapBetween(const Geometry& convex, const Transform& pose,
                                             const Geometry& other, const Transform& otherPose) {
-  return separationOf(convex, pose, other, otherPose).gap;
+  return separationOf(convex, pose, other, otherPose, kSureOverlap).gap;
 }
 
 /// The overlap that rounding alone can give shapes at these two places, in m. Up to it they merely touch.
@@ -35,10 +33,13 @@ SCREE_INLINE float touchTolerance(const Vec3& position, const Vec3& otherPositio
 
 /// The point of `other` nearest to `point`: exactly `point` if that is inside.
 [[nodiscard]] Vec3 nearestPoint(const Geometry& other, const Transform& otherPose, const Vec3& point);
+[[nodiscard]] Vec3 nearestPoint(const Triangle& triangle, const Vec3& point);
 
 /// Where `convex` touches `other` across `normal`, on the surface of `other`. Where faces meet, it is as near
 /// the middle of the face of `convex` as is quick to find.
 [[nodiscard]] Vec3 touchPoint(const Geometry& convex, const Transform& pose, const Geometry& other,
                               const Transform& otherPose, const Vec3& normal);
+[[nodiscard]] Vec3 touchPoint(const Geometry& convex, const Transform& pose, const Triangle& triangle,
+                              const Vec3& normal);
 
 }  // namespace scree

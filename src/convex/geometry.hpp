@@ -6,13 +6,16 @@
 namespace scree {
 
 /// Saves hold these numbers, so a new kind goes last. Their order means nothing.
-enum class ShapeKind : uint32_t { Sphere, Capsule, Box, Plane, Voxels };
-inline constexpr uint32_t kShapeKindCount = static_cast<uint32_t>(ShapeKind::Voxels) + 1;
+enum class ShapeKind : uint32_t { Sphere, Capsule, Box, Plane, Voxels, Cylinder, Cone, Hull };
+inline constexpr uint32_t kShapeKindCount = static_cast<uint32_t>(ShapeKind::Hull) + 1;
 
 /// Which code serves a kind.
 enum class ShapeFamily : uint8_t {
   /// A box, its core, grown by a radius. A sphere's core is a point and a capsule's a segment along y.
   RoundedBox,
+  /// Two discs on the y axis, and all between them.
+  Frustum,
+  Hull,
   /// Solid below y = 0.
   Plane,
   /// Made of convex pieces, which a provider in src/shapes gives on demand.
@@ -31,8 +34,14 @@ constexpr ShapeTraits traitsOf(ShapeKind kind) {
       return {ShapeFamily::RoundedBox, 0};
     case ShapeKind::Capsule:
       return {ShapeFamily::RoundedBox, 1};
+    case ShapeKind::Cylinder:
+      return {ShapeFamily::Frustum, 2};
+    case ShapeKind::Cone:
+      return {ShapeFamily::Frustum, 3};
+    case ShapeKind::Hull:
+      return {ShapeFamily::Hull, 4};
     case ShapeKind::Box:
-      return {ShapeFamily::RoundedBox, 2};
+      return {ShapeFamily::RoundedBox, 9};
     case ShapeKind::Plane:
       return {ShapeFamily::Plane, 10};
     case ShapeKind::Voxels:
@@ -53,7 +62,7 @@ struct Geometry {
     Vec3 scale;
   };
   union {
-    /// By which a convex shape's core is grown.
+    /// By which a convex shape's core is grown. A user's cylinder, cone or hull has none.
     float radius = 0.0f;
     /// Of voxels.
     float cellSize;
@@ -72,6 +81,29 @@ SCREE_INLINE Geometry makeSphere(float radius) { return {ShapeKind::Sphere, kZer
 SCREE_INLINE Geometry makeBox(const Vec3& half) { return {ShapeKind::Box, half, 0.0f}; }
 SCREE_INLINE Geometry makeCapsule(float radius, float halfHeight) {
   return {ShapeKind::Capsule, {0.0f, halfHeight, 0.0f}, radius};
+}
+
+SCREE_INLINE Geometry makeCylinder(float radius, float halfHeight) {
+  return {ShapeKind::Cylinder, {radius, halfHeight, radius}};
+}
+SCREE_INLINE Geometry makeCone(float radius, float halfHeight) {
+  return {ShapeKind::Cone, {radius, halfHeight, radius}};
+}
+SCREE_INLINE Geometry makeHull(uint32_t resource, const Vec3& scale) {
+  return {ShapeKind::Hull, scale, 0.0f, resource};
+}
+
+/// Of each component of a scale, in size.
+inline constexpr float kMinScale = 1e-6f, kMaxScale = 1e6f;
+
+/// Whether each component is from `low` to `high`. NaN is not.
+inline bool isWithin(const Vec3& v, float low, float high) {
+  return v.x >= low && v.y >= low && v.z >= low && largest(v) <= high;
+}
+inline bool isValidSize(const Vec3& size) { return isWithin(size, 0.0f, kMaxSize); }
+inline bool isValidScale(const Vec3& scale) { return isWithin(absOf(scale), kMinScale, kMaxScale); }
+inline bool isValidPrimitive(const Geometry& geometry) {
+  return geometry.resource == 0 && isValidSize(geometry.half) && isValidSize(Vec3(geometry.radius));
 }
 
 /// The kinds of a family, a bit each, so that a test of family is a shift and no load.
@@ -98,7 +130,21 @@ SCREE_INLINE bool isConvex(const Geometry& geometry) {
 SCREE_INLINE bool isBounded(const Geometry& geometry) { return geometry.kind != ShapeKind::Plane; }
 /// Whether turning it about its centre changes nothing.
 SCREE_INLINE bool isIsotropic(const Geometry& geometry) { return geometry.kind == ShapeKind::Sphere; }
+/// Whether turning it about its own y axis changes nothing.
+SCREE_INLINE bool isAxisymmetric(const Geometry& geometry) {
+  return isIsotropic(geometry) || geometry.kind == ShapeKind::Capsule ||
+         isAmong(geometry.kind, kindsOf(ShapeFamily::Frustum));
+}
 SCREE_INLINE uint32_t rankOf(const Geometry& geometry) { return traitsOf(geometry.kind).rank; }
+
+/// The plane that best parts two shapes.
+struct Separation {
+  /// Of unit length.
+  Vec3 normal;
+  /// Between the shapes along the normal, in m. Negative, it is minus the depth. Positive, it is the
+  /// distance, except between boxes that are turned, where it may be less.
+  float gap;
+};
 
 /// Of a solid of even density, in its own frame.
 struct MassProperties {

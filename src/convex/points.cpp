@@ -1,4 +1,5 @@
 #include "convex/distance.hpp"
+#include "convex/general.hpp"
 
 namespace scree {
 namespace {
@@ -31,8 +32,12 @@ struct NearestEdge {
 }  // namespace
 
 Vec3 nearestPoint(const Geometry& other, const Transform& otherPose, const Vec3& point) {
-  const Vec3 local = toLocal(otherPose, point);
   const bool isPlane = other.kind == ShapeKind::Plane;
+  if (!isPlane && !isRoundedBox(other)) {
+    const Proximity found = proximityOf(makeSphere(0.0f), {point, kIdentity}, other, otherPose, kZero, 0.0f);
+    return found.separation.gap > 0.0f ? found.point : point;
+  }
+  const Vec3 local = toLocal(otherPose, point);
   const Vec3 core =
       isPlane ? Vec3(local.x, minOf(local.y, 0.0f), local.z) : clampOf(local, -other.half, other.half);
   const float radius = isPlane ? 0.0f : other.radius;
@@ -42,6 +47,12 @@ Vec3 nearestPoint(const Geometry& other, const Transform& otherPose, const Vec3&
 
 Vec3 touchPoint(const Geometry& convex, const Transform& pose, const Geometry& other,
                 const Transform& otherPose, const Vec3& normal) {
+  if (other.kind == ShapeKind::Plane && !isRoundedBox(convex)) {
+    const Vec3 tip = toVec3(Core(convex, pose.position, toMatrix(pose.rotation)).support(toFloat4(-normal)));
+    return tip - normal * dot(normal, tip - otherPose.position);
+  }
+  if (!isRoundedBox(convex) || (isConvex(other) && !isRoundedBox(other)))
+    return proximityOf(convex, pose, other, otherPose, normal, 0.0f).point;
   // The middle of the corner, edge or face of the core that leads.
   Vec3 lead = unrotate(pose.rotation, normal);
   for (int axis = 0; axis < 3; ++axis) {
@@ -65,6 +76,14 @@ Vec3 touchPoint(const Geometry& convex, const Transform& pose, const Geometry& o
     point = nearestPoint(otherCore, otherPose, edge.point);
   }
   return point + normal * other.radius;
+}
+
+Vec3 nearestPoint(const Triangle& triangle, const Vec3& point) {
+  return proximityOf(makeSphere(0.0f), {point, kIdentity}, triangle, kZero, 0.0f).point;
+}
+
+Vec3 touchPoint(const Geometry& convex, const Transform& pose, const Triangle& triangle, const Vec3& normal) {
+  return proximityOf(convex, pose, triangle, normal, 0.0f).point;
 }
 
 }  // namespace scree

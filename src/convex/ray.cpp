@@ -86,6 +86,21 @@ SCREE_INLINE bool meetCapsule(const Vec3& origin, const Vec3& direction, const V
   return meetRound(origin - axis * clampOf(height, -half, half), direction, radius, hit);
 }
 
+/// The other convex kinds work in their own axes.
+[[gnu::noinline]] bool meetOther(const Vec3& origin, const Vec3& direction, const Geometry& target,
+                                 const Mat3& axes, float tolerance, CastHit& hit) {
+  hit.normal = kZero;
+  const bool met = visitConvex(target, [&]<class Kind>(Kind kind) {
+    if constexpr (std::is_same_v<Kind, RoundedBox>) {
+      return false;
+    } else {
+      return kind.meetRay(unrotate(axes, origin), unrotate(axes, direction), tolerance, hit);
+    }
+  });
+  hit.normal = rotate(axes, hit.normal);
+  return met;
+}
+
 }  // namespace
 
 bool castRay(const Vec3& origin, const Vec3& direction, float maxDistance, const Geometry& target,
@@ -98,6 +113,8 @@ bool castRay(const Vec3& origin, const Vec3& direction, float maxDistance, const
     if (!meetBox(offset, direction, target.half, axes, tolerance, hit)) return false;
   } else if (target.kind == ShapeKind::Plane) {
     if (!meetPlane(offset, direction, axes[1], tolerance, hit)) return false;
+  } else if (!isRoundedBox(target)) {
+    if (!meetOther(offset, direction, target, axes, tolerance, hit)) return false;
   } else if (!meetCapsule(offset, direction, axes[1], target.half.y, target.radius, tolerance, hit)) {
     return false;
   }

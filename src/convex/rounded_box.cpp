@@ -2,15 +2,33 @@
 
 namespace scree {
 
-Geometry RoundedBox::inflated(float margin) const {
-  Geometry result = geometry;
-  // A box keeps its sharp edges.
-  if (geometry.kind == ShapeKind::Box) {
-    result.half += margin;
-  } else {
-    result.radius += margin;
+bool RoundedBox::isValid() const {
+  const Vec3& half = geometry.half;
+  if (!isValidPrimitive(geometry)) return false;
+  if (geometry.kind == ShapeKind::Box) return geometry.radius == 0.0f;
+  return half.x == 0.0f && half.z == 0.0f && (half.y == 0.0f || geometry.kind == ShapeKind::Capsule);
+}
+
+void RoundedBox::supportFace(const FaceQuery& query, Face& face) const {
+  const Vec3 &direction = query.direction, &half = geometry.half;
+  if (geometry.kind != ShapeKind::Box) {
+    face.normal = unitOr({direction.x, 0.0f, direction.z}, {1.0f, 0.0f, 0.0f});
+    face.count = half.y > 0.0f ? 2 : 1;
+    face.points[0] = toFloat4(half);
+    face.points[1] = toFloat4(-half);
+    return;
   }
-  return result;
+  const Vec3 sizes = absOf(direction);
+  const int axis = sizes.y == largest(sizes) ? 1 : (sizes.x == largest(sizes) ? 0 : 2);
+  const float sign = signOf(at(direction, axis));
+  face.normal = alongAxis(axis, sign);
+  const Float4 middle = toFloat4(face.normal * half), side = toFloat4(alongAxis((axis + 1) % 3, sign) * half);
+  const Float4 up = toFloat4(alongAxis((axis + 2) % 3, 1.0f) * half);
+  face.count = 4;
+  face.points[0] = middle + side + up;
+  face.points[1] = middle - side + up;
+  face.points[2] = middle - side - up;
+  face.points[3] = middle + side - up;
 }
 
 MassProperties RoundedBox::massProperties() const {

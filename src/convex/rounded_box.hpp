@@ -1,5 +1,6 @@
 #pragma once
 
+#include "convex/face.hpp"
 #include "convex/geometry.hpp"
 #include "convex/pen.hpp"
 
@@ -18,9 +19,15 @@ struct RoundedBox {
   [[nodiscard]] SCREE_INLINE float reach(const Vec3& direction) const {
     return dot(absOf(direction), geometry.half) + geometry.radius;
   }
-  [[nodiscard]] Geometry inflated(float margin) const;
   [[nodiscard]] MassProperties massProperties() const;
+  [[nodiscard]] bool isValid() const;
   void outline(const Pen& pen) const;
+
+  [[nodiscard]] SCREE_INLINE Float4 support(Float4 direction) const {
+    const Float4 half = toFloat4(geometry.half);
+    return select(direction < 0.0f, -half, half);
+  }
+  void supportFace(const FaceQuery& query, Face& face) const;
 };
 
 /// A sphere, capsule or box made longer by `amount` at each end of its y axis.

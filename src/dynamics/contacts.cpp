@@ -256,7 +256,8 @@ SCREE_INLINE bool updateConvexContact(World& world, Pair& pair, const Vec3& appr
   const Placement &a = world.placements[pair.shapes[0]], &b = world.placements[pair.shapes[1]];
   const bool central = isCentral(world, pair);
   Patch patch;
-  gap = collidePair(a.geometry, a.pose, b.geometry, b.pose, central, kContactMargin, patch);
+  gap = collidePair(a.geometry, a.pose, b.geometry, b.pose, central, kContactMargin, patch,
+                    (pair.flags & kFound) != 0 ? world.manifolds[pair.data].patch.normal : kZero);
   if (approach != kZero && gap <= length(approach)) lookAhead(a, b, approach, gap, patch);
   if (patch.count == 0) return false;
   if (central) keepDeepestPoint(patch);

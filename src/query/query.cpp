@@ -80,8 +80,9 @@ bool shapeCastAll(World& world, const Sweep& sweep, const QueryFilter& filter, A
   return castAll(world, sweep.ray, &sweep, filter, hits);
 }
 
-bool overlap(World& world, const Geometry& convex, const Transform& pose, const QueryFilter& filter,
+bool overlap(World& world, const Geometry& convex, const Transform& frame, const QueryFilter& filter,
              Array<Hit>& hits) {
+  const Transform pose = centeredPose(convex, frame);
   world.broadPhase.refresh();
   hits.clear();
   bool whole = true;

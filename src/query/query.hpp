@@ -25,7 +25,7 @@ struct Ray {
   float maxDistance = kHuge;
 };
 
-/// A convex shape whose centre moves along a ray.
+/// A convex shape whose own origin moves along a ray.
 struct Sweep {
   Ray ray;
   Geometry geometry;
@@ -43,7 +43,7 @@ struct Sweep {
 
 /// Replaces the contents of `hits` with the shapes that `convex` overlaps by more than a touch, in order of
 /// id. Only `Hit::shape` and `Hit::id` are set.
-[[nodiscard]] bool overlap(World& world, const Geometry& convex, const Transform& pose,
+[[nodiscard]] bool overlap(World& world, const Geometry& convex, const Transform& frame,
                            const QueryFilter& filter, Array<Hit>& hits);
 
 /// One item a ray. Any but `distances` may be null. A miss has distance -1, and zeros in the rest.

@@ -4,7 +4,7 @@
 
 namespace scree {
 
-/// Casts a shape, whose ray has a unit direction, against one shape of the world.
+/// Casts a shape, whose ray starts at its centre and has a unit direction, against one shape of the world.
 [[nodiscard]] bool sweepShape(const World& world, uint32_t shape, const Sweep& sweep, const BlockSet* blocks,
                               Hit& hit);
 

@@ -71,6 +71,7 @@ bool castThrough(const World& world, const Ray& ray, const Sweep* sweep, const Q
   Traversal traversal{world, filter, hit, all, {unit, {}}, true, unit.maxDistance};
   Vec3 half = kZero;
   if (sweep != nullptr && !isPointLike(sweep->geometry, touchTolerance(ray.origin, kZero))) {
+    unit.origin = centeredPose(sweep->geometry, {ray.origin, sweep->rotation}).position;
     traversal.sweep = {unit, sweep->geometry, sweep->rotation};
     traversal.isRay = false;
     half = extentsOf(sweep->geometry, sweep->rotation);

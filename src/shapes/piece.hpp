@@ -6,8 +6,9 @@
 // Every shape is a set of pieces, so that one piece of code casts against and overlaps every kind.
 namespace scree {
 
-/// A convex shape, a plane, or one convex part of a composite.
+/// A convex shape, a plane, or one convex part of a composite: a box or a triangle.
 struct Piece {
+  /// A triangle uses neither, and leaves them as they are.
   Geometry geometry;
   Transform pose;
   /// The index of the shape that it belongs to, for callers that mix the pieces of several.
@@ -15,40 +16,39 @@ struct Piece {
   /// For a grid's box: its centre is at `cell + cellOffset`, in cells.
   Cell cell{0, 0, 0};
   Vec3 cellOffset = kZero;
+  /// For a triangle: a number by which its provider knows it. kNone for any other piece.
+  uint32_t triangleIndex = kNone;
+  Triangle triangle{};
+
+  [[nodiscard]] SCREE_INLINE bool isTriangle() const { return triangleIndex != kNone; }
 };
+
+SCREE_INLINE Piece trianglePiece(const Triangle& triangle, uint32_t index) {
+  Piece piece;
+  piece.triangleIndex = index;
+  piece.triangle = triangle;
+  return piece;
+}
 
 /// Returns the distance that is still of interest, or a negative one to stop.
 using PieceVisitor = Callback<float(const Piece&)>;
 
 // As their namesakes in src/convex, with a piece as the other shape.
 
-SCREE_INLINE Separation separationOf(const Geometry& convex, const Transform& pose, const Piece& piece) {
-  return separationOf(convex, pose, piece.geometry, piece.pose);
-}
+[[nodiscard]] Separation separationOf(const Geometry& convex, const Transform& pose, const Piece& piece,
+                                      float maxDepth = kHuge);
 SCREE_INLINE float gapBetween(const Geometry& convex, const Transform& pose, const Piece& piece) {
-  return separationOf(convex, pose, piece).gap;
+  return separationOf(convex, pose, piece, kSureOverlap).gap;
 }
-[[nodiscard]] SCREE_INLINE bool findImpact(const Geometry& convex, const Transform& pose,
-                                           const Vec3& direction, float maxDistance, const Piece& piece,
-                                           float tolerance, Impact& impact) {
-  return findImpact(convex, pose, direction, maxDistance, piece.geometry, piece.pose, tolerance, impact);
-}
-[[nodiscard]] SCREE_INLINE bool castConvex(const Geometry& convex, const Transform& pose,
-                                           const Vec3& direction, float maxDistance, const Piece& piece,
-                                           CastHit& hit) {
-  return castConvex(convex, pose, direction, maxDistance, piece.geometry, piece.pose, hit);
-}
-SCREE_INLINE Vec3 touchPoint(const Geometry& convex, const Transform& pose, const Piece& piece,
-                             const Vec3& normal) {
-  return touchPoint(convex, pose, piece.geometry, piece.pose, normal);
-}
-SCREE_INLINE Vec3 nearestPoint(const Piece& piece, const Vec3& point) {
-  return nearestPoint(piece.geometry, piece.pose, point);
-}
+[[nodiscard]] bool findImpact(const Geometry& convex, const Transform& pose, const Vec3& direction,
+                              float maxDistance, const Piece& piece, float tolerance, Impact& impact);
+[[nodiscard]] bool castConvex(const Geometry& convex, const Transform& pose, const Vec3& direction,
+                              float maxDistance, const Piece& piece, CastHit& hit);
+[[nodiscard]] Vec3 touchPoint(const Geometry& convex, const Transform& pose, const Piece& piece,
+                              const Vec3& normal);
+[[nodiscard]] Vec3 nearestPoint(const Piece& piece, const Vec3& point);
 /// From `piece.pose.position`.
-SCREE_INLINE float reachAlong(const Piece& piece, const Vec3& direction) {
-  return reachAlong(piece.geometry, piece.pose.rotation, direction);
-}
+[[nodiscard]] float reachAlong(const Piece& piece, const Vec3& direction);
 
 /// Where a rounded shape touches `piece` at `point` with `normal`, that may be on an edge or a corner. This
 /// is the normal of the face there that is nearest to `up`, or `normal` if none is nearer.

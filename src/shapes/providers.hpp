@@ -14,6 +14,9 @@ SCREE_INLINE auto withProvider(const ShapeView& composite, const Visit& visit) {
     case ShapeKind::Sphere:
     case ShapeKind::Capsule:
     case ShapeKind::Box:
+    case ShapeKind::Cylinder:
+    case ShapeKind::Cone:
+    case ShapeKind::Hull:
     case ShapeKind::Plane:
       break;
   }

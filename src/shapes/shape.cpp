@@ -60,7 +60,12 @@ void forEachPiece(const ShapeView& shape, uint32_t index, const Vec3& origin, co
                     [&](const Piece& local) {
                       Piece piece = local;
                       piece.shape = index;
-                      piece.pose = {rotate(rotation, local.pose.position - anchor.pose.position), rotation};
+                      if (piece.isTriangle()) {
+                        for (Vec3& corner : piece.triangle.corners)
+                          corner = rotate(rotation, corner - anchor.pose.position);
+                      } else {
+                        piece.pose = {rotate(rotation, local.pose.position - anchor.pose.position), rotation};
+                      }
                       return visit(piece);
                     });
 }

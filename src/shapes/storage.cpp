@@ -1,5 +1,6 @@
 #include "shapes/storage.hpp"
 
+#include "convex/hull_builder.hpp"
 #include "shapes/shape.hpp"
 #include "voxels/grid_bytes.hpp"
 
@@ -8,8 +9,6 @@ namespace {
 
 /// Of a voxel, in m.
 constexpr float kMinCellSize = 1e-3f, kMaxCellSize = 1e3f;
-
-bool isSize(float size) { return size >= 0.0f && size <= kMaxSize; }
 
 }  // namespace
 
@@ -27,7 +26,12 @@ void writeResource(const Geometry& geometry, ByteWriter& out) {
     case ShapeKind::Sphere:
     case ShapeKind::Capsule:
     case ShapeKind::Box:
+    case ShapeKind::Cylinder:
+    case ShapeKind::Cone:
     case ShapeKind::Plane:
+      break;
+    case ShapeKind::Hull:
+      writeHull(resourceAt<Hull>(geometry.resource), out);
       break;
     case ShapeKind::Voxels:
       writeGrid(*gridOf(geometry), out);
@@ -40,8 +44,12 @@ uint32_t readResource(ShapeKind kind, ByteReader& in) {
     case ShapeKind::Sphere:
     case ShapeKind::Capsule:
     case ShapeKind::Box:
+    case ShapeKind::Cylinder:
+    case ShapeKind::Cone:
     case ShapeKind::Plane:
       break;
+    case ShapeKind::Hull:
+      return readHull(in);
     case ShapeKind::Voxels:
       return readGrid(in);
   }
@@ -51,17 +59,16 @@ uint32_t readResource(ShapeKind kind, ByteReader& in) {
 
 bool isValid(const Geometry& geometry) {
   const Vec3& half = geometry.half;
-  const bool plain = geometry.resource == kNoResource && isSize(half.x) && isSize(half.y) && isSize(half.z) &&
-                     isSize(geometry.radius);
   switch (geometry.kind) {
     case ShapeKind::Sphere:
-      return plain && half == kZero;
     case ShapeKind::Capsule:
-      return plain && half.x == 0.0f && half.z == 0.0f;
     case ShapeKind::Box:
-      return plain && geometry.radius == 0.0f;
+    case ShapeKind::Cylinder:
+    case ShapeKind::Cone:
+    case ShapeKind::Hull:
+      return visitConvex(geometry, [](auto kind) { return kind.isValid(); });
     case ShapeKind::Plane:
-      return plain;
+      return isValidPrimitive(geometry);
     case ShapeKind::Voxels:
       return geometry.resource != kNoResource && half == kZero && geometry.cellSize >= kMinCellSize &&
              geometry.cellSize <= kMaxCellSize;

@@ -67,8 +67,9 @@ describe("the core", () => {
 
   describe("kinds of shape", () => {
     const shapeLayer = ["src/convex", "src/shapes", "src/collision"];
-    /** Naming a kind or a family, or reading the kind of a geometry. */
-    const kindTest = /(?<use>\b(Shape(Kind|Family)\b|traitsOf\b|\w*([gG]eometry|[cC]onvex)(\.|->)kind\b))/g;
+    /** Naming a kind or a family, or comparing the kind of a geometry. Saves may carry one as a number. */
+    const kindTest =
+      /(?<use>\b(ShapeKind::|ShapeFamily\b|traitsOf\b|\w*([gG]eometry|[cC]onvex)(\.|->)kind\s*[=!<>]|switch \([\w.]*([gG]eometry|[cC]onvex)\.kind))/g;
 
     test.each(["a.kind == ShapeKind::Box", "a.geometry.kind < b", "convex.kind != old.kind"])(
       "%s counts as a test of one",

@@ -366,6 +366,9 @@ export enum ShapeKind {
   Box = 2,
   Plane = 3,
   Voxels = 4,
+  Cylinder = 5,
+  Cone = 6,
+  Hull = 7,
 }
 
 export enum EventType {

@@ -1,0 +1,210 @@
+#include "collision/general.hpp"
+
+#include "collision/box.hpp"
+#include "convex/gjk.hpp"
+
+namespace scree {
+namespace {
+
+/// A face's normal is taken if it is at most this much worse than the best, so that resting contacts do not
+/// flicker. A face also holds points this far outside it. In m, for shapes of 10 cm or more.
+constexpr float kFaceBias = 0.1f * kSlop;
+/// A face that is turned further from the normal than this cosine is seen edge on.
+constexpr float kEdgeOn = 0.05f;
+/// Segments lie side by side if the square of the sine between them is less than this: about 6°.
+constexpr float kSideBySide = 0.01f;
+/// Side by side, they touch as far as they stray from each other by this many times `kFaceBias`.
+constexpr float kStripSlacks = 8.0f;
+/// `SearchLimits::shallowShare`, for a contact that goes on and for a new one.
+constexpr float kLastingShare = 0.1f, kNewShare = 0.01f;
+
+constexpr uint32_t kMaxClipped = sizeof(Face::points) / sizeof(Float4);
+
+SCREE_INLINE float dot3(Float4 a, Float4 b) {
+  const Float4 terms = a * b;
+  return terms[0] + terms[1] + terms[2];
+}
+
+/// Cuts off the part of a point, segment or polygon where `outward`·p is over `limit`.
+uint32_t clip(const Float4* from, uint32_t count, Float4 outward, float limit, Float4* to) {
+  uint32_t kept = 0;
+  Float4 last = from[count - 1];
+  float lastOver = dot3(last, outward) - limit;
+  // Only rounding can make a polygon cross the plane more than twice, and so outgrow its room.
+  for (uint32_t i = 0; i < count && kept + 2 <= kMaxClipped; ++i) {
+    const Float4 point = from[i];
+    const float over = dot3(point, outward) - limit;
+    if ((over > 0.0f) != (lastOver > 0.0f) && (count > 2 || i > 0))
+      to[kept++] = last + (point - last) * (lastOver / (lastOver - over));
+    to[kept] = point;
+    kept += over > 0.0f ? 0 : 1;
+    last = point;
+    lastOver = over;
+  }
+  return kept;
+}
+
+/// Two support faces, seen along the normal.
+struct FacePair {
+  Face &first, &second;
+  Vec3 normal;
+  /// The sum of both radii, and the second's.
+  float radius, secondRadius;
+  /// How far outside a face a point may be.
+  float slack;
+  /// No point is deeper than this gap. One just outside a steep face could seem so.
+  float gap = -kHuge;
+
+  /// Lists the corners of their overlap that are within `margin`. It spoils the faces.
+  uint32_t findPoints(float margin, ContactPoint* points) const {
+    // The reference is the face that the other is clipped to: the polygon that is nearer to facing it.
+    const auto merit = [&](const Face& face) {
+      const float cosine = absOf(dot(face.normal, normal));
+      return face.count > 2 ? (cosine > kEdgeOn ? 1.0f + cosine : 0.0f)
+                            : 0.25f * static_cast<float>(face.count);
+    };
+    const bool flipped = merit(second) > merit(first) + 1e-4f;
+    const Face& reference = flipped ? second : first;
+    Face& incident = flipped ? first : second;
+    const Vec3 up = flipped ? -normal : normal;
+    Vec3 plane = reference.normal;
+    if (reference.count > 2) {
+      if (dot(plane, up) <= kEdgeOn) return 0;
+    } else {
+      if (reference.count < 2 || incident.count != 2) return 0;
+      const Vec3 along = toVec3(reference.points[1] - reference.points[0]);
+      const Vec3 other = toVec3(incident.points[1] - incident.points[0]);
+      if (lengthSquared(cross(along, other)) >= kSideBySide * lengthSquared(along) * lengthSquared(other))
+        return 0;
+      plane = up * lengthSquared(along) - along * dot(along, up);
+      if (dot(plane, up) <= kEdgeOn * lengthSquared(along)) return 0;
+    }
+
+    Float4 scratch[kMaxClipped];
+    Float4 *polygon = incident.points, *spare = scratch;
+    uint32_t count = incident.count;
+    const auto clipAt = [&](const Vec3& outward, Float4 corner, float room) {
+      if (count == 0) return;
+      count = clip(polygon, count, toFloat4(outward), dot(outward, toVec3(corner)) + room * length(outward),
+                   spare);
+      Float4* const clipped = spare;
+      spare = polygon;
+      polygon = clipped;
+    };
+    Float4 last = reference.points[reference.count - 1];
+    for (uint32_t i = 0; i < reference.count; ++i) {
+      const Vec3 edge = toVec3(reference.points[i] - last);
+      last = reference.points[i];
+      // A segment stands for a narrow strip, which has ends too.
+      clipAt(cross(edge, up), last, reference.count > 2 ? slack : kStripSlacks * slack);
+      if (reference.count == 2) clipAt(edge, last, slack);
+    }
+
+    const Float4 slope = toFloat4(plane / dot(plane, up));
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; ++i) {
+      const float height = maxOf(dot3(polygon[i] - last, slope), gap + radius);
+      points[kept] = {toVec3(polygon[i]) + normal * ((flipped ? height : 0.0f) - secondRadius),
+                      height - radius};
+      kept += height - radius <= margin ? 1 : 0;
+    }
+    return kept;
+  }
+};
+
+/// The contact of `convex`, whose centre is the origin, with a polygon alone.
+void clipToFace(Face& face, const Core& owner, const Vec3& normal, const Convex& convex, float margin,
+                Patch& patch) {
+  const Core core(convex.geometry, kZero, convex.axes);
+  Face incident;
+  core.supportFace(-normal, owner, incident);
+  ContactPoint points[kMaxClipped];
+  patch.normal = normal;
+  keepBestPoints(points,
+                 FacePair{face, incident, normal, core.radius, core.radius, 0.0f}.findPoints(margin, points),
+                 patch);
+}
+
+}  // namespace
+
+float collideGeneral(const Core& first, const Core& second, const Vec3& guess, bool lasting, float margin,
+                     Patch& patch) {
+  patch.count = 0;
+  Proximity found = findProximity(first, second, guess, {margin, kHuge, lasting ? kLastingShare : kNewShare});
+  Separation& separation = found.separation;
+  const float gap = separation.gap;
+  if (gap > margin) return gap;
+
+  const float bias = kFaceBias * minOf(1.0f, 10.0f * minOf(first.outerRadius, second.outerRadius));
+  Face firstFace, secondFace;
+  // A sphere or capsule rolls over an edge with every normal in turn.
+  snapToFace(first, second, second.radius > 0.0f ? 0.002f * bias : bias, separation, firstFace, secondFace);
+  patch.normal = separation.normal;
+  ContactPoint points[kMaxClipped + 1];
+  uint32_t count =
+      FacePair{firstFace, secondFace, patch.normal, first.radius + second.radius, second.radius, bias, gap}
+          .findPoints(margin, points);
+  float deepest = kHuge;
+  for (uint32_t i = 0; i < count; ++i) deepest = minOf(deepest, points[i].separation);
+  // Corners, crossed edges and round rims can touch where the faces do not overlap.
+  if (deepest > gap + bias) points[count++] = {found.point - patch.normal * second.radius, gap};
+  keepBestPoints(points, count, patch);
+  return gap;
+}
+
+float collideGeneral(const Vec3& half, const Convex& convex, float margin, Patch& patch) {
+  patch.count = 0;
+  const Vec3 extents = extentsOf(convex.geometry, convex.axes), beyond = absOf(convex.center) - half;
+  if (largest(beyond - extents) > margin) return largest(beyond - extents);
+  Vec3 gaps = beyond;
+  for (int axis = 0; axis < 3; ++axis) {
+    // The extents are those of the farther side, so they serve only where the face is far off.
+    const bool within = at(beyond + extents, axis) <= 0.0f;
+    at(gaps, axis) -=
+        within ? at(extents, axis) : reachAlong(convex, alongAxis(axis, -signOf(at(convex.center, axis))));
+  }
+  if (largest(gaps) > margin) return largest(gaps);
+  if (onlyGraze(gaps, minOf(smallest(half), innerRadius(convex.geometry)))) return 0.0f;
+  const int axis = largestAxis(gaps);
+  const float sign = signOf(at(convex.center, axis));
+  // Wholly over one face, as on the ground: no other normal can matter.
+  if (largest(beyond + extents - alongAxis(axis, kHuge)) <= 0.0f && at(beyond, axis) > 0.0f) {
+    clipToBoxFace(half, convex, axis, sign, margin, patch);
+    return largest(gaps);
+  }
+  const Core core(convex.geometry, kZero, convex.axes);
+  Vec3 offset;
+  const Geometry box = cropBox(half, convex.center, core.outerRadius, offset);
+  return collideGeneral(Core(box, offset, Mat3(1.0f)), core, alongAxis(axis, sign), false, margin, patch);
+}
+
+float collideGeneral(const Triangle& triangle, const Convex& convex, float margin, Patch& patch) {
+  const Triangle near = triangle.relativeTo(convex.center);
+  const Vec3 normal = triangle.normal();
+  return collideGeneral(Core(near), Core(convex.geometry, kZero, convex.axes),
+                        normal * signOf(-dot(normal, near.corners[0])), false, margin, patch);
+}
+
+void clipToBoxFace(const Vec3& half, const Convex& convex, int axis, float sign, float margin, Patch& patch) {
+  // Only the part of the face that is near, since the corners of a vast one are not exact.
+  const Vec3 reach(2.0f * outerRadius(convex.geometry) + kContactMargin), normal = alongAxis(axis, sign);
+  Aabb part{maxOf(-half - convex.center, -reach), minOf(half - convex.center, reach)};
+  at(part.min, axis) = at(part.max, axis) = sign * at(half, axis) - at(convex.center, axis);
+  patch.count = 0;
+  if (smallest(part.max - part.min) < 0.0f) return;
+  const Geometry plate = makeBox(halfOf(part));
+  const Core owner(plate, centerOf(part), Mat3(1.0f));
+  Face face;
+  owner.supportFace(normal, owner, face);
+  clipToFace(face, owner, normal, convex, margin, patch);
+}
+
+void clipToTriangleFace(const Triangle& triangle, const Vec3& normal, const Convex& convex, float margin,
+                        Patch& patch) {
+  const Core owner(triangle.relativeTo(convex.center));
+  Face face;
+  owner.supportFace(normal, owner, face);
+  clipToFace(face, owner, normal, convex, margin, patch);
+}
+
+}  // namespace scree

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "convex/face.hpp"
+
+namespace scree {
+
+/// A convex surface of triangles that grows by a point at a time. Points lie on a lattice of whole numbers,
+/// where the side of a plane that one is on is exact. So no input can leave it torn or dented.
+class Polytope {
+ public:
+  /// Of a coordinate, in size. The volume that four points span then fits 63 bits.
+  static constexpr float kRange = 500'000.0f;
+  /// Euler's formula gives the most that `kMaxHullVertices` can span.
+  static constexpr uint32_t kMaxFacets = 2 * kMaxHullVertices - 4;
+
+  struct Facet {
+    /// Anticlockwise from outside.
+    uint32_t corners[3];
+    bool alive;
+    /// The last `start` or `add` made it.
+    bool fresh;
+    Vector3<int64_t> normal;
+    double inverseLength;
+  };
+
+  /// Some are not alive.
+  Facet facets[kMaxFacets];
+  uint32_t slotCount = 0;
+  /// The least height of the tetrahedron that it started as.
+  float startHeight = 0.0f;
+
+  /// The nearest point of the lattice to one that is given in its units.
+  static Cell toLattice(const Vec3& point);
+
+  /// Begins with a large tetrahedron among the points, which it borrows. If they all lie within `thickness`
+  /// of a plane, it returns false and gives that plane's unit normal.
+  [[nodiscard]] bool start(const Cell* lattice, uint32_t count, float thickness, Vec3& flatNormal);
+  /// Takes in the point at an index, which is above a facet. There must be room for one more vertex.
+  void add(uint32_t point);
+
+  /// Of a point above a facet's plane. Its sign is exact.
+  [[nodiscard]] float heightOf(const Cell& point, const Facet& facet) const;
+  [[nodiscard]] uint32_t vertexCount() const { return liveCount / 2 + 2; }
+  Facet* begin() { return facets; }
+  Facet* end() { return facets + slotCount; }
+
+ private:
+  void addFacet(uint32_t a, uint32_t b, uint32_t c, uint32_t& slot);
+
+  const Cell* points = nullptr;
+  uint32_t liveCount = 0;
+};
+
+}  // namespace scree
