@@ -20,13 +20,17 @@ set(cold_paths
   src/convex/rounded_box.cpp
   src/core
   src/dynamics/bodies.cpp
+  src/dynamics/exclusions.cpp
   src/dynamics/joints.cpp
   src/dynamics/mass.cpp
   src/dynamics/shapes.cpp
   src/mesh/height_edits.cpp
   src/persist
+  src/query/ignored.cpp
+  src/query/touching.cpp
   src/scene/debug_lines.cpp
   src/scene/scene.cpp
+  src/shapes/nearest_voxel.cpp
   src/vehicle/vehicle.cpp
   src/voxels/block_types.cpp
   src/voxels/chunk.cpp

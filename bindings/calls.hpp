@@ -102,6 +102,8 @@ void configureShape(Scene& scene, uint32_t shape);
 void removeShape(Scene& scene, uint32_t shape);
 /// To `point`, into `vector`.
 bool closestPoint(Scene& scene, uint32_t shape);
+/// Of `point`, into `vector`.
+void toCells(Scene& scene, uint32_t shape);
 /// The cell is `cells.min`, here and in `setBlock`. Edits return how many cells changed, up to 2^31 - 1.
 uint32_t getBlock(Scene& scene, uint32_t shape);
 uint32_t setBlock(Scene& scene, uint32_t shape, uint32_t block);
@@ -127,8 +129,22 @@ void getFrame(Scene& scene, uint32_t joint, uint32_t body, uint32_t side);
 /// Its angle or length, or how fast that changes, into `number`.
 void measureJoint(Scene& scene, uint32_t joint, bool speed);
 
+// Listeners, and what touches what.
+
+/// Sets a body's `ListenerBit`s, or with `add` adds to them.
+void setBodyListeners(Scene& scene, uint32_t body, uint32_t listeners, bool add);
+/// For the `count` bodies on the stage, or with kNone for all.
+uint32_t announceTouches(Scene& scene, uint32_t count, bool repeat);
+/// Each lists hits.
+uint32_t listContacts(Scene& scene, uint32_t body);
+uint32_t listOverlaps(Scene& scene, uint32_t shape);
+bool getPairCollision(Scene& scene, uint32_t bodyA, uint32_t bodyB);
+uint32_t setPairCollision(Scene& scene, uint32_t bodyA, uint32_t bodyB, bool collide);
+
 // Queries.
 
+/// The `count` bodies on the stage.
+uint32_t setIgnoredBodies(Scene& scene, uint32_t count);
 /// Each puts the nearest hit in `query.hit`, and returns its shape or kNone.
 uint32_t raycast(Scene& scene);
 uint32_t shapeCast(Scene& scene);
@@ -181,6 +197,8 @@ void getWheelPose(Scene& scene, uint32_t wheel, bool inWorld);
   CALL(fillCells) CALL(fillBall) CALL(setRegion) CALL(getRegion) CALL(setBlockType) \
   CALL(addJoint) CALL(configureJoint) CALL(removeJoint) CALL(anchorFrame) CALL(aimFrame) CALL(getFrame) \
   CALL(measureJoint) \
+  CALL(setBodyListeners) CALL(announceTouches) CALL(listContacts) CALL(listOverlaps) CALL(getPairCollision) \
+  CALL(setPairCollision) CALL(setIgnoredBodies) CALL(toCells) \
   CALL(raycast) CALL(shapeCast) CALL(listHits) CALL(raycastBatch) \
   CALL(addVehicle) CALL(addWheel) CALL(removeVehicle) CALL(configureWheel) CALL(controlWheel) CALL(measureSpeed) \
   CALL(getWheelPose) \

@@ -2,6 +2,10 @@
 
 namespace scree::bindings {
 
+uint32_t setIgnoredBodies(Scene& scene, uint32_t count) {
+  return scree::setIgnoredBodies(scene.world, static_cast<const uint32_t*>(stage), count) ? 0 : kNone;
+}
+
 uint32_t raycast(Scene& scene) {
   Query& query = exchange.query;
   return scree::raycast(scene.world, query.sweep.ray, query.filter, query.hit) ? query.hit.shape : kNone;

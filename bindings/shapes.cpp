@@ -36,6 +36,13 @@ bool closestPoint(Scene& scene, uint32_t shape) {
   return scree::closestPoint(scene.world, shape, exchange.point, exchange.vector);
 }
 
+void toCells(Scene& scene, uint32_t shape) {
+  const World& world = scene.world;
+  const ShapeSettings& settings = world.shapes[shape].settings;
+  const Vec3 inBody = toLocal(world.poses[world.placements[shape].body].transform(), exchange.point);
+  exchange.vector = toLocal(settings.local, inBody) / settings.geometry.cellSize;
+}
+
 uint32_t getBlock(Scene& scene, uint32_t shape) {
   return scree::getBlock(gridOf(scene, shape), exchange.cells.min);
 }

@@ -5,11 +5,10 @@ export type { ColliderDesc, ColliderType } from "./types/collider-desc.js";
 export type {
   Contact,
   ContactEventType,
-  ContactListener,
   ContactPoint,
   ListenerOptions,
+  StepEventType,
   TriggerEventType,
-  TriggerListener,
 } from "./types/events.js";
 export type {
   BoxGeometry,
@@ -24,6 +23,7 @@ export type {
   VoxelGeometry,
   VoxelShapeDesc,
 } from "./types/geometry.js";
+export type { Hit } from "./types/hit.js";
 export type {
   BallJointDesc,
   FixedJointDesc,
@@ -40,8 +40,16 @@ export type {
 } from "./types/joint.js";
 export type { Axes, Filled, Pose, Quat, Vec3 } from "./types/math.js";
 export type { Physics, PhysicsOptions } from "./types/physics.js";
-export type { CastOptions, Hit, QueryOptions, RayBatchResults } from "./types/query.js";
-export type { AdvanceOptions, DebugLines, Scene, SceneOptions, SceneStats } from "./types/scene.js";
+export type { CastOptions, QueryOptions, RayBatchResults } from "./types/query.js";
+export type {
+  AdvanceOptions,
+  ContactListener,
+  DebugLines,
+  Scene,
+  SceneOptions,
+  SceneStats,
+  TriggerListener,
+} from "./types/scene.js";
 export type { Vehicle, VehicleDesc, Wheel, WheelDesc } from "./types/vehicle.js";
 export type {
   BlockBox,

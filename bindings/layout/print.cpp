@@ -56,11 +56,11 @@ void printLayouts() {
          AT(direction, query.sweep.ray.direction), AT(maxDistance, query.sweep.ray.maxDistance),
          AT(geometry, query.sweep.geometry), AT(rotation, query.sweep.rotation),
          AT(layerMask, query.filter.layerMask), AT(includeTriggers, query.filter.includeTriggers),
-         AT(ignoredBody, query.filter.ignoredBody), AT(hasBlocks, query.filter.hasBlocks),
-         AT(blocks, query.filter.blocks), AT(hit, query.hit), OWN(pose), OWN(vector), OWN(point), OWN(number),
-         AT(minCell, cells.min), AT(maxCell, cells.max), OWN(ball), OWN(hasOnly), OWN(only),
-         AT(blockFriction, material.friction), AT(blockRestitution, material.restitution), OWN(list),
-         OWN(hash))
+         AT(ignoredBody, query.filter.ignoredBody), AT(ignoresList, query.filter.ignoresList),
+         AT(hasBlocks, query.filter.hasBlocks), AT(blocks, query.filter.blocks), AT(hit, query.hit),
+         OWN(pose), OWN(vector), OWN(point), OWN(number), AT(minCell, cells.min), AT(maxCell, cells.max),
+         OWN(ball), OWN(hasOnly), OWN(only), AT(blockFriction, material.friction),
+         AT(blockRestitution, material.restitution), OWN(list), OWN(hash))
   LAYOUT(AtLoad, Exchange, AT(fault, load.fault), AT(place, load.place), AT(user, load.user),
          AT(userBytes, load.userBytes))
   LAYOUT(InQuery, Query, OWN(hit))
@@ -71,7 +71,8 @@ void printLayouts() {
   LAYOUT(InBlockSet, BlockSet, OWN(bits))
   LAYOUT(InBox, Aabb, OWN(min), OWN(max))
   LAYOUT(InScene, SceneSettings, OWN(gravity), OWN(substeps), OWN(sleep), OWN(triggersMeetTriggers),
-         OWN(triggerLayers), OWN(triggerStayLayers), OWN(contactLayers), OWN(contactStayLayers))
+         OWN(triggerLayers), OWN(triggerStayLayers), OWN(contactLayers), OWN(contactStayLayers),
+         OWN(bodyListeners))
   LAYOUT(InStats, SceneStats, OWN(colliders), OWN(awake), OWN(contacts), OWN(broadPhase), OWN(narrowPhase),
          OWN(solver), OWN(finish), OWN(total))
   LAYOUT(InBody, BodySettings, OWN(type), OWN(enabled), OWN(layer), OWN(mass), OWN(hasInertia), OWN(inertia),
@@ -101,7 +102,8 @@ void printLayouts() {
          OWN(slip), OWN(ground))
   LAYOUT(InHit, Hit, OWN(shape), OWN(id), OWN(distance), OWN(point), OWN(normal), OWN(voxel), OWN(block))
   LAYOUT(InEvent, Event, OWN(type), OWN(shapes), OWN(ids), OWN(layers), OWN(firstPoint), OWN(pointCount))
-  LAYOUT(InEventPoint, EventPoint, OWN(position), OWN(normal), OWN(impulse), OWN(separation))
+  LAYOUT(InEventPoint, EventPoint, OWN(position), OWN(normal), OWN(impulse), OWN(separation), OWN(cells))
+  LAYOUT(InEventCell, EventCell, OWN(voxel), OWN(block))
   LAYOUT(InDebugLine, DebugLine, OWN(from), OWN(to), OWN(colour))
 }
 
@@ -127,7 +129,9 @@ void printConstants() {
   CASES(ShapeKind, CASE(Sphere), CASE(Capsule), CASE(Box), CASE(Plane), CASE(Voxels), CASE(Cylinder),
         CASE(Cone), CASE(Hull))
   CASES(EventType, CASE(TriggerEnter), CASE(TriggerStay), CASE(TriggerExit), CASE(ContactEnter),
-        CASE(ContactStay), CASE(ContactExit), CASE(JointBreak))
+        CASE(ContactStay), CASE(ContactExit), CASE(JointBreak), CASE(TriggerPresent), CASE(ContactPresent))
+  printEnum("ListenerBit", {VALUE(triggers, kHearsTriggers), VALUE(triggerStays, kHearsTriggerStays),
+                            VALUE(contacts, kHearsContacts), VALUE(contactStays, kHearsContactStays)});
 }
 
 void printCall(const char* name, int arity) {

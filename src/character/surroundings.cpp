@@ -1,5 +1,6 @@
 #include "character/surroundings.hpp"
 
+#include "dynamics/exclusions.hpp"
 namespace scree {
 namespace {
 
@@ -51,7 +52,8 @@ void Surroundings::search(const Path& path, const PieceVisitor& visit) const {
     uint32_t shapes[kBatch + 1];
     uint32_t count = 0;
     forEachShape(world, bounds, filter, [&](uint32_t shape) {
-      if (idOf(shape) <= lastId) return;
+      if (idOf(shape) <= lastId || areExcluded(world, filter.ignoredBody, world.placements[shape].body))
+        return;
       uint32_t hole = count;
       for (; hole > 0 && idOf(shapes[hole - 1]) > idOf(shape); --hole) shapes[hole] = shapes[hole - 1];
       shapes[hole] = shape;

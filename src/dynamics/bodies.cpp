@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "dynamics/exclusions.hpp"
 #include "dynamics/mass.hpp"
 #include "dynamics/pairs.hpp"
 #include "dynamics/shapes.hpp"
@@ -119,6 +120,7 @@ void removeBody(World& world, uint32_t body) {
   forEachPair(world, body, [&](uint32_t pair, uint32_t /*other*/) { removePair(world, pair); });
   while (world.bodies[body].firstShape != kNone) removeShape(world, world.bodies[body].firstShape);
   leaveAwakeList(world, body);
+  removeExclusions(world, body);
   BodyHeader& header = world.headers[body];
   header.flags &= kBodyChanged;
   header.type = BodyType::Static;

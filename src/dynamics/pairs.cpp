@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "dynamics/events.hpp"
+#include "dynamics/exclusions.hpp"
 #include "dynamics/sleep.hpp"
 
 namespace scree {
@@ -121,6 +122,7 @@ PairKind classify(const World& world, uint32_t (&shapes)[2]) {
   if (((world.layerMasks[a.layer] >> b.layer) & 1) == 0) return PairKind::Free;
   if (typeA == BodyType::Static && typeB == BodyType::Static) return PairKind::Free;
   if (!isConvex(a.geometry) && !isConvex(b.geometry)) return PairKind::Free;
+  if (areExcluded(world, a.body, b.body)) return PairKind::Free;
   bool swap = a.id > b.id;
   PairKind kind = PairKind::Trigger;
   if (a.isTrigger && b.isTrigger) {

@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "core/resource.hpp"
-#include "dynamics/events.hpp"
 #include "world/fields/field.hpp"
 
 namespace scree {
@@ -95,7 +94,6 @@ bool restoreSnapshot(World& world, const Snapshot& snapshot) {
   for (const uint32_t resource : snapshot.resources) retainResource(resource);
   forEachResource(world, [](uint32_t resource) { releaseResource(resource); });
 
-  const SceneSettings heard = world.settings;
   const uint8_t* next = snapshot.bytes.data();
   const auto read = [&](void* data, uint32_t bytes) {
     copyBytes(data, next, bytes);
@@ -113,12 +111,6 @@ bool restoreSnapshot(World& world, const Snapshot& snapshot) {
     world.listOf(index).pairs.clear();
     world.listOf(index).picked.clear();
   }
-
-  world.settings.triggerLayers = heard.triggerLayers;
-  world.settings.triggerStayLayers = heard.triggerStayLayers;
-  world.settings.contactLayers = heard.contactLayers;
-  world.settings.contactStayLayers = heard.contactStayLayers;
-  forgetUnheardContacts(world);
   return true;
 }
 

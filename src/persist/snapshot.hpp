@@ -22,8 +22,7 @@ struct Snapshot {
 /// Replaces what `snapshot` held. It allocates only if that was smaller.
 [[nodiscard]] bool takeSnapshot(World& world, Snapshot& snapshot);
 
-/// Of a snapshot of the same world. Who listens stays as it is. It allocates only if the world has given
-/// memory back since.
+/// Of a snapshot of the same world. It allocates only if the world has given memory back since.
 [[nodiscard]] bool restoreSnapshot(World& world, const Snapshot& snapshot);
 
 }  // namespace scree

@@ -1,5 +1,6 @@
 #include "persist/validate.hpp"
 
+#include "dynamics/exclusions.hpp"
 #include "dynamics/pairs.hpp"
 #include "dynamics/shapes.hpp"
 
@@ -123,6 +124,11 @@ const char* validate(World& world) {
   for (uint32_t body = 0; body < world.headers.size(); ++body) {
     if (!has(world.headers[body], kBodyAlive)) continue;
     if (const char* fault = validateBody(world, body)) return fault;
+  }
+  for (uint32_t index = 0; index < world.exclusions.size(); ++index) {
+    const auto [body, other] = world.exclusions[index];
+    if (body == other || findExclusion(world, body, other) != index || !areExcluded(world, other, body))
+      return "the list of pairs that do not collide is wrong";
   }
   uint32_t contacts = 0, shapePairs = 0;
   for (uint32_t index = 0; index < world.pairs.size(); ++index) {

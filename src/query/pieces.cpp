@@ -38,7 +38,7 @@ void describeHit(const World& world, const Piece& piece, const Vec3& origin, con
 void forEachShape(const World& world, const Aabb& bounds, const QueryFilter& filter,
                   const Callback<void(uint32_t)>& visit) {
   world.broadPhase.overlap(bounds, filter.layerMask, [&](uint32_t shape) {
-    if (sees(filter, world.placements[shape])) visit(shape);
+    if (sees(world, filter, world.placements[shape])) visit(shape);
   });
 }
 

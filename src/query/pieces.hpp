@@ -40,9 +40,12 @@ void describeHit(const World& world, const Piece& piece, const Vec3& origin, con
 void forEachShape(const World& world, const Aabb& bounds, const QueryFilter& filter,
                   const Callback<void(uint32_t)>& visit);
 
-SCREE_INLINE bool sees(const QueryFilter& filter, const Placement& placement) {
+[[nodiscard]] bool isIgnored(const World& world, uint32_t body);
+
+SCREE_INLINE bool sees(const World& world, const QueryFilter& filter, const Placement& placement) {
   return ((filter.layerMask >> placement.layer) & 1) != 0 && placement.body != filter.ignoredBody &&
-         (!placement.isTrigger || filter.includeTriggers != 0);
+         (!placement.isTrigger || filter.includeTriggers != 0) &&
+         (filter.ignoresList == 0 || !isIgnored(world, placement.body));
 }
 SCREE_INLINE const BlockSet* blocksOf(const QueryFilter& filter) {
   return filter.hasBlocks != 0 ? &filter.blocks : nullptr;

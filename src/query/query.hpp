@@ -11,6 +11,8 @@ struct QueryFilter {
   uint32_t layerMask = 0xFFFFFFFFu;
   uint32_t includeTriggers = 0;
   uint32_t ignoredBody = kNone;
+  /// It also passes through the bodies that were last given to `setIgnoredBodies`.
+  uint32_t ignoresList = 0;
   /// Without it, the solid block types are seen.
   uint32_t hasBlocks = 0;
   BlockSet blocks;
@@ -31,6 +33,8 @@ struct Sweep {
   Geometry geometry;
   Quat rotation = kIdentity;
 };
+
+[[nodiscard]] bool setIgnoredBodies(World& world, const uint32_t* bodies, uint32_t count);
 
 /// The nearest hit. `hit` holds nothing of use after a miss.
 [[nodiscard]] bool raycast(World& world, const Ray& ray, const QueryFilter& filter, Hit& hit);

@@ -18,7 +18,7 @@ struct Traversal {
 
   [[gnu::noinline]] void visit(uint32_t shape) {
     const Placement& placement = world.placements[shape];
-    if (!sees(filter, placement)) return;
+    if (!sees(world, filter, placement)) return;
     Ray& ray = sweep.ray;
     Hit hit;
     if (!isRay) {

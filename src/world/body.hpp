@@ -144,6 +144,8 @@ struct Body {
   /// Its pairs, as ends: a pair's index times two, plus this body's side in it.
   uint32_t firstEnd = kNone;
   uint32_t jointCount = 0;
+  /// The `ListenerBit`s of the listeners to this body alone.
+  uint32_t listeners = 0;
   /// The smallest inner radius of its shapes, in m.
   float thickness = kHuge;
   /// A character's: the id of the shape that it stands on, or zero. It has no contact with that, so as not to
@@ -153,6 +155,11 @@ struct Body {
   Transform target;
   /// It is a character's.
   uint32_t hasWalked = 0;
+};
+
+/// Two bodies that pass through each other, whatever their layers.
+struct Exclusion {
+  uint32_t body, other;
 };
 
 }  // namespace scree

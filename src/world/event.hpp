@@ -13,6 +13,17 @@ enum class EventType : uint32_t {
   ContactStay,
   ContactExit,
   JointBreak,
+  /// The enter, once more, of a pair that touches already: for listeners that were added since.
+  TriggerPresent,
+  ContactPresent,
+};
+
+/// What a listener needs recorded, a bit each. Enters and exits go together, and stays need them too.
+enum ListenerBit : uint8_t {
+  kHearsTriggers = 1,
+  kHearsTriggerStays = 2,
+  kHearsContacts = 4,
+  kHearsContactStays = 8
 };
 
 struct Event {
@@ -27,11 +38,19 @@ struct Event {
   uint32_t firstPoint, pointCount;
 };
 
+struct EventCell {
+  Cell voxel{0, 0, 0};
+  /// Zero unless the shape is a grid.
+  uint32_t block = 0;
+};
+
 struct EventPoint {
   Vec3 position;
   /// From the first shape to the second.
   Vec3 normal;
   float impulse, separation;
+  /// Under the point, on the first shape and on the second.
+  EventCell cells[2];
 };
 
 }  // namespace scree

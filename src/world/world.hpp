@@ -31,6 +31,8 @@ struct SceneSettings {
   uint32_t triggerStayLayers = 0;
   uint32_t contactLayers = 0;
   uint32_t contactStayLayers = 0;
+  /// The `ListenerBit`s for which events are also recorded if a side has them in `Body::listeners`.
+  uint32_t bodyListeners = 0;
 };
 
 /// All that can change a later result or event. fields/state.cpp lists it, for hashes, snapshots and saves.
@@ -64,6 +66,8 @@ struct State {
   Array<uint32_t> changedBodies;
   /// The bodies that the last step moved or put to sleep. Some may be gone, or replaced, since.
   Array<uint32_t> moved;
+  /// Sorted, and each listed both ways round.
+  Array<Exclusion> exclusions;
 
   Slots shapeSlots;
   Array<Placement> placements;
@@ -113,6 +117,8 @@ struct Scratch {
   Array<uint32_t> bodyList;
   /// Of the last step's events, until they are delivered.
   Array<EventPoint> eventPoints;
+  /// Sorted, for a query with `QueryFilter::ignoresList`.
+  Array<uint32_t> ignoredBodies;
 };
 
 struct World : State, Derived, Scratch {

@@ -12,7 +12,15 @@ const layout = readFileSync(new URL("../../web/bridge/layout.ts", import.meta.ur
 const CALLS = [...layout.matchAll(/^ {2}(\w+)\(/gm)].map((match) => match[1]);
 /** Their results are addresses or sizes, which differ natively. */
 const UNRECORDED = ["locateExchange", "liveBytes", "locate"];
-const READ_STAGE = ["readPoses", "setRegion", "getRegion", "setBlockType", "raycastBatch"];
+const READ_STAGE = [
+  "readPoses",
+  "setRegion",
+  "getRegion",
+  "setBlockType",
+  "raycastBatch",
+  "announceTouches",
+  "setIgnoredBodies",
+];
 
 /** Returns the functions of `core` wrapped, and the function that gives the recording so far. */
 function record(core, memory) {

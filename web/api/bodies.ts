@@ -211,6 +211,7 @@ export function adoptBody(scene: SceneRecord, index: number, userData: unknown):
     firstAttachment: undefined,
     shapeList: undefined,
     character: undefined,
+    subscriptions: undefined,
   };
   collider.object = scene.shells.collider(collider, userData);
   scene.colliders.add(collider, index);

@@ -1,5 +1,5 @@
 import { listChain } from "../bridge/chain.js";
-import { checkOut, isObject, refuse } from "../bridge/checks.js";
+import { checkOut, checkOutList, isObject, refuse } from "../bridge/checks.js";
 import { asWritten, type Exchange } from "../bridge/exchange.js";
 import { At, BodyType, InBody, InMass, InMotion, InPose, InTransform, Part, Push } from "../bridge/layout.js";
 import {
@@ -16,6 +16,7 @@ import { beginEdit, commit, getField, locateSettings, putField, setField } from 
 import { byCreation } from "../bridge/table.js";
 import type * as api from "../types/collider.js";
 import type { ColliderType } from "../types/collider-desc.js";
+import type { ListenerOptions } from "../types/events.js";
 import type { ShapeDesc, VoxelShapeDesc } from "../types/geometry.js";
 import type { Axes, Filled, Quat, Vec3 } from "../types/math.js";
 import {
@@ -29,6 +30,8 @@ import {
   TYPE_FIELD,
   turnInPlace,
 } from "./bodies.js";
+import { readShapes } from "./hit.js";
+import { subscribe } from "./listeners.js";
 import { addShape, kindOf, putShape } from "./shapes/records.js";
 import { releaseOwned } from "./shapes/resources.js";
 
@@ -300,6 +303,19 @@ export class Collider implements api.Collider {
 
   applyAngularImpulse(impulse: Vec3): void {
     push(this.#record, "applyAngularImpulse", Push.AngularImpulse, "impulse", impulse, undefined);
+  }
+
+  getContacts(out?: api.Shape[]): api.Shape[] {
+    const collider = this.#record;
+    const { core } = beginRead(collider, "getContacts");
+    const shapes = checkOutList(out);
+    return readShapes(collider.scene, core.listContacts(collider.scene.index, collider.index), shapes);
+  }
+
+  on(type: string, listener: (...values: never[]) => void, options?: ListenerOptions): () => void {
+    const collider = this.#record;
+    beginRead(collider, "on");
+    return subscribe(collider.scene, collider, type, listener, options);
   }
 
   resetMass(): void {

@@ -2,16 +2,18 @@
 import {
   checkFlag,
   checkFunction,
-  checkList,
   checkMask,
   checkMemory,
   checkNumber,
   checkObject,
   checkOptions,
   checkOut,
+  checkOutList,
   checkTypedArray,
+  enterArgument,
   FINITE,
   failure,
+  leaveArgument,
   refuse,
   refuseComponents,
   trimList,
@@ -19,12 +21,14 @@ import {
 import type { Exchange } from "../bridge/exchange.js";
 import { knownKeys, spotCheckKeys } from "../bridge/keys.js";
 import { At, BatchPart, InHit, InQuery, InRay, Limit, Search } from "../bridge/layout.js";
-import { beginRead, type SceneRecord, shapeAt } from "../bridge/records.js";
+import { beginRead, checkRecord, type SceneRecord, shapeAt } from "../bridge/records.js";
 import type { Shape } from "../types/collider.js";
 import type { ConvexGeometry } from "../types/geometry.js";
+import type { Hit } from "../types/hit.js";
 import type { Pose, Quat, Vec3 } from "../types/math.js";
-import type { CastOptions, Hit, QueryOptions, RayBatchResults } from "../types/query.js";
-import { checkCollider } from "./collider.js";
+import type { CastOptions, QueryOptions, RayBatchResults } from "../types/query.js";
+import { characterRecordOf } from "./character.js";
+import { colliderRecordOf } from "./collider.js";
 import { readHit } from "./hit.js";
 import { putConvex } from "./shapes/kinds.js";
 
@@ -43,6 +47,29 @@ const KEYS = knownKeys(
 
 const UNROTATED: Quat = { x: 0, y: 0, z: 0, w: 1 };
 
+/** The body of a collider or of a character. */
+function checkIgnored(name: string, value: unknown, scene: SceneRecord): number {
+  const collider = colliderRecordOf(value) ?? characterRecordOf(value)?.collider;
+  return checkRecord(name, value, "collider", collider, scene).index;
+}
+
+/** The core keeps the list until it is given another. */
+function putIgnored(scene: SceneRecord, list: readonly unknown[]): void {
+  const { exchange } = scene;
+  const count = list.length;
+  const buffer = exchange.openTransfer(4 * count);
+  try {
+    for (let index = 0; index < count; index++) {
+      enterArgument("ignore", index);
+      exchange.heap.i32[buffer + index] = checkIgnored("", list[index], scene);
+    }
+    leaveArgument();
+    checkMemory(exchange.core.setIgnoredBodies(scene.index, count));
+  } finally {
+    exchange.closeTransfer();
+  }
+}
+
 /** Writes the options that every query has, and returns the filter. */
 function putOptions(scene: SceneRecord, options: QueryOptions): Filter {
   const { exchange } = scene;
@@ -53,9 +80,12 @@ function putOptions(scene: SceneRecord, options: QueryOptions): Filter {
   i32[base + At.layerMask] = layerMask === undefined ? -1 : checkMask("layerMask", layerMask);
   i32[base + At.includeTriggers] =
     includeTriggers === undefined ? 0 : checkFlag("includeTriggers", includeTriggers);
-  i32[base + At.ignoredBody] = ignore === undefined ? -1 : checkCollider("ignore", ignore, scene).index;
+  const isList = Array.isArray(ignore);
+  i32[base + At.ignoredBody] = ignore === undefined || isList ? -1 : checkIgnored("ignore", ignore, scene);
+  i32[base + At.ignoresList] = +isList;
   if (blocks === undefined) i32[base + At.hasBlocks] = 0;
   else exchange.putBlocks(At.hasBlocks, At.blocks, "blocks", blocks);
+  if (isList) putIgnored(scene, ignore);
   return filter === undefined ? filter : checkFunction("filter", filter);
 }
 
@@ -132,9 +162,12 @@ function filterNearest(
   search: Search,
   filter: NonNullable<Filter>,
   nearest: number,
+  options: QueryOptions | undefined,
   out: Hit | undefined,
 ): Hit | null {
   if (accepts(scene, filter, nearest)) return readHit(scene, scene.exchange.base + At.hit, out);
+  // The filter's own queries may have replaced the list.
+  if (Array.isArray(options?.ignore)) putIgnored(scene, options.ignore);
   return findHits(scene, search, filter, nearest, 1) > 0 ? foundHit(scene, 0, out) : null;
 }
 
@@ -152,7 +185,7 @@ export function raycast(
   const nearest = exchange.core.raycast(scene.index);
   if (nearest < 0) return null;
   return filter
-    ? filterNearest(scene, Search.Ray, filter, nearest, hit)
+    ? filterNearest(scene, Search.Ray, filter, nearest, options, hit)
     : readHit(scene, exchange.base + At.hit, hit);
 }
 
@@ -177,7 +210,7 @@ export function shapeCast(
   const nearest = exchange.core.shapeCast(scene.index);
   if (nearest < 0) return null;
   return filter
-    ? filterNearest(scene, Search.Sweep, filter, nearest, hit)
+    ? filterNearest(scene, Search.Sweep, filter, nearest, options, hit)
     : readHit(scene, exchange.base + At.hit, hit);
 }
 
@@ -190,8 +223,7 @@ export function overlap(
 ): Shape[] {
   const exchange = beginRead(scene, "overlap");
   putPlacedShape(exchange, shape, pose);
-  const shapes = out ?? [];
-  checkList("out", shapes);
+  const shapes = checkOutList(out);
   const count = findHits(scene, Search.Overlap, putOptions(scene, checkOptions(options)));
   for (let index = 0; index < count; index++) {
     shapes[index] = shapeAt(scene, exchange.stack[exchange.top + index * InHit.words + InHit.shape]);

@@ -53,7 +53,8 @@ function listBodies(scene: SceneRecord, colliders: readonly Collider[], at: numb
 }
 
 export function forEachMoved(scene: SceneRecord, visit: (collider: Collider) => void): void {
-  const { exchange, lastStepSerial } = scene;
+  const { exchange } = scene;
+  const { lastStepSerial } = scene.timeline;
   checkFunction("visit", visit);
   const count = exchange.heap.i32[scene.places[Part.Moved] + 1];
   const first = exchange.save(locateItems(scene, Part.Moved), count);

@@ -3,7 +3,15 @@ import { checkMemory, checkOptions } from "../bridge/checks.js";
 import type { Exchange } from "../bridge/exchange.js";
 import { checkKeys, knownKeys } from "../bridge/keys.js";
 import { At, InScene, Limit, Part } from "../bridge/layout.js";
-import { locate, PENDING, type RecordKind, type SceneRecord, type Shells } from "../bridge/records.js";
+import {
+  Listening,
+  locate,
+  PENDING,
+  type RecordKind,
+  type SceneRecord,
+  type Shells,
+  type Timeline,
+} from "../bridge/records.js";
 import { FLAG, fields, integer, putFields } from "../bridge/settings.js";
 import { nextSerial, Table } from "../bridge/table.js";
 import type { Vec3 } from "../types/math.js";
@@ -13,6 +21,7 @@ import { CHARACTER_LINKS } from "./character.js";
 import { Collider } from "./collider.js";
 import { Events } from "./events.js";
 import { JOINT_LINKS } from "./joints/records.js";
+import { createListeners } from "./listeners.js";
 import { createShapeShell } from "./shapes/classes.js";
 import { SHAPE_LINKS } from "./shapes/records.js";
 import { VEHICLE_LINKS } from "./vehicles/vehicle.js";
@@ -54,6 +63,17 @@ const SCENE: RecordKind<SceneRecord> = {
   },
 };
 
+export function createTimeline(): Timeline {
+  return {
+    lastStepSerial: 0,
+    unsteppedTime: 0,
+    settledRevision: 0,
+    inheritedBits: 0,
+    departed: undefined,
+    droppedEnters: undefined,
+  };
+}
+
 export function putGravity(exchange: Exchange, gravity: Vec3): void {
   exchange.putVector(At.scene + InScene.gravity, "gravity", gravity, MAX_GRAVITY);
 }
@@ -90,10 +110,11 @@ export function adoptScene(exchange: Exchange, siblings: Set<SceneRecord>, addre
     // Body 0 is the world.
     colliderObjects: [undefined],
     shapesById: new Map(),
+    listeners: createListeners(),
+    timeline: createTimeline(),
     events: PENDING,
+    listening: Listening.None,
     filtering: 0,
-    lastStepSerial: 0,
-    unsteppedTime: 0,
   };
   scene.scene = scene;
   scene.events = new Events(scene);

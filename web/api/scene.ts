@@ -1,4 +1,4 @@
-import { checkFlag, checkInteger, checkLayer } from "../bridge/checks.js";
+import { checkFlag, checkInteger, checkLayer, checkMemory, failure } from "../bridge/checks.js";
 import { At, InScene, InStats, Part } from "../bridge/layout.js";
 import { beginRead, beginWrite, destroy, locate, type SceneRecord } from "../bridge/records.js";
 import { beginEdit, commit, getField, locateSettings, setField } from "../bridge/settings.js";
@@ -7,6 +7,7 @@ import type { Collider, Shape } from "../types/collider.js";
 import type { ColliderDesc } from "../types/collider-desc.js";
 import type { ListenerOptions } from "../types/events.js";
 import type { ConvexGeometry } from "../types/geometry.js";
+import type { Hit } from "../types/hit.js";
 import type {
   HingeJoint,
   HingeJointDesc,
@@ -16,12 +17,14 @@ import type {
   SpringJointDesc,
 } from "../types/joint.js";
 import type { Filled, Pose, Vec3 } from "../types/math.js";
-import type { CastOptions, Hit, QueryOptions, RayBatchResults } from "../types/query.js";
+import type { CastOptions, QueryOptions, RayBatchResults } from "../types/query.js";
 import type * as api from "../types/scene.js";
 import type { Vehicle, VehicleDesc } from "../types/vehicle.js";
 import { addCollider } from "./bodies.js";
 import { addCharacter } from "./character.js";
+import { checkCollider } from "./collider.js";
 import { addJoint } from "./joints/kinds.js";
+import { subscribe } from "./listeners.js";
 import { overlap, raycast, raycastAll, raycastBatch, shapeCast } from "./queries.js";
 import { debugLines, forEachMoved, MATRIX_FLOATS, POSE_FLOATS, readPoses } from "./rendering.js";
 import { putGravity, SCENE_FIELDS } from "./scene-records.js";
@@ -120,6 +123,22 @@ export class Scene implements api.Scene {
     );
   }
 
+  getPairCollision(a: Collider, b: Collider): boolean {
+    const scene = this.#record;
+    const { core } = beginRead(scene, "getPairCollision");
+    const bodyA = checkCollider("a", a, scene).index;
+    return core.getPairCollision(scene.index, bodyA, checkCollider("b", b, scene).index) !== 0;
+  }
+
+  setPairCollision(a: Collider, b: Collider, collide: boolean): void {
+    const scene = this.#record;
+    const { core } = beginWrite(scene, "setPairCollision");
+    const bodyA = checkCollider("a", a, scene).index;
+    const bodyB = checkCollider("b", b, scene).index;
+    if (a === b) throw failure("b is the same collider as a: it never collides with itself", RangeError);
+    checkMemory(core.setPairCollision(scene.index, bodyA, bodyB, checkFlag("collide", collide)));
+  }
+
   addCollider(desc: ColliderDesc): Collider {
     beginWrite(this.#record, "addCollider");
     return addCollider(this.#record, desc).object;
@@ -160,7 +179,7 @@ export class Scene implements api.Scene {
 
   on(type: string, listener: (...values: never[]) => void, options?: ListenerOptions): () => void {
     beginRead(this.#record, "on");
-    return this.#record.events.subscribe(type, listener, options);
+    return subscribe(this.#record, undefined, type, listener, options);
   }
 
   raycast(origin: Vec3, direction: Vec3, options?: CastOptions, out?: Hit): Hit | null {

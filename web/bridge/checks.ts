@@ -92,6 +92,13 @@ export function checkOut<T>(out: T | undefined, name = "out"): T | undefined {
   return out === undefined || out === null ? undefined : checkVectorLike(name, out);
 }
 
+/** The list to fill: `out`, or a new one. */
+export function checkOutList<T>(out: T[] | undefined): T[] {
+  const list = out ?? [];
+  checkList("out", list);
+  return list;
+}
+
 /** Trims a list that was given as `out`. Setting its length would also give up its room. */
 export function trimList(list: unknown[], length: number): void {
   while (list.length > length) list.pop();

@@ -4,51 +4,52 @@
 
 export enum At {
   scene = 0,
-  body = 10,
-  shape = 31,
-  joint = 50,
-  character = 81,
-  wheel = 89,
-  controls = 98,
-  query = 101,
-  origin = 101,
-  direction = 104,
-  maxDistance = 107,
-  geometry = 108,
-  rotation = 113,
-  layerMask = 117,
-  includeTriggers = 118,
-  ignoredBody = 119,
-  hasBlocks = 120,
-  blocks = 121,
-  hit = 129,
-  pose = 142,
-  vector = 149,
-  point = 152,
-  number = 155,
-  minCell = 156,
-  maxCell = 159,
-  ball = 162,
-  hasOnly = 170,
-  only = 171,
-  blockFriction = 179,
-  blockRestitution = 180,
-  list = 181,
-  hash = 182,
-  words = 188,
+  body = 11,
+  shape = 32,
+  joint = 51,
+  character = 82,
+  wheel = 90,
+  controls = 99,
+  query = 102,
+  origin = 102,
+  direction = 105,
+  maxDistance = 108,
+  geometry = 109,
+  rotation = 114,
+  layerMask = 118,
+  includeTriggers = 119,
+  ignoredBody = 120,
+  ignoresList = 121,
+  hasBlocks = 122,
+  blocks = 123,
+  hit = 131,
+  pose = 144,
+  vector = 151,
+  point = 154,
+  number = 157,
+  minCell = 158,
+  maxCell = 161,
+  ball = 164,
+  hasOnly = 172,
+  only = 173,
+  blockFriction = 181,
+  blockRestitution = 182,
+  list = 183,
+  hash = 184,
+  words = 190,
 }
 
 export enum AtLoad {
-  fault = 184,
-  place = 185,
-  user = 186,
-  userBytes = 187,
-  words = 188,
+  fault = 186,
+  place = 187,
+  user = 188,
+  userBytes = 189,
+  words = 190,
 }
 
 export enum InQuery {
-  hit = 28,
-  words = 41,
+  hit = 29,
+  words = 42,
 }
 
 export enum InRay {
@@ -91,7 +92,8 @@ export enum InScene {
   triggerStayLayers = 7,
   contactLayers = 8,
   contactStayLayers = 9,
-  words = 10,
+  bodyListeners = 10,
+  words = 11,
 }
 
 export enum InStats {
@@ -275,7 +277,14 @@ export enum InEventPoint {
   normal = 3,
   impulse = 6,
   separation = 7,
-  words = 8,
+  cells = 8,
+  words = 16,
+}
+
+export enum InEventCell {
+  voxel = 0,
+  block = 3,
+  words = 4,
 }
 
 export enum InDebugLine {
@@ -379,6 +388,15 @@ export enum EventType {
   ContactStay = 4,
   ContactExit = 5,
   JointBreak = 6,
+  TriggerPresent = 7,
+  ContactPresent = 8,
+}
+
+export enum ListenerBit {
+  triggers = 1,
+  triggerStays = 2,
+  contacts = 4,
+  contactStays = 8,
 }
 
 /** The functions of bindings/calls.hpp, in the order of its list. */
@@ -435,6 +453,14 @@ export interface Core {
   aimFrame(a: number, b: number, c: number): number;
   getFrame(a: number, b: number, c: number, d: number): number;
   measureJoint(a: number, b: number, c: number): number;
+  setBodyListeners(a: number, b: number, c: number, d: number): number;
+  announceTouches(a: number, b: number, c: number): number;
+  listContacts(a: number, b: number): number;
+  listOverlaps(a: number, b: number): number;
+  getPairCollision(a: number, b: number, c: number): number;
+  setPairCollision(a: number, b: number, c: number, d: number): number;
+  setIgnoredBodies(a: number, b: number): number;
+  toCells(a: number, b: number): number;
   raycast(a: number): number;
   shapeCast(a: number): number;
   listHits(a: number, b: number): number;

@@ -3,14 +3,14 @@
 // A record holds identity and lookups only. Whatever a step, a snapshot or a save depends on is in the core.
 import type { Character } from "../types/character.js";
 import type { Collider, Shape } from "../types/collider.js";
-import type { ListenerOptions } from "../types/events.js";
 import type { ShapeType } from "../types/geometry.js";
 import type { Joint, JointType } from "../types/joint.js";
 import type { Vehicle } from "../types/vehicle.js";
 import type { Chained } from "./chain.js";
 import { begin, failure, place, refuse } from "./checks.js";
 import type { Exchange } from "./exchange.js";
-import type { Part } from "./layout.js";
+import { Part } from "./layout.js";
+import type { Subscriptions } from "./subscriptions.js";
 import type { Entry, Table } from "./table.js";
 
 /** What differs between scenes, colliders, shapes and the rest. */
@@ -41,15 +41,59 @@ export interface Shells {
   shape(record: ShapeRecord, userData: unknown): Shape;
 }
 
-/** What the rest of a scene asks of its events. */
-export interface EventQueue {
-  /** Whether a listener is running, or is about to. */
-  readonly delivering: boolean;
-  subscribe(type: string, listener: unknown, options: ListenerOptions | undefined): () => void;
-  /** Throws a listener's first exception, once all are done. */
-  deliver(): void;
-  /** Keeps a shape that is being destroyed for as long as an exit may name it. */
+/** Steps a scene and delivers its events. */
+export interface Stepper {
+  /** The length of the next step, in s. An argument would be boxed. */
+  dt: number;
+  /** One step, with its listeners. Throws a listener's first exception once all are done. */
+  step(call: string): void;
+  /** Keeps a shape that the core has just removed for as long as an exit may name it. */
   keepForExits(shape: ShapeRecord): void;
+}
+
+/** Which of a scene's listeners are running. */
+export enum Listening {
+  None,
+  ToStep,
+  ToEvents,
+}
+
+export interface Listeners {
+  /** The scene's own. */
+  readonly byType: readonly Subscriptions[];
+  /** How many of each type its colliders have. */
+  readonly colliderCounts: number[];
+  /** Counts each listener to pairs that is added or removed. A restore does not rewind it. */
+  revision: number;
+  /** The colliders whose listeners changed since the last step; undefined if any may have. */
+  changed: Set<ColliderRecord> | undefined;
+}
+
+/** All of a scene's state that the core does not hold. Its lists never change, so snapshots share them. */
+export interface Timeline {
+  /** Records with a greater serial were made after the last step. */
+  lastStepSerial: number;
+  /** The time that `advance` has been given and has not stepped, in s. */
+  unsteppedTime: number;
+  /** `Listeners.revision` at the start of the last step. */
+  settledRevision: number;
+  /** Until a loaded scene's first step: the `ListenerBit`s of the saved scene's listeners, whose place new ones take. */
+  inheritedBits: number;
+  /** Destroyed shapes that the next step's exits may name. */
+  departed: Departure | undefined;
+  droppedEnters: DroppedEnter | undefined;
+}
+
+export interface Departure {
+  readonly shape: ShapeRecord;
+  readonly next: Departure | undefined;
+}
+
+/** A pair whose enter was not delivered to the listeners after `revision`, which must miss its exit too. */
+export interface DroppedEnter {
+  readonly key: string;
+  readonly revision: number;
+  readonly next: DroppedEnter | undefined;
 }
 
 /** Its `index` is the address of the core's scene. */
@@ -67,13 +111,12 @@ export interface SceneRecord extends BaseRecord {
   /** The public object of each of `colliders`, so that a bulk read need not look at the records. */
   readonly colliderObjects: (Collider | undefined)[];
   readonly shapesById: Map<number, ShapeRecord>;
-  events: EventQueue;
+  readonly listeners: Listeners;
+  readonly timeline: Timeline;
+  events: Stepper;
+  listening: Listening;
   /** How many of its filters are running. */
   filtering: number;
-  /** Records with a greater serial were made after the last step. */
-  lastStepSerial: number;
-  /** The time that `advance` has been given and has not stepped, in s. */
-  unsteppedTime: number;
 }
 
 /** Ties a record that cannot outlive a collider, such as a joint, to that collider. */
@@ -90,6 +133,8 @@ export interface ColliderRecord extends BaseRecord {
   /** What `Collider.shapes` gave, until they change. */
   shapeList: readonly Shape[] | undefined;
   character: CharacterRecord | undefined;
+  /** Of every type. */
+  subscriptions: Subscriptions | undefined;
 }
 
 export interface ShapeRecord extends BaseRecord, Chained<ShapeRecord> {
@@ -172,4 +217,10 @@ export function locate(scene: SceneRecord, part: Part, index: number): number {
 /** Where the items of one of the core's arrays are in the heap now. */
 export function locateItems(scene: SceneRecord, part: Part): number {
   return scene.exchange.heap.i32[scene.places[part]] >> 2;
+}
+
+/** How many events the core has recorded since the last step: exits, which the next one delivers first. */
+export function waitingEventCount({ exchange, places }: SceneRecord): number {
+  const { i32 } = exchange.heap;
+  return i32[places[Part.Events] + 1] - i32[places[Part.EventCount]];
 }

@@ -1,7 +1,7 @@
 import type { Collider } from "./collider.js";
 import type { ConvexGeometry } from "./geometry.js";
+import type { Hit } from "./hit.js";
 import type { Filled, Vec3 } from "./math.js";
-import type { Hit } from "./query.js";
 
 /** A new character. Each setting can be changed later. */
 export interface CharacterDesc {

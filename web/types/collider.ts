@@ -1,5 +1,6 @@
 // Colliders and shapes, which refer to each other. What one kind of shape adds is declared in a file of its own.
 import type { ColliderType } from "./collider-desc.js";
+import type { Contact, ContactEventType, ListenerOptions, TriggerEventType } from "./events.js";
 import type { CombineMode, ConvexGeometry, ShapeDesc, ShapeType, VoxelShapeDesc } from "./geometry.js";
 import type { Axes, Filled, Quat, Vec3 } from "./math.js";
 import type { VoxelGrid } from "./voxels.js";
@@ -81,6 +82,27 @@ export interface Collider {
   applyTorque(torque: Vec3): void;
   /** Adds an angular impulse in N m s, about the world's axes, at once. */
   applyAngularImpulse(impulse: Vec3): void;
+
+  /** The solid shapes of other colliders that the last step left touching it, asleep too. `out` is overwritten. */
+  getContacts(out?: Shape[]): Shape[];
+  /**
+   * As `Scene.on`, for this collider's contacts alone. Its own shape comes first, and normals point away from it.
+   * @returns the function that unsubscribes.
+   */
+  on(
+    type: ContactEventType,
+    listener: (own: Shape, other: Shape, contact: Contact) => void,
+    options?: ListenerOptions,
+  ): () => void;
+  /**
+   * As `Scene.on`, for the overlaps of this collider alone. Its own shape comes first, whichever is the trigger.
+   * @returns the function that unsubscribes.
+   */
+  on(
+    type: TriggerEventType,
+    listener: (own: Shape, other: Shape) => void,
+    options?: ListenerOptions,
+  ): () => void;
 
   /** Lets `mass` follow the shapes' densities again. */
   resetMass(): void;
@@ -164,6 +186,8 @@ export interface ShapeBase {
    * inside. Null only for a voxel grid with no solid cell.
    */
   getClosestPoint<Out extends Vec3 = Vec3>(worldPoint: Vec3, out?: Out): Filled<Out> | null;
+  /** Of a trigger: the shapes that the last step left in it. Any other shape has none. `out` is overwritten. */
+  getOverlaps(out?: Shape[]): Shape[];
   /** Takes it off its collider for good. A second call does nothing. */
   destroy(): void;
 }

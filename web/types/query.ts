@@ -1,5 +1,5 @@
+import type { Character } from "./character.js";
 import type { Collider, Shape } from "./collider.js";
-import type { Vec3 } from "./math.js";
 
 /** Which shapes a query sees. */
 export interface QueryOptions {
@@ -7,8 +7,8 @@ export interface QueryOptions {
   layerMask?: number | undefined;
   /** Whether to see triggers. Default false. */
   includeTriggers?: boolean | undefined;
-  /** A collider to pass through, such as the shooter's. */
-  ignore?: Collider | undefined;
+  /** What to pass through, such as the shooter: one collider or character, or a list of them. */
+  ignore?: Collider | Character | readonly (Collider | Character)[] | undefined;
   /** Returns whether to see a shape. It may read and query the scene; changing it throws an `Error`. */
   filter?: ((shape: Shape) => boolean) | undefined;
   /** The block types to see, such as water. Default: the solid ones. */
@@ -19,25 +19,6 @@ export interface QueryOptions {
 export interface CastOptions extends QueryOptions {
   /** In metres. Default Infinity. */
   maxDistance?: number | undefined;
-}
-
-/**
- * Where a cast met a shape. A cast that starts inside a shape hits it at distance 0, with the normal
- * opposite the direction. Merely touching is not inside.
- */
-export interface Hit {
-  /** The shape that was hit. */
-  shape: Shape;
-  /** How far the cast went, in metres. */
-  distance: number;
-  /** On the shape that was hit, in world space. */
-  point: Vec3;
-  /** Of unit length, out of the shape that was hit, in world space. */
-  normal: Vec3;
-  /** The cell that was hit, or null if the shape is no voxel grid. */
-  voxel: Vec3 | null;
-  /** That cell's block type, or 0. */
-  block: number;
 }
 
 /** The arrays that `raycastBatch` fills. Only those that are given cost time. */

@@ -2,17 +2,24 @@ import type { Character, CharacterDesc } from "./character.js";
 import type { Collider, Shape } from "./collider.js";
 import type { ColliderDesc } from "./collider-desc.js";
 import type {
+  Contact,
   ContactEventType,
-  ContactListener,
   ListenerOptions,
+  StepEventType,
   TriggerEventType,
-  TriggerListener,
 } from "./events.js";
 import type { ConvexGeometry } from "./geometry.js";
+import type { Hit } from "./hit.js";
 import type { HingeJoint, HingeJointDesc, Joint, JointDesc, SpringJoint, SpringJointDesc } from "./joint.js";
 import type { Filled, Pose, Vec3 } from "./math.js";
-import type { CastOptions, Hit, QueryOptions, RayBatchResults } from "./query.js";
+import type { CastOptions, QueryOptions, RayBatchResults } from "./query.js";
 import type { Vehicle, VehicleDesc } from "./vehicle.js";
+
+/** Hears a trigger. On an exit, a shape may be `destroyed`; its `id` and `userData` stay readable. */
+export type TriggerListener = (trigger: Shape, other: Shape) => void;
+
+/** Hears a contact. On an exit, a shape may be `destroyed`; its `id` and `userData` stay readable. */
+export type ContactListener = (a: Shape, b: Shape, contact: Contact) => void;
 
 /** The settings of a new scene. Each can be changed later. */
 export interface SceneOptions {
@@ -92,6 +99,13 @@ export interface Scene {
   getLayerCollision(layerA: number, layerB: number): boolean;
   /** Lets two layers, from 0 to 31, meet or pass through each other. It holds for touching pairs too. */
   setLayerCollision(layerA: number, layerB: number, collide: boolean): void;
+  /** False if `setPairCollision` has parted two colliders. It says nothing of their layers. */
+  getPairCollision(a: Collider, b: Collider): boolean;
+  /**
+   * With false, two colliders pass through each other whatever their layers: in contacts, triggers and the moves
+   * of a character. True undoes that. It holds for touching pairs too.
+   */
+  setPairCollision(a: Collider, b: Collider, collide: boolean): void;
 
   /** Adds a collider with its shapes: all of it, or on an error none. */
   addCollider(desc: ColliderDesc): Collider;
@@ -136,6 +150,12 @@ export interface Scene {
    * @returns the function that unsubscribes.
    */
   on(type: ContactEventType, listener: ContactListener, options?: ListenerOptions): () => void;
+  /**
+   * Runs around every step, also those of `advance`: where a game applies forces and moves platforms. The listener
+   * is given the step's length in seconds, and may change or destroy anything.
+   * @returns the function that unsubscribes.
+   */
+  on(type: StepEventType, listener: (dt: number) => void): () => void;
   /**
    * Hears joints that break under their `breakForce` or `breakTorque`.
    * @returns the function that unsubscribes.

@@ -1,6 +1,6 @@
 import type { Collider } from "./collider.js";
+import type { Hit } from "./hit.js";
 import type { Filled, Pose, Vec3 } from "./math.js";
-import type { Hit } from "./query.js";
 
 /** A wheel on a strut, in the chassis's frame: y is up, and the vehicle faces -z. Each setting can be changed later. */
 export interface WheelDesc {

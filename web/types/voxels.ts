@@ -1,4 +1,4 @@
-import type { Vec3 } from "./math.js";
+import type { Filled, Vec3 } from "./math.js";
 
 /** A solid part of a cell. */
 export interface BlockBox {
@@ -36,6 +36,8 @@ export interface SetRegionOptions {
 export interface VoxelGrid {
   /** The edge of a cell, in metres. */
   voxelSize: number;
+  /** A point in world space, in cells of the grid and not rounded: what `fillSphere` takes. */
+  toCells<Out extends Vec3 = Vec3>(worldPoint: Vec3, out?: Out): Filled<Out>;
   /** A cell's block type. */
   get(x: number, y: number, z: number): number;
   /** Sets a cell's block type. */

@@ -56,12 +56,21 @@ constexpr Field kFields[] = {
     SCREE_FIELD(4, groundId, Described, kAnyWhole),
     SCREE_FIELD(5, hasWalked, Described, kBoolean),
     SCREE_FIELD(6, firstEnd, Cached, kAnyWhole),
+    SCREE_FIELD(7, listeners, Reported, kAnyWhole),
     SCREE_DERIVED(firstShape),
     SCREE_DERIVED(lastShape),
     SCREE_DERIVED(jointCount),
     SCREE_DERIVED(thickness),
 };
 }  // namespace body
+
+namespace exclusion {
+using Record = Exclusion;
+constexpr Field kFields[] = {
+    SCREE_FIELD(1, body, Described, SCREE_INDEX(bodySlots, 0)),
+    SCREE_FIELD(2, other, Described, SCREE_INDEX(bodySlots, 0)),
+};
+}  // namespace exclusion
 
 namespace settings {
 using Record = BodySettings;
@@ -96,6 +105,7 @@ const Layout kMotionLayout = layoutOf<BodyMotion, motion::kFields>();
 const Layout kHeaderLayout = layoutOf<BodyHeader, header::kFields>();
 const Layout kBodyLayout = layoutOf<Body, body::kFields>();
 const Layout kBodySettingsLayout = layoutOf<BodySettings, settings::kFields>();
+const Layout kExclusionLayout = layoutOf<Exclusion, exclusion::kFields>();
 const Layout kBodyIndexLayout = layoutOf<uint32_t, kIndexFields>();
 
 }  // namespace scree

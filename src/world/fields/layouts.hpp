@@ -11,6 +11,7 @@ extern const Layout kMotionLayout;
 extern const Layout kHeaderLayout;
 extern const Layout kBodyLayout;
 extern const Layout kBodySettingsLayout;
+extern const Layout kExclusionLayout;
 /// Of a list of bodies, some of which may be gone.
 extern const Layout kBodyIndexLayout;
 

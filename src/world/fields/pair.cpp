@@ -54,7 +54,7 @@ void clearUnusedPoints(void* record) {
 namespace event {
 using Record = Event;
 constexpr Field kFields[] = {
-    SCREE_FIELD(1, type, Reported, wholeUpTo(EventType::JointBreak)),
+    SCREE_FIELD(1, type, Reported, wholeUpTo(EventType::ContactPresent)),
     SCREE_FIELD(2, shapes, Reported, kAnyWhole),
     SCREE_FIELD(3, ids, Reported, kAnyWhole),
     SCREE_FIELD(4, layers, Reported, kAnyWhole),

@@ -22,6 +22,7 @@ constexpr Field kValueFields[] = {
     SCREE_FIELD(13, settings.triggerStayLayers, Reported, kAnyWhole),
     SCREE_FIELD(14, settings.contactLayers, Reported, kAnyWhole),
     SCREE_FIELD(15, settings.contactStayLayers, Reported, kAnyWhole),
+    SCREE_FIELD(30, settings.bodyListeners, Reported, kAnyWhole),
 };
 
 constexpr uint32_t valueBytes() {
@@ -51,6 +52,7 @@ constexpr Section kSections[] = {
     LIST("CHNG", changedBodies, Cached, kBodyIndexLayout),
     LIST("MOVD", moved, Reported, kBodyIndexLayout),
     LIST("AWAK", awake, Derived, kBodyIndexLayout),
+    LIST("EXCL", exclusions, Described, kExclusionLayout),
 
     SLOTS("SHPS", shapeSlots, Described),
     TABLE("SHAP", shapes, shapeSlots, kShapeLayout),

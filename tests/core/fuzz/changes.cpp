@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "dynamics/exclusions.hpp"
 #include "fuzz/calls.hpp"
 #include "fuzz/oracle.hpp"
 
@@ -214,6 +215,11 @@ void setSleeping(Driver& driver, Values& values, uint32_t body) {
   (values.oneIn(3) ? wake : putToSleep)(driver.world(), body);
 }
 
+void setPairCollision(Driver& driver, Values& values, uint32_t body) {
+  const uint32_t other = pick(values, driver.bodies);
+  if (other != body) static_cast<void>(scree::setPairCollision(driver.world(), body, other, values.oneIn(3)));
+}
+
 void setLayerCollision(Driver& driver, Values& values) {
   const uint32_t one = values.among({0, 1, 2, 31}), other = values.among({0, 1, 2, 31});
   scree::setLayerCollision(*driver.scene, one, other, !values.oneIn(3));
@@ -252,6 +258,7 @@ constexpr Call kChanges[] = {
     {"useCharacter", 16, useCharacter},
     {"configureScene", 2, configureScene},
     {"setLayerCollision", 2, setLayerCollision},
+    {"setPairCollision", 2, onBody<setPairCollision>},
     {"shiftOrigin", 1, shiftOrigin},
 };
 

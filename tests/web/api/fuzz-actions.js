@@ -3,6 +3,7 @@
 
 import * as characters from "./fuzz/characters.js";
 import * as colliders from "./fuzz/colliders.js";
+import * as events from "./fuzz/events.js";
 import * as joints from "./fuzz/joints.js";
 import * as queries from "./fuzz/queries.js";
 import * as scenes from "./fuzz/scenes.js";
@@ -10,7 +11,7 @@ import * as shapes from "./fuzz/shapes.js";
 import { makeValues } from "./fuzz/values.js";
 import * as voxels from "./fuzz/voxels.js";
 
-const SUBJECTS = [colliders, shapes, voxels, joints, characters, scenes, queries];
+const SUBJECTS = [colliders, shapes, voxels, joints, characters, scenes, queries, events];
 
 /**
  * Returns `[weight, action]` pairs. `world` has the scene and lists of its colliders, joints and characters,

@@ -1,10 +1,11 @@
-import { checkOut, failure } from "../../bridge/checks.js";
+import { checkOut, checkOutList, failure } from "../../bridge/checks.js";
 import { At, InGeometry, InShape, InTransform, Limit } from "../../bridge/layout.js";
 import { beginRead, destroy, type ShapeRecord } from "../../bridge/records.js";
 import { beginEdit, commit, getField, getFloat, locateSettings, setField } from "../../bridge/settings.js";
 import type * as api from "../../types/collider.js";
 import type { CombineMode, ConvexGeometry, ShapeType } from "../../types/geometry.js";
 import type { Filled, Quat, Vec3 } from "../../types/math.js";
+import { readShapes } from "../hit.js";
 import { checkLength } from "./geometry.js";
 import { putConvex, readConvex } from "./kinds.js";
 import { BOX } from "./primitives.js";
@@ -201,6 +202,13 @@ export class Shape implements api.ShapeBase {
     checkOut(out);
     const isFound = exchange.core.closestPoint(shape.scene.index, shape.index);
     return isFound ? exchange.vector(exchange.base + At.vector, out) : null;
+  }
+
+  getOverlaps(out?: api.Shape[]): api.Shape[] {
+    const shape = this.#record;
+    const { core } = beginRead(shape, "getOverlaps");
+    const shapes = checkOutList(out);
+    return readShapes(shape.scene, core.listOverlaps(shape.scene.index, shape.index), shapes);
   }
 
   destroy(): void {

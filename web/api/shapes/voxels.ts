@@ -16,7 +16,7 @@ import { checkKeys, knownKeys, spotCheckKeys } from "../../bridge/keys.js";
 import { At, InBox, InGeometry, InShape, Limit } from "../../bridge/layout.js";
 import { beginRead, beginWrite, type ShapeRecord } from "../../bridge/records.js";
 import { beginEdit, commit, fields, getFloat, putFields } from "../../bridge/settings.js";
-import type { Vec3 } from "../../types/math.js";
+import type { Filled, Vec3 } from "../../types/math.js";
 import type { BlockType, FillSphereOptions, SetRegionOptions, VoxelGrid } from "../../types/voxels.js";
 import { FRICTION, RESTITUTION } from "./records.js";
 import { Shape } from "./shape.js";
@@ -89,6 +89,14 @@ export class VoxelShape extends Shape implements VoxelGrid {
   set voxelSize(size: number) {
     beginEdit(this.#record, "set voxelSize").putFloat(At.shape + VOXEL_SIZE, checkVoxelSize(size));
     commit(this.#record);
+  }
+
+  toCells<Out extends Vec3 = Vec3>(worldPoint: Vec3, out?: Out): Filled<Out> {
+    const shape = this.#record;
+    const exchange = beginRead(shape, "toCells");
+    exchange.putPoint(At.point, "worldPoint", worldPoint);
+    exchange.core.toCells(shape.scene.index, shape.index);
+    return exchange.vector(exchange.base + At.vector, out);
   }
 
   get(x: number, y: number, z: number): number {

@@ -4,8 +4,8 @@ import { checkKeys, knownKeys } from "../../bridge/keys.js";
 import { At, InControls, InWheel, InWheelState, Limit, Part } from "../../bridge/layout.js";
 import { beginRead, beginWrite, locateItems, type VehicleRecord } from "../../bridge/records.js";
 import { type Field, fields, float, putField, putFields } from "../../bridge/settings.js";
+import type { Hit } from "../../types/hit.js";
 import type { Filled, Pose, Vec3 } from "../../types/math.js";
-import type { Hit } from "../../types/query.js";
 import type * as api from "../../types/vehicle.js";
 import { isCurrent, readHit } from "../hit.js";
 

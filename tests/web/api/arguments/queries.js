@@ -7,6 +7,7 @@ import {
   direction,
   ending,
   flag,
+  lazy,
   list,
   mask,
   maximum,
@@ -17,14 +18,26 @@ import {
   outList,
   pose,
   record,
+  resolve,
   typed,
   vector,
 } from "./values.js";
 
+const ignored = collider((f) => f.mover);
 const queryMembers = {
   layerMask: mask,
   includeTriggers: flag,
-  ignore: collider((f) => f.mover),
+  ignore: {
+    good: ignored.good,
+    bad: [
+      ...ignored.bad,
+      ...ignored.bad.map(([value, , end]) => [
+        lazy((f) => [f.character, resolve(value, f)]),
+        "ignore[1]",
+        end,
+      ]),
+    ],
+  },
   blocks: list(block),
 };
 const queryOptions = optional(record(options({ ...queryMembers, filter: callback })));

@@ -13,6 +13,7 @@ import {
   nullable,
   optional,
   options,
+  out,
   positive,
   record,
   typed,
@@ -33,6 +34,7 @@ export const members = {
     "grid",
     {
       voxelSize: { set: positive },
+      toCells: { worldPoint: vector, out },
       get: { x: coordinate, y: coordinate, z: coordinate },
       set: { x: coordinate, y: coordinate, z: coordinate, block },
       fill: { ...range, block },

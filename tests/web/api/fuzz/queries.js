@@ -20,7 +20,7 @@ export function actions(tools) {
     ...some({
       layerMask: mask,
       includeTriggers: flag,
-      ignore: () => pick(allColliders()),
+      ignore: () => (flag() ? pick(allColliders()) : allColliders().filter(flag)),
       blocks: () => [below(4), 3],
     }),
     ...some({ maxDistance: () => amount(9, 1e30), filter: () => (shape) => shape.id % 2 === 0 }),

@@ -16,6 +16,7 @@ export function actions(tools) {
     on,
     ofType,
     allShapes,
+    point,
   } = tools;
   const grids = ofType(allShapes, "voxels");
   const span = () => triple(() => below(8));
@@ -26,6 +27,7 @@ export function actions(tools) {
   const partBox = () => ({ min: triple(() => pick([0, 0, 0.25])), max: triple(() => pick([0.5, 1, 1])) });
 
   return [
+    [0.3, on(grids, (grid) => grid.toCells(point()))],
     [2, on(grids, (grid) => grid.set(...Object.values(cell()), below(4)))],
     [
       2,
