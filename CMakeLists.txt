@@ -30,6 +30,7 @@ set(cold_paths
   src/query/touching.cpp
   src/scene/debug_lines.cpp
   src/scene/scene.cpp
+  src/scene/spare_memory.cpp
   src/shapes/nearest_voxel.cpp
   src/vehicle/vehicle.cpp
   src/voxels/block_types.cpp

@@ -8,7 +8,7 @@ uint32_t configureBody(Scene& scene, uint32_t body) {
   return scree::configureBody(scene.world, body, exchange.body) ? 0 : kNone;
 }
 
-void removeBody(Scene& scene, uint32_t body) { scree::removeBody(scene.world, body); }
+void removeBody(Scene& scene, uint32_t body) { removeAndRelease(scene, scree::removeBody, body); }
 
 bool moveTo(Scene& scene, uint32_t body) {
   if (scene.world.bodySettings[body].type != BodyType::Kinematic) return false;

@@ -2,7 +2,7 @@
 
 #include "character/character.hpp"
 #include "persist/snapshot.hpp"
-#include "scene/scene.hpp"
+#include "scene/spare_memory.hpp"
 #include "voxels/edits.hpp"
 
 // The memory through which TypeScript passes all that is not a whole number, both ways.

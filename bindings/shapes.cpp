@@ -30,7 +30,7 @@ void configureShape(Scene& scene, uint32_t shape) {
   scree::configureShape(scene.world, shape, exchange.shape);
 }
 
-void removeShape(Scene& scene, uint32_t shape) { scree::removeShape(scene.world, shape); }
+void removeShape(Scene& scene, uint32_t shape) { removeAndRelease(scene, scree::removeShape, shape); }
 
 bool closestPoint(Scene& scene, uint32_t shape) {
   return scree::closestPoint(scene.world, shape, exchange.point, exchange.vector);

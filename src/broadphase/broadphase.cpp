@@ -63,6 +63,12 @@ void BroadPhase::applyRefits() {
   pendingRefits.clear();
 }
 
+void BroadPhase::shrink() {
+  for (Tree& tree : trees) tree.shrink(proxies.size());
+  moveBuffer.shrink(proxies.size());
+  pendingRefits.shrink(proxies.size());
+}
+
 void BroadPhase::bufferMove(uint32_t shape) {
   if (!proxies[shape].inMoveBuffer) moveBuffer.push(shape);
   proxies[shape].inMoveBuffer = true;

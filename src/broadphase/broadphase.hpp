@@ -50,6 +50,8 @@ struct BroadPhase {
   /// Call after changing the proxy's bounds.
   void moved(uint32_t shape);
   void bufferMove(uint32_t shape);
+  /// Gives back the memory that its proxies do not need.
+  void shrink();
   /// Call before any search of the trees.
   void refresh() {
     trees[0].refresh();

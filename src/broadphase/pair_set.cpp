@@ -4,9 +4,16 @@ namespace scree {
 
 bool PairSet::reserveMore(uint32_t extra) {
   const uint32_t total = saturatingSum(count, extra), wanted = saturatingSum(total, total);
-  if (wanted <= keys.size()) return true;
+  return wanted <= keys.size() || rehash(wanted);
+}
+
+void PairSet::shrink() {
+  if (count < keys.size() / 4) static_cast<void>(rehash(2 * count));
+}
+
+bool PairSet::rehash(uint32_t places) {
   Array<uint64_t> old;
-  if (!old.reserve(wanted)) return false;
+  if (!old.reserve(places)) return false;
   old.setSize(old.capacity());
   for (uint64_t& key : old) key = 0;
   keys.swap(old);

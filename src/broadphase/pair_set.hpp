@@ -8,6 +8,8 @@ namespace scree {
 class PairSet {
  public:
   [[nodiscard]] bool reserveMore(uint32_t extra);
+  /// Gives back what memory it can.
+  void shrink();
   /// Into reserved room. The pair must be absent.
   void insert(uint32_t a, uint32_t b);
   /// The pair must be present.
@@ -22,6 +24,7 @@ class PairSet {
   }
 
  private:
+  [[nodiscard]] bool rehash(uint32_t places);
   /// Never zero, which marks an empty place.
   static uint64_t keyOf(uint32_t a, uint32_t b) {
     return a < b ? uint64_t{a} << 32 | b : uint64_t{b} << 32 | a;

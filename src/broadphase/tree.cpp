@@ -50,6 +50,21 @@ bool Tree::reserve(uint32_t extra, uint32_t itemBound) {
   return true;
 }
 
+[[gnu::cold]] void Tree::shrink(uint32_t itemBound) {
+  if (nodes.empty()) return;
+  collect(0);
+  clearNode(0);
+  nodeSlots.dropFreeTail();
+  nodeSlots.shrink(itemCount + 1);
+  nodes.setSize(1);
+  nodes.shrink(itemCount + 1);
+  loose.shrink(itemCount);
+  if (itemBound < places.size()) places.setSize(itemBound);
+  places.shrink();
+  rebuild(0, 0, 0);
+  stale = false;
+}
+
 void Tree::insert(uint32_t item, const Aabb& bounds) {
   places[item] = kLeaf + loose.size();
   loose.push({withItem(toFloat4(bounds.min), item), toFloat4(bounds.max)});

@@ -16,6 +16,8 @@ class Tree {
   void insert(uint32_t item, const Aabb& bounds);
   void remove(uint32_t item);
   void move(uint32_t item, const Aabb& bounds);
+  /// Builds it anew in the least memory. All items are below `itemBound`.
+  void shrink(uint32_t itemBound);
   /// Takes in new items, refits what moved, and rebuilds the parts that have grown loose.
   void refresh() {
     if (stale) update();

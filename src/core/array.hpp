@@ -163,6 +163,11 @@ class Slots {
   [[nodiscard]] const Array<uint32_t>& freeList() const { return freed; }
   /// Forgets the free indices above the highest that is taken.
   void dropFreeTail();
+  /// Keeps room for `capacity` indices, and for those below the bound.
+  void shrink(uint32_t capacity) {
+    freed.shrink(capacity > bound() ? capacity : bound());
+    live.shrink(capacity);
+  }
   void visitStorage(const StorageVisitor& visit) {
     visit.array(freed);
     visit.array(live);

@@ -94,6 +94,8 @@ bool configureBody(World& world, uint32_t body, const BodySettings& settings) {
   if (old.type != settings.type || settings.enabled == 0) {
     wakeNeighbours(world, body);
     leaveAwakeList(world, body);
+    // What was carried keeps its velocity when it is let go: that is a throw.
+    if (settings.type == BodyType::Dynamic && settings.enabled != 0) header.flags &= ~kSteered;
     endSteering(world, body);
     header.flags &= ~kBodyWalks;
     if (old.type != settings.type && settings.type != BodyType::Dynamic) world.motions[body] = {};

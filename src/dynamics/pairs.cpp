@@ -4,6 +4,7 @@
 
 #include "dynamics/events.hpp"
 #include "dynamics/exclusions.hpp"
+#include "dynamics/pair_ends.hpp"
 #include "dynamics/sleep.hpp"
 
 namespace scree {
@@ -11,26 +12,6 @@ namespace {
 
 /// Enough for a floor and two walls. More are added when a test asks for them.
 constexpr uint32_t kCompositeManifolds = 3;
-
-void attach(World& world, uint32_t index) {
-  Pair& pair = world.pairs[index];
-  for (uint32_t side = 0; side < 2; ++side) {
-    uint32_t& first = world.bodies[pair.bodies[side]].firstEnd;
-    pair.previous[side] = kNone;
-    pair.next[side] = first;
-    if (first != kNone) world.pairs[first / 2].previous[first & 1] = 2 * index + side;
-    first = 2 * index + side;
-  }
-}
-
-void detach(World& world, const Pair& pair) {
-  for (uint32_t side = 0; side < 2; ++side) {
-    const uint32_t next = pair.next[side], previous = pair.previous[side];
-    if (next != kNone) world.pairs[next / 2].previous[next & 1] = previous;
-    (previous != kNone ? world.pairs[previous / 2].next[previous & 1]
-                       : world.bodies[pair.bodies[side]].firstEnd) = next;
-  }
-}
 
 void leaveOwnerList(World& world, Pair& pair) {
   if (pair.ownerList == kNone) return;
@@ -40,7 +21,8 @@ void leaveOwnerList(World& world, Pair& pair) {
   pair.ownerList = kNone;
 }
 
-uint32_t takePair(World& world, PairKind kind, uint32_t body0, uint32_t body1) {
+uint32_t takePair(World& world, PairKind kind, uint32_t body0, uint32_t body1, uint32_t shape0 = kNone,
+                  uint32_t shape1 = kNone) {
   const uint32_t index = world.pairSlots.take(world.pairs);
   Pair& pair = world.pairs[index];
   pair = {};
@@ -48,7 +30,9 @@ uint32_t takePair(World& world, PairKind kind, uint32_t body0, uint32_t body1) {
   pair.bodies[1] = body1;
   pair.kind = kind;
   pair.flags = kPairStale | kMaterialStale;
-  pair.shapes[0] = pair.shapes[1] = pair.data = pair.ownerList = kNone;
+  pair.shapes[0] = shape0;
+  pair.shapes[1] = shape1;
+  pair.data = pair.ownerList = kNone;
   attach(world, index);
   return index;
 }
@@ -104,7 +88,7 @@ void reviewShapePair(World& world, uint32_t index) {
     leaveOwnerList(world, pair);
     pair.kind = kind;
     if (swapped) {
-      detach(world, pair);
+      detach(world, index);
       std::swap(pair.shapes[0], pair.shapes[1]);
       std::swap(pair.bodies[0], pair.bodies[1]);
       attach(world, index);
@@ -156,10 +140,8 @@ bool addShapePair(World& world, uint32_t shapeA, uint32_t shapeB) {
   const uint32_t solidManifolds = isComposite(first.geometry) ? kCompositeManifolds : 1;
   const uint32_t manifolds = kind == PairKind::Trigger ? 0 : solidManifolds;
   if (!world.manifoldSlots.reserve(manifolds, world.manifolds)) return false;
-  const uint32_t index = takePair(world, kind, first.body, second.body);
+  const uint32_t index = takePair(world, kind, first.body, second.body, shapes[0], shapes[1]);
   Pair& pair = world.pairs[index];
-  pair.shapes[0] = shapes[0];
-  pair.shapes[1] = shapes[1];
   takeManifolds(world, pair, manifolds);
   world.pairSet.insert(shapeA, shapeB);
   if (assignOwner(world, index)) return true;
@@ -187,11 +169,11 @@ bool addWheelPair(World& world, uint32_t groundShape, uint32_t chassis, uint32_t
   if (!world.pairSlots.reserve(1, world.pairs)) return false;
   const uint32_t ground = world.placements[groundShape].body;
   if (isSleeping(world, ground)) wake(world, ground);
-  const uint32_t index = world.wheels[wheel].pair = takePair(world, PairKind::Wheel, ground, chassis);
+  const uint32_t index = world.wheels[wheel].pair =
+      takePair(world, PairKind::Wheel, ground, chassis, groundShape);
   Pair& pair = world.pairs[index];
   pair.flags = 0;
   pair.kernel = kWheelKernel;
-  pair.shapes[0] = groundShape;
   pair.data = wheel;
   activate(world, pair);
   markChanged(world, chassis);
@@ -218,7 +200,7 @@ void removePair(World& world, uint32_t index) {
   deactivate(world, pair);
   if ((pair.flags & kTouching) != 0) endTouch(world, pair);
   leaveOwnerList(world, pair);
-  detach(world, pair);
+  detach(world, index);
   if (pair.kind == PairKind::Joint) {
     Joint& joint = world.joints[pair.data];
     joint.pair = kNone;
@@ -273,26 +255,26 @@ void markStale(World& world, Pair& pair) {
 }
 
 void reviewPairs(World& world, uint32_t body, uint32_t shape) {
+  if (shape != kNone) {
+    forEachPairOfShape(world, shape,
+                       [&](uint32_t index, uint32_t /*other*/) { reviewShapePair(world, index); });
+    world.broadPhase.bufferMove(shape);
+    return;
+  }
   // A change of type leaves colours on a body that may hold none, so joints let go before any takes a new
   // one.
-  if (shape == kNone && world.bodies[body].jointCount > 0) {
+  if (world.bodies[body].jointCount > 0) {
     forEachPair(world, body, [&](uint32_t index, uint32_t /*other*/) {
       if (world.pairs[index].kind == PairKind::Joint) deactivate(world, world.pairs[index]);
     });
   }
   forEachPair(world, body, [&](uint32_t index, uint32_t /*other*/) {
-    const Pair& pair = world.pairs[index];
-    if (pair.kind == PairKind::Joint) return;
-    if (shape == kNone || pair.shapes[0] == shape || pair.shapes[1] == shape) reviewShapePair(world, index);
+    if (world.pairs[index].kind != PairKind::Joint) reviewShapePair(world, index);
   });
-  if (shape == kNone && world.bodies[body].jointCount > 0) {
+  if (world.bodies[body].jointCount > 0) {
     forEachPair(world, body, [&](uint32_t index, uint32_t /*other*/) {
       if (world.pairs[index].kind == PairKind::Joint) reviewJoint(world, world.pairs[index]);
     });
-  }
-  if (shape != kNone) {
-    world.broadPhase.bufferMove(shape);
-    return;
   }
   markChanged(world, body);
   for (uint32_t own = world.bodies[body].firstShape; own != kNone; own = world.placements[own].next) {

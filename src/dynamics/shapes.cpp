@@ -4,6 +4,7 @@
 
 #include "core/resource.hpp"
 #include "core/sort.hpp"
+#include "dynamics/pair_ends.hpp"
 #include "dynamics/pairs.hpp"
 #include "dynamics/sleep.hpp"
 
@@ -50,12 +51,15 @@ void takeSettings(World& world, uint32_t shape, const ShapeSettings& settings) {
   markMassStale(world, placement.body);
 }
 
-template <class Visit>
-void forEachPairOfShape(World& world, uint32_t shape, const Visit& visit) {
-  forEachPair(world, world.placements[shape].body, [&](uint32_t index, uint32_t other) {
-    const Pair& pair = world.pairs[index];
-    if (pair.shapes[0] == shape || pair.shapes[1] == shape) visit(index, other);
-  });
+/// After a shape was added, changed or taken out of the broad phase. A dynamic body's centre of mass may have
+/// moved, and contact points are kept relative to that, so all of its pairs need a new test: the first change
+/// since a step sees to it.
+void reviewShapeChange(World& world, uint32_t shape) {
+  const uint32_t index = world.placements[shape].body;
+  Body& body = world.bodies[index];
+  const bool whole = isDynamic(world, index) && body.firstEnd != kNone && body.reshaped == 0;
+  if (whole) body.reshaped = 1;
+  reviewPairs(world, index, whole ? kNone : shape);
 }
 
 /// Wakes the vehicles with a wheel on `shape` that may reach into `bounds`.
@@ -96,6 +100,8 @@ void appendShape(World& world, uint32_t shape, const ShapeSettings& settings) {
   Body& owner = world.bodies[body];
   world.broadPhase.proxies[shape].body = body;
   world.shapes[shape].previous = owner.lastShape;
+  if (owner.firstShape != kNone && !isCompound(owner))
+    world.shapes[owner.firstShape].firstEnd = nextEndOfShape(world, owner.firstEnd, owner.firstShape);
   (owner.lastShape != kNone ? world.placements[owner.lastShape].next : owner.firstShape) = shape;
   owner.lastShape = shape;
   takeSettings(world, shape, settings);
@@ -125,9 +131,7 @@ uint32_t addShape(World& world, uint32_t body, const ShapeSettings& given) {
   placement.id = world.nextShapeId++;
   appendShape(world, shape, settings);
   if (!placement.isTrigger) wake(world, body);
-  // The centre of mass may have moved, and contact points are kept relative to it.
-  if (world.headers[body].type == BodyType::Dynamic)
-    reviewPairs(world, body, world.bodies[body].firstEnd != kNone ? kNone : shape);
+  if (isDynamic(world, body)) reviewShapeChange(world, shape);
   return shape;
 }
 
@@ -143,16 +147,14 @@ void configureShape(World& world, uint32_t shape, const ShapeSettings& settings)
   forEachPairOfShape(world, shape, [&](uint32_t pair, uint32_t other) {
     if ((world.pairs[pair].flags & kActive) != 0) wake(world, other);
   });
-  reviewPairs(world, body, world.headers[body].type == BodyType::Dynamic ? kNone : shape);
+  reviewShapeChange(world, shape);
 }
 
 void removeShape(World& world, uint32_t shape) {
   Placement& placement = world.placements[shape];
   const uint32_t body = placement.body, previous = world.shapes[shape].previous;
   world.broadPhase.remove(shape);
-  reviewPairs(
-      world, body,
-      world.headers[body].type == BodyType::Dynamic && world.bodies[body].firstEnd != kNone ? kNone : shape);
+  reviewShapeChange(world, shape);
   Body& owner = world.bodies[body];
   (previous != kNone ? world.placements[previous].next : owner.firstShape) = placement.next;
   (placement.next != kNone ? world.shapes[placement.next].previous : owner.lastShape) = previous;

@@ -35,16 +35,23 @@ bool adoptProxies(BroadPhase& broadPhase) {
   return true;
 }
 
-/// Each end of each pair must be in its body's list once.
+/// Each end of each pair must be in its body's list once, and with the others of its shape.
 bool adoptEnds(World& world) {
   for (Pair& pair : world.pairs) pair.previous[0] = pair.previous[1] = kUnlisted;
   uint32_t count = 0;
   for (uint32_t body = 0; body < world.bodies.size(); ++body) {
-    for (uint32_t end = world.bodies[body].firstEnd, previous = kNone; end != kNone; ++count) {
+    for (uint32_t end = world.bodies[body].firstEnd, previous = kNone, lastShape = kNone; end != kNone;
+         ++count) {
       if (!world.pairSlots.isLive(end / 2)) return false;
       Pair& pair = world.pairs[end / 2];
       if (pair.bodies[end & 1] != body || pair.previous[end & 1] != kUnlisted) return false;
       pair.previous[end & 1] = previous;
+      const uint32_t shape = pair.shapes[end & 1];
+      if (shape != kNone && shape != lastShape) {
+        if (world.shapes[shape].firstEnd != kNone) return false;
+        world.shapes[shape].firstEnd = end;
+        lastShape = shape;
+      }
       previous = end;
       end = pair.next[end & 1];
     }

@@ -111,6 +111,7 @@ bool restoreSnapshot(World& world, const Snapshot& snapshot) {
     world.listOf(index).pairs.clear();
     world.listOf(index).picked.clear();
   }
+  world.eventPoints.clear();
   return true;
 }
 

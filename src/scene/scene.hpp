@@ -27,6 +27,8 @@ struct Scene {
   World world;
   Solver solver;
   PairSearch pairSearch;
+  /// The most bodies, shapes and pairs that its arrays have held since they were last cut back.
+  uint32_t peakLoad = 0;
   SceneStats stats;
   uint32_t timedStepsLeft = kTimedSteps;
 };

@@ -5,7 +5,7 @@
 #include "dynamics/pairs.hpp"
 #include "dynamics/sweeps.hpp"
 #include "dynamics/triggers.hpp"
-#include "scene/scene.hpp"
+#include "scene/spare_memory.hpp"
 #include "tasks/pool.hpp"
 #include "vehicle/wheel_contacts.hpp"
 
@@ -20,6 +20,7 @@ void applyChanges(Scene& scene, float dt) {
     const uint32_t body = world.changedBodies[i];
     if ((world.headers[body].flags & kBodyAlive) == 0) continue;
     currentMass(world, body);
+    world.bodies[body].reshaped = 0;
     if ((world.headers[body].flags & kContinuous) != 0) world.hadContinuous = 1;
     if (world.headers[body].type == BodyType::Kinematic) steerKinematic(world, body, dt);
   }
@@ -171,7 +172,10 @@ bool step(Scene& scene, float dt) {
   world.stepCount = (world.stepCount + 1) & 0x7FFFFFFF;
   dropDeliveredEvents(world);
   scene.world.moved.clear();
+  releaseSpareMemory(scene);
   const bool done = runPhases(scene, maxOf(dt, kMinStep));
+  // So that whatever is freed next is given back.
+  if (!done) scene.peakLoad = kNone;
   scene.world.eventCount = world.events.size();
   return done;
 }

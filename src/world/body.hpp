@@ -143,6 +143,8 @@ struct Body {
   uint32_t lastShape = kNone;
   /// Its pairs, as ends: a pair's index times two, plus this body's side in it.
   uint32_t firstEnd = kNone;
+  /// Its shapes have changed since the last step, and all its pairs are marked for a new test.
+  uint32_t reshaped = 0;
   uint32_t jointCount = 0;
   /// The `ListenerBit`s of the listeners to this body alone.
   uint32_t listeners = 0;

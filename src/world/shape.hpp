@@ -52,6 +52,8 @@ struct Shape {
   ShapeSettings settings;
   /// The body's previous shape.
   uint32_t previous = kNone;
+  /// In a compound: the first of its own among the body's ends. See dynamics/pair_ends.hpp.
+  uint32_t firstEnd = kNone;
 };
 
 }  // namespace scree

@@ -57,6 +57,7 @@ constexpr Field kFields[] = {
     SCREE_FIELD(5, hasWalked, Described, kBoolean),
     SCREE_FIELD(6, firstEnd, Cached, kAnyWhole),
     SCREE_FIELD(7, listeners, Reported, kAnyWhole),
+    SCREE_FIELD(40, reshaped, Cached, kBoolean),
     SCREE_DERIVED(firstShape),
     SCREE_DERIVED(lastShape),
     SCREE_DERIVED(jointCount),

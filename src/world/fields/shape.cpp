@@ -32,6 +32,7 @@ constexpr Field kFields[] = {
     SCREE_FIELD(9, settings.density, Described, upTo(kMaxMagnitude)),
     SCREE_FIELD(10, settings.isTrigger, Described, kBoolean),
     SCREE_DERIVED(previous),
+    SCREE_DERIVED(firstEnd),
 };
 }  // namespace shape
 

@@ -88,6 +88,13 @@ void Driver::removeBody(uint32_t body) {
     removeCharacter(world(), character);
     return true;
   });
+  // As the API does: a broken joint would not learn that its body is gone.
+  std::erase_if(joints, [&](uint32_t index) {
+    const Joint& joint = world().joints[index];
+    const bool goes = joint.broken != 0 && (joint.bodies[0] == body || joint.bodies[1] == body);
+    if (goes) scree::removeJoint(world(), index);
+    return goes;
+  });
   std::erase(bodies, body);
   scree::removeBody(world(), body);
 }

@@ -248,3 +248,16 @@ describe("a kinematic collider", () => {
     expect(body.getPosition().x).toBeLessThan(1.2);
   });
 });
+
+test("a collider that moveTo carried at 6 m/s keeps that velocity, and its spin, when it turns dynamic", () => {
+  const scene = makeScene(WEIGHTLESS);
+  const ball = addKinematic(scene, sphere(), vec());
+  for (let step = 1; step <= 10; step++) {
+    ball.moveTo(vec(6 * step * DT, 0, 0), turn(Y, 2 * step * DT));
+    scene.update(DT);
+  }
+  ball.type = "dynamic";
+  run(scene, 60);
+  expectNear(ball.getPosition(), vec(7, 0, 0), 1e-3);
+  expectNear(ball.getAngularVelocity(), vec(0, 2, 0), 1e-3);
+});
