@@ -1,5 +1,5 @@
-#include "math/functions.hpp"
 #include "solver/joints/basic_batch.hpp"
+#include "solver/joints/bounded_rows.hpp"
 
 namespace scree {
 namespace {
@@ -10,14 +10,7 @@ constexpr float kGearClearance = 0.05f;
 /// sideways, of stiffness force over length, which the substeps could not keep stable.
 constexpr float kMaxStrain = 0.1f;
 
-/// What one limit asks of the row.
-struct Limit {
-  /// The speed that just reaches it, or that returns to it from beyond.
-  Float4 speed;
-  /// As in `Softness`. It is 1 before a hard limit is reached, and 0 before a soft one is.
-  Float4 massScale;
-};
-
+/// As `hardLimits`, but a limit may be a spring, which has a mass scale of zero until it is reached.
 SCREE_INLINE Limit limitAt(const AxialRow& row, Float4 limit, Float4 position, Mask4 beyond,
                            const Softness& softness, const Step& step) {
   const Mask4 soft = row.springCompliance > 0.0f;
@@ -31,23 +24,16 @@ SCREE_INLINE Limit limitAt(const AxialRow& row, Float4 limit, Float4 position, M
 
 }  // namespace
 
-Float4 hingeAngle(const BasicBatch& batch) {
-  const Float4 angle = 2.0f * arcTangent(batch.rotation.x, batch.rotation.w);
-  // Adding and taking away 1.5 x 2^23 rounds to a whole number.
-  const Float4 turns = ((batch.axial.position - angle) * (0.5f / kPi) + 12582912.0f) - 12582912.0f;
-  return angle + 2.0f * kPi * turns;
-}
-
 // With n from one anchor to the other, x the hinge's axis and g the gear ratio:
 //
 //   spring   Ċ = n · (v₁ + ω₁ × r₁ − v₀ − ω₀ × r₀)
-//   hinge    Ċ = x · (g ω₁ − ω₀)
+//   hinge    Ċ = x · (ω₁ − g ω₀)
 //
 // The row is then appended to the factorisation. Its pivot is the inverse of its effective mass.
 void lineariseAxialRow(BasicBatch& batch) {
   AxialRow& row = batch.axial;
   const Float4 length = sqrtOf(dot(batch.gap, batch.gap)), impulse = row.impulse();
-  row.position = select(row.isSpring, length, hingeAngle(batch));
+  row.position = select(row.isSpring, length, twistOf(batch.rotation, row.position));
   const Vec3x4 direction = batch.gap * keep(row.isSpring & (length > 1e-9f), 1.0f / length);
   batch.correction.linear = (direction - row.direction) * impulse;
   row.direction = direction;
@@ -58,7 +44,7 @@ void lineariseAxialRow(BasicBatch& batch) {
   for (int s = 0; s < 2; ++s) {
     const JointSide& side = batch.sides[s];
     Vec3x4* jacobians = batch.angularJacobians[s];
-    const Float4 ratio = s == 1 ? select(geared, row.gearRatio, splat(1.0f)) : splat(1.0f);
+    const Float4 ratio = s == 0 ? select(geared, row.gearRatio, splat(1.0f)) : splat(1.0f);
     const Vec3x4 jacobian =
         unrotate(side.invInertiaRoot, cross(side.arm, direction) + batch.axes.x * keep(~row.isSpring, ratio));
     batch.correction.angular[s] += (jacobian - jacobians[kAxialRow]) * impulse;
@@ -77,10 +63,7 @@ void lineariseAxialRow(BasicBatch& batch) {
   row.mass = keep(row.isUsed & (pivot > kLeastPivot * diagonal), 1.0f / pivot);
 }
 
-// The motor, and then the limits, each with the speed v that the other leaves:
-//
-//   motor    λ ← clamp(λ + m (motorSpeed − v))
-//   limits   λ ← max(0, massScale (λ + m (speed − v))) for the lower, plus min(0, …) for the upper
+// The motor or drive, and then the limits with the speed that it leaves. bounded_rows.hpp has the equation.
 Float4 solveAxialRow(BasicBatch& batch, Float4 speed, const Float4* eliminated, const Softness& softness,
                      const Step& step) {
   AxialRow& row = batch.axial;
@@ -92,17 +75,16 @@ Float4 solveAxialRow(BasicBatch& batch, Float4 speed, const Float4* eliminated, 
   // A spring looks one substep ahead from where the substep began, in both passes, or it would be damped
   // twice.
   const Float4 position = select(soft, row.substepPosition, row.position);
-  const Limit low = limitAt(row, row.min, position, pinned | (position < row.min), softness, step);
-  const Limit high = limitAt(row, row.max, position, pinned | (position > row.max), softness, step);
+  const Limits limits{limitAt(row, row.min, position, pinned | (position < row.min), softness, step),
+                      limitAt(row, row.max, position, pinned | (position > row.max), softness, step)};
 
-  // The motor asks for no speed that would pass a hard limit, since a strong one would win against the
-  // limit's softness.
-  const Float4 wanted = select(soft, row.motorSpeed, clampOf(row.motorSpeed, low.speed, high.speed));
-  const Float4 motorImpulse =
-      clampOf(row.motorImpulse + row.mass * (wanted - speed), row.minMotorImpulse, row.maxMotorImpulse);
-  const Float4 stoppingImpulse = row.limitImpulse - row.mass * speed - (motorImpulse - row.motorImpulse);
-  const Float4 limitImpulse = maxOf(Float4{}, low.massScale * (stoppingImpulse + row.mass * low.speed)) +
-                              minOf(Float4{}, high.massScale * (stoppingImpulse + row.mass * high.speed));
+  const Float4 driven =
+      capDriveSpeed(row.motorSpeed + row.driveBiasRate * (row.driveTarget - row.substepPosition));
+  const Float4 wanted = select(soft, driven, limits.allowed(driven));
+  const Float4 motorImpulse = clampOf(row.motorMassScale * (row.motorImpulse + row.mass * (wanted - speed)),
+                                      row.minMotorImpulse, row.maxMotorImpulse);
+  const Float4 limitImpulse =
+      limits.impulse(row.limitImpulse - row.mass * speed - (motorImpulse - row.motorImpulse), row.mass);
   const Mask4 moves = row.mass > 0.0f;
   const Float4 before = row.impulse();
   row.motorImpulse = keep(moves, motorImpulse);

@@ -7,7 +7,7 @@
 //
 //   rows     0-2: point       3-4: swing       5: axial
 //   ball     anchors, x y z
-//   hinge    anchors          about y and z    limits and motor, about x
+//   hinge    anchors          about y and z    limits, and motor or drive, about x
 //   fixed    anchors          about y and z    about x, with both limits at zero
 //   spring                                     its bounds, along the line between the anchors
 //
@@ -23,7 +23,7 @@ inline constexpr int kAxialRow = kEqualityRows;
 SCREE_INLINE constexpr int below(int i, int j) { return i * (i - 1) / 2 + j; }
 inline constexpr int kEntriesBelow = below(kEqualityRows, 0);
 
-/// The row of limits, motors and springs. Its position is a hinge's angle or a spring's length.
+/// The row of limits, motors, drives and springs. Its position is a hinge's angle or a spring's length.
 struct AxialRow {
   Mask4 isSpring, isUsed;
   /// Its linear Jacobian: a spring's direction, or zero.
@@ -38,7 +38,9 @@ struct AxialRow {
   /// Of limits with a stiffness k and a damping c: k / (c + h k), and 1 / (h (c + h k)), which they add to
   /// the row's inverse mass. Both are zero for hard limits.
   Float4 springBiasRate, springCompliance;
-  Float4 motorSpeed, gearRatio, minMotorImpulse, maxMotorImpulse;
+  /// Of the motor or the drive: see `DriveSoftness`. `motorSpeed` has its weight.
+  Float4 motorSpeed, driveTarget, driveBiasRate, motorMassScale;
+  Float4 gearRatio, minMotorImpulse, maxMotorImpulse;
   Float4 limitImpulse, motorImpulse;
 
   [[nodiscard]] SCREE_INLINE Float4 impulse() const { return limitImpulse + motorImpulse; }
@@ -52,7 +54,8 @@ struct BasicBatch : JointBatch {
   Vec4x4 rotation;
   /// By side and row, scaled by the root of the inertia, and without the side's sign.
   Vec3x4 angularJacobians[2][kEqualityRows + 1];
-  WarmStartCorrection correction;
+  /// Of the warm start.
+  JointImpulse correction;
   /// C, 1 / D, and L below its diagonal.
   Float4 errors[kEqualityRows], inversePivots[kEqualityRows], lower[kEntriesBelow];
   Float4 impulses[kEqualityRows];
@@ -73,7 +76,9 @@ void lineariseAxialRow(BasicBatch& batch);
 /// the equality rows after forward substitution.
 Float4 solveAxialRow(BasicBatch& batch, Float4 speed, const Float4* eliminated, const Softness& softness,
                      const Step& step);
-/// A hinge's angle, counted on from the last one known.
-Float4 hingeAngle(const BasicBatch& batch);
+
+void prepare(BasicBatch& batch, const World& world, const Step& step);
+void solve(BasicBatch& batch, const Step& step);
+void relax(BasicBatch& batch, const Step& step);
 
 }  // namespace scree

@@ -1,5 +1,4 @@
 #include "solver/joints/basic_batch.hpp"
-#include "solver/joints/joint_kernel.hpp"
 
 namespace scree {
 namespace {
@@ -85,7 +84,7 @@ void linearise(BasicBatch& batch) {
 //
 // V8 puts arithmetic off until a store needs it, and spills all that was loaded meanwhile. So each row's
 // result goes to memory as soon as it can.
-void solve(BasicBatch& batch, const Softness& softness, const Step& step) {
+void iterate(BasicBatch& batch, const Softness& softness, const Step& step) {
   Float4 speeds[2][kEqualityRows + 1];
   SCREE_KEEP_LOOP
   for (int s = 0; s < 2; ++s) {
@@ -146,29 +145,24 @@ void solve(BasicBatch& batch, const Softness& softness, const Step& step) {
 
 }  // namespace
 
-uint32_t jointBatchBytes(uint32_t /*kernel*/) { return sizeof(BasicBatch); }
-
-void prepareJoints(BatchHeader& header, const World& world, const Step& step) {
-  auto& batch = static_cast<BasicBatch&>(header);
+void prepare(BasicBatch& batch, const World& world, const Step& step) {
   load(batch, world, step);
   linearise(batch);
   // The linear Jacobians of the point rows are the world's axes, and never need a correction after this.
   batch.correction.linear += Vec3x4{batch.impulses[0], batch.impulses[1], batch.impulses[2]};
-  warmStart(batch, batch.correction);
+  applyToBodies(batch, batch.correction);
 }
 
-void solveJoints(BatchHeader& header, const Step& step) {
-  auto& batch = static_cast<BasicBatch&>(header);
+void solve(BasicBatch& batch, const Step& step) {
   if (batch.hasAxial) batch.axial.substepPosition = batch.axial.position;
-  solve(batch, step.joint, step);
+  iterate(batch, step.joint, step);
 }
 
-void relaxJoints(BatchHeader& header, const Step& step) {
-  auto& batch = static_cast<BasicBatch&>(header);
+void relax(BasicBatch& batch, const Step& step) {
   followBodies(batch);
   linearise(batch);
   if (!step.isLastSubstep()) correctWarmStart(batch, batch.correction, batch.hasAxial);
-  solve(batch, kRigid, step);
+  iterate(batch, kRigid, step);
   SCREE_UNROLL
   for (int i = 0; i < kEqualityRows; ++i) batch.stepImpulses[i] += batch.impulses[i];
   if (batch.hasAxial) batch.stepImpulses[kAxialRow] += batch.axial.impulse();

@@ -1,12 +1,22 @@
 #include "solver/joints/basic_batch.hpp"
+#include "solver/joints/bounded_rows.hpp"
 
 namespace scree {
 namespace {
 
-/// No step can turn a body faster, in rad/s.
-constexpr float kMaxMotorSpeed = 1e4f;
-
 SCREE_INLINE Mask4 isType(Mask4 types, JointType type) { return types == static_cast<int>(type); }
+
+/// Puts a hinge's drive in the place of its motor.
+void loadDrive(AxialRow& row, int lane, const JointDrive& drive, const Step& step) {
+  const DriveSoftness softness = softnessOf(drive, 1.0f, step);
+  row.motorSpeed[lane] = drive.velocity * softness.velocityWeight;
+  row.driveTarget[lane] = drive.target;
+  row.driveBiasRate[lane] = softness.biasRate;
+  row.motorMassScale[lane] = softness.massScale;
+  row.gearRatio[lane] = 1.0f;
+  row.minMotorImpulse[lane] = -softness.maxImpulse;
+  row.maxMotorImpulse[lane] = softness.maxImpulse;
+}
 
 void loadAxialRow(BasicBatch& batch, const JointSettings* const (&settings)[4], Mask4 types,
                   const Step& step) {
@@ -14,13 +24,16 @@ void loadAxialRow(BasicBatch& batch, const JointSettings* const (&settings)[4], 
   AxialRow& row = batch.axial;
   const auto [lower, upper, stiffness, damping] =
       gather<&S::lower, &S::upper, &S::stiffness, &S::damping>(settings);
-  const auto [motorSpeed, maxMotorTorque, gearRatio, freeSpin] =
-      gather<&S::motorSpeed, &S::maxMotorTorque, &S::gearRatio, &S::freeSpin>(settings);
+  const auto [motorSpeed, maxMotorForce, gearRatio, freeSpin] =
+      gather<&S::motorSpeed, &S::maxMotorForce, &S::gearRatio, &S::freeSpin>(settings);
   const Mask4 fixed = isType(types, JointType::Fixed), hinge = isType(types, JointType::Hinge);
-  const Float4 maxImpulse = keep(hinge, minOf(maxMotorTorque, splat(kHuge)) * step.h);
+  const Float4 maxImpulse = keep(hinge, minOf(maxMotorForce, splat(kHuge)) * step.h);
   const Mask4 hasMotor = maxImpulse > 0.0f, hasLimits = (lower > -kFarLimit) | (upper < kFarLimit);
+  const JointDrive* drives[4];
+  for (int lane = 0; lane < 4; ++lane) drives[lane] = settings[lane]->drives;
+  const Mask4 hasDrive = hinge & (gather<&JointDrive::enabled>(drives) != 0);
   row.isSpring = isType(types, JointType::Spring);
-  row.isUsed = fixed | row.isSpring | (hinge & (hasMotor | hasLimits));
+  row.isUsed = fixed | row.isSpring | (hinge & (hasMotor | hasDrive | hasLimits));
   row.direction = Vec3x4{};
   batch.hasAxial = laneBits(row.isUsed) != 0;
   if (!batch.hasAxial) return;
@@ -33,10 +46,16 @@ void loadAxialRow(BasicBatch& batch, const JointSettings* const (&settings)[4], 
   row.springCompliance = keep(resistance > 0.0f, inverseResistance * step.inverseH);
 
   const Mask4 brakes = bitsOf(freeSpin) == 0;
-  row.motorSpeed = clampOf(motorSpeed, splat(-kMaxMotorSpeed), splat(kMaxMotorSpeed));
+  row.motorSpeed = motorSpeed;
   row.gearRatio = select(hasMotor, gearRatio, splat(1.0f));
   row.minMotorImpulse = keep(brakes | (motorSpeed < 0.0f), -maxImpulse);
   row.maxMotorImpulse = keep(brakes | (motorSpeed > 0.0f), maxImpulse);
+  row.driveTarget = row.driveBiasRate = Float4{};
+  row.motorMassScale = splat(1.0f);
+  for (uint32_t lanes = laneBits(hasDrive); lanes != 0; lanes &= lanes - 1) {
+    const int lane = __builtin_ctz(lanes);
+    loadDrive(row, lane, *drives[lane], step);
+  }
 }
 
 }  // namespace
@@ -75,7 +94,7 @@ void store(const BasicBatch& batch, const Step& step) {
   const Vec3x4 angular = rotate(batch.axes, {keep(~axial.isSpring, totals[kAxialRow]), totals[3], totals[4]});
   const Float4 inverseDt = splat(1.0f / step.dt);
   storeLoad(batch, linear * inverseDt, angular * inverseDt,
-            batch.hasAxial ? axial.position : hingeAngle(batch));
+            batch.hasAxial ? axial.position : twistOf(batch.rotation, axial.position));
 }
 
 }  // namespace scree

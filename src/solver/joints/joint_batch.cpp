@@ -84,12 +84,12 @@ void followBodies(JointBatch& batch) {
   batch.gap = gap;
 }
 
-void warmStart(const JointBatch& batch, const WarmStartCorrection& correction) {
+void applyToBodies(const JointBatch& batch, const JointImpulse& impulse) {
   SCREE_KEEP_LOOP
-  for (int s = 0; s < 2; ++s) applyImpulse(batch.sides[s], correction.linear, correction.angular[s]);
+  for (int s = 0; s < 2; ++s) applyImpulse(batch.sides[s], impulse.linear, impulse.angular[s]);
 }
 
-void correctWarmStart(const JointBatch& batch, const WarmStartCorrection& correction, bool linear) {
+void correctWarmStart(const JointBatch& batch, const JointImpulse& correction, bool linear) {
   SCREE_KEEP_LOOP
   for (int s = 0; s < 2; ++s) {
     const JointSide& side = batch.sides[s];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "math/swing_twist.hpp"
 #include "solver/batch.hpp"
 
 // What the kernels of all joints share.
@@ -56,8 +57,7 @@ void followBodies(JointBatch& batch);
 
 /// The frame of side 1, as that of side 0 sees it.
 SCREE_INLINE Vec4x4 relativeRotation(const JointBatch& batch) {
-  const Vec4x4& first = batch.sides[0].frame;
-  return compose({-first.x, -first.y, -first.z, first.w}, batch.sides[1].frame);
+  return compose(inverted(batch.sides[0].frame), batch.sides[1].frame);
 }
 
 /// Adds to one vector of four bodies.
@@ -75,17 +75,16 @@ SCREE_INLINE void applyImpulse(const JointSide& side, const Vec3x4& linear, cons
   addTo(side.targets, &SolverBody::angularVelocity, angular * side.inertiaScale);
 }
 
-/// What the warm start lacks, (J′ − J)ᵀ λ: one linear impulse, and a scaled angular one for each side.
-struct WarmStartCorrection {
+/// Jᵀ λ of a joint's rows: one linear impulse, and a scaled angular one for each side.
+struct JointImpulse {
   Vec3x4 linear;
   Vec3x4 angular[2];
 };
 
-/// Before the first substep: applies it to the bodies.
-void warmStart(const JointBatch& batch, const WarmStartCorrection& correction);
-/// After a substep: has the next one apply it. A substep repeats the velocity less the unconstrained
+void applyToBodies(const JointBatch& batch, const JointImpulse& impulse);
+/// After a substep: has the next one apply the warm start correction. A substep repeats the velocity less the unconstrained
 /// velocity, so it is taken from the latter. `linear` may be left out if it is zero.
-void correctWarmStart(const JointBatch& batch, const WarmStartCorrection& correction, bool linear);
+void correctWarmStart(const JointBatch& batch, const JointImpulse& correction, bool linear);
 
 /// Reads `Joint::impulses` from `first` on, four at a time, for substeps of this step's length.
 Vec4x4 loadImpulses(const JointBatch& batch, int first, const Step& step);
