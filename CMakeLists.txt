@@ -21,6 +21,7 @@ set(cold_paths
   src/core
   src/dynamics/bodies.cpp
   src/dynamics/exclusions.cpp
+  src/dynamics/joint_frames.cpp
   src/dynamics/joints.cpp
   src/dynamics/mass.cpp
   src/dynamics/shapes.cpp
@@ -33,6 +34,7 @@ set(cold_paths
   src/scene/spare_memory.cpp
   src/shapes/nearest_voxel.cpp
   src/vehicle/vehicle.cpp
+  src/solver/joints/six_axis_setup.cpp
   src/voxels/block_types.cpp
   src/voxels/chunk.cpp
   src/voxels/chunk_table.cpp

@@ -122,12 +122,18 @@ void configureJoint(Scene& scene, uint32_t joint);
 void removeJoint(Scene& scene, uint32_t joint);
 /// Puts that side's frame in `exchange.joint` at `point`, in world space.
 void anchorFrame(Scene& scene, uint32_t body, uint32_t side);
-/// Turns that side's frame in `exchange.joint` so that its x axis is `vector`, in world space.
-void aimFrame(Scene& scene, uint32_t body, uint32_t side);
-/// That side's anchor into `point`, and its axis into `vector`, in world space.
+/// Into `pose.rotation`: a frame whose x axis is `vector`, and whose y axis is nearest to `point`.
+void findFrame();
+/// Gives both frames in `exchange.joint` the rotation of `pose`, in world space.
+void aimFrames(Scene& scene, uint32_t body0, uint32_t body1);
+/// Gives `exchange.joint` the defaults of a grab of that body.
+void tuneGrab(Scene& scene, uint32_t body);
+/// Has the present pose count as `number`.
+void setHingeAngle(Scene& scene, uint32_t joint);
+/// That side's frame into `pose`, its x axis into `vector` and its y axis into `point`, in world space.
 void getFrame(Scene& scene, uint32_t joint, uint32_t body, uint32_t side);
-/// Its angle or length, or how fast that changes, into `number`.
-void measureJoint(Scene& scene, uint32_t joint, bool speed);
+/// One of its coordinates, or how fast that changes, into `number`.
+void measureJoint(Scene& scene, uint32_t joint, uint32_t axis, bool speed);
 
 // Listeners, and what touches what.
 
@@ -195,8 +201,8 @@ void getWheelPose(Scene& scene, uint32_t wheel, bool inWorld);
   CALL(retainGeometry) CALL(releaseGeometry) \
   CALL(addShape) CALL(configureShape) CALL(removeShape) CALL(closestPoint) CALL(getBlock) CALL(setBlock) \
   CALL(fillCells) CALL(fillBall) CALL(setRegion) CALL(getRegion) CALL(setBlockType) \
-  CALL(addJoint) CALL(configureJoint) CALL(removeJoint) CALL(anchorFrame) CALL(aimFrame) CALL(getFrame) \
-  CALL(measureJoint) \
+  CALL(addJoint) CALL(configureJoint) CALL(removeJoint) CALL(anchorFrame) CALL(findFrame) CALL(aimFrames) \
+  CALL(tuneGrab) CALL(setHingeAngle) CALL(getFrame) CALL(measureJoint) \
   CALL(setBodyListeners) CALL(announceTouches) CALL(listContacts) CALL(listOverlaps) CALL(getPairCollision) \
   CALL(setPairCollision) CALL(setIgnoredBodies) CALL(toCells) \
   CALL(raycast) CALL(shapeCast) CALL(listHits) CALL(raycastBatch) \

@@ -1,4 +1,5 @@
 #include "calls.hpp"
+#include "dynamics/joint_frames.hpp"
 
 namespace scree::bindings {
 
@@ -16,20 +17,29 @@ void anchorFrame(Scene& scene, uint32_t body, uint32_t side) {
   exchange.joint.frames[side].position = toLocal(scene.world.poses[body].transform(), exchange.point);
 }
 
-void aimFrame(Scene& scene, uint32_t body, uint32_t side) {
-  exchange.joint.frames[side].rotation =
-      inverted(scene.world.poses[body].rotation) * turnToAxis(exchange.vector);
+void findFrame() { exchange.pose.rotation = frameAlong(exchange.vector, exchange.point); }
+
+void aimFrames(Scene& scene, uint32_t body0, uint32_t body1) {
+  scree::aimFrames(scene.world, body0, body1, exchange.pose.rotation, exchange.joint);
+}
+
+void tuneGrab(Scene& scene, uint32_t body) { scree::tuneGrab(scene.world, body, exchange.joint); }
+
+void setHingeAngle(Scene& scene, uint32_t joint) {
+  scree::setHingeAngle(scene.world, joint, exchange.number);
 }
 
 void getFrame(Scene& scene, uint32_t joint, uint32_t body, uint32_t side) {
   const World& world = scene.world;
-  const Transform frame = toWorld(world.poses[body].transform(), world.joints[joint].settings.frames[side]);
-  exchange.point = frame.position;
-  exchange.vector = rotate(frame.rotation, kJointAxis);
+  exchange.pose = toWorld(world.poses[body].transform(), world.joints[joint].settings.frames[side]);
+  const Mat3 axes = toMatrix(exchange.pose.rotation);
+  exchange.vector = axes[0];
+  exchange.point = axes[1];
 }
 
-void measureJoint(Scene& scene, uint32_t joint, bool speed) {
-  exchange.number = speed ? jointSpeed(scene.world, joint) : jointPosition(scene.world, joint);
+void measureJoint(Scene& scene, uint32_t joint, uint32_t axis, bool speed) {
+  const JointCoordinates coordinates = scree::measureJoint(scene.world, scene.world.joints[joint]);
+  exchange.number = speed ? coordinates.speeds[axis] : coordinates.positions[axis];
 }
 
 }  // namespace scree::bindings

@@ -25,18 +25,33 @@ export type {
 } from "./types/geometry.js";
 export type { Hit } from "./types/hit.js";
 export type {
+  AxisMotion,
+  BallJoint,
   BallJointDesc,
+  Drive,
   FixedJointDesc,
+  GenericJoint,
+  GenericJointDesc,
+  GrabJoint,
+  GrabJointDesc,
   HingeJoint,
   HingeJointDesc,
   HingeLimits,
   HingeMotor,
   Joint,
+  JointAxes,
+  JointAxis,
   JointDesc,
+  JointDrives,
   JointOptions,
   JointType,
+  Range,
+  SliderJoint,
+  SliderJointDesc,
+  SliderMotor,
   SpringJoint,
   SpringJointDesc,
+  Swing,
 } from "./types/joint.js";
 export type { Axes, Filled, Pose, Quat, Vec3 } from "./types/math.js";
 export type { Physics, PhysicsOptions } from "./types/physics.js";

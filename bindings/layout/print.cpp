@@ -89,8 +89,12 @@ void printLayouts() {
   LAYOUT(InPlacement, Placement, OWN(id))
   LAYOUT(InJoint, JointSettings, OWN(type), OWN(frames), OWN(breakForce), OWN(breakTorque),
          OWN(collideConnected), OWN(inverseMassScales), OWN(inverseInertiaScales), OWN(lower), OWN(upper),
-         OWN(stiffness), OWN(damping), OWN(motorSpeed), OWN(maxMotorTorque), OWN(gearRatio), OWN(freeSpin))
-  LAYOUT(InJointState, Joint, OWN(settings), OWN(pair), OWN(force), OWN(torque))
+         OWN(stiffness), OWN(damping), OWN(motorSpeed), OWN(maxMotorForce), OWN(gearRatio), OWN(freeSpin),
+         OWN(hasMotor), OWN(drives), OWN(lowerLimits), OWN(upperLimits), OWN(swingLimits), OWN(friction),
+         OWN(targetRotation), OWN(targetSpin), OWN(holdsRotation))
+  LAYOUT(InDrive, JointDrive, OWN(enabled), OWN(frequency), OWN(dampingRatio), OWN(maxForce), OWN(target),
+         OWN(velocity))
+  LAYOUT(InJointState, Joint, OWN(id), OWN(bodies), OWN(broken), OWN(settings), OWN(force), OWN(torque))
   LAYOUT(InCharacter, CharacterSettings, OWN(stepHeight), OWN(snapDistance), OWN(skinWidth), OWN(maxSlope),
          OWN(keepOnLedge), OWN(slideOnSteepSlopes), OWN(pushesBodies), OWN(blockMask))
   LAYOUT(InCharacterState, Character, OWN(settings), OWN(body), OWN(ground), OWN(hitCount), OWN(hits))

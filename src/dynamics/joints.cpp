@@ -2,7 +2,8 @@
 
 #include <cstring>
 
-#include "dynamics/bodies.hpp"
+#include "dynamics/joint_frames.hpp"
+#include "dynamics/mass.hpp"
 #include "dynamics/pairs.hpp"
 #include "dynamics/sleep.hpp"
 #include "math/functions.hpp"
@@ -10,124 +11,170 @@
 namespace scree {
 namespace {
 
-Transform worldFrame(const World& world, const Joint& joint, uint32_t side) {
-  return toWorld(world.poses[joint.bodies[side]].transform(), joint.settings.frames[side]);
-}
+/// Of a grab, in Hz.
+constexpr float kGrabFrequency = 5.0f;
+/// How hard a grab can accelerate its body, in m/s². Contacts hold that with an overlap of millimetres.
+constexpr float kGrabAcceleration = 500.0f;
+/// And the bodies that are joined to it, whose load passes through joints that may be light.
+constexpr float kCarriedAcceleration = 50.0f;
+constexpr float kMaxLoadScale = 1e4f;
 
-/// Brings the contacts of two bodies in line, once a joint has begun or ceased to forbid them.
-void reviewContacts(World& world, uint32_t body0, uint32_t body1) {
-  if (body0 == kWorldBody || body1 == kWorldBody) return;
+/// Ends the contacts of two bodies, which a joint has begun to forbid.
+void endContacts(World& world, uint32_t body0, uint32_t body1) {
   const auto isContact = [](const Pair& pair) {
     return pair.kind == PairKind::Contact || pair.kind == PairKind::Sensed;
   };
-  if (joinedWithoutContact(world, body0, body1)) {
-    for (uint32_t pair = 0; (pair = findPairBetween(world, body0, body1, isContact)) != kNone;)
-      removePair(world, pair);
-    return;
-  }
+  for (uint32_t pair = 0; (pair = findPairBetween(world, body0, body1, isContact)) != kNone;)
+    removePair(world, pair);
+}
+
+/// Has the next step look for the contacts of two bodies, if no joint forbids them any more.
+void resumeContacts(World& world, uint32_t body0, uint32_t body1) {
+  if (body0 == kWorldBody || body1 == kWorldBody || joinedWithoutContact(world, body0, body1)) return;
+  // Either body's shapes find the other's. The one with more joints may be losing them all, one by one.
   const uint32_t body = world.bodies[body0].jointCount < world.bodies[body1].jointCount ? body0 : body1;
   for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next)
     world.broadPhase.bufferMove(shape);
 }
 
-/// Wakes both bodies after a change of the joints between them, and reviews all pairs of one. That colours
-/// its joints afresh, which is of no use to a body with more joints than colours: then it returns false.
-bool reviewBodies(World& world, uint32_t body0, uint32_t body1) {
-  wake(world, body0);
-  wake(world, body1);
-  // The side that moves has the fewer pairs, as a rule.
-  const uint32_t body =
-      world.headers[body1].type > world.headers[body0].type || body0 == kWorldBody ? body1 : body0;
-  if (world.bodies[body].jointCount > kColourCount) return false;
-  reviewPairs(world, body, kNone);
-  return true;
+void wakeSides(World& world, const Joint& joint) {
+  for (const uint32_t body : joint.bodies) wake(world, body);
 }
 
 /// Stops a joint from acting, and lets its bodies collide again.
-void severJoint(World& world, uint32_t joint) {
-  const uint32_t index = world.joints[joint].pair;
-  if (index == kNone) return;
-  const uint32_t body0 = world.pairs[index].bodies[0], body1 = world.pairs[index].bodies[1];
-  removePair(world, index);
-  if (reviewBodies(world, body0, body1)) return;
-  if (world.joints[joint].settings.collideConnected == 0 && !joinedWithoutContact(world, body0, body1))
-    reviewContacts(world, body0, body1);
+void severJoint(World& world, Joint& joint) {
+  if (joint.pair == kNone) return;
+  const uint32_t body0 = joint.bodies[0], body1 = joint.bodies[1];
+  wakeSides(world, joint);
+  removePair(world, joint.pair);
+  if (joint.settings.collideConnected == 0) resumeContacts(world, body0, body1);
+}
+
+/// Of a dynamic body and the dynamic bodies that hang on it by any joints but springs, in kg.
+float joinedMass(World& world, uint32_t body) {
+  Array<uint32_t>& found = world.bodyList;
+  const auto add = [&](uint32_t other) {
+    if (!isDynamic(world, other) || (world.headers[other].flags & kBodyVisited) != 0) return;
+    world.headers[other].flags |= kBodyVisited;
+    found.push(other);
+  };
+  add(body);
+  float mass = 0.0f;
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows
+  for (uint32_t i = 0; i < found.size(); ++i) {
+    mass += currentMass(world, found[i]).mass;
+    forEachPair(world, found[i], [&](uint32_t index, uint32_t other) {
+      const Pair& pair = world.pairs[index];
+      if (pair.kind == PairKind::Joint && world.joints[pair.data].settings.type != JointType::Spring)
+        add(other);
+    });
+  }
+  for (const uint32_t other : found) world.headers[other].flags &= ~kBodyVisited;
+  found.clear();
+  return mass;
 }
 
 }  // namespace
 
-Quat turnToAxis(const Vec3& axis) {
-  // The shortest turn loses its precision near -x, so that half goes by way of a half turn about y.
-  return normalized(axis.x >= 0.0f ? Quat(1.0f + axis.x, 0.0f, -axis.z, axis.y)
-                                   : Quat(-axis.z, axis.y, 1.0f - axis.x, 0.0f));
+uint8_t kernelOf(const JointSettings& settings) {
+  switch (settings.type) {
+    case JointType::Fixed:
+    case JointType::Hinge:
+    case JointType::Spring:
+      break;
+    case JointType::Ball: {
+      const bool limited = settings.swingLimits[0] < kHuge || settings.upper < kHuge;
+      if (limited || settings.friction > 0.0f || settings.drives[0].enabled != 0) return kBallKernel;
+      break;
+    }
+    case JointType::Slider:
+    case JointType::Generic:
+    case JointType::Grab:
+      return kSixAxisKernel;
+  }
+  return kJointKernel;
 }
 
 uint32_t addJoint(World& world, uint32_t body0, uint32_t body1, const JointSettings& settings) {
   if (!world.jointSlots.reserve(1, world.joints) || !world.pairSlots.reserve(1, world.pairs)) return kNone;
-  const bool endsContacts = settings.collideConnected == 0 && !joinedWithoutContact(world, body0, body1);
-  const uint32_t joint = world.jointSlots.take(world.joints);
-  const uint32_t pair = addJointPair(world, body0, body1, joint);
-  world.joints[joint] = {settings, world.nextJointId++, {body0, body1}, 0, pair};
-  if (reviewBodies(world, body0, body1)) return joint;
-  reviewJoint(world, world.pairs[pair]);
-  if (endsContacts) reviewContacts(world, body0, body1);
-  return joint;
+  if (settings.collideConnected == 0 && body0 != kWorldBody && body1 != kWorldBody &&
+      !joinedWithoutContact(world, body0, body1)) {
+    endContacts(world, body0, body1);
+  }
+  const uint32_t index = world.jointSlots.take(world.joints);
+  Joint& joint = world.joints[index] = Joint();
+  joint.id = world.nextJointId++;
+  joint.bodies[0] = body0;
+  joint.bodies[1] = body1;
+  joint.settings = settings;
+  joint.pair = addJointPair(world, body0, body1, index);
+  world.pairs[joint.pair].kernel = kernelOf(settings);
+  reviewJoint(world, world.pairs[joint.pair]);
+  return index;
 }
 
 void configureJoint(World& world, uint32_t index, const JointSettings& settings) {
   Joint& joint = world.joints[index];
+  const JointSettings& old = joint.settings;
   // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): no padding, and -0 against 0 is a harmless change
-  if (std::memcmp(&joint.settings, &settings, sizeof settings) == 0) return;
-  const bool refilter = joint.settings.collideConnected != settings.collideConnected;
-  for (int side = 0; side < 2; ++side) {
-    // Whole turns that were counted against the old frames mean nothing against the new.
-    if (joint.settings.frames[side].rotation != settings.frames[side].rotation) joint.angle = 0.0f;
+  if (std::memcmp(&old, &settings, sizeof settings) == 0) return;
+  const bool refilter = old.collideConnected != settings.collideConnected;
+  const bool rowsChange = kernelOf(old) != kernelOf(settings) || twistAxisOf(old) != twistAxisOf(settings);
+  // Whole turns that were counted against the old frames mean nothing against the new.
+  if (rowsChange || old.frames[0].rotation != settings.frames[0].rotation ||
+      old.frames[1].rotation != settings.frames[1].rotation) {
+    joint.angle = 0.0f;
   }
+  // A ball's point rows come first in both of its kernels, and keep their warm start.
+  for (uint32_t i = settings.type == JointType::Ball ? 3 : 0; rowsChange && i < kJointImpulses; ++i)
+    joint.impulses[i] = 0.0f;
   joint.settings = settings;
   if (joint.pair == kNone) return;
-  const Pair& pair = world.pairs[joint.pair];
-  for (const uint32_t body : pair.bodies) wake(world, body);
-  if (refilter && !reviewBodies(world, pair.bodies[0], pair.bodies[1]))
-    reviewContacts(world, pair.bodies[0], pair.bodies[1]);
+  world.pairs[joint.pair].kernel = kernelOf(settings);
+  wakeSides(world, joint);
+  if (!refilter) return;
+  if (settings.collideConnected == 0) {
+    endContacts(world, joint.bodies[0], joint.bodies[1]);
+  } else {
+    resumeContacts(world, joint.bodies[0], joint.bodies[1]);
+  }
+}
+
+void removeJoint(World& world, uint32_t joint) {
+  severJoint(world, world.joints[joint]);
+  world.jointSlots.give(joint);
 }
 
 void breakJoint(World& world, uint32_t joint) {
   world.joints[joint].broken = 1;
-  severJoint(world, joint);
+  severJoint(world, world.joints[joint]);
 }
 
-void removeJoint(World& world, uint32_t joint) {
-  severJoint(world, joint);
-  world.jointSlots.give(joint);
+void setHingeAngle(World& world, uint32_t index, float angle) {
+  Joint& joint = world.joints[index];
+  const float half = 0.5f * (measureJoint(world, joint).positions[kFirstTurn] - angle);
+  Quat& frame = joint.settings.frames[0].rotation;
+  frame = normalized(frame * Quat(cosine(half), sine(half), 0.0f, 0.0f));
+  joint.angle = angle;
+  if (joint.pair != kNone) wakeSides(world, joint);
 }
 
-void keepMotorAwake(World& world, uint32_t joint) {
-  const float wanted = absOf(world.joints[joint].settings.motorSpeed);
-  if (wanted == 0.0f || absOf(jointSpeed(world, joint)) < minOf(0.1f * wanted, 0.05f)) return;
-  for (const uint32_t body : world.pairs[world.joints[joint].pair].bodies) wake(world, body);
+void tuneGrab(World& world, uint32_t body, JointSettings& settings) {
+  const float own = maxOf(currentMass(world, body).mass, kMinMass), all = maxOf(joinedMass(world, body), own);
+  settings.loadScale = minOf(all / own, kMaxLoadScale);
+  JointDrive& drive = settings.drives[0];
+  drive.enabled = 1;
+  drive.frequency = kGrabFrequency;
+  drive.maxForce = kGrabAcceleration * own + kCarriedAcceleration * (all - own);
+  // Its target is the rotation of the body itself.
+  settings.frames[1].rotation = kIdentity;
+  settings.frames[0].rotation = world.poses[body].rotation;
 }
 
-float jointPosition(const World& world, uint32_t index) {
-  const Joint& joint = world.joints[index];
-  if (joint.pair == kNone) return joint.angle;
-  const Transform a = worldFrame(world, joint, 0), b = worldFrame(world, joint, 1);
-  if (joint.settings.type == JointType::Spring) return length(b.position - a.position);
-  const Quat turn = inverted(a.rotation) * b.rotation;
-  const float angle = 2.0f * arcTangent(turn.x, turn.w);
-  return angle + 2.0f * kPi * floorOf((joint.angle - angle) * (0.5f / kPi) + 0.5f);
-}
-
-float jointSpeed(World& world, uint32_t index) {
-  const Joint& joint = world.joints[index];
-  if (joint.pair == kNone) return 0.0f;
-  const Transform a = worldFrame(world, joint, 0), b = worldFrame(world, joint, 1);
-  const uint32_t* bodies = world.pairs[joint.pair].bodies;
-  if (joint.settings.type == JointType::Spring) {
-    return dot(unitOr(b.position - a.position, kZero),
-               pointVelocity(world, bodies[1], b.position) - pointVelocity(world, bodies[0], a.position));
-  }
-  return dot(rotate(a.rotation, kJointAxis),
-             world.motions[bodies[1]].angularVelocity - world.motions[bodies[0]].angularVelocity);
+void keepDrivenAwake(World& world, const Joint& joint) {
+  const bool resting =
+      world.motions[joint.bodies[0]].restTime > 0.0f || world.motions[joint.bodies[1]].restTime > 0.0f;
+  if (resting && isMakingWay(world, joint)) wakeSides(world, joint);
 }
 
 }  // namespace scree

@@ -2,12 +2,8 @@
 
 #include "world/world.hpp"
 
+// The life of joints.
 namespace scree {
-
-/// In a joint's frames: what a hinge turns about.
-inline constexpr Vec3 kJointAxis{1.0f, 0.0f, 0.0f};
-/// A turn from `kJointAxis` to the unit vector `axis`.
-[[nodiscard]] Quat turnToAxis(const Vec3& axis);
 
 /// Either body may be `kWorldBody`. Returns kNone, and changes nothing, when out of memory.
 [[nodiscard]] uint32_t addJoint(World& world, uint32_t body0, uint32_t body1, const JointSettings& settings);
@@ -15,16 +11,22 @@ inline constexpr Vec3 kJointAxis{1.0f, 0.0f, 0.0f};
 void configureJoint(World& world, uint32_t joint, const JointSettings& settings);
 /// Needed for every joint, also one that is broken or whose body is gone.
 void removeJoint(World& world, uint32_t joint);
-
 /// Marks a joint as broken. It no longer acts, and its bodies collide again.
 void breakJoint(World& world, uint32_t joint);
 
-/// Starts the rest of a hinge's bodies anew, unless its motor is stopped or stalled.
-void keepMotorAwake(World& world, uint32_t joint);
+/// Turns a hinge's frame on side 0, so that the present pose counts as `angle`.
+void setHingeAngle(World& world, uint32_t joint, float angle);
+/// Gives a grab of `body` its default drive, for the mass of that body and of all that is joined to it.
+void tuneGrab(World& world, uint32_t body, JointSettings& settings);
 
-/// A hinge's angle in rad, counted on past whole turns, or a spring's length in m.
-[[nodiscard]] float jointPosition(const World& world, uint32_t joint);
-/// How fast that changes.
-[[nodiscard]] float jointSpeed(World& world, uint32_t joint);
+/// The `Kernel` that solves a joint.
+[[nodiscard]] uint8_t kernelOf(const JointSettings& settings);
+
+[[nodiscard]] SCREE_INLINE bool mayBeDriven(const JointSettings& settings) {
+  return settings.maxMotorForce > 0.0f || settings.drives[0].enabled != 0 ||
+         settings.type == JointType::Generic;
+}
+/// Starts the rest of a joint's bodies anew, unless its motors and drives have stalled or arrived.
+void keepDrivenAwake(World& world, const Joint& joint);
 
 }  // namespace scree

@@ -153,7 +153,6 @@ uint32_t addJointPair(World& world, uint32_t body0, uint32_t body1, uint32_t joi
   const uint32_t index = takePair(world, PairKind::Joint, body0, body1);
   Pair& pair = world.pairs[index];
   pair.flags = 0;
-  pair.kernel = kJointKernel;
   pair.data = joint;
   countJoint(world, pair, 1);
   return index;

@@ -80,7 +80,8 @@ void sweepContinuousBodies(Scene& scene) {
   }
 }
 
-/// Keeps the bodies of running motors awake, however slow, and breaks the joints that bore too much.
+/// Keeps the bodies of running motors and drives awake, however slow, and breaks the joints that bore too
+/// much.
 bool checkJoints(Scene& scene, uint32_t partitions) {
   World& world = scene.world;
   for (uint32_t partition = 0; partition < partitions; ++partition) {
@@ -94,7 +95,7 @@ bool checkJoints(Scene& scene, uint32_t partitions) {
       const bool overloaded = length(joint.force) > joint.settings.breakForce ||
                               length(joint.torque) > joint.settings.breakTorque;
       if (overloaded) list.picked.push(world.pairs[index].data);
-      if (joint.settings.maxMotorTorque > 0.0f) keepMotorAwake(world, world.pairs[index].data);
+      if (mayBeDriven(joint.settings)) keepDrivenAwake(world, joint);
     }
     for (const uint32_t joint : list.picked) {
       if (!recordJointBreak(world, joint)) return false;

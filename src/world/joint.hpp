@@ -4,9 +4,9 @@
 
 // What is kept of a joint.
 //
-// A joint is a frame on each of two bodies, its sides, and measures side 1 (the API's `a`) against side 0 (its
-// `b`). It has six coordinates: the offset along the x, y and z of side 0's frame, then the turn about them.
-// The turns are a twist and a swing: see math/swing_twist.hpp.
+// A joint is a frame on each of two bodies, its sides, and measures side 1 (the API's `a`) against side 0
+// (its `b`). It has six coordinates: the offset along the x, y and z of side 0's frame, then the turn about
+// them. The turns are a twist and a swing: see math/swing_twist.hpp.
 namespace scree {
 
 enum class JointType : uint32_t { Fixed, Ball, Hinge, Spring, Slider, Generic, Grab };
@@ -46,8 +46,8 @@ struct JointSettings {
   /// Of a hinge's or a spring's limits, which are hard when both are zero.
   float stiffness = 0.0f;
   float damping = 0.0f;
-  /// A slider's motor drives its offset at this speed, and a hinge's drives `spin of side 1 - gearRatio * spin
-  /// of side 0`. It is off at zero force, and while there is a drive.
+  /// A slider's motor drives its offset at this speed, and a hinge's drives `spin of side 1 - gearRatio *
+  /// spin of side 0`. It is off at zero force, and while there is a drive.
   float motorSpeed = 0.0f;
   float maxMotorForce = 0.0f;
   float gearRatio = 1.0f;
@@ -109,6 +109,11 @@ struct Joint {
   /// Last, and with the rarer fields last, so that a plain joint's step leaves most of its cache lines alone.
   JointSettings settings;
 };
+
+/// What a ball's drive pulls the frame of side 1 toward, as that of side 0 sees it.
+inline Quat targetInFrame(const JointSettings& settings) {
+  return inverted(settings.basis) * settings.targetRotation * settings.basis;
+}
 
 /// Which of the frames' axes a joint twists about. A swing has no direction at 180°, so a generic joint takes
 /// the turn that can go furthest: its only free one, or else its only one that is not locked.

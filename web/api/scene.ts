@@ -9,10 +9,18 @@ import type { ListenerOptions } from "../types/events.js";
 import type { ConvexGeometry } from "../types/geometry.js";
 import type { Hit } from "../types/hit.js";
 import type {
+  BallJoint,
+  BallJointDesc,
+  GenericJoint,
+  GenericJointDesc,
+  GrabJoint,
+  GrabJointDesc,
   HingeJoint,
   HingeJointDesc,
   Joint,
   JointDesc,
+  SliderJoint,
+  SliderJointDesc,
   SpringJoint,
   SpringJointDesc,
 } from "../types/joint.js";
@@ -146,6 +154,10 @@ export class Scene implements api.Scene {
 
   addJoint(desc: HingeJointDesc): HingeJoint;
   addJoint(desc: SpringJointDesc): SpringJoint;
+  addJoint(desc: BallJointDesc): BallJoint;
+  addJoint(desc: SliderJointDesc): SliderJoint;
+  addJoint(desc: GenericJointDesc): GenericJoint;
+  addJoint(desc: GrabJointDesc): GrabJoint;
   addJoint(desc: JointDesc): Joint;
   addJoint(desc: JointDesc): Joint {
     beginWrite(this.#record, "addJoint");

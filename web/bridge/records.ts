@@ -152,8 +152,6 @@ export interface JointRecord extends BaseRecord {
   sides: readonly Attachment[];
   /** As last seen in the core, for when it is destroyed. */
   broken: boolean;
-  /** The core does not tell a motor of no torque from none. */
-  hasMotor: boolean;
 }
 
 export interface CharacterRecord extends BaseRecord {

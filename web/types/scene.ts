@@ -10,7 +10,22 @@ import type {
 } from "./events.js";
 import type { ConvexGeometry } from "./geometry.js";
 import type { Hit } from "./hit.js";
-import type { HingeJoint, HingeJointDesc, Joint, JointDesc, SpringJoint, SpringJointDesc } from "./joint.js";
+import type {
+  BallJoint,
+  BallJointDesc,
+  GenericJoint,
+  GenericJointDesc,
+  GrabJoint,
+  GrabJointDesc,
+  HingeJoint,
+  HingeJointDesc,
+  Joint,
+  JointDesc,
+  SliderJoint,
+  SliderJointDesc,
+  SpringJoint,
+  SpringJointDesc,
+} from "./joint.js";
 import type { Filled, Pose, Vec3 } from "./math.js";
 import type { CastOptions, QueryOptions, RayBatchResults } from "./query.js";
 import type { Vehicle, VehicleDesc } from "./vehicle.js";
@@ -113,6 +128,14 @@ export interface Scene {
   addJoint(desc: HingeJointDesc): HingeJoint;
   /** Adds a spring, rod or rope. @throws RangeError if it joins a collider to itself or to another scene. */
   addJoint(desc: SpringJointDesc): SpringJoint;
+  /** Adds a ball joint. */
+  addJoint(desc: BallJointDesc): BallJoint;
+  /** Adds a slider. */
+  addJoint(desc: SliderJointDesc): SliderJoint;
+  /** Adds a joint of six axes. */
+  addJoint(desc: GenericJointDesc): GenericJoint;
+  /** Adds a grab. */
+  addJoint(desc: GrabJointDesc): GrabJoint;
   /** Adds a joint. @throws RangeError if it joins a collider to itself or to another scene. */
   addJoint(desc: JointDesc): Joint;
   /** Adds a character, with a kinematic collider of its own. */

@@ -6,10 +6,11 @@
 //
 // Its three point rows are eliminated exactly. What is left is a 3 × 3 inverse inertia S, the Schur
 // complement, by which a torque across the joint changes the relative spin ω while the anchors stay together.
-// Friction, the drive and the limits then take turns on that one vector, and touch no body until they are done.
+// Friction, the drive and the limits then take turns on that one vector, and touch no body until they are
+// done.
 //
-// The cone is the ellipse (swingY / a)² + (swingZ / b)² ≤ 1. It is held by the rectangle around it whose sides
-// face along and across the ellipse's normal n at the present swing s:
+// The cone is the ellipse (swingY / a)² + (swingZ / b)² ≤ 1. It is held by the rectangle around it whose
+// sides face along and across the ellipse's normal n at the present swing s:
 //
 //   |n · s| ≤ √(a² n.y² + b² n.z²), and likewise for the tangent
 //

@@ -53,8 +53,8 @@ SCREE_INLINE Symmetric3x4 eliminatePoint(BallBatch& batch, const Symmetric3x4& i
   const Factors3x4 f = batch.pointFactors = factorise(k, {k.xx, k.yy, k.zz});
   b.y -= b.x * f.yx;
   b.z -= b.x * f.zx + b.y * f.zy;
-  const Mat3x4 g = batch.eliminatedCoupling = {b.x * f.inversePivots.x, b.y * f.inversePivots.y,
-                                               b.z * f.inversePivots.z};
+  const Mat3x4 g =
+      batch.eliminatedCoupling = {b.x * f.inversePivots.x, b.y * f.inversePivots.y, b.z * f.inversePivots.z};
   const Vec3x4 x = rotate(b, {g.x.x, g.y.x, g.z.x}), y = rotate(b, {g.x.y, g.y.y, g.z.y}),
                z = rotate(b, {g.x.z, g.y.z, g.z.z});
   const Symmetric3x4& w = inverseInertia;
@@ -71,7 +71,8 @@ SCREE_INLINE void measureAngles(BallBatch& batch) {
   twist.axis = angles.twistJacobian;
 
   // The gradient of the ellipse's equation, times a² b² / 2.
-  const Float4 gradientY = angles.swingY * batch.squaredSwingZ, gradientZ = angles.swingZ * batch.squaredSwingY;
+  const Float4 gradientY = angles.swingY * batch.squaredSwingZ,
+               gradientZ = angles.swingZ * batch.squaredSwingY;
   const Float4 length = sqrtOf(gradientY * gradientY + gradientZ * gradientZ);
   const Mask4 hasNormal = length > 1e-15f;
   const Float4 scale = keep(hasNormal, 1.0f / length);
@@ -144,7 +145,8 @@ SCREE_INLINE Vec3x4 multiply(const Factors3x4& f, const Vec3x4& v) {
   return {x, f.yx * x + y, f.zx * x + f.zy * y + v.z * reciprocalOrZero(f.inversePivots.z)};
 }
 
-// λ ← massScale (λ + S⁻¹ (wanted − ω)), shortened to its bound. Updates ω, and adds the change of λ to `total`.
+// λ ← massScale (λ + S⁻¹ (wanted − ω)), shortened to its bound. Updates ω, and adds the change of λ to
+// `total`.
 [[gnu::noinline]] void solveMotors(BallBatch& batch, const Limits* limits, Vec3x4& spin, Vec3x4& total) {
   const Factors3x4& factors = batch.spinFactors;
   SCREE_KEEP_LOOP
@@ -215,9 +217,8 @@ void iterate(BallBatch& batch, const Softness& softness, const Step& step) {
   }
   batch.angularImpulse += angular;
 
-  const Vec3x4 solution = substituteBack(
-      batch.pointFactors,
-      eliminated * batch.pointFactors.inversePivots + unrotate(batch.eliminatedCoupling, angular));
+  const Vec3x4 solution = substituteBack(batch.pointFactors, eliminated * batch.pointFactors.inversePivots +
+                                                                 unrotate(batch.eliminatedCoupling, angular));
   const Vec3x4 linear = Vec3x4{} - (solution + released);
   batch.pointImpulse += linear;
   SCREE_KEEP_LOOP

@@ -18,7 +18,7 @@ Symmetric3x4 inverseInertiaOf(const JointSide& side) {
 
 void loadDrive(BallBatch& batch, int lane, const JointSettings& settings, const Step& step) {
   const DriveSoftness softness = softnessOf(settings.drives[0], 1.0f, step);
-  const Quat rotation = inverted(settings.basis) * settings.targetRotation * settings.basis;
+  const Quat rotation = targetInFrame(settings);
   const Vec3 spin = unrotate(settings.basis, settings.targetSpin) * softness.velocityWeight;
   batch.hasMotor[BallBatch::kDrive] = true;
   batch.motors[BallBatch::kDrive].massScale[lane] = softness.massScale;

@@ -82,8 +82,8 @@ struct JointImpulse {
 };
 
 void applyToBodies(const JointBatch& batch, const JointImpulse& impulse);
-/// After a substep: has the next one apply the warm start correction. A substep repeats the velocity less the unconstrained
-/// velocity, so it is taken from the latter. `linear` may be left out if it is zero.
+/// After a substep: has the next one apply the warm start correction. A substep repeats the velocity less the
+/// unconstrained velocity, so it is taken from the latter. `linear` may be left out if it is zero.
 void correctWarmStart(const JointBatch& batch, const JointImpulse& correction, bool linear);
 
 /// Reads `Joint::impulses` from `first` on, four at a time, for substeps of this step's length.

@@ -9,8 +9,8 @@
 //   slider    limits, motor     locked       locked
 //   grab      driven            driven       driven, or free
 //
-// The locked rows are eliminated exactly from K = J M⁻¹ Jᵀ. The drives and limits of the others then take turns
-// on the small matrix that is left, and touch no body until they are done.
+// The locked rows are eliminated exactly from K = J M⁻¹ Jᵀ. The drives and limits of the others then take
+// turns on the small matrix that is left, and touch no body until they are done.
 namespace scree {
 
 struct AxisRow {

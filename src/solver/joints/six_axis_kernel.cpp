@@ -86,7 +86,8 @@ void linearise(SixAxisBatch& batch, JointImpulse& correction) {
     SCREE_KEEP_LOOP
     for (int j = 0; j <= i; ++j) {
       const AxisRow& other = batch.rows[j];
-      Float4 entry = dot(weighted[0], other.angularJacobians[0]) + dot(weighted[1], other.angularJacobians[1]);
+      Float4 entry =
+          dot(weighted[0], other.angularJacobians[0]) + dot(weighted[1], other.angularJacobians[1]);
       if (isOffset) entry += dot(axis * inverseMass, other.axis);
       batch.matrix[i][j] = batch.matrix[j][i] = batch.reduced[i][j] = batch.reduced[j][i] = entry;
     }
@@ -121,7 +122,8 @@ void solveBoundedRows(SixAxisBatch& batch, const Limits (&limits)[kJointAxes], I
     if (i % 3 != 2 || laneBits(batch.isGrab) == 0) continue;
     AxisRow* three = &row - 2;
     const Vec3x4 impulse{three[0].driveImpulse, three[1].driveImpulse, three[2].driveImpulse};
-    const Float4 scale = select(batch.isGrab, scaleToLength(impulse, batch.maxGrabImpulses[i / 3]), splat(1.0f));
+    const Float4 scale =
+        select(batch.isGrab, scaleToLength(impulse, batch.maxGrabImpulses[i / 3]), splat(1.0f));
     SCREE_KEEP_LOOP
     for (int j = 0; j < 3; ++j)
       iteration.set(batch, i - 2 + j, three[j].driveImpulse, three[j].driveImpulse * scale);
@@ -214,7 +216,8 @@ void relax(SixAxisBatch& batch, const Step& step) {
   if (!step.isLastSubstep()) correctWarmStart(batch, correction, true);
   iterate(batch, kRigid, step);
   SCREE_KEEP_LOOP
-  for (int i = 0; i < kJointAxes; ++i) batch.stepImpulses[i / 3] += batch.rows[i].axis * batch.rows[i].impulse();
+  for (int i = 0; i < kJointAxes; ++i)
+    batch.stepImpulses[i / 3] += batch.rows[i].axis * batch.rows[i].impulse();
   if (step.isLastSubstep()) store(batch, step);
 }
 

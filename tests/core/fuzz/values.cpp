@@ -120,7 +120,7 @@ void Values::vary(JointSettings& settings) {
   }
   if (oneIn(2)) {
     settings.motorSpeed = signedAmount(10.0f, kMaxFactor);
-    settings.maxMotorTorque = amount(0.0f, 1e4f, 0.0f, kInfinity);
+    settings.maxMotorForce = amount(0.0f, 1e4f, 0.0f, kInfinity);
   }
   if (changes()) settings.gearRatio = signedAmount(3.0f, kMaxFactor);
   if (changes()) settings.freeSpin = oneIn(2);

@@ -2,12 +2,24 @@ import { checkFlag, checkNumber, checkObject } from "../../bridge/checks.js";
 import { type Exchange, SNAP } from "../../bridge/exchange.js";
 import { knownKeys, spotCheckKeys } from "../../bridge/keys.js";
 import { At, InJoint } from "../../bridge/layout.js";
-import type { JointRecord } from "../../bridge/records.js";
-import { beginEdit, commit, getFloat, locateSettings, putFields } from "../../bridge/settings.js";
+import { beginWrite, type JointRecord } from "../../bridge/records.js";
+import { beginEdit, commit, getFloat, putFields } from "../../bridge/settings.js";
 import type * as api from "../../types/joint.js";
 import type { Filled, Vec3 } from "../../types/math.js";
+import { getDrive, getFlag, getRange, putDrive } from "./drives.js";
 import { Joint, type JointKind } from "./joint.js";
-import { bodyOf, getInWorld, MAX_FACTOR, measure, putAxis, putSetting, SOFTNESS_FIELDS } from "./records.js";
+import {
+  checkFactor,
+  getInWorld,
+  MAX_FACTOR,
+  measure,
+  putAxis,
+  putSetting,
+  SIDE_A,
+  SOFTNESS_FIELDS,
+  setAxis,
+  TURN_X,
+} from "./records.js";
 
 const LIMIT_KEYS = knownKeys("a hinge's range", ["min", "max", ...Object.keys(SOFTNESS_FIELDS)]);
 const MOTOR_KEYS = knownKeys("a hinge's motor", ["velocity", "maxTorque", "freeSpin", "gearRatio"], {
@@ -15,9 +27,6 @@ const MOTOR_KEYS = knownKeys("a hinge's motor", ["velocity", "maxTorque", "freeS
   maxForce: "maxTorque",
 });
 const NO_MOTOR: api.HingeMotor = { velocity: 0, maxTorque: 0 };
-
-const checkFactor = (name: string, value: unknown): number =>
-  checkNumber(name, value, -MAX_FACTOR, MAX_FACTOR);
 
 function putLimits(exchange: Exchange, limits: api.HingeLimits | null): void {
   let min = -Infinity;
@@ -30,8 +39,8 @@ function putLimits(exchange: Exchange, limits: api.HingeLimits | null): void {
     max = checkNumber("limits.max", limits.max, min, MAX_FACTOR);
     putFields(exchange, At.joint, SOFTNESS_FIELDS, limits, "limits.");
   }
-  putSetting(exchange, InJoint.lower, -max);
-  putSetting(exchange, InJoint.upper, -min);
+  putSetting(exchange, InJoint.lower, min);
+  putSetting(exchange, InJoint.upper, max);
 }
 
 /** Games set a motor every frame, so its numbers are tested in line, where they need no boxes. */
@@ -46,11 +55,17 @@ function putMotor(exchange: Exchange, motor: api.HingeMotor | null): void {
   if (!(typeof maxTorque === "number" && maxTorque >= 0))
     checkNumber("motor.maxTorque", maxTorque, 0, Infinity);
   exchange.putInteger(At.joint + InJoint.freeSpin, checkFlag("motor.freeSpin", freeSpin));
+  exchange.putInteger(At.joint + InJoint.hasMotor, +(motor !== null));
   const { f32 } = exchange.heap;
   const at = exchange.base + At.joint;
-  f32[at + InJoint.motorSpeed] = SNAP - velocity - SNAP;
-  f32[at + InJoint.maxMotorTorque] = maxTorque + SNAP - SNAP;
+  f32[at + InJoint.motorSpeed] = velocity + SNAP - SNAP;
+  f32[at + InJoint.maxMotorForce] = maxTorque + SNAP - SNAP;
   f32[at + InJoint.gearRatio] = gearRatio + SNAP - SNAP;
+}
+
+function setAngle(joint: JointRecord, angle: number): void {
+  joint.exchange.putFloat(At.number, angle);
+  joint.exchange.core.setHingeAngle(joint.scene.index, joint.index);
 }
 
 class HingeJoint extends Joint implements api.HingeJoint {
@@ -62,34 +77,30 @@ class HingeJoint extends Joint implements api.HingeJoint {
   }
 
   get angle(): number {
-    return 0 - measure(this.#record, "angle", false);
+    return measure(this.#record, "angle", TURN_X, false);
+  }
+
+  set angle(angle: number) {
+    beginWrite(this.#record, "set angle");
+    setAngle(this.#record, checkFactor("angle", angle));
   }
 
   get speed(): number {
-    return 0 - measure(this.#record, "speed", true);
+    return measure(this.#record, "speed", TURN_X, true);
   }
 
   getAxis<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
-    return getInWorld(this.#record, "getAxis", 0, At.vector, out);
+    return getInWorld(this.#record, "getAxis", SIDE_A, At.vector, out);
   }
 
   setAxis(axis: Vec3): void {
-    const joint = this.#record;
-    beginEdit(joint, "setAxis");
-    putAxis(joint.scene, bodyOf(joint, 0), bodyOf(joint, 1), axis);
-    commit(joint);
+    setAxis(this.#record, axis);
   }
 
   getLimits(): api.HingeLimits | null {
     const read = (offset: number): number => getFloat(this.#record, "getLimits", offset);
-    const min = 0 - read(InJoint.upper);
-    if (min === -Infinity) return null;
-    return {
-      min,
-      max: 0 - read(InJoint.lower),
-      stiffness: read(InJoint.stiffness),
-      damping: read(InJoint.damping),
-    };
+    const range = getRange(this.#record, "getLimits");
+    return range && { ...range, stiffness: read(InJoint.stiffness), damping: read(InJoint.damping) };
   }
 
   setLimits(limits: api.HingeLimits | null): void {
@@ -100,29 +111,41 @@ class HingeJoint extends Joint implements api.HingeJoint {
   getMotor(): api.HingeMotor | null {
     const joint = this.#record;
     const read = (offset: number): number => getFloat(joint, "getMotor", offset);
-    const motor = {
-      velocity: 0 - read(InJoint.motorSpeed),
-      maxTorque: read(InJoint.maxMotorTorque),
-      freeSpin: joint.exchange.heap.i32[locateSettings(joint) + InJoint.freeSpin] !== 0,
+    if (!getFlag(joint, "getMotor", InJoint.hasMotor)) return null;
+    return {
+      velocity: read(InJoint.motorSpeed),
+      maxTorque: read(InJoint.maxMotorForce),
+      freeSpin: getFlag(joint, "getMotor", InJoint.freeSpin),
       gearRatio: read(InJoint.gearRatio),
     };
-    return joint.hasMotor ? motor : null;
   }
 
   setMotor(motor: api.HingeMotor | null): void {
-    const joint = this.#record;
-    putMotor(beginEdit(joint, "setMotor"), motor);
-    commit(joint);
-    joint.hasMotor = motor !== null;
+    putMotor(beginEdit(this.#record, "setMotor"), motor);
+    commit(this.#record);
+  }
+
+  getDrive(): api.Drive | null {
+    return getDrive(this.#record, "getDrive", 0);
+  }
+
+  setDrive(drive: api.Drive | null): void {
+    putDrive(beginEdit(this.#record, "setDrive"), 0, "drive", drive);
+    commit(this.#record);
   }
 }
 
 export const HINGE: JointKind<api.HingeJointDesc> = {
   shell: HingeJoint,
-  keys: ["axis", "limits", "motor"],
-  put(scene, { axis, limits, motor }, bodyA, bodyB) {
+  keys: ["axis", "limits", "motor", "drive", "angle"],
+  put(scene, { axis, limits, motor, drive, angle }, bodyA, bodyB) {
     putAxis(scene, bodyA, bodyB, axis);
     if (limits !== undefined) putLimits(scene.exchange, limits);
     if (motor !== undefined) putMotor(scene.exchange, motor);
+    if (drive !== undefined) putDrive(scene.exchange, 0, "drive", drive);
+    if (angle !== undefined) checkFactor("angle", angle);
+  },
+  finish(joint, { angle }) {
+    if (angle) setAngle(joint, angle);
   },
 };

@@ -1,11 +1,20 @@
 import { checkObject } from "../../bridge/checks.js";
-import { At, InJoint, InJointState, InTransform } from "../../bridge/layout.js";
+import { At, InJointState, InTransform } from "../../bridge/layout.js";
 import { beginRead, destroy, type JointRecord, type SceneRecord } from "../../bridge/records.js";
 import { beginEdit, commit, getField, locateSettings, setField } from "../../bridge/settings.js";
 import type { Collider } from "../../types/collider.js";
 import type * as api from "../../types/joint.js";
 import type { Filled, Pose, Vec3 } from "../../types/math.js";
-import { bodyOf, getInWorld, JOINT_FIELDS, locateJoint, putAnchor } from "./records.js";
+import {
+  bodyOf,
+  frameOffset,
+  getInWorld,
+  JOINT_FIELDS,
+  locateJoint,
+  putAnchor,
+  SIDE_A,
+  SIDE_B,
+} from "./records.js";
 
 /** What the API has to know of a kind of joint. `kinds.ts` lists them. */
 export interface JointKind<Desc> {
@@ -16,6 +25,8 @@ export interface JointKind<Desc> {
   readonly advice?: Record<string, string>;
   /** Checks and writes those keys. The exchange has the rest, with both frames at `anchor` and unrotated in the world. */
   put?(scene: SceneRecord, desc: Desc, bodyA: number, bodyB: number): void;
+  /** Applies what can be set only once the core has the joint. `put` has checked it. */
+  finish?(joint: JointRecord, desc: Desc): void;
 }
 
 export class Joint implements api.Joint {
@@ -43,7 +54,8 @@ export class Joint implements api.Joint {
 
   get broken(): boolean {
     const joint = this.#record;
-    if (joint.index >= 0) joint.broken = joint.exchange.heap.i32[locateJoint(joint) + InJointState.pair] < 0;
+    if (joint.index >= 0)
+      joint.broken = joint.exchange.heap.i32[locateJoint(joint) + InJointState.broken] !== 0;
     return joint.broken;
   }
 
@@ -108,31 +120,31 @@ export class Joint implements api.Joint {
   }
 
   getAnchor<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
-    return getInWorld(this.#record, "getAnchor", 0, At.point, out);
+    return getInWorld(this.#record, "getAnchor", SIDE_A, At.pose, out);
   }
 
   setAnchor(anchor: Vec3): void {
     const joint = this.#record;
     beginEdit(joint, "setAnchor");
-    putAnchor(joint.scene, bodyOf(joint, 0), 0, "anchor", anchor);
-    if (joint.type !== "spring") putAnchor(joint.scene, bodyOf(joint, 1), 1, "anchor", anchor);
+    putAnchor(joint.scene, bodyOf(joint, SIDE_A), SIDE_A, "anchor", anchor);
+    if (joint.type !== "spring") putAnchor(joint.scene, bodyOf(joint, SIDE_B), SIDE_B, "anchor", anchor);
     commit(joint);
   }
 
   getFrameA<Out extends Required<Pose> = Required<Pose>>(out?: Out): Filled<Out> {
-    return beginRead(this.#record, "getFrameA").pose(locateSettings(this.#record) + frameOffset(0), out);
+    return beginRead(this.#record, "getFrameA").pose(locateSettings(this.#record) + frameOffset(SIDE_A), out);
   }
 
   setFrameA(frame: Pose): void {
-    setFrame(this.#record, "setFrameA", 0, frame);
+    setFrame(this.#record, "setFrameA", SIDE_A, frame);
   }
 
   getFrameB<Out extends Required<Pose> = Required<Pose>>(out?: Out): Filled<Out> {
-    return beginRead(this.#record, "getFrameB").pose(locateSettings(this.#record) + frameOffset(1), out);
+    return beginRead(this.#record, "getFrameB").pose(locateSettings(this.#record) + frameOffset(SIDE_B), out);
   }
 
   setFrameB(frame: Pose): void {
-    setFrame(this.#record, "setFrameB", 1, frame);
+    setFrame(this.#record, "setFrameB", SIDE_B, frame);
   }
 
   getForce<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
@@ -146,10 +158,6 @@ export class Joint implements api.Joint {
   destroy(): void {
     destroy(this.#record);
   }
-}
-
-function frameOffset(side: number): number {
-  return InJoint.frames + side * InTransform.words;
 }
 
 function setFrame(joint: JointRecord, call: string, side: number, frame: Pose): void {
@@ -167,9 +175,5 @@ function getLoad<Out extends Vec3>(
   offset: number,
   out: Out | undefined,
 ): Filled<Out> {
-  const exchange = beginRead(joint, call);
-  const { f32 } = exchange.heap;
-  const from = locateJoint(joint) + offset;
-  for (let axis = 0; axis < 3; axis++) f32[exchange.base + At.vector + axis] = 0 - f32[from + axis];
-  return exchange.vector(exchange.base + At.vector, out);
+  return beginRead(joint, call).vector(locateJoint(joint) + offset, out);
 }

@@ -14,17 +14,24 @@ import { nextSerial } from "../../bridge/table.js";
 import type { JointDesc, JointType } from "../../types/joint.js";
 import { createAttachment } from "../bodies.js";
 import { checkCollider } from "../collider.js";
+import { BALL } from "./ball.js";
+import { GENERIC } from "./generic.js";
+import { GRAB } from "./grab.js";
 import { HINGE } from "./hinge.js";
 import { Joint, type JointKind } from "./joint.js";
-import { JOINT, JOINT_FIELDS, putAnchor, putAxis } from "./records.js";
+import { JOINT, JOINT_FIELDS, putAnchor, putAxis, SIDE_A, SIDE_B, X_AXIS } from "./records.js";
+import { SLIDER } from "./slider.js";
 import { SPRING } from "./spring.js";
 
 /** In the order of the core's `JointType`. */
 const KINDS: Readonly<Record<JointType, JointKind<JointDesc>>> = {
   fixed: { shell: Joint, keys: [] },
-  ball: { shell: Joint, keys: [], advice: { limits: 'type "hinge", which has limits' } },
+  ball: BALL,
   hinge: HINGE,
   spring: SPRING,
+  slider: SLIDER,
+  generic: GENERIC,
+  grab: GRAB,
 };
 
 const TYPES = Object.keys(KINDS) as JointType[];
@@ -39,8 +46,6 @@ const KEYS = TYPES.map((type) =>
   }),
 );
 
-const X_AXIS = { x: 1, y: 0, z: 0 };
-
 export function addJoint(scene: SceneRecord, desc: JointDesc): JointRecord {
   const { exchange } = scene;
   const type = checkChoice("type", checkObject("desc", desc).type, TYPES);
@@ -54,13 +59,13 @@ export function addJoint(scene: SceneRecord, desc: JointDesc): JointRecord {
   exchange.putInteger(At.joint + InJoint.type, type);
   putFields(exchange, At.joint, JOINT_FIELDS, desc);
   putAxis(scene, a.index, bodyB, X_AXIS);
-  putAnchor(scene, a.index, 0, "anchor", desc.anchor);
-  putAnchor(scene, bodyB, 1, "anchor", desc.anchor);
+  putAnchor(scene, a.index, SIDE_A, "anchor", desc.anchor);
+  putAnchor(scene, bodyB, SIDE_B, "anchor", desc.anchor);
   KINDS[TYPES[type]].put?.(scene, desc, a.index, bodyB);
 
-  const index = checkMemory(exchange.core.addJoint(scene.index, a.index, bodyB));
+  const index = checkMemory(exchange.core.addJoint(scene.index, bodyB, a.index));
   const joint = adoptJoint(a, b, index, desc.userData);
-  joint.hasMotor = desc.type === "hinge" && !!desc.motor;
+  KINDS[TYPES[type]].finish?.(joint, desc);
   return joint;
 }
 
@@ -82,8 +87,7 @@ export function adoptJoint(
     object: PENDING,
     type: TYPES[exchange.heap.i32[at + InJointState.settings + InJoint.type]],
     sides: PENDING,
-    broken: exchange.heap.i32[at + InJointState.pair] < 0,
-    hasMotor: false,
+    broken: exchange.heap.i32[at + InJointState.broken] !== 0,
   };
   joint.sides = (b ? [a, b] : [a]).map((side) => createAttachment(joint, side));
   joint.object = new KINDS[joint.type].shell(joint, userData);

@@ -1,10 +1,9 @@
 // What all joints share: settings, frames, and how they are added and removed.
 //
-// The core measures side 1 against side 0, and the API `a` against `b`. With `a` as side 0, as the gear ratio
-// needs, every angle, speed and load changes sign on the way.
+// The core measures side 1 against side 0, so `a` is side 1.
 import { checkNumber } from "../../bridge/checks.js";
 import type { Exchange } from "../../bridge/exchange.js";
-import { At, Body, InJoint, InJointState, Part } from "../../bridge/layout.js";
+import { At, Body, InJoint, InJointState, InTransform, Part } from "../../bridge/layout.js";
 import {
   beginRead,
   type JointRecord,
@@ -12,13 +11,24 @@ import {
   type RecordKind,
   type SceneRecord,
 } from "../../bridge/records.js";
-import { AMOUNT, FLAG, fields, MAXIMUM, type Rule } from "../../bridge/settings.js";
+import { AMOUNT, beginEdit, commit, FLAG, fields, MAXIMUM, type Rule } from "../../bridge/settings.js";
 import type { Links } from "../../bridge/table.js";
 import type { Filled, Vec3 } from "../../types/math.js";
 import { attach, unattach } from "../bodies.js";
 
-/** Of a mass scale, a gear ratio, and a hinge's limits in rad. */
+export const SIDE_A = 1;
+export const SIDE_B = 0;
+/** Among the core's six coordinates of a joint: the turn about x. Those about y and z follow. */
+export const TURN_X = 3;
+
+export const X_AXIS: Vec3 = { x: 1, y: 0, z: 0 };
+export const ZERO: Vec3 = { x: 0, y: 0, z: 0 };
+
+/** Of a mass scale, a gear ratio, a limit, and the numbers of a motor or a drive. */
 export const MAX_FACTOR = 1e6;
+
+export const checkFactor = (name: string, value: unknown): number =>
+  checkNumber(name, value, -MAX_FACTOR, MAX_FACTOR);
 
 /** The core holds its inverse. Six digits hide the rounding of the two divisions. */
 const SCALE: Rule<number> = {
@@ -31,10 +41,10 @@ export const JOINT_FIELDS = fields({
   breakForce: [InJoint.breakForce, MAXIMUM],
   breakTorque: [InJoint.breakTorque, MAXIMUM],
   collideConnected: [InJoint.collideConnected, FLAG],
-  massScaleA: [InJoint.inverseMassScales, SCALE],
-  massScaleB: [InJoint.inverseMassScales + 1, SCALE],
-  inertiaScaleA: [InJoint.inverseInertiaScales, SCALE],
-  inertiaScaleB: [InJoint.inverseInertiaScales + 1, SCALE],
+  massScaleA: [InJoint.inverseMassScales + SIDE_A, SCALE],
+  massScaleB: [InJoint.inverseMassScales + SIDE_B, SCALE],
+  inertiaScaleA: [InJoint.inverseInertiaScales + SIDE_A, SCALE],
+  inertiaScaleB: [InJoint.inverseInertiaScales + SIDE_B, SCALE],
 });
 
 /** Of limits that give. */
@@ -65,9 +75,15 @@ export function locateJoint(joint: JointRecord): number {
   return locate(joint.scene, Part.Joint, joint.index);
 }
 
-/** The core's index of the body on a side, which is 0 for `a` and 1 for `b`. */
+/** The core's index of the body on a side. */
 export function bodyOf(joint: JointRecord, side: number): number {
-  return side < joint.sides.length ? joint.sides[side].collider.index : Body.world;
+  const place = side === SIDE_A ? 0 : 1;
+  return place < joint.sides.length ? joint.sides[place].collider.index : Body.world;
+}
+
+/** Where a side's frame is in the settings. */
+export function frameOffset(side: number): number {
+  return InJoint.frames + side * InTransform.words;
 }
 
 /** Writes a float of the joint's settings in the exchange. */
@@ -75,12 +91,24 @@ export function putSetting(exchange: Exchange, offset: number, value: number): v
   exchange.putFloat(At.joint + offset, value);
 }
 
+/** Turns both frames in the exchange to the x axis in `At.vector`, with their y axes toward `At.point`. */
+export function aimFrames(scene: SceneRecord, bodyA: number, bodyB: number): void {
+  scene.exchange.core.findFrame();
+  scene.exchange.core.aimFrames(scene.index, bodyB, bodyA);
+}
+
 /** Turns both frames in the exchange so that their x axes point along `axis`, in world space. */
 export function putAxis(scene: SceneRecord, bodyA: number, bodyB: number, axis: Vec3): void {
-  const { exchange } = scene;
-  exchange.putDirection(At.vector, "axis", axis);
-  exchange.core.aimFrame(scene.index, bodyA, 0);
-  exchange.core.aimFrame(scene.index, bodyB, 1);
+  scene.exchange.putDirection(At.vector, "axis", axis);
+  scene.exchange.putPoint(At.point, "normal", ZERO);
+  aimFrames(scene, bodyA, bodyB);
+}
+
+/** The public call. */
+export function setAxis(joint: JointRecord, axis: Vec3): void {
+  beginEdit(joint, "setAxis");
+  putAxis(joint.scene, bodyOf(joint, SIDE_A), bodyOf(joint, SIDE_B), axis);
+  commit(joint);
 }
 
 /** Moves one side's frame in the exchange to `anchor`, in world space. */
@@ -89,7 +117,7 @@ export function putAnchor(scene: SceneRecord, body: number, side: number, name: 
   scene.exchange.core.anchorFrame(scene.index, body, side);
 }
 
-/** A public call that reads a side's anchor, which is `At.point`, or its axis, which is `At.vector`. */
+/** A public call that reads a side's anchor (`At.pose`), its x axis (`At.vector`) or its y axis (`At.point`). */
 export function getInWorld<Out extends Vec3>(
   joint: JointRecord,
   call: string,
@@ -102,9 +130,9 @@ export function getInWorld<Out extends Vec3>(
   return exchange.vector(exchange.base + at, out);
 }
 
-/** A public call that reads the joint's own coordinate, or how fast that changes. */
-export function measure(joint: JointRecord, call: string, speed: boolean): number {
+/** A public call that reads one of the joint's coordinates, or how fast that changes. */
+export function measure(joint: JointRecord, call: string, axis: number, speed: boolean): number {
   const exchange = beginRead(joint, call);
-  exchange.core.measureJoint(joint.scene.index, joint.index, +speed);
+  exchange.core.measureJoint(joint.scene.index, joint.index, axis, +speed);
   return exchange.heap.f32[exchange.base + At.number];
 }

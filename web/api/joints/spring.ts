@@ -5,7 +5,7 @@ import { beginEdit, commit, getField, getFloat, putFields, setField } from "../.
 import type * as api from "../../types/joint.js";
 import type { Filled, Vec3 } from "../../types/math.js";
 import { Joint, type JointKind } from "./joint.js";
-import { bodyOf, getInWorld, measure, putAnchor, putSetting, SOFTNESS_FIELDS } from "./records.js";
+import { bodyOf, getInWorld, measure, putAnchor, putSetting, SIDE_B, SOFTNESS_FIELDS } from "./records.js";
 
 const checkMinDistance = (value: unknown): number => checkNumber("minDistance", value, 0, Limit.coordinate);
 
@@ -18,7 +18,7 @@ class SpringJoint extends Joint implements api.SpringJoint {
   }
 
   get distance(): number {
-    return measure(this.#record, "distance", false);
+    return measure(this.#record, "distance", 0, false);
   }
 
   get minDistance(): number {
@@ -60,13 +60,13 @@ class SpringJoint extends Joint implements api.SpringJoint {
   }
 
   getAnchorB<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
-    return getInWorld(this.#record, "getAnchorB", 1, At.point, out);
+    return getInWorld(this.#record, "getAnchorB", SIDE_B, At.pose, out);
   }
 
   setAnchorB(anchor: Vec3): void {
     const joint = this.#record;
     beginEdit(joint, "setAnchorB");
-    putAnchor(joint.scene, bodyOf(joint, 1), 1, "anchor", anchor);
+    putAnchor(joint.scene, bodyOf(joint, SIDE_B), SIDE_B, "anchor", anchor);
     commit(joint);
   }
 }
@@ -78,7 +78,7 @@ export const SPRING: JointKind<api.SpringJointDesc> = {
   put(scene, desc, _bodyA, bodyB) {
     const { exchange } = scene;
     const { anchor, anchorB, minDistance, maxDistance } = desc;
-    putAnchor(scene, bodyB, 1, "anchorB", anchorB);
+    putAnchor(scene, bodyB, SIDE_B, "anchorB", anchorB);
     const [x, y, z] = [anchorB.x - anchor.x, anchorB.y - anchor.y, anchorB.z - anchor.z];
     const distance = Math.sqrt(x * x + y * y + z * z);
     const min =

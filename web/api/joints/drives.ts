@@ -1,0 +1,110 @@
+// Drives, motors and ranges: the settings that several kinds of joint have.
+//
+// Games set drives and motors every frame, so their numbers are tested in line, where they need no boxes.
+import { checkNumber, checkObject, enterArgument, leaveArgument, type Slip } from "../../bridge/checks.js";
+import { type Exchange, SNAP } from "../../bridge/exchange.js";
+import { knownKeys, spotCheckKeys } from "../../bridge/keys.js";
+import { At, InDrive, InJoint } from "../../bridge/layout.js";
+import { beginRead, type JointRecord } from "../../bridge/records.js";
+import { getFloat, locateSettings } from "../../bridge/settings.js";
+import type { Drive, Range } from "../../types/joint.js";
+import { checkFactor, MAX_FACTOR, putSetting } from "./records.js";
+
+const DRIVE_KEYS = knownKeys("a drive", ["target", "velocity", "frequency", "dampingRatio", "maxForce"], {
+  stiffness: "frequency",
+  damping: "dampingRatio",
+  maxTorque: "maxForce",
+});
+const RANGE_KEYS = knownKeys("a range", ["min", "max"], { lower: "min", upper: "max" });
+
+/** Where a drive is in a joint's settings. */
+const driveAt = (index: number): number => InJoint.drives + index * InDrive.words;
+
+/**
+ * Writes all of a drive but its target and velocity, and tells whether there is one. If so the argument `name`
+ * stays entered, for the checks of those two.
+ */
+export function putSpring<Given extends Drive<unknown, unknown>>(
+  exchange: Exchange,
+  index: number,
+  name: string,
+  drive: Given | null,
+): drive is Given {
+  exchange.putInteger(At.joint + driveAt(index) + InDrive.enabled, +(drive !== null));
+  if (drive === null) return false;
+  checkObject(name, drive);
+  enterArgument(name);
+  spotCheckKeys(DRIVE_KEYS, drive);
+  const { frequency = 10, dampingRatio = 1, maxForce = Infinity } = drive;
+  if (!(typeof frequency === "number" && frequency >= 0 && frequency <= MAX_FACTOR))
+    checkNumber("frequency", frequency, 0, MAX_FACTOR);
+  if (!(typeof dampingRatio === "number" && dampingRatio >= 0 && dampingRatio <= MAX_FACTOR))
+    checkNumber("dampingRatio", dampingRatio, 0, MAX_FACTOR);
+  if (!(typeof maxForce === "number" && maxForce >= 0)) checkNumber("maxForce", maxForce, 0, Infinity);
+  const { f32 } = exchange.heap;
+  const at = exchange.base + At.joint + driveAt(index);
+  f32[at + InDrive.frequency] = frequency + SNAP - SNAP;
+  f32[at + InDrive.dampingRatio] = dampingRatio + SNAP - SNAP;
+  f32[at + InDrive.maxForce] = maxForce + SNAP - SNAP;
+  return true;
+}
+
+/** Writes the drive of one coordinate. */
+export function putDrive(exchange: Exchange, index: number, name: string, drive: Drive | null): void {
+  if (!putSpring(exchange, index, name, drive)) return;
+  const { target, velocity = 0 } = drive;
+  if (!(typeof target === "number" && Math.abs(target) <= MAX_FACTOR)) checkFactor("target", target);
+  if (!(typeof velocity === "number" && Math.abs(velocity) <= MAX_FACTOR)) checkFactor("velocity", velocity);
+  leaveArgument();
+  const { f32 } = exchange.heap;
+  const at = exchange.base + At.joint + driveAt(index);
+  f32[at + InDrive.target] = target + SNAP - SNAP;
+  f32[at + InDrive.velocity] = velocity + SNAP - SNAP;
+}
+
+/** A public call that reads a flag of the settings. */
+export function getFlag(joint: JointRecord, call: string, offset: number): boolean {
+  return beginRead(joint, call).heap.i32[locateSettings(joint) + offset] !== 0;
+}
+
+/** A public call that reads the drive of one coordinate. */
+export function getDrive(joint: JointRecord, call: string, index: number): Drive | null {
+  if (!getFlag(joint, call, driveAt(index) + InDrive.enabled)) return null;
+  const read = (offset: number): number => getFloat(joint, call, driveAt(index) + offset);
+  return {
+    target: read(InDrive.target),
+    velocity: read(InDrive.velocity),
+    frequency: read(InDrive.frequency),
+    dampingRatio: read(InDrive.dampingRatio),
+    maxForce: read(InDrive.maxForce),
+  };
+}
+
+/** Checks a range within ±`most`. Null gives the range with no ends. */
+export function checkRange(name: string, range: Range | null, most = MAX_FACTOR, slip?: Slip): Range {
+  if (range === null) return { min: -Infinity, max: Infinity };
+  checkObject(name, range);
+  enterArgument(name);
+  spotCheckKeys(RANGE_KEYS, range);
+  const min = checkNumber("min", range.min, -most, most, slip);
+  const max = checkNumber("max", range.max, min, most, slip);
+  leaveArgument();
+  return { min, max };
+}
+
+/** Writes the limits of a hinge, a slider or a ball's twist. */
+export function putRange(exchange: Exchange, { min, max }: Range): void {
+  putSetting(exchange, InJoint.lower, min);
+  putSetting(exchange, InJoint.upper, max);
+}
+
+/** A public call that reads a range, or null for one with no ends. */
+export function getRange(
+  joint: JointRecord,
+  call: string,
+  lower: number = InJoint.lower,
+  upper: number = InJoint.upper,
+): Range | null {
+  const min = getFloat(joint, call, lower);
+  return min === -Infinity ? null : { min, max: getFloat(joint, call, upper) };
+}

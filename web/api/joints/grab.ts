@@ -1,0 +1,81 @@
+import { failure } from "../../bridge/checks.js";
+import { At, Body, InDrive, InJoint, InTransform } from "../../bridge/layout.js";
+import type { JointRecord } from "../../bridge/records.js";
+import {
+  beginEdit,
+  commit,
+  fields,
+  float,
+  getField,
+  MAXIMUM,
+  putFields,
+  setField,
+} from "../../bridge/settings.js";
+import type * as api from "../../types/joint.js";
+import type { Filled, Quat, Vec3 } from "../../types/math.js";
+import { Joint, type JointKind } from "./joint.js";
+import { frameOffset, getInWorld, MAX_FACTOR, SIDE_B } from "./records.js";
+
+const FACTOR = float(0, MAX_FACTOR);
+const FIELDS = fields({
+  frequency: [InJoint.drives + InDrive.frequency, FACTOR],
+  dampingRatio: [InJoint.drives + InDrive.dampingRatio, FACTOR],
+  maxForce: [InJoint.drives + InDrive.maxForce, MAXIMUM],
+});
+
+class GrabJoint extends Joint implements api.GrabJoint {
+  readonly #record: JointRecord;
+
+  constructor(record: JointRecord, userData: unknown) {
+    super(record, userData);
+    this.#record = record;
+  }
+
+  get frequency(): number {
+    return getField(this.#record, FIELDS.frequency);
+  }
+
+  set frequency(value: number) {
+    setField(this.#record, FIELDS.frequency, value);
+  }
+
+  get dampingRatio(): number {
+    return getField(this.#record, FIELDS.dampingRatio);
+  }
+
+  set dampingRatio(value: number) {
+    setField(this.#record, FIELDS.dampingRatio, value);
+  }
+
+  get maxForce(): number {
+    return getField(this.#record, FIELDS.maxForce);
+  }
+
+  set maxForce(value: number) {
+    setField(this.#record, FIELDS.maxForce, value);
+  }
+
+  getTarget<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
+    return getInWorld(this.#record, "getTarget", SIDE_B, At.pose, out);
+  }
+
+  setTarget(position: Vec3, rotation?: Quat): void {
+    const exchange = beginEdit(this.#record, "setTarget");
+    const at = At.joint + frameOffset(SIDE_B);
+    exchange.putPoint(at + InTransform.position, "position", position);
+    if (rotation !== undefined) exchange.putRotation(at + InTransform.rotation, "rotation", rotation);
+    exchange.putInteger(At.joint + InJoint.holdsRotation, +(rotation !== undefined));
+    commit(this.#record);
+  }
+}
+
+export const GRAB: JointKind<api.GrabJointDesc> = {
+  shell: GrabJoint,
+  keys: Object.keys(FIELDS),
+  advice: { stiffness: "frequency", target: "setTarget" },
+  put(scene, desc, bodyA, bodyB) {
+    if (bodyB !== Body.world) throw failure("b must be left out: a grab pulls toward the world", TypeError);
+    scene.exchange.core.tuneGrab(scene.index, bodyA);
+    putFields(scene.exchange, At.joint, FIELDS, desc);
+  },
+};
