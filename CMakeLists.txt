@@ -30,10 +30,12 @@ set(cold_paths
   src/query/ignored.cpp
   src/query/touching.cpp
   src/scene/debug_lines.cpp
+  src/scene/joint_lines.cpp
   src/scene/scene.cpp
   src/scene/spare_memory.cpp
   src/shapes/nearest_voxel.cpp
   src/vehicle/vehicle.cpp
+  src/solver/joints/bounded_rows.cpp
   src/solver/joints/six_axis_setup.cpp
   src/voxels/block_types.cpp
   src/voxels/chunk.cpp

@@ -108,7 +108,6 @@ uint32_t addJoint(World& world, uint32_t body0, uint32_t body1, const JointSetti
   joint.bodies[1] = body1;
   joint.settings = settings;
   joint.pair = addJointPair(world, body0, body1, index);
-  world.pairs[joint.pair].kernel = kernelOf(settings);
   reviewJoint(world, world.pairs[joint.pair]);
   return index;
 }

@@ -5,6 +5,7 @@
 #include "dynamics/events.hpp"
 #include "dynamics/exclusions.hpp"
 #include "dynamics/pair_ends.hpp"
+#include "dynamics/joints.hpp"
 #include "dynamics/sleep.hpp"
 
 namespace scree {
@@ -153,6 +154,7 @@ uint32_t addJointPair(World& world, uint32_t body0, uint32_t body1, uint32_t joi
   const uint32_t index = takePair(world, PairKind::Joint, body0, body1);
   Pair& pair = world.pairs[index];
   pair.flags = 0;
+  pair.kernel = kernelOf(world.joints[joint].settings);
   pair.data = joint;
   countJoint(world, pair, 1);
   return index;

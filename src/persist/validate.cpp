@@ -1,6 +1,7 @@
 #include "persist/validate.hpp"
 
 #include "dynamics/exclusions.hpp"
+#include "dynamics/joints.hpp"
 #include "dynamics/pairs.hpp"
 #include "dynamics/shapes.hpp"
 
@@ -85,7 +86,8 @@ const char* validatePair(World& world, uint32_t index) {
   if (active && bothDynamic && (a.awakeIndex == kNone) != (b.awakeIndex == kNone))
     return "an island is half asleep";
   if (pair.kind == PairKind::Joint) {
-    const bool sound = world.joints[pair.data].pair == index && pair.kernel == kJointKernel &&
+    const Joint& joint = world.joints[pair.data];
+    const bool sound = joint.pair == index && pair.kernel == kernelOf(joint.settings) &&
                        active == canAct(world, pair) && (pair.flags & ~(kActive | kBothDynamic)) == 0;
     return sound ? nullptr : "a joint's pair is wrong";
   }

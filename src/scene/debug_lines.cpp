@@ -1,4 +1,5 @@
 #include "dynamics/shapes.hpp"
+#include "scene/joint_lines.hpp"
 #include "scene/scene.hpp"
 #include "vehicle/vehicle.hpp"
 
@@ -45,13 +46,8 @@ uint32_t colourOf(const Placement& placement, const BodyHeader& header) {
 void drawPair(const World& world, const Pair& pair, Canvas& canvas) {
   if (pair.kind == PairKind::Joint) {
     canvas.colour = kJointColour;
-    Vec3 anchors[2];
-    for (int side = 0; side < 2; ++side) {
-      const Transform pose = world.poses[pair.bodies[side]].transform();
-      anchors[side] = toWorld(pose, world.joints[pair.data].settings.frames[side].position);
-      if (pair.bodies[side] != kWorldBody) canvas.line(pose.position, anchors[side]);
-    }
-    canvas.line(anchors[0], anchors[1]);
+    const auto line = [&](const Vec3& from, const Vec3& to) { canvas.line(from, to); };
+    drawJoint(world, world.joints[pair.data], Pen{line});
     return;
   }
   canvas.colour = kContactColour;

@@ -103,12 +103,16 @@ struct Joint {
   float angle = 0.0f;
   /// On side 1 over the last step, about the anchor, in N m.
   Vec3 torque = kZero;
-  float unused = 0.0f;
+  /// How many times too far it would give with the scene's own substeps. Above 1, its island takes more.
+  float strain = 0.0f;
   /// Over the last substep, for warm starting. Their order is the kernel's.
   float impulses[kJointImpulses] = {};
   /// Last, and with the rarer fields last, so that a plain joint's step leaves most of its cache lines alone.
   JointSettings settings;
 };
+
+/// Whether it has a pair. False for a free slot too.
+inline bool holdsBodies(const Joint& joint) { return joint.broken == 0 && joint.bodies[0] != kNone; }
 
 /// What a ball's drive pulls the frame of side 1 toward, as that of side 0 sees it.
 inline Quat targetInFrame(const JointSettings& settings) {

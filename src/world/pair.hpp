@@ -34,7 +34,10 @@ enum Kernel : uint8_t {
   /// One point whose normal turns neither body: spheres, and bodies that cannot turn.
   kCentralKernel = 0,
   kWheelKernel = 5,
+  /// Of joints: the basic one, that of balls with limits or motors, and that of six axes.
   kJointKernel,
+  kBallKernel,
+  kSixAxisKernel,
   kKernelCount,
   /// A pair with a composite has many manifolds: all general, each with its own point count, or all central.
   kPerManifold = kKernelCount,

@@ -113,7 +113,7 @@ void storeImpulses(const JointBatch& batch, int first, const Vec4x4& impulses) {
 
 void storeLoad(const JointBatch& batch, const Vec3x4& force, const Vec3x4& torque, Float4 angle) {
   scatter<&Joint::force, &Joint::angle>(batch.joints, storable(force), storable(angle));
-  scatter<&Joint::torque, &Joint::unused>(batch.joints, storable(torque), Float4{});
+  scatter<&Joint::torque, &Joint::strain>(batch.joints, storable(torque), Float4{});
 }
 
 }  // namespace scree

@@ -76,7 +76,7 @@ void addJoint(Driver& driver, Values& values, uint32_t body) {
   if (sides[0] == sides[1]) return;
   if (values.oneIn(2)) std::swap(sides[0], sides[1]);
   JointSettings settings;
-  settings.type = static_cast<JointType>(values.between(0, 4));
+  settings.type = static_cast<JointType>(values.between(0, static_cast<int>(JointType::Grab) + 1));
   const Transform anchor = nextPose(driver, values, body);
   for (int side = 0; side < 2; ++side) {
     settings.frames[side] = toLocal(driver.world().poses[sides[side]].transform(), anchor);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dynamics/joint_frames.hpp"
 #include "fuzz/calls.hpp"
 
 namespace scree::fuzz {
@@ -89,7 +90,9 @@ void readState(Driver& driver, Values& values) {
   }
   if (!driver.joints.empty()) {
     const uint32_t joint = pick(values, driver.joints);
-    REQUIRE((std::isfinite(jointPosition(world, joint)) && std::isfinite(jointSpeed(world, joint))));
+    const JointCoordinates now = measureJoint(world, world.joints[joint]);
+    for (int axis = 0; axis < kJointAxes; ++axis)
+      REQUIRE((std::isfinite(now.positions[axis]) && std::isfinite(now.speeds[axis])));
   }
   REQUIRE(currentStats(*driver.scene).colliders == driver.bodies.size());
 }

@@ -95,6 +95,49 @@ void Values::vary(ShapeSettings& settings) {
   if (changes()) settings.isTrigger = settings.isTrigger == 0;
 }
 
+void Values::vary(JointDrive& drive) {
+  drive.enabled = !oneIn(4);
+  drive.frequency = amount(0.0f, 30.0f, 0.0f, kMaxFactor);
+  drive.dampingRatio = amount(0.0f, 2.0f, 0.0f, kMaxFactor);
+  drive.maxForce = amount(0.0f, 1e5f, 0.0f, kInfinity);
+  drive.target = signedAmount(3.0f, kMaxFactor);
+  drive.velocity = signedAmount(3.0f, kMaxFactor);
+}
+
+void Values::varyRange(float& lower, float& upper, float most) {
+  const float one = signedAmount(2.0f, most), other = oneIn(3) ? one : signedAmount(2.0f, most);
+  const bool free = oneIn(4);
+  lower = free ? -kInfinity : minOf(one, other);
+  upper = free ? kInfinity : maxOf(one, other);
+}
+
+void Values::varyMotion(JointSettings& settings) {
+  if (settings.type != JointType::Fixed && settings.type != JointType::Spring && oneIn(3))
+    vary(settings.drives[0]);
+  if (settings.type == JointType::Ball) {
+    if (oneIn(3)) varyRange(settings.lower, settings.upper, kPi);
+    if (oneIn(3)) {
+      const bool free = oneIn(4);
+      for (float& limit : settings.swingLimits) limit = free ? kInfinity : amount(0.0f, 2.0f, 0.0f, kPi);
+    }
+    if (oneIn(4)) settings.friction = amount(0.0f, 100.0f, 0.0f, kMaxMagnitude);
+    if (oneIn(3)) settings.targetRotation = rotation();
+    if (oneIn(3)) settings.targetSpin = signedVector(3.0f, kMaxFactor);
+  } else if (settings.type == JointType::Slider) {
+    if (oneIn(2)) varyRange(settings.lower, settings.upper, kMaxFactor);
+    if (oneIn(2)) settings.motorSpeed = signedAmount(5.0f, kMaxFactor);
+    if (oneIn(2)) settings.maxMotorForce = amount(0.0f, 1e5f, 0.0f, kInfinity);
+  } else if (settings.type == JointType::Generic) {
+    for (int axis = 0; axis < kJointAxes; ++axis) {
+      if (oneIn(3)) varyRange(settings.lowerLimits[axis], settings.upperLimits[axis], kMaxFactor);
+      if (oneIn(4)) vary(settings.drives[axis]);
+    }
+  } else if (settings.type == JointType::Grab && oneIn(2)) {
+    settings.holdsRotation = oneIn(2);
+    settings.loadScale = amount(1.0f, 100.0f, 1.0f, 1e4f);
+  }
+}
+
 void Values::vary(JointSettings& settings) {
   const auto changes = [this] { return oneIn(5); };
   for (int side = 0; side < 2; ++side) {
@@ -109,7 +152,8 @@ void Values::vary(JointSettings& settings) {
     settings.lower = amount(0.0f, 2.0f, 0.0f, kMaxCoordinate);
     settings.upper = oneIn(2) ? settings.lower : amount(0.0f, 4.0f, 0.0f, kInfinity);
   }
-  if (settings.type < JointType::Hinge) return;
+  varyMotion(settings);
+  if (settings.type != JointType::Hinge && settings.type != JointType::Spring) return;
   if (changes()) settings.stiffness = amount(0.0f, 1e5f, 0.0f, kMaxMagnitude);
   if (changes()) settings.damping = amount(0.0f, 1e3f, 0.0f, kMaxMagnitude);
   if (settings.type != JointType::Hinge) return;

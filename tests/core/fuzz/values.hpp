@@ -35,6 +35,10 @@ class Values : public Dice {
   void vary(BodySettings& settings);
   void vary(ShapeSettings& settings);
   void vary(JointSettings& settings);
+  void vary(JointDrive& drive);
+  /// A joint's drives, and the limits of the types that have hard ones only.
+  void varyMotion(JointSettings& settings);
+  void varyRange(float& lower, float& upper, float most);
   void vary(CharacterSettings& settings);
   void vary(SceneSettings& settings);
   QueryFilter filter();

@@ -19,4 +19,19 @@ export function addJoints({ scene }) {
   }
   const limits = { min: -0.25, max: 0.25, stiffness: 20000, damping: 200 };
   scene.addJoint({ type: "hinge", a: link(0, 18), anchor: vec(-1, 6, 18), axis: vec(0, 0, 1), limits });
+
+  const target = { x: 0.5, y: 0.5, z: 0, w: 1 };
+  const driven = [
+    { type: "hinge", axis: vec(0, 0, 1), angle: 1, drive: { target: 2, frequency: 2 } },
+    { type: "ball", swing: [0.3, 0.8], twist: { min: -0.2, max: 0.5 }, friction: 20, drive: { target } },
+    { type: "slider", axis: vec(1, 1, 0), limits: { min: -1, max: 1 }, motor: { velocity: 1, maxForce: 900 } },
+    { type: "generic", axes: { y: { min: -1, max: 0 }, turnZ: "free" }, drives: { turnZ: { target: 1 } } },
+  ];
+  let a;
+  for (const [x, desc] of driven.entries()) {
+    const b = a;
+    a = link(x, 20);
+    scene.addJoint({ a, b, anchor: vec(x - 0.4, 6, 20), ...desc });
+  }
+  scene.addJoint({ type: "grab", a, anchor: vec(3, 6, 20) }).setTarget(vec(2, 7, 21), target);
 }

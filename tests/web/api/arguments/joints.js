@@ -3,6 +3,7 @@ import {
   also,
   amount,
   anyOf,
+  argument,
   choice,
   collider,
   direction,
@@ -18,8 +19,10 @@ import {
   pose,
   positive,
   properties,
+  NOT_NUMBERS,
   reads,
   record,
+  rotation,
   signed,
   vector,
 } from "./values.js";
@@ -40,6 +43,18 @@ const limits = nullable(
 const motor = nullable(
   record({ velocity: signed, maxTorque: maximum, ...options({ freeSpin: flag, gearRatio: signed }) }),
 );
+const range = record({ min: signed, max: also(signed, 0.25) });
+const spring = options({ frequency: amount, dampingRatio: amount, maxForce: maximum });
+const drive = nullable(record({ target: signed, velocity: optional(signed), ...spring }));
+const ballDrive = nullable(record({ target: rotation, velocity: optional(vector), ...spring }));
+const sliderMotor = nullable(record({ velocity: signed, maxForce: maximum }));
+const swing = nullable(
+  argument(0.5, [...NOT_NUMBERS, -1, 60, ending([1, "2"], ', got "2"'), ending([-1, 1], ", got -1")]),
+);
+const axis = choice("turnY");
+const motion = optional(argument("free", [null, 5, "open", ending({ min: 1, max: 0 }, ", got 0")]));
+const axes = record({ x: motion, turnZ: motion });
+const drives = record({ y: optional(drive) });
 const sides = {
   a: collider((f) => f.collider),
   b: optional(
@@ -58,8 +73,21 @@ const jointDesc = anyOf([
     type: choice("hinge"),
     ...sides,
     axis: direction,
-    ...options({ ...JOINT_SETTINGS, limits, motor }),
+    ...options({ ...JOINT_SETTINGS, limits, motor, drive, angle: signed }),
   }),
+  record({
+    type: choice("ball"),
+    ...sides,
+    ...options({ axis: direction, swing, twist: nullable(range), friction: amount, drive: ballDrive }),
+  }),
+  record({
+    type: choice("slider"),
+    ...sides,
+    axis: direction,
+    ...options({ limits: nullable(range), motor: sliderMotor, drive }),
+  }),
+  record({ type: choice("generic"), ...sides, axes, ...options({ rotation, drives }) }),
+  record({ type: choice("grab"), a: sides.a, anchor: vector, ...spring }),
   record({
     type: choice("spring"),
     ...sides,
@@ -89,13 +117,69 @@ export const members = {
   HingeJoint: [
     "hinge",
     {
-      ...reads("angle", "speed"),
+      ...reads("speed"),
+      ...properties({ angle: signed }),
       ...getters("getAxis"),
       setAxis: { axis: direction },
       getLimits: {},
       setLimits: { limits },
       getMotor: {},
       setMotor: { motor },
+      getDrive: {},
+      setDrive: { drive },
+    },
+  ],
+  BallJoint: [
+    "ballJoint",
+    {
+      ...reads("swingAngle", "twistAngle"),
+      ...properties({ friction: amount }),
+      ...getters("getAxis", "getNormal"),
+      setAxis: { axis: direction },
+      setNormal: { normal: { ...direction, good: Z } },
+      getSwing: {},
+      setSwing: { swing },
+      getTwist: {},
+      setTwist: { twist: nullable(range) },
+      getDrive: {},
+      setDrive: { drive: ballDrive },
+    },
+  ],
+  SliderJoint: [
+    "slider",
+    {
+      ...reads("offset", "speed"),
+      ...getters("getAxis"),
+      setAxis: { axis: direction },
+      getLimits: {},
+      setLimits: { limits: nullable(range) },
+      getMotor: {},
+      setMotor: { motor: sliderMotor },
+      getDrive: {},
+      setDrive: { drive },
+    },
+  ],
+  GenericJoint: [
+    "generic",
+    {
+      getOffset: { axis },
+      getSpeed: { axis },
+      ...getters("getRotation"),
+      setRotation: { rotation },
+      getAxes: {},
+      setAxes: { axes },
+      getDrives: {},
+      setDrives: { drives },
+      getDrive: { axis },
+      setDrive: { axis, drive },
+    },
+  ],
+  GrabJoint: [
+    "grab",
+    {
+      ...properties({ frequency: amount, dampingRatio: amount, maxForce: maximum }),
+      ...getters("getTarget"),
+      setTarget: { position: vector, rotation: optional(rotation) },
     },
   ],
   SpringJoint: [
@@ -112,4 +196,8 @@ export const members = {
 export const addObjects = ({ scene, collider: a, mover }) => ({
   hinge: scene.addJoint({ type: "hinge", a, anchor: Y, axis: Z }),
   spring: scene.addJoint({ type: "spring", a, b: mover, anchor: Y, anchorB: Y, stiffness: 9 }),
+  ballJoint: scene.addJoint({ type: "ball", a, anchor: Y, axis: Y, swing: 1 }),
+  slider: scene.addJoint({ type: "slider", a, anchor: Y, axis: Z }),
+  generic: scene.addJoint({ type: "generic", a, anchor: Y, axes: { x: "free" } }),
+  grab: scene.addJoint({ type: "grab", a, anchor: Y }),
 });
