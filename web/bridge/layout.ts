@@ -7,44 +7,44 @@ export enum At {
   body = 11,
   shape = 32,
   joint = 51,
-  character = 82,
-  wheel = 90,
-  controls = 99,
-  query = 102,
-  origin = 102,
-  direction = 105,
-  maxDistance = 108,
-  geometry = 109,
-  rotation = 114,
-  layerMask = 118,
-  includeTriggers = 119,
-  ignoredBody = 120,
-  ignoresList = 121,
-  hasBlocks = 122,
-  blocks = 123,
-  hit = 131,
-  pose = 144,
-  vector = 151,
-  point = 154,
-  number = 157,
-  minCell = 158,
-  maxCell = 161,
-  ball = 164,
-  hasOnly = 172,
-  only = 173,
-  blockFriction = 181,
-  blockRestitution = 182,
-  list = 183,
-  hash = 184,
-  words = 190,
+  character = 146,
+  wheel = 154,
+  controls = 163,
+  query = 166,
+  origin = 166,
+  direction = 169,
+  maxDistance = 172,
+  geometry = 173,
+  rotation = 178,
+  layerMask = 182,
+  includeTriggers = 183,
+  ignoredBody = 184,
+  ignoresList = 185,
+  hasBlocks = 186,
+  blocks = 187,
+  hit = 195,
+  pose = 208,
+  vector = 215,
+  point = 218,
+  number = 221,
+  minCell = 222,
+  maxCell = 225,
+  ball = 228,
+  hasOnly = 236,
+  only = 237,
+  blockFriction = 245,
+  blockRestitution = 246,
+  list = 247,
+  hash = 248,
+  words = 254,
 }
 
 export enum AtLoad {
-  fault = 186,
-  place = 187,
-  user = 188,
-  userBytes = 189,
-  words = 190,
+  fault = 250,
+  place = 251,
+  user = 252,
+  userBytes = 253,
+  words = 254,
 }
 
 export enum InQuery {
@@ -179,18 +179,39 @@ export enum InJoint {
   stiffness = 24,
   damping = 25,
   motorSpeed = 26,
-  maxMotorTorque = 27,
+  maxMotorForce = 27,
   gearRatio = 28,
   freeSpin = 29,
-  words = 31,
+  hasMotor = 30,
+  drives = 31,
+  lowerLimits = 67,
+  upperLimits = 73,
+  swingLimits = 79,
+  friction = 81,
+  targetRotation = 86,
+  targetSpin = 90,
+  holdsRotation = 93,
+  words = 95,
+}
+
+export enum InDrive {
+  enabled = 0,
+  frequency = 1,
+  dampingRatio = 2,
+  maxForce = 3,
+  target = 4,
+  velocity = 5,
+  words = 6,
 }
 
 export enum InJointState {
-  settings = 0,
-  pair = 35,
-  force = 36,
-  torque = 40,
-  words = 52,
+  id = 0,
+  bodies = 1,
+  broken = 3,
+  settings = 25,
+  force = 5,
+  torque = 9,
+  words = 120,
 }
 
 export enum InCharacter {
@@ -450,9 +471,12 @@ export interface Core {
   configureJoint(a: number, b: number): number;
   removeJoint(a: number, b: number): number;
   anchorFrame(a: number, b: number, c: number): number;
-  aimFrame(a: number, b: number, c: number): number;
+  findFrame(): number;
+  aimFrames(a: number, b: number, c: number): number;
+  tuneGrab(a: number, b: number): number;
+  setHingeAngle(a: number, b: number): number;
   getFrame(a: number, b: number, c: number, d: number): number;
-  measureJoint(a: number, b: number, c: number): number;
+  measureJoint(a: number, b: number, c: number, d: number): number;
   setBodyListeners(a: number, b: number, c: number, d: number): number;
   announceTouches(a: number, b: number, c: number): number;
   listContacts(a: number, b: number): number;

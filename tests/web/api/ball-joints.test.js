@@ -70,7 +70,7 @@ test.each([
 
 test("the twist is what is left after the swing", () => {
   const { a, ball } = limb({ swing: 2, twist: { min: -1, max: 1 } });
-  a.teleport(vec(), compose(turn(vec(0, 1, 2), 1.7), turn(X, 0.6)));
+  a.setRotation(compose(turn(vec(0, 1, 2), 1.7), turn(X, 0.6)));
   expectNear(ball.swingAngle, 1.7, 1e-4);
   expectNear(ball.twistAngle, 0.6, 1e-4);
 });
@@ -163,7 +163,7 @@ test("a plain ball takes limits later, and gives them up", () => {
   expect([ball.getSwing(), ball.getTwist()]).toEqual([[0.7, 0.4], { min: -0.1, max: 0.2 }]);
   ball.setSwing(null);
   ball.setTwist(null);
-  run(scene, 400);
+  run(scene, 900);
   expectNear(ball.swingAngle, Math.PI / 2, 0.02);
 });
 

@@ -24,7 +24,12 @@ export function addJoints({ scene }) {
   const driven = [
     { type: "hinge", axis: vec(0, 0, 1), angle: 1, drive: { target: 2, frequency: 2 } },
     { type: "ball", swing: [0.3, 0.8], twist: { min: -0.2, max: 0.5 }, friction: 20, drive: { target } },
-    { type: "slider", axis: vec(1, 1, 0), limits: { min: -1, max: 1 }, motor: { velocity: 1, maxForce: 900 } },
+    {
+      type: "slider",
+      axis: vec(1, 1, 0),
+      limits: { min: -1, max: 1 },
+      motor: { velocity: 1, maxForce: 900 },
+    },
     { type: "generic", axes: { y: { min: -1, max: 0 }, turnZ: "free" }, drives: { turnZ: { target: 1 } } },
   ];
   let a;
