@@ -4,8 +4,8 @@
 
 #include "dynamics/events.hpp"
 #include "dynamics/exclusions.hpp"
-#include "dynamics/pair_ends.hpp"
 #include "dynamics/joints.hpp"
+#include "dynamics/pair_ends.hpp"
 #include "dynamics/sleep.hpp"
 
 namespace scree {
