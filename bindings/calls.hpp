@@ -115,6 +115,18 @@ void getRegion(Scene& scene, uint32_t shape);
 /// With `material`. The stage holds its boxes.
 uint32_t setBlockType(Scene& scene, uint32_t shape, uint32_t block, bool solid, uint32_t boxCount);
 
+// Hulls.
+
+/// Of the points on the stage. Returns its resource, with one count.
+uint32_t createHull(uint32_t pointCount, uint32_t maxVertices);
+/// Its volume, into `number`.
+void measureHull(uint32_t resource);
+/// Fills the stage with the count of its triangles' corners, those corners, and its vertices, whose count it
+/// returns.
+uint32_t listHull(uint32_t resource);
+/// Of the geometry that is this many words into `exchange`.
+bool isValidGeometry(uint32_t word);
+
 // Joints. A side is 0 or 1.
 
 uint32_t addJoint(Scene& scene, uint32_t body0, uint32_t body1);
@@ -199,6 +211,7 @@ void getWheelPose(Scene& scene, uint32_t wheel, bool inWorld);
   CALL(addBody) CALL(configureBody) CALL(removeBody) CALL(moveTo) CALL(teleport) CALL(setVelocity) \
   CALL(getPointVelocity) CALL(push) CALL(isSleeping) CALL(setSleeping) \
   CALL(retainGeometry) CALL(releaseGeometry) \
+  CALL(createHull) CALL(measureHull) CALL(listHull) CALL(isValidGeometry) \
   CALL(addShape) CALL(configureShape) CALL(removeShape) CALL(closestPoint) CALL(getBlock) CALL(setBlock) \
   CALL(fillCells) CALL(fillBall) CALL(setRegion) CALL(getRegion) CALL(setBlockType) \
   CALL(addJoint) CALL(configureJoint) CALL(removeJoint) CALL(anchorFrame) CALL(findFrame) CALL(aimFrames) \

@@ -13,10 +13,14 @@ export type {
 export type {
   BoxGeometry,
   CapsuleGeometry,
+  CharacterGeometry,
   CombineMode,
+  ConeGeometry,
   ConvexGeometry,
+  CylinderGeometry,
   PlaneGeometry,
   ShapeDesc,
+  ShapeGeometry,
   ShapeOptions,
   ShapeType,
   SphereGeometry,
@@ -24,6 +28,7 @@ export type {
   VoxelShapeDesc,
 } from "./types/geometry.js";
 export type { Hit } from "./types/hit.js";
+export type { Hull, HullGeometry, HullOptions, HullPointsGeometry, HullTriangles } from "./types/hull.js";
 export type {
   AxisMotion,
   BallJoint,

@@ -6,6 +6,7 @@
 
 #include "../calls.hpp"
 #include "../numbers.hpp"
+#include "convex/hull_builder.hpp"
 
 namespace {
 
@@ -114,6 +115,7 @@ void printLayouts() {
 void printConstants() {
   printEnum("Limit", {VALUE(bodies, kMaxBodies), VALUE(substeps, kMaxSubsteps), VALUE(layers, kLayerCount),
                       VALUE(coordinate, asWritten(kMaxCoordinate)), VALUE(size, asWritten(kMaxSize)),
+                      VALUE(hullPoints, kMaxHullPoints), VALUE(hullVertices, kMaxHullVertices),
                       VALUE(minMass, asWritten(kMinMass)), VALUE(mass, asWritten(kMaxMass)),
                       VALUE(magnitude, asWritten(kMaxMagnitude)), VALUE(step, asWritten(kMaxStep)),
                       VALUE(minStep, asWritten(kMinStep)), VALUE(cell, kMaxCell),

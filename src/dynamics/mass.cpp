@@ -98,6 +98,26 @@ bool measure(World& world, uint32_t body, BodyMass& mass) {
   return round;
 }
 
+/// The axis through the centre of mass about which all its solid shapes are round, if one is a cylinder or a
+/// cone. Else zero.
+Vec3 spinAxisOf(const World& world, uint32_t body, const Vec3& center) {
+  Vec3 axis = kZero;
+  for (int pass = 0; pass < 2; ++pass) {
+    for (uint32_t shape = world.bodies[body].firstShape; shape != kNone;
+         shape = world.placements[shape].next) {
+      const ShapeSettings& settings = world.shapes[shape].settings;
+      const Geometry& geometry = settings.geometry;
+      if (settings.isTrigger != 0) continue;
+      if (!isAxisymmetric(geometry)) return kZero;
+      const Vec3 own = rotate(settings.local.rotation, kUp), arm = settings.local.position - center;
+      if (pass == 0 && !isRoundedBox(geometry)) axis = own;
+      const bool leans = !isIsotropic(geometry) && length(cross(own, axis)) > 0.01f;
+      if (pass == 1 && (leans || length(cross(arm, axis)) > 0.01f * outerRadius(geometry))) return kZero;
+    }
+  }
+  return axis;
+}
+
 }  // namespace
 
 const BodyMass& currentMass(World& world, uint32_t body) {
@@ -123,6 +143,7 @@ const BodyMass& currentMass(World& world, uint32_t body) {
   }
   mass.gravityScale = settings.gravityScale;
   mass.turnsFreely = round || world.bodies[body].jointCount > 0 ? 1 : 0;
+  mass.spinAxis = spinAxisOf(world, body, mass.center);
   mass.maxAngularSpeed = minOf(settings.maxAngularSpeed, kHuge);
   mass.sleepSpeed = settings.sleepSpeed;
   const Vec3 &scale = mass.inertiaScale, &inertia = mass.inertia;

@@ -83,7 +83,8 @@ struct alignas(16) BodyMass {
   float mass = 0.0f;
   /// It may turn far in one step: it is a sphere, or jointed, or kinematic.
   uint32_t turnsFreely = 0;
-  uint32_t unused[3] = {};
+  /// In the body's frame: the axis of a barrel or a wheel, about which it may turn as far. Else zero.
+  Vec3 spinAxis = kZero;
 };
 
 enum BodyFlag : uint16_t {

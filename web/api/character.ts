@@ -51,7 +51,7 @@ import {
 import { type Links, nextSerial } from "../bridge/table.js";
 import type * as api from "../types/character.js";
 import type { Collider } from "../types/collider.js";
-import type { ConvexGeometry } from "../types/geometry.js";
+import type { CharacterGeometry, ConvexGeometry } from "../types/geometry.js";
 import type { Hit } from "../types/hit.js";
 import type { Filled, Vec3 } from "../types/math.js";
 import { addBody, BODY_FIELDS, locatePose, removeCollider, turnInPlace } from "./bodies.js";
@@ -294,12 +294,12 @@ class Character implements api.Character {
     return hits;
   }
 
-  getShape(): ConvexGeometry {
+  getShape(): CharacterGeometry {
     const character = this.#record;
     return readConvex(
       beginRead(character, "getShape"),
       locateSettings(shapeOf(character)) + InShape.geometry,
-    );
+    ) as CharacterGeometry;
   }
 
   setShape(shape: ConvexGeometry): boolean {

@@ -4,10 +4,12 @@ import { checkKeys, knownKeys } from "../bridge/keys.js";
 import type { Core } from "../bridge/layout.js";
 import { beginWrite, destroy, type SceneRecord } from "../bridge/records.js";
 import { loadRuntime, type Runtime } from "../runtime/index.js";
+import type { Hull, HullOptions } from "../types/hull.js";
 import type * as api from "../types/physics.js";
 import type { Scene as PublicScene, SceneOptions } from "../types/scene.js";
 import { Scene } from "./scene.js";
 import { createScene } from "./scene-records.js";
+import { createHull } from "./shapes/hulls.js";
 
 const KEYS = knownKeys("the engine", ["threads", "wasmUrl", "maxMemoryBytes"], {
   gravity: "gravity in createScene",
@@ -87,6 +89,11 @@ class Physics implements api.Physics {
     const physics = this.#record;
     beginCall(physics, "createScene");
     return new Scene(createScene(physics.exchange, physics.scenes, options));
+  }
+
+  createHull(points: ArrayLike<number>, options?: HullOptions): Hull {
+    beginCall(this.#record, "createHull");
+    return createHull(this.#record.exchange, points, options);
   }
 
   destroy(): void {

@@ -31,6 +31,7 @@ import { characterRecordOf } from "./character.js";
 import { colliderRecordOf } from "./collider.js";
 import { readHit } from "./hit.js";
 import { putConvex } from "./shapes/kinds.js";
+import { releaseOwned } from "./shapes/resources.js";
 
 type Filter = QueryOptions["filter"];
 
@@ -204,6 +205,8 @@ export function shapeCast(
   out?: Hit,
 ): Hit | null {
   const exchange = beginRead(scene, "shapeCast");
+  const owned = exchange.owned.length;
+  try {
   putPlacedShape(exchange, shape, pose);
   const filter = putCast(scene, direction, options);
   const hit = checkOut(out);
@@ -212,6 +215,9 @@ export function shapeCast(
   return filter
     ? filterNearest(scene, Search.Sweep, filter, nearest, options, hit)
     : readHit(scene, exchange.base + At.hit, hit);
+} finally {
+releaseOwned(exchange, owned);
+}
 }
 
 export function overlap(
@@ -222,14 +228,19 @@ export function overlap(
   out?: Shape[],
 ): Shape[] {
   const exchange = beginRead(scene, "overlap");
+  const owned = exchange.owned.length;
+  try {
   putPlacedShape(exchange, shape, pose);
   const shapes = checkOutList(out);
   const count = findHits(scene, Search.Overlap, putOptions(scene, checkOptions(options)));
   for (let index = 0; index < count; index++) {
     shapes[index] = shapeAt(scene, exchange.stack[exchange.top + index * InHit.words + InHit.shape]);
+}
+trimList(shapes, count);
+return shapes;
+} finally {
+releaseOwned(exchange, owned);
   }
-  trimList(shapes, count);
-  return shapes;
 }
 
 function refuseRay(rays: Float32Array, at: number): never {

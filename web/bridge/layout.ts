@@ -321,6 +321,8 @@ export enum Limit {
   layers = 32,
   coordinate = 10000000,
   size = 1000000,
+  hullPoints = 4194304,
+  hullVertices = 256,
   minMass = 1e-9,
   mass = 1e18,
   magnitude = 1e18,
@@ -456,6 +458,10 @@ export interface Core {
   setSleeping(a: number, b: number, c: number): number;
   retainGeometry(a: number): number;
   releaseGeometry(a: number): number;
+  createHull(a: number, b: number): number;
+  measureHull(a: number): number;
+  listHull(a: number): number;
+  isValidGeometry(a: number): number;
   addShape(a: number, b: number): number;
   configureShape(a: number, b: number): number;
   removeShape(a: number, b: number): number;

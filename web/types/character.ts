@@ -1,5 +1,5 @@
 import type { Collider } from "./collider.js";
-import type { ConvexGeometry } from "./geometry.js";
+import type { CharacterGeometry, ConvexGeometry } from "./geometry.js";
 import type { Hit } from "./hit.js";
 import type { Filled, Vec3 } from "./math.js";
 
@@ -75,7 +75,7 @@ export interface Character {
   /** What the last move met. `out` is overwritten, and the hits in it are reused. */
   getHits(out?: Hit[]): Hit[];
   /** A copy of its geometry. */
-  getShape(): ConvexGeometry;
+  getShape(): CharacterGeometry;
   /**
    * Changes its geometry and keeps the feet in place, as for crouching.
    * @returns false, with nothing changed, if there is no room.

@@ -1,7 +1,7 @@
 // Colliders and shapes, which refer to each other. What one kind of shape adds is declared in a file of its own.
 import type { ColliderType } from "./collider-desc.js";
 import type { Contact, ContactEventType, ListenerOptions, TriggerEventType } from "./events.js";
-import type { CombineMode, ConvexGeometry, ShapeDesc, ShapeType, VoxelShapeDesc } from "./geometry.js";
+import type { CombineMode, ConvexGeometry, ShapeDesc, ShapeGeometry, ShapeType, VoxelShapeDesc } from "./geometry.js";
 import type { Axes, Filled, Quat, Vec3 } from "./math.js";
 import type { VoxelGrid } from "./voxels.js";
 
@@ -158,9 +158,12 @@ export interface ShapeBase {
   frictionCombine: CombineMode;
   /** How a pair's restitution is found. */
   restitutionCombine: CombineMode;
-  /** Of a sphere or capsule, in metres; else 0. @throws TypeError if set on another kind. */
+  /** Of a sphere, capsule, cylinder or cone, in metres; else 0. @throws TypeError if set on another kind. */
   radius: number;
-  /** Of a capsule, between the caps' centres, in metres; else 0. @throws TypeError if set on another kind. */
+  /**
+   * Of a cylinder or cone, or between the centres of a capsule's caps, in metres; else 0.
+   * @throws TypeError if set on another kind.
+   */
   height: number;
   /** Anything of the game's. Still readable once destroyed. */
   userData: unknown;
@@ -169,9 +172,16 @@ export interface ShapeBase {
   getSize<Out extends Vec3 = Vec3>(out?: Out): Filled<Out>;
   /** Resizes a box to these full extents, in metres. @throws TypeError on another kind. */
   setSize(size: Vec3): void;
-  /** A copy of a sphere's, box's or capsule's geometry. @throws TypeError on a plane or voxels. */
-  getGeometry(): ConvexGeometry;
-  /** Makes a sphere, box or capsule into any of the three. @throws TypeError on a plane or voxels. */
+  /** Of a shape whose desc has a `scale`, such as a hull. @throws TypeError on another kind. */
+  getScale<Out extends Vec3 = Vec3>(out?: Out): Filled<Out>;
+  /** By axis, before its rotation and position. A negative one mirrors. @throws TypeError on a kind with none. */
+  setScale(scale: Vec3): void;
+  /**
+   * A copy of a convex shape's geometry. For a hull it holds a new `Hull` handle, which is yours to destroy.
+   * @throws TypeError on a shape that is not convex.
+   */
+  getGeometry(): ShapeGeometry;
+  /** Makes a convex shape into any other. @throws TypeError on a shape that is not convex. */
   setGeometry(geometry: ConvexGeometry): void;
   /** In the collider's frame. */
   getPosition<Out extends Vec3 = Vec3>(out?: Out): Filled<Out>;

@@ -1,3 +1,4 @@
+import type { HullGeometry, HullPointsGeometry } from "./hull.js";
 import type { Quat, Vec3 } from "./math.js";
 
 /** A ball about its centre. */
@@ -26,6 +27,26 @@ export interface CapsuleGeometry {
   height: number;
 }
 
+/** A truly round cylinder along y, about its centre. */
+export interface CylinderGeometry {
+  /** The kind of geometry. */
+  type: "cylinder";
+  /** In metres. */
+  radius: number;
+  /** From cap to cap, in metres. */
+  height: number;
+}
+
+/** A truly round cone, with its base at y = -height / 2 and its tip at y = height / 2. */
+export interface ConeGeometry {
+  /** The kind of geometry. */
+  type: "cone";
+  /** Of its base, in metres. */
+  radius: number;
+  /** In metres. */
+  height: number;
+}
+
 /** All the space below local y = 0. Not on dynamic colliders. */
 export interface PlaneGeometry {
   /** The kind of geometry. */
@@ -40,11 +61,17 @@ export interface VoxelGeometry {
   voxelSize?: number | undefined;
 }
 
-/** What can be cast, tested for overlap, or given to a character. */
-export type ConvexGeometry = SphereGeometry | BoxGeometry | CapsuleGeometry;
+/** What a character can be. */
+export type CharacterGeometry = SphereGeometry | BoxGeometry | CapsuleGeometry;
+
+/** A convex geometry as a shape gives it back: a hull always as a `Hull`. */
+export type ShapeGeometry = CharacterGeometry | CylinderGeometry | ConeGeometry | HullGeometry;
+
+/** What can be cast, tested for overlap, or put on a dynamic collider. */
+export type ConvexGeometry = ShapeGeometry | HullPointsGeometry;
 
 /** The kinds of shape. */
-export type ShapeType = "sphere" | "box" | "capsule" | "plane" | "voxels";
+export type ShapeType = "sphere" | "box" | "capsule" | "cylinder" | "cone" | "hull" | "plane" | "voxels";
 
 /** How two shapes' coefficients make the pair's. Where they differ, the later in this list wins. */
 export type CombineMode = "average" | "min" | "multiply" | "max";

@@ -1,3 +1,4 @@
+import type { Hull, HullOptions } from "./hull.js";
 import type { Scene, SceneOptions } from "./scene.js";
 
 /** How to load the engine. */
@@ -40,6 +41,11 @@ export interface Physics {
   setThreadCount(count: number): Promise<void>;
   /** Makes an empty scene. Scenes never affect each other. */
   createScene(options?: SceneOptions): Scene;
+  /**
+   * Builds the convex hull of 1 to 4,194,304 points, given as x, y, z in metres. They may be repeated, flat or in
+   * a line: a flat hull is given a little thickness.
+   */
+  createHull(points: ArrayLike<number>, options?: HullOptions): Hull;
   /** Destroys every scene, frees the heap and ends the workers. A second call does nothing. */
   destroy(): void;
 }

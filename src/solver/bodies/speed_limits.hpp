@@ -19,12 +19,19 @@ SCREE_INLINE Vec3x4 capped(const Vec3x4& v, Float4 limit) {
 }
 
 /// In rad/s. Contacts are linear in a body's turn, so an eighth of a turn a step at 60 Hz keeps them near the
-/// truth. A body that `turnsFreely` is spared that.
+/// truth. A body that `turnsFreely` is spared that, and so is the spin about a body's `spinAxis`.
 SCREE_INLINE Float4 maxAngularSpeed(const FourBodies& bodies, float dt) {
-  const float careful = clampOf(15.0f * kPi * dt, 0.25f * kPi, kMaxTurn);
+  Float4 careful = splat(clampOf(15.0f * kPi * dt, 0.25f * kPi, kMaxTurn));
   const Mask4 turnsFreely = gather<&BodyMass::turnsFreely>(bodies.masses) != 0;
+  const Vec3x4 axes = gather<&BodyMass::spinAxis>(bodies.masses);
+  if (const Mask4 rolls = dot(axes, axes) > 0.0f; laneBits(rolls) != 0) {
+    const Vec3x4 worldAxes = rotate(toMatrix(gather<&BodyPose::rotation>(bodies.poses)), axes);
+    const Float4 axial = minOf(
+        absOf(dot(worldAxes, gather<&BodyMotion::angularVelocity>(bodies.motions))) * dt, splat(kMaxTurn));
+    careful = select(rolls, minOf(sqrtOf(careful * careful + axial * axial), splat(kMaxTurn)), careful);
+  }
   return minOf(gather<&BodyMass::maxAngularSpeed>(bodies.masses),
-               select(turnsFreely, splat(kMaxTurn), splat(careful)) * (1.0f / dt));
+               select(turnsFreely, splat(kMaxTurn), careful) * (1.0f / dt));
 }
 
 }  // namespace scree

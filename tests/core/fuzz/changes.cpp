@@ -165,13 +165,13 @@ void editGrid(Driver& driver, Values& values) {
 void useCharacter(Driver& driver, Values& values) {
   if (driver.characters.empty() || (driver.characters.size() < 4 && values.oneIn(10))) {
     const Vec3 up = values.oneIn(4) ? unitOr(values.direction(), kUp) : kUp;
-    const Geometry convex = values.convex();
+    const Geometry convex = values.roundedBox();
     driver.addCharacter(convex, {values.position(), uprightRotation(up)});
     return;
   }
   Character& character = driver.world().characters[pick(values, driver.characters)];
   if (values.oneIn(6)) values.vary(character.settings);
-  if (values.oneIn(10)) static_cast<void>(resizeCharacter(driver.world(), character, values.convex()));
+  if (values.oneIn(10)) static_cast<void>(resizeCharacter(driver.world(), character, values.roundedBox()));
   const Vec3 wish = values.signedVector(values.oneIn(8) ? 6.0f : 0.3f, kMaxSize) - 0.1f * kUp;
   REQUIRE(moveCharacter(driver.world(), character, wish) < 8);
   REQUIRE(character.hitCount <= kMaxMoveHits);

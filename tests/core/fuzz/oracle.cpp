@@ -25,13 +25,10 @@ ShapePairs findOverlaps(const Driver& driver, PairKind kind, float margin) {
     const Placement& placement = world.placements[shape];
     Geometry geometry = placement.geometry;
     if (!isConvex(geometry) || world.bodySettings[placement.body].enabled == 0) continue;
-    if (geometry.kind == ShapeKind::Box) {
-      geometry.half += margin;
-    } else {
-      geometry.radius += margin;
-    }
+    geometry = inflated(geometry, margin);
     filter.ignoredBody = placement.body;
-    REQUIRE(overlap(world, geometry, placement.pose, filter, hits));
+    const Vec3 centroid = centeredPose(geometry, {kZero, placement.pose.rotation}).position;
+    REQUIRE(overlap(world, geometry, {placement.pose.position - centroid, placement.pose.rotation}, filter, hits));
     for (const Hit& hit : hits) {
       uint32_t shapes[2] = {shape, hit.shape};
       if (classify(world, shapes) == kind) found.insert(std::minmax(shape, hit.shape));

@@ -1,5 +1,7 @@
 #include "fuzz/values.hpp"
 
+#include "convex/hull_builder.hpp"
+
 #include <cmath>
 
 namespace scree::fuzz {
@@ -44,7 +46,28 @@ Quat Values::rotation() {
   return normalized({w, axis.x, axis.y, axis.z});
 }
 
+Values::Values(uint32_t seed, int rarity) : Dice(seed), rarity(rarity) {
+  // A point, a line, a sheet and some solids.
+  for (const uint32_t count : {1, 2, 3, 5, 9, 30}) {
+    std::vector<Vec3> points(count);
+    for (Vec3& point : points) point = count == 9 ? 0.5f * Vec3(cellIn({Cell(-1), Cell(2)})) : vector(-0.8f, 0.8f);
+    hulls.emplace_back(new uint32_t(createHull(points.data(), count, 64)), [](const uint32_t* index) {
+      releaseResource(*index);
+      delete index;
+    });
+  }
+}
+
 Geometry Values::convex() {
+  if (!oneIn(3)) return roundedBox();
+  const auto size = [this] { return oneIn(3) ? 0.5f : amount(0.05f, 1.2f, 0.0f, 0.5f * kMaxSize); };
+  const auto scale = [this] { return amount(0.3f, 1.5f, kMinScale, kMaxScale) * (oneIn(4) ? -1.0f : 1.0f); };
+  const Vec3 sizes{size(), size(), 0.0f}, scales{scale(), scale(), scale()};
+  const Geometry hull = makeHull(*hulls[between(0, static_cast<int>(hulls.size()))], scales);
+  return among({makeCylinder(sizes.x, sizes.y), makeCone(sizes.x, sizes.y), hull, hull});
+}
+
+Geometry Values::roundedBox() {
   const auto size = [this] { return oneIn(3) ? 0.5f : amount(0.05f, 1.2f, 0.0f, 0.5f * kMaxSize); };
   const Vec3 sizes{size(), size(), size()};
   return among({makeSphere(sizes.x), makeBox(sizes), makeCapsule(sizes.x, sizes.y)});

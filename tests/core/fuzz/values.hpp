@@ -1,6 +1,8 @@
 #pragma once
 
 #include <initializer_list>
+#include <memory>
+#include <vector>
 
 #include "character/character.hpp"
 #include "dice.hpp"
@@ -11,7 +13,7 @@ namespace scree::fuzz {
 class Values : public Dice {
  public:
   /// One value in `rarity` is extreme; with 0, none is.
-  Values(uint32_t seed, int rarity) : Dice(seed), rarity(rarity) {}
+  Values(uint32_t seed, int rarity);
 
   template <class T>
   T among(std::initializer_list<T> choices) {
@@ -29,6 +31,8 @@ class Values : public Dice {
   Quat rotation();
   Transform pose() { return {position(), rotation()}; }
   Geometry convex();
+  /// A sphere, a capsule or a box.
+  Geometry roundedBox();
   float timeStep();
 
   /// Each changes a few fields.
@@ -45,6 +49,8 @@ class Values : public Dice {
 
  private:
   int rarity;
+  /// Each holds a count of the hull whose index it points at.
+  std::vector<std::shared_ptr<const uint32_t>> hulls;
 };
 
 }  // namespace scree::fuzz

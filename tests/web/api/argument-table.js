@@ -7,6 +7,7 @@
 import * as characters from "./arguments/characters.js";
 import * as colliders from "./arguments/colliders.js";
 import * as events from "./arguments/events.js";
+import * as hulls from "./arguments/hulls.js";
 import * as joints from "./arguments/joints.js";
 import * as queries from "./arguments/queries.js";
 import * as scenes from "./arguments/scenes.js";
@@ -14,7 +15,7 @@ import * as shapes from "./arguments/shapes.js";
 import * as voxels from "./arguments/voxels.js";
 import { addDynamic, addGround, addKinematic, cube, run, sphere, vec, X } from "./support.js";
 
-const SUBJECTS = [scenes, colliders, shapes, voxels, joints, characters, queries, events];
+const SUBJECTS = [scenes, colliders, shapes, hulls, voxels, joints, characters, queries, events];
 
 /** By interface: its object in the fixture, and its own members. */
 export const TABLE = {};

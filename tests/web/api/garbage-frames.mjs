@@ -9,13 +9,14 @@ import { createPhysics } from "scree-physics";
 import * as characters from "./garbage/characters.mjs";
 import * as colliders from "./garbage/colliders.mjs";
 import * as events from "./garbage/events.mjs";
+import * as hulls from "./garbage/hulls.mjs";
 import * as joints from "./garbage/joints.mjs";
 import * as queries from "./garbage/queries.mjs";
 import * as stepping from "./garbage/stepping.mjs";
 import * as voxels from "./garbage/voxels.mjs";
 import { makeWorld, vec } from "./garbage/world.mjs";
 
-const SUBJECTS = [stepping, colliders, joints, queries, characters, voxels, events];
+const SUBJECTS = [stepping, colliders, joints, queries, hulls, characters, voxels, events];
 
 const [threads, ...chosen] = process.argv.slice(2);
 const physics = await createPhysics({ threads: Number(threads) });

@@ -11,6 +11,8 @@ export interface GeometryKind<Geometry extends { type: string }> {
   readonly mayBeDynamic: boolean;
   /** The keys that its desc has beside `type` and those of every shape. */
   readonly keys: readonly string[];
+  /** Where it keeps its `radius`, if that is not `InGeometry.radius`. */
+  readonly radiusWords?: readonly number[];
   /**
    * Checks a geometry and writes it to `at` in the heap, which has its kind and else zeros.
    *

@@ -2,8 +2,10 @@
 import { checkChoice, checkObject, enterArgument, leaveArgument } from "../../bridge/checks.js";
 import type { Exchange } from "../../bridge/exchange.js";
 import { InGeometry } from "../../bridge/layout.js";
-import type { ConvexGeometry, ShapeDesc, ShapeType } from "../../types/geometry.js";
+import type { ConvexGeometry, ShapeDesc, ShapeGeometry, ShapeType } from "../../types/geometry.js";
+import { CONE, CYLINDER } from "./frustums.js";
 import type { GeometryKind } from "./geometry.js";
+import { HULL } from "./hulls.js";
 import { BOX, CAPSULE, PLANE, SPHERE } from "./primitives.js";
 import { VOXELS } from "./voxel-geometry.js";
 
@@ -13,6 +15,9 @@ export const KINDS: Readonly<Record<ShapeType, AnyKind>> = {
   sphere: SPHERE,
   capsule: CAPSULE,
   box: BOX,
+  cylinder: CYLINDER,
+  cone: CONE,
+  hull: HULL,
   plane: PLANE,
   voxels: VOXELS,
 };
@@ -62,6 +67,6 @@ export function putConvex(
 }
 
 /** Of the convex geometry at `at` in the heap. */
-export function readConvex(exchange: Exchange, at: number): ConvexGeometry {
-  return kindAt(exchange, at).read?.(exchange, at) as ConvexGeometry;
+export function readConvex(exchange: Exchange, at: number): ShapeGeometry {
+  return kindAt(exchange, at).read?.(exchange, at) as ShapeGeometry;
 }

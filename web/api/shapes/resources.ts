@@ -121,3 +121,9 @@ export function putFloats(
     f32[to + index] = value + SNAP - SNAP;
   }
 }
+
+/** Refuses the geometry at `at` in the heap, which is in the exchange, if its scale makes it too large. */
+export function checkScaledSize(exchange: Exchange, at: number): void {
+  if (!exchange.core.isValidGeometry(at - exchange.base))
+    throw failure(`${place("scale")} makes the shape reach far past ${Limit.size} m`, RangeError);
+}

@@ -1,23 +1,28 @@
-import { checkOut, checkOutList, failure } from "../../bridge/checks.js";
+import { checkObject, checkOut, checkOutList, failure } from "../../bridge/checks.js";
 import { At, InGeometry, InShape, InTransform, Limit } from "../../bridge/layout.js";
 import { beginRead, destroy, type ShapeRecord } from "../../bridge/records.js";
 import { beginEdit, commit, getField, getFloat, locateSettings, setField } from "../../bridge/settings.js";
 import type * as api from "../../types/collider.js";
-import type { CombineMode, ConvexGeometry, ShapeType } from "../../types/geometry.js";
+import type { CombineMode, ConvexGeometry, ShapeGeometry, ShapeType } from "../../types/geometry.js";
 import type { Filled, Quat, Vec3 } from "../../types/math.js";
 import { readShapes } from "../hit.js";
 import { checkLength } from "./geometry.js";
 import { putConvex, readConvex } from "./kinds.js";
 import { BOX } from "./primitives.js";
 import { kindOf, SHAPE_FIELDS } from "./records.js";
+import { checkScaledSize, putScale, releaseOwned } from "./resources.js";
 
 const HALF = InShape.geometry + InGeometry.half;
-const RADIUS = InShape.geometry + InGeometry.radius;
+const RADIUS_WORDS = [InGeometry.radius];
 
 /** Refuses a call that needs a geometry with this key, or with none a convex one. */
 function requireKind(shape: ShapeRecord, key?: string): void {
   const { type, keys, isConvex } = kindOf(shape);
   if (!(key ? keys.includes(key) : isConvex)) throw failure(`not for a shape of type "${type}"`, TypeError);
+}
+
+function radiusWordsOf(shape: ShapeRecord): readonly number[] {
+  return kindOf(shape).radiusWords ?? RADIUS_WORDS;
 }
 
 /** One length of its geometry, or 0 if its kind has no such key. */
@@ -113,14 +118,19 @@ export class Shape implements api.ShapeBase {
   }
 
   get radius(): number {
-    return getLength(this.#record, "radius", RADIUS, 1);
+    const shape = this.#record;
+    beginRead(shape, "radius");
+    return getLength(shape, "radius", InShape.geometry + radiusWordsOf(shape)[0], 1);
   }
 
   set radius(radius: number) {
     const shape = this.#record;
     const exchange = beginEdit(shape, "set radius");
     requireKind(shape, "radius");
-    exchange.putFloat(At.shape + RADIUS, checkLength("radius", radius));
+    checkLength("radius", radius);
+    const words = radiusWordsOf(shape);
+    for (let index = 0; index < words.length; index++)
+      exchange.putFloat(At.shape + InShape.geometry + words[index], radius);
     commit(shape);
   }
 
@@ -151,7 +161,24 @@ export class Shape implements api.ShapeBase {
     commit(shape);
   }
 
-  getGeometry(): ConvexGeometry {
+  getScale<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
+    const shape = this.#record;
+    const exchange = beginRead(shape, "getScale");
+    requireKind(shape, "scale");
+    return exchange.setting(locateSettings(shape) + HALF, out);
+  }
+
+  setScale(scale: Vec3): void {
+    const shape = this.#record;
+    const exchange = beginEdit(shape, "setScale");
+    requireKind(shape, "scale");
+    const at = exchange.base + At.shape + InShape.geometry;
+    putScale(exchange, at, checkObject("scale", scale));
+    checkScaledSize(exchange, at);
+    commit(shape);
+  }
+
+  getGeometry(): ShapeGeometry {
     const shape = this.#record;
     const exchange = beginRead(shape, "getGeometry");
     requireKind(shape);
@@ -162,8 +189,13 @@ export class Shape implements api.ShapeBase {
     const shape = this.#record;
     const exchange = beginEdit(shape, "setGeometry");
     requireKind(shape);
-    putConvex(exchange, At.shape + InShape.geometry, "geometry", geometry);
-    commit(shape);
+    const owned = exchange.owned.length;
+    try {
+      putConvex(exchange, At.shape + InShape.geometry, "geometry", geometry);
+      commit(shape);
+    } finally {
+      releaseOwned(exchange, owned);
+    }
     shape.type = geometry.type;
   }
 

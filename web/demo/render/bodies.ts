@@ -1,12 +1,12 @@
 import type { Entity } from "@galacean/engine";
-import type { Collider, ColliderDesc, ConvexGeometry, Scene, ShapeOptions } from "scree-physics";
+import type { CharacterGeometry, Collider, ColliderDesc, Scene, ShapeOptions } from "scree-physics";
 import { Instances, type Look } from "./instances.js";
 
 /** A collider of one shape, with its look. */
 export interface BodyDesc extends Omit<ColliderDesc, "shapes" | "type">, Look {
   /** Default: dynamic. */
   type?: ColliderDesc["type"];
-  shape: ConvexGeometry & ShapeOptions;
+  shape: CharacterGeometry & ShapeOptions;
 }
 
 interface Batch {
@@ -16,7 +16,7 @@ interface Batch {
 
 /** Colliders that are drawn: one `readPoses` and one draw call for each kind of shape. */
 export class Bodies {
-  private readonly kinds: Record<ConvexGeometry["type"], Batch>;
+  private readonly kinds: Record<CharacterGeometry["type"], Batch>;
   private readonly batches: Batch[];
   private readonly places = new Map<Collider, { batch: Batch; index: number }>();
 

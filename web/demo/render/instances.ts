@@ -1,5 +1,5 @@
 import { type Entity, Material, VertexElementFormat } from "@galacean/engine";
-import type { ConvexGeometry, Vec3 } from "scree-physics";
+import type { CharacterGeometry, Vec3 } from "scree-physics";
 import { Drawing } from "./mesh.js";
 import { solidShader } from "./shaders.js";
 
@@ -15,7 +15,7 @@ export interface Look {
 }
 
 /** What can be drawn: what can collide, and a squashed sphere for ornament. */
-export type Form = ConvexGeometry | { type: "ellipsoid"; radii: Vec3 };
+export type Form = CharacterGeometry | { type: "ellipsoid"; radii: Vec3 };
 
 const POSE_FLOATS = 7;
 const LOOK_FLOATS = 12;

@@ -1,5 +1,5 @@
 import { capsule, vec } from "../support.js";
-import { convex } from "./shapes.js";
+import { characterShape } from "./shapes.js";
 import {
   also,
   amount,
@@ -35,7 +35,7 @@ export const members = {
     {
       addCharacter: {
         desc: record({
-          shape: convex,
+          shape: characterShape,
           position: vector,
           ...options({ ...CHARACTER_SETTINGS, up: direction }),
         }),
@@ -52,7 +52,7 @@ export const members = {
       move: { displacement: vector },
       getHits: { out: outHits },
       getShape: {},
-      setShape: { shape: convex },
+      setShape: { shape: characterShape },
       setPosition: { position: vector },
       setUp: { up: direction },
     },

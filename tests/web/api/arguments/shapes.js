@@ -22,8 +22,10 @@ const geometries = [
   { type: choice("box"), size: extents },
   { type: choice("capsule"), radius: amount, height: amount },
 ];
+const frustums = ["cylinder", "cone"].map((type) => ({ type: choice(type), radius: amount, height: amount }));
 export const notConvex = { bad: ["plane", "voxels"].map((type) => [{ type }, "type", `, got "${type}"`]) };
-export const convex = anyOf([...geometries.map(record), notConvex]);
+export const characterShape = anyOf([...geometries.map(record), notConvex]);
+export const convex = anyOf([characterShape, ...frustums.map(record)]);
 
 const SHAPE_SETTINGS = {
   isTrigger: flag,

@@ -10,7 +10,7 @@ export function actions(tools) {
     point,
     direction,
     mask,
-    convex,
+    characterShape,
     some,
     change,
     living,
@@ -34,7 +34,7 @@ export function actions(tools) {
   function addCharacter() {
     if (allCharacters().length >= 3) return;
     const character = scene.addCharacter({
-      shape: convex(),
+      shape: characterShape(),
       position: point(),
       userData: "character",
       ...some(characterSettings),
@@ -53,6 +53,6 @@ export function actions(tools) {
         character.getHits(),
       ]),
     ],
-    [1, on(allCharacters, (character) => change(character, { ...characterSettings, shape: convex }))],
+    [1, on(allCharacters, (character) => change(character, { ...characterSettings, shape: characterShape }))],
   ];
 }

@@ -7,10 +7,16 @@ export function actions(tools) {
   return [
     [1, on(allShapes, (shape) => shape.destroy())],
     [5, on(allShapes, (shape) => change(shape, shapeSettings))],
-    [2, on(ofType(allShapes, "sphere", "box", "capsule"), (shape) => shape.setGeometry(convex()))],
+    [
+      2,
+      on(ofType(allShapes, "sphere", "box", "capsule", "cylinder", "cone", "hull"), (shape) =>
+        shape.setGeometry(convex()),
+      ),
+    ],
+    [1, on(ofType(allShapes, "hull"), (shape) => shape.setScale(tools.scale()))],
     [
       1,
-      on(ofType(allShapes, "capsule"), (shape) =>
+      on(ofType(allShapes, "capsule", "cylinder", "cone"), (shape) =>
         change(shape, { radius: () => size(1), height: () => size(2) }),
       ),
     ],

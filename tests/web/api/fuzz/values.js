@@ -38,7 +38,19 @@ export function makeValues(random, extreme) {
     axes: () => triple(() => chance(0.3)),
     mask: () => pick([-1, below(16)]),
     cell: () => triple(() => edge(below(14) - 7, -(2 ** 20), 2 ** 20 - 16)),
+    scale: () => triple(() => edge(pick([1, 1, -1]) * number(0.25, 2), 1e-6, -1e-3, 1e3)),
     convex: () =>
+      pick([
+        values.characterShape,
+        values.characterShape,
+        () => ({ type: pick(["cylinder", "cone"]), radius: size(1), height: size(2) }),
+        () => ({
+          type: "hull",
+          points: Array.from({ length: 3 * (1 + below(12)) }, () => edge(number(-1, 1), 1e-19, 1000)),
+          scale: values.maybe(values.scale),
+        }),
+      ])(),
+    characterShape: () =>
       pick([
         () => ({ type: "sphere", radius: size(1) }),
         () => ({ type: "box", size: triple(() => size(3)) }),
