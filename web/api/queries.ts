@@ -207,17 +207,17 @@ export function shapeCast(
   const exchange = beginRead(scene, "shapeCast");
   const owned = exchange.owned.length;
   try {
-  putPlacedShape(exchange, shape, pose);
-  const filter = putCast(scene, direction, options);
-  const hit = checkOut(out);
-  const nearest = exchange.core.shapeCast(scene.index);
-  if (nearest < 0) return null;
-  return filter
-    ? filterNearest(scene, Search.Sweep, filter, nearest, options, hit)
-    : readHit(scene, exchange.base + At.hit, hit);
-} finally {
-releaseOwned(exchange, owned);
-}
+    putPlacedShape(exchange, shape, pose);
+    const filter = putCast(scene, direction, options);
+    const hit = checkOut(out);
+    const nearest = exchange.core.shapeCast(scene.index);
+    if (nearest < 0) return null;
+    return filter
+      ? filterNearest(scene, Search.Sweep, filter, nearest, options, hit)
+      : readHit(scene, exchange.base + At.hit, hit);
+  } finally {
+    releaseOwned(exchange, owned);
+  }
 }
 
 export function overlap(
@@ -230,16 +230,16 @@ export function overlap(
   const exchange = beginRead(scene, "overlap");
   const owned = exchange.owned.length;
   try {
-  putPlacedShape(exchange, shape, pose);
-  const shapes = checkOutList(out);
-  const count = findHits(scene, Search.Overlap, putOptions(scene, checkOptions(options)));
-  for (let index = 0; index < count; index++) {
-    shapes[index] = shapeAt(scene, exchange.stack[exchange.top + index * InHit.words + InHit.shape]);
-}
-trimList(shapes, count);
-return shapes;
-} finally {
-releaseOwned(exchange, owned);
+    putPlacedShape(exchange, shape, pose);
+    const shapes = checkOutList(out);
+    const count = findHits(scene, Search.Overlap, putOptions(scene, checkOptions(options)));
+    for (let index = 0; index < count; index++) {
+      shapes[index] = shapeAt(scene, exchange.stack[exchange.top + index * InHit.words + InHit.shape]);
+    }
+    trimList(shapes, count);
+    return shapes;
+  } finally {
+    releaseOwned(exchange, owned);
   }
 }
 

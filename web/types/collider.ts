@@ -1,7 +1,14 @@
 // Colliders and shapes, which refer to each other. What one kind of shape adds is declared in a file of its own.
 import type { ColliderType } from "./collider-desc.js";
 import type { Contact, ContactEventType, ListenerOptions, TriggerEventType } from "./events.js";
-import type { CombineMode, ConvexGeometry, ShapeDesc, ShapeGeometry, ShapeType, VoxelShapeDesc } from "./geometry.js";
+import type {
+  CombineMode,
+  ConvexGeometry,
+  ShapeDesc,
+  ShapeGeometry,
+  ShapeType,
+  VoxelShapeDesc,
+} from "./geometry.js";
 import type { Axes, Filled, Quat, Vec3 } from "./math.js";
 import type { VoxelGrid } from "./voxels.js";
 

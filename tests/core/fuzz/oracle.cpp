@@ -28,7 +28,8 @@ ShapePairs findOverlaps(const Driver& driver, PairKind kind, float margin) {
     geometry = inflated(geometry, margin);
     filter.ignoredBody = placement.body;
     const Vec3 centroid = centeredPose(geometry, {kZero, placement.pose.rotation}).position;
-    REQUIRE(overlap(world, geometry, {placement.pose.position - centroid, placement.pose.rotation}, filter, hits));
+    REQUIRE(overlap(world, geometry, {placement.pose.position - centroid, placement.pose.rotation}, filter,
+                    hits));
     for (const Hit& hit : hits) {
       uint32_t shapes[2] = {shape, hit.shape};
       if (classify(world, shapes) == kind) found.insert(std::minmax(shape, hit.shape));
