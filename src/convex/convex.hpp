@@ -20,19 +20,20 @@ namespace scree {
 ///   Rounded boxes have theirs in ray.cpp.
 template <class Visit>
 SCREE_INLINE auto visitConvex(const Geometry& convex, const Visit& visit) {
-  if (isRoundedBox(convex)) [[likely]]
-    return visit(RoundedBox{convex});
-  switch (traitsOf(convex.kind).family) {
-    case ShapeFamily::Frustum:
-      return visit(Frustum(convex));
-    case ShapeFamily::Hull:
-      return visit(ScaledHull{convex});
-    case ShapeFamily::RoundedBox:
-    case ShapeFamily::Plane:
-    case ShapeFamily::Composite:
-      break;
+  if (!isRoundedBox(convex)) [[unlikely]] {
+    switch (traitsOf(convex.kind).family) {
+      case ShapeFamily::Frustum:
+        return visit(Frustum(convex));
+      case ShapeFamily::Hull:
+        return visit(ScaledHull{convex});
+      // A plane has no size, and so answers as the point at its origin.
+      case ShapeFamily::Plane:
+      case ShapeFamily::Composite:
+      case ShapeFamily::RoundedBox:
+        break;
+    }
   }
-  __builtin_unreachable();
+  return visit(RoundedBox{convex});
 }
 
 /// The pose of a shape's centre, given that of its own frame. Only a convex shape's can differ.
