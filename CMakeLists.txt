@@ -21,11 +21,13 @@ set(cold_paths
   src/core
   src/dynamics/bodies.cpp
   src/dynamics/exclusions.cpp
+  src/dynamics/heights.cpp
   src/dynamics/joint_frames.cpp
   src/dynamics/joints.cpp
   src/dynamics/mass.cpp
   src/dynamics/shapes.cpp
   src/mesh/height_edits.cpp
+  src/mesh/surface_bytes.cpp
   src/persist
   src/query/ignored.cpp
   src/query/touching.cpp

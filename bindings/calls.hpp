@@ -127,6 +127,22 @@ uint32_t listHull(uint32_t resource);
 /// Of the geometry that is this many words into `exchange`.
 bool isValidGeometry(uint32_t word);
 
+// Meshes and height fields. A sample's column and row are x and z of `cells.min`.
+
+/// The stage holds the positions, and then the indices if there are any. Returns a resource with one count,
+/// or zero if no triangle has an area.
+uint32_t buildMesh(uint32_t vertexCount, uint32_t triangleCount, bool indexed);
+uint32_t countTriangles(uint32_t resource);
+/// The heights are on the stage, here and in `setHeights`. Returns a resource with one count.
+uint32_t buildHeightField(uint32_t columns, uint32_t rows);
+/// Columns for side 0, and rows for side 1.
+uint32_t countSamples(Scene& scene, uint32_t shape, uint32_t side);
+/// Into `number`.
+void getHeight(Scene& scene, uint32_t shape);
+uint32_t setHeights(Scene& scene, uint32_t shape, uint32_t columns, uint32_t rows);
+bool isHole(Scene& scene, uint32_t shape);
+uint32_t setHole(Scene& scene, uint32_t shape, bool hole);
+
 // Joints. A side is 0 or 1.
 
 uint32_t addJoint(Scene& scene, uint32_t body0, uint32_t body1);
@@ -214,6 +230,8 @@ void getWheelPose(Scene& scene, uint32_t wheel, bool inWorld);
   CALL(createHull) CALL(measureHull) CALL(listHull) CALL(isValidGeometry) \
   CALL(addShape) CALL(configureShape) CALL(removeShape) CALL(closestPoint) CALL(getBlock) CALL(setBlock) \
   CALL(fillCells) CALL(fillBall) CALL(setRegion) CALL(getRegion) CALL(setBlockType) \
+  CALL(buildMesh) CALL(countTriangles) CALL(buildHeightField) CALL(countSamples) CALL(getHeight) \
+  CALL(setHeights) CALL(isHole) CALL(setHole) \
   CALL(addJoint) CALL(configureJoint) CALL(removeJoint) CALL(anchorFrame) CALL(findFrame) CALL(aimFrames) \
   CALL(tuneGrab) CALL(setHingeAngle) CALL(getFrame) CALL(measureJoint) \
   CALL(setBodyListeners) CALL(announceTouches) CALL(listContacts) CALL(listOverlaps) CALL(getPairCollision) \

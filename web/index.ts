@@ -1,6 +1,14 @@
 export { createPhysics } from "./api/physics.js";
 export type { Character, CharacterDesc } from "./types/character.js";
-export type { Collider, PlainShape, Shape, ShapeBase, VoxelShape } from "./types/collider.js";
+export type {
+  Collider,
+  HeightFieldShape,
+  MeshShape,
+  PlainShape,
+  Shape,
+  ShapeBase,
+  VoxelShape,
+} from "./types/collider.js";
 export type { ColliderDesc, ColliderType } from "./types/collider-desc.js";
 export type {
   Contact,
@@ -18,6 +26,8 @@ export type {
   ConeGeometry,
   ConvexGeometry,
   CylinderGeometry,
+  HeightFieldShapeDesc,
+  MeshShapeDesc,
   PlaneGeometry,
   ShapeDesc,
   ShapeGeometry,
@@ -27,7 +37,7 @@ export type {
   VoxelGeometry,
   VoxelShapeDesc,
 } from "./types/geometry.js";
-export type { Hit } from "./types/hit.js";
+export type { Hit, HitOut } from "./types/hit.js";
 export type { Hull, HullGeometry, HullOptions, HullPointsGeometry, HullTriangles } from "./types/hull.js";
 export type {
   AxisMotion,
@@ -70,6 +80,7 @@ export type {
   SceneStats,
   TriggerListener,
 } from "./types/scene.js";
+export type { HeightFieldGeometry, Mesh, MeshData, MeshGeometry, MeshOptions } from "./types/surfaces.js";
 export type { Vehicle, VehicleDesc, Wheel, WheelDesc } from "./types/vehicle.js";
 export type {
   BlockBox,

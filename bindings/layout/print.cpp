@@ -7,6 +7,7 @@
 #include "../calls.hpp"
 #include "../numbers.hpp"
 #include "convex/hull_builder.hpp"
+#include "mesh/surface.hpp"
 
 namespace {
 
@@ -105,7 +106,8 @@ void printLayouts() {
   LAYOUT(InControls, WheelControls, OWN(steer), OWN(torque), OWN(brake))
   LAYOUT(InWheelState, Wheel, OWN(settings), OWN(controls), OWN(next), OWN(grounded), OWN(spin), OWN(load),
          OWN(slip), OWN(ground))
-  LAYOUT(InHit, Hit, OWN(shape), OWN(id), OWN(distance), OWN(point), OWN(normal), OWN(voxel), OWN(block))
+  LAYOUT(InHit, Hit, OWN(shape), OWN(id), OWN(distance), OWN(point), OWN(normal), OWN(voxel), OWN(block),
+         OWN(triangle))
   LAYOUT(InEvent, Event, OWN(type), OWN(shapes), OWN(ids), OWN(layers), OWN(firstPoint), OWN(pointCount))
   LAYOUT(InEventPoint, EventPoint, OWN(position), OWN(normal), OWN(impulse), OWN(separation), OWN(cells))
   LAYOUT(InEventCell, EventCell, OWN(voxel), OWN(block))
@@ -113,15 +115,27 @@ void printLayouts() {
 }
 
 void printConstants() {
-  printEnum("Limit", {VALUE(bodies, kMaxBodies), VALUE(substeps, kMaxSubsteps), VALUE(layers, kLayerCount),
-                      VALUE(coordinate, asWritten(kMaxCoordinate)), VALUE(size, asWritten(kMaxSize)),
-                      VALUE(hullPoints, kMaxHullPoints), VALUE(hullVertices, kMaxHullVertices),
-                      VALUE(minMass, asWritten(kMinMass)), VALUE(mass, asWritten(kMaxMass)),
-                      VALUE(magnitude, asWritten(kMaxMagnitude)), VALUE(step, asWritten(kMaxStep)),
-                      VALUE(minStep, asWritten(kMinStep)), VALUE(cell, kMaxCell),
-                      VALUE(editCells, kMaxEditCells), VALUE(blockBoxes, kMaxBlockBoxes),
-                      VALUE(wheels, kMaxWheels), VALUE(minWheelRadius, asWritten(kMinWheelRadius)),
-                      VALUE(wheelSetting, asWritten(kMaxWheelSetting)), VALUE(stageBytes, kStageBytes)});
+  printEnum("Limit", {VALUE(bodies, kMaxBodies),
+                      VALUE(substeps, kMaxSubsteps),
+                      VALUE(layers, kLayerCount),
+                      VALUE(coordinate, asWritten(kMaxCoordinate)),
+                      VALUE(size, asWritten(kMaxSize)),
+                      VALUE(hullPoints, kMaxHullPoints),
+                      VALUE(hullVertices, kMaxHullVertices),
+                      VALUE(minMass, asWritten(kMinMass)),
+                      VALUE(mass, asWritten(kMaxMass)),
+                      VALUE(magnitude, asWritten(kMaxMagnitude)),
+                      VALUE(step, asWritten(kMaxStep)),
+                      VALUE(minStep, asWritten(kMinStep)),
+                      VALUE(cell, kMaxCell),
+                      VALUE(editCells, kMaxEditCells),
+                      VALUE(blockBoxes, kMaxBlockBoxes),
+                      VALUE(wheels, kMaxWheels),
+                      VALUE(minWheelRadius, asWritten(kMinWheelRadius)),
+                      VALUE(wheelSetting, asWritten(kMaxWheelSetting)),
+                      VALUE(triangles, kMaxTriangles),
+                      VALUE(fieldSamples, kMaxFieldSamples),
+                      VALUE(stageBytes, kStageBytes)});
   printEnum("PoseRun", {VALUE(bodies, kPoseRun), VALUE(words, kPoseRunWords)});
   printEnum("Body", {VALUE(world, kWorldBody)});
   printEnum("BatchPart", {VALUE(normals, kBatchNormals), VALUE(ids, kBatchIds), VALUE(voxels, kBatchVoxels)});
@@ -133,7 +147,7 @@ void printConstants() {
   CASES(Search, CASE(Ray), CASE(Sweep), CASE(Overlap))
   CASES(BodyType, CASE(Static), CASE(Kinematic), CASE(Dynamic))
   CASES(ShapeKind, CASE(Sphere), CASE(Capsule), CASE(Box), CASE(Plane), CASE(Voxels), CASE(Cylinder),
-        CASE(Cone), CASE(Hull))
+        CASE(Cone), CASE(Hull), CASE(Mesh), CASE(HeightField))
   CASES(EventType, CASE(TriggerEnter), CASE(TriggerStay), CASE(TriggerExit), CASE(ContactEnter),
         CASE(ContactStay), CASE(ContactExit), CASE(JointBreak), CASE(TriggerPresent), CASE(ContactPresent))
   printEnum("ListenerBit", {VALUE(triggers, kHearsTriggers), VALUE(triggerStays, kHearsTriggerStays),

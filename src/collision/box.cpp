@@ -117,6 +117,8 @@ float collideBox(const Vec3& half, const Convex& convex, float margin, Patch& pa
       return collideGeneral(half, convex, margin, patch);
     case ShapeKind::Plane:
     case ShapeKind::Voxels:
+    case ShapeKind::Mesh:
+    case ShapeKind::HeightField:
       break;
   }
   __builtin_unreachable();

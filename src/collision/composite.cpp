@@ -1,5 +1,6 @@
 #include "collision/composite.hpp"
 
+#include "collision/surface_contact.hpp"
 #include "collision/voxel_contact.hpp"
 
 namespace scree {
@@ -10,6 +11,9 @@ float collideComposite(const ShapeView& composite, const Geometry& convex, const
     case ShapeKind::Voxels:
       return collideVoxels(*composite.grid, composite.geometry.cellSize, composite.pose, convex, pose, margin,
                            up, contact);
+    case ShapeKind::Mesh:
+    case ShapeKind::HeightField:
+      return collideSurface(composite, convex, pose, margin, contact);
     case ShapeKind::Sphere:
     case ShapeKind::Capsule:
     case ShapeKind::Box:

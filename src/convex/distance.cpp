@@ -1,6 +1,7 @@
 #include "convex/distance.hpp"
 
 #include "convex/general.hpp"
+#include "convex/triangle_gap.hpp"
 #include "math/float4.hpp"
 
 namespace scree {
@@ -136,7 +137,11 @@ Separation separationOf(const Geometry& convex, const Transform& pose, const Geo
 
 Separation separationOf(const Geometry& convex, const Transform& pose, const Triangle& triangle,
                         float maxDepth) {
-  return proximityOf(convex, pose, triangle, kZero, maxDepth).separation;
+  const Triangle near = triangle.relativeTo(pose.position);
+  const Convex centered{convex, kZero, toMatrix(pose.rotation)};
+  const Vec3 normal = triangle.normal(), face = normal * signOf(-dot(normal, near.corners[0]));
+  if (isRoundedBox(convex)) return roundedBoxFromTriangle(centered, near, face, 0.0f);
+  return withoutGraze(centered, near, face, proximityOf(convex, pose, triangle, kZero, maxDepth).separation);
 }
 
 }  // namespace scree

@@ -6,8 +6,19 @@
 namespace scree {
 
 /// Saves hold these numbers, so a new kind goes last. Their order means nothing.
-enum class ShapeKind : uint32_t { Sphere, Capsule, Box, Plane, Voxels, Cylinder, Cone, Hull };
-inline constexpr uint32_t kShapeKindCount = static_cast<uint32_t>(ShapeKind::Hull) + 1;
+enum class ShapeKind : uint32_t {
+  Sphere,
+  Capsule,
+  Box,
+  Plane,
+  Voxels,
+  Cylinder,
+  Cone,
+  Hull,
+  Mesh,
+  HeightField
+};
+inline constexpr uint32_t kShapeKindCount = static_cast<uint32_t>(ShapeKind::HeightField) + 1;
 
 /// Which code serves a kind.
 enum class ShapeFamily : uint8_t {
@@ -46,6 +57,9 @@ constexpr ShapeTraits traitsOf(ShapeKind kind) {
       return {ShapeFamily::Plane, 10};
     case ShapeKind::Voxels:
       return {ShapeFamily::Composite, 20};
+    case ShapeKind::Mesh:
+    case ShapeKind::HeightField:
+      return {ShapeFamily::Composite, 30};
   }
   __builtin_unreachable();
 }
@@ -68,6 +82,8 @@ struct Geometry {
     float cellSize;
     /// Of a mesh: not zero if only the fronts of its triangles collide.
     uint32_t oneSided;
+    /// Of a height field: how far under its surface it is solid.
+    float thickness;
   };
 
   constexpr Geometry() = default;

@@ -20,10 +20,10 @@ void dispose(Resource* resource) {
   destroy(field);
 }
 
-/// Adds a resource for a field with no tiles yet, but room for them. Returns zero if memory ran out.
+/// Adds a resource for a field with no tiles yet, but room for them. It fails if memory runs out.
 uint32_t addField(uint32_t columns, uint32_t rows) {
   auto* field = create<HeightField>();
-  if (field == nullptr) return 0;
+  if (field == nullptr) return kNoResource;
   field->dispose = dispose;
   field->columns = columns;
   field->rows = rows;
@@ -53,12 +53,12 @@ void forEachTile(const HeightField& field, const SampleRange& range,
   }
 }
 
-/// A version of the field whose tiles in `range` nobody else holds, or zero.
+/// A version of the field whose tiles in `range` nobody else holds, unless memory runs out.
 uint32_t makeEditable(uint32_t original, const SampleRange& range) {
   uint32_t index = original;
   if (const HeightField& shared = resourceAt<HeightField>(original); shared.references > 1) {
     index = addField(shared.columns, shared.rows);
-    if (index == 0) return 0;
+    if (index == kNoResource) return kNoResource;
     HeightField& copy = ownField(index);
     for (HeightTile* tile : shared.tiles) ++copy.tiles.push(tile)->references;
     std::memcpy(copy.ranges.data(), shared.ranges.data(), sizeof(HeightRanges) * shared.ranges.size());
@@ -78,7 +78,7 @@ uint32_t makeEditable(uint32_t original, const SampleRange& range) {
     tile = own;
   });
   if (!roomy && index != original) releaseResource(index);
-  return roomy ? index : 0;
+  return roomy ? index : kNoResource;
 }
 
 /// Brings the ranges, the bounds and the hash in line with the tile whose lowest cell is given.
@@ -139,10 +139,9 @@ void writeHeights(HeightField& field, const SampleRange& range, const float* hei
 
 }  // namespace
 
-uint32_t createHeightField(uint32_t columns, uint32_t rows, const float* heights, Refusal& refusal) {
-  refusal = {Refusal::Cause::OutOfMemory};
-  const uint32_t index = checkNumbers(heights, columns * rows, refusal) ? addField(columns, rows) : 0;
-  if (index == 0) return 0;
+uint32_t createHeightField(uint32_t columns, uint32_t rows, const float* heights, const uint32_t* holes) {
+  const uint32_t index = addField(columns, rows);
+  if (index == kNoResource) return kNoResource;
   HeightField& field = ownField(index);
   for (HeightRanges& ranges : field.ranges) ranges = kOnlyHoles;
   const SampleRange whole{0, 0, columns, rows};
@@ -153,21 +152,22 @@ uint32_t createHeightField(uint32_t columns, uint32_t rows, const float* heights
     if (!roomy) return;
     field.tiles.push(tile)->references = 1;
     const uint32_t cells = columns - 1 - column;
-    for (uint32_t z = 0; z < kCells && row + z < rows - 1; ++z)
+    for (uint32_t z = 0; z < kCells && row + z < rows - 1; ++z) {
       tile->solid[z] = cells < kCells ? (1u << cells) - 1 : ~0u;
+      if (holes != nullptr) tile->solid[z] &= ~holes[column / kCells + field.tileColumns * (row + z)];
+    }
   });
   if (!roomy) {
     releaseResource(index);
-    return 0;
+    return kNoResource;
   }
   writeHeights(field, whole, heights);
   return index;
 }
 
-uint32_t setHeights(uint32_t index, const SampleRange& range, const float* heights, Refusal& refusal) {
-  refusal = {Refusal::Cause::OutOfMemory};
-  index = checkNumbers(heights, range.columns * range.rows, refusal) ? makeEditable(index, range) : 0;
-  if (index != 0) writeHeights(ownField(index), range, heights);
+uint32_t setHeights(uint32_t index, const SampleRange& range, const float* heights) {
+  index = makeEditable(index, range);
+  if (index != kNoResource) writeHeights(ownField(index), range, heights);
   return index;
 }
 
@@ -175,7 +175,7 @@ uint32_t setHole(uint32_t index, uint32_t column, uint32_t row, bool hole) {
   const uint32_t x = column % kCells, z = row % kCells;
   // A sample that is in the cell's tile and in no other.
   index = makeEditable(index, {column - x + 1, row - z + 1, 1, 1});
-  if (index == 0) return 0;
+  if (index == kNoResource) return kNoResource;
   HeightField& field = ownField(index);
   uint32_t& solid = field.tileAt(column, row)->solid[z];
   solid = hole ? solid & ~(1u << x) : solid | 1u << x;

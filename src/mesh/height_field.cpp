@@ -75,16 +75,16 @@ bool isHole(const HeightField& field, uint32_t column, uint32_t row) {
   return ((field.tileAt(column, row)->solid[row % kCells] >> (column % kCells)) & 1) == 0;
 }
 
-float depthUnder(const HeightField& field, const Vec3& point, Vec3& normal) {
+float depthUnder(const HeightField& field, const Vec3& point) {
   const uint32_t column = cellAt(point.x, field.columns), row = cellAt(point.z, field.rows);
   const float u = point.x - static_cast<float>(column), v = point.z - static_cast<float>(row);
   if (minOf(u, v) < 0.0f || maxOf(u, v) > 1.0f || isHole(field, column, row)) return -kHuge;
   const float* near = samplesOf(*field.tileAt(column, row), column, row);
   const float* far = near + kSamples;
-  normal = u + v <= 1.0f ? Vec3(near[0] - near[1], 1.0f, near[0] - far[0])
-                         : Vec3(far[0] - far[1], 1.0f, near[1] - far[1]);
-  // From the corner at u = 1, v = 0, which both triangles have.
-  return near[1] - normal.x * (u - 1.0f) - normal.z * v - point.y;
+  const float height = u + v <= 1.0f
+                           ? near[0] + (near[1] - near[0]) * u + (far[0] - near[0]) * v
+                           : far[1] + (far[0] - far[1]) * (1.0f - u) + (near[1] - far[1]) * (1.0f - v);
+  return height - point.y;
 }
 
 void forEachBatch(const HeightField& field, const Aabb& bounds, const BatchVisitor& visit) {

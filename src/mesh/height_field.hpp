@@ -63,26 +63,25 @@ struct SampleRange {
   uint32_t column = 0, row = 0, columns = 0, rows = 0;
 };
 
-/// Returns the index of a new resource, or zero. Each side has 2 to `kMaxFieldSamples` samples.
+/// Returns a new resource, or `kNoResource` if memory ran out. Each side has 2 to `kMaxFieldSamples` samples.
+/// `holes`, if given, has for each row of cells a bit for each that is a hole, in words of 32.
 [[nodiscard]] uint32_t createHeightField(uint32_t columns, uint32_t rows, const float* heights,
-                                         Refusal& refusal);
+                                         const uint32_t* holes = nullptr);
 
-// An edit takes a reference to the resource `index`. If others hold it too, it leaves them that version, and
-// returns the index of a new one that shares all tiles but those it changed. The caller then has the only
-// reference to the new one, and still has its reference to the old. Zero means that nothing changed.
+// An edit returns the version of the field that has the change, or `kNoResource` if memory ran out. That is
+// `index` itself if the caller has its only count. Else it is a new resource, which shares all tiles but
+// those that changed, and the caller has a count of both.
 
 /// `heights` is by rows. The range is not empty.
-[[nodiscard]] uint32_t setHeights(uint32_t index, const SampleRange& range, const float* heights,
-                                  Refusal& refusal);
+[[nodiscard]] uint32_t setHeights(uint32_t index, const SampleRange& range, const float* heights);
 /// Of the cell whose lowest corner is that sample.
 [[nodiscard]] uint32_t setHole(uint32_t index, uint32_t column, uint32_t row, bool hole);
 
 [[nodiscard]] float heightOf(const HeightField& field, uint32_t column, uint32_t row);
 [[nodiscard]] bool isHole(const HeightField& field, uint32_t column, uint32_t row);
 
-/// How far the surface is above `point`, and its normal there, which is not of unit length. Vastly negative
-/// beside the field and at a hole.
-[[nodiscard]] float depthUnder(const HeightField& field, const Vec3& point, Vec3& normal);
+/// How far the surface is above `point`. Vastly negative beside the field and at a hole.
+[[nodiscard]] float depthUnder(const HeightField& field, const Vec3& point);
 
 /// Visits at least the triangles that meet `bounds`, until `visit` returns a negative number. They run
 /// anticlockwise from above.

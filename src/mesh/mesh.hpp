@@ -41,7 +41,8 @@ struct Mesh : Resource {
   Aabb bounds;
 };
 
-/// Borrowed. The counts are within `kMaxMeshVertices` and `kMaxTriangles`.
+/// Borrowed, and checked already: the counts are within `kMaxMeshVertices` and `kMaxTriangles`, the positions
+/// within `kMaxCoordinate`, and the indices in range.
 struct MeshData {
   const Vec3* positions = nullptr;
   uint32_t vertexCount = 0;
@@ -50,9 +51,10 @@ struct MeshData {
   uint32_t triangleCount = 0;
 };
 
-/// Returns the index of a new resource, or zero. The time is linear in the count. The result depends only on
-/// the corners and indices of the triangles that have an area, and not on how they share vertices.
-[[nodiscard]] uint32_t createMesh(const MeshData& data, Refusal& refusal);
+/// Returns a new resource, or `kNoResource` if memory ran out or, which clears `hasArea`, no triangle has an
+/// area. The time is linear in the count. The result depends only on the corners and indices of the triangles
+/// that have an area, and not on how they share vertices.
+[[nodiscard]] uint32_t createMesh(const MeshData& data, bool& hasArea);
 
 /// Writes `3 * mesh.sourceCount` indices into `mesh.vertices`, from which `createMesh` makes the same mesh.
 void writeIndices(const Mesh& mesh, uint32_t* indices);

@@ -76,18 +76,13 @@ class Builder {
   explicit Builder(const MeshData& data) : data(data) {}
 
   /// Lists the triangles that have an area.
-  [[nodiscard]] bool collect(Refusal& refusal) {
+  [[nodiscard]] bool collect(bool& anyHasArea) {
     if (!items.reserve(2 * data.triangleCount)) return false;
-    for (uint32_t i = 0; data.indices != nullptr && i < 3 * data.triangleCount; ++i) {
-      if (data.indices[i] < data.vertexCount) continue;
-      refusal = {Refusal::Cause::BadIndex, i};
-      return false;
-    }
     for (uint32_t i = 0; i < data.triangleCount; ++i) {
       if (hasArea(corner(i, 0), corner(i, 1), corner(i, 2))) items.push({0, i});
     }
-    if (items.empty()) refusal.cause = Refusal::Cause::NoArea;
-    return !items.empty();
+    anyHasArea = !items.empty();
+    return anyHasArea;
   }
 
   [[nodiscard]] bool build(Mesh& mesh) {
@@ -263,15 +258,10 @@ void dispose(Resource* resource) {
 
 }  // namespace
 
-uint32_t createMesh(const MeshData& data, Refusal& refusal) {
-  refusal = {Refusal::Cause::OutOfMemory};
+uint32_t createMesh(const MeshData& data, bool& hasArea) {
   Builder builder(data);
-  if (!checkNumbers(reinterpret_cast<const float*>(data.positions), 3 * data.vertexCount, refusal) ||
-      !builder.collect(refusal)) {
-    return 0;
-  }
-  Mesh* mesh = create<Mesh>();
-  if (mesh == nullptr) return 0;
+  Mesh* mesh = builder.collect(hasArea) ? create<Mesh>() : nullptr;
+  if (mesh == nullptr) return kNoResource;
   mesh->dispose = dispose;
   if (builder.build(*mesh)) return addResource(mesh);
   dispose(mesh);

@@ -97,7 +97,7 @@ struct RayTest {
 
 }  // namespace
 
-Aabb boundsOf(const Surface& surface) {
+[[gnu::cold]] Aabb boundsOfSheet(const Surface& surface) {
   const Aabb& bounds = surface.mesh != nullptr ? surface.mesh->bounds : surface.field->bounds;
   const Vec3 a = bounds.min * surface.scale, b = bounds.max * surface.scale;
   return {minOf(a, b), maxOf(a, b)};
@@ -160,12 +160,10 @@ bool castRay(const Surface& surface, const Vec3& origin, const Vec3& direction, 
   return true;
 }
 
-float depthUnder(const Surface& surface, const Vec3& point, Vec3& normal) {
+float depthUnder(const Surface& surface, const Vec3& point) {
   if (surface.field == nullptr) return -kHuge;
-  const float depth = depthUnder(*surface.field, point / surface.scale, normal);
-  if (depth < 0.0f) return -kHuge;
-  normal = unitOr(normal / surface.scale, kUp);
-  return depth * absOf(surface.scale.y);
+  const float depth = depthUnder(*surface.field, point / surface.scale) * absOf(surface.scale.y);
+  return depth <= surface.thickness ? depth : -kHuge;
 }
 
 }  // namespace scree

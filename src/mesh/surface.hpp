@@ -15,6 +15,8 @@ struct Surface {
   Vec3 scale{1.0f, 1.0f, 1.0f};
   /// Only the front of a triangle collides: the side from which it runs anticlockwise before the scale.
   bool oneSided = false;
+  /// A height field is solid to this depth under its surface, in m.
+  float thickness = 0.0f;
 };
 
 struct SurfaceHit {
@@ -25,8 +27,8 @@ struct SurfaceHit {
   uint32_t triangle;
 };
 
-/// Of the triangles.
-[[nodiscard]] Aabb boundsOf(const Surface& surface);
+/// Of the triangles, without what is solid under them.
+[[nodiscard]] Aabb boundsOfSheet(const Surface& surface);
 
 // These two give corners relative to `origin`, in the order that runs anticlockwise from the front. They
 // leave out the triangles whose own bounds are not met.
@@ -44,8 +46,10 @@ void forEachBatchAlong(const Surface& surface, const Vec3& origin, const Vec3& h
 [[nodiscard]] bool castRay(const Surface& surface, const Vec3& origin, const Vec3& direction,
                            float maxDistance, float tolerance, SurfaceHit& hit);
 
-/// How far `point` is under a height field, along its y axis, and the unit normal of the surface there.
-/// Negative above it, beside it, at a hole, and for a mesh.
-[[nodiscard]] float depthUnder(const Surface& surface, const Vec3& point, Vec3& normal);
+/// How far `point` is under the surface of a height field, along its y axis. Negative wherever the field is
+/// not solid, and for a mesh.
+[[nodiscard]] float depthUnder(const Surface& surface, const Vec3& point);
+/// The way out of a height field: its y axis, or the opposite if the scale turns it over.
+SCREE_INLINE Vec3 upOf(const Surface& surface) { return {0.0f, signOf(surface.scale.y), 0.0f}; }
 
 }  // namespace scree

@@ -28,25 +28,6 @@ struct BoxPath {
   float distance;
 };
 
-/// Why a mesh or a height field was refused.
-struct Refusal {
-  enum class Cause : uint32_t { None, OutOfMemory, BadNumber, BadIndex, NoArea };
-
-  Cause cause = Cause::None;
-  /// Of the bad number or index, in its array.
-  uint32_t place = 0;
-};
-
-/// Whether all of `numbers` are within `kMaxCoordinate` of zero. If not, it names the first that is not.
-[[nodiscard]] inline bool checkNumbers(const float* numbers, uint32_t count, Refusal& refusal) {
-  for (uint32_t i = 0; i < count; ++i) {
-    if (absOf(numbers[i]) <= kMaxCoordinate) continue;
-    refusal = {Refusal::Cause::BadNumber, i};
-    return false;
-  }
-  return true;
-}
-
 SCREE_INLINE Vec3 laneOf(const Vec3x4& v, uint32_t lane) { return {v.x[lane], v.y[lane], v.z[lane]}; }
 
 }  // namespace scree

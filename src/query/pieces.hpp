@@ -29,6 +29,7 @@ struct FirstImpact {
 SCREE_INLINE void setPart(const HitPart& part, Hit& hit) {
   hit.voxel = part.voxel;
   hit.block = part.block;
+  hit.triangle = part.triangle;
 }
 
 /// Fills in all of `hit` but its distance, for a point of a piece, relative to `origin`.

@@ -3,14 +3,23 @@
 #include "convex/core.hpp"
 
 namespace scree {
+namespace {
+
+[[gnu::noinline]] bool isBehind(const Transform& pose, const Piece& piece) {
+  return dot(piece.triangle.normal(), pose.position - piece.triangle.corners[0]) < 0.0f;
+}
+
+}  // namespace
 
 Separation separationOf(const Geometry& convex, const Transform& pose, const Piece& piece, float maxDepth) {
+  if (piece.oneSided && isBehind(pose, piece)) return {kUp, kHuge};
   return piece.isTriangle() ? separationOf(convex, pose, piece.triangle, maxDepth)
                             : separationOf(convex, pose, piece.geometry, piece.pose, maxDepth);
 }
 
 bool findImpact(const Geometry& convex, const Transform& pose, const Vec3& direction, float maxDistance,
                 const Piece& piece, float tolerance, Impact& impact) {
+  if (piece.oneSided && isBehind(pose, piece)) return false;
   return piece.isTriangle()
              ? findImpact(convex, pose, direction, maxDistance, piece.triangle, tolerance, impact)
              : findImpact(convex, pose, direction, maxDistance, piece.geometry, piece.pose, tolerance,
@@ -19,6 +28,7 @@ bool findImpact(const Geometry& convex, const Transform& pose, const Vec3& direc
 
 bool castConvex(const Geometry& convex, const Transform& pose, const Vec3& direction, float maxDistance,
                 const Piece& piece, CastHit& hit) {
+  if (piece.oneSided && isBehind(pose, piece)) return false;
   return piece.isTriangle()
              ? castConvex(convex, pose, direction, maxDistance, piece.triangle, hit)
              : castConvex(convex, pose, direction, maxDistance, piece.geometry, piece.pose, hit);

@@ -19,6 +19,8 @@ struct Piece {
   /// For a triangle: a number by which its provider knows it. kNone for any other piece.
   uint32_t triangleIndex = kNone;
   Triangle triangle{};
+  /// A shape whose centre is behind the triangle does not meet it.
+  bool oneSided = false;
 
   [[nodiscard]] SCREE_INLINE bool isTriangle() const { return triangleIndex != kNone; }
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "shapes/surface_pieces.hpp"
 #include "shapes/voxel_pieces.hpp"
 
 // For src/shapes alone. The rest of the engine calls composite.hpp and shape.hpp.
@@ -11,6 +12,9 @@ SCREE_INLINE auto withProvider(const ShapeView& composite, const Visit& visit) {
   switch (composite.geometry.kind) {
     case ShapeKind::Voxels:
       return visit(VoxelPieces(composite));
+    case ShapeKind::Mesh:
+    case ShapeKind::HeightField:
+      return visit(SurfacePieces(composite));
     case ShapeKind::Sphere:
     case ShapeKind::Capsule:
     case ShapeKind::Box:

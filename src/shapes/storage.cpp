@@ -1,7 +1,9 @@
 #include "shapes/storage.hpp"
 
 #include "convex/hull_builder.hpp"
+#include "mesh/surface_bytes.hpp"
 #include "shapes/shape.hpp"
+#include "shapes/surface_pieces.hpp"
 #include "voxels/grid_bytes.hpp"
 
 namespace scree {
@@ -33,6 +35,12 @@ void writeResource(const Geometry& geometry, ByteWriter& out) {
     case ShapeKind::Hull:
       writeHull(resourceAt<Hull>(geometry.resource), out);
       break;
+    case ShapeKind::Mesh:
+      writeMesh(resourceAt<Mesh>(geometry.resource), out);
+      break;
+    case ShapeKind::HeightField:
+      writeHeightField(resourceAt<HeightField>(geometry.resource), out);
+      break;
     case ShapeKind::Voxels:
       writeGrid(*gridOf(geometry), out);
       break;
@@ -50,6 +58,10 @@ uint32_t readResource(ShapeKind kind, ByteReader& in) {
       break;
     case ShapeKind::Hull:
       return readHull(in);
+    case ShapeKind::Mesh:
+      return readMesh(in);
+    case ShapeKind::HeightField:
+      return readHeightField(in);
     case ShapeKind::Voxels:
       return readGrid(in);
   }
@@ -69,6 +81,9 @@ bool isValid(const Geometry& geometry) {
       return visitConvex(geometry, [](auto kind) { return kind.isValid(); });
     case ShapeKind::Plane:
       return isValidPrimitive(geometry);
+    case ShapeKind::Mesh:
+    case ShapeKind::HeightField:
+      return isValidSurface(geometry);
     case ShapeKind::Voxels:
       return geometry.resource != kNoResource && half == kZero && geometry.cellSize >= kMinCellSize &&
              geometry.cellSize <= kMaxCellSize;

@@ -16,6 +16,8 @@ struct Hit {
   Cell voxel{0, 0, 0};
   /// Not zero if, and only if, the shape is voxels.
   uint32_t block = 0;
+  /// The user's own index, if the shape is a mesh.
+  uint32_t triangle = kNone;
 };
 
 }  // namespace scree

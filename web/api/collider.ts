@@ -17,7 +17,7 @@ import { byCreation } from "../bridge/table.js";
 import type * as api from "../types/collider.js";
 import type { ColliderType } from "../types/collider-desc.js";
 import type { ListenerOptions } from "../types/events.js";
-import type { ShapeDesc, VoxelShapeDesc } from "../types/geometry.js";
+import type { HeightFieldShapeDesc, MeshShapeDesc, ShapeDesc, VoxelShapeDesc } from "../types/geometry.js";
 import type { Axes, Filled, Quat, Vec3 } from "../types/math.js";
 import {
   BODY_FIELDS,
@@ -85,7 +85,7 @@ export class Collider implements api.Collider {
     putField(beginEdit(collider, "set type"), At.body, TYPE_FIELD, type);
     if (collider.character && type !== "kinematic") refuse("type", '"kinematic" for a character', type, true);
     if (type === "dynamic" && !listChain(collider.firstShape).every((shape) => kindOf(shape).mayBeDynamic)) {
-      refuse("type", '"static" or "kinematic" with a plane or voxels', type, true);
+      refuse("type", '"static" or "kinematic" with a plane, a mesh, a height field or voxels', type, true);
     }
     commit(collider);
   }
@@ -191,6 +191,8 @@ export class Collider implements api.Collider {
   }
 
   addShape(desc: VoxelShapeDesc): api.VoxelShape;
+  addShape(desc: MeshShapeDesc): api.MeshShape;
+  addShape(desc: HeightFieldShapeDesc): api.HeightFieldShape;
   addShape(desc: ShapeDesc): api.Shape;
   addShape(desc: ShapeDesc): api.Shape {
     const collider = this.#record;

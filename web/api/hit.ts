@@ -43,16 +43,18 @@ export function readHit(scene: SceneRecord, at: number, out: Hit | undefined): H
   const { i32, f32 } = exchange.heap;
   const shape = shapeAt(scene, i32[at + InHit.shape]);
   const block = i32[at + InHit.block];
+  const triangle = i32[at + InHit.triangle];
   const point = exchange.vector(at + InHit.point, out?.point);
   const normal = exchange.vector(at + InHit.normal, out?.normal);
   const voxel = readCell(i32, at + InHit.voxel, block, out);
-  if (!out) return { shape, distance: f32[at + InHit.distance], point, normal, voxel, block };
+  if (!out) return { shape, distance: f32[at + InHit.distance], point, normal, voxel, block, triangle };
   out.shape = shape;
   out.distance = f32[at + InHit.distance];
   out.point = point;
   out.normal = normal;
   out.voxel = voxel;
   out.block = block;
+  out.triangle = triangle;
   return out;
 }
 

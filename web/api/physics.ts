@@ -7,9 +7,11 @@ import { loadRuntime, type Runtime } from "../runtime/index.js";
 import type { Hull, HullOptions } from "../types/hull.js";
 import type * as api from "../types/physics.js";
 import type { Scene as PublicScene, SceneOptions } from "../types/scene.js";
+import type { MeshData, Mesh as PublicMesh } from "../types/surfaces.js";
 import { Scene } from "./scene.js";
 import { createScene } from "./scene-records.js";
 import { createHull } from "./shapes/hulls.js";
+import { createMesh } from "./shapes/surface-geometry.js";
 
 const KEYS = knownKeys("the engine", ["threads", "wasmUrl", "maxMemoryBytes"], {
   gravity: "gravity in createScene",
@@ -94,6 +96,11 @@ class Physics implements api.Physics {
   createHull(points: ArrayLike<number>, options?: HullOptions): Hull {
     beginCall(this.#record, "createHull");
     return createHull(this.#record.exchange, points, options);
+  }
+
+  createMesh(data: MeshData): PublicMesh {
+    beginCall(this.#record, "createMesh");
+    return createMesh(this.#record.exchange, data);
   }
 
   destroy(): void {

@@ -23,33 +23,33 @@ export enum At {
   hasBlocks = 186,
   blocks = 187,
   hit = 195,
-  pose = 208,
-  vector = 215,
-  point = 218,
-  number = 221,
-  minCell = 222,
-  maxCell = 225,
-  ball = 228,
-  hasOnly = 236,
-  only = 237,
-  blockFriction = 245,
-  blockRestitution = 246,
-  list = 247,
-  hash = 248,
-  words = 254,
+  pose = 209,
+  vector = 216,
+  point = 219,
+  number = 222,
+  minCell = 223,
+  maxCell = 226,
+  ball = 230,
+  hasOnly = 238,
+  only = 239,
+  blockFriction = 247,
+  blockRestitution = 248,
+  list = 249,
+  hash = 250,
+  words = 256,
 }
 
 export enum AtLoad {
-  fault = 250,
-  place = 251,
-  user = 252,
-  userBytes = 253,
-  words = 254,
+  fault = 252,
+  place = 253,
+  user = 254,
+  userBytes = 255,
+  words = 256,
 }
 
 export enum InQuery {
   hit = 29,
-  words = 42,
+  words = 43,
 }
 
 export enum InRay {
@@ -230,9 +230,9 @@ export enum InCharacterState {
   settings = 0,
   body = 8,
   ground = 9,
-  hitCount = 22,
-  hits = 23,
-  words = 231,
+  hitCount = 23,
+  hits = 24,
+  words = 248,
 }
 
 export enum InVehicle {
@@ -269,7 +269,7 @@ export enum InWheelState {
   load = 19,
   slip = 20,
   ground = 38,
-  words = 51,
+  words = 52,
 }
 
 export enum InHit {
@@ -280,7 +280,8 @@ export enum InHit {
   normal = 6,
   voxel = 9,
   block = 12,
-  words = 13,
+  triangle = 13,
+  words = 14,
 }
 
 export enum InEvent {
@@ -334,6 +335,8 @@ export enum Limit {
   wheels = 32,
   minWheelRadius = 0.001,
   wheelSetting = 1000,
+  triangles = 8388608,
+  fieldSamples = 8193,
   stageBytes = 65536,
 }
 
@@ -401,6 +404,8 @@ export enum ShapeKind {
   Cylinder = 5,
   Cone = 6,
   Hull = 7,
+  Mesh = 8,
+  HeightField = 9,
 }
 
 export enum EventType {
@@ -473,6 +478,14 @@ export interface Core {
   setRegion(a: number, b: number, c: number): number;
   getRegion(a: number, b: number): number;
   setBlockType(a: number, b: number, c: number, d: number, e: number): number;
+  buildMesh(a: number, b: number, c: number): number;
+  countTriangles(a: number): number;
+  buildHeightField(a: number, b: number): number;
+  countSamples(a: number, b: number, c: number): number;
+  getHeight(a: number, b: number): number;
+  setHeights(a: number, b: number, c: number, d: number): number;
+  isHole(a: number, b: number): number;
+  setHole(a: number, b: number, c: number): number;
   addJoint(a: number, b: number, c: number): number;
   configureJoint(a: number, b: number): number;
   removeJoint(a: number, b: number): number;

@@ -1,6 +1,6 @@
 import type { Collider } from "./collider.js";
 import type { CharacterGeometry, ConvexGeometry } from "./geometry.js";
-import type { Hit } from "./hit.js";
+import type { Hit, HitOut } from "./hit.js";
 import type { Filled, Vec3 } from "./math.js";
 
 /** A new character. Each setting can be changed later. */
@@ -71,9 +71,9 @@ export interface Character {
    */
   move(displacement: Vec3): number;
   /** What the last move left it standing on, or null. */
-  getGround(out?: Hit): Hit | null;
+  getGround(out?: HitOut): Hit | null;
   /** What the last move met. `out` is overwritten, and the hits in it are reused. */
-  getHits(out?: Hit[]): Hit[];
+  getHits(out?: HitOut[]): Hit[];
   /** A copy of its geometry. */
   getShape(): CharacterGeometry;
   /**

@@ -4,12 +4,15 @@ import type { Contact, ContactEventType, ListenerOptions, TriggerEventType } fro
 import type {
   CombineMode,
   ConvexGeometry,
+  HeightFieldShapeDesc,
+  MeshShapeDesc,
   ShapeDesc,
   ShapeGeometry,
   ShapeType,
   VoxelShapeDesc,
 } from "./geometry.js";
 import type { Axes, Filled, Quat, Vec3 } from "./math.js";
+import type { HeightGrid, MeshSurface } from "./surfaces.js";
 import type { VoxelGrid } from "./voxels.js";
 
 /** A rigid container of shapes. Setters throw a `TypeError` or `RangeError` on a bad value. */
@@ -51,6 +54,10 @@ export interface Collider {
 
   /** Adds a voxel grid. @throws RangeError if the collider is dynamic. */
   addShape(desc: VoxelShapeDesc): VoxelShape;
+  /** Adds a mesh. @throws RangeError if the collider is dynamic. */
+  addShape(desc: MeshShapeDesc): MeshShape;
+  /** Adds a height field. @throws RangeError if the collider is dynamic. */
+  addShape(desc: HeightFieldShapeDesc): HeightFieldShape;
   /** Adds a shape. @throws RangeError for a plane or voxels if the collider is dynamic. */
   addShape(desc: ShapeDesc): Shape;
 
@@ -200,7 +207,7 @@ export interface ShapeBase {
   setRotation(rotation: Quat): void;
   /**
    * The point of the shape that is nearest to `worldPoint`, in world space: that point itself if it is
-   * inside. Null only for a voxel grid with no solid cell.
+   * inside. Null only for a voxel grid or a height field with no solid cell.
    */
   getClosestPoint<Out extends Vec3 = Vec3>(worldPoint: Vec3, out?: Out): Filled<Out> | null;
   /** Of a trigger: the shapes that the last step left in it. Any other shape has none. `out` is overwritten. */
@@ -220,11 +227,23 @@ export interface VoxelShape extends ShapeBase, VoxelGrid {
   readonly type: "voxels";
 }
 
+/** Triangles: a surface with no inside. */
+export interface MeshShape extends ShapeBase, MeshSurface {
+  /** Its kind. */
+  readonly type: "mesh";
+}
+
+/** A grid of heights, solid below, that can be edited and have holes. */
+export interface HeightFieldShape extends ShapeBase, HeightGrid {
+  /** Its kind. */
+  readonly type: "heightField";
+}
+
 /** A shape of a kind that has no members of its own. */
 export type PlainShape = ShapeBase & {
   /** Its kind. */
-  readonly type: Exclude<ShapeType, "voxels">;
+  readonly type: Exclude<ShapeType, "voxels" | "mesh" | "heightField">;
 };
 
 /** A piece of a collider. A test of its `type` narrows it: after `shape.type === "voxels"` it is a `VoxelShape`. */
-export type Shape = PlainShape | VoxelShape;
+export type Shape = PlainShape | VoxelShape | MeshShape | HeightFieldShape;

@@ -1,5 +1,6 @@
 import type { HullGeometry, HullPointsGeometry } from "./hull.js";
 import type { Quat, Vec3 } from "./math.js";
+import type { HeightFieldGeometry, MeshGeometry } from "./surfaces.js";
 
 /** A ball about its centre. */
 export interface SphereGeometry {
@@ -71,7 +72,8 @@ export type ShapeGeometry = CharacterGeometry | CylinderGeometry | ConeGeometry 
 export type ConvexGeometry = ShapeGeometry | HullPointsGeometry;
 
 /** The kinds of shape. */
-export type ShapeType = "sphere" | "box" | "capsule" | "cylinder" | "cone" | "hull" | "plane" | "voxels";
+export type ShapeType =
+  "sphere" | "box" | "capsule" | "cylinder" | "cone" | "hull" | "plane" | "voxels" | "mesh" | "heightField";
 
 /** How two shapes' coefficients make the pair's. Where they differ, the later in this list wins. */
 export type CombineMode = "average" | "min" | "multiply" | "max";
@@ -103,5 +105,18 @@ export interface ShapeOptions {
 /** A new voxel grid. */
 export type VoxelShapeDesc = VoxelGeometry & ShapeOptions;
 
+/** A new mesh shape. */
+export type MeshShapeDesc = MeshGeometry & ShapeOptions;
+
+/** A new height field. */
+export type HeightFieldShapeDesc = HeightFieldGeometry & ShapeOptions;
+
 /** A new shape. */
-export type ShapeDesc = (ConvexGeometry | PlaneGeometry | VoxelGeometry) & ShapeOptions;
+export type ShapeDesc = (
+  | ConvexGeometry
+  | PlaneGeometry
+  | VoxelGeometry
+  | MeshGeometry
+  | HeightFieldGeometry
+) &
+  ShapeOptions;

@@ -18,4 +18,9 @@ export interface Hit {
   voxel: Vec3 | null;
   /** That cell's block type, or 0. */
   block: number;
+  /** The triangle that was hit, counted as in the data that the mesh was made from. -1 if the shape is no mesh. */
+  triangle: number;
 }
+
+/** An object to be filled with a hit. */
+export type HitOut = Omit<Hit, "triangle"> & Partial<Hit>;

@@ -1,5 +1,6 @@
 import type { Hull, HullOptions } from "./hull.js";
 import type { Scene, SceneOptions } from "./scene.js";
+import type { Mesh, MeshData } from "./surfaces.js";
 
 /** How to load the engine. */
 export interface PhysicsOptions {
@@ -46,6 +47,11 @@ export interface Physics {
    * a line: a flat hull is given a little thickness.
    */
   createHull(points: ArrayLike<number>, options?: HullOptions): Hull;
+  /**
+   * Builds a mesh for shapes to share, of up to 8,388,608 triangles.
+   * @throws RangeError for a number or index that is out of range, or if no triangle has an area.
+   */
+  createMesh(data: MeshData): Mesh;
   /** Destroys every scene, frees the heap and ends the workers. A second call does nothing. */
   destroy(): void;
 }

@@ -9,7 +9,7 @@ import type {
   TriggerEventType,
 } from "./events.js";
 import type { ConvexGeometry } from "./geometry.js";
-import type { Hit } from "./hit.js";
+import type { Hit, HitOut } from "./hit.js";
 import type {
   BallJoint,
   BallJointDesc,
@@ -189,11 +189,17 @@ export interface Scene {
    * The nearest shape along a ray, or null. `direction` need not be of unit length. Like every query,
    * it sees all changes so far, with no `update` in between, and never alters the simulation.
    */
-  raycast(origin: Vec3, direction: Vec3, options?: CastOptions, out?: Hit): Hit | null;
+  raycast(origin: Vec3, direction: Vec3, options?: CastOptions, out?: HitOut): Hit | null;
   /** Every shape along a ray: one hit a shape, nearest first. */
   raycastAll(origin: Vec3, direction: Vec3, options?: CastOptions): Hit[];
   /** The first shape that `shape` meets when moved from `pose` along `direction`, or null. */
-  shapeCast(shape: ConvexGeometry, pose: Pose, direction: Vec3, options?: CastOptions, out?: Hit): Hit | null;
+  shapeCast(
+    shape: ConvexGeometry,
+    pose: Pose,
+    direction: Vec3,
+    options?: CastOptions,
+    out?: HitOut,
+  ): Hit | null;
   /** The shapes that `shape` overlaps at `pose`. Merely touching does not count. `out` is overwritten. */
   overlap(shape: ConvexGeometry, pose: Pose, options?: QueryOptions, out?: Shape[]): Shape[];
   /**

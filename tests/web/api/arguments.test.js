@@ -86,9 +86,11 @@ describe("a bad argument is refused by name, and changes nothing, in", () => {
   });
 });
 
+const OUTLIVE_SCENES = ["physics", "mesh"];
+
 describe.each([
   ["itself", (fixture, target) => fixture[target].destroy()],
-  ["its scene", (fixture, target) => fixture[target === "physics" ? target : "scene"].destroy()],
+  ["its scene", (fixture, target) => fixture[OUTLIVE_SCENES.includes(target) ? target : "scene"].destroy()],
   ["the engine", (fixture) => fixture.physics.destroy()],
 ])("after destroying %s", (_, destroy) => {
   test.each([...new Set(MEMBERS.map(({ target }) => target))])(
@@ -150,7 +152,7 @@ test.each([
   [
     () => Object.assign(addGround(makeScene()), { type: "dynamic" }),
     RangeError,
-    /^set type: .* with a plane or voxels, got "dynamic"/,
+    /^set type: .* with a plane, a mesh, a height field or voxels, got "dynamic"/,
   ],
   [
     () =>

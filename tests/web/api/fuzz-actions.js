@@ -8,10 +8,11 @@ import * as joints from "./fuzz/joints.js";
 import * as queries from "./fuzz/queries.js";
 import * as scenes from "./fuzz/scenes.js";
 import * as shapes from "./fuzz/shapes.js";
+import * as surfaces from "./fuzz/surfaces.js";
 import { makeValues } from "./fuzz/values.js";
 import * as voxels from "./fuzz/voxels.js";
 
-const SUBJECTS = [colliders, shapes, voxels, joints, characters, scenes, queries, events];
+const SUBJECTS = [colliders, shapes, voxels, surfaces, joints, characters, scenes, queries, events];
 
 /**
  * Returns `[weight, action]` pairs. `world` has the scene and lists of its colliders, joints and characters,

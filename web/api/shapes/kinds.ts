@@ -7,6 +7,7 @@ import { CONE, CYLINDER } from "./frustums.js";
 import type { GeometryKind } from "./geometry.js";
 import { HULL } from "./hulls.js";
 import { BOX, CAPSULE, PLANE, SPHERE } from "./primitives.js";
+import { HEIGHT_FIELD, MESH } from "./surface-geometry.js";
 import { VOXELS } from "./voxel-geometry.js";
 
 export type AnyKind = GeometryKind<ShapeDesc>;
@@ -20,6 +21,8 @@ export const KINDS: Readonly<Record<ShapeType, AnyKind>> = {
   hull: HULL,
   plane: PLANE,
   voxels: VOXELS,
+  mesh: MESH,
+  heightField: HEIGHT_FIELD,
 };
 
 /** The kinds that a call takes, and the `type` of each. */

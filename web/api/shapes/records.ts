@@ -94,7 +94,7 @@ export function putShape(
   const keys = KEYS.get(kind);
   if (keys) checkKeys(keys, desc);
   if (holder && !(holder === "a character" ? kind.isConvex : kind.mayBeDynamic)) {
-    refuse("type", `convex on ${holder}`, kind.type, true);
+    refuse("type", `convex on ${holder}, such as a hull or several`, kind.type, true);
   }
   putGeometry(exchange, At.shape + InShape.geometry, kind, kind.extract?.(desc) ?? desc);
   exchange.putPose(At.shape + InShape.local, "", desc.position, desc.rotation, Limit.size);

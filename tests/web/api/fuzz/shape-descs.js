@@ -1,7 +1,9 @@
+import { makeSurfaceDescs } from "./surfaces.js";
+
 const COMBINES = ["average", "min", "multiply", "max"];
 
 /** Whether a dynamic collider may have this shape. */
-export const mayBeDynamic = ({ type }) => type !== "plane" && type !== "voxels";
+export const mayBeDynamic = ({ type }) => !["plane", "voxels", "mesh", "heightField"].includes(type);
 
 /** The settings of a shape, and the maker of a desc for a collider of some type. */
 export function makeShapeDescs(tools) {
@@ -17,12 +19,13 @@ export function makeShapeDescs(tools) {
     position: () => signed(1, 1e6),
     rotation,
   };
+  const { surface } = makeSurfaceDescs(tools);
   function shapeDesc(type) {
     const voxelSize = edge(pick([1, 1, 0.5, 2]), 1e-3, 1e3);
     const vast =
       type !== "dynamic" &&
       chance(0.4) &&
-      pick([{ type: "plane" }, { type: "voxels", voxelSize }, { type: "voxels" }]);
+      pick([{ type: "plane" }, { type: "voxels", voxelSize }, { type: "voxels" }, surface(), surface()]);
     return { ...(vast || convex()), ...some(shapeSettings) };
   }
   return { shapeSettings, shapeDesc };

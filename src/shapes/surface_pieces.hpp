@@ -1,0 +1,56 @@
+#pragma once
+
+#include "mesh/surface.hpp"
+#include "shapes/piece.hpp"
+#include "shapes/view.hpp"
+
+namespace scree {
+
+/// Of a mesh or a height field.
+SCREE_INLINE Surface surfaceOf(const Geometry& geometry) {
+  if (geometry.kind == ShapeKind::HeightField)
+    return {nullptr, &resourceAt<HeightField>(geometry.resource), geometry.scale, false, geometry.thickness};
+  return {&resourceAt<Mesh>(geometry.resource), nullptr, geometry.scale, geometry.oneSided != 0};
+}
+
+/// Whether its numbers are such as a user can give, and its scale keeps it within `kMaxCoordinate`.
+[[nodiscard]] bool isValidSurface(const Geometry& geometry);
+
+/// The provider for meshes and height fields, whose pieces are triangles. See `VoxelPieces` for its members.
+/// A search whose centre is under a height field also gets a box, which reaches from there up to the surface.
+struct SurfacePieces {
+  Surface surface;
+  const Transform& pose;
+
+  explicit SurfacePieces(const ShapeView& shape) : surface(surfaceOf(shape.geometry)), pose(shape.pose) {}
+
+  [[nodiscard]] Aabb localBounds() const;
+  [[nodiscard]] float outerRadius() const;
+  /// Triangles have any size, so this is only a length from which searches start.
+  [[nodiscard]] static float grain() { return 0.125f; }
+  [[nodiscard]] static float escapeLimit() { return kHuge; }
+  [[nodiscard]] static MassProperties massProperties() { return {}; }
+
+  [[nodiscard]] LocalPose localize(const Transform& other) const { return {Cell(0), toLocal(pose, other)}; }
+  void forEachPiece(const Cell& origin, const Aabb& bounds, const BlockSet* blocks,
+                    const PieceVisitor& visit) const {
+    forEachPieceAlong(origin, bounds, kZero, 0.0f, blocks, visit);
+  }
+  void forEachPieceAlong(const Cell& origin, const Aabb& bounds, const Vec3& direction, float distance,
+                         const BlockSet* blocks, const PieceVisitor& visit) const;
+
+  [[nodiscard]] bool castRay(const Vec3& origin, const Vec3& direction, float maxDistance,
+                             const BlockSet* blocks, CastHit& hit, HitPart& part) const;
+  [[nodiscard]] HitPart describeHit(const Piece& piece, const Vec3& point) const;
+
+  [[nodiscard]] static bool hasMaterials() { return false; }
+  [[nodiscard]] static BlockMaterial materialAt(const Vec3& /*center*/, const Vec3& /*normal*/,
+                                                const Vec3& /*point*/, float /*separation*/) {
+    return {};
+  }
+
+  void outline(const Pen& pen) const;
+  void outlineNear(const Aabb& bounds, const Pen& pen) const;
+};
+
+}  // namespace scree

@@ -1,0 +1,134 @@
+// The members that mesh and height field shapes have beside those of every shape.
+import { checkFlag, checkInteger, checkMemory } from "../../bridge/checks.js";
+import type { Exchange } from "../../bridge/exchange.js";
+import { At, InGeometry, InShape, Limit, ShapeKind } from "../../bridge/layout.js";
+import { beginRead, beginWrite, type ShapeRecord } from "../../bridge/records.js";
+import {
+  beginEdit,
+  commit,
+  FLAG,
+  fields,
+  getField,
+  LENGTH,
+  locateSettings,
+  setField,
+} from "../../bridge/settings.js";
+import type * as api from "../../types/surfaces.js";
+import { checkScaledSize, putResource, retainAt } from "./resources.js";
+import { Shape } from "./shape.js";
+import { checkMesh, Mesh, putHeights } from "./surface-geometry.js";
+
+const SCALE = InShape.geometry + InGeometry.half;
+/** Within the exchange. */
+const GEOMETRY = At.shape + InShape.geometry;
+
+const FIELDS = fields({
+  oneSided: [InShape.geometry + InGeometry.radius, FLAG],
+  thickness: [InShape.geometry + InGeometry.radius, LENGTH],
+});
+
+export class MeshShape extends Shape implements api.MeshSurface {
+  readonly #record: ShapeRecord;
+
+  constructor(record: ShapeRecord, userData: unknown) {
+    super(record, userData);
+    this.#record = record;
+  }
+
+  get oneSided(): boolean {
+    return getField(this.#record, FIELDS.oneSided);
+  }
+
+  set oneSided(value: boolean) {
+    setField(this.#record, FIELDS.oneSided, value);
+  }
+
+  getMesh(): api.Mesh {
+    const shape = this.#record;
+    return new Mesh(retainAt(beginRead(shape, "getMesh"), locateSettings(shape) + InShape.geometry, "mesh"));
+  }
+
+  setMesh(mesh: api.Mesh): void {
+    const exchange = beginEdit(this.#record, "setMesh");
+    exchange.putInteger(GEOMETRY + InGeometry.kind, ShapeKind.Mesh);
+    putResource(exchange, exchange.base + GEOMETRY, checkMesh(exchange, mesh));
+    checkScaledSize(exchange, exchange.base + GEOMETRY);
+    commit(this.#record);
+  }
+}
+
+/** Along x for side 0, and along z for side 1. */
+function countSamples({ exchange, scene, index }: ShapeRecord, side: number): number {
+  return exchange.core.countSamples(scene.index, index, side);
+}
+
+/** Writes a column and a row that are at least `spare` short of the last. */
+function putSample(exchange: Exchange, shape: ShapeRecord, column: number, row: number, spare: number): void {
+  exchange.putInteger(At.minCell, checkInteger("column", column, 0, countSamples(shape, 0) - 1 - spare));
+  exchange.putInteger(At.minCell + 2, checkInteger("row", row, 0, countSamples(shape, 1) - 1 - spare));
+}
+
+export class HeightFieldShape extends Shape implements api.HeightGrid {
+  readonly #record: ShapeRecord;
+
+  constructor(record: ShapeRecord, userData: unknown) {
+    super(record, userData);
+    this.#record = record;
+  }
+
+  get columns(): number {
+    beginRead(this.#record, "columns");
+    return countSamples(this.#record, 0);
+  }
+
+  get rows(): number {
+    beginRead(this.#record, "rows");
+    return countSamples(this.#record, 1);
+  }
+
+  get thickness(): number {
+    return getField(this.#record, FIELDS.thickness);
+  }
+
+  set thickness(value: number) {
+    setField(this.#record, FIELDS.thickness, value);
+  }
+
+  getHeight(column: number, row: number): number {
+    const shape = this.#record;
+    const exchange = beginRead(shape, "getHeight");
+    putSample(exchange, shape, column, row, 0);
+    exchange.core.getHeight(shape.scene.index, shape.index);
+    return exchange.heap.f32[exchange.base + At.number];
+  }
+
+  setHeights(column: number, row: number, columns: number, rows: number, heights: ArrayLike<number>): void {
+    const shape = this.#record;
+    const exchange = beginWrite(shape, "setHeights");
+    putSample(exchange, shape, column, row, 0);
+    const count =
+      checkInteger("columns", columns, 0, countSamples(shape, 0) - column) *
+      checkInteger("rows", rows, 0, countSamples(shape, 1) - row);
+    const stretch = Math.max(1, Math.abs(exchange.heap.f32[locateSettings(shape) + SCALE + 1]));
+    try {
+      putHeights(exchange, heights, count, Math.floor(Limit.coordinate / stretch));
+      if (count > 0) checkMemory(exchange.core.setHeights(shape.scene.index, shape.index, columns, rows));
+    } finally {
+      exchange.closeTransfer();
+    }
+  }
+
+  isHole(column: number, row: number): boolean {
+    const shape = this.#record;
+    const exchange = beginRead(shape, "isHole");
+    putSample(exchange, shape, column, row, 1);
+    return exchange.core.isHole(shape.scene.index, shape.index) !== 0;
+  }
+
+  setHole(column: number, row: number, hole: boolean): void {
+    const shape = this.#record;
+    const exchange = beginWrite(shape, "setHole");
+    putSample(exchange, shape, column, row, 1);
+    checkMemory(exchange.core.setHole(shape.scene.index, shape.index, checkFlag("hole", hole)));
+  }
+}
