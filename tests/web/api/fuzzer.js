@@ -39,7 +39,7 @@ export function fuzz(physics, { seed, calls, extreme = false, memoryIsShort = fa
   function see(value, key) {
     if (typeof value === "number") {
       assert(
-        Number.isFinite(value) || (key === "maxTorque" && value === Infinity),
+        Number.isFinite(value) || (["maxTorque", "maxForce"].includes(key) && value === Infinity),
         `${key ?? "a result"} is ${value}`,
       );
       digest = Math.imul(digest ^ (value * 65536), 0x01000193);
