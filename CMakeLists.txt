@@ -11,45 +11,35 @@ set(SCREE_HEADERS "" CACHE PATH "A folder that holds doctest/; empty downloads i
 set(SCREE_FOLDERS "" CACHE STRING "The folders of src/ to build; empty means all")
 set(SCREE_TESTS "" CACHE STRING "The test files to build; empty means all of tests/core")
 
-# In wasm these files and folders, which no step or query spends its time in, are optimised for size.
-set(cold_paths
-  bindings
-  src/convex/hull_builder.cpp
-  src/convex/pen.cpp
-  src/convex/polytope.cpp
-  src/convex/rounded_box.cpp
-  src/core
-  src/dynamics/bodies.cpp
-  src/dynamics/exclusions.cpp
-  src/dynamics/heights.cpp
-  src/dynamics/joint_frames.cpp
-  src/dynamics/joints.cpp
-  src/dynamics/mass.cpp
-  src/dynamics/shapes.cpp
-  src/mesh/height_edits.cpp
-  src/mesh/surface_bytes.cpp
-  src/persist
-  src/query/ignored.cpp
-  src/query/touching.cpp
-  src/scene/debug_lines.cpp
-  src/scene/joint_lines.cpp
-  src/scene/scene.cpp
-  src/scene/spare_memory.cpp
-  src/shapes/nearest_voxel.cpp
-  src/vehicle/vehicle.cpp
-  src/solver/joints/bounded_rows.cpp
-  src/solver/joints/six_axis_setup.cpp
-  src/voxels/block_types.cpp
-  src/voxels/chunk.cpp
-  src/voxels/chunk_table.cpp
-  src/voxels/edits.cpp
-  src/voxels/emptied.cpp
-  src/voxels/grid.cpp
-  src/voxels/grid_body.cpp
-  src/voxels/grid_bytes.cpp
-  src/voxels/hash.cpp
-  src/world
-  src/world/fields
+# In wasm, code is optimised for size, but for the files and folders that a profile of the benchmark shows a step or a
+# query to spend its time in.
+set(hot_paths
+  src/broadphase/tree.cpp
+  src/broadphase/tree_cast.cpp
+  src/collision/box.cpp
+  src/collision/box_box.cpp
+  src/collision/convex.cpp
+  src/collision/voxel_contact.cpp
+  src/convex/core.cpp
+  src/convex/gjk.cpp
+  src/convex/ray.cpp
+  src/dynamics/body_motion.cpp
+  src/dynamics/contacts.cpp
+  src/dynamics/pair_search.cpp
+  src/dynamics/triggers.cpp
+  src/mesh/mesh.cpp
+  src/mesh/surface.cpp
+  src/query/traversal.cpp
+  src/scene/poses.cpp
+  src/solver/batching.cpp
+  src/solver/bodies
+  src/solver/contacts
+  src/solver/joints/ball_kernel.cpp
+  src/solver/joints/basic_kernel.cpp
+  src/solver/joints/joint_batch.cpp
+  src/solver/kernels.cpp
+  src/voxels/boxes.cpp
+  src/voxels/ray.cpp
 )
 
 set(CMAKE_CXX_STANDARD 20)

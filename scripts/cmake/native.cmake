@@ -10,8 +10,8 @@ elseif(SCREE_SANITIZE STREQUAL "thread")
 elseif(SCREE_SANITIZE)
   message(FATAL_ERROR "SCREE_SANITIZE is '${SCREE_SANITIZE}'; it must be 'address', 'thread' or empty")
 endif()
-# GCC sees SIMD lanes that a kernel leaves unused as uninitialised.
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+# GCC sees SIMD lanes that a kernel leaves unused as uninitialised. Four doubles in lanes are never passed in a call.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized> -Wno-psabi)
 add_compile_options(-g1 ${sanitizers})
 add_link_options(${sanitizers})
 

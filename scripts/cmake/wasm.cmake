@@ -2,15 +2,12 @@
 file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
 add_executable(scree ${core_sources} ${binding_sources})
 target_compile_definitions(scree PRIVATE NDEBUG EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
-# Outside the solver, unrolling and vectorising add 3 KB to the download and gain about 1%.
-target_compile_options(scree PRIVATE -O2 -msimd128 -fno-exceptions -fno-rtti -fno-threadsafe-statics)
-set_source_files_properties(${core_sources}
-  PROPERTIES COMPILE_OPTIONS "-fno-unroll-loops;-fno-vectorize;-fno-slp-vectorize")
-file(GLOB_RECURSE solver_sources src/solver/*.cpp)
-set_source_files_properties(${solver_sources} PROPERTIES COMPILE_OPTIONS -O3)
-foreach(path IN LISTS cold_paths)
-  file(GLOB cold_sources LIST_DIRECTORIES OFF ${path} ${path}/*.cpp)
-  set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -Oz)
+target_compile_options(scree PRIVATE -Oz -msimd128 -fno-exceptions -fno-rtti -fno-threadsafe-statics
+  # Left to itself the compiler unrolls and vectorises much that gains nothing. Kernels ask for it where it pays.
+  -fno-unroll-loops -fno-vectorize -fno-slp-vectorize)
+foreach(path IN LISTS hot_paths)
+  file(GLOB hot_sources LIST_DIRECTORIES OFF ${path} ${path}/*.cpp)
+  set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O2)
 endforeach()
 
 set(library ${PROJECT_SOURCE_DIR}/bindings/library.js)
@@ -24,6 +21,8 @@ target_link_options(scree PRIVATE
   # web/runtime loads the wasm and makes the memory; its memory.ts has the same two sizes.
   -sMINIMAL_RUNTIME -sINCOMING_MODULE_JS_API=wasm,wasmMemory
   -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=2MB -sMAXIMUM_MEMORY=2GB
+  # Large functions compress worse than the small ones that they are made of, and take longer to tier up.
+  $<$<NOT:$<BOOL:${SCREE_QUICK}>>:-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40>
   -sMALLOC=emmalloc -sSTACK_SIZE=256KB
   --js-library=${library} --pre-js=${prelude}
 )

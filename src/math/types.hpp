@@ -1,7 +1,6 @@
 #pragma once
 
-/// For small functions that hot loops need inlined even in files optimised for size.
-#define SCREE_INLINE [[gnu::always_inline]] inline
+#include "math/lanes.hpp"
 
 // Vectors, quaternions and matrices, with their operators. As with a float, one that is not given a value has
 // none. The order of the operations here is part of what makes results the same on every machine.
@@ -28,40 +27,50 @@ struct Vector3 {
   }
 
   using V = Vector3;
-  SCREE_INLINE friend constexpr V operator+(const V& a, const V& b) {
-    return {a.x + b.x, a.y + b.y, a.z + b.z};
+  /// Arithmetic is done on SIMD lanes, which takes far less code than on three numbers, and gives the same
+  /// bits.
+  using Lanes [[gnu::vector_size(4 * sizeof(T))]] = T;
+  [[nodiscard]] SCREE_INLINE Lanes lanes(T last = 0) const {
+    Lanes all{0, 0, 0, last};
+    __builtin_memcpy(&all, this, sizeof(V));
+    return all;
   }
-  SCREE_INLINE friend constexpr V operator-(const V& a, const V& b) {
-    return {a.x - b.x, a.y - b.y, a.z - b.z};
-  }
-  SCREE_INLINE friend constexpr V operator*(const V& a, const V& b) {
-    return {a.x * b.x, a.y * b.y, a.z * b.z};
-  }
-  SCREE_INLINE friend constexpr V operator/(const V& a, const V& b) {
-    return {a.x / b.x, a.y / b.y, a.z / b.z};
-  }
-  SCREE_INLINE friend constexpr V operator+(const V& a, T b) { return a + V(b); }
-  SCREE_INLINE friend constexpr V operator-(const V& a, T b) { return a - V(b); }
-  SCREE_INLINE friend constexpr V operator*(const V& a, T b) { return a * V(b); }
-  SCREE_INLINE friend constexpr V operator/(const V& a, T b) { return a / V(b); }
-  SCREE_INLINE friend constexpr V operator+(T a, const V& b) { return V(a) + b; }
-  SCREE_INLINE friend constexpr V operator-(T a, const V& b) { return V(a) - b; }
-  SCREE_INLINE friend constexpr V operator*(T a, const V& b) { return V(a) * b; }
-  SCREE_INLINE friend constexpr V operator/(T a, const V& b) { return V(a) / b; }
-  /// Subtracts from zero, so that no component becomes -0.
-  SCREE_INLINE friend constexpr V operator-(const V& a) { return V(0) - a; }
-  SCREE_INLINE friend constexpr bool operator==(const V& a, const V& b) {
-    return a.x == b.x && a.y == b.y && a.z == b.z;
+  SCREE_INLINE static V of(Lanes all) {
+    V v;
+    __builtin_memcpy(&v, &all, sizeof(V));
+    return v;
   }
 
-  SCREE_INLINE constexpr V& operator+=(const V& b) { return *this = *this + b; }
-  SCREE_INLINE constexpr V& operator-=(const V& b) { return *this = *this - b; }
-  SCREE_INLINE constexpr V& operator*=(const V& b) { return *this = *this * b; }
-  SCREE_INLINE constexpr V& operator/=(const V& b) { return *this = *this / b; }
-  SCREE_INLINE constexpr V& operator+=(T b) { return *this = *this + b; }
-  SCREE_INLINE constexpr V& operator-=(T b) { return *this = *this - b; }
-  SCREE_INLINE constexpr V& operator*=(T b) { return *this = *this * b; }
-  SCREE_INLINE constexpr V& operator/=(T b) { return *this = *this / b; }
+  SCREE_INLINE friend V operator+(const V& a, const V& b) { return of(a.lanes() + b.lanes()); }
+  SCREE_INLINE friend V operator-(const V& a, const V& b) { return of(a.lanes() - b.lanes()); }
+  SCREE_INLINE friend V operator*(const V& a, const V& b) { return of(a.lanes() * b.lanes()); }
+  SCREE_INLINE friend V operator/(const V& a, const V& b) { return of(a.lanes() / b.lanes(1)); }
+  SCREE_INLINE friend V operator+(const V& a, T b) { return of(a.lanes() + b); }
+  SCREE_INLINE friend V operator-(const V& a, T b) { return of(a.lanes() - b); }
+  SCREE_INLINE friend V operator*(const V& a, T b) { return of(a.lanes() * b); }
+  SCREE_INLINE friend V operator/(const V& a, T b) { return of(a.lanes() / b); }
+  SCREE_INLINE friend V operator+(T a, const V& b) { return of(a + b.lanes()); }
+  SCREE_INLINE friend V operator-(T a, const V& b) { return of(a - b.lanes()); }
+  SCREE_INLINE friend V operator*(T a, const V& b) { return of(a * b.lanes()); }
+  SCREE_INLINE friend V operator/(T a, const V& b) { return of(a / b.lanes(1)); }
+  /// Subtracts from zero, so that no component becomes -0.
+  SCREE_INLINE friend V operator-(const V& a) { return T{0} - a; }
+  SCREE_INLINE friend bool operator==(const V& a, const V& b) {
+    const auto differs = a.lanes() != b.lanes();
+    if constexpr (sizeof(T) == 4)
+      return laneBits(differs) == 0;
+    else
+      return (differs[0] | differs[1] | differs[2]) == 0;
+  }
+
+  SCREE_INLINE V& operator+=(const V& b) { return *this = *this + b; }
+  SCREE_INLINE V& operator-=(const V& b) { return *this = *this - b; }
+  SCREE_INLINE V& operator*=(const V& b) { return *this = *this * b; }
+  SCREE_INLINE V& operator/=(const V& b) { return *this = *this / b; }
+  SCREE_INLINE V& operator+=(T b) { return *this = *this + b; }
+  SCREE_INLINE V& operator-=(T b) { return *this = *this - b; }
+  SCREE_INLINE V& operator*=(T b) { return *this = *this * b; }
+  SCREE_INLINE V& operator/=(T b) { return *this = *this / b; }
 };
 
 using Vec3 = Vector3<float>;
@@ -75,9 +84,7 @@ template <class T>
 SCREE_INLINE T at(const Vector3<T>& v, int axis) {
   return v[axis];
 }
-SCREE_INLINE constexpr Cell operator&(const Cell& cell, int mask) {
-  return {cell.x & mask, cell.y & mask, cell.z & mask};
-}
+SCREE_INLINE Cell operator&(const Cell& cell, int mask) { return Cell::of(cell.lanes() & mask); }
 
 /// Stored x, y, z, w, but constructed from w, x, y, z.
 struct Quat {

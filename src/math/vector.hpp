@@ -18,45 +18,79 @@ SCREE_INLINE float floorOf(float x) { return __builtin_floorf(x); }
 /// -1 or 1, never 0.
 SCREE_INLINE float signOf(float x) { return x < 0.0f ? -1.0f : 1.0f; }
 
-SCREE_INLINE Vec3 minOf(const Vec3& a, const Vec3& b) {
-  return {minOf(a.x, b.x), minOf(a.y, b.y), minOf(a.z, b.z)};
+SCREE_INLINE Float4 toFloat4(const Vec3& v, float w = 0.0f) { return v.lanes(w); }
+SCREE_INLINE Float4 toFloat4(const Quat& q) { return __builtin_bit_cast(Float4, q); }
+SCREE_INLINE Vec3 toVec3(Float4 v) { return Vec3::of(v); }
+
+/// The work of the functions below, on a vector in the first three lanes. Where code is optimised for size
+/// these stay calls, whose arguments are then in registers.
+namespace xyz {
+
+inline float dot(Float4 a, Float4 b) {
+  const Float4 products = a * b;
+  return products[0] + products[1] + products[2];
 }
-SCREE_INLINE Vec3 maxOf(const Vec3& a, const Vec3& b) {
-  return {maxOf(a.x, b.x), maxOf(a.y, b.y), maxOf(a.z, b.z)};
+inline Float4 cross(Float4 a, Float4 b) {
+  const Float4 zxy = a * shuffle<1, 2, 0, 3>(b, b) - shuffle<1, 2, 0, 3>(a, a) * b;
+  return shuffle<1, 2, 0, 3>(zxy, zxy);
 }
+inline float length(Float4 v) { return sqrtOf(dot(v, v)); }
+inline Float4 unitOr(Float4 v, Float4 fallback) {
+  const float squared = dot(v, v);
+  return squared > 1e-24f ? v * (1.0f / sqrtOf(squared)) : fallback;
+}
+inline float smallest(Float4 v) { return minOf(minOf(v, splatLane<1>(v)), splatLane<2>(v))[0]; }
+inline float largest(Float4 v) { return maxOf(maxOf(v, splatLane<1>(v)), splatLane<2>(v))[0]; }
+inline Float4 alongAxis(int axis, float size) { return keep(Mask4{0, 1, 2, -1} == axis, splat(size)); }
+/// v + w t + u × t, where t = 2 u × v and the quaternion is (u, w).
+inline Float4 rotate(Float4 quaternion, Float4 v) {
+  const Float4 twice = 2.0f * cross(quaternion, v);
+  return v + splatLane<3>(quaternion) * twice + cross(quaternion, twice);
+}
+inline Float4 unrotate(Float4 quaternion, Float4 v) {
+  return rotate(quaternion * Float4{-1.0f, -1.0f, -1.0f, 1.0f}, v);
+}
+inline Float4 rotate(const Mat3& m, Float4 v) {
+  return m[0].lanes() * splatLane<0>(v) + m[1].lanes() * splatLane<1>(v) + m[2].lanes() * splatLane<2>(v);
+}
+inline Float4 unrotate(const Mat3& m, Float4 v) {
+  return Float4{dot(m[0].lanes(), v), dot(m[1].lanes(), v), dot(m[2].lanes(), v), 0.0f};
+}
+inline Float4 rotateExtents(const Mat3& m, Float4 half) {
+  return absOf(m[0].lanes()) * splatLane<0>(half) + absOf(m[1].lanes()) * splatLane<1>(half) +
+         absOf(m[2].lanes()) * splatLane<2>(half);
+}
+
+}  // namespace xyz
+
+SCREE_INLINE Vec3 minOf(const Vec3& a, const Vec3& b) { return toVec3(minOf(a.lanes(), b.lanes())); }
+SCREE_INLINE Vec3 maxOf(const Vec3& a, const Vec3& b) { return toVec3(maxOf(a.lanes(), b.lanes())); }
 SCREE_INLINE Vec3 clampOf(const Vec3& v, const Vec3& low, const Vec3& high) {
   return minOf(maxOf(v, low), high);
 }
-SCREE_INLINE Vec3 absOf(const Vec3& v) { return {absOf(v.x), absOf(v.y), absOf(v.z)}; }
-SCREE_INLINE float smallest(const Vec3& v) { return minOf(minOf(v.x, v.y), v.z); }
-SCREE_INLINE float largest(const Vec3& v) { return maxOf(maxOf(v.x, v.y), v.z); }
-SCREE_INLINE Vec3 alongAxis(int axis, float size) {
-  return {axis == 0 ? size : 0.0f, axis == 1 ? size : 0.0f, axis == 2 ? size : 0.0f};
-}
+SCREE_INLINE Vec3 absOf(const Vec3& v) { return toVec3(absOf(v.lanes())); }
+SCREE_INLINE float smallest(const Vec3& v) { return xyz::smallest(v.lanes()); }
+SCREE_INLINE float largest(const Vec3& v) { return xyz::largest(v.lanes()); }
+SCREE_INLINE Vec3 alongAxis(int axis, float size) { return toVec3(xyz::alongAxis(axis, size)); }
 
-SCREE_INLINE float dot(const Vec3& a, const Vec3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-SCREE_INLINE Vec3 cross(const Vec3& a, const Vec3& b) {
-  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
+SCREE_INLINE float dot(const Vec3& a, const Vec3& b) { return xyz::dot(a.lanes(), b.lanes()); }
+SCREE_INLINE Vec3 cross(const Vec3& a, const Vec3& b) { return toVec3(xyz::cross(a.lanes(), b.lanes())); }
 SCREE_INLINE float lengthSquared(const Vec3& v) { return dot(v, v); }
-SCREE_INLINE float length(const Vec3& v) { return sqrtOf(dot(v, v)); }
+SCREE_INLINE float length(const Vec3& v) { return xyz::length(v.lanes()); }
 /// `v` at unit length, or `fallback` if it is too short to have a direction.
-inline Vec3 unitOr(const Vec3& v, const Vec3& fallback) {
-  const float squared = dot(v, v);
-  return squared > 1e-24f ? v * (1.0f / sqrtOf(squared)) : fallback;
+SCREE_INLINE Vec3 unitOr(const Vec3& v, const Vec3& fallback) {
+  return toVec3(xyz::unitOr(v.lanes(), fallback.lanes()));
 }
 /// Some unit vector at right angles to `v`, which is not zero.
 inline Vec3 perpendicular(const Vec3& v) {
   return unitOr(absOf(v.x) > absOf(v.z) ? Vec3(-v.y, v.x, 0.0f) : Vec3(0.0f, -v.z, v.y), kUp);
 }
 
-inline Vec3 rotate(const Quat& q, const Vec3& v) {
-  const Vec3 axis(q.x, q.y, q.z);
-  const Vec3 twice = 2.0f * cross(axis, v);
-  return v + q.w * twice + cross(axis, twice);
-}
+SCREE_INLINE Vec3 rotate(const Quat& q, const Vec3& v) { return toVec3(xyz::rotate(toFloat4(q), v.lanes())); }
 SCREE_INLINE Quat inverted(const Quat& q) { return {q.w, -q.x, -q.y, -q.z}; }
-inline Vec3 unrotate(const Quat& q, const Vec3& v) { return rotate(inverted(q), v); }
+SCREE_INLINE Vec3 unrotate(const Quat& q, const Vec3& v) {
+  return toVec3(xyz::unrotate(toFloat4(q), v.lanes()));
+}
 SCREE_INLINE float dot(const Quat& p, const Quat& q) { return p.x * q.x + p.y * q.y + p.z * q.z + p.w * q.w; }
 inline Quat normalized(const Quat& q) {
   const float scale = 1.0f / sqrtOf(dot(q, q));
@@ -69,13 +103,11 @@ inline Mat3 toMatrix(const Quat& q) {
           Vec3(q.x * y - q.w * z, 1.0f - (q.x * x + q.z * z), q.y * z + q.w * x),
           Vec3(q.x * z + q.w * y, q.y * z - q.w * x, 1.0f - (q.x * x + q.y * y))};
 }
-SCREE_INLINE Vec3 rotate(const Mat3& m, const Vec3& v) { return m[0] * v.x + m[1] * v.y + m[2] * v.z; }
-SCREE_INLINE Vec3 unrotate(const Mat3& m, const Vec3& v) {
-  return {dot(m[0], v), dot(m[1], v), dot(m[2], v)};
-}
+SCREE_INLINE Vec3 rotate(const Mat3& m, const Vec3& v) { return toVec3(xyz::rotate(m, v.lanes())); }
+SCREE_INLINE Vec3 unrotate(const Mat3& m, const Vec3& v) { return toVec3(xyz::unrotate(m, v.lanes())); }
 /// The half extents of the axis-aligned box around a box that `m` turns.
 SCREE_INLINE Vec3 rotateExtents(const Mat3& m, const Vec3& half) {
-  return absOf(m[0]) * half.x + absOf(m[1]) * half.y + absOf(m[2]) * half.z;
+  return toVec3(xyz::rotateExtents(m, half.lanes()));
 }
 
 /// A rigid pose: rotate, then translate.
