@@ -7,7 +7,7 @@ uint32_t addCharacter(Scene& scene, uint32_t body) {
 }
 
 void configureCharacter(Scene& scene, uint32_t character) {
-  scene.world.characters[character].settings = exchange.character;
+  scree::configureCharacter(scene.world, character, exchange.character);
 }
 
 void removeCharacter(Scene& scene, uint32_t character) { scree::removeCharacter(scene.world, character); }

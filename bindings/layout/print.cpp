@@ -98,8 +98,10 @@ void printLayouts() {
          OWN(velocity))
   LAYOUT(InJointState, Joint, OWN(id), OWN(bodies), OWN(broken), OWN(settings), OWN(force), OWN(torque))
   LAYOUT(InCharacter, CharacterSettings, OWN(stepHeight), OWN(snapDistance), OWN(skinWidth), OWN(maxSlope),
-         OWN(keepOnLedge), OWN(slideOnSteepSlopes), OWN(pushesBodies), OWN(blockMask))
-  LAYOUT(InCharacterState, Character, OWN(settings), OWN(body), OWN(ground), OWN(hitCount), OWN(hits))
+         OWN(keepOnLedge), OWN(slideOnSteepSlopes), OWN(pushesBodies), OWN(blockMask), OWN(mass),
+         OWN(maxPushForce))
+  LAYOUT(InCharacterState, Character, OWN(settings), OWN(body), OWN(crushed), OWN(ground), OWN(hitCount),
+         OWN(hits))
   LAYOUT(InVehicle, Vehicle, OWN(chassis), OWN(firstWheel), OWN(id))
   LAYOUT(InWheel, WheelSettings, OWN(position), OWN(radius), OWN(width), OWN(travel), OWN(frequency),
          OWN(dampingRatio), OWN(grip))

@@ -1,8 +1,10 @@
 #include "character/character.hpp"
 
 #include "character/escape.hpp"
+#include "character/forces.hpp"
 #include "dynamics/bodies.hpp"
 #include "dynamics/shapes.hpp"
+#include "dynamics/sleep.hpp"
 #include "math/functions.hpp"
 
 // A move is cut into strides no longer than the character is wide. Each rises, goes sideways, then falls, so
@@ -85,7 +87,7 @@ struct Mover {
     touch.normal = first.impact.normal;
     const Vec3 point = touchPoint(convex, pose, piece, touch.normal);
     touch.height = dot(point, up);
-    touch.top = dot(piece.pose.position, up) + reachAlong(piece, up);
+    touch.top = dot(piece.pose.position, up) + (isBounded(piece.geometry) ? reachAlong(piece, up) : 0.0f);
     const bool leans = isRounded(convex) && dot(touch.normal, up) > kWallCosine;
     const Vec3 face = leans ? mostLevelFace(piece, point, touch.normal, up) : touch.normal;
     touch.onEdge = dot(face, touch.normal) < 0.99999f;
@@ -300,18 +302,63 @@ struct Mover {
   }
 };
 
+/// A character pushes a body by leaning into it, and gains speed as that gives way. That is too weak where
+/// its force is limited, and does nothing to a low body that its rounded foot meets from above. Against those
+/// it strains.
+bool isStraining(const Surroundings& around, const Character& character, float minGroundCosine) {
+  if (character.settings.pushesBodies == 0) return false;
+  for (uint32_t i = 0; i < character.hitCount; ++i) {
+    const Hit& hit = character.hits[i];
+    const float cosine = dot(hit.normal, around.up);
+    if (around.isDynamic(hit.shape) && cosine < minGroundCosine &&
+        (cosine > kWallCosine || character.settings.maxPushForce < kHuge))
+      return true;
+  }
+  return false;
+}
+
+/// Takes its body to the end of a move, which is `offset` away.
+void arrive(World& world, Character& character, const Vec3& offset, const Vec3& blockedMove) {
+  const uint32_t body = character.body;
+  uint16_t& flags = world.headers[body].flags;
+  const Vec3 earlier = (flags & kBodyWalks) != 0 ? character.blockedMove : kZero;
+  character.blockedMove = clampOf(earlier + blockedMove, Vec3(-kMaxSize), Vec3(kMaxSize));
+  const Hit& ground = character.ground;
+  const uint32_t ignoredShapeId =
+      ground.shape != kNone && isDynamic(world, world.placements[ground.shape].body) ? ground.id : 0;
+  const Vec3 position =
+      clampOf(world.poses[body].position + offset, Vec3(-kMaxCoordinate), Vec3(kMaxCoordinate));
+  if (position != world.poses[body].position || ignoredShapeId != world.bodies[body].ignoredShapeId ||
+      blockedMove != kZero) {
+    walkTo(world, body, position, ignoredShapeId);
+  }
+  if (character.settings.pushesBodies == 0 && (flags & kBodyWalks) != 0) {
+    // As if it had been here all along, so that it has no speed to push with.
+    flags |= kBodyPlaced;
+    world.bodies[body].target = world.poses[body].transform();
+  }
+}
+
 }  // namespace
 
 uint32_t addCharacter(World& world, uint32_t body, const CharacterSettings& settings) {
   if (!world.characterSlots.reserve(1, world.characters)) return kNone;
   const uint32_t index = world.characterSlots.take(world.characters);
   Character& character = world.characters[index] = {};
-  character.settings = settings;
   character.body = body;
+  configureCharacter(world, index, settings);
   return index;
 }
 
+void configureCharacter(World& world, uint32_t index, const CharacterSettings& settings) {
+  Character& character = world.characters[index];
+  if (settings.maxPushForce > character.settings.maxPushForce) wakeNeighbours(world, character.body);
+  character.settings = settings;
+  world.bodies[character.body].maxPushForce = settings.maxPushForce;
+}
+
 void removeCharacter(World& world, uint32_t character) {
+  liftWeight(world, world.characters[character]);
   world.characters[character] = {};
   world.characterSlots.give(character);
 }
@@ -325,7 +372,7 @@ Quat uprightRotation(const Vec3& up) {
 
 uint32_t moveCharacter(World& world, Character& character, const Vec3& displacement) {
   character.ground.shape = kNone;
-  character.hitCount = 0;
+  character.hitCount = character.crushed = 0;
   const uint32_t shape = world.bodies[character.body].firstShape;
   if (shape == kNone || !isRoundedBox(world.placements[shape].geometry)) return 0;
   const Geometry convex = world.placements[shape].geometry;
@@ -356,6 +403,7 @@ uint32_t moveCharacter(World& world, Character& character, const Vec3& displacem
     around.gather(walk.position + around.up * (0.5f * (above - below)),
                   convex.half + convex.radius + Vec3(side, 0.5f * (above + below), side));
     if (stride == 0 && !escapeOverlaps(around, convex, skin, mover.minGroundCosine, walk.position)) {
+      character.crushed = 1;
       return (goesSideways ? kHitSides : 0u) | (rise > 0.0f ? kHitAbove : 0u) |
              (rise < 0.0f ? kHitBelow : 0u);
     }
@@ -366,16 +414,9 @@ uint32_t moveCharacter(World& world, Character& character, const Vec3& displacem
   }
   character.ground = walk.ground;
   character.hitCount = walk.hitCount;
-  const Vec3 edge(kMaxCoordinate);
-  const bool onDynamic = walk.grounded() && around.isDynamic(walk.ground.shape);
-  walkTo(world, character.body, clampOf(world.poses[character.body].position + walk.position, -edge, edge),
-         onDynamic ? walk.ground.id : 0);
-  uint16_t& flags = world.headers[character.body].flags;
-  if (settings.pushesBodies == 0 && (flags & kBodyWalks) != 0) {
-    // As if it had been here all along, so that it has no speed to push with.
-    flags |= kBodyPlaced;
-    world.bodies[character.body].target = world.poses[character.body].transform();
-  }
+  arrive(
+      world, character, walk.position,
+      isStraining(around, character, mover.minGroundCosine) ? sideways - mover.level(walk.position) : kZero);
   return walk.flags;
 }
 

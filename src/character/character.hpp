@@ -10,6 +10,7 @@ enum MoveFlag : uint32_t { kHitSides = 1, kHitAbove = 2, kHitBelow = 4 };
 
 /// kNone when out of memory. It must be removed before its body.
 [[nodiscard]] uint32_t addCharacter(World& world, uint32_t body, const CharacterSettings& settings);
+void configureCharacter(World& world, uint32_t character, const CharacterSettings& settings);
 void removeCharacter(World& world, uint32_t character);
 
 /// The shortest turn from the y axis to the unit vector `up`; exactly the identity for the y axis.

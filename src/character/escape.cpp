@@ -4,6 +4,8 @@ namespace scree {
 namespace {
 
 constexpr int kMaxPushes = 12;
+/// What pushes a character down more steeply than this is on top of it.
+constexpr float kMinRoofCosine = 0.7f;
 
 /// Pushes out of the deepest overlap, again and again. The deepest is never a seam. False if that did not do
 /// it.
@@ -59,18 +61,24 @@ float exitDistance(const Surroundings& around, const Vec3& direction, float limi
   return kHuge;
 }
 
-/// The least escape limit among the composites that the shape overlaps at zero; vast without any.
-float overlappedEscapeLimit(const Surroundings& around, const Geometry& convex) {
+/// What the bare shape overlaps at zero.
+struct Overlaps {
+  /// The least among the composites; vast without any.
+  float escapeLimit = kHuge;
+  bool withKinematic = false;
+};
+
+Overlaps findOverlaps(const Surroundings& around, const Geometry& convex) {
   const Path path{convex, {kZero, around.rotation}};
-  float size = kHuge;
+  Overlaps found;
   around.forEach(path, [&](const Piece& piece) {
+    if (gapBetween(convex, path.pose, piece) >= -around.tolerance) return 0.0f;
     const ShapeView whole = viewOf(around.world, piece.shape);
-    if (isComposite(whole.geometry) && gapBetween(convex, path.pose, piece) < -around.tolerance) {
-      size = minOf(size, escapeLimitOf(whole));
-    }
+    if (isComposite(whole.geometry)) found.escapeLimit = minOf(found.escapeLimit, escapeLimitOf(whole));
+    if (around.typeOf(piece.shape) == BodyType::Kinematic) found.withKinematic = true;
     return 0.0f;
   });
-  return size;
+  return found;
 }
 
 /// Tries ever thinner skins, and then without dynamic bodies, until pushes free it within `limit` of
@@ -97,29 +105,41 @@ bool fitIn(Surroundings& around, const Geometry& convex, float skin, float minGr
 
 }  // namespace
 
+// A character that is pressed on, by something kinematic or from above, while it is against a floor or a
+// ceiling, is being crushed: it gets out only by a way no longer than it is wide. One that is merely sunk
+// into something, as when it is put down too low or is built over, takes any way out.
+//
 // Merged boxes do not tell which of their cells it started in. So among voxels the way out is kept too short
 // to hold a whole cell between where it starts and where it ends.
 bool escapeOverlaps(Surroundings& around, const Geometry& convex, float skin, float minGroundCosine,
                     Vec3& position) {
   const float near = innerRadius(convex) + 2.0f * skin;
   if (fitIn(around, convex, skin, minGroundCosine, near, position)) return true;
-  const float cellSize = overlappedEscapeLimit(around, convex);
+  const auto [cellSize, withKinematic] = findOverlaps(around, convex);
   const bool inVoxels = cellSize < kHuge;
-  if (!inVoxels && fitIn(around, convex, skin, minGroundCosine, kHuge, position)) return true;
+  const float width = 2.0f * (maxOf(convex.half.x, convex.half.z) + convex.radius + skin);
+  const Vec3 headroom = around.up * (0.25f * width);
+  const bool pressed =
+      withKinematic || (!inVoxels && dot(around.deepest(kZero).normal, around.up) < -kMinRoofCosine);
+  const bool caught =
+      pressed && !(isWayClear(around, convex, headroom) && isWayClear(around, convex, -headroom));
+  const float longest = caught ? width : kHuge;
+  if (!inVoxels && fitIn(around, convex, skin, minGroundCosine, longest, position)) return true;
 
   // The nearest way out upwards or to one of four sides. The shape is bare by now.
   float nearest = kHuge;
   for (int way = 0; way < 5; ++way) {
     const int axis = way == 0 ? 1 : (way < 3 ? 0 : 2);
     const Vec3 direction = rotate(around.rotation, alongAxis(axis, way == 2 || way == 4 ? -1.0f : 1.0f));
-    const float limit = 2.0f * (at(convex.half, axis) + convex.radius) + (inVoxels ? 0.99f * cellSize : 0.0f);
+    const float limit =
+        minOf(longest, 2.0f * (at(convex.half, axis) + convex.radius) + (inVoxels ? 0.99f * cellSize : 0.0f));
     const float distance = exitDistance(around, direction, limit);
     if (distance <= limit && distance < nearest && isWayClear(around, convex, direction * distance)) {
       nearest = distance;
       position = direction * distance;
     }
   }
-  if (nearest == kHuge) return !inVoxels;
+  if (nearest == kHuge) return false;
   fitIn(around, convex, skin, minGroundCosine, near, position);
   return true;
 }

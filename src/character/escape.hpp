@@ -7,7 +7,7 @@ namespace scree {
 /// Moves `position`, which starts at zero, out of what `convex` overlaps, and gives `around` the widest
 /// skin, up to `skin`, that there is room for. It never passes through anything that it did not start in, and
 /// stays if there is no such way out. Ground no steeper than `minGroundCosine` lifts it straight up. False if
-/// it is left in voxels, where any move could take it into new cells.
+/// it stays.
 [[nodiscard]] bool escapeOverlaps(Surroundings& around, const Geometry& convex, float skin,
                                   float minGroundCosine, Vec3& position);
 

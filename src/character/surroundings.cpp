@@ -1,6 +1,7 @@
 #include "character/surroundings.hpp"
 
 #include "dynamics/exclusions.hpp"
+
 namespace scree {
 namespace {
 

@@ -27,9 +27,10 @@ class Surroundings {
   /// The shape and pose with which the character at `position` meets `piece`.
   [[nodiscard]] const Geometry& shapeFor(const Piece& piece, const Vec3& position, Transform& pose) const;
 
-  [[nodiscard]] bool isDynamic(uint32_t shape) const {
-    return world.headers[world.placements[shape].body].type == BodyType::Dynamic;
+  [[nodiscard]] BodyType typeOf(uint32_t shape) const {
+    return world.headers[world.placements[shape].body].type;
   }
+  [[nodiscard]] bool isDynamic(uint32_t shape) const { return typeOf(shape) == BodyType::Dynamic; }
 
   const World& world;
   Vec3 origin;

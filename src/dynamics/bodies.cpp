@@ -139,7 +139,7 @@ void teleport(World& world, uint32_t body, const Transform& pose) {
   flags &= ~(kBodyWalks | kHasTarget);
   wake(world, body);
   if (current.position == pose.position && current.rotation == pose.rotation) return;
-  world.bodies[body].groundId = 0;
+  world.bodies[body].ignoredShapeId = 0;
   current.position = pose.position;
   current.rotation = pose.rotation;
   flags = (flags | kBodyPlaced) & ~kBodyFast;
@@ -163,13 +163,12 @@ void moveTo(World& world, uint32_t body, const Transform& pose) {
   markChanged(world, body);
 }
 
-void walkTo(World& world, uint32_t body, const Vec3& position, uint32_t groundId) {
+void walkTo(World& world, uint32_t body, const Vec3& position, uint32_t ignoredShapeId) {
   BodyPose& pose = world.poses[body];
   uint16_t& flags = world.headers[body].flags;
-  if (pose.position == position && world.bodies[body].groundId == groundId) return;
-  world.bodies[body].groundId = groundId;
-  if (world.bodies[body].hasWalked == 0) reviewPairs(world, body, kNone);
-  world.bodies[body].hasWalked = 1;
+  world.bodies[body].ignoredShapeId = ignoredShapeId;
+  if (world.bodies[body].limitsPush == 0) reviewPairs(world, body, kNone);
+  world.bodies[body].limitsPush = 1;
   if ((flags & kBodyWalks) == 0) world.previousPoses[body] = {pose.position, world.stepCount, pose.rotation};
   flags = (flags | kBodyWalks) & ~kHasTarget;
   pose.position = position;

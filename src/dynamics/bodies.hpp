@@ -16,8 +16,8 @@ void teleport(World& world, uint32_t body, const Transform& pose);
 void moveTo(World& world, uint32_t body, const Transform& pose);
 /// Kinematic, for characters: is there at once, and in the next step pushes as if it had come from where it
 /// was at the step before, unless a teleport took it further than it walked. Bulk reads blend the move.
-/// `groundId` is for `Body::groundId`.
-void walkTo(World& world, uint32_t body, const Vec3& position, uint32_t groundId = 0);
+/// `ignoredShapeId` is for `Body::ignoredShapeId`.
+void walkTo(World& world, uint32_t body, const Vec3& position, uint32_t ignoredShapeId = 0);
 
 /// These do nothing to a static body. Locked axes are dropped, and the speed is capped.
 void setLinearVelocity(World& world, uint32_t body, const Vec3& velocity);

@@ -26,7 +26,7 @@ void moveBodies(World& world, const uint32_t* bodies, const BodyMove* moves, uin
 
 /// Whether a body that contacts cannot move pushes others with a limited force, as a character's does.
 SCREE_INLINE bool pushesWithLimitedForce(const World& world, uint32_t body) {
-  return world.headers[body].type == BodyType::Kinematic && world.bodies[body].hasWalked != 0;
+  return world.headers[body].type == BodyType::Kinematic && world.bodies[body].limitsPush != 0;
 }
 
 }  // namespace scree

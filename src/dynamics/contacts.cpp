@@ -335,7 +335,7 @@ void updateContact(World& world, Pair& pair, float dt) {
   pair.flags &= ~(kPairStale | kNeedsRoom);
   float gap = 0.0f;
   const bool underfoot = world.headers[pair.bodies[0]].type == BodyType::Kinematic &&
-                         world.bodies[pair.bodies[0]].groundId == world.placements[pair.shapes[1]].id;
+                         world.bodies[pair.bodies[0]].ignoredShapeId == world.placements[pair.shapes[1]].id;
   const bool found = !underfoot && (isComposite(a) ? updateCompositeContact(world, pair, approach, gap)
                                                    : updateConvexContact(world, pair, approach, gap));
   if (found) {

@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include "character/forces.hpp"
 #include "dynamics/contacts.hpp"
 #include "dynamics/events.hpp"
 #include "dynamics/pairs.hpp"
@@ -135,6 +136,7 @@ bool runPhases(Scene& scene, float dt) {
   };
 
   applyChanges(scene, dt);
+  applyCharacterForces(world, dt);
   lap(stats.broadPhase);
 
   if (!updateWheelContacts(world, dt)) return false;

@@ -11,6 +11,8 @@ namespace {
 constexpr float kMinGroundCosine = 0.17f;
 /// Of a normal at an edge, which is level where the edge is as high as the hub.
 constexpr float kMaxSlope = 10.0f;
+/// Turns a cylinder's axis from y to x.
+constexpr Quat kAxisAlongX{0.70710678f, 0.0f, 0.0f, -0.70710678f};
 
 /// Convex. A quadrilateral that has been cut twice has at most six corners.
 struct Polygon {
@@ -54,7 +56,9 @@ class Lowering {
   /// Whether the piece is the highest so far.
   bool tryPiece(const Piece& piece) {
     const float before = hit.length;
-    if (piece.geometry.kind == ShapeKind::Box) {
+    if (piece.isTriangle()) {
+      tryTriangle(piece.triangle);
+    } else if (piece.geometry.kind == ShapeKind::Box) {
       tryBox(piece);
     } else if (piece.geometry.kind == ShapeKind::Plane) {
       tryPlane(piece);
@@ -126,6 +130,14 @@ class Lowering {
     }
   }
 
+  SCREE_INLINE void tryTriangle(const Triangle& triangle) {
+    Polygon face;  // NOLINT(*-member-init): only the counted corners are read
+    face.count = 3;
+    for (int i = 0; i < 3; ++i) face.corners[i] = toWheel(triangle.corners[i]);
+    const Vec3 front = cross(face.corners[1] - face.corners[0], face.corners[2] - face.corners[0]);
+    tryFace(face, front * signOf(front.y));
+  }
+
   void tryBox(const Piece& box) {
     const Vec3 center = toWheel(box.pose.position), &half = box.geometry.half;
     const Mat3 own = toMatrix(inverted(frame.rotation) * box.pose.rotation);
@@ -148,9 +160,9 @@ class Lowering {
   }
 
   /// By the general cast. It starts a radius up, where the wheel is clear of all that it may rest on.
-  void tryCurved(const Piece& piece) {
-    const Geometry tyre = makeSphere(cast.radius);
-    Transform pose{frame.position + axes[1] * cast.radius, frame.rotation};
+  [[gnu::cold]] void tryCurved(const Piece& piece) {
+    const Geometry tyre = makeCylinder(cast.radius, maxOf(cast.halfWidth, 0.01f * cast.radius));
+    Transform pose{frame.position + axes[1] * cast.radius, frame.rotation * kAxisAlongX};
     Impact impact;
     const float tolerance = touchTolerance(pose.position, piece.pose.position);
     if (!findImpact(tyre, pose, -axes[1], cast.radius + cast.reach, piece, tolerance, impact) ||

@@ -12,7 +12,8 @@ namespace scree {
 struct alignas(16) BatchHeader {
   union {
     SolverBody* bodiesA[4];
-    /// Of static contacts: the motion of a kinematic first side, or null if that side stands still.
+    /// Of static contacts: the motion of a kinematic first side, or null if that side stands still. One with
+    /// a limited push is never null.
     const BodyMotion* kinematics[4];
   };
   SolverBody* bodiesB[4];

@@ -160,8 +160,8 @@ void planPartition(World& world, uint32_t partition, SolverBody* bodies, SolverB
         lists.add(pair.colour, kernel, rank++, &manifold, first, second);
       });
     } else if (second != still) {
-      const BodyMotion* kinematic = first != still ? &world.motions[pair.bodies[0]] : nullptr;
       const bool limitedPush = pushesWithLimitedForce(world, pair.bodies[0]);
+      const BodyMotion* kinematic = first != still || limitedPush ? &world.motions[pair.bodies[0]] : nullptr;
       forEachManifoldAndKernel(world, pair, [&](Manifold& manifold, uint32_t kernel) {
         lists.add(kStaticContacts, kernel, staticRanks[b.awakeIndex % kPartitionSize]++, &manifold, kinematic,
                   second, limitedPush);

@@ -18,7 +18,7 @@ bool prepareBatches(Batches batches, const World& world, const Step& step) {
   bool hasRestitution = false;
   for (BatchHeader& batch : batches) {
     if (isContactKernel(batch.kernel)) {
-      prepareContacts(static_cast<ContactBatch&>(batch), step);
+      prepareContacts(static_cast<ContactBatch&>(batch), world, step);
       hasRestitution = hasRestitution || batch.hasRestitution;
     } else if (batch.kernel == kWheelKernel) {
       prepareWheels(batch, world, step);

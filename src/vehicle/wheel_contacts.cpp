@@ -1,5 +1,6 @@
 #include "vehicle/wheel_contacts.hpp"
 
+#include "dynamics/exclusions.hpp"
 #include "dynamics/mass.hpp"
 #include "dynamics/pairs.hpp"
 #include "dynamics/shapes.hpp"
@@ -138,7 +139,7 @@ void castWheels(World& world, const Vehicle& vehicle, float dt) {
 
   world.broadPhase.overlap(bounds, world.layerMasks[world.headers[chassis].layer], [&](uint32_t shape) {
     const Placement& placement = world.placements[shape];
-    if (placement.isTrigger || placement.body == chassis ||
+    if (placement.isTrigger || placement.body == chassis || areExcluded(world, chassis, placement.body) ||
         joinedWithoutContact(world, chassis, placement.body))
       return;
     const Proxy& proxy = world.broadPhase.proxies[shape];

@@ -151,13 +151,15 @@ struct Body {
   uint32_t listeners = 0;
   /// The smallest inner radius of its shapes, in m.
   float thickness = kHuge;
-  /// A character's: the id of the shape that it stands on, or zero. It has no contact with that, so as not to
-  /// press it.
-  uint32_t groundId = 0;
+  /// Kinematic: the id of a shape with which it has no contact, or zero. A character ignores what it stands
+  /// on.
+  uint32_t ignoredShapeId = 0;
   /// Where `moveTo` takes it. While `kBodyPlaced`, and without `kHasTarget`: where the last step left it.
   Transform target;
-  /// It is a character's.
-  uint32_t hasWalked = 0;
+  /// Kinematic: it pushes with a bounded force, as a character does, and with no more than `maxPushForce`, in
+  /// N.
+  uint32_t limitsPush = 0;
+  float maxPushForce = __builtin_inff();
 };
 
 /// Two bodies that pass through each other, whatever their layers.

@@ -20,6 +20,24 @@ struct CharacterSettings {
   uint32_t pushesBodies = 1;
   /// Of the layers that it collides with, those that stop it.
   uint32_t blockMask = 0xFFFFFFFFu;
+  /// What it weighs on a dynamic body that it stands on, in kg.
+  float mass = 0.0f;
+  /// In N. May be infinite.
+  float maxPushForce = __builtin_inff();
+};
+
+/// How a character's weight lay on a dynamic body in the last step.
+struct CharacterLoad {
+  /// kNone without one. It may be gone since: compare `Body::id`.
+  uint32_t body = kNone;
+  uint32_t bodyId = 0;
+  /// In N.
+  float force = 0.0f;
+  /// From the body's centre of mass to the character's feet, when they last woke it.
+  Vec3 settledArm = kZero;
+  /// The body's, as that step began.
+  Vec3 linearVelocity = kZero;
+  Vec3 angularVelocity = kZero;
 };
 
 inline constexpr uint32_t kMaxMoveHits = 16;
@@ -29,6 +47,11 @@ struct Character {
   CharacterSettings settings;
   /// kNone in a free slot.
   uint32_t body = kNone;
+  CharacterLoad load;
+  /// The part of its moves since the last step that bodies which it strains against kept it from.
+  Vec3 blockedMove = kZero;
+  /// Whether the last move found no way out of what it overlaps, and so stayed.
+  uint32_t crushed = 0;
   /// What the last move left it standing on. It is grounded unless `ground.shape` is kNone.
   Hit ground;
   /// What the last move met, in order, each with the distance moved until then. A shape may be gone since:

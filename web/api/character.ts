@@ -44,6 +44,7 @@ import {
   LENGTH,
   locateSettings,
   MASK,
+  MAXIMUM,
   putField,
   putFields,
   setField,
@@ -68,6 +69,8 @@ const FIELDS = fields({
   pushesBodies: [InCharacter.pushesBodies, FLAG],
   slideOnSteepSlopes: [InCharacter.slideOnSteepSlopes, FLAG],
   blockMask: [InCharacter.blockMask, MASK],
+  mass: [InCharacter.mass, float(0, Limit.mass)],
+  maxPushForce: [InCharacter.maxPushForce, MAXIMUM],
 });
 
 const KEYS = knownKeys(
@@ -166,6 +169,13 @@ class Character implements api.Character {
     return heap.i32[locateCharacter(character) + InCharacterState.ground + InHit.shape] >= 0;
   }
 
+  get crushed(): boolean {
+    const character = this.#record;
+    return (
+      beginRead(character, "crushed").heap.i32[locateCharacter(character) + InCharacterState.crushed] !== 0
+    );
+  }
+
   get destroyed(): boolean {
     return this.#record.index < 0;
   }
@@ -232,6 +242,22 @@ class Character implements api.Character {
 
   set blockMask(value: number) {
     setField(this.#record, FIELDS.blockMask, value);
+  }
+
+  get mass(): number {
+    return getField(this.#record, FIELDS.mass);
+  }
+
+  set mass(value: number) {
+    setField(this.#record, FIELDS.mass, value);
+  }
+
+  get maxPushForce(): number {
+    return getField(this.#record, FIELDS.maxPushForce);
+  }
+
+  set maxPushForce(value: number) {
+    setField(this.#record, FIELDS.maxPushForce, value);
   }
 
   get layer(): number {

@@ -223,7 +223,9 @@ export enum InCharacter {
   slideOnSteepSlopes = 5,
   pushesBodies = 6,
   blockMask = 7,
-  words = 8,
+  mass = 8,
+  maxPushForce = 9,
+  words = 10,
 }
 
 export enum InCharacterState {

@@ -17,6 +17,10 @@ export interface CharacterDesc {
   keepOnLedge?: boolean | undefined;
   /** Whether it pushes the dynamic bodies that stop it, or keeps its gap from them. Default true. */
   pushesBodies?: boolean | undefined;
+  /** The weight that it puts on a dynamic body that it stands on, in kg. Default 0. */
+  mass?: number | undefined;
+  /** The most force with which it pushes a body, in N. It never uses over eight times that body's weight. Default Infinity. */
+  maxPushForce?: number | undefined;
   /** The steepest slope that it walks up, in radians, up to π/2. Default π/4. */
   maxSlope?: number | undefined;
   /** Whether a downward move slides down slopes steeper than `maxSlope`, or stands on them. Default true. */
@@ -42,6 +46,8 @@ export interface Character {
   readonly collider: Collider;
   /** Whether the last move left it standing on walkable ground. */
   readonly grounded: boolean;
+  /** Whether its last move found no clear way out of what overlaps it, so that it stayed. */
+  readonly crushed: boolean;
   /** Whether it, its collider or its scene was destroyed. */
   readonly destroyed: boolean;
   /** The highest ledge that it climbs, in metres. */
@@ -52,6 +58,10 @@ export interface Character {
   keepOnLedge: boolean;
   /** Whether it pushes the dynamic bodies that stop it. */
   pushesBodies: boolean;
+  /** The weight that it puts on what it stands on, in kg. */
+  mass: number;
+  /** The most force with which it pushes a body, in N. */
+  maxPushForce: number;
   /** The steepest slope that it walks up, in radians. */
   maxSlope: number;
   /** Whether a downward move slides down slopes steeper than `maxSlope`. */

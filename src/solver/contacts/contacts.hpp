@@ -6,7 +6,7 @@
 namespace scree {
 
 /// Fills the batch from its manifolds, and warm starts it with the last step's impulses.
-void prepareContacts(ContactBatch& batch, const Step& step);
+void prepareContacts(ContactBatch& batch, const World& world, const Step& step);
 /// Writes the impulses and separations back to the manifolds.
 void storeContacts(ContactBatch& batch);
 /// Makes each struck point part at its restitution times the speed of its impact. It leaves the batch spent.

@@ -11,6 +11,8 @@ constexpr uint8_t kImpactIterations = 6;
 
 /// The most that a limited push speeds a body up, in m/s²: enough for a row of a dozen crates.
 constexpr float kLimitedPushAcceleration = 80.0f;
+/// A push that points further below the level than this sine presses a body onto the ground.
+constexpr float kMinPressSine = 0.1f;
 
 /// What both kernels read of their four manifolds.
 struct ManifoldLanes {
@@ -224,22 +226,37 @@ SCREE_INLINE void prepareGeneral(GeneralBatch& batch, const ManifoldLanes& lanes
 }
 
 /// A side with a limited push stops what runs into it, but pushes on with a bounded force: it would else ram
-/// a crate into a wall, from where that shoots out. What is deep inside it gets the full force.
-[[gnu::noinline]] void limitPushes(ContactBatch& batch, const ManifoldLanes& lanes, const Step& step) {
+/// a crate into a wall, from where that shoots out. What is deep inside it gets the full force. Where it
+/// pushes downward it has no friction, which would wedge a ball between it and the floor. Nor has a level
+/// push of a given force, as that would pin the body down.
+[[gnu::noinline]] void limitPushes(ContactBatch& batch, const ManifoldLanes& lanes, const World& world,
+                                   const Step& step) {
   const Mask4 limited = (Mask4{1, 2, 4, 8} & int32_t{batch.limitedPushLanes}) != 0;
   const Float4 ownSpeed = lanes.hasKinematic ? dot(batch.normal, lanes.kinematicLinear) : Float4{};
+  Float4 maxPointImpulse{};
+  SCREE_KEEP_LOOP
+  for (int lane = 0; lane < 4; ++lane) {
+    if (limited[lane] == 0) continue;
+    const Body& pusher = world.bodies[static_cast<uint32_t>(batch.kinematics[lane] - world.motions.data())];
+    const int32_t points = batch.kernel == kCentralKernel ? 1 : lanes.pointCounts[lane];
+    maxPointImpulse[lane] = pusher.maxPushForce * step.h / static_cast<float>(points);
+  }
+  const Float4 downward = dot(batch.normal, splat(unitOr(world.settings.gravity, kZero)));
+  const Float4 least = select(maxPointImpulse < kHuge, splat(-kMinPressSine), splat(kMinPressSine));
+  batch.friction = keep(~(limited & (downward > least)), batch.friction);
   SCREE_KEEP_LOOP
   for (int i = 0; i < batch.pointCount(); ++i) {
     NormalRow& point = batch.points()[i];
-    const Float4 gain = kLimitedPushAcceleration * step.h + maxOf(Float4{}, point.approachSpeed - ownSpeed);
+    const Float4 push = minOf(point.mass * (kLimitedPushAcceleration * step.h), maxPointImpulse);
+    const Float4 stop = point.mass * maxOf(Float4{}, point.approachSpeed - ownSpeed);
     point.maxImpulse =
-        select(limited & (point.separation > -2.0f * kContactMargin), point.mass * gain, point.maxImpulse);
+        select(limited & (point.separation > -2.0f * kContactMargin), push + stop, point.maxImpulse);
   }
 }
 
 }  // namespace
 
-void prepareContacts(ContactBatch& batch, const Step& step) {
+void prepareContacts(ContactBatch& batch, const World& world, const Step& step) {
   Manifold* const(&manifolds)[4] = batch.manifolds;
   const Patch* const patches[4] = {&manifolds[0]->patch, &manifolds[1]->patch, &manifolds[2]->patch,
                                    &manifolds[3]->patch};
@@ -286,7 +303,7 @@ void prepareContacts(ContactBatch& batch, const Step& step) {
   } else {
     prepareGeneral(static_cast<GeneralBatch&>(batch), lanes, anchors);
   }
-  if (batch.limitedPushLanes != 0) limitPushes(batch, lanes, step);
+  if (batch.limitedPushLanes != 0) limitPushes(batch, lanes, world, step);
 }
 
 }  // namespace scree

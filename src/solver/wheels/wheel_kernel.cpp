@@ -260,16 +260,20 @@ void store(const WheelBatch& batch, const Step& step) {
                     now.along(sideways) - sideways.groundSpeed};
   const Mask4 grounded = batch.clearance <= batch.restClearance;
   const Float4 slipSpeed = keep(grounded, minOf(splat(2.0f * kMaxSpeed), sqrtOf(slip.squared())));
-  const Float4 rimSpeed = snapped(batch.rimSpeed, 1e-9f);
+  // A body that is thrown past all bounds is reined in only as the step ends. Snapping also clears the NaNs
+  // of that.
+  const Float4 rimSpeed = snapped(batch.rimSpeed, 1e-9f), rimTravel = snapped(batch.rimTravel, 1e-12f);
+  const Float4 clearance = snapped(batch.clearance, 1e-12f),
+               load = snapped(batch.stepImpulse, 1e-20f) / step.dt;
   SCREE_KEEP_LOOP
   for (int lane = 0; lane < 4 && (lane == 0 || batch.wheels[lane] != batch.wheels[0]); ++lane) {
     Wheel& wheel = *batch.wheels[lane];
     wheel.grounded = grounded[lane] != 0 ? 1 : 0;
     wheel.length =
-        clampOf(batch.clearance[lane] / wheel.contact.cosine, -kMaxWheelSetting, 2.0f * kMaxWheelSetting);
+        clampOf(clearance[lane] / wheel.contact.cosine, -kMaxWheelSetting, 2.0f * kMaxWheelSetting);
     wheel.spin = rimSpeed[lane] / wheel.settings.radius;
-    wheel.angle = wrappedAngle(wheel.angle + batch.rimTravel[lane] / wheel.settings.radius);
-    wheel.load = batch.stepImpulse[lane] / step.dt;
+    wheel.angle = wrappedAngle(wheel.angle + rimTravel[lane] / wheel.settings.radius);
+    wheel.load = load[lane];
     wheel.slip = slipSpeed[lane];
     for (int row = 0; row < kRowCount; ++row)
       wheel.impulses[row] = snapped(batch.rows[row].impulse, 1e-20f)[lane];

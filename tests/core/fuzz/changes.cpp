@@ -169,8 +169,11 @@ void useCharacter(Driver& driver, Values& values) {
     driver.addCharacter(convex, {values.position(), uprightRotation(up)});
     return;
   }
-  Character& character = driver.world().characters[pick(values, driver.characters)];
-  if (values.oneIn(6)) values.vary(character.settings);
+  const uint32_t index = pick(values, driver.characters);
+  Character& character = driver.world().characters[index];
+  CharacterSettings settings = character.settings;
+  if (values.oneIn(6)) values.vary(settings);
+  configureCharacter(driver.world(), index, settings);
   if (values.oneIn(10)) static_cast<void>(resizeCharacter(driver.world(), character, values.roundedBox()));
   const Vec3 wish = values.signedVector(values.oneIn(8) ? 6.0f : 0.3f, kMaxSize) - 0.1f * kUp;
   REQUIRE(moveCharacter(driver.world(), character, wish) < 8);

@@ -200,6 +200,8 @@ void Values::vary(CharacterSettings& settings) {
   if (changes()) settings.snapDistance = amount(0.0f, 1.0f, 0.0f, kMaxSize);
   if (changes()) settings.skinWidth = amount(0.0f, 0.1f, 0.0f, kMaxSize);
   if (changes()) settings.maxSlope = amount(0.0f, 1.5f, 0.0f, 0.5f * kPi);
+  if (changes()) settings.mass = amount(0.0f, 200.0f, 0.0f, kMaxMass);
+  if (changes()) settings.maxPushForce = amount(0.0f, 2000.0f, 0.0f, __builtin_inff());
   if (changes()) settings.keepOnLedge = oneIn(2);
   if (changes()) settings.slideOnSteepSlopes = oneIn(2);
   if (changes()) settings.blockMask = among({kNone, 1u, 6u});

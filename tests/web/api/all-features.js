@@ -6,9 +6,10 @@ import { addJoints } from "./all-features/joints.js";
 import { addPaddle } from "./all-features/paddle.js";
 import { SHAPES, vec } from "./all-features/shapes.js";
 import { addTriggers } from "./all-features/triggers.js";
+import { addVehicles } from "./all-features/vehicles.js";
 
 /** Each adds its objects to the scene, and may return the function that does its work in a frame. */
-const SUBJECTS = [addJoints, addTriggers, addPaddle, addCharacters];
+const SUBJECTS = [addJoints, addTriggers, addPaddle, addCharacters, addVehicles];
 
 const STEPS = 240;
 

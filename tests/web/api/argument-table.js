@@ -13,10 +13,11 @@ import * as queries from "./arguments/queries.js";
 import * as scenes from "./arguments/scenes.js";
 import * as shapes from "./arguments/shapes.js";
 import * as surfaces from "./arguments/surfaces.js";
+import * as vehicles from "./arguments/vehicles.js";
 import * as voxels from "./arguments/voxels.js";
 import { addDynamic, addGround, addKinematic, cube, run, sphere, vec, X } from "./support.js";
 
-const SUBJECTS = [scenes, colliders, shapes, hulls, voxels, surfaces, joints, characters, queries, events];
+const SUBJECTS = [scenes, colliders, shapes, hulls, voxels, surfaces, joints, characters, vehicles, queries, events];
 
 /** By interface: its object in the fixture, and its own members. */
 export const TABLE = {};

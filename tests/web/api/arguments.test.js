@@ -87,9 +87,11 @@ describe("a bad argument is refused by name, and changes nothing, in", () => {
 });
 
 const OUTLIVE_SCENES = ["physics", "mesh"];
+/** A wheel lives and ends with its vehicle. */
+const ownerOf = (fixture, target) => fixture[target === "wheel" ? "vehicle" : target];
 
 describe.each([
-  ["itself", (fixture, target) => fixture[target].destroy()],
+  ["itself", (fixture, target) => ownerOf(fixture, target).destroy()],
   ["its scene", (fixture, target) => fixture[OUTLIVE_SCENES.includes(target) ? target : "scene"].destroy()],
   ["the engine", (fixture) => fixture.physics.destroy()],
 ])("after destroying %s", (_, destroy) => {
@@ -106,8 +108,8 @@ describe.each([
         if (isSetter(member.entry))
           expect(() => fixture[target][member.name], member.title).toThrow(/destroyed/);
       }
-      fixture[target].destroy();
-      expect([fixture[target].destroyed, successor?.destroyed ?? false]).toEqual([true, false]);
+      ownerOf(fixture, target).destroy();
+      expect([ownerOf(fixture, target).destroyed, successor?.destroyed ?? false]).toEqual([true, false]);
       fixture.physics.destroy();
     },
   );

@@ -10,9 +10,10 @@ import * as scenes from "./fuzz/scenes.js";
 import * as shapes from "./fuzz/shapes.js";
 import * as surfaces from "./fuzz/surfaces.js";
 import { makeValues } from "./fuzz/values.js";
+import * as vehicles from "./fuzz/vehicles.js";
 import * as voxels from "./fuzz/voxels.js";
 
-const SUBJECTS = [colliders, shapes, voxels, surfaces, joints, characters, scenes, queries, events];
+const SUBJECTS = [colliders, shapes, voxels, surfaces, joints, characters, vehicles, scenes, queries, events];
 
 /**
  * Returns `[weight, action]` pairs. `world` has the scene and lists of its colliders, joints and characters,

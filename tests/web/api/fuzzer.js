@@ -33,7 +33,7 @@ export function fuzz(physics, { seed, calls, extreme = false, memoryIsShort = fa
   const random = seededRandom(seed);
   const bytesBefore = physics.allocatedBytes;
   const scene = physics.createScene();
-  const world = { scene, colliders: [], joints: [], characters: [] };
+  const world = { scene, colliders: [], joints: [], characters: [], vehicles: [] };
 
   let digest = 0;
   function see(value, key) {
@@ -87,7 +87,7 @@ export function fuzz(physics, { seed, calls, extreme = false, memoryIsShort = fa
         ? random.pick([1e-9, 0.5, 10])
         : random.pick([1 / 60, 1 / 60, 1 / 20, 1 / 240]);
     attempt(() => (random.chance(0.1) ? scene.advance(dt) : scene.update(dt)));
-    for (const key of ["colliders", "joints", "characters"]) {
+    for (const key of ["colliders", "joints", "characters", "vehicles"]) {
       world[key].splice(0, Infinity, ...world[key].filter((object) => !object.destroyed));
     }
     for (const body of world.colliders)

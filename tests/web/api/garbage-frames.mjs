@@ -14,10 +14,11 @@ import * as joints from "./garbage/joints.mjs";
 import * as queries from "./garbage/queries.mjs";
 import * as stepping from "./garbage/stepping.mjs";
 import * as surfaces from "./garbage/surfaces.mjs";
+import * as vehicles from "./garbage/vehicles.mjs";
 import * as voxels from "./garbage/voxels.mjs";
 import { makeWorld, vec } from "./garbage/world.mjs";
 
-const SUBJECTS = [stepping, colliders, joints, queries, hulls, characters, voxels, surfaces, events];
+const SUBJECTS = [stepping, colliders, joints, queries, hulls, characters, vehicles, voxels, surfaces, events];
 
 const [threads, ...chosen] = process.argv.slice(2);
 const physics = await createPhysics({ threads: Number(threads) });

@@ -9,7 +9,14 @@ export function addCharacters({ scene, see }) {
   });
   const characters = [
     ...[SHAPES[1][0], SHAPES[2][0]].map((shape, index) =>
-      scene.addCharacter({ shape, position: vec(-8, 3, 6 - 12 * index), snapDistance: 0.6, stepHeight: 1 }),
+      scene.addCharacter({
+        shape,
+        position: vec(-8, 3, 6 - 12 * index),
+        snapDistance: 0.6,
+        stepHeight: 1,
+        mass: 75,
+        maxPushForce: 4000,
+      }),
     ),
     scene.addCharacter({ shape: SHAPES[1][0], position: vec(-16, 5, -16), keepOnLedge: true }),
   ];

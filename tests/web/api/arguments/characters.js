@@ -9,6 +9,7 @@ import {
   kept,
   layer,
   mask,
+  maximum,
   options,
   outHits,
   properties,
@@ -25,6 +26,8 @@ const CHARACTER_SETTINGS = {
   maxSlope: also(amount, 45),
   slideOnSteepSlopes: flag,
   skinWidth: amount,
+  mass: amount,
+  maxPushForce: maximum,
   layer,
   blockMask: mask,
 };
@@ -46,7 +49,7 @@ export const members = {
     "character",
     {
       ...kept("collider", "userData"),
-      ...reads("grounded"),
+      ...reads("grounded", "crushed"),
       ...properties(CHARACTER_SETTINGS),
       ...getters("getGround", "getPosition", "getUp"),
       move: { displacement: vector },

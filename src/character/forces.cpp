@@ -1,0 +1,105 @@
+#include "character/forces.hpp"
+
+#include "dynamics/bodies.hpp"
+#include "dynamics/mass.hpp"
+#include "dynamics/sleep.hpp"
+
+// A character of mass m rides on a point that accelerates downward by a, and so presses on it with F = m (g −
+// a). Taking a from the last step as it stands would blow up on anything lighter than the character. So each
+// step makes one iteration of the constraint between the two, with K the inverse effective mass of the body
+// at that point:
+//
+//   F ← F + (m (g − a) − F) / (1 + m K)
+//
+// A free body then falls with the character, and no faster. One that is held up soon bears the whole weight.
+namespace scree {
+namespace {
+
+/// Of the force, in weights.
+constexpr float kMaxLoad = 3.0f;
+/// A body may sleep under a force within this share of the weight, at a point that moves less than this, in
+/// m.
+constexpr float kSettledShare = 0.01f;
+constexpr float kSettledDistance = 0.005f;
+
+/// The dynamic body that its last move left it on, or kNone. A teleport since then has taken it off.
+uint32_t bearerOf(const World& world, const Character& character) {
+  const Hit& ground = character.ground;
+  if (ground.shape >= world.placements.size() || world.bodySettings[character.body].enabled == 0)
+    return kNone;
+  const Placement& placement = world.placements[ground.shape];
+  const uint32_t body = placement.body;
+  if (body == kNone || placement.id != world.bodies[character.body].ignoredShapeId ||
+      !isDynamic(world, body) || world.bodySettings[body].enabled == 0) {
+    return kNone;
+  }
+  // The body may have left a character that no longer moves.
+  const float reach = 2.0f * world.masses[body].reach;
+  return lengthSquared(ground.point - worldCenter(world, body)) <= reach * reach ? body : kNone;
+}
+
+void press(World& world, Character& character, uint32_t body, float dt) {
+  CharacterLoad& load = character.load;
+  BodyMotion& motion = world.motions[body];
+  const float gravity = length(world.settings.gravity), mass = character.settings.mass;
+  const float weight = minOf(mass * gravity, kMaxMagnitude);
+  const Vec3 down = unitOr(world.settings.gravity, kZero),
+             arm = character.ground.point - worldCenter(world, body);
+  if (load.body != body || load.bodyId != world.bodies[body].id) {
+    liftWeight(world, character);
+    load = {body, world.bodies[body].id, 0.0f, arm, motion.linearVelocity, motion.angularVelocity};
+  }
+  if (absOf(load.force - weight) > kSettledShare * weight ||
+      length(arm - load.settledArm) > kSettledDistance) {
+    load.settledArm = arm;
+    wake(world, body);
+  }
+  const Vec3 change =
+      motion.linearVelocity - load.linearVelocity + cross(motion.angularVelocity - load.angularVelocity, arm);
+  load.linearVelocity = motion.linearVelocity;
+  load.angularVelocity = motion.angularVelocity;
+  if (isSleeping(world, body)) return;
+
+  const float inverseMass = dot(down * down, world.masses[body].inverseMass) +
+                            lengthSquared(unrotate(inertiaFactor(world, body), cross(arm, down)));
+  const float wanted = clampOf(mass * (gravity - dot(change, down) / dt), -kHuge, kHuge);
+  load.force =
+      clampOf(load.force + (wanted - load.force) / (1.0f + mass * inverseMass), 0.0f, kMaxLoad * weight);
+  // A steady weight does not keep it awake.
+  const float restTime = motion.restTime;
+  applyForce(world, body, down * load.force, &character.ground.point, kZero);
+  motion.restTime = restTime;
+}
+
+/// Contacts see the velocity that it was asked for, and so push as a motor does, with all the force that they
+/// may.
+void strain(World& world, Character& character, float dt) {
+  if ((world.headers[character.body].flags & kBodyWalks) != 0) {
+    Vec3& velocity = world.motions[character.body].linearVelocity;
+    velocity = clampOf(velocity + character.blockedMove / dt, Vec3(-kMaxSpeed), Vec3(kMaxSpeed));
+  }
+  character.blockedMove = kZero;
+}
+
+}  // namespace
+
+void liftWeight(World& world, Character& character) {
+  const CharacterLoad& load = character.load;
+  if (load.body == kNone) return;
+  if (load.body < world.bodies.size() && world.bodies[load.body].id == load.bodyId) wake(world, load.body);
+  character.load = {};
+}
+
+void applyCharacterForces(World& world, float dt) {
+  for (Character& character : world.characters) {
+    if (character.blockedMove != kZero) strain(world, character, dt);
+    const uint32_t body = character.settings.mass > 0.0f ? bearerOf(world, character) : kNone;
+    if (body != kNone) {
+      press(world, character, body, dt);
+    } else if (character.load.body != kNone) {
+      liftWeight(world, character);
+    }
+  }
+}
+
+}  // namespace scree

@@ -1,0 +1,23 @@
+import { vec } from "./world.mjs";
+
+export function frames({ scene, sink, hit }) {
+  const shapes = [{ type: "box", size: vec(1, 0.3, 2) }];
+  const chassis = scene.addCollider({ type: "dynamic", position: vec(10, 0.6, -10), shapes });
+  const wheels = [0, 1, 2, 3].map((i) => ({
+    position: vec(i % 2 ? 0.5 : -0.5, 0, i < 2 ? -0.8 : 0.8),
+    radius: 0.3,
+  }));
+  const vehicle = scene.addVehicle({ chassis, wheels });
+  const pose = { position: vec(0.5, 0.5, 0.5), rotation: { x: 0.5, y: 0.5, z: 0.5, w: 0.5 } };
+
+  return {
+    wheels(frame) {
+      const wheel = vehicle.wheels[frame % 4];
+      wheel.steer = (frame % 7) / 70;
+      wheel.torque = (frame % 5) - 2.5 - vehicle.speed;
+      wheel.brake = 100.5 + (frame % 3);
+      sink[0] += wheel.spin + wheel.load + wheel.slip + +wheel.grounded + +(wheel.getGround(hit) === null);
+      sink[0] += wheel.getPose(pose).position.y + wheel.getLocalPose(pose).rotation.x;
+    },
+  };
+}
