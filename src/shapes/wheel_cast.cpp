@@ -1,6 +1,8 @@
 #include "shapes/wheel_cast.hpp"
 
+#include "math/gather.hpp"
 #include "shapes/composite.hpp"
+#include "shapes/surface_pieces.hpp"
 
 // A wheel is a cylinder that moves at right angles to its axis. Against a flat face that is a problem in two
 // dimensions: cut the face to the wheel's width, look along the axle, and lower a circle onto what is left.
@@ -56,9 +58,7 @@ class Lowering {
   /// Whether the piece is the highest so far.
   bool tryPiece(const Piece& piece) {
     const float before = hit.length;
-    if (piece.isTriangle()) {
-      tryTriangle(piece.triangle);
-    } else if (piece.geometry.kind == ShapeKind::Box) {
+    if (piece.geometry.kind == ShapeKind::Box) {
       tryBox(piece);
     } else if (piece.geometry.kind == ShapeKind::Plane) {
       tryPlane(piece);
@@ -66,6 +66,31 @@ class Lowering {
       tryCurved(piece);
     }
     return hit.length < before;
+  }
+
+  /// Returns the number of the highest triangle so far, if it is one of these, and else kNone. Their corners
+  /// are relative to `origin`.
+  uint32_t tryTriangles(const TriangleBatch& batch, const Vec3& origin, bool oneSided) {
+    const Mat3x4 turn{splat(axes[0]), splat(axes[1]), splat(axes[2])};
+    const Vec3x4 offset = splat(origin - frame.position);
+    Vec3x4 corners[3];
+    SCREE_KEEP_LOOP
+    for (int i = 0; i < 3; ++i) corners[i] = unrotate(turn, batch.corners[i] + offset);
+    const auto& [a, b, c] = corners;
+    const Vec3x4 front = cross(b - a, c - a);
+    const Mask4 beside = (maxOf(minOf(minOf(a.x, b.x), c.x), -maxOf(maxOf(a.x, b.x), c.x)) > cast.halfWidth);
+    uint32_t highest = kNone;
+    for (uint32_t lanes = batch.lanes & ~laneBits(oneSided ? beside | (front.y < 0.0f) : beside); lanes != 0;
+         lanes &= lanes - 1) {
+      const uint32_t lane = __builtin_ctz(lanes);
+      const float before = hit.length;
+      Polygon face;
+      face.count = 3;
+      for (int i = 0; i < 3; ++i) face.corners[i] = laneOf(corners[i], lane);
+      tryFace(face, laneOf(front, lane) * signOf(front.y[lane]));
+      if (hit.length < before) highest = batch.first + lane;
+    }
+    return highest;
   }
 
   [[nodiscard]] Aabb bounds() const {
@@ -130,14 +155,6 @@ class Lowering {
     }
   }
 
-  SCREE_INLINE void tryTriangle(const Triangle& triangle) {
-    Polygon face;  // NOLINT(*-member-init): only the counted corners are read
-    face.count = 3;
-    for (int i = 0; i < 3; ++i) face.corners[i] = toWheel(triangle.corners[i]);
-    const Vec3 front = cross(face.corners[1] - face.corners[0], face.corners[2] - face.corners[0]);
-    tryFace(face, front * signOf(front.y));
-  }
-
   void tryBox(const Piece& box) {
     const Vec3 center = toWheel(box.pose.position), &half = box.geometry.half;
     const Mat3 own = toMatrix(inverted(frame.rotation) * box.pose.rotation);
@@ -199,10 +216,21 @@ bool castWheel(const WheelCast& cast, const ShapeView& shape, WheelHit& hit) {
   const LocalPose local = localize(shape, cast.frame);
   Lowering lowering(cast, local.pose, hit);
   Piece highest;
-  forEachLocalPiece(shape, local.origin, lowering.bounds(), kUp, 0.0f, nullptr, [&](const Piece& piece) {
-    if (lowering.tryPiece(piece)) highest = piece;
-    return 0.0f;
-  });
+  const Aabb bounds = lowering.bounds();
+  if (shape.geometry.kind == ShapeKind::Voxels) {
+    forEachLocalPiece(shape, local.origin, bounds, kUp, 0.0f, nullptr, [&](const Piece& piece) {
+      if (lowering.tryPiece(piece)) highest = piece;
+      return 0.0f;
+    });
+  } else {
+    // Triangles come four at a time. What is solid under a height field is for the chassis to come out of.
+    const Surface surface = surfaceOf(shape.geometry);
+    forEachBatch(surface, centerOf(bounds), halfOf(bounds), [&](const TriangleBatch& batch) {
+      const uint32_t triangle = lowering.tryTriangles(batch, centerOf(bounds), surface.oneSided);
+      if (triangle != kNone) highest.triangleIndex = triangle;
+      return 0.0f;
+    });
+  }
   if (hit.length >= cast.reach) return false;
   hit.part = describePart(shape, highest, toWorld(local.pose, hit.point));
   return true;

@@ -5,7 +5,7 @@
 #include "dynamics/pairs.hpp"
 #include "dynamics/shapes.hpp"
 #include "dynamics/sleep.hpp"
-#include "shapes/composite.hpp"
+#include "query/pieces.hpp"
 #include "shapes/wheel_cast.hpp"
 #include "tasks/pool.hpp"
 #include "vehicle/vehicle.hpp"
@@ -81,8 +81,7 @@ void touchDown(const World& world, uint32_t chassis, const Probe& probe, float d
   ground.distance = maxOf(hit.length, 0.0f);
   ground.point = top + rotate(axes, hit.point);
   ground.normal = rotate(axes, hit.normal) / length(hit.normal) + 0.0f;
-  ground.voxel = hit.part.voxel;
-  ground.block = hit.part.block;
+  setPart(hit.part, ground);
 
   Vec3 normal = hit.normal;
   if (normal.z != hit.faceSlope) {

@@ -215,7 +215,7 @@ struct LaneBodies {
   float groundMoves;
 };
 
-LaneBodies laneBodiesOf(const World& world, const Wheel& wheel) {
+LaneBodies laneBodiesOf(const World& world, const Wheel& wheel, float dt) {
   const auto [ground, chassis] = world.pairs[wheel.pair].bodies;
   const float carriedMass =
       world.masses[chassis].mass / static_cast<float>(world.vehicles[wheel.vehicle].wheelCount);
@@ -226,7 +226,10 @@ LaneBodies laneBodiesOf(const World& world, const Wheel& wheel) {
     lane.groundMoves = 1.0f;
   } else {
     const BodyMotion& motion = world.motions[ground];
-    lane.groundVelocity += motion.linearVelocity + cross(motion.angularVelocity, lane.groundArm);
+    // The centre of mass goes along a chord of its circle, or a parked car would creep off a turntable.
+    const Vec3 swing = cross(motion.angularVelocity, lane.groundArm - wheel.contact.arm);
+    lane.groundVelocity += motion.linearVelocity + cross(motion.angularVelocity, lane.groundArm) +
+                           cross(motion.angularVelocity, swing) * (0.5f * dt);
   }
   return lane;
 }
@@ -294,7 +297,7 @@ void prepareWheels(BatchHeader& header, const World& world, const Step& step) {
   SCREE_KEEP_LOOP
   for (int lane = 0; lane < 4; ++lane) {
     const Wheel& wheel = *batch.wheels[lane];
-    bodies[lane] = laneBodiesOf(world, wheel);
+    bodies[lane] = laneBodiesOf(world, wheel, step.dt);
     lanes[lane] = &bodies[lane];
     contacts[lane] = &wheel.contact;
     settings[lane] = &wheel.settings;

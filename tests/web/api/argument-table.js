@@ -17,7 +17,19 @@ import * as vehicles from "./arguments/vehicles.js";
 import * as voxels from "./arguments/voxels.js";
 import { addDynamic, addGround, addKinematic, cube, run, sphere, vec, X } from "./support.js";
 
-const SUBJECTS = [scenes, colliders, shapes, hulls, voxels, surfaces, joints, characters, vehicles, queries, events];
+const SUBJECTS = [
+  scenes,
+  colliders,
+  shapes,
+  hulls,
+  voxels,
+  surfaces,
+  joints,
+  characters,
+  vehicles,
+  queries,
+  events,
+];
 
 /** By interface: its object in the fixture, and its own members. */
 export const TABLE = {};

@@ -18,7 +18,18 @@ import * as vehicles from "./garbage/vehicles.mjs";
 import * as voxels from "./garbage/voxels.mjs";
 import { makeWorld, vec } from "./garbage/world.mjs";
 
-const SUBJECTS = [stepping, colliders, joints, queries, hulls, characters, vehicles, voxels, surfaces, events];
+const SUBJECTS = [
+  stepping,
+  colliders,
+  joints,
+  queries,
+  hulls,
+  characters,
+  vehicles,
+  voxels,
+  surfaces,
+  events,
+];
 
 const [threads, ...chosen] = process.argv.slice(2);
 const physics = await createPhysics({ threads: Number(threads) });

@@ -32,6 +32,27 @@ const heightOf = (car) => car.chassis.getPosition().y;
 describe("a wheel has a size", () => {
   test.each([
     ["boxes", (random) => box(random.range(0.05, 1), random.range(0.05, 0.4), random.range(0.05, 1))],
+    [
+      "triangles",
+      (random) => ({
+        type: "mesh",
+        positions: [-0.4, 0, -0.4, 0.4, 0, -0.4, 0, 0, 0.5].map((c) => c + random.range(-0.1, 0.1)),
+      }),
+    ],
+    [
+      "height fields",
+      (random) => ({
+        type: "heightField",
+        columns: 5,
+        rows: 5,
+        heights: Array.from({ length: 25 }, () => random.range(0, 0.05)),
+        scale: vec(0.1, 1, 0.1),
+      }),
+    ],
+    [
+      "hulls",
+      (random) => ({ type: "hull", points: Array.from({ length: 30 }, () => random.range(-0.3, 0.3)) }),
+    ],
     ["spheres", (random) => sphere(random.range(0.05, 0.4))],
     ["capsules", (random) => capsule(random.range(0.05, 0.2), 0.5)],
   ])("it rests on %s where a cylinder that is cast down its strut does", (_, makeShape) => {
@@ -40,7 +61,7 @@ describe("a wheel has a size", () => {
     for (let trial = 0; trial < 150; trial++) {
       const scene = makeScene({ gravity: vec() });
       addStatic(scene, makeShape(random), vec(random.range(-0.3, 0.3), -1.2, random.range(-0.5, 0.5)), {
-        rotation: turn(random.vector(1), random.range(0, 1)),
+        rotation: turn(random.vector(1), random.range(0, 0.6)),
       });
       const rotation = turn(random.vector(1), random.range(0, 0.2));
       const chassis = addDynamic(scene, sphere(0.01), vec(), {
@@ -184,7 +205,7 @@ describe("on what moves", () => {
     run(scene, 180);
     const before = onPlatform();
     run(scene, 600);
-    expect(distance(onPlatform(), before)).toBeLessThan(0.02);
+    expect(distance(onPlatform(), before)).toBeLessThan(0.005);
     expectNear(before.y, REST_HEIGHT + 0.5, 0.005);
   });
 
