@@ -15,6 +15,7 @@ export const bundles = {
   },
   worker: { source: "web/runtime/worker.ts", output: "scree-worker.js", external: [] },
   galacean: { source: "web/galacean/index.ts", output: "galacean/index.js", external: ["../index.js"] },
+  rigs: { source: "web/rigs/index.ts", output: "rigs/index.js", external: [] },
   vox: { source: "web/vox/index.ts", output: "vox/index.js", external: [] },
 };
 

@@ -6,13 +6,14 @@ import { minify } from "./javascript.mjs";
 import { root } from "./process.mjs";
 
 /** The most that each download may weigh. */
-export const sizeLimits = { threaded: 190_000, unthreaded: 120_000, galacean: 15_000 };
+export const sizeLimits = { threaded: 190_000, unthreaded: 120_000, galacean: 15_000, rigs: 15_000 };
 
 /** The files of dist/ that make up each download. */
 export const downloads = {
   threaded: ["scree-threads.wasm", "scree-threads.js", "scree-worker.js", "index.js"],
   unthreaded: ["scree-single.wasm", "scree-single.js", "index.js"],
   galacean: ["galacean/index.js"],
+  rigs: ["rigs/index.js"],
   vox: ["vox/index.js"],
 };
 

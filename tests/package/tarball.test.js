@@ -59,6 +59,7 @@ test.each([
     "entries.ts",
     `export * as physics from "scree-physics";
     export * as galacean from "scree-physics/galacean";
+    export * as rigs from "scree-physics/rigs";
     export * as vox from "scree-physics/vox";`,
   );
   const strict = ["--strict", "--exactOptionalPropertyTypes", "--noUncheckedIndexedAccess"];
@@ -98,7 +99,7 @@ test("importing it, as a server does when it renders, loads nothing and defines 
     for (const name of ["compile", "instantiate", "Memory"]) WebAssembly[name] = () => calls.push(name);
     globalThis.fetch = () => calls.push("fetch");
     const before = new Set(Reflect.ownKeys(globalThis));
-    for (const entry of ["", "/galacean", "/vox"]) await import("scree-physics" + entry);
+    for (const entry of ["", "/galacean", "/rigs", "/vox"]) await import("scree-physics" + entry);
     await new Promise((resolve) => setTimeout(resolve, 50));
     console.log(JSON.stringify([...calls, ...Reflect.ownKeys(globalThis).filter((key) => !before.has(key))]));`);
   expect(JSON.parse(output)).toEqual([]);

@@ -41,6 +41,7 @@ describe("the TypeScript", () => {
     "web/api": { values: ["web/runtime/index.js", "web/bridge/"], types: ["web/types/"] },
     // It is bundled apart from the API, so any other value would be copied into it.
     "web/galacean": { values: ["web/index.js"], types: [] },
+    "web/rigs": { values: [], types: ["web/index.js"] },
     "web/vox": { values: [], types: [] },
   };
   const imports =
