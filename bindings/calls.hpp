@@ -29,6 +29,7 @@ enum class Part : uint32_t {
 };
 
 enum class Push : uint32_t { Force, ForceAtPoint, Torque, Impulse, ImpulseAtPoint, AngularImpulse };
+enum class ObjectKind : uint32_t { Body, Shape, Joint, Character, Vehicle };
 enum class Search : uint32_t { Ray, Sweep, Overlap };
 /// The results of a batch of rays beside its distances, a bit each.
 enum BatchPart : uint32_t { kBatchNormals = 1, kBatchIds = 2, kBatchVoxels = 4 };
@@ -72,6 +73,9 @@ uint32_t restoreSnapshot(Scene& scene, Snapshot& snapshot);
 uint32_t saveScene(Scene& scene, uint32_t userBytes);
 /// From `size` bytes on the stage. `load` tells why it failed, or where the caller's own bytes are.
 Scene* loadScene(uint32_t size);
+/// 1, and `object` filled, if there is one of the user's at `index`. Else 0, or kNone if there is none
+/// further on.
+uint32_t describeObject(Scene& scene, ObjectKind kind, uint32_t index);
 
 // Bodies.
 
@@ -224,6 +228,7 @@ void getWheelPose(Scene& scene, uint32_t wheel, bool inWorld);
   CALL(createScene) CALL(configureScene) CALL(destroyScene) CALL(getLayerMask) CALL(setLayerCollision) CALL(step) \
   CALL(shiftOrigin) CALL(readPoses) CALL(hashState) CALL(listDebugLines) \
   CALL(createSnapshot) CALL(destroySnapshot) CALL(takeSnapshot) CALL(restoreSnapshot) CALL(saveScene) CALL(loadScene) \
+  CALL(describeObject) \
   CALL(addBody) CALL(configureBody) CALL(removeBody) CALL(moveTo) CALL(teleport) CALL(setVelocity) \
   CALL(getPointVelocity) CALL(push) CALL(isSleeping) CALL(setSleeping) \
   CALL(retainGeometry) CALL(releaseGeometry) \

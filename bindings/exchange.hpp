@@ -25,6 +25,14 @@ struct LoadResult {
   uint32_t user = 0, userBytes = 0;
 };
 
+/// Of a body, a shape, a joint, a character or a vehicle.
+struct ObjectInfo {
+  /// Greater for one that was made later.
+  uint32_t id = 0;
+  /// Those that it is on.
+  uint32_t bodies[2] = {kNone, kNone};
+};
+
 struct Exchange {
   SceneSettings scene;
   BodySettings body;
@@ -50,6 +58,7 @@ struct Exchange {
   /// Where the items are that the last call counted.
   uint32_t list = 0;
   uint32_t hash[2] = {};
+  ObjectInfo object;
   LoadResult load;
 };
 

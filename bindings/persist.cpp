@@ -36,4 +36,32 @@ Scene* loadScene(uint32_t size) {
   return nullptr;
 }
 
+uint32_t describeObject(Scene& scene, ObjectKind kind, uint32_t index) {
+  const World& world = scene.world;
+  const Slots* const slots[] = {&world.bodySlots, &world.shapeSlots, &world.jointSlots, &world.characterSlots,
+                                &world.vehicleSlots};
+  const Slots& own = *slots[static_cast<uint32_t>(kind)];
+  if (index >= own.bound()) return kNone;
+  if (!own.isLive(index) || (kind == ObjectKind::Body && index == kWorldBody)) return 0;
+  ObjectInfo& object = exchange.object;
+  switch (kind) {
+    case ObjectKind::Body:
+      object = {world.bodies[index].id, {index, kNone}};
+      break;
+    case ObjectKind::Shape:
+      object = {world.placements[index].id, {world.placements[index].body, kNone}};
+      break;
+    case ObjectKind::Joint:
+      object = {world.joints[index].id, {world.joints[index].bodies[0], world.joints[index].bodies[1]}};
+      break;
+    case ObjectKind::Character:
+      object = {world.bodies[world.characters[index].body].id, {world.characters[index].body, kNone}};
+      break;
+    case ObjectKind::Vehicle:
+      object = {world.vehicles[index].id, {world.vehicles[index].chassis, kNone}};
+      break;
+  }
+  return 1;
+}
+
 }  // namespace scree::bindings

@@ -65,6 +65,7 @@ void printLayouts() {
          AT(blockRestitution, material.restitution), OWN(list), OWN(hash))
   LAYOUT(AtLoad, Exchange, AT(fault, load.fault), AT(place, load.place), AT(user, load.user),
          AT(userBytes, load.userBytes))
+  LAYOUT(AtObject, Exchange, AT(id, object.id), AT(bodies, object.bodies))
   LAYOUT(InQuery, Query, OWN(hit))
   LAYOUT(InRay, Ray, OWN(origin), OWN(direction), OWN(maxDistance))
   LAYOUT(InTransform, Transform, OWN(position), OWN(rotation))
@@ -146,6 +147,7 @@ void printConstants() {
         CASE(BodySettings), CASE(Mass), CASE(ShapeSettings), CASE(Placement), CASE(Joint))
   CASES(Push, CASE(Force), CASE(ForceAtPoint), CASE(Torque), CASE(Impulse), CASE(ImpulseAtPoint),
         CASE(AngularImpulse))
+  CASES(ObjectKind, CASE(Body), CASE(Shape), CASE(Joint), CASE(Character), CASE(Vehicle))
   CASES(Search, CASE(Ray), CASE(Sweep), CASE(Overlap))
   CASES(BodyType, CASE(Static), CASE(Kinematic), CASE(Dynamic))
   CASES(ShapeKind, CASE(Sphere), CASE(Capsule), CASE(Box), CASE(Plane), CASE(Voxels), CASE(Cylinder),

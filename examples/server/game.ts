@@ -1,55 +1,100 @@
-// The simulation that the server and every client run. The same calls give the same bits on any machine,
-// so only the players' inputs cross the network, never a pose.
+// The simulation that the server and every client run: air hockey for up to four. The same calls give the same bits
+// on any machine, so only the players' inputs cross the network, never a pose.
 import type { Collider, Physics, Scene } from "scree-physics";
 
 export const TICK_SECONDS = 1 / 60;
-/** Half of the arena's width, in metres. */
-export const ARENA = 8;
-export const BALL_RADIUS = 0.5;
-const MAX_BALLS = 200;
+export const SEATS = 4;
+/** Half of the rink's length and width, and of a goal's mouth, in metres. */
+export const RINK = { x: 10, z: 6, goal: 2 };
 
-/** A player's input: where to drop a ball. */
-export interface Drop {
-  x: number;
-  z: number;
-}
+/** A player's input for one tick: the directions held, a bit each, or `ABSENT` for an empty seat. */
+export type Input = number;
+export const [LEFT, RIGHT, UP, DOWN, ABSENT] = [1, 2, 4, 8, -1];
 
-/** One step: the inputs that it begins with, and the server's hash after it. */
-export interface Tick {
-  drops: Drop[];
-  hash: string;
-}
+/** In N. */
+const PUSH = 400;
+
+/** Where `Game.numbers` has the two teams' scores, and the id of each seat's collider, or 0. */
+const SCORES = 0;
+const PLAYER_IDS = 2;
 
 export class Game {
   readonly scene: Scene;
-  readonly balls: Collider[] = [];
+  /** All of the game's state that is not in the scene. */
+  readonly numbers: Float64Array;
 
-  constructor(physics: Physics) {
-    this.scene = physics.createScene();
-    const arena = this.scene.addCollider({ type: "static" }).addShape({ type: "voxels" });
-    arena.fill({ x: -ARENA - 1, y: -1, z: -ARENA - 1 }, { x: ARENA + 1, y: 8, z: ARENA + 1 }, 1);
-    arena.fill({ x: -ARENA, y: 0, z: -ARENA }, { x: ARENA, y: 8, z: ARENA }, 0);
-    // Math.sin, Math.pow and their kin differ between JavaScript engines: keep them out of what feeds the scene.
-    for (let index = 0; index < 30; index++)
-      this.drop({ x: ((index * 7) % 11) - 5, z: ((index * 5) % 13) - 6 });
-  }
-
-  /** Plays one step. @returns the hash of the state after it. */
-  play(drops: Drop[]): string {
-    for (const drop of drops) this.drop(drop);
-    this.scene.update(TICK_SECONDS);
-    return this.scene.stateHash();
-  }
-
-  private drop({ x, z }: Drop): void {
-    if (this.balls.length === MAX_BALLS) this.balls.shift()?.destroy();
-    const ball = this.scene.addCollider({
-      type: "dynamic",
-      position: { x, y: 5, z },
-      linearVelocity: { x: -x, y: 0, z: -z },
-      angularDamping: 0.5,
-      shapes: [{ type: "sphere", radius: BALL_RADIUS, restitution: 0.8 }],
+  /** A new game, or one that goes on from another's scene and numbers. */
+  constructor(physics: Physics, from?: { save: Uint8Array; numbers: number[] }) {
+    this.scene = from ? physics.loadScene(from.save) : buildRink(physics);
+    this.numbers = from ? Float64Array.from(from.numbers) : new Float64Array(PLAYER_IDS + SEATS);
+    this.scene.addState(this.numbers);
+    this.scene.on("triggerEnter", (goal, { collider }) => {
+      if (collider.userData !== "puck") return;
+      this.numbers[SCORES + Number(goal.userData)]++;
+      // A goal that was only predicted is undone by the next restore, which brings this puck back.
+      collider.destroy();
+      addDisc(this.scene, "puck", 0, 0);
     });
-    this.balls.push(ball);
   }
+
+  get score(): string {
+    return `${this.numbers[SCORES]} : ${this.numbers[SCORES + 1]}`;
+  }
+
+  /** Plays one tick, with an input for each seat. @returns the hash of the state after it. */
+  play(inputs: readonly Input[]): string {
+    for (const [seat, input] of inputs.entries()) {
+      // Looked up by id each time, since a restore may have put another object there.
+      let player = this.scene.getCollider(this.numbers[PLAYER_IDS + seat]);
+      if (input === ABSENT) {
+        player?.destroy();
+        continue;
+      }
+      player ??= addDisc(this.scene, seat, seat % 2 ? 7 : -7, seat < 2 ? 0 : 3);
+      this.numbers[PLAYER_IDS + seat] = player.id;
+      // Math.sin, Math.pow and their kin differ between JavaScript engines: keep them out of what feeds the scene.
+      const axis = (more: number, less: number) => (input & more ? PUSH : 0) - (input & less ? PUSH : 0);
+      if (input !== 0) player.applyForce({ x: axis(RIGHT, LEFT), y: 0, z: axis(DOWN, UP) });
+    }
+    this.scene.update(TICK_SECONDS);
+    return `${this.scene.stateHash()} ${this.score}`;
+  }
+}
+
+/** A puck, or the player in a seat. */
+function addDisc(scene: Scene, userData: "puck" | number, x: number, z: number): Collider {
+  const isPuck = userData === "puck";
+  return scene.addCollider({
+    type: "dynamic",
+    position: { x, y: 0, z },
+    lockPosition: { y: true },
+    mass: isPuck ? 1 : 10,
+    linearDamping: isPuck ? 0.3 : 4,
+    shapes: [{ type: "sphere", radius: isPuck ? 0.4 : 0.7, friction: 0, restitution: 0.8 }],
+    userData,
+  });
+}
+
+function buildRink(physics: Physics): Scene {
+  const scene = physics.createScene({ gravity: { x: 0, y: 0, z: 0 } });
+  const rink = scene.addCollider({ type: "static" });
+  const block = (x: number, z: number, length: number, width: number) =>
+    ({
+      type: "box",
+      position: { x, y: 0, z },
+      size: { x: length, y: 2, z: width },
+      restitution: 0.8,
+    }) as const;
+  for (const side of [-1, 1]) {
+    rink.addShape(block(0, side * (RINK.z + 1), 2 * RINK.x + 4, 2));
+    rink.addShape(block(side * (RINK.x + 1), 0, 2, 2 * RINK.z));
+    // A goal's userData is the team that scores in it.
+    rink.addShape({
+      ...block(side * RINK.x, 0, 0.4, 2 * RINK.goal),
+      isTrigger: true,
+      userData: side > 0 ? 0 : 1,
+    });
+  }
+  for (const z of [-4, -2, 0, 2, 4]) addDisc(scene, "puck", 0, z);
+  return scene;
 }

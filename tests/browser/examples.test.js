@@ -128,29 +128,53 @@ test("Galacean: the crates land, a script hears it, and their entities rest on t
   expect(heights).toEqual(Array(12).fill(expect.closeTo(0.5, 1)));
 });
 
-test("a Node server keeps an early and a late browser in step, and ignores bad messages", async () => {
+test("three players with 150 ms of delay, one of them late, roll back and end with the server's hash", async () => {
   const outfile = join(root, "build/examples/server/tested.js");
   const entryPoints = [join(root, "examples/server/server.ts")];
   buildSync({ entryPoints, outfile, bundle: true, format: "esm", packages: "external", tsconfigRaw: {} });
   const server = spawn(process.execPath, [outfile, "0"], { stdio: ["ignore", "pipe", "inherit"] });
   onTestFinished(() => server.kill());
   const [port] = String(await once(server.stdout, "data")).match(/\d+/);
-  const steps = async (page) => Number((await output(page)).match(/(\d+) steps/)?.[1] ?? 0);
+  const tickOf = async (page) => Number((await output(page)).match(/^Tick (\d+)/)?.[1] ?? 0);
+  const waitTicks = async (page, ticks) => {
+    const goal = (await tickOf(page)) + ticks;
+    await eventually(() => tickOf(page)).toBeGreaterThan(goal);
+  };
+  async function enter(host) {
+    const page = await open("server", `?port=${port}`, host);
+    await page.locator("input").fill("150");
+    await waitTicks(page, 0);
+    return page;
+  }
 
-  const early = await open("server", `?port=${port}`, { isolated: true });
-  await eventually(() => steps(early)).toBeGreaterThan(30);
+  const [first, second] = [await enter({ isolated: true }), await enter({ isolated: false })];
   const stranger = new WebSocket(`ws://127.0.0.1:${port}`);
   await once(stranger, "open");
-  for (const message of ["{", "null", '{"x":1e99,"z":0}', '{"x":"1","z":0}']) stranger.send(message);
+  for (const message of ["{", "null", '{"type":"input","tick":0,"input":"1"}', '{"type":"input"}'])
+    stranger.send(message);
   stranger.close();
-  await early.mouse.click(150, 230);
+  // The first player drives the middle puck into the far goal, while the second gets out of its way.
+  await second.keyboard.down("ArrowUp");
+  await waitTicks(second, 45);
+  await first.keyboard.down("ArrowRight");
+  await eventually(() => output(second)).toMatch(/Score [1-9]/);
 
-  const late = await open("server", `?port=${port}`);
-  await eventually(() => steps(late)).toBeGreaterThan(30);
-  await late.mouse.click(260, 190);
-  const goal = (await steps(late)) + 120;
-  for (const page of [early, late]) {
-    await eventually(() => steps(page)).toBeGreaterThan(goal);
-    expect(await output(page)).toMatch(/^32 balls, \d+ steps, 0 out of step$/);
+  const late = await enter();
+  const pages = [first, second, late];
+  await first.keyboard.up("ArrowRight");
+  for (const key of ["ArrowDown", "ArrowLeft", "ArrowRight"]) {
+    for (const page of pages) await page.keyboard.down(key);
+    await waitTicks(late, 30);
+    for (const page of pages) await page.keyboard.up(key);
+  }
+  expect(Number((await output(late)).match(/(\d+) ahead/)[1])).toBeGreaterThan(15);
+
+  const said = once(server.stdout, "data");
+  await late.locator("button").click();
+  const [, moment, score] = String(await said).match(/^(Paused at tick \d+ with hash \w{16}) (\d+ : \d+)/);
+  for (const page of pages) {
+    await eventually(() => output(page)).toMatch(
+      new RegExp(`^${moment}\\. Score ${score}, [1-9]\\d* rollbacks, 0 out of step$`),
+    );
   }
 });

@@ -13,11 +13,22 @@ import {
 } from "../bridge/checks.js";
 import type { Exchange } from "../bridge/exchange.js";
 import { checkKeys, knownKeys } from "../bridge/keys.js";
-import { At, InBody, InPose, InShape, InTransform, Limit, Part } from "../bridge/layout.js";
+import {
+  At,
+  AtObject,
+  InBody,
+  InPose,
+  InShape,
+  InTransform,
+  Limit,
+  ObjectKind,
+  Part,
+} from "../bridge/layout.js";
 import {
   type Attachment,
   type BaseRecord,
   type ColliderRecord,
+  describeObject,
   locate,
   locateItems,
   PENDING,
@@ -200,13 +211,23 @@ export function addBody(scene: SceneRecord, userData: unknown): ColliderRecord {
 
 /** Gives a record and a public object to a body that the core has made. `adoptShape` does so for its shapes. */
 export function adoptBody(scene: SceneRecord, index: number, userData: unknown): ColliderRecord {
+  const { exchange } = scene;
+  describeObject(scene, ObjectKind.Body, index);
+  const collider = createBodyRecord(scene, exchange.heap.u32[exchange.base + AtObject.id], userData);
+  scene.colliders.add(collider, index);
+  return collider;
+}
+
+/** With its public object. It counts as destroyed until it is added to the scene's table. */
+export function createBodyRecord(scene: SceneRecord, id: number, userData: unknown): ColliderRecord {
   const collider: ColliderRecord = {
     kind: COLLIDER,
     exchange: scene.exchange,
     scene,
-    index,
+    index: -1,
     serial: nextSerial(),
     object: PENDING,
+    id,
     firstShape: undefined,
     firstAttachment: undefined,
     shapeList: undefined,
@@ -214,16 +235,21 @@ export function adoptBody(scene: SceneRecord, index: number, userData: unknown):
     subscriptions: undefined,
   };
   collider.object = scene.shells.collider(collider, userData);
-  scene.colliders.add(collider, index);
   return collider;
+}
+
+/** A save does not tell which of a joint and a vehicle was made first. */
+function byKindAndCreation(first: BaseRecord, second: BaseRecord): number {
+  if (first.kind === second.kind) return byCreation(first, second);
+  return first.kind.noun < second.kind.noun ? -1 : 1;
 }
 
 export function removeCollider(collider: ColliderRecord): void {
   const { exchange, scene, character } = collider;
   if (collider.firstAttachment) {
-    // The order decides which indices the core gives out next, so it must not depend on past restores.
+    // The order decides which indices the core gives out next, so it must not depend on past restores or loads.
     const attached = listChain(collider.firstAttachment).map(({ record }) => record);
-    for (const record of attached.sort(byCreation)) record.kind.remove(record);
+    for (const record of attached.sort(byKindAndCreation)) record.kind.remove(record);
   }
   if (character) {
     exchange.core.removeCharacter(scene.index, character.index);

@@ -45,6 +45,7 @@ export function checkCollider(name: string, value: unknown, scene: SceneRecord):
 
 export class Collider implements api.Collider {
   readonly #record: ColliderRecord;
+  declare readonly id: number;
   declare userData: unknown;
 
   static {
@@ -53,6 +54,7 @@ export class Collider implements api.Collider {
 
   constructor(record: ColliderRecord, userData: unknown) {
     this.#record = record;
+    Object.defineProperty(this, "id", { value: record.id, enumerable: true });
     this.userData = userData;
   }
 

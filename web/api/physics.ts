@@ -8,6 +8,7 @@ import type { Hull, HullOptions } from "../types/hull.js";
 import type * as api from "../types/physics.js";
 import type { Scene as PublicScene, SceneOptions } from "../types/scene.js";
 import type { MeshData, Mesh as PublicMesh } from "../types/surfaces.js";
+import { loadScene } from "./saves.js";
 import { Scene } from "./scene.js";
 import { createScene } from "./scene-records.js";
 import { createHull } from "./shapes/hulls.js";
@@ -91,6 +92,12 @@ class Physics implements api.Physics {
     const physics = this.#record;
     beginCall(physics, "createScene");
     return new Scene(createScene(physics.exchange, physics.scenes, options));
+  }
+
+  loadScene(bytes: Uint8Array | ArrayBuffer): PublicScene {
+    const physics = this.#record;
+    beginCall(physics, "loadScene");
+    return new Scene(loadScene(physics.exchange, physics.scenes, bytes));
   }
 
   createHull(points: ArrayLike<number>, options?: HullOptions): Hull {

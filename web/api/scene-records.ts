@@ -53,10 +53,9 @@ const SCENE: RecordKind<SceneRecord> = {
   commit: (scene) => scene.exchange.core.configureScene(scene.index),
   remove(scene) {
     const { core } = scene.exchange;
-    for (const table of [scene.colliders, scene.shapes, scene.joints, scene.characters, scene.vehicles])
-      table.clear();
+    for (const snapshot of scene.snapshots) snapshot.kind.remove(snapshot);
+    for (const table of scene.tables) table.clear();
     scene.colliderObjects.length = 0;
-    scene.shapesById.clear();
     scene.siblings.delete(scene);
     core.destroyScene(scene.index);
     scene.index = -1;
@@ -107,9 +106,13 @@ export function adoptScene(exchange: Exchange, siblings: Set<SceneRecord>, addre
     joints: new Table(JOINT_LINKS),
     characters: new Table(CHARACTER_LINKS),
     vehicles: new Table(VEHICLE_LINKS),
+    tables: PENDING,
     // Body 0 is the world.
     colliderObjects: [undefined],
-    shapesById: new Map(),
+    hasMovedJoints: false,
+    snapshots: new Set(),
+    gameStates: new Set(),
+    gameStateList: undefined,
     listeners: createListeners(),
     timeline: createTimeline(),
     events: PENDING,
@@ -117,6 +120,7 @@ export function adoptScene(exchange: Exchange, siblings: Set<SceneRecord>, addre
     filtering: 0,
   };
   scene.scene = scene;
+  scene.tables = [scene.colliders, scene.shapes, scene.joints, scene.characters, scene.vehicles];
   scene.events = new Events(scene);
   for (let part = 0; part <= Part.EventCount; part++) scene.places.push(locate(scene, part, 0));
   siblings.add(scene);

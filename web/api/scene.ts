@@ -27,6 +27,7 @@ import type {
 import type { Filled, Pose, Vec3 } from "../types/math.js";
 import type { CastOptions, QueryOptions, RayBatchResults } from "../types/query.js";
 import type * as api from "../types/scene.js";
+import type { SaveOptions, Snapshot } from "../types/snapshot.js";
 import type { Vehicle, VehicleDesc } from "../types/vehicle.js";
 import { addCollider } from "./bodies.js";
 import { addCharacter } from "./character.js";
@@ -35,7 +36,9 @@ import { addJoint } from "./joints/kinds.js";
 import { subscribe } from "./listeners.js";
 import { overlap, raycast, raycastAll, raycastBatch, shapeCast } from "./queries.js";
 import { debugLines, forEachMoved, MATRIX_FLOATS, POSE_FLOATS, readPoses } from "./rendering.js";
+import { saveScene } from "./saves.js";
 import { putGravity, SCENE_FIELDS } from "./scene-records.js";
+import { addState, restoreSnapshot, takeSnapshot } from "./snapshots.js";
 import { advance, update } from "./stepping.js";
 import { addVehicle } from "./vehicles/vehicle.js";
 
@@ -100,6 +103,26 @@ export class Scene implements api.Scene {
     stats.solverMs = heap.f32[at + InStats.solver];
     stats.finishMs = heap.f32[at + InStats.finish];
     return stats;
+  }
+
+  get colliders(): readonly Collider[] {
+    beginRead(this.#record, "colliders");
+    return this.#record.colliders.objects();
+  }
+
+  get joints(): readonly Joint[] {
+    beginRead(this.#record, "joints");
+    return this.#record.joints.objects();
+  }
+
+  get characters(): readonly Character[] {
+    beginRead(this.#record, "characters");
+    return this.#record.characters.objects();
+  }
+
+  get vehicles(): readonly Vehicle[] {
+    beginRead(this.#record, "vehicles");
+    return this.#record.vehicles.objects();
   }
 
   get destroyed(): boolean {
@@ -223,7 +246,33 @@ export class Scene implements api.Scene {
   getShape(id: number): Shape | undefined {
     beginRead(this.#record, "getShape");
     checkInteger("id", id, 0, 2 ** 32 - 1);
-    return this.#record.shapesById.get(id)?.object;
+    return this.#record.shapes.find(id)?.object;
+  }
+
+  getCollider(id: number): Collider | undefined {
+    beginRead(this.#record, "getCollider");
+    checkInteger("id", id, 0, 2 ** 32 - 1);
+    return this.#record.colliders.find(id)?.object;
+  }
+
+  snapshot(into?: Snapshot): Snapshot {
+    beginRead(this.#record, "snapshot");
+    return takeSnapshot(this.#record, into);
+  }
+
+  restore(snapshot: Snapshot): void {
+    beginWrite(this.#record, "restore");
+    restoreSnapshot(this.#record, snapshot);
+  }
+
+  addState(values: Float64Array): () => void {
+    beginRead(this.#record, "addState");
+    return addState(this.#record, values);
+  }
+
+  save(options?: SaveOptions): Uint8Array {
+    beginRead(this.#record, "save");
+    return saveScene(this.#record, options);
   }
 
   readPoses(colliders: readonly Collider[], out: Float32Array, alpha = 1): void {

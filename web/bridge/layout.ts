@@ -36,15 +36,21 @@ export enum At {
   blockRestitution = 250,
   list = 251,
   hash = 252,
-  words = 258,
+  words = 262,
 }
 
 export enum AtLoad {
-  fault = 254,
-  place = 255,
-  user = 256,
-  userBytes = 257,
-  words = 258,
+  fault = 257,
+  place = 258,
+  user = 259,
+  userBytes = 260,
+  words = 262,
+}
+
+export enum AtObject {
+  id = 254,
+  bodies = 255,
+  words = 262,
 }
 
 export enum InQuery {
@@ -386,6 +392,14 @@ export enum Push {
   AngularImpulse = 5,
 }
 
+export enum ObjectKind {
+  Body = 0,
+  Shape = 1,
+  Joint = 2,
+  Character = 3,
+  Vehicle = 4,
+}
+
 export enum Search {
   Ray = 0,
   Sweep = 1,
@@ -454,6 +468,7 @@ export interface Core {
   restoreSnapshot(a: number, b: number): number;
   saveScene(a: number, b: number): number;
   loadScene(a: number): number;
+  describeObject(a: number, b: number, c: number): number;
   addBody(a: number): number;
   configureBody(a: number, b: number): number;
   removeBody(a: number, b: number): number;

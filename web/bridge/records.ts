@@ -9,9 +9,9 @@ import type { Vehicle } from "../types/vehicle.js";
 import type { Chained } from "./chain.js";
 import { begin, failure, place, refuse } from "./checks.js";
 import type { Exchange } from "./exchange.js";
-import { Part } from "./layout.js";
+import { type ObjectKind, Part } from "./layout.js";
 import type { Subscriptions } from "./subscriptions.js";
-import type { Entry, Table } from "./table.js";
+import type { Entry, Table, TableEntry } from "./table.js";
 
 /** What differs between scenes, colliders, shapes and the rest. */
 export interface RecordKind<Item> {
@@ -96,6 +96,14 @@ export interface DroppedEnter {
   readonly next: DroppedEnter | undefined;
 }
 
+/** Numbers of the game's own that snapshots hold. */
+export interface GameState {
+  readonly values: Float64Array;
+  readonly length: number;
+}
+
+type AnyTable = Pick<Table<TableEntry>, "clear" | "copyTo" | "restore">;
+
 /** Its `index` is the address of the core's scene. */
 export interface SceneRecord extends BaseRecord {
   readonly shells: Shells;
@@ -108,9 +116,16 @@ export interface SceneRecord extends BaseRecord {
   readonly joints: Table<JointRecord>;
   readonly characters: Table<CharacterRecord>;
   readonly vehicles: Table<VehicleRecord>;
+  /** All of the above, for what treats them alike. */
+  tables: readonly AnyTable[];
   /** The public object of each of `colliders`, so that a bulk read need not look at the records. */
   readonly colliderObjects: (Collider | undefined)[];
-  readonly shapesById: Map<number, ShapeRecord>;
+  /** Whether a split has ever moved a joint to another collider. */
+  hasMovedJoints: boolean;
+  readonly snapshots: Set<BaseRecord>;
+  readonly gameStates: Set<GameState>;
+  /** The same as a list, which snapshots share. Undefined after a change. */
+  gameStateList: readonly GameState[] | undefined;
   readonly listeners: Listeners;
   readonly timeline: Timeline;
   events: Stepper;
@@ -122,11 +137,12 @@ export interface SceneRecord extends BaseRecord {
 /** Ties a record that cannot outlive a collider, such as a joint, to that collider. */
 export interface Attachment extends Chained<Attachment> {
   readonly record: BaseRecord;
-  readonly collider: ColliderRecord;
+  collider: ColliderRecord;
 }
 
 export interface ColliderRecord extends BaseRecord {
   object: Collider;
+  readonly id: number;
   /** Its chains are in no order after a restore, so sort them `byCreation` where order matters. */
   firstShape: ShapeRecord | undefined;
   firstAttachment: Attachment | undefined;
@@ -210,6 +226,11 @@ export function shapeAt(scene: SceneRecord, index: number): Shape {
 /** Where a part is in the heap. */
 export function locate(scene: SceneRecord, part: Part, index: number): number {
   return scene.exchange.core.locate(scene.index, part, index) >> 2;
+}
+
+/** Fills `AtObject` and returns 1 if the core has an object at `index`. Else 0, or -1 if it has none further on. */
+export function describeObject(scene: SceneRecord, kind: ObjectKind, index: number): number {
+  return scene.exchange.core.describeObject(scene.index, kind, index);
 }
 
 /** Where the items of one of the core's arrays are in the heap now. */

@@ -17,6 +17,8 @@ import type { VoxelGrid } from "./voxels.js";
 
 /** A rigid container of shapes. Setters throw a `TypeError` or `RangeError` on a bad value. */
 export interface Collider {
+  /** A 32-bit number for `Scene.getCollider`. A loaded scene has the same, and a restore rewinds the next one. Still readable once destroyed. */
+  readonly id: number;
   /** Its shapes, in the order that they were added. An array once read does not change. */
   readonly shapes: readonly Shape[];
   /** Whether it is asleep. A static collider is not. */
@@ -150,7 +152,7 @@ export interface Collider {
  * Setters throw a `TypeError` or `RangeError` on a bad value.
  */
 export interface ShapeBase {
-  /** A 32-bit number for `Scene.getShape`, unique in its scene. Still readable once destroyed. */
+  /** A 32-bit number for `Scene.getShape`, given out as `Collider.id` is. Still readable once destroyed. */
   readonly id: number;
   /** Its kind. */
   readonly type: ShapeType;

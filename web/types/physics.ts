@@ -43,6 +43,11 @@ export interface Physics {
   /** Makes an empty scene. Scenes never affect each other. */
   createScene(options?: SceneOptions): Scene;
   /**
+   * Makes a new scene from the bytes of `Scene.save`. In the version that saved them it goes on bit for bit.
+   * @throws RangeError, with the cause, if they are cut, damaged or of a later format.
+   */
+  loadScene(bytes: Uint8Array | ArrayBuffer): Scene;
+  /**
    * Builds the convex hull of 1 to 4,194,304 points, given as x, y, z in metres. They may be repeated, flat or in
    * a line: a flat hull is given a little thickness.
    */

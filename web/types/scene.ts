@@ -28,6 +28,7 @@ import type {
 } from "./joint.js";
 import type { Filled, Pose, Vec3 } from "./math.js";
 import type { CastOptions, QueryOptions, RayBatchResults } from "./query.js";
+import type { SaveOptions, Snapshot } from "./snapshot.js";
 import type { Vehicle, VehicleDesc } from "./vehicle.js";
 
 /** Hears a trigger. On an exit, a shape may be `destroyed`; its `id` and `userData` stay readable. */
@@ -103,6 +104,17 @@ export interface Scene {
   triggersMeetTriggers: boolean;
   /** Counts, and the last step's milliseconds by phase. */
   readonly stats: SceneStats;
+  /**
+   * The living colliders, those of characters too, in the order of their creation. Like the three lists below, an
+   * array once read does not change, and each read gives the same one until the objects do.
+   */
+  readonly colliders: readonly Collider[];
+  /** The living joints, broken ones too, in the order of their creation. */
+  readonly joints: readonly Joint[];
+  /** The living characters, in the order of their creation. */
+  readonly characters: readonly Character[];
+  /** The living vehicles, in the order of their creation. */
+  readonly vehicles: readonly Vehicle[];
   /** Whether this scene, or its `Physics`, was destroyed. */
   readonly destroyed: boolean;
 
@@ -209,6 +221,28 @@ export interface Scene {
   raycastBatch(rays: Float32Array, out: RayBatchResults, options?: Omit<QueryOptions, "filter">): void;
   /** The living shape of this scene with that `id`, if there is one. */
   getShape(id: number): Shape | undefined;
+  /** The living collider of this scene with that `id`, if there is one. */
+  getCollider(id: number): Collider | undefined;
+
+  /**
+   * Keeps this moment, for `restore`. With `into`, that snapshot is overwritten and returned, and its memory used again.
+   * @throws Error if called from one of this scene's listeners, but for those of `beforeStep` and `afterStep`.
+   */
+  snapshot(into?: Snapshot): Snapshot;
+  /**
+   * Goes to the moment of a snapshot of this scene, and on from there bit for bit. Objects that were destroyed since
+   * live again, and those made since are destroyed. Listeners and `userData` stay as they are, and no event fires.
+   * @throws Error if called from one of this scene's listeners or filters.
+   */
+  restore(snapshot: Snapshot): void;
+  /**
+   * Has later snapshots hold the game's own numbers, such as a score, and `restore` write them back into `values`.
+   * Saves do not hold them.
+   * @returns the function that stops both.
+   */
+  addState(values: Float64Array): () => void;
+  /** The whole scene, geometry included, as bytes for `Physics.loadScene`. */
+  save(options?: SaveOptions): Uint8Array;
 
   /**
    * Writes 7 floats a collider, position then rotation, in the order of `colliders`. `alpha` blends
@@ -220,7 +254,7 @@ export interface Scene {
   /** Visits the colliders that the last step moved or put to sleep. `visit` may change anything. */
   forEachMoved(visit: (collider: Collider) => void): void;
 
-  /** A hash of every bit that the next step depends on: motion, impulses, sleep and voxels. */
+  /** A hash of all that a later motion or id depends on: settings, motion, geometry, contacts and sleep. */
   stateHash(): string;
   /** Outlines of shapes, contacts and joints, in new arrays. */
   debugLines(): DebugLines;

@@ -12,6 +12,7 @@ import * as joints from "./arguments/joints.js";
 import * as queries from "./arguments/queries.js";
 import * as scenes from "./arguments/scenes.js";
 import * as shapes from "./arguments/shapes.js";
+import * as snapshots from "./arguments/snapshots.js";
 import * as surfaces from "./arguments/surfaces.js";
 import * as vehicles from "./arguments/vehicles.js";
 import * as voxels from "./arguments/voxels.js";
@@ -29,6 +30,9 @@ const SUBJECTS = [
   vehicles,
   queries,
   events,
+  queries,
+  events,
+  snapshots,
 ];
 
 /** By interface: its object in the fixture, and its own members. */

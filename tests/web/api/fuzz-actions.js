@@ -16,8 +16,8 @@ import * as voxels from "./fuzz/voxels.js";
 const SUBJECTS = [colliders, shapes, voxels, surfaces, joints, characters, vehicles, scenes, queries, events];
 
 /**
- * Returns `[weight, action]` pairs. `world` has the scene and lists of its colliders, joints and characters,
- * which may hold destroyed ones. `see` is given whatever a call returns.
+ * Returns `[weight, action]` pairs. `world` has the engine, the scene, and copies of its lists of objects from the
+ * start of the action. `see` is given whatever a call returns.
  */
 export function makeActions(random, world, see, extreme) {
   const { chance, pick } = random;

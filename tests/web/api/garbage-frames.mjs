@@ -12,6 +12,7 @@ import * as events from "./garbage/events.mjs";
 import * as hulls from "./garbage/hulls.mjs";
 import * as joints from "./garbage/joints.mjs";
 import * as queries from "./garbage/queries.mjs";
+import * as snapshots from "./garbage/snapshots.mjs";
 import * as stepping from "./garbage/stepping.mjs";
 import * as surfaces from "./garbage/surfaces.mjs";
 import * as vehicles from "./garbage/vehicles.mjs";
@@ -29,6 +30,10 @@ const SUBJECTS = [
   voxels,
   surfaces,
   events,
+  voxels,
+  surfaces,
+  events,
+  snapshots,
 ];
 
 const [threads, ...chosen] = process.argv.slice(2);

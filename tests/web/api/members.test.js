@@ -40,11 +40,12 @@ test("a contact shows its documented members and no other", () => {
 });
 
 test("no member that is documented as read-only can be set", () => {
-  const { shape, hinge, character } = makeFixture(makeScene.physics);
+  const { collider, shape, hinge, character } = makeFixture(makeScene.physics);
   const members = [
     [shape, ["id", "type", "collider", "destroyed"]],
     [hinge, ["type", "a", "b", "broken"]],
     [character, ["collider"]],
+    [collider, ["id"]],
   ];
   for (const [object, names] of members)
     for (const name of names) expect(Reflect.set(object, name, 3), name).toBe(false);

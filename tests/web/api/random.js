@@ -11,6 +11,9 @@ export function seededRandom(seed) {
   const below = (count) => Math.floor(next() * count);
   const vector = (reach) => ({ x: range(-reach, reach), y: range(-reach, reach), z: range(-reach, reach) });
   return {
+    reseed(newSeed) {
+      state = newSeed >>> 0;
+    },
     range,
     below,
     vector,

@@ -13,7 +13,7 @@ import {
 } from "../../bridge/records.js";
 import { AMOUNT, choice, FLAG, fields, float, locateSettings, putFields } from "../../bridge/settings.js";
 import { type Links, nextSerial } from "../../bridge/table.js";
-import type { CombineMode, ShapeDesc } from "../../types/geometry.js";
+import type { CombineMode, ShapeDesc, ShapeType } from "../../types/geometry.js";
 import { ALL_KINDS, type AnyKind, checkKind, kindAt, putGeometry } from "./kinds.js";
 
 export const FRICTION = float(0, 1e6);
@@ -65,13 +65,11 @@ export const SHAPE_LINKS: Links<ShapeRecord> = {
     const { collider } = shape;
     collider.firstShape = prepend(collider.firstShape, shape);
     collider.shapeList = undefined;
-    shape.scene.shapesById.set(shape.id, shape);
   },
   unlink(shape) {
     const { collider } = shape;
     collider.firstShape = detach(collider.firstShape, shape);
     collider.shapeList = undefined;
-    shape.scene.shapesById.delete(shape.id);
   },
 };
 
@@ -110,21 +108,35 @@ export function addShape(collider: ColliderRecord, userData: unknown): ShapeReco
 /** Gives a record and a public object to a shape that the core has made. */
 export function adoptShape(collider: ColliderRecord, index: number, userData: unknown): ShapeRecord {
   const { exchange, scene } = collider;
+  const id = exchange.heap.u32[locate(scene, Part.Placement, index) + InPlacement.id];
+  const { type } = kindAt(exchange, locate(scene, Part.ShapeSettings, index) + InShape.geometry);
+  const shape = createShapeRecord(collider, id, type, userData);
+  scene.shapes.add(shape, index);
+  return shape;
+}
+
+/** With its public object. It counts as destroyed until it is added to the scene's table. */
+export function createShapeRecord(
+  collider: ColliderRecord,
+  id: number,
+  type: ShapeType,
+  userData: unknown,
+): ShapeRecord {
+  const { exchange, scene } = collider;
   const shape: ShapeRecord = {
     kind: SHAPE,
     exchange,
     scene,
-    index,
+    index: -1,
     serial: nextSerial(),
     object: PENDING,
-    id: exchange.heap.u32[locate(scene, Part.Placement, index) + InPlacement.id],
+    id,
     collider,
-    type: kindAt(exchange, locate(scene, Part.ShapeSettings, index) + InShape.geometry).type,
+    type,
     previous: undefined,
     next: undefined,
   };
   shape.object = scene.shells.shape(shape, userData);
-  scene.shapes.add(shape, index);
   return shape;
 }
 

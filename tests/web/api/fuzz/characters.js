@@ -15,7 +15,6 @@ export function actions(tools) {
     change,
     living,
     on,
-    colliders,
     characters,
   } = tools;
   const allCharacters = () => living(characters);
@@ -35,14 +34,12 @@ export function actions(tools) {
   };
   function addCharacter() {
     if (allCharacters().length >= 3) return;
-    const character = scene.addCharacter({
+    scene.addCharacter({
       shape: characterShape(),
       position: point(),
       userData: "character",
       ...some(characterSettings),
     });
-    characters.push(character);
-    colliders.push(character.collider);
   }
 
   return [

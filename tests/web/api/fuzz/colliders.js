@@ -23,7 +23,6 @@ export function actions(tools) {
     change,
     on,
     ofType,
-    colliders,
     allColliders,
     plainColliders,
   } = tools;
@@ -54,7 +53,6 @@ export function actions(tools) {
     const type = pick(["dynamic", "dynamic", "dynamic", "static", "kinematic"]);
     const shapes = Array.from({ length: pick([0, 1, 1, 1, 1, 3]) }, () => shapeDesc(type));
     const collider = scene.addCollider({ type, shapes, position: point(), ...some(colliderSettings) });
-    colliders.push(collider);
     for (const shape of collider.shapes)
       if (shape.type === "voxels") shape.fill(vec(-6, -2, -6), vec(6, 0, 6), 1);
   }

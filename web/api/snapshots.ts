@@ -1,0 +1,175 @@
+// Snapshots. The core copies its own state; this adds which objects lived, the timeline, and the game's numbers.
+import { checkMemory, checkTypedArray, failure, isObject } from "../bridge/checks.js";
+import {
+  type BaseRecord,
+  beginRead,
+  checkRecord,
+  destroy,
+  type GameState,
+  Listening,
+  type RecordKind,
+  type SceneRecord,
+  type Timeline,
+} from "../bridge/records.js";
+import { nextSerial, type TableCopy, type TableEntry } from "../bridge/table.js";
+import type * as api from "../types/snapshot.js";
+import { followBodies } from "./joints/sides.js";
+import { createTimeline } from "./scene-records.js";
+
+/** Its `index` is the address of the core's snapshot. */
+interface SnapshotRecord extends BaseRecord {
+  coreBytes: number;
+  /** One for each of `SceneRecord.tables`. */
+  readonly tables: TableCopy<TableEntry>[];
+  readonly timeline: Timeline;
+  /** Those of `addState` at the time, and their numbers, end to end. */
+  gameStates: readonly GameState[];
+  numbers: Float64Array;
+}
+
+const SNAPSHOT: RecordKind<SnapshotRecord> = {
+  noun: "snapshot",
+  // It has no settings.
+  at: 0,
+  words: 0,
+  settings: () => 0,
+  commit() {},
+  remove(snapshot) {
+    snapshot.exchange.core.destroySnapshot(snapshot.index);
+    snapshot.index = -1;
+    snapshot.tables.length = 0;
+    snapshot.scene.snapshots.delete(snapshot);
+  },
+};
+
+const NO_NUMBERS = new Float64Array(0);
+
+let snapshotRecordOf: (value: unknown) => SnapshotRecord | undefined;
+
+class Snapshot implements api.Snapshot {
+  readonly #record: SnapshotRecord;
+
+  static {
+    snapshotRecordOf = (value) => (isObject(value) && #record in value ? value.#record : undefined);
+  }
+
+  constructor(record: SnapshotRecord) {
+    this.#record = record;
+  }
+
+  get [Symbol.toStringTag](): string {
+    return "Snapshot";
+  }
+
+  get byteLength(): number {
+    const snapshot = this.#record;
+    beginRead(snapshot, "byteLength");
+    return snapshot.coreBytes + snapshot.numbers.byteLength;
+  }
+
+  get destroyed(): boolean {
+    return this.#record.index < 0;
+  }
+
+  destroy(): void {
+    destroy(this.#record);
+  }
+}
+
+function checkSnapshot(name: string, value: unknown, scene: SceneRecord): SnapshotRecord {
+  return checkRecord(name, value, "snapshot", snapshotRecordOf(value), scene);
+}
+
+/** Member by member, since `Object.assign` would box the time. */
+function copyTimeline(from: Timeline, to: Timeline): void {
+  to.lastStepSerial = from.lastStepSerial;
+  to.unsteppedTime = from.unsteppedTime;
+  to.settledRevision = from.settledRevision;
+  to.inheritedBits = from.inheritedBits;
+  to.departed = from.departed;
+  to.droppedEnters = from.droppedEnters;
+}
+
+export function takeSnapshot(scene: SceneRecord, into: api.Snapshot | undefined): api.Snapshot {
+  if (scene.listening === Listening.ToEvents) {
+    throw failure(
+      "of a scene's listeners, only those for beforeStep and afterStep may take a snapshot of it",
+    );
+  }
+  if (into === undefined || into === null) return createSnapshot(scene);
+  fill(checkSnapshot("into", into, scene));
+  return into;
+}
+
+function createSnapshot(scene: SceneRecord): Snapshot {
+  const snapshot: SnapshotRecord = {
+    kind: SNAPSHOT,
+    exchange: scene.exchange,
+    scene,
+    index: checkMemory(scene.exchange.core.createSnapshot() || -1),
+    serial: nextSerial(),
+    coreBytes: 0,
+    tables: scene.tables.map(() => ({ items: [], version: -1 })),
+    timeline: createTimeline(),
+    gameStates: [],
+    numbers: NO_NUMBERS,
+  };
+  scene.snapshots.add(snapshot);
+  try {
+    fill(snapshot);
+  } catch (error) {
+    SNAPSHOT.remove(snapshot);
+    throw error;
+  }
+  return new Snapshot(snapshot);
+}
+
+function fill(snapshot: SnapshotRecord): void {
+  const { scene } = snapshot;
+  const { tables } = scene;
+  snapshot.coreBytes = checkMemory(scene.exchange.core.takeSnapshot(scene.index, snapshot.index));
+  for (let index = 0; index < tables.length; index++) tables[index].copyTo(snapshot.tables[index]);
+  copyTimeline(scene.timeline, snapshot.timeline);
+
+  scene.gameStateList ??= Array.from(scene.gameStates);
+  const states = scene.gameStateList;
+  let count = 0;
+  for (let index = 0; index < states.length; index++) count += states[index].length;
+  if (snapshot.numbers.length < count) snapshot.numbers = new Float64Array(count);
+  snapshot.gameStates = states;
+  for (let index = 0, at = 0; index < states.length; index++) {
+    const { values, length } = states[index];
+    for (let item = 0; item < length; item++) snapshot.numbers[at++] = values[item];
+  }
+}
+
+export function restoreSnapshot(scene: SceneRecord, given: api.Snapshot): void {
+  const snapshot = checkSnapshot("snapshot", given, scene);
+  if (scene.listening !== Listening.None) throw failure("a listener must not restore its own scene");
+  checkMemory(scene.exchange.core.restoreSnapshot(scene.index, snapshot.index));
+  const { tables, timeline, listeners } = scene;
+  const { version } = scene.colliders;
+  for (let index = 0; index < tables.length; index++) tables[index].restore(snapshot.tables[index]);
+  if (scene.hasMovedJoints && scene.colliders.version !== version) followBodies(scene);
+  copyTimeline(snapshot.timeline, timeline);
+  // Listeners that were added since are new again.
+  if (timeline.settledRevision !== listeners.revision) listeners.changed = undefined;
+
+  const { gameStates, numbers } = snapshot;
+  for (let index = 0, at = 0; index < gameStates.length; index++) {
+    const state = gameStates[index];
+    if (scene.gameStates.has(state)) {
+      for (let item = 0; item < state.length; item++) state.values[item] = numbers[at + item];
+    }
+    at += state.length;
+  }
+}
+
+export function addState(scene: SceneRecord, values: Float64Array): () => void {
+  const state = { values, length: checkTypedArray("values", values, "Float64Array", 0).length };
+  scene.gameStates.add(state);
+  scene.gameStateList = undefined;
+  return () => {
+    if (scene.gameStates.delete(state)) scene.gameStateList = undefined;
+  };
+}
