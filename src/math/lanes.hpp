@@ -11,6 +11,12 @@
 
 /// For small functions that hot loops need inlined even in files optimised for size.
 #define SCREE_INLINE [[gnu::always_inline]] inline
+/// For those that hot files inline, and that all other files call.
+#ifdef __OPTIMIZE_SIZE__
+#define SCREE_SHARED [[gnu::noinline]] inline
+#else
+#define SCREE_SHARED SCREE_INLINE
+#endif
 
 namespace scree {
 

@@ -30,7 +30,13 @@ struct Vector3 {
   /// Arithmetic is done on SIMD lanes, which takes far less code than on three numbers, and gives the same
   /// bits.
   using Lanes [[gnu::vector_size(4 * sizeof(T))]] = T;
-  [[nodiscard]] SCREE_INLINE Lanes lanes(T last = 0) const {
+  /// The last lane holds anything.
+  [[nodiscard]] SCREE_INLINE Lanes lanes() const {
+    Lanes all;
+    __builtin_memcpy(&all, this, sizeof(V));
+    return all;
+  }
+  [[nodiscard]] SCREE_INLINE Lanes lanes(T last) const {
     Lanes all{0, 0, 0, last};
     __builtin_memcpy(&all, this, sizeof(V));
     return all;
@@ -58,7 +64,7 @@ struct Vector3 {
   SCREE_INLINE friend bool operator==(const V& a, const V& b) {
     const auto differs = a.lanes() != b.lanes();
     if constexpr (sizeof(T) == 4)
-      return laneBits(differs) == 0;
+      return (laneBits(differs) & 7) == 0;
     else
       return (differs[0] | differs[1] | differs[2]) == 0;
   }
@@ -93,20 +99,27 @@ struct Quat {
   Quat() = default;
   SCREE_INLINE constexpr Quat(float w, float x, float y, float z) : x(x), y(y), z(z), w(w) {}
 
+  [[nodiscard]] SCREE_INLINE Float4 lanes() const { return load4(this); }
+  SCREE_INLINE static Quat of(Float4 lanes) { return __builtin_bit_cast(Quat, lanes); }
+
   /// The rotation `q`, then `p`.
-  friend constexpr Quat operator*(const Quat& p, const Quat& q) {
-    return {p.w * q.w - p.x * q.x - p.y * q.y - p.z * q.z, p.w * q.x + p.x * q.w + p.y * q.z - p.z * q.y,
-            p.w * q.y + p.y * q.w + p.z * q.x - p.x * q.z, p.w * q.z + p.z * q.w + p.x * q.y - p.y * q.x};
+  SCREE_INLINE friend Quat operator*(const Quat& p, const Quat& q) {
+    return of(product(p.lanes(), q.lanes()));
   }
-  SCREE_INLINE friend constexpr Quat operator*(const Quat& q, float s) {
-    return {q.w * s, q.x * s, q.y * s, q.z * s};
+  SCREE_INLINE friend Quat operator*(const Quat& q, float s) { return of(q.lanes() * s); }
+  SCREE_INLINE friend Quat operator+(const Quat& p, const Quat& q) { return of(p.lanes() + q.lanes()); }
+  SCREE_INLINE friend Quat operator-(const Quat& q) { return of(-q.lanes()); }
+  SCREE_INLINE friend bool operator==(const Quat& p, const Quat& q) {
+    return laneBits(p.lanes() != q.lanes()) == 0;
   }
-  SCREE_INLINE friend constexpr Quat operator+(const Quat& p, const Quat& q) {
-    return {p.w + q.w, p.x + q.x, p.y + q.y, p.z + q.z};
-  }
-  SCREE_INLINE friend constexpr Quat operator-(const Quat& q) { return {-q.w, -q.x, -q.y, -q.z}; }
-  SCREE_INLINE friend constexpr bool operator==(const Quat& p, const Quat& q) {
-    return p.x == q.x && p.y == q.y && p.z == q.z && p.w == q.w;
+
+ private:
+  /// (u, a) (v, b) = (a v + b u + u × v, a b - u · v)
+  SCREE_SHARED static Float4 product(Float4 p, Float4 q) {
+    const Float4 signs{1.0f, 1.0f, 1.0f, -1.0f};
+    return splatLane<3>(p) * q + signs * (shuffle<0, 1, 2, 0>(p, p) * shuffle<3, 3, 3, 0>(q, q)) +
+           signs * (shuffle<1, 2, 0, 1>(p, p) * shuffle<2, 0, 1, 1>(q, q)) -
+           shuffle<2, 0, 1, 2>(p, p) * shuffle<1, 2, 0, 2>(q, q);
   }
 };
 

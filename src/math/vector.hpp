@@ -19,44 +19,44 @@ SCREE_INLINE float floorOf(float x) { return __builtin_floorf(x); }
 SCREE_INLINE float signOf(float x) { return x < 0.0f ? -1.0f : 1.0f; }
 
 SCREE_INLINE Float4 toFloat4(const Vec3& v, float w = 0.0f) { return v.lanes(w); }
-SCREE_INLINE Float4 toFloat4(const Quat& q) { return __builtin_bit_cast(Float4, q); }
+SCREE_INLINE Float4 toFloat4(const Quat& q) { return q.lanes(); }
 SCREE_INLINE Vec3 toVec3(Float4 v) { return Vec3::of(v); }
 
 /// The work of the functions below, on a vector in the first three lanes. Where code is optimised for size
 /// these stay calls, whose arguments are then in registers.
 namespace xyz {
 
-inline float dot(Float4 a, Float4 b) {
+SCREE_SHARED float dot(Float4 a, Float4 b) {
   const Float4 products = a * b;
   return products[0] + products[1] + products[2];
 }
-inline Float4 cross(Float4 a, Float4 b) {
+SCREE_SHARED Float4 cross(Float4 a, Float4 b) {
   const Float4 zxy = a * shuffle<1, 2, 0, 3>(b, b) - shuffle<1, 2, 0, 3>(a, a) * b;
   return shuffle<1, 2, 0, 3>(zxy, zxy);
 }
-inline float length(Float4 v) { return sqrtOf(dot(v, v)); }
-inline Float4 unitOr(Float4 v, Float4 fallback) {
+SCREE_SHARED float length(Float4 v) { return sqrtOf(dot(v, v)); }
+SCREE_SHARED Float4 unitOr(Float4 v, Float4 fallback) {
   const float squared = dot(v, v);
   return squared > 1e-24f ? v * (1.0f / sqrtOf(squared)) : fallback;
 }
-inline float smallest(Float4 v) { return minOf(minOf(v, splatLane<1>(v)), splatLane<2>(v))[0]; }
-inline float largest(Float4 v) { return maxOf(maxOf(v, splatLane<1>(v)), splatLane<2>(v))[0]; }
-inline Float4 alongAxis(int axis, float size) { return keep(Mask4{0, 1, 2, -1} == axis, splat(size)); }
+SCREE_SHARED float smallest(Float4 v) { return minOf(minOf(v, splatLane<1>(v)), splatLane<2>(v))[0]; }
+SCREE_SHARED float largest(Float4 v) { return maxOf(maxOf(v, splatLane<1>(v)), splatLane<2>(v))[0]; }
+SCREE_SHARED Float4 alongAxis(int axis, float size) { return keep(Mask4{0, 1, 2, -1} == axis, splat(size)); }
 /// v + w t + u × t, where t = 2 u × v and the quaternion is (u, w).
-inline Float4 rotate(Float4 quaternion, Float4 v) {
+SCREE_SHARED Float4 rotate(Float4 quaternion, Float4 v) {
   const Float4 twice = 2.0f * cross(quaternion, v);
   return v + splatLane<3>(quaternion) * twice + cross(quaternion, twice);
 }
-inline Float4 unrotate(Float4 quaternion, Float4 v) {
+SCREE_SHARED Float4 unrotate(Float4 quaternion, Float4 v) {
   return rotate(quaternion * Float4{-1.0f, -1.0f, -1.0f, 1.0f}, v);
 }
-inline Float4 rotate(const Mat3& m, Float4 v) {
+SCREE_SHARED Float4 rotate(const Mat3& m, Float4 v) {
   return m[0].lanes() * splatLane<0>(v) + m[1].lanes() * splatLane<1>(v) + m[2].lanes() * splatLane<2>(v);
 }
-inline Float4 unrotate(const Mat3& m, Float4 v) {
+SCREE_SHARED Float4 unrotate(const Mat3& m, Float4 v) {
   return Float4{dot(m[0].lanes(), v), dot(m[1].lanes(), v), dot(m[2].lanes(), v), 0.0f};
 }
-inline Float4 rotateExtents(const Mat3& m, Float4 half) {
+SCREE_SHARED Float4 rotateExtents(const Mat3& m, Float4 half) {
   return absOf(m[0].lanes()) * splatLane<0>(half) + absOf(m[1].lanes()) * splatLane<1>(half) +
          absOf(m[2].lanes()) * splatLane<2>(half);
 }
@@ -87,16 +87,16 @@ inline Vec3 perpendicular(const Vec3& v) {
 }
 
 SCREE_INLINE Vec3 rotate(const Quat& q, const Vec3& v) { return toVec3(xyz::rotate(toFloat4(q), v.lanes())); }
-SCREE_INLINE Quat inverted(const Quat& q) { return {q.w, -q.x, -q.y, -q.z}; }
+SCREE_INLINE Quat inverted(const Quat& q) { return Quat::of(q.lanes() * Float4{-1.0f, -1.0f, -1.0f, 1.0f}); }
 SCREE_INLINE Vec3 unrotate(const Quat& q, const Vec3& v) {
   return toVec3(xyz::unrotate(toFloat4(q), v.lanes()));
 }
 SCREE_INLINE float dot(const Quat& p, const Quat& q) { return p.x * q.x + p.y * q.y + p.z * q.z + p.w * q.w; }
 inline Quat normalized(const Quat& q) {
   const float scale = 1.0f / sqrtOf(dot(q, q));
-  return {q.w * scale, q.x * scale, q.y * scale, q.z * scale};
+  return q * scale;
 }
-SCREE_INLINE bool isUnrotated(const Quat& q) { return q.x == 0.0f && q.y == 0.0f && q.z == 0.0f; }
+SCREE_INLINE bool isUnrotated(const Quat& q) { return (laneBits(q.lanes() != 0.0f) & 7) == 0; }
 inline Mat3 toMatrix(const Quat& q) {
   const float x = q.x + q.x, y = q.y + q.y, z = q.z + q.z;
   return {Vec3(1.0f - (q.y * y + q.z * z), q.x * y + q.w * z, q.x * z - q.w * y),
@@ -116,10 +116,10 @@ struct Transform {
   Quat rotation = kIdentity;
 };
 
-inline Vec3 toWorld(const Transform& frame, const Vec3& point) {
+SCREE_INLINE Vec3 toWorld(const Transform& frame, const Vec3& point) {
   return frame.position + rotate(frame.rotation, point);
 }
-inline Vec3 toLocal(const Transform& frame, const Vec3& point) {
+SCREE_INLINE Vec3 toLocal(const Transform& frame, const Vec3& point) {
   return unrotate(frame.rotation, point - frame.position);
 }
 inline Transform toWorld(const Transform& frame, const Transform& local) {
