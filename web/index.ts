@@ -80,7 +80,7 @@ export type {
   SceneStats,
   TriggerListener,
 } from "./types/scene.js";
-export type { SaveOptions, Snapshot } from "./types/snapshot.js";
+export type { SaveOptions, Snapshot, StateOptions } from "./types/snapshot.js";
 export type { HeightFieldGeometry, Mesh, MeshData, MeshGeometry, MeshOptions } from "./types/surfaces.js";
 export type { Vehicle, VehicleDesc, Wheel, WheelDesc } from "./types/vehicle.js";
 export type {

@@ -27,7 +27,7 @@ import type {
 import type { Filled, Pose, Vec3 } from "../types/math.js";
 import type { CastOptions, QueryOptions, RayBatchResults } from "../types/query.js";
 import type * as api from "../types/scene.js";
-import type { SaveOptions, Snapshot } from "../types/snapshot.js";
+import type { SaveOptions, Snapshot, StateOptions } from "../types/snapshot.js";
 import type { Vehicle, VehicleDesc } from "../types/vehicle.js";
 import { addCollider } from "./bodies.js";
 import { addCharacter } from "./character.js";
@@ -265,9 +265,9 @@ export class Scene implements api.Scene {
     restoreSnapshot(this.#record, snapshot);
   }
 
-  addState(values: Float64Array): () => void {
+  addState(values: Float64Array, options?: StateOptions): () => void {
     beginRead(this.#record, "addState");
-    return addState(this.#record, values);
+    return addState(this.#record, values, options);
   }
 
   save(options?: SaveOptions): Uint8Array {

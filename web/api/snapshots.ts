@@ -1,5 +1,5 @@
 // Snapshots. The core copies its own state; this adds which objects lived, the timeline, and the game's numbers.
-import { checkMemory, checkTypedArray, failure, isObject } from "../bridge/checks.js";
+import { checkMemory, checkOptions, checkTypedArray, failure, isObject } from "../bridge/checks.js";
 import {
   type BaseRecord,
   beginRead,
@@ -13,6 +13,7 @@ import {
 } from "../bridge/records.js";
 import { nextSerial, type TableCopy, type TableEntry } from "../bridge/table.js";
 import type * as api from "../types/snapshot.js";
+import { checkCollider } from "./collider.js";
 import { followBodies } from "./joints/sides.js";
 import { createTimeline } from "./scene-records.js";
 
@@ -131,7 +132,10 @@ function fill(snapshot: SnapshotRecord): void {
   for (let index = 0; index < tables.length; index++) tables[index].copyTo(snapshot.tables[index]);
   copyTimeline(scene.timeline, snapshot.timeline);
 
-  scene.gameStateList ??= Array.from(scene.gameStates);
+  if (!scene.gameStateList || scene.gameStateList.some(isOrphan)) {
+    for (const state of scene.gameStates) if (isOrphan(state)) scene.gameStates.delete(state);
+    scene.gameStateList = Array.from(scene.gameStates);
+  }
   const states = scene.gameStateList;
   let count = 0;
   for (let index = 0; index < states.length; index++) count += states[index].length;
@@ -158,18 +162,40 @@ export function restoreSnapshot(scene: SceneRecord, given: api.Snapshot): void {
   const { gameStates, numbers } = snapshot;
   for (let index = 0, at = 0; index < gameStates.length; index++) {
     const state = gameStates[index];
-    if (scene.gameStates.has(state)) {
+    if (!state.stopped) {
+      if (!scene.gameStates.has(state)) register(scene, state);
       for (let item = 0; item < state.length; item++) state.values[item] = numbers[at + item];
     }
     at += state.length;
   }
 }
 
-export function addState(scene: SceneRecord, values: Float64Array): () => void {
-  const state = { values, length: checkTypedArray("values", values, "Float64Array", 0).length };
+function isOrphan({ owner }: GameState): boolean {
+  return owner !== undefined && owner.index < 0;
+}
+
+function register(scene: SceneRecord, state: GameState): void {
   scene.gameStates.add(state);
   scene.gameStateList = undefined;
+}
+
+export function addState(
+  scene: SceneRecord,
+  values: Float64Array,
+  options: api.StateOptions | undefined,
+): () => void {
+  const { length } = checkTypedArray("values", values, "Float64Array", 0);
+  const { owner } = checkOptions(options);
+  const state = {
+    values,
+    length,
+    owner: owner === undefined ? owner : checkCollider("owner", owner, scene),
+    stopped: false,
+  };
+  register(scene, state);
   return () => {
-    if (scene.gameStates.delete(state)) scene.gameStateList = undefined;
+    state.stopped = true;
+    scene.gameStates.delete(state);
+    scene.gameStateList = undefined;
   };
 }

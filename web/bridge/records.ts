@@ -100,6 +100,9 @@ export interface DroppedEnter {
 export interface GameState {
   readonly values: Float64Array;
   readonly length: number;
+  /** The scene forgets it once this is destroyed, until a snapshot that holds both is restored. */
+  readonly owner: ColliderRecord | undefined;
+  stopped: boolean;
 }
 
 type AnyTable = Pick<Table<TableEntry>, "clear" | "copyTo" | "restore">;

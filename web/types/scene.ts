@@ -28,7 +28,7 @@ import type {
 } from "./joint.js";
 import type { Filled, Pose, Vec3 } from "./math.js";
 import type { CastOptions, QueryOptions, RayBatchResults } from "./query.js";
-import type { SaveOptions, Snapshot } from "./snapshot.js";
+import type { SaveOptions, Snapshot, StateOptions } from "./snapshot.js";
 import type { Vehicle, VehicleDesc } from "./vehicle.js";
 
 /** Hears a trigger. On an exit, a shape may be `destroyed`; its `id` and `userData` stay readable. */
@@ -240,7 +240,7 @@ export interface Scene {
    * Saves do not hold them.
    * @returns the function that stops both.
    */
-  addState(values: Float64Array): () => void;
+  addState(values: Float64Array, options?: StateOptions): () => void;
   /** The whole scene, geometry included, as bytes for `Physics.loadScene`. */
   save(options?: SaveOptions): Uint8Array;
 

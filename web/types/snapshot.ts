@@ -1,3 +1,5 @@
+import type { Collider } from "./collider.js";
+
 /** A moment of one scene, for `Scene.restore`. It holds memory in the engine until it is destroyed. */
 export interface Snapshot {
   /** The size of its own copy of the scene. Geometry and voxels, which it shares, are not counted. */
@@ -15,4 +17,10 @@ export interface SaveOptions {
    * scene. Default: those are left out.
    */
   userData?: ((value: unknown) => string | number | undefined) | undefined;
+}
+
+/** How long `Scene.addState` lasts. */
+export interface StateOptions {
+  /** The numbers go when this collider is destroyed, and come back with it in a restore. Default: they stay. */
+  owner?: Collider | undefined;
 }

@@ -30,8 +30,6 @@ const SUBJECTS = [
   vehicles,
   queries,
   events,
-  queries,
-  events,
   snapshots,
 ];
 

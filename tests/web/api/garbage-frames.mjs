@@ -30,9 +30,6 @@ const SUBJECTS = [
   voxels,
   surfaces,
   events,
-  voxels,
-  surfaces,
-  events,
   snapshots,
 ];
 

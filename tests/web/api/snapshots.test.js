@@ -174,6 +174,19 @@ describe("a restore", () => {
     expect([...stopped, ...score, ...late]).toEqual([9, 0.1, -0, Number.NaN, 9]);
   });
 
+  test("brings back numbers with their owner, which snapshots without it do not hold", () => {
+    const scene = makeScene();
+    const [owner, gear] = [addDynamic(scene, sphere()), Float64Array.of(1)];
+    scene.addState(gear, { owner });
+    const alive = scene.snapshot();
+    owner.destroy();
+    const gone = scene.snapshot();
+    const restored = (snapshot) => gear.fill(9) && (scene.restore(snapshot) ?? gear[0]);
+    expect([restored(gone), restored(alive)]).toEqual([9, 1]);
+    gear[0] = 2;
+    expect(restored(scene.snapshot())).toBe(2);
+  });
+
   test("rewinds the time that advance has not stepped", () => {
     const scene = makeScene();
     scene.advance(0.75 * DT);

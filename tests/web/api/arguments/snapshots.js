@@ -1,6 +1,7 @@
 import {
   argument,
   callback,
+  collider,
   ending,
   kept,
   lazy,
@@ -48,7 +49,10 @@ export const members = {
       getCollider: { id: whole(1, -1, 2 ** 32) },
       snapshot: { into: nullable(optional(snapshot)) },
       restore: { snapshot },
-      addState: { values: argument(new Float64Array(2), [...NOT_OBJECTS, [1], new Float32Array(2)]) },
+      addState: {
+        values: argument(new Float64Array(2), [...NOT_OBJECTS, [1], new Float32Array(2)]),
+        options: optional(record(options({ owner: collider((f) => f.mover) }))),
+      },
       save: { options: optional(record(options({ userData: callback }))) },
     },
   ],
