@@ -17,6 +17,9 @@ static_assert(offsetof(scree::ArrayStorage, items) == 0 && offsetof(scree::Array
 
 }  // namespace
 
+/// Embind would link all of printf to name a type that nobody registered, and only numbers cross here.
+extern "C" int __wrap_siprintf(char* /*text*/, const char* /*format*/, ...) { return 0; }
+
 EMSCRIPTEN_BINDINGS(calls) {
 #define SCREE_REGISTER(name) \
   emscripten::function(#name, &scree::bindings::WithNumbers<Addresses, &scree::bindings::name>::call);

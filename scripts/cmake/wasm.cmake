@@ -24,6 +24,8 @@ target_link_options(scree PRIVATE
   # Large functions compress worse than the small ones that they are made of, and take longer to tier up.
   $<$<NOT:$<BOOL:${SCREE_QUICK}>>:-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40>
   -sMALLOC=emmalloc -sSTACK_SIZE=256KB
+  # See bindings/embind.cpp.
+  -Wl,--wrap=siprintf
   --js-library=${library} --pre-js=${prelude}
 )
 

@@ -9,7 +9,7 @@ namespace scree {
 /// it throughout.
 [[nodiscard]] const char* validate(World& world);
 
-/// For tests: the trees, and in a small scene, by brute force, that no pair was missed.
-[[nodiscard]] const char* validateBroadPhase(const World& world);
+/// For tests: what a load makes true by building it, and that no pair was missed. No wasm build links it.
+[[nodiscard]] const char* validateDerived(World& world);
 
 }  // namespace scree

@@ -26,7 +26,7 @@ struct Stage {
   void run(int steps) const {
     for (int i = 0; i < steps; ++i) REQUIRE(step(*scene, kStep));
     REQUIRE(validate(scene->world) == nullptr);
-    REQUIRE(validateBroadPhase(scene->world) == nullptr);
+    REQUIRE(validateDerived(scene->world) == nullptr);
   }
   /// The inertia in world axes times a vector.
   [[nodiscard]] Vec3 moment(uint32_t body, const Vec3& spin) const {

@@ -129,7 +129,9 @@ int main(int argumentCount, char** values) {
     if (digestOutputs(name, arguments, stageWords) != recording.next())
       fail(position, name, "its outputs differ");
     if (name != "step" && name != "hashState") continue;
-    const char* fault = validate(static_cast<Scene*>(Handles::toPointer(arguments[0]))->world);
+    World& world = static_cast<Scene*>(Handles::toPointer(arguments[0]))->world;
+    const char* fault = validate(world);
+    if (fault == nullptr) fault = validateDerived(world);
     if (fault != nullptr) fail(position, name, fault);
   }
   stopWorkers();

@@ -159,7 +159,7 @@ void Driver::check() const {
     }
   }
   if (const char* broken = validate(world())) FAIL(doctest::String(broken));
-  if (const char* broken = validateBroadPhase(world())) FAIL(doctest::String(broken));
+  if (const char* broken = validateDerived(world())) FAIL(doctest::String(broken));
 }
 
 void Driver::finish() {
