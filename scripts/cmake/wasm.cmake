@@ -14,7 +14,7 @@ set(library ${PROJECT_SOURCE_DIR}/bindings/library.js)
 set(prelude ${PROJECT_SOURCE_DIR}/bindings/prelude.js)
 set_target_properties(scree PROPERTIES LINK_DEPENDS "${library};${prelude}")
 target_link_options(scree PRIVATE
-  $<IF:$<BOOL:${SCREE_QUICK}>,-O1,-O3> -msimd128 -fno-exceptions -fno-rtti -lembind --no-entry
+  $<IF:$<BOOL:${SCREE_QUICK}>,-O1,-Oz> -msimd128 -fno-exceptions -fno-rtti -lembind --no-entry
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0
   # Together: fast calls, and no eval for a content security policy to block.
   -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
@@ -22,7 +22,7 @@ target_link_options(scree PRIVATE
   -sMINIMAL_RUNTIME -sINCOMING_MODULE_JS_API=wasm,wasmMemory
   -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=2MB -sMAXIMUM_MEMORY=2GB
   # Large functions compress worse than the small ones that they are made of, and take longer to tier up.
-  $<$<NOT:$<BOOL:${SCREE_QUICK}>>:-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40>
+  $<$<NOT:$<BOOL:${SCREE_QUICK}>>:-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=150>
   -sMALLOC=emmalloc -sSTACK_SIZE=256KB
   # See bindings/embind.cpp.
   -Wl,--wrap=siprintf
