@@ -34,6 +34,9 @@ enum class Search : uint32_t { Ray, Sweep, Overlap };
 /// The results of a batch of rays beside its distances, a bit each.
 enum BatchPart : uint32_t { kBatchNormals = 1, kBatchIds = 2, kBatchVoxels = 4 };
 
+/// What an edit returns that would take a dynamic grid past its limit.
+inline constexpr uint32_t kTooLarge = kNone - 1;
+
 // Memory.
 
 uint32_t locateExchange();
@@ -108,7 +111,8 @@ void removeShape(Scene& scene, uint32_t shape);
 bool closestPoint(Scene& scene, uint32_t shape);
 /// Of `point`, into `vector`.
 void toCells(Scene& scene, uint32_t shape);
-/// The cell is `cells.min`, here and in `setBlock`. Edits return how many cells changed, up to 2^31 - 1.
+/// The cell is `cells.min`, here and in `setBlock`. Edits return how many cells changed, up to 2^31 - 1,
+/// or `kTooLarge`.
 uint32_t getBlock(Scene& scene, uint32_t shape);
 uint32_t setBlock(Scene& scene, uint32_t shape, uint32_t block);
 uint32_t fillCells(Scene& scene, uint32_t shape, uint32_t block, bool wake);
@@ -116,8 +120,19 @@ uint32_t fillBall(Scene& scene, uint32_t shape, uint32_t block);
 /// The blocks of `cells` are on the stage.
 uint32_t setRegion(Scene& scene, uint32_t shape, bool skipEmpty);
 void getRegion(Scene& scene, uint32_t shape);
-/// With `material`. The stage holds its boxes.
-uint32_t setBlockType(Scene& scene, uint32_t shape, uint32_t block, bool solid, uint32_t boxCount);
+/// With `block`. The stage holds its boxes.
+uint32_t setBlockType(Scene& scene, uint32_t shape, uint32_t block, bool solid, bool anchor,
+                      uint32_t boxCount);
+/// The solid ones, into `ball.radius`, which is a double.
+void countCells(Scene& scene, uint32_t shape);
+/// Into `cells`. Returns whether they fit a dynamic grid.
+bool findCellBounds(Scene& scene, uint32_t shape);
+/// Lists the pieces. They and the crumbs last until `closeSplit`.
+uint32_t splitGrid(Scene& scene, uint32_t shape, uint32_t minCells, uint32_t maxCells);
+uint32_t listCrumbs();
+void closeSplit();
+/// With `blast`.
+uint32_t explode(Scene& scene);
 
 // Hulls.
 
@@ -235,6 +250,7 @@ void getWheelPose(Scene& scene, uint32_t wheel, bool inWorld);
   CALL(createHull) CALL(measureHull) CALL(listHull) CALL(isValidGeometry) \
   CALL(addShape) CALL(configureShape) CALL(removeShape) CALL(closestPoint) CALL(getBlock) CALL(setBlock) \
   CALL(fillCells) CALL(fillBall) CALL(setRegion) CALL(getRegion) CALL(setBlockType) \
+  CALL(countCells) CALL(findCellBounds) CALL(splitGrid) CALL(listCrumbs) CALL(closeSplit) CALL(explode) \
   CALL(buildMesh) CALL(countTriangles) CALL(buildHeightField) CALL(countSamples) CALL(getHeight) \
   CALL(setHeights) CALL(isHole) CALL(setHole) \
   CALL(addJoint) CALL(configureJoint) CALL(removeJoint) CALL(anchorFrame) CALL(findFrame) CALL(aimFrames) \

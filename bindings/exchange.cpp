@@ -66,6 +66,7 @@ void resetSettings() {
   exchange.character = {};
   exchange.wheel = {};
   exchange.pose = {};
+  exchange.block = {};
 }
 
 uint32_t openStage(uint32_t bytes) {

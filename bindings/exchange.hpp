@@ -2,6 +2,7 @@
 
 #include "character/character.hpp"
 #include "persist/snapshot.hpp"
+#include "scene/blast.hpp"
 #include "scene/spare_memory.hpp"
 #include "voxels/edits.hpp"
 
@@ -53,7 +54,8 @@ struct Exchange {
   /// Without it, `fillSphere` replaces every type.
   uint32_t hasOnly = 0;
   BlockSet only;
-  BlockMaterial material;
+  BlockProperties block;
+  Blast blast;
 
   /// Where the items are that the last call counted.
   uint32_t list = 0;

@@ -7,6 +7,7 @@ export type {
   PlainShape,
   Shape,
   ShapeBase,
+  SplitResult,
   VoxelShape,
 } from "./types/collider.js";
 export type { ColliderDesc, ColliderType } from "./types/collider-desc.js";
@@ -18,6 +19,7 @@ export type {
   StepEventType,
   TriggerEventType,
 } from "./types/events.js";
+export type { FilledFluid, Fluid } from "./types/fluid.js";
 export type {
   BoxGeometry,
   CapsuleGeometry,
@@ -75,6 +77,7 @@ export type {
   AdvanceOptions,
   ContactListener,
   DebugLines,
+  ExplodeOptions,
   Scene,
   SceneOptions,
   SceneStats,
@@ -86,6 +89,8 @@ export type { Vehicle, VehicleDesc, Wheel, WheelDesc } from "./types/vehicle.js"
 export type {
   BlockBox,
   BlockType,
+  CellBounds,
   FillSphereOptions,
   SetRegionOptions,
+  SplitOptions,
 } from "./types/voxels.js";

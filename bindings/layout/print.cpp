@@ -7,7 +7,9 @@
 #include "../calls.hpp"
 #include "../numbers.hpp"
 #include "convex/hull_builder.hpp"
+#include "dynamics/splitting.hpp"
 #include "mesh/surface.hpp"
+#include "voxels/grid_body.hpp"
 
 namespace {
 
@@ -61,8 +63,7 @@ void printLayouts() {
          AT(ignoredBody, query.filter.ignoredBody), AT(ignoresList, query.filter.ignoresList),
          AT(hasBlocks, query.filter.hasBlocks), AT(blocks, query.filter.blocks), AT(hit, query.hit),
          OWN(pose), OWN(vector), OWN(point), OWN(number), AT(minCell, cells.min), AT(maxCell, cells.max),
-         OWN(ball), OWN(hasOnly), OWN(only), AT(blockFriction, material.friction),
-         AT(blockRestitution, material.restitution), OWN(list), OWN(hash))
+         OWN(ball), OWN(hasOnly), OWN(only), OWN(block), OWN(blast), OWN(list), OWN(hash))
   LAYOUT(AtLoad, Exchange, AT(fault, load.fault), AT(place, load.place), AT(user, load.user),
          AT(userBytes, load.userBytes))
   LAYOUT(AtObject, Exchange, AT(id, object.id), AT(bodies, object.bodies))
@@ -72,6 +73,12 @@ void printLayouts() {
   // The kind is the low byte of the first word, and the index of the resource is the rest of it.
   LAYOUT(InGeometry, Geometry, VALUE(kind, 0), OWN(half), OWN(radius))
   LAYOUT(InBlockSet, BlockSet, OWN(bits))
+  LAYOUT(InBlock, BlockProperties, AT(friction, material.friction), AT(restitution, material.restitution),
+         OWN(density), OWN(fluid))
+  LAYOUT(InFluid, Fluid, OWN(density), OWN(drag), OWN(flow))
+  LAYOUT(InBlast, Blast, OWN(center), OWN(radius), OWN(impulse), OWN(layerMask), OWN(occlude))
+  LAYOUT(InSplitPiece, SplitPiece, OWN(body), OWN(shape))
+  LAYOUT(InCrumb, Crumb, OWN(cell), OWN(block))
   LAYOUT(InBox, Aabb, OWN(min), OWN(max))
   LAYOUT(InScene, SceneSettings, OWN(gravity), OWN(substeps), OWN(sleep), OWN(triggersMeetTriggers),
          OWN(triggerLayers), OWN(triggerStayLayers), OWN(contactLayers), OWN(contactStayLayers),
@@ -88,7 +95,7 @@ void printLayouts() {
   LAYOUT(InShape, ShapeSettings, OWN(geometry), OWN(local), AT(friction, material.friction),
          AT(staticFriction, material.staticFriction), AT(restitution, material.restitution),
          AT(frictionCombine, material.frictionCombine), AT(restitutionCombine, material.restitutionCombine),
-         OWN(density), OWN(isTrigger))
+         OWN(density), OWN(isTrigger), OWN(fluid))
   LAYOUT(InPlacement, Placement, OWN(id))
   LAYOUT(InJoint, JointSettings, OWN(type), OWN(frames), OWN(breakForce), OWN(breakTorque),
          OWN(collideConnected), OWN(inverseMassScales), OWN(inverseInertiaScales), OWN(lower), OWN(upper),
@@ -132,6 +139,8 @@ void printConstants() {
                       VALUE(minStep, asWritten(kMinStep)),
                       VALUE(cell, kMaxCell),
                       VALUE(editCells, kMaxEditCells),
+                      VALUE(dynamicSpan, kMaxDynamicSpan),
+                      VALUE(speed, kMaxSpeed),
                       VALUE(blockBoxes, kMaxBlockBoxes),
                       VALUE(wheels, kMaxWheels),
                       VALUE(minWheelRadius, asWritten(kMinWheelRadius)),
@@ -139,6 +148,7 @@ void printConstants() {
                       VALUE(triangles, kMaxTriangles),
                       VALUE(fieldSamples, kMaxFieldSamples),
                       VALUE(stageBytes, kStageBytes)});
+  printEnum("EditResult", {VALUE(tooLarge, static_cast<int32_t>(kTooLarge))});
   printEnum("PoseRun", {VALUE(bodies, kPoseRun), VALUE(words, kPoseRunWords)});
   printEnum("Body", {VALUE(world, kWorldBody)});
   printEnum("BatchPart", {VALUE(normals, kBatchNormals), VALUE(ids, kBatchIds), VALUE(voxels, kBatchVoxels)});

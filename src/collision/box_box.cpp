@@ -48,7 +48,8 @@ void collideEdges(const Vec3& half, const Convex& box, int axisA, int axisB, flo
   setSinglePoint(patch, normal, middle + along * clampOf(t, -reach, reach), gap);
 }
 
-/// The contact with a face of the second box, by seeing the first from it.
+}  // namespace
+
 void collideSecondFace(const Vec3& half, const Convex& box, const Vec3& seen, int axis, float margin,
                        Patch& patch) {
   const Mat3& m = box.axes;
@@ -62,8 +63,6 @@ void collideSecondFace(const Vec3& half, const Convex& box, const Vec3& seen, in
   }
   patch.normal = kZero - rotate(m, patch.normal);
 }
-
-}  // namespace
 
 void keepBestPoints(const ContactPoint* points, uint32_t count, Patch& patch) {
   patch.count = count;

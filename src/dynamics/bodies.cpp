@@ -3,10 +3,12 @@
 #include <cstring>
 
 #include "dynamics/exclusions.hpp"
+#include "dynamics/fluids.hpp"
 #include "dynamics/mass.hpp"
 #include "dynamics/pairs.hpp"
 #include "dynamics/shapes.hpp"
 #include "dynamics/sleep.hpp"
+#include "dynamics/voxel_bodies.hpp"
 #include "math/functions.hpp"
 
 namespace scree {
@@ -51,15 +53,18 @@ void dropLockedVelocity(World& world, uint32_t body) {
 
 }  // namespace
 
+bool reserveBodies(World& world, uint32_t count) {
+  const uint32_t room = world.bodySlots.liveCount() + count;
+  return room <= kMaxBodies && count <= kNone - world.nextBodyId &&
+         world.bodySlots.reserve(count, world.poses, world.previousPoses, world.motions, world.masses,
+                                 world.headers, world.bodies, world.bodySettings, world.awake,
+                                 world.changedBodies, world.bodyList) &&
+         world.partitions.extend(2 + room / kPartitionSize);
+}
+
 uint32_t addBody(World& world, const BodySettings& settings, const Transform& pose) {
-  const uint32_t bound = world.bodySlots.bound(), room = world.bodySlots.liveCount() + 1;
-  if (room > kMaxBodies || world.nextBodyId == kNone ||
-      !world.bodySlots.reserve(1, world.poses, world.previousPoses, world.motions, world.masses,
-                               world.headers, world.bodies, world.bodySettings, world.awake,
-                               world.changedBodies, world.bodyList)) {
-    return kNone;
-  }
-  if (!world.partitions.extend(2 + room / kPartitionSize)) return kNone;
+  const uint32_t bound = world.bodySlots.bound();
+  if (!reserveBodies(world, 1)) return kNone;
   const uint32_t body = world.bodySlots.take(world.poses, world.previousPoses, world.motions, world.masses,
                                              world.headers, world.bodies, world.bodySettings);
   const uint16_t listed = body < bound ? world.headers[body].flags & kBodyChanged : 0;
@@ -90,6 +95,8 @@ bool configureBody(World& world, uint32_t body, const BodySettings& settings) {
   for (uint32_t shape = firstShape; needsNewProxies && shape != kNone; shape = world.placements[shape].next) {
     if (!reserveProxies(world, world.placements[shape].geometry, settings.type, ++count)) return false;
   }
+  const bool dynamic = settings.type == BodyType::Dynamic;
+  if (dynamic != isDynamic(world, body) && !setGridsDynamic(world, body, dynamic)) return false;
   BodyHeader& header = world.headers[body];
   if (old.type != settings.type || settings.enabled == 0) {
     wakeNeighbours(world, body);
@@ -146,7 +153,7 @@ void teleport(World& world, uint32_t body, const Transform& pose) {
   markChanged(world, body);
   forEachPair(world, body, [&](uint32_t index, uint32_t other) {
     Pair& pair = world.pairs[index];
-    if ((pair.flags & kActive) != 0) wake(world, other);
+    if (bearsLoad(world, pair)) wake(world, other);
     if (pair.kind == PairKind::Wheel) return removePair(world, index);
     if (pair.kind == PairKind::Joint) return;
     // Or `putToSleep` would take those that it left along. What cannot sleep keeps its impulses.

@@ -5,8 +5,11 @@
 // Making, changing and ending bodies. What returns kNone or false ran out of memory and changed nothing.
 namespace scree {
 
+/// Makes sure that `count` calls of `addBody` succeed.
+[[nodiscard]] bool reserveBodies(World& world, uint32_t count);
 [[nodiscard]] uint32_t addBody(World& world, const BodySettings& settings, const Transform& pose);
-/// Takes on whatever differs from `World::bodySettings`. A dynamic body has only convex shapes.
+/// Takes on whatever differs from `World::bodySettings`. A dynamic body has only convex shapes, and grids
+/// that fit one.
 [[nodiscard]] bool configureBody(World& world, uint32_t body, const BodySettings& settings);
 /// Removes its shapes too. Its joints stop acting, and stay until `removeJoint`.
 void removeBody(World& world, uint32_t body);

@@ -2,6 +2,7 @@
 
 #include "dynamics/shapes.hpp"
 #include "dynamics/sweeps.hpp"
+#include "shapes/grid_cover.hpp"
 
 namespace scree {
 namespace {
@@ -48,7 +49,8 @@ SCREE_INLINE bool advanceShape(World& world, uint32_t shape, const BodyPose& pos
   }
   // A fast shape's bounds hold its whole path, so that it is paired with the triggers that it passed.
   if (fast) {
-    const Float4 back = keepXyz(from) - center;
+    // A dynamic grid's origin can be far from its cells, and swing wide as it turns.
+    const Float4 back = isDynamicGrid(placement.geometry) ? -motion : keepXyz(from) - center;
     low += minOf(back, Float4{});
     high += maxOf(back, Float4{});
   }

@@ -2,6 +2,7 @@
 
 #include "collision/composite.hpp"
 #include "collision/convex.hpp"
+#include "collision/grid_contact.hpp"
 #include "dynamics/mass.hpp"
 #include "dynamics/pairs.hpp"
 #include "dynamics/shapes.hpp"
@@ -38,8 +39,7 @@ float combine(float a, float b, Combine ruleA, Combine ruleB) {
 }
 
 /// Friction, static friction, restitution and the push speed, as a manifold holds them.
-[[gnu::noinline]] Float4 mix(const World& world, const Pair& pair, const Material& a) {
-  const Material& b = world.shapes[pair.shapes[1]].settings.material;
+[[gnu::noinline]] Float4 mix(const World& world, const Pair& pair, const Material& a, const Material& b) {
   const auto holding = [](const Material& m) {
     return m.staticFriction < 0.0f ? m.friction : m.staticFriction;
   };
@@ -55,18 +55,32 @@ float combine(float a, float b, Combine ruleA, Combine ruleB) {
       splat(1e6f));
 }
 
-/// The mean over a patch's points of the mix with the material of the composite's part under each.
-[[gnu::noinline]] Float4 mixParts(const World& world, const Pair& pair, const Patch& patch) {
-  const ShapeView composite = viewOf(world, pair.shapes[0]);
-  const Vec3& center = world.placements[pair.shapes[1]].pose.position;
+SCREE_INLINE Float4 mixShapes(const World& world, const Pair& pair) {
+  return mix(world, pair, world.shapes[pair.shapes[0]].settings.material,
+             world.shapes[pair.shapes[1]].settings.material);
+}
+
+bool hasPartMaterials(const World& world, uint32_t shape) {
+  return isComposite(world.placements[shape].geometry) && hasMaterials(viewOf(world, shape));
+}
+
+/// The mean over a patch's points, which are relative to `center`, of the mix of the parts that meet at each.
+[[gnu::noinline, gnu::cold]] Float4 mixParts(const World& world, const Pair& pair, const Patch& patch,
+                                             const Vec3& center) {
   Float4 sum{};
   for (uint32_t i = 0; i < patch.count; ++i) {
     const ContactPoint& point = patch.points[i];
-    const BlockMaterial own = materialAt(composite, center, patch.normal, point.position, point.separation);
-    Material material = world.shapes[pair.shapes[0]].settings.material;
-    if (own.friction >= 0.0f) material.friction = material.staticFriction = own.friction;
-    if (own.restitution >= 0.0f) material.restitution = own.restitution;
-    sum += mix(world, pair, material);
+    Material materials[2];
+    for (uint32_t side = 0; side < 2; ++side) {
+      Material& material = materials[side] = world.shapes[pair.shapes[side]].settings.material;
+      if (!hasPartMaterials(world, pair.shapes[side])) continue;
+      const BlockMaterial own =
+          materialAt(viewOf(world, pair.shapes[side]), center, side == 0 ? patch.normal : -patch.normal,
+                     point.position, side == 0 ? point.separation : 0.0f);
+      if (own.friction >= 0.0f) material.friction = material.staticFriction = own.friction;
+      if (own.restitution >= 0.0f) material.restitution = own.restitution;
+    }
+    sum += mix(world, pair, materials[0], materials[1]);
   }
   return sum / static_cast<float>(patch.count);
 }
@@ -172,6 +186,10 @@ void findCompositePatches(const World& world, const Pair& pair, const Vec3& appr
   const ShapeView composite = viewOf(world, pair.shapes[0]);
   const Placement& b = world.placements[pair.shapes[1]];
   const Vec3 up = unitOr(kZero - world.settings.gravity, kZero);
+  if (isComposite(b.geometry)) {
+    gap = collideGrid(composite, viewOf(world, pair.shapes[1]), approach, up, contact);
+    return;
+  }
   gap = collideComposite(composite, b.geometry, b.pose, kContactMargin, up, contact);
   if (contact.count > 0 || approach == kZero || gap > length(approach)) return;
   collideComposite(composite, b.geometry, {b.pose.position + approach, b.pose.rotation}, kContactMargin, up,
@@ -188,11 +206,10 @@ void findCompositePatches(const World& world, const Pair& pair, const Vec3& appr
   findCompositePatches(world, pair, approach, contact, gap);
   if (contact.count == 0) return false;
   const Placement& shape = world.placements[pair.shapes[1]];
-  const bool patchy = hasMaterials(viewOf(world, pair.shapes[0]));
+  const bool patchy = hasPartMaterials(world, pair.shapes[0]) || hasPartMaterials(world, pair.shapes[1]);
   Manifold& first = world.manifolds[pair.data];
   const bool stale = (pair.flags & kMaterialStale) != 0;
-  const Float4 plain =
-      stale ? mix(world, pair, world.shapes[pair.shapes[0]].settings.material) : load4(&first.friction);
+  const Float4 plain = stale ? mixShapes(world, pair) : load4(&first.friction);
   const Vec3 center = centerOf(world, shape), offset = center - worldCenter(world, pair.bodies[0]);
   const bool central = isCentral(world, pair);
   pair.kernel = central ? kCentralManifolds : kPerManifold;
@@ -200,9 +217,9 @@ void findCompositePatches(const World& world, const Pair& pair, const Vec3& appr
   Impulses impulses[kMaxPatches];
   Float4 materials[kMaxPatches];
   for (uint32_t i = 0; i < contact.count; ++i) {
-    materials[i] = patchy ? mixParts(world, pair, contact.patches[i]) : plain;
-    if (central) keepDeepestPoint(contact.patches[i]);
     shiftPoints(contact.patches[i], shape.pose.position - center);
+    materials[i] = patchy ? mixParts(world, pair, contact.patches[i], center) : plain;
+    if (central) keepDeepestPoint(contact.patches[i]);
   }
   for (uint32_t index = (pair.flags & kFound) != 0 ? pair.data : kNone; index != kNone;) {
     const Manifold& old = world.manifolds[index];
@@ -268,10 +285,31 @@ SCREE_INLINE bool updateConvexContact(World& world, Pair& pair, const Vec3& appr
   fill(manifold, patch, center - centerOf(world, a),
        (pair.flags & kFound) != 0 ? carryOver(manifold, patch) : Impulses{});
   if ((pair.flags & kMaterialStale) != 0) {
-    store4(&manifold.friction, mix(world, pair, world.shapes[pair.shapes[0]].settings.material));
+    store4(&manifold.friction, mixShapes(world, pair));
     pair.flags &= ~kMaterialStale;
   }
   return true;
+}
+
+/// For a pair whose second shape is a dynamic grid. It always looks ahead, by up to a cell: rough bodies that
+/// sink in by more hook into each other.
+[[gnu::noinline]] void updateGridContact(World& world, Pair& pair, float dt) {
+  const float cellSize = world.placements[pair.shapes[1]].geometry.cellSize;
+  const Vec3 motion =
+      (world.motions[pair.bodies[1]].linearVelocity - world.motions[pair.bodies[0]].linearVelocity) * dt;
+  const float distance = length(motion), ahead = minOf(distance, cellSize);
+  const bool looks = distance > kContactMargin && (world.headers[pair.bodies[0]].flags & kBodyWalks) == 0;
+  float gap = 0.0f;
+  if (!updateCompositeContact(world, pair, looks ? motion * (ahead / distance) : kZero, gap)) {
+    pair.flags &= ~kFound;
+    postpone(world, pair, gap - kContactMargin - ahead);
+    return;
+  }
+  pair.flags |= kFound;
+  uint32_t points = 0;
+  forEachManifold(world, pair, [&](const Manifold& manifold) { points += manifold.patch.count; });
+  postpone(world, pair,
+           minOf(kRecycleDistance, kRecycleShare * cellSize) * (points < 3 ? kRockingShare : 1.0f));
 }
 
 void testSolids(World& world, PairList& list, float dt) {
@@ -330,12 +368,14 @@ void pickDue(const World& world, PairList& list) {
 void updateContact(World& world, Pair& pair, float dt) {
   const Geometry &a = world.placements[pair.shapes[0]].geometry,
                  &b = world.placements[pair.shapes[1]].geometry;
-  const bool ahead = looksAhead(world, pair);
-  const Vec3 approach = ahead ? approachOf(world, pair, dt) : kZero;
   pair.flags &= ~(kPairStale | kNeedsRoom);
-  float gap = 0.0f;
   const bool underfoot = world.headers[pair.bodies[0]].type == BodyType::Kinematic &&
                          world.bodies[pair.bodies[0]].ignoredShapeId == world.placements[pair.shapes[1]].id;
+  if (isComposite(b) && !underfoot) [[unlikely]]
+    return updateGridContact(world, pair, dt);
+  const bool ahead = !underfoot && looksAhead(world, pair);
+  const Vec3 approach = ahead ? approachOf(world, pair, dt) : kZero;
+  float gap = 0.0f;
   const bool found = !underfoot && (isComposite(a) ? updateCompositeContact(world, pair, approach, gap)
                                                    : updateConvexContact(world, pair, approach, gap));
   if (found) {

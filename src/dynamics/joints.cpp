@@ -144,6 +144,18 @@ void removeJoint(World& world, uint32_t joint) {
   world.jointSlots.give(joint);
 }
 
+void moveJoint(World& world, uint32_t index, uint32_t side, uint32_t body) {
+  Joint& joint = world.joints[index];
+  const uint32_t other = joint.bodies[1 - side];
+  severJoint(world, joint);
+  joint.bodies[side] = body;
+  joint.bodies[1 - side] = other;
+  // What it bore was the load of the whole body.
+  for (float& impulse : joint.impulses) impulse = 0.0f;
+  joint.pair = addJointPair(world, joint.bodies[0], joint.bodies[1], index);
+  reviewJoint(world, world.pairs[joint.pair]);
+}
+
 void breakJoint(World& world, uint32_t joint) {
   world.joints[joint].broken = 1;
   severJoint(world, world.joints[joint]);

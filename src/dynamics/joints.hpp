@@ -11,6 +11,10 @@ namespace scree {
 void configureJoint(World& world, uint32_t joint, const JointSettings& settings);
 /// Needed for every joint, also one that is broken or whose body is gone.
 void removeJoint(World& world, uint32_t joint);
+
+/// Puts another body, with the same pose, on one side of a joint that acts. It needs no memory.
+void moveJoint(World& world, uint32_t joint, uint32_t side, uint32_t body);
+
 /// Marks a joint as broken. It no longer acts, and its bodies collide again.
 void breakJoint(World& world, uint32_t joint);
 

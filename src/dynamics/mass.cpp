@@ -1,6 +1,7 @@
 #include "dynamics/mass.hpp"
 
 #include "dynamics/shapes.hpp"
+#include "shapes/grid_cover.hpp"
 
 namespace scree {
 namespace {
@@ -36,8 +37,12 @@ Quat principalAxesOf(const Mat3& tensor, Vec3& moments) {
 }
 
 /// A shape too small or light to weigh anything still counts, so that shares of the total are defined.
-float weightOf(const ShapeSettings& settings, const MassProperties& solid) {
-  if (settings.isTrigger != 0 || !isConvex(settings.geometry)) return 0.0f;
+float weightOf(const World& world, uint32_t shape, MassProperties& solid) {
+  const ShapeSettings& settings = world.shapes[shape].settings;
+  if (settings.isTrigger != 0) return 0.0f;
+  if (isDynamicGrid(settings.geometry)) return weighGrid(settings.geometry, settings.density, solid);
+  if (!isConvex(settings.geometry)) return 0.0f;
+  solid = massPropertiesOf(viewOf(world, shape));
   return clampOf(settings.density * solid.volume, 1e-20f, 1e30f);
 }
 
@@ -49,8 +54,8 @@ void weigh(const World& world, uint32_t body, BodyMass& mass) {
   Vec3 centroid = kZero;
   for (uint32_t shape = first; shape != kNone; shape = world.placements[shape].next) {
     const ShapeSettings& part = world.shapes[shape].settings;
-    const MassProperties solid = massPropertiesOf(viewOf(world, shape));
-    const float weight = weightOf(part, solid);
+    MassProperties solid;
+    const float weight = weightOf(world, shape, solid);
     total += weight;
     if (weight > 0.0f) centroid += (toWorld(part.local, solid.centroid) - centroid) * (weight / total);
   }
@@ -64,8 +69,8 @@ void weigh(const World& world, uint32_t body, BodyMass& mass) {
   Mat3 tensor(0.0f);
   for (uint32_t shape = first; shape != kNone && total > 0.0f; shape = world.placements[shape].next) {
     const ShapeSettings& part = world.shapes[shape].settings;
-    const MassProperties solid = massPropertiesOf(viewOf(world, shape));
-    const float share = weightOf(part, solid) / total;
+    MassProperties solid;
+    const float share = weightOf(world, shape, solid) / total;
     if (share == 0.0f) continue;
     const Vec3 arm = toWorld(part.local, solid.centroid) - mass.center;
     const Mat3 frame = toMatrix(isIsotropic(part.geometry) ? kIdentity : part.local.rotation);
@@ -90,8 +95,13 @@ bool measure(World& world, uint32_t body, BodyMass& mass) {
     const ShapeSettings& settings = world.shapes[shape].settings;
     const Geometry& geometry = settings.geometry;
     const float arm = length(centerInBody(settings).position - mass.center);
-    if (isConvex(geometry)) thickness = minOf(thickness, innerRadius(geometry));
-    mass.reach = maxOf(mass.reach, arm + outerRadius(viewOf(world, shape)));
+    float reach = arm + outerRadius(viewOf(world, shape));
+    if (isDynamicGrid(geometry)) {
+      const Aabb bounds = localBoundsOf(viewOf(world, shape));
+      reach = length(absOf(toLocal(settings.local, mass.center) - centerOf(bounds)) + halfOf(bounds));
+    }
+    if (isConvex(geometry) || isDynamicGrid(geometry)) thickness = minOf(thickness, thicknessOf(geometry));
+    mass.reach = maxOf(mass.reach, reach);
     round = round && isIsotropic(geometry) && arm == 0.0f;
   }
   world.bodies[body].thickness = thickness;
@@ -119,6 +129,14 @@ Vec3 spinAxisOf(const World& world, uint32_t body, const Vec3& center) {
 }
 
 }  // namespace
+
+float weightOfShapes(const World& world, uint32_t body) {
+  float total = 0.0f;
+  MassProperties solid;
+  for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next)
+    total += weightOf(world, shape, solid);
+  return total;
+}
 
 const BodyMass& currentMass(World& world, uint32_t body) {
   BodyMass& mass = world.masses[body];

@@ -16,4 +16,7 @@ SCREE_INLINE Vec3 worldCenter(const World& world, uint32_t body) {
   return (laneBits(load4(&center) != 0.0f) & 7) == 0 ? pose.position : toWorld(pose.transform(), center);
 }
 
+/// What a body's shapes weigh by their densities, in kg, whatever mass it was given.
+[[nodiscard]] float weightOfShapes(const World& world, uint32_t body);
+
 }  // namespace scree

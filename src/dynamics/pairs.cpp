@@ -4,6 +4,7 @@
 
 #include "dynamics/events.hpp"
 #include "dynamics/exclusions.hpp"
+#include "dynamics/fluids.hpp"
 #include "dynamics/joints.hpp"
 #include "dynamics/pair_ends.hpp"
 #include "dynamics/sleep.hpp"
@@ -77,9 +78,10 @@ void reviewShapePair(World& world, uint32_t index) {
   const bool bothDynamic = isDynamic(world, pair.bodies[0]) && isDynamic(world, pair.bodies[1]);
   const bool active = (pair.flags & kActive) != 0;
   if (kind != pair.kind || swapped || (active && bothDynamic != ((pair.flags & kBothDynamic) != 0))) {
+    const bool loaded = bearsLoad(world, pair);
     deactivate(world, pair);
     for (const uint32_t body : pair.bodies) {
-      if (active && isDynamic(world, body)) wake(world, body);
+      if (loaded && isDynamic(world, body)) wake(world, body);
     }
     // A contact that goes on under other body types keeps its enter.
     if (kind == PairKind::Free || kind == PairKind::Trigger || pair.kind == PairKind::Trigger) {
@@ -106,7 +108,10 @@ PairKind classify(const World& world, uint32_t (&shapes)[2]) {
   const BodyType typeA = world.headers[a.body].type, typeB = world.headers[b.body].type;
   if (((world.layerMasks[a.layer] >> b.layer) & 1) == 0) return PairKind::Free;
   if (typeA == BodyType::Static && typeB == BodyType::Static) return PairKind::Free;
-  if (!isConvex(a.geometry) && !isConvex(b.geometry)) return PairKind::Free;
+  // Of the shapes that are not convex, only a dynamic grid meets the others.
+  if (!isConvex(a.geometry) && !isConvex(b.geometry) && typeA != BodyType::Dynamic &&
+      typeB != BodyType::Dynamic)
+    return PairKind::Free;
   if (areExcluded(world, a.body, b.body)) return PairKind::Free;
   bool swap = a.id > b.id;
   PairKind kind = PairKind::Trigger;
@@ -138,13 +143,18 @@ bool addShapePair(World& world, uint32_t shapeA, uint32_t shapeB) {
   uint32_t shapes[2] = {shapeA, shapeB};
   const PairKind kind = classify(world, shapes);
   const Placement &first = world.placements[shapes[0]], &second = world.placements[shapes[1]];
-  const uint32_t solidManifolds = isComposite(first.geometry) ? kCompositeManifolds : 1;
+  const uint32_t solidManifolds =
+      isComposite(first.geometry) || isComposite(second.geometry) ? kCompositeManifolds : 1;
   const uint32_t manifolds = kind == PairKind::Trigger ? 0 : solidManifolds;
   if (!world.manifoldSlots.reserve(manifolds, world.manifolds)) return false;
   const uint32_t index = takePair(world, kind, first.body, second.body, shapes[0], shapes[1]);
   Pair& pair = world.pairs[index];
   takeManifolds(world, pair, manifolds);
   world.pairSet.insert(shapeA, shapeB);
+  // A fluid has come to a body that may be asleep.
+  for (const uint32_t body : pair.bodies) {
+    if (bearsLoad(world, pair)) wake(world, body);
+  }
   if (assignOwner(world, index)) return true;
   markStale(world, pair);
   return false;

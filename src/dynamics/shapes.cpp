@@ -4,9 +4,11 @@
 
 #include "core/resource.hpp"
 #include "core/sort.hpp"
+#include "dynamics/fluids.hpp"
 #include "dynamics/pair_ends.hpp"
 #include "dynamics/pairs.hpp"
 #include "dynamics/sleep.hpp"
+#include "voxels/grid_body.hpp"
 
 namespace scree {
 namespace {
@@ -46,6 +48,7 @@ void takeSettings(World& world, uint32_t shape, const ShapeSettings& settings) {
   placement.geometry = settings.geometry;
   placement.isTrigger = settings.isTrigger != 0;
   placement.offset = centerInBody(settings).position != kZero || !isUnrotated(settings.local.rotation);
+  if (holdsFluid(world, shape)) world.hadFluid = 1;
   placement.bouncy = settings.material.restitution > 0.0f;
   placeShape(world, shape);
   markMassStale(world, placement.body);
@@ -108,19 +111,26 @@ void appendShape(World& world, uint32_t shape, const ShapeSettings& settings) {
   recreateProxy(world, shape);
 }
 
+bool reserveShapes(World& world, const Geometry& geometry, BodyType type, uint32_t count) {
+  BroadPhase& broadPhase = world.broadPhase;
+  return count <= kNone - world.nextShapeId &&
+         world.shapeSlots.reserve(count, world.placements, world.shapes, broadPhase.proxies,
+                                  broadPhase.moveBuffer, broadPhase.pendingRefits) &&
+         reserveProxies(world, geometry, type, count);
+}
+
 uint32_t addShape(World& world, uint32_t body, const ShapeSettings& given) {
   ShapeSettings settings = given;
   BroadPhase& broadPhase = world.broadPhase;
-  if (world.nextShapeId == kNone ||
-      !world.shapeSlots.reserve(1, world.placements, world.shapes, broadPhase.proxies, broadPhase.moveBuffer,
-                                broadPhase.pendingRefits) ||
-      !reserveProxies(world, settings.geometry, world.headers[body].type, 1)) {
-    return kNone;
-  }
+  if (!reserveShapes(world, settings.geometry, world.headers[body].type, 1)) return kNone;
   retainResource(settings.geometry.resource);
   if (ownsGrid(settings.geometry) && settings.geometry.resource == kNoResource) {
-    settings.geometry.resource = createGrid(nullptr);
-    if (settings.geometry.resource == kNoResource) return kNone;
+    const uint32_t grid = createGrid(nullptr);
+    if (grid == kNoResource || (isDynamic(world, body) && !addGridBody(editableGrid(grid)))) {
+      releaseResource(grid);
+      return kNone;
+    }
+    settings.geometry.resource = grid;
   }
   const uint32_t bound = world.shapeSlots.bound();
   const uint32_t shape = world.shapeSlots.take(world.placements, world.shapes, broadPhase.proxies);
@@ -139,13 +149,13 @@ void configureShape(World& world, uint32_t shape, const ShapeSettings& settings)
   // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): no padding, and -0 against 0 is a harmless change
   if (std::memcmp(&world.shapes[shape].settings, &settings, sizeof settings) == 0) return;
   const uint32_t body = world.placements[shape].body;
-  const bool wasTrigger = world.placements[shape].isTrigger;
+  const bool wasTrigger = world.placements[shape].isTrigger, hadFluid = holdsFluid(world, shape);
   retainResource(settings.geometry.resource);
   releaseResource(world.shapes[shape].settings.geometry.resource);
   takeSettings(world, shape, settings);
   if (!wasTrigger || settings.isTrigger == 0) wake(world, body);
   forEachPairOfShape(world, shape, [&](uint32_t pair, uint32_t other) {
-    if ((world.pairs[pair].flags & kActive) != 0) wake(world, other);
+    if (hadFluid || bearsLoad(world, world.pairs[pair])) wake(world, other);
   });
   reviewShapeChange(world, shape);
 }
@@ -217,7 +227,9 @@ void compositeEdited(World& world, uint32_t shape, const Aabb& changed, bool wak
       Pair& pair = world.pairs[index];
       if (pair.shapes[0] != shape && pair.shapes[1] != shape) return;
       markStale(world, pair);
-      if (wakes && (flags & kBodyRestless) != 0 && pair.kind == PairKind::Contact) wake(world, body);
+      if (wakes && (flags & kBodyRestless) != 0 &&
+          (pair.kind == PairKind::Contact || holdsFluid(world, shape)))
+        wake(world, body);
     });
     flags &= ~(kBodyVisited | kBodyRestless);
   }

@@ -6,6 +6,8 @@
 // Making, changing and ending shapes. What returns kNone or false ran out of memory and changed nothing.
 namespace scree {
 
+/// Makes sure that `count` calls of `addShape` succeed, if their geometry needs no new resource.
+[[nodiscard]] bool reserveShapes(World& world, const Geometry& geometry, BodyType type, uint32_t count);
 /// Returns the shape's index; its public id is `Placement::id`. Voxels with no resource get an empty grid.
 [[nodiscard]] uint32_t addShape(World& world, uint32_t body, const ShapeSettings& settings);
 /// Takes on whatever differs from `Shape::settings`.

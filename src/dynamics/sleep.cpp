@@ -1,5 +1,7 @@
 #include "dynamics/sleep.hpp"
 
+#include "dynamics/fluids.hpp"
+
 namespace scree {
 namespace {
 
@@ -40,7 +42,7 @@ bool gatherIsland(World& world, uint32_t seed, bool whole) {
   // Under weak gravity a fall begins slower than a sleeper may move.
   const BodyMass& mass = world.masses[seed];
   const bool falls = !held && world.settings.gravity * mass.gravityScale * mass.inverseMass != kZero;
-  return (resting && !falls) || whole;
+  return whole || (resting && (!falls || isAfloat(world, seed)));
 }
 
 /// Puts the gathered bodies to sleep, but for the restless, and clears the marks.
@@ -74,7 +76,7 @@ void wake(World& world, uint32_t body) {
 
 void wakeNeighbours(World& world, uint32_t body) {
   forEachPair(world, body, [&](uint32_t pair, uint32_t other) {
-    if (isActive(world, pair)) wake(world, other);
+    if (bearsLoad(world, world.pairs[pair])) wake(world, other);
   });
 }
 

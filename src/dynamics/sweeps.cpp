@@ -4,6 +4,7 @@
 #include "dynamics/pairs.hpp"
 #include "dynamics/shapes.hpp"
 #include "dynamics/sleep.hpp"
+#include "shapes/grid_cover.hpp"
 
 namespace scree {
 namespace {
@@ -13,14 +14,34 @@ struct Move {
   Vec3 motion;
 };
 
-/// Where a shape was before the last step, and how its centre moved.
-Move moveOf(const World& world, uint32_t shape) {
+/// Where a frame that is fixed in a shape's body was before the last step, and how its origin moved.
+[[gnu::noinline]] Move moveOf(const World& world, uint32_t shape, const Transform& local) {
   const uint32_t body = world.placements[shape].body;
   const BodyPose& previous = world.previousPoses[body];
-  const Transform local = centerInBody(world.shapes[shape].settings);
   const Transform end = toWorld(world.poses[body].transform(), local);
   const Transform start = previous.step == world.stepCount ? toWorld(previous.transform(), local) : end;
   return {start, end.position - start.position};
+}
+
+/// Of a point of a dynamic grid, given in the shape's frame.
+Move moveOfPoint(const World& world, uint32_t shape, const Vec3& point) {
+  const Transform& local = world.shapes[shape].settings.local;
+  return moveOf(world, shape, {toWorld(local, point), local.rotation});
+}
+
+/// Where a shape was before the last step, and how its centre moved. A dynamic grid's origin can be far from
+/// its cells.
+Move moveOf(const World& world, uint32_t shape) {
+  Move move = moveOf(world, shape, centerInBody(world.shapes[shape].settings));
+  if (isDynamicGrid(world.placements[shape].geometry))
+    move.motion = moveOfPoint(world, shape, centerOf(localBoundsOf(viewOf(world, shape)))).motion;
+  return move;
+}
+
+/// All that a shape of a dynamic body passed through in the last step, if it did not turn.
+Aabb sweptBounds(const World& world, uint32_t shape, const Move& move) {
+  const Geometry& geometry = world.placements[shape].geometry;
+  return swept(boundsOf(ShapeView{geometry, move.start, gridOf(geometry)}), move.motion);
 }
 
 /// How far a shape may go before it meets a piece.
@@ -43,37 +64,53 @@ float freeDistance(const Geometry& convex, const Transform& pose, const Vec3& di
   return limit;
 }
 
-using Measure =
-    Callback<float(const Transform& pose, const Vec3& direction, float limit, const Piece& target)>;
+using Measure = Callback<float(const Geometry& convex, const Transform& pose, const Vec3& direction,
+                               float limit, const Piece& target)>;
 
 /// The least that `measure` gives for the target's pieces, as a share of the path.
-float sweep(const World& world, const Geometry& convex, const Move& path, uint32_t target,
-            const Transform& targetPose, const Measure& measure) {
+[[gnu::noinline]] float sweepConvex(const Geometry& convex, const Move& path, const ShapeView& target,
+                                    const Measure& measure) {
   const float total = length(path.motion);
   if (total < 1e-6f) return 1.0f;
   float limit = total;
-  forEachPieceInPath(
-      {world.placements[target].geometry, targetPose, gridOf(world.placements[target].geometry)},
-      {convex, path.start, path.motion / total, total},
-      [&](const Transform& pose, const Vec3& direction, const Piece& piece) {
-        return limit = measure(pose, direction, limit, piece);
-      });
+  forEachPieceInPath(target, {convex, path.start, path.motion / total, total},
+                     [&](const Transform& pose, const Vec3& direction, const Piece& piece) {
+                       return limit = measure(convex, pose, direction, limit, piece);
+                     });
   return limit / total;
 }
 
+/// The same for a convex shape or for each box of a dynamic grid, over the last step and as the target saw
+/// it.
+float sweep(const World& world, uint32_t shape, uint32_t target, const Move& targetMove,
+            const Measure& measure) {
+  const Geometry &geometry = world.placements[shape].geometry, &met = world.placements[target].geometry;
+  const ShapeView view{met, targetMove.start, gridOf(met)};
+  const auto relative = [&](const Move& move) { return Move{move.start, move.motion - targetMove.motion}; };
+  if (isConvex(geometry)) return sweepConvex(geometry, relative(moveOf(world, shape)), view, measure);
+  const auto anyPiece = [](const Geometry&, const Transform&, const Vec3&, float, const Piece&) {
+    return -1.0f;
+  };
+  float share = 1.0f;
+  forEachCoverBox(geometry, [&](const Geometry& box, const Vec3& center, bool isTile) {
+    const Move path = relative(moveOfPoint(world, shape, center));
+    if (isTile) return sweepConvex(box, path, view, anyPiece) < 1.0f;
+    share = minOf(share, sweepConvex(box, path, view, measure));
+    return true;
+  });
+  return share;
+}
+
 /// The share of its path that a solid shape can go, if it collides with `target` at all.
-float freeShare(const World& world, uint32_t shape, const Move& path, uint32_t target,
-                const Transform& targetPose) {
+float freeShare(const World& world, uint32_t shape, uint32_t target, const Move& targetMove) {
   uint32_t shapes[2] = {shape, target};
   if (world.placements[target].body == world.placements[shape].body ||
       classify(world, shapes) != PairKind::Contact) {
     return 1.0f;
   }
-  const Geometry& convex = world.placements[shape].geometry;
-  return sweep(world, convex, path, target, targetPose,
-               [&](const Transform& pose, const Vec3& direction, float limit, const Piece& piece) {
-                 return freeDistance(convex, pose, direction, limit, piece);
-               });
+  return sweep(world, shape, target, targetMove,
+               [](const Geometry& convex, const Transform& pose, const Vec3& direction, float limit,
+                  const Piece& piece) { return freeDistance(convex, pose, direction, limit, piece); });
 }
 
 /// Takes a body back along its last step.
@@ -95,18 +132,17 @@ void sweepAgainstStatics(World& world, uint32_t body, float dt) {
   for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
     const Placement& placement = world.placements[shape];
     if (placement.isTrigger) continue;
-    const Aabb reach = swept(boundsOf(placement.geometry, placement.pose),
-                             world.poses[body].position - world.previousPoses[body].position);
+    const Aabb reach = sweptBounds(world, shape, moveOf(world, shape));
     const auto consider = [&](uint32_t target) {
       const Placement& met = world.placements[target];
       if (world.headers[met.body].type == BodyType::Static) {
-        share = minOf(share, freeShare(world, shape, moveOf(world, shape), target, met.pose));
+        share = minOf(share, freeShare(world, shape, target, {met.pose, kZero}));
       }
       return true;
     };
     for (const uint32_t plane : broadPhase.planes) consider(plane);
-    broadPhase.trees[0].overlap(placement.offset ? widened(reach, world.motions[body].travel) : reach,
-                                consider);
+    broadPhase.trees[0].overlap(
+        isConvex(placement.geometry) ? reach : widened(reach, world.motions[body].travel), consider);
   }
   if (share >= 1.0f) return;
   rewind(world, body, share);
@@ -127,7 +163,7 @@ void sweepAgainstMoving(World& world, uint32_t body) {
     const Placement& placement = world.placements[shape];
     if (placement.isTrigger) continue;
     const Move path = moveOf(world, shape);
-    const Aabb reach = swept(boundsOf(placement.geometry, path.start), path.motion);
+    const Aabb reach = sweptBounds(world, shape, path);
     world.broadPhase.overlap(
         reach, world.layerMasks[placement.layer] & world.broadPhase.layers[1], [&](uint32_t target) {
           const BodyHeader& header = world.headers[world.placements[target].body];
@@ -135,9 +171,8 @@ void sweepAgainstMoving(World& world, uint32_t body) {
           // A slow body is met where it ended, and a fast or kinematic one on its way.
           const bool onTheWay = (header.flags & kBodyFast) != 0 || header.type == BodyType::Kinematic;
           const Move other = onTheWay ? moveOf(world, target) : Move{world.placements[target].pose, kZero};
-          const Move relative{path.start, path.motion - other.motion};
-          if (length(relative.motion) <= 0.5f * innerRadius(placement.geometry)) return;
-          const float free = freeShare(world, shape, relative, target, other.start);
+          if (length(path.motion - other.motion) <= 0.5f * thicknessOf(placement.geometry)) return;
+          const float free = freeShare(world, shape, target, other);
           if (free >= 1.0f || free > share || (free == share && target > struck)) return;
           share = free;
           struck = target;
@@ -179,11 +214,10 @@ void wakeContinuousInPath(World& world, uint32_t body) {
 }
 
 bool sweptInto(const World& world, uint32_t shape, uint32_t other) {
-  const Geometry& convex = world.placements[shape].geometry;
-  const Move path = moveOf(world, shape), otherPath = moveOf(world, other);
   bool met = false;
-  sweep(world, convex, {path.start, path.motion - otherPath.motion}, other, otherPath.start,
-        [&](const Transform& pose, const Vec3& direction, float limit, const Piece& piece) {
+  sweep(world, shape, other, moveOf(world, other),
+        [&](const Geometry& convex, const Transform& pose, const Vec3& direction, float limit,
+            const Piece& piece) {
           CastHit hit;
           met = met || (castConvex(convex, pose, direction, limit, piece, hit) && !hit.inside);
           return limit;

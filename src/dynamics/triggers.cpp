@@ -5,6 +5,7 @@
 #include "dynamics/pairs.hpp"
 #include "dynamics/shapes.hpp"
 #include "dynamics/sweeps.hpp"
+#include "shapes/grid_cover.hpp"
 #include "tasks/pool.hpp"
 
 namespace scree {
@@ -14,12 +15,16 @@ namespace {
 constexpr float kTouchGap = 1e-6f;
 
 void testTrigger(World& world, Pair& pair) {
-  const uint32_t side = isConvex(world.placements[pair.shapes[1]].geometry) ? 1 : 0;
-  const uint32_t shape = pair.shapes[side], other = pair.shapes[1 - side];
+  // The side whose parts are convex: a convex shape, or else a dynamic grid.
+  const bool second =
+      isConvex(world.placements[pair.shapes[1]].geometry) ||
+      (!isConvex(world.placements[pair.shapes[0]].geometry) && isDynamic(world, pair.bodies[1]));
+  const uint32_t shape = pair.shapes[second ? 1 : 0], other = pair.shapes[second ? 0 : 1];
   const Placement &a = world.placements[shape], &b = world.placements[other];
-  const float gap = isComposite(b.geometry)
-                        ? gapToComposite(a.geometry, a.pose, viewOf(world, other), kTouchGap)
-                        : gapBetween(a.geometry, a.pose, b.geometry, b.pose);
+  const float gap =
+      isComposite(a.geometry)   ? gapFromGrid(viewOf(world, shape), viewOf(world, other), kTouchGap)
+      : isComposite(b.geometry) ? gapToComposite(a.geometry, a.pose, viewOf(world, other), kTouchGap)
+                                : gapBetween(a.geometry, a.pose, b.geometry, b.pose);
   postpone(world, pair, gap - 1e-4f);
   pair.flags &= ~(kPairStale | kFound);
   if (gap <= kTouchGap) {

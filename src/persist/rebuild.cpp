@@ -4,6 +4,7 @@
 #include "dynamics/mass.hpp"
 #include "dynamics/pairs.hpp"
 #include "dynamics/shapes.hpp"
+#include "dynamics/voxel_bodies.hpp"
 #include "shapes/storage.hpp"
 
 namespace scree {
@@ -76,6 +77,10 @@ bool rebuildShapes(World& world, ByteReader& in) {
       return in.refuse("a shape is on a collider that cannot have it");
     if (!reserveProxies(world, settings.geometry, world.headers[body].type, 1)) return in.runOutOfMemory();
     appendShape(world, shape, settings);
+  }
+  for (uint32_t body = 0; body < world.bodySlots.bound(); ++body) {
+    if (!world.bodySlots.isLive(body) || !isDynamic(world, body)) continue;
+    if (!setGridsDynamic(world, body, true) || !refreshCovers(world, body)) return in.runOutOfMemory();
   }
   return true;
 }

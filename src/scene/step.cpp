@@ -3,9 +3,11 @@
 #include "character/forces.hpp"
 #include "dynamics/contacts.hpp"
 #include "dynamics/events.hpp"
+#include "dynamics/fluids.hpp"
 #include "dynamics/pairs.hpp"
 #include "dynamics/sweeps.hpp"
 #include "dynamics/triggers.hpp"
+#include "dynamics/voxel_bodies.hpp"
 #include "scene/spare_memory.hpp"
 #include "tasks/pool.hpp"
 #include "vehicle/wheel_contacts.hpp"
@@ -14,17 +16,19 @@ namespace scree {
 namespace {
 
 /// Takes in what users changed since the last step.
-void applyChanges(Scene& scene, float dt) {
+bool applyChanges(Scene& scene, float dt) {
   World& world = scene.world;
   // NOLINTNEXTLINE(modernize-loop-convert): waking adds to the list
   for (uint32_t i = 0; i < world.changedBodies.size(); ++i) {
     const uint32_t body = world.changedBodies[i];
     if ((world.headers[body].flags & kBodyAlive) == 0) continue;
+    if (!refreshCovers(world, body)) return false;
     currentMass(world, body);
     world.bodies[body].reshaped = 0;
     if ((world.headers[body].flags & kContinuous) != 0) world.hadContinuous = 1;
     if (world.headers[body].type == BodyType::Kinematic) steerKinematic(world, body, dt);
   }
+  return true;
 }
 
 /// Hands the pairs of the changed bodies to the partitions that now own them.
@@ -135,14 +139,17 @@ bool runPhases(Scene& scene, float dt) {
     mark = now;
   };
 
-  applyChanges(scene, dt);
+  if (!applyChanges(scene, dt)) return false;
   applyCharacterForces(world, dt);
   lap(stats.broadPhase);
 
   if (!updateWheelContacts(world, dt)) return false;
   lap(stats.narrowPhase);
 
+  const uint32_t awake = world.awake.size();
   if (!assignOwners(world) || !scene.pairSearch.run(world)) return false;
+  // A new pair with a fluid wakes its body.
+  if (world.awake.size() != awake && !assignOwners(world)) return false;
   world.broadPhase.trees[0].refresh();
   lap(stats.broadPhase);
 
@@ -151,6 +158,7 @@ bool runPhases(Scene& scene, float dt) {
 
   if (!world.awake.empty())
     std::memcpy(scene.world.moved.data(), world.awake.data(), world.awake.size() * sizeof(uint32_t));
+  applyFluids(world, dt);
   if (!scene.solver.solve(world, dt)) return false;
   const uint32_t partitions = world.awakePartitionCount();
   lap(stats.solver);

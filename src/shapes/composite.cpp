@@ -1,6 +1,7 @@
 #include "shapes/composite.hpp"
 
 #include "shapes/providers.hpp"
+#include "shapes/shape.hpp"
 
 namespace scree {
 
@@ -55,7 +56,7 @@ BlockMaterial materialAt(const ShapeView& composite, const Vec3& center, const V
 }
 
 void outlineNear(const ShapeView& composite, const ShapeView& other, const Pen& pen) {
-  const Aabb bounds = boundsOf(other.geometry, toLocal(composite.pose, other.pose));
+  const Aabb bounds = boundsOf(ShapeView{other.geometry, toLocal(composite.pose, other.pose), other.grid});
   withProvider(composite, [&](const auto& provider) { provider.outlineNear(bounds, pen); });
 }
 

@@ -26,7 +26,7 @@ void forEachLocalPiece(const ShapeView& composite, const Cell& origin, const Aab
 [[nodiscard]] BlockMaterial materialAt(const ShapeView& composite, const Vec3& center, const Vec3& normal,
                                        const Vec3& point, float separation);
 
-/// Draws, in the composite's frame, its pieces near a convex shape.
+/// Draws, in the composite's frame, its pieces near a convex shape or a dynamic grid.
 void outlineNear(const ShapeView& composite, const ShapeView& other, const Pen& pen);
 
 }  // namespace scree

@@ -7,6 +7,10 @@ namespace scree {
 
 /// Whether a shape of this geometry owns a `Grid`.
 SCREE_INLINE bool ownsGrid(const Geometry& geometry) { return geometry.kind == ShapeKind::Voxels; }
+/// As a trigger.
+SCREE_INLINE bool mayHoldFluid(const Geometry& geometry) {
+  return geometry.kind == ShapeKind::Box || geometry.kind == ShapeKind::Plane;
+}
 /// Null unless it is voxels.
 SCREE_INLINE const Grid* gridOf(const Geometry& geometry) {
   return ownsGrid(geometry) ? &resourceAt<Grid>(geometry.resource) : nullptr;

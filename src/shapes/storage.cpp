@@ -4,6 +4,7 @@
 #include "mesh/surface_bytes.hpp"
 #include "shapes/shape.hpp"
 #include "shapes/surface_pieces.hpp"
+#include "voxels/grid_body.hpp"
 #include "voxels/grid_bytes.hpp"
 
 namespace scree {
@@ -91,6 +92,8 @@ bool isValid(const Geometry& geometry) {
   return false;
 }
 
-bool mayBeDynamic(const Geometry& geometry) { return isConvex(geometry); }
+bool mayBeDynamic(const Geometry& geometry) {
+  return ownsGrid(geometry) ? fitsDynamicGrid(gridOf(geometry)->bounds) : isConvex(geometry);
+}
 
 }  // namespace scree

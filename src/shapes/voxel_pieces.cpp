@@ -94,10 +94,15 @@ BlockMaterial VoxelPieces::materialAt(const Vec3& center, const Vec3& normal, co
 }
 
 void VoxelPieces::outline(const Pen& pen) const {
+  if (grid.body != nullptr) return outlineBoxes(localBounds(), pen);
   if (!grid.bounds.empty()) pen.box(centerOf(localBounds()), halfOf(localBounds()));
 }
 
 void VoxelPieces::outlineNear(const Aabb& bounds, const Pen& pen) const {
+  if (grid.body == nullptr) outlineBoxes(bounds, pen);
+}
+
+void VoxelPieces::outlineBoxes(const Aabb& bounds, const Pen& pen) const {
   forEachPiece(Cell(0), widened(bounds, cellSize), nullptr, [&](const Piece& piece) {
     pen.box(piece.pose.position, piece.geometry.half);
     return 0.0f;

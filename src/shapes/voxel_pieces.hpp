@@ -49,10 +49,14 @@ struct VoxelPieces {
   [[nodiscard]] BlockMaterial materialAt(const Vec3& center, const Vec3& normal, const Vec3& point,
                                          float separation) const;
 
-  /// What is always drawn. A whole level would hide everything else, so this is little.
+  /// What is always drawn. A whole level would hide everything else, so this is little, but for a dynamic
+  /// grid.
   void outline(const Pen& pen) const;
   /// The pieces that meet `bounds`, where another shape is near.
   void outlineNear(const Aabb& bounds, const Pen& pen) const;
+
+ private:
+  void outlineBoxes(const Aabb& bounds, const Pen& pen) const;
 };
 
 }  // namespace scree

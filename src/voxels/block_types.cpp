@@ -47,13 +47,13 @@ bool setBlockType(Grid& grid, uint8_t block, const BlockSettings& settings) {
   types.byBlock[block].boxes.swap(boxes);
   types.byBlock[block].properties = {settings.material, settings.density, settings.fluid};
   types.anchors.set(block, settings.anchor);
-  grid.solid.set(block, settings.solid && settings.fluid.density == 0.0f);
+  grid.solid.set(block, settings.solid && !settings.fluid.isPresent());
   grid.parts.set(block, count > 0);
   grid.hasMaterials = types.hasFluids = false;
   for (const BlockType& type : types.byBlock) {
     const BlockProperties& each = type.properties;
     grid.hasMaterials |= maxOf(each.material.friction, each.material.restitution) >= 0.0f;
-    types.hasFluids |= each.fluid.density > 0.0f;
+    types.hasFluids |= each.fluid.isPresent();
   }
   if (grid.body != nullptr) grid.body->markStale(grid.bounds);
   return true;

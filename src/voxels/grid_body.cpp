@@ -186,7 +186,8 @@ GridMoments momentsOf(const Grid& grid, float density) {
     }
     integrateBlock(grid, block, one);
     const float own = grid.types != nullptr ? grid.types->byBlock[block].properties.density : -1.0f;
-    const double weight = own < 0.0f ? density : own, count = cells[3][3], volume = one[3][3];
+    // Cells of no density still count, so that the centre and the inertia are defined.
+    const double weight = maxOf(own < 0.0f ? density : own, 1e-30f), count = cells[3][3], volume = one[3][3];
     // A point is a cell's corner c plus an offset u: ∫(c + u)(c + u)ᵀ = V c cᵀ + c ∫uᵀ + ∫u cᵀ + ∫u uᵀ.
     for (int i = 0; i < 3; ++i) {
       for (int j = i; j < 3; ++j) {

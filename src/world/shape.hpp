@@ -25,6 +25,8 @@ struct ShapeSettings {
   Material material;
   float density = 1000.0f;
   uint32_t isTrigger = 0;
+  /// Acts while it is a trigger box or plane.
+  Fluid fluid{};
 };
 
 /// What contacts and queries read of a shape, in one cache line.

@@ -104,6 +104,8 @@ struct Derived {
   uint32_t contactCount = 0;
   /// Until a body has been `continuous`, no step looks for one.
   uint32_t hadContinuous = 0;
+  /// The same for a shape that holds a fluid.
+  uint32_t hadFluid = 0;
   /// The owner lists, as `Pair::ownerList` and `ownerIndex` give them. Partition 0 holds the pairs with no
   /// awake side that need one test; partition n + 1 is for the awake bodies from n * kPartitionSize.
   Array<Partition> partitions;

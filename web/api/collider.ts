@@ -32,7 +32,7 @@ import {
 } from "./bodies.js";
 import { readShapes } from "./hit.js";
 import { subscribe } from "./listeners.js";
-import { addShape, kindOf, putShape } from "./shapes/records.js";
+import { addShape, checkMayBeDynamic, putShape } from "./shapes/records.js";
 import { releaseOwned } from "./shapes/resources.js";
 
 /** The record of `value`, if that is a collider. */
@@ -86,9 +86,7 @@ export class Collider implements api.Collider {
     const collider = this.#record;
     putField(beginEdit(collider, "set type"), At.body, TYPE_FIELD, type);
     if (collider.character && type !== "kinematic") refuse("type", '"kinematic" for a character', type, true);
-    if (type === "dynamic" && !listChain(collider.firstShape).every((shape) => kindOf(shape).mayBeDynamic)) {
-      refuse("type", '"static" or "kinematic" with a plane, a mesh, a height field or voxels', type, true);
-    }
+    if (type === "dynamic") listChain(collider.firstShape).forEach(checkMayBeDynamic);
     commit(collider);
   }
 

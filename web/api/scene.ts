@@ -29,6 +29,7 @@ import type { CastOptions, QueryOptions, RayBatchResults } from "../types/query.
 import type * as api from "../types/scene.js";
 import type { SaveOptions, Snapshot, StateOptions } from "../types/snapshot.js";
 import type { Vehicle, VehicleDesc } from "../types/vehicle.js";
+import { explode } from "./blast.js";
 import { addCollider } from "./bodies.js";
 import { addCharacter } from "./character.js";
 import { checkCollider } from "./collider.js";
@@ -241,6 +242,10 @@ export class Scene implements api.Scene {
 
   raycastBatch(rays: Float32Array, out: RayBatchResults, options?: Omit<QueryOptions, "filter">): void {
     raycastBatch(this.#record, rays, out, options);
+  }
+
+  explode(center: Vec3, radius: number, impulse: number, options?: api.ExplodeOptions): void {
+    explode(this.#record, center, radius, impulse, options);
   }
 
   getShape(id: number): Shape | undefined {

@@ -6,51 +6,51 @@ export enum At {
   scene = 0,
   body = 11,
   shape = 32,
-  joint = 51,
-  character = 146,
-  wheel = 156,
-  controls = 165,
-  query = 168,
-  origin = 168,
-  direction = 171,
-  maxDistance = 174,
-  geometry = 175,
-  rotation = 180,
-  layerMask = 184,
-  includeTriggers = 185,
-  ignoredBody = 186,
-  ignoresList = 187,
-  hasBlocks = 188,
-  blocks = 189,
-  hit = 197,
-  pose = 211,
-  vector = 218,
-  point = 221,
-  number = 224,
-  minCell = 225,
-  maxCell = 228,
-  ball = 232,
-  hasOnly = 240,
-  only = 241,
-  blockFriction = 249,
-  blockRestitution = 250,
-  list = 251,
-  hash = 252,
-  words = 262,
+  joint = 56,
+  character = 151,
+  wheel = 161,
+  controls = 170,
+  query = 173,
+  origin = 173,
+  direction = 176,
+  maxDistance = 179,
+  geometry = 180,
+  rotation = 185,
+  layerMask = 189,
+  includeTriggers = 190,
+  ignoredBody = 191,
+  ignoresList = 192,
+  hasBlocks = 193,
+  blocks = 194,
+  hit = 202,
+  pose = 216,
+  vector = 223,
+  point = 226,
+  number = 229,
+  minCell = 230,
+  maxCell = 233,
+  ball = 236,
+  hasOnly = 244,
+  only = 245,
+  block = 253,
+  blast = 261,
+  list = 268,
+  hash = 269,
+  words = 278,
 }
 
 export enum AtLoad {
-  fault = 257,
-  place = 258,
-  user = 259,
-  userBytes = 260,
-  words = 262,
+  fault = 274,
+  place = 275,
+  user = 276,
+  userBytes = 277,
+  words = 278,
 }
 
 export enum AtObject {
-  id = 254,
-  bodies = 255,
-  words = 262,
+  id = 271,
+  bodies = 272,
+  words = 278,
 }
 
 export enum InQuery {
@@ -81,6 +81,42 @@ export enum InGeometry {
 export enum InBlockSet {
   bits = 0,
   words = 8,
+}
+
+export enum InBlock {
+  friction = 0,
+  restitution = 1,
+  density = 2,
+  fluid = 3,
+  words = 8,
+}
+
+export enum InFluid {
+  density = 0,
+  drag = 1,
+  flow = 2,
+  words = 5,
+}
+
+export enum InBlast {
+  center = 0,
+  radius = 3,
+  impulse = 4,
+  layerMask = 5,
+  occlude = 6,
+  words = 7,
+}
+
+export enum InSplitPiece {
+  body = 0,
+  shape = 1,
+  words = 2,
+}
+
+export enum InCrumb {
+  cell = 0,
+  block = 3,
+  words = 4,
 }
 
 export enum InBox {
@@ -164,7 +200,8 @@ export enum InShape {
   restitutionCombine = 16,
   density = 17,
   isTrigger = 18,
-  words = 19,
+  fluid = 19,
+  words = 24,
 }
 
 export enum InPlacement {
@@ -340,6 +377,8 @@ export enum Limit {
   minStep = 1e-6,
   cell = 1048576,
   editCells = 134217728,
+  dynamicSpan = 1024,
+  speed = 400,
   blockBoxes = 64,
   wheels = 32,
   minWheelRadius = 0.001,
@@ -347,6 +386,10 @@ export enum Limit {
   triangles = 8388608,
   fieldSamples = 8193,
   stageBytes = 65536,
+}
+
+export enum EditResult {
+  tooLarge = -2,
 }
 
 export enum PoseRun {
@@ -495,7 +538,13 @@ export interface Core {
   fillBall(a: number, b: number, c: number): number;
   setRegion(a: number, b: number, c: number): number;
   getRegion(a: number, b: number): number;
-  setBlockType(a: number, b: number, c: number, d: number, e: number): number;
+  setBlockType(a: number, b: number, c: number, d: number, e: number, f: number): number;
+  countCells(a: number, b: number): number;
+  findCellBounds(a: number, b: number): number;
+  splitGrid(a: number, b: number, c: number, d: number): number;
+  listCrumbs(): number;
+  closeSplit(): number;
+  explode(a: number): number;
   buildMesh(a: number, b: number, c: number): number;
   countTriangles(a: number): number;
   buildHeightField(a: number, b: number): number;

@@ -1,6 +1,7 @@
 // Colliders and shapes, which refer to each other. What one kind of shape adds is declared in a file of its own.
 import type { ColliderType } from "./collider-desc.js";
 import type { Contact, ContactEventType, ListenerOptions, TriggerEventType } from "./events.js";
+import type { FilledFluid, Fluid } from "./fluid.js";
 import type {
   CombineMode,
   ConvexGeometry,
@@ -13,7 +14,7 @@ import type {
 } from "./geometry.js";
 import type { Axes, Filled, Quat, Vec3 } from "./math.js";
 import type { HeightGrid, MeshSurface } from "./surfaces.js";
-import type { VoxelGrid } from "./voxels.js";
+import type { SplitOptions, VoxelGrid } from "./voxels.js";
 
 /** A rigid container of shapes. Setters throw a `TypeError` or `RangeError` on a bad value. */
 export interface Collider {
@@ -25,7 +26,7 @@ export interface Collider {
   readonly sleeping: boolean;
   /** Whether it, or its scene, was destroyed. */
   readonly destroyed: boolean;
-  /** How it moves. @throws RangeError on making it dynamic while it has a plane or voxels. */
+  /** How it moves. @throws RangeError on making it dynamic while it has a plane, a mesh, a height field, or a grid that is too large. */
   type: ColliderType;
   /** Whether it takes part in steps and queries. A disabled collider keeps its velocity and settings. */
   enabled: boolean;
@@ -54,13 +55,13 @@ export interface Collider {
   /** Anything of the game's. Still readable once destroyed. */
   userData: unknown;
 
-  /** Adds a voxel grid. @throws RangeError if the collider is dynamic. */
+  /** Adds a voxel grid. */
   addShape(desc: VoxelShapeDesc): VoxelShape;
   /** Adds a mesh. @throws RangeError if the collider is dynamic. */
   addShape(desc: MeshShapeDesc): MeshShape;
   /** Adds a height field. @throws RangeError if the collider is dynamic. */
   addShape(desc: HeightFieldShapeDesc): HeightFieldShape;
-  /** Adds a shape. @throws RangeError for a plane or voxels if the collider is dynamic. */
+  /** Adds a shape. @throws RangeError for a plane, a mesh or a height field if the collider is dynamic. */
   addShape(desc: ShapeDesc): Shape;
 
   /** Of its frame, in world space. */
@@ -207,6 +208,10 @@ export interface ShapeBase {
   getRotation<Out extends Quat = Quat>(out?: Out): Filled<Out>;
   /** In the collider's frame. */
   setRotation(rotation: Quat): void;
+  /** A copy of the fluid that fills it, or null. */
+  getFluid(): FilledFluid | null;
+  /** Fills it with a fluid, which acts while it is a trigger box or plane. @throws TypeError if it is not one now. */
+  setFluid(fluid: Fluid | null): void;
   /**
    * The point of the shape that is nearest to `worldPoint`, in world space: that point itself if it is
    * inside. Null only for a voxel grid or a height field with no solid cell.
@@ -222,11 +227,30 @@ export interface ShapeBase {
  * A sparse grid of blocks. Cell (x, y, z) spans `[x, x + 1) * voxelSize` on each axis of the shape's
  * frame. Coordinates are whole numbers of either sign, up to 2^20 in size. A cell holds a block type
  * from 0 to 255, and 0 is empty. An edit shows in the next query and step, and wakes what it affects.
- * An edit that is too large to do at once throws a `RangeError` that states the limit.
+ * An edit that is too large to do at once throws a `RangeError` that states the limit. On a dynamic
+ * collider the cells span at most 1,024 on each axis, and its mass follows them.
  */
 export interface VoxelShape extends ShapeBase, VoxelGrid {
   /** Its kind. */
   readonly type: "voxels";
+  /**
+   * Breaks off what edits have cut loose. It looks at the solid cells, joined by their faces, that lie next to
+   * cells emptied since its last call; `unload` does not count. On a static or kinematic collider a piece stays if
+   * it holds a cell of an `anchor` type, or more than `maxCells` cells. On a dynamic one the largest stays.
+   * Every cell keeps its place and its velocity, and a joint follows the cell at its anchor.
+   */
+  split(options?: SplitOptions): SplitResult;
+}
+
+/** What a `split` broke off. */
+export interface SplitResult {
+  /**
+   * Each is on a new dynamic collider, with the parent's frame, cell coordinates and block types. They are in the
+   * order of their lowest cells, by y, z, then x.
+   */
+  pieces: VoxelShape[];
+  /** The x, y, z and block type of each cell of the pieces under `minCells`. These cells are removed. */
+  crumbs: Int32Array;
 }
 
 /** Triangles: a surface with no inside. */

@@ -1,3 +1,4 @@
+import type { Fluid } from "./fluid.js";
 import type { HullGeometry, HullPointsGeometry } from "./hull.js";
 import type { Quat, Vec3 } from "./math.js";
 import type { HeightFieldGeometry, MeshGeometry } from "./surfaces.js";
@@ -54,7 +55,7 @@ export interface PlaneGeometry {
   type: "plane";
 }
 
-/** A sparse grid of blocks, empty at first. Not on dynamic colliders. */
+/** A sparse grid of blocks, empty at first. */
 export interface VoxelGeometry {
   /** The kind of geometry. */
   type: "voxels";
@@ -98,6 +99,8 @@ export interface ShapeOptions {
   restitutionCombine?: CombineMode | undefined;
   /** Whether it only reports overlaps, and neither collides nor weighs. Default false. */
   isTrigger?: boolean | undefined;
+  /** What fills a trigger box or plane: dynamic colliders float in it. Default: none. */
+  fluid?: Fluid | null | undefined;
   /** Anything of the game's. */
   userData?: unknown;
 }

@@ -37,6 +37,14 @@ export type TriggerListener = (trigger: Shape, other: Shape) => void;
 /** Hears a contact. On an exit, a shape may be `destroyed`; its `id` and `userData` stay readable. */
 export type ContactListener = (a: Shape, b: Shape, contact: Contact) => void;
 
+/** What a blast reaches. */
+export interface ExplodeOptions {
+  /** The layers that it moves, a bit each. Default: all. */
+  layerMask?: number | undefined;
+  /** Whether static shapes, of any layer, shield what is behind them. Default false. */
+  occlude?: boolean | undefined;
+}
+
 /** The settings of a new scene. Each can be changed later. */
 export interface SceneOptions {
   /** In m/s². Default (0, -9.81, 0). */
@@ -219,6 +227,11 @@ export interface Scene {
    * @throws RangeError if a ray is bad or an array of `out` is short; nothing is written then.
    */
   raycastBatch(rays: Float32Array, out: RayBatchResults, options?: Omit<QueryOptions, "filter">): void;
+  /**
+   * Gives each dynamic collider in reach one impulse away from `center`, at its nearest point. The impulse fades
+   * evenly from `impulse` N s at the centre to nothing at `radius`, in metres. A negative one pulls.
+   */
+  explode(center: Vec3, radius: number, impulse: number, options?: ExplodeOptions): void;
   /** The living shape of this scene with that `id`, if there is one. */
   getShape(id: number): Shape | undefined;
   /** The living collider of this scene with that `id`, if there is one. */

@@ -1,3 +1,4 @@
+import type { Fluid } from "./fluid.js";
 import type { Filled, Vec3 } from "./math.js";
 
 /** A solid part of a cell. */
@@ -14,10 +15,32 @@ export interface BlockType {
   friction?: number | undefined;
   /** Default: the shape's. */
   restitution?: number | undefined;
+  /** In kg/m³, on a dynamic collider. Default: the shape's. */
+  density?: number | undefined;
+  /** Whether `split` leaves all that is joined to such a cell in place, unless the collider is dynamic. Default false. */
+  anchor?: boolean | undefined;
+  /** What fills the cell, up to the top of its first box if it has `boxes`. Such a type is not solid. Default: none. */
+  fluid?: Fluid | null | undefined;
   /** If false, nothing collides with it, and only queries that list it in `blocks` see it. Default true. */
   solid?: boolean | undefined;
   /** The solid part of the cell, for slabs, stairs and posts. Default: all of it. */
   boxes?: readonly BlockBox[] | undefined;
+}
+
+/** A range of cells. */
+export interface CellBounds {
+  /** The lowest cell on each axis. */
+  min: Vec3;
+  /** One past the highest. */
+  max: Vec3;
+}
+
+/** Which pieces `split` makes. */
+export interface SplitOptions {
+  /** A piece of fewer cells is removed, and returned as crumbs. Default 1. */
+  minCells?: number | undefined;
+  /** On a static or kinematic collider, a piece of more cells stays. Default 2^18. */
+  maxCells?: number | undefined;
 }
 
 /** Narrows `fillSphere`. */
@@ -36,6 +59,10 @@ export interface SetRegionOptions {
 export interface VoxelGrid {
   /** The edge of a cell, in metres. */
   voxelSize: number;
+  /** How many cells are solid. Reading it counts them. */
+  readonly cellCount: number;
+  /** The smallest range that holds every cell that is not empty, or null if there is none. */
+  getBounds(): CellBounds | null;
   /** A point in world space, in cells of the grid and not rounded: what `fillSphere` takes. */
   toCells<Out extends Vec3 = Vec3>(worldPoint: Vec3, out?: Out): Filled<Out>;
   /** A cell's block type. */

@@ -31,6 +31,9 @@ constexpr Field kFields[] = {
     SCREE_FIELD(8, settings.material.restitutionCombine, Described, wholeUpTo(Combine::Maximum)),
     SCREE_FIELD(9, settings.density, Described, upTo(kMaxMagnitude)),
     SCREE_FIELD(10, settings.isTrigger, Described, kBoolean),
+    SCREE_FIELD(30, settings.fluid.density, Described, upTo(kMaxMagnitude)),
+    SCREE_FIELD(31, settings.fluid.drag, Described, upTo(kMaxMagnitude)),
+    SCREE_FIELD(32, settings.fluid.flow, Described, within(kMaxSpeed)),
     SCREE_DERIVED(previous),
     SCREE_DERIVED(firstEnd),
 };

@@ -103,11 +103,12 @@ void visitTrees(BroadPhase& broadPhase, const StorageVisitor& visit) {
 }
 
 void visitDerived(Derived& derived, const StorageVisitor& visit) {
-  auto& [masses, pairSet, contactCount, hadContinuous, partitions, touches] = derived;
+  auto& [masses, pairSet, contactCount, hadContinuous, hadFluid, partitions, touches] = derived;
   visit.array(masses);
   pairSet.visitStorage(visit);
   visit.value(contactCount);
   visit.value(hadContinuous);
+  visit.value(hadFluid);
   for (Array<uint32_t>& list : touches) visit.array(list);
 }
 

@@ -2,6 +2,7 @@
 // it and must get the hash in all-features-hash.js. `npm run pin` rewrites that file.
 
 import { addCharacters } from "./all-features/characters.js";
+import { addDestruction } from "./all-features/destruction.js";
 import { addJoints } from "./all-features/joints.js";
 import { addPaddle } from "./all-features/paddle.js";
 import { SHAPES, vec } from "./all-features/shapes.js";
@@ -9,7 +10,7 @@ import { addTriggers } from "./all-features/triggers.js";
 import { addVehicles } from "./all-features/vehicles.js";
 
 /** Each adds its objects to the scene, and may return the function that does its work in a frame. */
-const SUBJECTS = [addJoints, addTriggers, addPaddle, addCharacters, addVehicles];
+const SUBJECTS = [addJoints, addTriggers, addPaddle, addCharacters, addVehicles, addDestruction];
 
 const STEPS = 240;
 

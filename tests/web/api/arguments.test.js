@@ -19,7 +19,11 @@ const MEMBERS = Object.entries(TABLE).flatMap(([owner, [target, members]]) =>
 
 const isSetter = (entry) => entry.set !== undefined;
 const argumentsOf = ({ name, entry }) =>
-  isSetter(entry) ? [[name, entry.set]] : isReadOnly(entry) ? [] : Object.entries(entry);
+  isSetter(entry)
+    ? [[name, entry.set]]
+    : isReadOnly(entry)
+      ? []
+      : Object.entries(entry).filter(([key]) => key !== "on");
 
 /** Calls, sets or reads a member with good arguments, but for `replaced` at `position`. */
 function use(member, fixture, position, replaced) {
@@ -154,7 +158,7 @@ test.each([
   [
     () => Object.assign(addGround(makeScene()), { type: "dynamic" }),
     RangeError,
-    /^set type: .* with a plane, a mesh, a height field or voxels, got "dynamic"/,
+    /^set type: .* with a plane, got "dynamic"/,
   ],
   [
     () =>

@@ -42,6 +42,8 @@ export function makePlayer(physics, scene, { seed, see: seeNumber, extreme = fal
     try {
       action();
     } catch (error) {
+      // Cells at the limits of a grid are too far apart for a dynamic one.
+      if (extreme && /a dynamic grid spans at most/.test(error.message)) return;
       if (!(memoryIsShort && /out of memory$/.test(error.message))) throw error;
       player.shortages++;
     }

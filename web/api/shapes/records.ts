@@ -14,7 +14,9 @@ import {
 import { AMOUNT, choice, FLAG, fields, float, locateSettings, putFields } from "../../bridge/settings.js";
 import { type Links, nextSerial } from "../../bridge/table.js";
 import type { CombineMode, ShapeDesc, ShapeType } from "../../types/geometry.js";
+import { checkHoldsFluid, putFluid } from "./fluid.js";
 import { ALL_KINDS, type AnyKind, checkKind, kindAt, putGeometry } from "./kinds.js";
+import { refuseSpan } from "./voxel-geometry.js";
 
 export const FRICTION = float(0, 1e6);
 /** Above 1 a bounce gains speed, as off a bumper. */
@@ -31,7 +33,7 @@ export const SHAPE_FIELDS = fields({
   isTrigger: [InShape.isTrigger, FLAG],
 });
 
-const COMMON_KEYS = ["type", "position", "rotation", "userData", ...Object.keys(SHAPE_FIELDS)];
+const COMMON_KEYS = ["type", "position", "rotation", "userData", "fluid", ...Object.keys(SHAPE_FIELDS)];
 const ADVICE = {
   mass: "density, or mass on its collider",
   layer: "layer on its collider",
@@ -78,6 +80,12 @@ export function kindOf(shape: ShapeRecord): AnyKind {
   return kindAt(shape.exchange, locateSettings(shape) + InShape.geometry);
 }
 
+export function checkMayBeDynamic(shape: ShapeRecord): void {
+  const { type, mayBeDynamic } = kindOf(shape);
+  if (!mayBeDynamic) refuse("type", `"static" or "kinematic" with a ${type}`, "dynamic", true);
+  if (type === "voxels" && !shape.exchange.core.findCellBounds(shape.scene.index, shape.index)) refuseSpan();
+}
+
 /** A collider that does not take every kind of shape. */
 export type Holder = "a dynamic collider" | "a character";
 
@@ -97,6 +105,9 @@ export function putShape(
   putGeometry(exchange, At.shape + InShape.geometry, kind, kind.extract?.(desc) ?? desc);
   exchange.putPose(At.shape + InShape.local, "", desc.position, desc.rotation, Limit.size);
   putFields(exchange, At.shape, SHAPE_FIELDS, desc);
+  if (desc.fluid === undefined) return;
+  putFluid(exchange, At.shape + InShape.fluid, desc.fluid);
+  if (desc.fluid) checkHoldsFluid(kind.type, desc.isTrigger);
 }
 
 /** Adds the shape that the exchange describes. */

@@ -3,9 +3,11 @@ import { At, InGeometry, InShape, InTransform, Limit } from "../../bridge/layout
 import { beginRead, destroy, type ShapeRecord } from "../../bridge/records.js";
 import { beginEdit, commit, getField, getFloat, locateSettings, setField } from "../../bridge/settings.js";
 import type * as api from "../../types/collider.js";
+import type { FilledFluid, Fluid } from "../../types/fluid.js";
 import type { CombineMode, ConvexGeometry, ShapeGeometry, ShapeType } from "../../types/geometry.js";
 import type { Filled, Quat, Vec3 } from "../../types/math.js";
 import { readShapes } from "../hit.js";
+import { checkHoldsFluid, putFluid, readFluid } from "./fluid.js";
 import { checkLength } from "./geometry.js";
 import { putConvex, readConvex } from "./kinds.js";
 import { BOX } from "./primitives.js";
@@ -225,6 +227,20 @@ export class Shape implements api.ShapeBase {
     const at = At.shape + InShape.local + InTransform.rotation;
     beginEdit(this.#record, "setRotation").putRotation(at, "rotation", rotation);
     commit(this.#record);
+  }
+
+  getFluid(): FilledFluid | null {
+    const shape = this.#record;
+    return readFluid(beginRead(shape, "getFluid"), locateSettings(shape) + InShape.fluid);
+  }
+
+  setFluid(fluid: Fluid | null): void {
+    const shape = this.#record;
+    const exchange = beginEdit(shape, "setFluid");
+    putFluid(exchange, At.shape + InShape.fluid, fluid);
+    const isTrigger = exchange.heap.i32[exchange.base + At.shape + InShape.isTrigger] !== 0;
+    if (fluid) checkHoldsFluid(kindOf(shape).type, isTrigger);
+    commit(shape);
   }
 
   getClosestPoint<Out extends Vec3 = Vec3>(worldPoint: Vec3, out?: Out): Filled<Out> | null {

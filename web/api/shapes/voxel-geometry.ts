@@ -1,5 +1,5 @@
-import { checkNumber } from "../../bridge/checks.js";
-import { InGeometry, ShapeKind } from "../../bridge/layout.js";
+import { checkNumber, failure } from "../../bridge/checks.js";
+import { InGeometry, Limit, ShapeKind } from "../../bridge/layout.js";
 import type { VoxelGeometry } from "../../types/geometry.js";
 import type { GeometryKind } from "./geometry.js";
 
@@ -11,11 +11,15 @@ export function checkVoxelSize(size: unknown): number {
   return checkNumber("voxelSize", size, MIN_VOXEL_SIZE, MAX_VOXEL_SIZE);
 }
 
+export function refuseSpan(): never {
+  throw failure(`a dynamic grid spans at most ${Limit.dynamicSpan} cells on each axis`, RangeError);
+}
+
 export const VOXELS: GeometryKind<VoxelGeometry> = {
   type: "voxels",
   kind: ShapeKind.Voxels,
   isConvex: false,
-  mayBeDynamic: false,
+  mayBeDynamic: true,
   keys: ["voxelSize"],
   write(exchange, at, { voxelSize = 1 }) {
     exchange.heap.f32[at + InGeometry.radius] = checkVoxelSize(voxelSize);

@@ -13,23 +13,34 @@ import {
 } from "../../bridge/checks.js";
 import type { Exchange } from "../../bridge/exchange.js";
 import { checkKeys, knownKeys, spotCheckKeys } from "../../bridge/keys.js";
-import { At, InBox, InGeometry, InShape, Limit } from "../../bridge/layout.js";
+import { At, EditResult, InBlock, InBox, InGeometry, InShape, Limit } from "../../bridge/layout.js";
 import { beginRead, beginWrite, type ShapeRecord } from "../../bridge/records.js";
-import { beginEdit, commit, fields, getFloat, putFields } from "../../bridge/settings.js";
+import { AMOUNT, beginEdit, commit, fields, getFloat, putFields } from "../../bridge/settings.js";
+import type { SplitResult } from "../../types/collider.js";
 import type { Filled, Vec3 } from "../../types/math.js";
-import type { BlockType, FillSphereOptions, SetRegionOptions, VoxelGrid } from "../../types/voxels.js";
+import type {
+  BlockType,
+  CellBounds,
+  FillSphereOptions,
+  SetRegionOptions,
+  SplitOptions,
+  VoxelGrid,
+} from "../../types/voxels.js";
+import { putFluid } from "./fluid.js";
 import { FRICTION, RESTITUTION } from "./records.js";
 import { Shape } from "./shape.js";
-import { checkVoxelSize } from "./voxel-geometry.js";
+import { split } from "./splitting.js";
+import { checkVoxelSize, refuseSpan } from "./voxel-geometry.js";
 
 const VOXEL_SIZE = InShape.geometry + InGeometry.radius;
 
 const MATERIAL = fields({
-  friction: [At.blockFriction, FRICTION],
-  restitution: [At.blockRestitution, RESTITUTION],
+  friction: [InBlock.friction, FRICTION],
+  restitution: [InBlock.restitution, RESTITUTION],
+  density: [InBlock.density, AMOUNT],
 });
 
-const BLOCK_KEYS = knownKeys("a block type", ["solid", "boxes", ...Object.keys(MATERIAL)]);
+const BLOCK_KEYS = knownKeys("a block type", ["solid", "boxes", "anchor", "fluid", ...Object.keys(MATERIAL)]);
 const FILL_KEYS = knownKeys("a fill", ["only"]);
 const REGION_KEYS = knownKeys("a region", ["skipEmpty"]);
 
@@ -40,6 +51,10 @@ function putCoordinates(exchange: Exchange, x: number, y: number, z: number): vo
   exchange.putInteger(At.minCell, checkInteger("x", x, -Limit.cell, Limit.cell));
   exchange.putInteger(At.minCell + 1, checkInteger("y", y, -Limit.cell, Limit.cell));
   exchange.putInteger(At.minCell + 2, checkInteger("z", z, -Limit.cell, Limit.cell));
+}
+
+function checkEdit(result: number): number {
+  return result === EditResult.tooLarge ? refuseSpan() : checkMemory(result);
 }
 
 function refuseEdit(name: string, cells: number): never {
@@ -91,6 +106,29 @@ export class VoxelShape extends Shape implements VoxelGrid {
     commit(this.#record);
   }
 
+  get cellCount(): number {
+    const shape = this.#record;
+    const exchange = beginRead(shape, "cellCount");
+    exchange.core.countCells(shape.scene.index, shape.index);
+    return exchange.heap.f64[((exchange.base + At.ball) >> 1) + 3];
+  }
+
+  getBounds(): CellBounds | null {
+    const shape = this.#record;
+    const { core, heap, base } = beginRead(shape, "getBounds");
+    core.findCellBounds(shape.scene.index, shape.index);
+    const [min, max] = [base + At.minCell, base + At.maxCell].map((at) => ({
+      x: heap.i32[at],
+      y: heap.i32[at + 1],
+      z: heap.i32[at + 2],
+    }));
+    return min.x < max.x ? { min, max } : null;
+  }
+
+  split(options?: SplitOptions): SplitResult {
+    return split(this.#record, options);
+  }
+
   toCells<Out extends Vec3 = Vec3>(worldPoint: Vec3, out?: Out): Filled<Out> {
     const shape = this.#record;
     const exchange = beginRead(shape, "toCells");
@@ -110,21 +148,21 @@ export class VoxelShape extends Shape implements VoxelGrid {
     const shape = this.#record;
     const exchange = beginWrite(shape, "set");
     putCoordinates(exchange, x, y, z);
-    checkMemory(exchange.core.setBlock(shape.scene.index, shape.index, checkBlock("block", block)));
+    checkEdit(exchange.core.setBlock(shape.scene.index, shape.index, checkBlock("block", block)));
   }
 
   fill(min: Vec3, max: Vec3, block: number): void {
     const shape = this.#record;
     const exchange = beginWrite(shape, "fill");
     putRange(exchange, min, "max", max, checkBlock("block", block) !== 0);
-    checkMemory(exchange.core.fillCells(shape.scene.index, shape.index, block, 1));
+    checkEdit(exchange.core.fillCells(shape.scene.index, shape.index, block, 1));
   }
 
   unload(min: Vec3, max: Vec3): void {
     const shape = this.#record;
     const exchange = beginWrite(shape, "unload");
     putRange(exchange, min, "max", max, false);
-    checkMemory(exchange.core.fillCells(shape.scene.index, shape.index, 0, 0));
+    checkEdit(exchange.core.fillCells(shape.scene.index, shape.index, 0, 0));
   }
 
   fillSphere(center: Vec3, radius: number, block: number, options?: FillSphereOptions): number {
@@ -143,7 +181,7 @@ export class VoxelShape extends Shape implements VoxelGrid {
     f64[ball + 1] = center.y;
     f64[ball + 2] = center.z;
     f64[ball + 3] = radius;
-    return checkMemory(exchange.core.fillBall(shape.scene.index, shape.index, block));
+    return checkEdit(exchange.core.fillBall(shape.scene.index, shape.index, block));
   }
 
   setRegion(min: Vec3, size: Vec3, blocks: Uint8Array, options?: SetRegionOptions): void {
@@ -159,7 +197,7 @@ export class VoxelShape extends Shape implements VoxelGrid {
     exchange.heap.u8.set(blocks.length === cells ? blocks : blocks.subarray(0, cells), buffer * 4);
     const result = exchange.core.setRegion(shape.scene.index, shape.index, skips);
     exchange.closeTransfer();
-    checkMemory(result);
+    checkEdit(result);
   }
 
   getRegion(min: Vec3, size: Vec3, out?: Uint8Array): Uint8Array {
@@ -182,17 +220,18 @@ export class VoxelShape extends Shape implements VoxelGrid {
     const shape = this.#record;
     const exchange = beginWrite(shape, "setBlockType");
     checkInteger("block", block, 1, 255);
-    const { solid = true, boxes } = checkObject("type", type);
+    const { solid = true, anchor = false, fluid = null, boxes } = checkObject("type", type);
     checkKeys(BLOCK_KEYS, type);
-    exchange.putFloat(At.blockFriction, -1);
-    exchange.putFloat(At.blockRestitution, -1);
-    putFields(exchange, 0, MATERIAL, type);
+    exchange.core.resetSettings();
+    putFields(exchange, At.block, MATERIAL, type);
+    putFluid(exchange, At.block + InBlock.fluid, fluid);
+    const isAnchor = checkFlag("anchor", anchor);
     // An empty list leaves nothing of the cell to collide with.
     const count =
       boxes === undefined
         ? 0
         : checkInteger("boxes.length", checkList("boxes", boxes).length, 0, Limit.blockBoxes);
-    const isSolid = checkFlag("solid", solid) && (count > 0 || !boxes);
+    const isSolid = checkFlag("solid", solid) && !fluid && (count > 0 || !boxes);
     const buffer = exchange.openTransfer(count * InBox.words * 4) - exchange.base;
     for (let index = 0; boxes && index < count; index++) {
       const name = `boxes[${index}]`;
@@ -205,6 +244,6 @@ export class VoxelShape extends Shape implements VoxelGrid {
       if (low.x >= high.x || low.y >= high.y || low.z >= high.z)
         refuse(`${name}.max`, "above min on each axis", max, true);
     }
-    checkMemory(exchange.core.setBlockType(shape.scene.index, shape.index, block, +isSolid, count));
+    checkEdit(exchange.core.setBlockType(shape.scene.index, shape.index, block, +isSolid, isAnchor, count));
   }
 }

@@ -1,4 +1,4 @@
-import { anyShapeDesc, notConvex, shapeDesc } from "./shapes.js";
+import { anyShapeDesc, notDynamic, shapeDesc } from "./shapes.js";
 import {
   amount,
   anyOf,
@@ -51,7 +51,7 @@ const colliderDesc = record({
   ...options({
     inertia: nullable(extents),
     centerOfMass: nullable(vector),
-    shapes: list(anyOf([shapeDesc, notConvex]), "shapes"),
+    shapes: list(anyOf([shapeDesc, notDynamic]), "shapes"),
   }),
 });
 

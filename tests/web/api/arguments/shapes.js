@@ -1,4 +1,4 @@
-import { capsule } from "../support.js";
+import { capsule, cube } from "../support.js";
 import {
   amount,
   anyOf,
@@ -7,6 +7,7 @@ import {
   flag,
   getters,
   kept,
+  nullable,
   optional,
   options,
   out,
@@ -23,7 +24,8 @@ const geometries = [
   { type: choice("capsule"), radius: amount, height: amount },
 ];
 const frustums = ["cylinder", "cone"].map((type) => ({ type: choice(type), radius: amount, height: amount }));
-export const notConvex = { bad: ["plane", "voxels"].map((type) => [{ type }, "type", `, got "${type}"`]) };
+const notConvex = { bad: ["plane", "voxels"].map((type) => [{ type }, "type", `, got "${type}"`]) };
+export const notDynamic = { bad: notConvex.bad.slice(0, 1) };
 export const characterShape = anyOf([...geometries.map(record), notConvex]);
 export const convex = anyOf([characterShape, ...frustums.map(record)]);
 
@@ -36,6 +38,8 @@ const SHAPE_SETTINGS = {
   frictionCombine: choice("min"),
   restitutionCombine: choice("max"),
 };
+
+export const fluid = nullable(record(options({ density: amount, drag: amount, flow: vector })));
 
 const shapeOptions = options({ ...SHAPE_SETTINGS, position: vector, rotation });
 export const shapeDesc = anyOf([
@@ -56,6 +60,8 @@ export const members = {
       radius: { set: amount, on: "capsule" },
       height: { set: amount, on: "capsule" },
       setSize: { size: extents },
+      getFluid: {},
+      setFluid: { fluid, on: "pool" },
       getGeometry: {},
       setGeometry: { geometry: convex },
       setPosition: { position: vector },
@@ -68,4 +74,5 @@ export const members = {
 export const addObjects = ({ collider }) => ({
   shape: collider.shapes[0],
   capsule: collider.addShape(capsule(0.1, 0.1)),
+  pool: collider.addShape(cube(0.1, { isTrigger: true })),
 });

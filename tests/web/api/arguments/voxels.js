@@ -1,4 +1,5 @@
 import { addGrid, vec } from "../support.js";
+import { fluid } from "./shapes.js";
 import {
   also,
   amount,
@@ -9,12 +10,14 @@ import {
   coordinate,
   ending,
   flag,
+  kept,
   list,
   nullable,
   optional,
   options,
   out,
   positive,
+  reads,
   record,
   typed,
   valuesOf,
@@ -29,11 +32,22 @@ const region = {
   size: also(components("xyz", whole(2, -1, 2 ** 22)), ending(vec(2 ** 20 + 1, 1, 1), ", got 1048577")),
 };
 
+const count = { good: 3, bad: whole(3, -1).bad.filter(([value]) => value !== Infinity) };
+
 export const members = {
+  VoxelShape: [
+    "grid",
+    {
+      type: kept("type").type,
+      split: { options: optional(record(options({ minCells: count, maxCells: count }))) },
+    },
+  ],
   VoxelGrid: [
     "grid",
     {
       voxelSize: { set: positive },
+      ...reads("cellCount"),
+      getBounds: {},
       toCells: { worldPoint: vector, out },
       get: { x: coordinate, y: coordinate, z: coordinate },
       set: { x: coordinate, y: coordinate, z: coordinate, block },
@@ -57,6 +71,9 @@ export const members = {
           options({
             friction: amount,
             restitution: amount,
+            density: amount,
+            anchor: flag,
+            fluid,
             solid: flag,
             boxes: list(record({ min: fraction(0.25), max: also(fraction(1), vec(1, 0.25, 1)) }), "boxes"),
           }),

@@ -3,7 +3,7 @@ import { makeSurfaceDescs } from "./surfaces.js";
 const COMBINES = ["average", "min", "multiply", "max"];
 
 /** Whether a dynamic collider may have this shape. */
-export const mayBeDynamic = ({ type }) => !["plane", "voxels", "mesh", "heightField"].includes(type);
+export const mayBeDynamic = ({ type }) => !["plane", "mesh", "heightField"].includes(type);
 
 /** The settings of a shape, and the maker of a desc for a collider of some type. */
 export function makeShapeDescs(tools) {
@@ -26,6 +26,7 @@ export function makeShapeDescs(tools) {
       type !== "dynamic" &&
       chance(0.4) &&
       pick([{ type: "plane" }, { type: "voxels", voxelSize }, { type: "voxels" }, surface(), surface()]);
+    if (type === "dynamic" && chance(0.2)) return { type: "voxels", voxelSize, ...some(shapeSettings) };
     return { ...(vast || convex()), ...some(shapeSettings) };
   }
   return { shapeSettings, shapeDesc };

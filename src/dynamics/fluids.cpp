@@ -1,0 +1,226 @@
+#include "dynamics/fluids.hpp"
+
+#include "dynamics/mass.hpp"
+#include "dynamics/shapes.hpp"
+#include "math/functions.hpp"
+#include "shapes/grid_cover.hpp"
+#include "shapes/submerged.hpp"
+#include "tasks/pool.hpp"
+#include "voxels/placement.hpp"
+
+// Near a shape, a fluid is taken as level layers. So all that a shape is asked is its volume below a plane,
+// and each surface between two layers adds that volume times what changes there.
+namespace scree {
+namespace {
+
+/// A floating body may sleep while what is left of its weight would move it less than this, in m/s².
+constexpr float kRestingAcceleration = 0.02f;
+/// A layer of cells is sampled at up to this many points each way, and a body in up to this many layers.
+constexpr int kMaxSamples = 5, kMaxLayers = 256;
+
+/// What a cubic metre of a layer holds: the share of it that is fluid, and that share times the fluid's
+/// density, its drag, and its drag times its flow. Summed over a volume, these are m³, kg, m³/s and m⁴/s².
+struct Content {
+  float share = 0.0f, density = 0.0f, drag = 0.0f;
+  Vec3 flow = kZero;
+
+  void add(const Content& other, float weight) {
+    share += other.share * weight;
+    density += other.density * weight;
+    drag += other.drag * weight;
+    flow += other.flow * weight;
+  }
+  bool operator==(const Content&) const = default;
+};
+
+Content contentOf(const Fluid& fluid) { return {1.0f, fluid.density, fluid.drag, fluid.flow * fluid.drag}; }
+
+/// What a body displaces.
+class Immersion {
+ public:
+  /// At the pose that the body has in `ahead` seconds.
+  Immersion(const World& world, uint32_t body, float ahead) : world(world) {
+    const BodyMotion& motion = world.motions[body];
+    const Vec3 turn = motion.angularVelocity * (0.5f * ahead);
+    center = worldCenter(world, body) + motion.linearVelocity * ahead;
+    Transform pose{kZero, normalized(Quat(1.0f, turn.x, turn.y, turn.z) * world.poses[body].rotation)};
+    pose.position = center - rotate(pose.rotation, world.masses[body].center);
+    forEachPair(world, body, [&](uint32_t index, uint32_t /*other*/) {
+      const Pair& pair = world.pairs[index];
+      const int side = pair.bodies[0] == body ? 0 : 1;
+      if (pair.shapes[0] == kNone || !holdsFluid(world, pair.shapes[1 - side])) return;
+      shape = pair.shapes[side];
+      const ShapeSettings& settings = world.shapes[shape].settings;
+      if (settings.isTrigger == 0) immerse(toWorld(pose, centerInBody(settings)), pair.shapes[1 - side]);
+    });
+  }
+
+  Content total;
+  /// Of the displaced mass about the centre of mass, in kg m.
+  Vec3 moment = kZero;
+
+ private:
+  void immerse(const Transform& pose, uint32_t holder) {
+    const ShapeView own = viewOf(world, shape), fluid = viewOf(world, holder);
+    const Aabb ownBounds = own.grid != nullptr ? localBoundsOf(own) : Aabb{};
+    middle = {toWorld(pose, centerOf(ownBounds)), pose.rotation};
+    const Transform local = toLocal(fluid.pose, middle);
+    bounds = boundsOf(own.grid != nullptr ? makeBox(halfOf(ownBounds)) : own.geometry, local);
+    // The layers lie across whichever of the fluid's axes is the most upright.
+    const Vec3 upright = absOf(unrotate(fluid.pose.rotation, world.settings.gravity));
+    const bool isPlane = !isBounded(fluid.geometry);
+    axis = isPlane || upright.y == largest(upright) ? 1 : (upright.x > upright.z ? 0 : 2);
+    normal = unrotate(local.rotation, alongAxis(axis, 1.0f));
+    level = at(local.position, axis);
+    if (fluid.grid != nullptr) return addLayers(*fluid.grid, fluid.geometry.cellSize);
+
+    const Content content = contentOf(world.shapes[holder].settings.fluid);
+    if (isPlane) return addSurface(0.0f, content, 1.0f);
+    // Sideways, a box counts for the share of the shape's bounds that it covers.
+    const Vec3& half = fluid.geometry.half;
+    Vec3 shares =
+        maxOf(minOf(bounds.max, half) - maxOf(bounds.min, -half), kZero) / (bounds.max - bounds.min + 1e-20f);
+    at(shares, axis) = 1.0f;
+    addSurface(at(half, axis), content, shares.x * shares.y * shares.z);
+    addSurface(-at(half, axis), content, -shares.x * shares.y * shares.z);
+  }
+
+  /// Adds `weight` times the content for all of the shape below a height in the fluid's frame.
+  void addSurface(float height, const Content& content, float weight) {
+    if (weight == 0.0f || content.share == 0.0f) return;
+    const Volume volume = volumeBelow(viewOf(world, shape), normal, height - level);
+    total.add(content, volume.size * weight);
+    moment += (rotate(middle.rotation, volume.moment) + (middle.position - center) * volume.size) *
+              (content.density * weight);
+  }
+
+  void addLayers(const Grid& grid, float cellSize) {
+    const CellRange cells = clipped(cellsUnder(bounds, Cell(0), cellSize), grid.bounds);
+    if (cells.empty()) return;
+    const int first = at(cells.min, axis), end = at(cells.max, axis), stride = 1 + (end - first) / kMaxLayers;
+    Content below;
+    float top = 0.0f;
+    for (int layer = first; layer < end + stride; layer += stride) {
+      float fill = 1.0f;
+      const Content content = layer < end ? sampleLayer(grid, cellSize, layer, fill) : Content{};
+      const float bottom = static_cast<float>(layer) * cellSize;
+      if (content != below || top != bottom) {
+        addSurface(top, below, 1.0f);
+        addSurface(bottom, content, -1.0f);
+      }
+      below = content;
+      top = (static_cast<float>(layer + stride - 1) + fill) * cellSize;
+    }
+  }
+
+  /// The mean over the cells under the shape that are not solid, since it cannot be in the others. `fill` is
+  /// how high a fluid that is a part block stands in its cell.
+  Content sampleLayer(const Grid& grid, float cellSize, int layer, float& fill) const {
+    const Vec3 size = bounds.max - bounds.min;
+    const int u = (axis + 1) % 3, v = (axis + 2) % 3;
+    const auto count = static_cast<int>(minOf(2.0f + largest(size) / cellSize, kMaxSamples));
+    Content sum;
+    float open = 0.0f, highest = 0.0f;
+    for (int sample = 0; sample < count * count; ++sample) {
+      const int row = sample / count;
+      Vec3 share = kZero;
+      at(share, u) = (static_cast<float>(sample % count) + 0.5f) / static_cast<float>(count);
+      at(share, v) = (static_cast<float>(row) + 0.5f) / static_cast<float>(count);
+      Cell cell = cellAt((bounds.min + size * share) / cellSize);
+      at(cell, axis) = layer;
+      const uint8_t block = getBlock(grid, cell);
+      if (isSolidBlock(grid, block)) continue;
+      open += 1.0f;
+      const BlockType& type = grid.types->byBlock[block];
+      if (!type.properties.fluid.isPresent()) continue;
+      sum.add(contentOf(type.properties.fluid), 1.0f);
+      highest = maxOf(highest, type.boxes.empty() ? 1.0f : at(type.boxes[0].max, axis));
+    }
+    Content mean;
+    if (sum.share == 0.0f) return mean;
+    fill = highest;
+    mean.add(sum, 1.0f / open);
+    return mean;
+  }
+
+  const World& world;
+  Vec3 center = kZero;
+
+  // Of the shape in hand: its centre in the world, and its bounds and that centre's height in the fluid's
+  // frame.
+  uint32_t shape = kNone;
+  Transform middle;
+  Aabb bounds;
+  float level = 0.0f;
+  /// The fluid's axis across its layers, and that along the shape's axes.
+  int axis = 1;
+  Vec3 normal = kUp;
+};
+
+void applyToBody(World& world, uint32_t body, float dt) {
+  // The force holds for the whole step. Taken at its start, it would feed the bobbing; at its middle it
+  // damps.
+  const Immersion immersion(world, body, 0.5f * dt);
+  const Content& displaced = immersion.total;
+  if (!(displaced.share > 0.0f && displaced.density < kHuge)) return;
+  float volume = displaced.share, thinnest = kHuge, whole = 0.0f;
+  for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
+    const Placement& placement = world.placements[shape];
+    if (placement.isTrigger) continue;
+    whole += volumeBelow(viewOf(world, shape), kUp, kHuge).size;
+    thinnest = minOf(thinnest, isConvex(placement.geometry) ? 2.0f * innerRadius(placement.geometry)
+                                                            : placement.geometry.cellSize);
+  }
+  volume = maxOf(volume, whole);
+
+  // The surface is a spring of ω² = ρ g A / m, where the area A is at most the volume over the thickness.
+  // Where ω dt would pass 1, as for a leaf, the net force is scaled down, which leaves the balance where it
+  // is.
+  const BodyMass& mass = world.masses[body];
+  const Vec3 gravity = world.settings.gravity * mass.gravityScale;
+  const float stiffness =
+      displaced.density / displaced.share * length(gravity) * volume / (thinnest * mass.mass + 1e-30f);
+  const float softening = 1.0f / maxOf(1.0f, stiffness * dt * dt);
+  Vec3 force = gravity * (-displaced.density * softening - mass.mass * (1.0f - softening));
+
+  // A light body that floats has little under, but the waves that it makes take its energy just as fast.
+  BodyMotion& motion = world.motions[body];
+  if (displaced.drag > 0.0f) {
+    const float wetness = minOf(1.0f, maxOf(displaced.share / volume, displaced.density / mass.mass));
+    const float kept = decay(minOf(displaced.drag / displaced.share * wetness * dt, 30.0f));
+    force += (displaced.flow / displaced.drag - motion.linearVelocity) * (mass.mass * (1.0f - kept) / dt);
+    motion.angularVelocity *= kept;
+  }
+  const Vec3 torque = cross(gravity, immersion.moment) * softening;
+  // Sizes and densities at their limits can overflow.
+  if (!(lengthSquared(force) + lengthSquared(torque) < kMaxMagnitude * kMaxMagnitude)) return;
+  motion.force += force;
+  motion.torque += torque;
+  world.headers[body].flags |= kBodyForced;
+}
+
+}  // namespace
+
+bool holdsFluid(const World& world, uint32_t shape) {
+  const Placement& placement = world.placements[shape];
+  if (const Grid* grid = gridOf(placement.geometry)) return hasFluids(*grid);
+  return placement.isTrigger && mayHoldFluid(placement.geometry) &&
+         world.shapes[shape].settings.fluid.isPresent();
+}
+
+void applyFluids(World& world, float dt) {
+  if (world.hadFluid == 0) return;
+  parallelFor(world.awake.size(), world.isBusy(), [&](uint32_t index) {
+    if (isDynamic(world, world.awake[index])) applyToBody(world, world.awake[index], dt);
+  });
+}
+
+bool isAfloat(const World& world, uint32_t body) {
+  if (world.hadFluid == 0) return false;
+  const BodyMass& mass = world.masses[body];
+  const float lift = Immersion(world, body, 0.0f).total.density / mass.mass;
+  return lift > 0.0f &&
+         absOf((lift - 1.0f) * mass.gravityScale) * length(world.settings.gravity) < kRestingAcceleration;
+}
+
+}  // namespace scree

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "shapes/view.hpp"
+
+namespace scree {
+
+/// Part of a shape's volume, in m³.
+struct Volume {
+  float size = 0.0f;
+  /// The size times the centroid.
+  Vec3 moment = kZero;
+};
+
+/// The part of a convex shape or a dynamic grid where dot(`normal`, p) < `height`. Points p are along the
+/// shape's own axes, from the centre of its bounds if it is a grid. The normal has unit length.
+[[nodiscard]] Volume volumeBelow(const ShapeView& shape, const Vec3& normal, float height);
+
+}  // namespace scree
