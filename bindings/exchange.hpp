@@ -30,7 +30,7 @@ struct LoadResult {
 struct ObjectInfo {
   /// Greater for one that was made later.
   uint32_t id = 0;
-  /// Those that it is on.
+  /// Those that it is on: for a joint, `a` and then `b`.
   uint32_t bodies[2] = {kNone, kNone};
 };
 

@@ -52,7 +52,7 @@ uint32_t describeObject(Scene& scene, ObjectKind kind, uint32_t index) {
       object = {world.placements[index].id, {world.placements[index].body, kNone}};
       break;
     case ObjectKind::Joint:
-      object = {world.joints[index].id, {world.joints[index].bodies[0], world.joints[index].bodies[1]}};
+      object = {world.joints[index].id, {world.joints[index].bodies[1], world.joints[index].bodies[0]}};
       break;
     case ObjectKind::Character:
       object = {world.bodies[world.characters[index].body].id, {world.characters[index].body, kNone}};

@@ -90,7 +90,7 @@ describe("a bad argument is refused by name, and changes nothing, in", () => {
   });
 });
 
-const OUTLIVE_SCENES = ["physics", "mesh"];
+const OUTLIVE_SCENES = ["physics", "mesh", "hull"];
 /** A wheel lives and ends with its vehicle. */
 const ownerOf = (fixture, target) => fixture[target === "wheel" ? "vehicle" : target];
 
