@@ -15,15 +15,12 @@ constexpr float kEdgeOn = 0.05f;
 constexpr float kSideBySide = 0.01f;
 /// Side by side, they touch as far as they stray from each other by this many times `kFaceBias`.
 constexpr float kStripSlacks = 8.0f;
+/// `SearchLimits::precision`: about 0.03 mm for a barrel.
+constexpr float kPrecision = 5e-5f;
 /// `SearchLimits::shallowShare`, for a contact that goes on and for a new one.
 constexpr float kLastingShare = 0.1f, kNewShare = 0.01f;
 
 constexpr uint32_t kMaxClipped = sizeof(Face::points) / sizeof(Float4);
-
-SCREE_INLINE float dot3(Float4 a, Float4 b) {
-  const Float4 terms = a * b;
-  return terms[0] + terms[1] + terms[2];
-}
 
 /// Cuts off the part of a point, segment or polygon where `outward`·p is over `limit`.
 uint32_t clip(const Float4* from, uint32_t count, Float4 outward, float limit, Float4* to) {
@@ -130,7 +127,8 @@ void clipToFace(Face& face, const Core& owner, const Vec3& normal, const Convex&
 float collideGeneral(const Core& first, const Core& second, const Vec3& guess, bool lasting, float margin,
                      Patch& patch) {
   patch.count = 0;
-  Proximity found = findProximity(first, second, guess, {margin, kHuge, lasting ? kLastingShare : kNewShare});
+  Proximity found = findProximity(first, second, guess,
+                                  {margin, kHuge, lasting ? kLastingShare : kNewShare, kPrecision, lasting});
   Separation& separation = found.separation;
   const float gap = separation.gap;
   if (gap > margin) return gap;

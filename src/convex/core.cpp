@@ -19,15 +19,6 @@ Core::Core(const Triangle& triangle)
   outerRadius = sqrtOf(largest(dot(arms, arms)));
 }
 
-Float4 Core::support(Float4 direction) const {
-  const Float4 own = toOwnAxes(direction);
-  if (geometry != nullptr)
-    return position + fromOwnAxes(visitConvex(*geometry, [&](auto kind) { return kind.support(own); }));
-  const Float4 first = splatLane<0>(own), second = splatLane<1>(own);
-  return select(splatLane<2>(own) > maxOf(first, second), columns.z,
-                select(second > first, columns.y, columns.x));
-}
-
 void Core::supportFace(const Vec3& direction, const Core& other, Face& face) const {
   if (geometry == nullptr) {
     const Vec3 normal = Triangle{{toVec3(columns.x), toVec3(columns.y), toVec3(columns.z)}}.normal();

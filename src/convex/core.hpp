@@ -5,6 +5,11 @@
 
 namespace scree {
 
+SCREE_INLINE float dot3(Float4 a, Float4 b) {
+  const Float4 terms = a * b;
+  return terms[0] + terms[1] + terms[2];
+}
+
 /// Any convex shape or a triangle, as the general routines see it: a support mapping, grown by a radius. They
 /// work in a frame whose origin is near both shapes. The geometry or triangle is borrowed.
 class Core {
@@ -16,8 +21,17 @@ class Core {
   Core(const Geometry& convex, const Vec3& center, const Mat3& axes);
   explicit Core(const Triangle& triangle);
 
-  /// Its farthest point along `direction`, of unit length.
-  [[nodiscard]] Float4 support(Float4 direction) const;
+  /// Its farthest point along `direction`, which is of about unit length.
+  [[nodiscard]] SCREE_INLINE Float4 support(Float4 direction) const {
+    const Float4 own = toOwnAxes(direction);
+    if (geometry != nullptr) {
+      const auto farthest = [own](auto kind) __attribute__((always_inline)) { return kind.support(own); };
+      return position + fromOwnAxes(visitConvex(*geometry, farthest));
+    }
+    const Float4 first = splatLane<0>(own), second = splatLane<1>(own);
+    return select(splatLane<2>(own) > maxOf(first, second), columns.z,
+                  select(second > first, columns.y, columns.x));
+  }
   /// Its face that is nearest to facing the unit `direction`, where `other` is.
   void supportFace(const Vec3& direction, const Core& other, Face& face) const;
 

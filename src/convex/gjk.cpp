@@ -11,16 +11,22 @@ constexpr int kMaxSteps = 40;
 constexpr uint32_t kMaxExpansions = 48;
 /// What rounding leaves of a gap, as a share of the shapes' sizes.
 constexpr float kRounding = 5e-7f;
-/// The target's height above the best plane, at first and at least, as shares of the smaller shape's size.
-constexpr float kFirstLift = 0.5f, kLeastLift = 2e-3f;
+/// The target's height above the best plane, at first, after a close guess and at least, as shares of the
+/// smaller shape's size.
+constexpr float kFirstLift = 0.5f, kSeededLift = 0.03f, kLeastLift = 2e-3f;
+/// Shapes that are this share of the smaller's size past the gap of interest need no better bound.
+constexpr float kFarShare = 0.15f;
 /// A face whose normal is further off than about 3° is not tried.
 constexpr float kNearNormal = 0.9985f;
 
-SCREE_INLINE Float4 supportOfDifference(const Core& first, const Core& second, const Vec3& normal,
-                                        Float4& source) {
-  const Float4 direction = toFloat4(normal);
-  source = second.support(-direction);
-  return source - first.support(direction);
+/// The differences around a close guess are sampled this far from it, in rad.
+constexpr float kSeedAngle = 0.03f;
+
+/// The difference that is least along `normal`.
+[[gnu::noinline]] Float4 supportOfDifference(const Core& first, const Core& second, Float4 normal,
+                                             Float4& source) {
+  source = second.support(-normal);
+  return source - first.support(normal);
 }
 
 /// GJK finds the point of the differences that is nearest to the origin, but only if the origin is outside.
@@ -28,38 +34,57 @@ SCREE_INLINE Float4 supportOfDifference(const Core& first, const Core& second, c
 /// projection on the best plane so far, lifted off it. The direction to the nearest point is then always a
 /// normal with a gap at least as wide. That climbs to the best normal near the guess, and to the best of all
 /// if the cores are apart. The result is between the cores.
-Proximity climb(const Core& first, const Core& second, const Vec3& guess, float maxGap) {
+Proximity climb(const Core& first, const Core& second, const Vec3& guess, const SearchLimits& limits) {
   const float span = first.outerRadius + second.outerRadius;
-  const float tolerance = kRounding * (span + largest(absOf(second.center - first.center)));
   const float size = maxOf(minOf(first.outerRadius, second.outerRadius), 0.02f * span + 1e-9f);
-  const float leastLift = kLeastLift * size;
-  Simplex simplex;
-  Float4 source;
-  Float4 point = supportOfDifference(first, second, guess, source);
-  simplex.add(point, source);
-  Separation best{guess, dot(guess, toVec3(point))};
-  // A high target turns the normal gently, which suits a good guess. A low one finishes fast.
+  const float rounding = kRounding * (span + largest(absOf(second.center - first.center)));
+  const float tolerance = rounding + limits.precision * minOf(first.outerRadius, second.outerRadius);
+  const float leastLift = kLeastLift * size, maxGap = limits.maxGap + first.radius + second.radius;
+  Float4 bestNormal = toFloat4(guess), source;
+  Float4 point = supportOfDifference(first, second, bestNormal, source);
+  float bestGap = dot3(bestNormal, point);
+  Simplex simplex(point, source);
+  // A high target turns the normal gently, and a low one finishes fast.
   float lift = kFirstLift * size;
-  bool settled = false;
-  for (int step = 0;; ++step) {
-    const bool far = best.gap > maxGap;
-    const Vec3 target = far ? kZero : best.normal * minOf(best.gap - lift, 0.0f);
-    const Vec3 way = simplex.reduce(toFloat4(target), 0.5f * tolerance);
-    const float distance = length(way);
-    if (step == kMaxSteps || distance < 1e-12f || (far && best.gap > 0.7f * distance)) break;
-    const Vec3 normal = way / distance;
-    if (settled && lengthSquared(normal - best.normal) < 1e-12f) break;
-
-    point = supportOfDifference(first, second, normal, source);
-    const float gap = dot(normal, toVec3(point)), gain = gap - best.gap;
-    // No difference is nearer to the target than the simplex is.
-    settled = dot(normal, toVec3(simplex.points[0] - point)) <= tolerance;
-    if (gain > (settled ? -tolerance : 0.0f)) best = {normal, gap};
-    if (settled && (target == kZero || (gain <= tolerance && lift == leastLift))) break;
-    lift = settled ? leastLift : maxOf(0.5f * lift, leastLift);
-    if (!settled) simplex.add(point, source);
+  if (limits.guessIsClose && bestGap <= maxGap) {
+    // Three normals around it mostly find the corners of the facet that holds the answer.
+    const Vec3 side = perpendicular(guess) * kSeedAngle;
+    const Float4 u = toFloat4(side), v = toFloat4(cross(guess, side) * 0.866f);
+    const Float4 tilts[3] = {u, v - 0.5f * u, -v - 0.5f * u};
+    for (int i = 0; i < 3; ++i)
+      simplex.points[i + 1] =
+          supportOfDifference(first, second, bestNormal + tilts[i], simplex.sources[i + 1]);
+    simplex.count = 4;
+    lift = kSeededLift * size;
   }
-  return {best, simplex.source()};
+  for (int step = 0;; ++step) {
+    const bool far = bestGap > maxGap;
+    if (bestGap > maxGap + kFarShare * size) break;
+    const Float4 target = bestNormal * (far ? 0.0f : minOf(bestGap - lift, 0.0f));
+    const Float4 way = simplex.reduce(target, 0.5f * rounding);
+    const float distance = sqrtOf(dot3(way, way));
+    if (step == kMaxSteps || distance < 1e-12f || (far && 2.0f * bestGap > distance + maxGap)) break;
+    const Float4 normal = way / distance;
+    point = supportOfDifference(first, second, normal, source);
+    const float gap = dot3(normal, point), gain = gap - bestGap;
+    // Whether no difference is nearer to the target than the simplex is.
+    const bool settled = dot3(normal, simplex.points[0] - point) <= tolerance;
+    if (gain > (settled ? -tolerance : 0.0f)) {
+      bestNormal = normal;
+      bestGap = gap;
+    }
+    if (!settled) {
+      simplex.add(point, source);
+      lift = maxOf(0.5f * lift, leastLift);
+      continue;
+    }
+    // The next target would be the same if this one is on the line of the normal through the origin.
+    const Float4 aside = target - normal * dot3(normal, target);
+    if (dot3(aside, aside) <= 25.0f * tolerance * tolerance || (gain <= tolerance && lift == leastLift))
+      break;
+    lift = leastLift;
+  }
+  return {{toVec3(bestNormal), bestGap}, simplex.source()};
 }
 
 /// The expanding polytope algorithm: it grows a polytope within the differences, always at the facet that is
@@ -71,7 +96,7 @@ void expand(const Core& first, const Core& second, float maxDepth, Separation& b
   uint32_t count = 0;
   const auto sample = [&](const Vec3& normal) {
     Float4 source;
-    const Vec3 point = toVec3(supportOfDifference(first, second, normal, source));
+    const Vec3 point = toVec3(supportOfDifference(first, second, toFloat4(normal), source));
     if (dot(normal, point) > best.gap) best = {normal, dot(normal, point)};
     lattice[count++] = Polytope::toLattice(point * scale);
   };
@@ -105,14 +130,14 @@ void expand(const Core& first, const Core& second, float maxDepth, Separation& b
 Proximity findProximity(const Core& first, const Core& second, const Vec3& guess,
                         const SearchLimits& limits) {
   const float radius = first.radius + second.radius;
-  Proximity found = climb(first, second, guess, limits.maxGap + radius);
+  Proximity found = climb(first, second, guess, limits);
   // Shapes that were shrunk touch when their cores overlap by as much.
   const float shallow =
       limits.shallowShare * minOf(first.outerRadius, second.outerRadius) - 1.1f * minOf(radius, 0.0f);
   if (found.separation.gap < -shallow - 1e-6f) {
     Separation best = found.separation;
     expand(first, second, minOf(limits.maxDepth, kMaxCoordinate) - minOf(radius, 0.0f), best);
-    if (best.gap > found.separation.gap) found = climb(first, second, best.normal, limits.maxGap + radius);
+    if (best.gap > found.separation.gap) found = climb(first, second, best.normal, limits);
   }
   found.separation.gap -= radius;
   return found;
@@ -120,7 +145,7 @@ Proximity findProximity(const Core& first, const Core& second, const Vec3& guess
 
 float gapAlong(const Core& first, const Core& second, const Vec3& normal) {
   Float4 source;
-  return dot(normal, toVec3(supportOfDifference(first, second, normal, source))) - first.radius -
+  return dot(normal, toVec3(supportOfDifference(first, second, toFloat4(normal), source))) - first.radius -
          second.radius;
 }
 

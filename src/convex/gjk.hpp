@@ -23,6 +23,10 @@ struct SearchLimits {
   /// An overlap of the cores by less than this share of the smaller shape's size is taken as found, though
   /// another normal far from the first guess might have less.
   float shallowShare = 1e-3f;
+  /// The error that the gap may have beside rounding, as a share of that size.
+  float precision = 0.0f;
+  /// The guess is likely to be within a degree or two.
+  bool guessIsClose = false;
 };
 
 /// `guess` is a unit normal to start from. The nearer it is, the sooner the search ends.
