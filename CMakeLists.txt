@@ -19,9 +19,11 @@ set(hot_paths
   src/collision/box.cpp
   src/collision/box_box.cpp
   src/collision/convex.cpp
+  src/collision/general.cpp
   src/collision/voxel_contact.cpp
   src/convex/core.cpp
   src/convex/gjk.cpp
+  src/convex/hull.cpp
   src/convex/ray.cpp
   src/dynamics/body_motion.cpp
   src/dynamics/contacts.cpp

@@ -161,7 +161,7 @@ class Collector {
       // A box under the region, so large that its top is the nearest way out.
       const float half = maxOf(0.0f, -region.center[1]) + 2.0f * largest(toVec3(region.half));
       return offer(
-          {{region.center[0], -half, region.center[2], 0.0f}, Float4{4.0f, 1.0f, 4.0f, 0.0f} * half});
+          {Float4{region.center[0], -half, region.center[2], 0.0f}, Float4{4.0f, 1.0f, 4.0f, 0.0f} * half});
     }
     const float size = solidA.cellSize;
     if (const GridBody* coverA = other.grid->body) {

@@ -3,6 +3,7 @@
 #include "collision/convex.hpp"
 #include "collision/general.hpp"
 #include "collision/patch_set.hpp"
+#include "convex/general.hpp"
 #include "shapes/piece.hpp"
 #include "solid_oracle.hpp"
 
@@ -42,6 +43,9 @@ Piece pieceOf(const Solid& solid) {
 }
 
 Separation separate(const Solid& convex, const Solid& other) {
+  // Not by `separationOf`, which gives a box only a lower bound on its distance from a triangle.
+  if (other.isTriangle())
+    return proximityOf(convex.geometry(), convex.pose(), other.triangle(), kZero, kHuge).separation;
   return separationOf(convex.geometry(), convex.pose(), pieceOf(other));
 }
 

@@ -13,6 +13,7 @@ const CALLS = [...layout.matchAll(/^ {2}(\w+)\(/gm)].map((match) => match[1]);
 /** Their results are addresses or sizes, which differ natively. */
 const UNRECORDED = ["locateExchange", "liveBytes", "locate"];
 const READ_STAGE = [
+  "createHull",
   "buildMesh",
   "buildHeightField",
   "setHeights",

@@ -57,7 +57,7 @@ import type { Hit } from "../types/hit.js";
 import type { Filled, Vec3 } from "../types/math.js";
 import { addBody, BODY_FIELDS, locatePose, removeCollider, turnInPlace } from "./bodies.js";
 import { isCurrent, readHit } from "./hit.js";
-import { choiceOf, KINDS, putConvex, readConvex } from "./shapes/kinds.js";
+import { CHARACTER_KINDS, putConvex, readConvex } from "./shapes/kinds.js";
 import { addShape } from "./shapes/records.js";
 
 const FIELDS = fields({
@@ -81,8 +81,6 @@ const KEYS = knownKeys(
     stepOffset: "stepHeight",
   },
 );
-
-const SHAPE_KINDS = choiceOf([KINDS.sphere, KINDS.capsule, KINDS.box]);
 
 const CHARACTER: RecordKind<CharacterRecord> = {
   noun: "character",
@@ -110,7 +108,7 @@ export function addCharacter(scene: SceneRecord, desc: api.CharacterDesc): Chara
   checkKeys(KEYS, checkObject("desc", desc));
   const { shape, position, up, layer, userData } = desc;
   exchange.core.resetSettings();
-  putConvex(exchange, At.shape + InShape.geometry, "shape", shape, SHAPE_KINDS);
+  putConvex(exchange, At.shape + InShape.geometry, "shape", shape, CHARACTER_KINDS);
   exchange.putPoint(At.pose + InTransform.position, "position", position);
   if (up !== undefined) putUp(exchange, up);
   exchange.putInteger(At.body + InBody.type, BodyType.Kinematic);
@@ -332,7 +330,7 @@ class Character implements api.Character {
     const character = this.#record;
     const exchange = beginWrite(character, "setShape");
     const own = shapeOf(character);
-    putConvex(exchange, At.shape + InShape.geometry, "shape", shape, SHAPE_KINDS);
+    putConvex(exchange, At.shape + InShape.geometry, "shape", shape, CHARACTER_KINDS);
     const fits = exchange.core.resizeCharacter(character.scene.index, character.index) !== 0;
     if (fits) own.type = shape.type;
     return fits;

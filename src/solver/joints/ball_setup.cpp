@@ -46,9 +46,9 @@ void load(BallBatch& batch, const World& world, const Step& step) {
   }
   SpinMotor &drive = batch.motors[BallBatch::kDrive], &friction = batch.motors[BallBatch::kFriction];
   AngleRow& twist = batch.rows[BallBatch::kTwist];
-  drive = friction = {{}, {}, splat(1.0f), {}};
-  batch.targetRotation = {};
-  batch.targetSpin = {};
+  drive = friction = SpinMotor{Vec3x4{}, Vec3x4{}, splat(1.0f), Float4{}};
+  batch.targetRotation = Vec4x4{};
+  batch.targetSpin = Vec3x4{};
   batch.driveBiasRate = Float4{};
   batch.hasMotor[BallBatch::kDrive] = false;
   SCREE_KEEP_LOOP

@@ -387,6 +387,8 @@ test.each([capsule(0.3, 1), box(0.6, 1.6, 0.6)])(
     expectNear(character.getPosition(), vec(12, 1.8), 0.2);
     for (const x of [2, 6]) expectNear(feet[x], 0.2, 0.005);
     expect(() => character.setShape(cylinder())).toThrow(/type/);
+    expect(() => character.collider.shapes[0].setGeometry(cone())).toThrow(/type/);
+    expect(() => character.collider.addShape(ROCK)).toThrow(/type/);
   },
 );
 

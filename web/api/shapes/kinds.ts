@@ -37,6 +37,7 @@ export function choiceOf(kinds: readonly AnyKind[]): KindChoice {
 
 export const ALL_KINDS = choiceOf(Object.values(KINDS));
 const CONVEX_KINDS = choiceOf(ALL_KINDS.kinds.filter(({ isConvex }) => isConvex));
+export const CHARACTER_KINDS = choiceOf([SPHERE, CAPSULE, BOX]);
 /** By `ShapeKind`. */
 const CORE_KINDS = [...ALL_KINDS.kinds].sort((first, second) => first.kind - second.kind);
 

@@ -15,7 +15,7 @@ import { AMOUNT, choice, FLAG, fields, float, locateSettings, putFields } from "
 import { type Links, nextSerial } from "../../bridge/table.js";
 import type { CombineMode, ShapeDesc, ShapeType } from "../../types/geometry.js";
 import { checkHoldsFluid, putFluid } from "./fluid.js";
-import { ALL_KINDS, type AnyKind, checkKind, kindAt, putGeometry } from "./kinds.js";
+import { ALL_KINDS, type AnyKind, CHARACTER_KINDS, checkKind, kindAt, putGeometry } from "./kinds.js";
 import { refuseSpan } from "./voxel-geometry.js";
 
 export const FRICTION = float(0, 1e6);
@@ -99,6 +99,7 @@ export function putShape(
   const kind = checkKind(checkObject(name, desc).type, ALL_KINDS);
   const keys = KEYS.get(kind);
   if (keys) checkKeys(keys, desc);
+  if (holder === "a character" && kind.isConvex) checkKind(kind.type, CHARACTER_KINDS);
   if (holder && !(holder === "a character" ? kind.isConvex : kind.mayBeDynamic)) {
     refuse("type", `convex on ${holder}, such as a hull or several`, kind.type, true);
   }

@@ -9,7 +9,7 @@ import type { Filled, Quat, Vec3 } from "../../types/math.js";
 import { readShapes } from "../hit.js";
 import { checkHoldsFluid, putFluid, readFluid } from "./fluid.js";
 import { checkLength } from "./geometry.js";
-import { putConvex, readConvex } from "./kinds.js";
+import { CHARACTER_KINDS, putConvex, readConvex } from "./kinds.js";
 import { BOX } from "./primitives.js";
 import { kindOf, SHAPE_FIELDS } from "./records.js";
 import { checkScaledSize, putScale, releaseOwned } from "./resources.js";
@@ -193,7 +193,13 @@ export class Shape implements api.ShapeBase {
     requireKind(shape);
     const owned = exchange.owned.length;
     try {
-      putConvex(exchange, At.shape + InShape.geometry, "geometry", geometry);
+      putConvex(
+        exchange,
+        At.shape + InShape.geometry,
+        "geometry",
+        geometry,
+        shape.collider.character ? CHARACTER_KINDS : undefined,
+      );
       commit(shape);
     } finally {
       releaseOwned(exchange, owned);

@@ -10,7 +10,7 @@ export function actions(tools) {
     [
       2,
       on(ofType(allShapes, "sphere", "box", "capsule", "cylinder", "cone", "hull"), (shape) =>
-        shape.setGeometry(convex()),
+        shape.setGeometry(shape.collider.userData === "character" ? tools.characterShape() : convex()),
       ),
     ],
     [1, on(ofType(allShapes, "hull"), (shape) => shape.setScale(tools.scale()))],
