@@ -177,6 +177,10 @@ describe("a hull", () => {
       const again = collider.shapes[0].getGeometry();
       expect(again.hull.volume).toBeCloseTo(1);
       again.hull.destroy();
+      const snapshot = scene.snapshot();
+      collider.shapes[0].setGeometry(sphere(2));
+      scene.restore(snapshot);
+      snapshot.destroy();
       const probe = physics.createHull(TETRAHEDRON);
       const filter = () => Boolean(probe.destroy());
       expect(
@@ -392,7 +396,7 @@ test.each([capsule(0.3, 1), box(0.6, 1.6, 0.6)])(
   },
 );
 
-test("a heap of them is the same on any thread count", async () => {
+test("a heap of them is the same on any thread count, after a restore, and in a loaded save", async () => {
   const physics = await createPhysics({ threads: 2 });
   const kinds = [...Object.values(NEW_SHAPES), cube(0.5), capsule(0.2, 0.4), sphere(0.3)];
   const [alone, shared] = [makeScene(), physics.createScene()].map((scene) => {
@@ -404,6 +408,11 @@ test("a heap of them is the same on any thread count", async () => {
     run(scene, 50);
     return scene;
   });
-  expect(shared.stateHash()).toBe(alone.stateHash());
+  const snapshot = alone.snapshot();
+  const loaded = physics.loadScene(alone.save());
+  run(alone, 7);
+  alone.restore(snapshot);
+  for (const scene of [alone, shared, loaded]) run(scene, 30);
+  expect([shared.stateHash(), loaded.stateHash()]).toEqual([alone.stateHash(), alone.stateHash()]);
   physics.destroy();
 });
