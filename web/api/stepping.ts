@@ -20,6 +20,14 @@ export function update(scene: SceneRecord, dt: number): void {
 }
 
 export function advance(scene: SceneRecord, elapsed: number, options: AdvanceOptions | undefined): number {
+  runDueSteps(scene, elapsed, options);
+  return lastAlpha[0];
+}
+
+/** V8 boxes a fraction that a function returns, unless that is short enough to inline. */
+const lastAlpha = new Float64Array(1);
+
+function runDueSteps(scene: SceneRecord, elapsed: number, options: AdvanceOptions | undefined): void {
   beginStepping(scene, "advance");
   const { step = DEFAULT_STEP, maxSteps = DEFAULT_MAX_STEPS } = checkOptions(options);
   spotCheckKeys(ADVANCE_KEYS, options);
@@ -36,7 +44,7 @@ export function advance(scene: SceneRecord, elapsed: number, options: AdvanceOpt
     scene.events.dt = step;
     scene.events.step("advance");
   }
-  return alpha;
+  lastAlpha[0] = alpha;
 }
 
 function beginStepping(scene: SceneRecord, call: string): void {

@@ -100,7 +100,8 @@ export function aimFrames(scene: SceneRecord, bodyA: number, bodyB: number): voi
 /** Turns both frames in the exchange so that their x axes point along `axis`, in world space. */
 export function putAxis(scene: SceneRecord, bodyA: number, bodyB: number, axis: Vec3): void {
   scene.exchange.putDirection(At.vector, "axis", axis);
-  scene.exchange.putPoint(At.point, "normal", ZERO);
+  // Not through `putPoint`: one more kind of vector there, beside a game's own, has V8 box what it reads.
+  for (let word = 0; word < 3; word++) scene.exchange.putInteger(At.point + word, 0);
   aimFrames(scene, bodyA, bodyB);
 }
 
