@@ -2,7 +2,7 @@ import type { Collider, ColliderType, Pose } from "../index.js";
 import type { Backend, HostScene, JointLink, ShapeOwner } from "./backend.js";
 import { choice } from "./checks.js";
 import type { ICollider } from "./interfaces.js";
-import { ONE, Rotation, Vector } from "./math.js";
+import { ONE, type Rotation, Vector } from "./math.js";
 import type { NativeShape } from "./shape.js";
 
 export const LAYER_COUNT = 32;
@@ -21,8 +21,7 @@ export abstract class NativeCollider implements ICollider, ShapeOwner<NativeShap
   scene: HostScene | null = null;
   live: Collider | null = null;
   /** Of its entity, as last sent or read. */
-  readonly position = new Vector();
-  readonly rotation = new Rotation();
+  protected abstract readonly pose: Required<Pose>;
   readonly scale = new Vector().copy(ONE);
   /** Those that it owns and those that are connected to it. */
   readonly joints: JointLink[] = [];
@@ -31,7 +30,9 @@ export abstract class NativeCollider implements ICollider, ShapeOwner<NativeShap
 
   constructor(readonly backend: Backend) {}
 
-  addShape(shape: NativeShape): void {
+  /** Engine 2 adds a mesh that has no data yet as null. */
+  addShape(shape: NativeShape | null): void {
+    if (!shape) return;
     shape.owner?.removeShape(shape);
     shape.setWorldScale(this.scale);
     shape.owner = this;
@@ -39,8 +40,8 @@ export abstract class NativeCollider implements ICollider, ShapeOwner<NativeShap
     this.shapeChanged(shape);
   }
 
-  removeShape(shape: NativeShape): void {
-    if (shape.owner !== this) return;
+  removeShape(shape: NativeShape | null): void {
+    if (shape?.owner !== this) return;
     this.shapes.splice(this.shapes.indexOf(shape), 1);
     shape.owner = null;
     this.shapeRemoved(shape);
@@ -76,7 +77,7 @@ export abstract class NativeCollider implements ICollider, ShapeOwner<NativeShap
   withStandIn<Result>(type: ColliderType, read: (standIn: Collider) => Result): Result {
     const scene = this.backend.physics.createScene();
     try {
-      return read(scene.addCollider({ type, position: this.position, rotation: this.rotation }));
+      return read(scene.addCollider({ type, position: this.pose.position, rotation: this.pose.rotation }));
     } finally {
       scene.destroy();
     }

@@ -17,6 +17,8 @@ const toUpright = new Rotation();
 /** It has a Scree character while it has a scene, a shape and a position. */
 export class NativeController extends NativeCollider implements ICharacterController {
   character: Character | null = null;
+  private readonly position = new Vector();
+  protected readonly pose = { position: this.position, rotation: IDENTITY };
   /** Engine 1.1 sends no position until the first step, and until then the controller is nowhere. */
   private isPlaced = false;
   private stepOffset = 0.5;
@@ -27,7 +29,8 @@ export class NativeController extends NativeCollider implements ICharacterContro
   private readonly offset = new Vector();
   private hasWarned = false;
 
-  override addShape(shape: NativeShape): void {
+  override addShape(shape: NativeShape | null): void {
+    if (!shape) return;
     if (shape.kind !== "box" && shape.kind !== "capsule") {
       throw new TypeError(
         `ScreePhysics: a CharacterController takes a box or a capsule, not a ${shape.kind}`,

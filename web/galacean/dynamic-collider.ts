@@ -64,7 +64,11 @@ export class NativeDynamicCollider extends NativeStaticCollider implements IDyna
   private movedAtStep = -2;
 
   override setWorldTransform(position: Vec3, rotation: Quat): void {
-    if (this.isDriven && !this.moves && !(this.position.isNear(position) && this.rotation.equals(rotation))) {
+    if (
+      this.isDriven &&
+      !this.moves &&
+      !(this.pose.position.isNear(position) && this.pose.rotation.equals(rotation))
+    ) {
       this.setDriven(false);
     }
     this.readPose();
@@ -77,7 +81,7 @@ export class NativeDynamicCollider extends NativeStaticCollider implements IDyna
       super.getWorldTransform(outPosition, outRotation);
       return;
     }
-    // Its own `position` and `rotation` are left stale: in a large scene they are not in the cache.
+    // Its own `pose` is left stale: in a large scene that is not in the cache.
     body.getPosition(scratch);
     body.getRotation(scratchRotation);
     scratch.fill(outPosition);
@@ -202,7 +206,7 @@ export class NativeDynamicCollider extends NativeStaticCollider implements IDyna
     this.setDriven(false);
     const { live, scene } = this;
     if (!live || !scene || scene.isLite) return;
-    for (const shape of this.shapes) if (shape.kind === "plane" || shape.grid) shape.release()?.destroy();
+    for (const shape of this.shapes) if (!shape.canBeDynamic() || shape.grid) shape.release()?.destroy();
     live.type = this.typeIn(scene);
     live.setLinearVelocity(ZERO);
     live.setAngularVelocity(ZERO);
@@ -259,18 +263,19 @@ export class NativeDynamicCollider extends NativeStaticCollider implements IDyna
 
   beforeStep(): void {
     const { live, scene, moves, targetPosition, targetRotation } = this;
-    if (this.body && this.shapes.some(isPlane)) {
-      console.warn("ScreePhysics: a plane on a DynamicCollider is left out until that is kinematic.");
+    if (this.body && this.shapes.some(isLeftOut)) {
+      console.warn(
+        "ScreePhysics: a plane or triangle mesh on a DynamicCollider is left out until that is kinematic.",
+      );
     }
     if (!live || !scene || !moves) return;
     this.moves = 0;
-    if (!(moves & MOVES_POSITION)) targetPosition.copy(this.position);
-    if (!(moves & MOVES_ROTATION)) targetRotation.copy(this.rotation);
+    if (!(moves & MOVES_POSITION)) targetPosition.copy(this.pose.position);
+    if (!(moves & MOVES_ROTATION)) targetRotation.copy(this.pose.rotation);
     if (this.jumps(scene)) live.setTransform(targetPosition, targetRotation);
     else live.moveTo(targetPosition, targetRotation);
     this.movedAtStep = scene.stepCount;
-    this.position.copy(targetPosition);
-    this.rotation.copy(targetRotation);
+    this.pose.set(targetPosition, targetRotation);
     this.setDriven(true);
   }
 
@@ -296,7 +301,7 @@ export class NativeDynamicCollider extends NativeStaticCollider implements IDyna
   override shapeChanged(shape: NativeShape): void {
     super.shapeChanged(shape);
     this.publishMass();
-    if (this.body && isPlane(shape)) this.scene?.schedule(this);
+    if (this.body && isLeftOut(shape)) this.scene?.schedule(this);
   }
 
   override stepChanged(): void {
@@ -321,7 +326,7 @@ export class NativeDynamicCollider extends NativeStaticCollider implements IDyna
    */
   private jumps(scene: HostScene): boolean {
     if (this.movedAtStep === scene.stepCount - 1 || this.joints.length > 0) return false;
-    if (scratch.copy(this.targetPosition).add(this.position, -1).isWithin(CONTACT_REACH)) return false;
+    if (scratch.copy(this.targetPosition).add(this.pose.position, -1).isWithin(CONTACT_REACH)) return false;
     for (const shape of this.shapes) if (mayTouchBody(scene.live, shape)) return false;
     return true;
   }
@@ -337,14 +342,13 @@ export class NativeDynamicCollider extends NativeStaticCollider implements IDyna
     body.setLinearVelocity(this.linearVelocity);
     body.setAngularVelocity(this.angularVelocity);
     if (this.isAsleep) body.sleep();
-    if (this.shapes.some(isPlane)) this.scene?.schedule(this);
+    if (this.shapes.some(isLeftOut)) this.scene?.schedule(this);
   }
 
   private readPose(): void {
     const { body } = this;
     if (!body) return;
-    body.getPosition(this.position);
-    body.getRotation(this.rotation);
+    this.pose.set(body.getPosition(scratch), body.getRotation(scratchRotation));
   }
 
   private setDriven(isDriven: boolean): void {
@@ -402,8 +406,8 @@ export class NativeDynamicCollider extends NativeStaticCollider implements IDyna
   }
 }
 
-function isPlane(shape: NativeShape): boolean {
-  return shape.kind === "plane";
+function isLeftOut(shape: NativeShape): boolean {
+  return !shape.canBeDynamic();
 }
 
 function isWeighty(shape: NativeShape): boolean {

@@ -38,9 +38,22 @@ export interface IColliderShape {
   destroy(): void;
 }
 
+type Indices = Uint8Array | Uint16Array | Uint32Array | null;
+
+/** A mesh as the early alphas of engine 2 send it, or as the later do. What follows is the material or of no use. */
+export type MeshArguments =
+  | [vertices: Float32Array, vertexCount: number, indices: Indices, isConvex: boolean, ...rest: unknown[]]
+  | [positions: readonly Vec3[], indices: Indices, isConvex: boolean, ...rest: unknown[]];
+
+export interface IMeshColliderShape extends IColliderShape {
+  setMeshData(...data: MeshArguments): boolean;
+  setDoubleSided(isDoubleSided: boolean): void;
+  setTightBounds(isTight: boolean): void;
+}
+
 export interface ICollider {
-  addShape(shape: IColliderShape): void;
-  removeShape(shape: IColliderShape): void;
+  addShape(shape: IColliderShape | null): void;
+  removeShape(shape: IColliderShape | null): void;
   setCollisionLayer(layer: number): void;
   destroy(): void;
 }

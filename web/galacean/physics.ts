@@ -24,13 +24,16 @@ import type {
   IDynamicCollider,
   IHingeJoint,
   IJoint,
+  IMeshColliderShape,
   IPhysicsMaterial,
   IPhysicsScene,
   ISpringJoint,
   IStaticCollider,
+  MeshArguments,
   PairCallback,
 } from "./interfaces.js";
 import { NativeMaterial } from "./material.js";
+import { NativeMeshShape } from "./mesh-shape.js";
 import { NativeScene } from "./scene.js";
 import { NativeShape } from "./shape.js";
 import { NativeSpringJoint } from "./spring-joint.js";
@@ -304,9 +307,11 @@ export class ScreePhysics {
     return shape;
   }
 
-  /** Engine 2 asks for this. @throws Error always, since Scree has no meshes. */
-  createMeshColliderShape(): never {
-    throw new Error("ScreePhysics: mesh colliders are not supported; use boxes, spheres, capsules or voxels");
+  /** Backs engine 2's `MeshColliderShape`. @returns null, with a warning, if its data gives no shape. */
+  createMeshColliderShape(id: number, ...data: MeshArguments): IMeshColliderShape | null {
+    const material = data[typeof data[1] === "number" ? 4 : 3] as NativeMaterial;
+    const shape = new NativeMeshShape(this, id, material);
+    return shape.setMeshData(...data) ? shape : null;
   }
 
   /** Backs a `FixedJoint`. */

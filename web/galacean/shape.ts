@@ -4,6 +4,7 @@ import type {
   Collider,
   Quat,
   Shape,
+  ShapeDesc,
   SphereGeometry,
   Vec3,
   VoxelShape,
@@ -54,12 +55,14 @@ export class NativeShape implements IColliderShape {
   private voxelSize = 1;
   private readonly size = new Vector();
   private readonly position = new Vector();
-  private readonly scale = new Vector().copy(ONE);
+  protected readonly scale = new Vector().copy(ONE);
+  /** Spares most shapes a look at `scale` in each step that moves them. */
+  private isUnscaled = true;
 
   constructor(
-    private readonly backend: Backend,
+    protected readonly backend: Backend,
     readonly id: number,
-    readonly kind: Primitive["type"] | "plane",
+    readonly kind: Primitive["type"] | "plane" | "mesh",
     private material: NativeMaterial,
   ) {}
 
@@ -76,8 +79,9 @@ export class NativeShape implements IColliderShape {
   }
 
   setWorldScale(scale: Vec3): void {
-    if (this.scale.isNear(scale)) return;
+    if ((this.isUnscaled ? ONE : this.scale).isNear(scale)) return;
     this.scale.copy(finiteVector("an entity's scale", scale));
+    this.isUnscaled = this.scale.equals(ONE);
     this.owner?.scale.copy(scale);
     this.changed();
   }
@@ -146,7 +150,11 @@ export class NativeShape implements IColliderShape {
 
   /** Whether `geometry` describes it. */
   isPrimitive(): boolean {
-    return this.kind !== "plane" && !this.grid;
+    return this.kind !== "plane" && this.kind !== "mesh" && !this.grid;
+  }
+
+  canBeDynamic(): boolean {
+    return this.kind !== "plane";
   }
 
   /** Whether it gives a body mass. */
@@ -188,8 +196,12 @@ export class NativeShape implements IColliderShape {
 
   /** Makes a Scree shape like this one, without its material. */
   addTo(collider: Collider, isTrigger: boolean): Shape {
-    const geometry = this.kind === "plane" ? { type: this.kind } : this.geometry();
-    return collider.addShape({ ...geometry, position: this.offset(), rotation: this.turn(), isTrigger });
+    return collider.addShape({
+      ...this.describe(),
+      position: this.offset(),
+      rotation: this.turn(),
+      isTrigger,
+    });
   }
 
   /** Takes `live` as its Scree shape, in place of any other. */
@@ -225,19 +237,27 @@ export class NativeShape implements IColliderShape {
     if (grid) {
       const largest = Math.max(Math.abs(scale.x), Math.abs(scale.y), Math.abs(scale.z));
       grid.voxelSize = Math.max(this.voxelSize * largest, SMALLEST_VOXEL);
-    } else if (this.kind !== "plane") {
-      live.setGeometry(this.geometry());
+    } else {
+      this.resize(live);
     }
     live.setPosition(this.offset());
     live.setRotation(this.turn());
     live.isTrigger = isTrigger;
   }
 
+  protected describe(): ShapeDesc {
+    return this.kind === "plane" ? { type: this.kind } : this.geometry();
+  }
+
+  protected resize(live: Shape): void {
+    if (this.kind !== "plane") live.setGeometry(this.geometry());
+  }
+
   private turn(): Quat {
     return turn.copy(this.rotation).multiply(CAPSULE_AXES[this.grid ? 1 : this.upAxis]);
   }
 
-  private changed(): void {
+  protected changed(): void {
     this.owner?.shapeChanged(this);
   }
 

@@ -4,6 +4,7 @@ import { finiteVector, validRotation } from "./checks.js";
 import { NativeCollider } from "./collider.js";
 import type { IStaticCollider, OutRotation, OutVector } from "./interfaces.js";
 import { Rotation, Vector } from "./math.js";
+import { StoredPose } from "./pose.js";
 import type { NativeShape } from "./shape.js";
 import { isEngine11 } from "./version.js";
 
@@ -12,6 +13,7 @@ const sentRotation = new Rotation();
 
 /** A collider that is where its entity is. `NativeDynamicCollider` adds motion to it. */
 export class NativeStaticCollider extends NativeCollider implements IStaticCollider {
+  protected readonly pose = new StoredPose();
   /** Whether the engine has sent a pose since it made the collider. */
   private isPlaced = false;
   /** Its Scree collider while it is disabled, if that holds a grid, whose cells are nowhere else. */
@@ -22,8 +24,8 @@ export class NativeStaticCollider extends NativeCollider implements IStaticColli
 
   constructor(backend: Backend, position: Vec3, rotation: Quat) {
     super(backend);
-    this.position.copy(finiteVector("an entity's position", position));
-    this.rotation.copy(validRotation("an entity's rotation", rotation));
+    sentPosition.copy(finiteVector("an entity's position", position));
+    this.pose.set(sentPosition, sentRotation.copy(validRotation("an entity's rotation", rotation)));
     this.pairsWithStatics = backend.isLite && isEngine11(backend, position, rotation);
   }
 
@@ -31,19 +33,19 @@ export class NativeStaticCollider extends NativeCollider implements IStaticColli
     // The engine's vectors have accessors: read them once.
     sentPosition.copy(position);
     sentRotation.copy(rotation);
-    if (this.isPlaced && this.position.equals(sentPosition) && this.rotation.equals(sentRotation)) return;
+    if (this.isPlaced && this.pose.position.equals(sentPosition) && this.pose.rotation.equals(sentRotation))
+      return;
     finiteVector("an entity's position", sentPosition);
     validRotation("an entity's rotation", sentRotation);
     this.live?.setTransform(sentPosition, sentRotation);
-    this.position.copy(sentPosition);
-    this.rotation.copy(sentRotation);
+    this.pose.set(sentPosition, sentRotation);
     this.isPlaced = true;
     if (this.joints.length > 0 && this.live?.type !== "dynamic") this.carryJoined();
   }
 
   getWorldTransform(outPosition: OutVector, outRotation: OutRotation): void {
-    this.position.fill(outPosition);
-    this.rotation.fill(outRotation);
+    this.pose.position.fill(outPosition);
+    this.pose.rotation.fill(outRotation);
   }
 
   override destroy(): void {
@@ -53,7 +55,8 @@ export class NativeStaticCollider extends NativeCollider implements IStaticColli
 
   enter(scene: HostScene): void {
     if (this.parkedIn !== scene) this.dropParked();
-    const { position, rotation, layer, parked } = this;
+    const { layer, parked } = this;
+    const { position, rotation } = this.pose;
     const live = parked ?? scene.live.addCollider({ type: this.typeIn(scene), position, rotation, layer });
     this.live = live;
     this.parked = this.parkedIn = null;
@@ -105,13 +108,13 @@ export class NativeStaticCollider extends NativeCollider implements IStaticColli
     return this.shapes.some((shape) => shape.grid?.destroyed === false);
   }
 
-  /** Makes or updates a shape's Scree shape. A plane waits for as long as its collider is dynamic. */
+  /** Makes or updates a shape's Scree shape. A plane or a triangle mesh waits for as long as its collider is dynamic. */
   protected publishShape(shape: NativeShape): void {
     const { live, scene } = this;
     if (!live || !scene) return;
     const isTrigger = scene.isLite || shape.isTrigger;
     if (shape.live) shape.publish(isTrigger);
-    else if (shape.kind !== "plane" || live.type !== "dynamic") shape.adopt(shape.addTo(live, isTrigger));
+    else if (shape.canBeDynamic() || live.type !== "dynamic") shape.adopt(shape.addTo(live, isTrigger));
   }
 
   private dropParked(): void {

@@ -77,7 +77,6 @@ describe("the backend", () => {
     expect(() => backend.getScene({})).toThrow(/getScene: the argument must be a Scene/);
     expect(() => backend.getCharacter(body)).toThrow(TypeError);
     expect(() => backend.attachVoxels(undefined)).toThrow(TypeError);
-    expect(() => backend.createMeshColliderShape()).toThrow(/mesh colliders are not supported/);
     backend.destroy();
   });
 
