@@ -66,7 +66,7 @@ void linearise(SixAxisBatch& batch, JointImpulse& correction) {
   measure(batch, frame, axes);
   const Vec3x4 arms[2] = {batch.sides[0].arm + batch.gap, batch.sides[1].arm};
   const Vec3x4 inverseMass = batch.sides[1].inverseMass - batch.sides[0].inverseMass;
-  correction = {};
+  correction = JointImpulse{};
   SCREE_KEEP_LOOP
   for (int i = 0; i < kJointAxes; ++i) {
     AxisRow& row = batch.rows[i];
