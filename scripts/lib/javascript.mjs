@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { build, transformSync } from "esbuild";
 import { listFiles, readText, replaceFile } from "./files.mjs";
+import { internalNames } from "./internal-names.mjs";
 import { Failure, root } from "./process.mjs";
 
 /** Each is bundled by itself into one file of dist/, so that a page asks for few files. */
@@ -36,6 +37,8 @@ export async function buildBundles(destination) {
         format: "esm",
         target: "es2022",
         minifySyntax: true,
+        mangleProps:
+          source === bundles.index.source ? new RegExp(`^(${internalNames.join("|")})$`) : undefined,
         sourcemap: true,
         write: false,
         packages: "external",
