@@ -33,6 +33,7 @@ set(hot_paths
   src/mesh/surface.cpp
   src/query/traversal.cpp
   src/scene/poses.cpp
+  src/shapes/wheel_cast.cpp
   src/solver/batching.cpp
   src/solver/bodies
   src/solver/contacts
@@ -40,6 +41,7 @@ set(hot_paths
   src/solver/joints/basic_kernel.cpp
   src/solver/joints/joint_batch.cpp
   src/solver/kernels.cpp
+  src/solver/wheels
   src/voxels/boxes.cpp
   src/voxels/ray.cpp
 )
