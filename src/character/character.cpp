@@ -75,21 +75,28 @@ struct Mover {
   float advance(Walk& walk, const Vec3& motion, Touch& touch) const {
     const float distance = length(motion);
     if (distance < 1e-9f) return -1.0f;
-    const FirstImpact first = around.sweep(walk.position, motion);
+    const SweepHit first = around.sweep(walk.position, motion);
     const float moved = first.found() ? first.impact.distance : distance;
     walk.position += motion * (moved / distance);
     walk.travelled += moved;
     if (!first.found()) return -1.0f;
 
     const Piece& piece = first.piece;
-    Transform pose;
-    const Geometry& convex = around.shapeFor(piece, walk.position, pose);
     touch.normal = first.impact.normal;
-    const Vec3 point = touchPoint(convex, pose, piece, touch.normal);
-    touch.height = dot(point, up);
-    touch.top = dot(piece.pose.position, up) + (isBounded(piece.geometry) ? reachAlong(piece, up) : 0.0f);
-    const bool leans = isRounded(convex) && dot(touch.normal, up) > kWallCosine;
-    const Vec3 face = leans ? mostLevelFace(piece, point, touch.normal, up) : touch.normal;
+    Vec3 point = around.placed(walk.position).leadingPoint(touch.normal), face = touch.normal;
+    if (!first.onFace) {
+      Transform pose;
+      const Geometry& convex = around.shapeFor(piece, walk.position, pose);
+      const bool leans = isRounded(convex) && dot(touch.normal, up) > kWallCosine;
+      // A round foot touches with its leading point, which on a triangle is dear to find in any other way.
+      if (!leans || !piece.isTriangle() || first.impact.inside)
+        point = touchPoint(convex, pose, piece, touch.normal);
+      if (leans) face = mostLevelFace(piece, point, touch.normal, up);
+    }
+    touch.height = touch.top = dot(point, up);
+    if (isBounded(piece.geometry) && !(first.onFace && dot(face, up) >= minGroundCosine)) {
+      touch.top = dot(piece.pose.position, up) + reachAlong(piece, up);
+    }
     touch.onEdge = dot(face, touch.normal) < 0.99999f;
     touch.hit.distance = walk.travelled;
     describeHit(around.world, piece, around.origin, point, face, touch.hit);
@@ -168,6 +175,11 @@ struct Mover {
     const Walk trial = fallen(walk, reach);
     walk.ground = trial.ground;
     walk.base = trial.grounded() ? trial.base : feetOf(walk);
+  }
+
+  [[nodiscard]] bool standsAt(Walk walk, const Vec3& position, float reach) const {
+    walk.position = position;
+    return fallen(walk, reach).grounded();
   }
 
   /// Moves by the level `wish`, up walkable slopes and along walls. Steep slopes count as upright walls, so
@@ -274,11 +286,20 @@ struct Mover {
     // What rises has left the ground, unless it is still right on it.
     const float reach = rise > 0.0f ? around.tolerance : groundReach;
     float snap = 0.0f;
-    if (lengthSquared(wish) > 0.0f) {
+    // On a clear way it matters only to the snap whether it stood at the start, so that is asked last.
+    const Vec3 start = walk.position;
+    const bool keepsOnLedge = settings.keepOnLedge != 0 && rise <= 0.0f;
+    const bool goesSideways = lengthSquared(wish) > 0.0f;
+    const bool isClear = goesSideways && !keepsOnLedge && !around.sweep(start, wish).found();
+    if (isClear) {
+      walk.position += wish;
+      walk.travelled += length(wish);
+      if (rise <= 0.0f) snap = settings.snapDistance;
+    } else if (goesSideways) {
       feelGround(walk, reach);
       const bool follows = walk.grounded() && rise <= 0.0f;
       const float before = dot(walk.position, up);
-      if (settings.keepOnLedge != 0 && rise <= 0.0f) {
+      if (keepsOnLedge) {
         walkOnLedge(walk, wish);
         // A round character dips as it leans over the edge.
         snap = 0.15f * around.skinShape.radius;
@@ -291,7 +312,7 @@ struct Mover {
     walk.ground.shape = kNone;
     if (rise < 0.0f) moveUpright(walk, rise);
     if (walk.grounded()) return;
-    if (snap > 0.0f) {
+    if (snap > 0.0f && (!isClear || standsAt(walk, start, reach))) {
       const Walk snapped = fallen(walk, snap + kStepAllowance + around.tolerance);
       if (snapped.grounded()) {
         walk = snapped;

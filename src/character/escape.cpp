@@ -12,7 +12,7 @@ constexpr float kMinRoofCosine = 0.7f;
 bool pushOut(const Surroundings& around, float minGroundCosine, Vec3& position) {
   for (int push = 0;; ++push) {
     const Separation worst = around.deepest(position);
-    if (worst.gap >= -0.25f * around.tolerance) return true;
+    if (worst.gap >= -kRestingShare * around.tolerance) return true;
     if (push == kMaxPushes) return worst.gap >= -around.tolerance;
     // Straight up, it cannot creep down a slope. Under a ceiling that never ends, so the normal takes over.
     const float cosine = dot(worst.normal, around.up);

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "character/character.hpp"
-#include "convex/distance.hpp"
-#include "query/pieces.hpp"
+#include "character/sweep.hpp"
 
 namespace scree {
+
+/// An overlap under this share of the tolerance is left as it is.
+inline constexpr float kRestingShare = 0.25f;
 
 /// What a character can meet, and its tests against that. Positions are relative to `origin`, where the move
 /// began. The tests use the character's shape grown by its skin, so a gap of zero is where it comes to rest.
@@ -23,7 +25,11 @@ class Surroundings {
   /// The worst overlap at `position`, or a vast gap.
   [[nodiscard]] Separation deepest(const Vec3& position) const;
   /// The first piece that stops `motion`. One that is overlapped already stops only a motion deeper into it.
-  [[nodiscard]] FirstImpact sweep(const Vec3& position, const Vec3& motion) const;
+  [[nodiscard]] SweepHit sweep(const Vec3& position, const Vec3& motion) const;
+  /// The shape with its skin, at `position`.
+  [[nodiscard]] PlacedShape placed(const Vec3& position) const {
+    return {skinShape, {position, rotation}, axes, skinExtents};
+  }
   /// The shape and pose with which the character at `position` meets `piece`.
   [[nodiscard]] const Geometry& shapeFor(const Piece& piece, const Vec3& position, Transform& pose) const;
 
@@ -49,7 +55,13 @@ class Surroundings {
   static constexpr uint32_t kMaxPieces = 64;
 
   void search(const Path& path, const PieceVisitor& visit) const;
+  /// Whether `pieces` has all that the path can meet.
+  [[nodiscard]] bool covers(const Path& path) const;
+  /// By the general cast, unless `entry` shows that to be needless.
+  void sweepAgainst(const Piece& piece, float entry, SweepHit& hit) const;
 
+  Mat3 axes;
+  Float4 skinExtents;
   QueryFilter filter;
   bool pushes;
   /// For dynamic bodies: with the skin underfoot, and elsewhere smaller than the character, so that it
@@ -62,6 +74,7 @@ class Surroundings {
   union {
     Piece pieces[kMaxPieces];
   };
+  PieceBounds pieceBounds[kMaxPieces];
 };
 
 }  // namespace scree

@@ -20,7 +20,8 @@ float arcTangent(float y, float x) { return arcTangent(splat(y), splat(x))[0]; }
 float cosine(float angle) {
   const double x = angle - 6.283185307179586 * floorOf(angle * (0.5f / kPi) + 0.5f);
   double series = 1.0;
-  for (int n = 20; n > 0; n -= 2) series = 1.0 - series * x * x / (n * (n - 1));
+  // Each factor is apart from the sum so far, so that the divisions need not wait for each other.
+  for (int n = 20; n > 0; n -= 2) series = 1.0 - series * (x * x / (n * (n - 1)));
   return static_cast<float>(series);
 }
 

@@ -11,20 +11,21 @@ float protrusion(const Piece& piece, const Piece& face, const Vec3& normal) {
 
 }  // namespace
 
-void FirstImpact::offer(const Piece& other, const Impact& candidate) {
+bool FirstImpact::offer(const Piece& other, const Impact& candidate) {
   if (found()) {
     const float later = candidate.firmDistance - impact.firmDistance;
-    if (later > tolerance) return;
+    if (later > tolerance) return false;
     // A plane has no reach to compare, and no seam either.
     const bool bounded = isBounded(other.geometry) && isBounded(piece.geometry);
     if (later >= -tolerance &&
         (!bounded || protrusion(piece, other, candidate.normal) >= protrusion(other, piece, impact.normal))) {
-      return;
+      return false;
     }
   }
   piece = other;
   impact = candidate;
   path.distance = minOf(path.distance, impact.firmDistance + tolerance);
+  return true;
 }
 
 void describeHit(const World& world, const Piece& piece, const Vec3& origin, const Vec3& point,

@@ -23,7 +23,8 @@ struct FirstImpact {
 
   [[nodiscard]] bool found() const { return piece.shape != kNone; }
   /// Keeps `candidate` if it is the first so far. Of two at once, it keeps the one that is not behind a seam.
-  void offer(const Piece& other, const Impact& candidate);
+  /// Returns whether it kept it.
+  bool offer(const Piece& other, const Impact& candidate);
 };
 
 SCREE_INLINE void setPart(const HitPart& part, Hit& hit) {

@@ -56,15 +56,17 @@ void forEachPiece(const ShapeView& shape, uint32_t index, const Vec3& origin, co
   const LocalPose anchor = localize(shape, {origin, path.pose.rotation});
   const Aabb bounds = around(anchor.pose.position + unrotate(rotation, path.pose.position),
                              extentsOf(path.geometry, anchor.pose.rotation));
+  const auto place = [&, turned = !isUnrotated(rotation)](const Vec3& point) {
+    return turned ? rotate(rotation, point - anchor.pose.position) : point - anchor.pose.position;
+  };
   forEachLocalPiece(shape, anchor.origin, bounds, unrotate(rotation, path.direction), path.distance, blocks,
                     [&](const Piece& local) {
                       Piece piece = local;
                       piece.shape = index;
                       if (piece.isTriangle()) {
-                        for (Vec3& corner : piece.triangle.corners)
-                          corner = rotate(rotation, corner - anchor.pose.position);
+                        for (Vec3& corner : piece.triangle.corners) corner = place(corner);
                       } else {
-                        piece.pose = {rotate(rotation, local.pose.position - anchor.pose.position), rotation};
+                        piece.pose = {place(local.pose.position), rotation};
                       }
                       return visit(piece);
                     });

@@ -16,34 +16,15 @@ constexpr float kMaxSlope = 10.0f;
 /// Turns a cylinder's axis from y to x.
 constexpr Quat kAxisAlongX{0.70710678f, 0.0f, 0.0f, -0.70710678f};
 
-/// Convex. A quadrilateral that has been cut twice has at most six corners.
-struct Polygon {
-  Vec3 corners[8];
-  uint32_t count = 0;
-};
-
-/// The part of `from` where `side * x` is at most `limit`.
-SCREE_INLINE void cut(const Polygon& from, float side, float limit, Polygon& to) {
-  to.count = 0;
-  for (uint32_t i = 0, previous = from.count - 1; i < from.count && to.count < 7; previous = i++) {
-    const Vec3 &a = from.corners[previous], &b = from.corners[i];
-    const float beyondA = side * a.x - limit, beyondB = side * b.x - limit;
-    if ((beyondA > 0.0f) != (beyondB > 0.0f))
-      to.corners[to.count++] = a + (b - a) * (beyondA / (beyondA - beyondB));
-    if (beyondB <= 0.0f) to.corners[to.count++] = b;
-  }
+/// The next lane of each.
+SCREE_INLINE Vec3x4 nextCorners(const Vec3x4& corners) {
+  const auto next = [](Float4 v) { return shuffle<1, 2, 3, 0>(v, v); };
+  return {next(corners.x), next(corners.y), next(corners.z)};
 }
 
-/// Whether a polygon, seen along y, holds a point.
-SCREE_INLINE bool covers(const Polygon& face, const Vec3& point) {
-  float least = kHuge, most = -kHuge;
-  for (uint32_t i = 0, previous = face.count - 1; i < face.count; previous = i++) {
-    const Vec3 a = face.corners[previous] - point, b = face.corners[i] - point;
-    const float area = a.z * b.x - a.x * b.z;
-    least = minOf(least, area);
-    most = maxOf(most, area);
-  }
-  return least >= 0.0f || most <= 0.0f;
+/// A convex face with a corner in each lane.
+SCREE_INLINE Vec3x4 faceOf(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& d) {
+  return transpose(toFloat4(a), toFloat4(b), toFloat4(c), toFloat4(d)).xyz();
 }
 
 /// Keeps the highest rest that the pieces of one shape offer.
@@ -84,10 +65,12 @@ class Lowering {
          lanes &= lanes - 1) {
       const uint32_t lane = __builtin_ctz(lanes);
       const float before = hit.length;
-      Polygon face;
-      face.count = 3;
-      for (int i = 0; i < 3; ++i) face.corners[i] = laneOf(corners[i], lane);
-      tryFace(face, laneOf(front, lane) * signOf(front.y[lane]));
+      // It repeats its last corner.
+      const auto face = [lane](Float4 first, Float4 second, Float4 third) {
+        return Float4{first[lane], second[lane], third[lane], third[lane]};
+      };
+      tryFace({face(a.x, b.x, c.x), face(a.y, b.y, c.y), face(a.z, b.z, c.z)},
+              laneOf(front, lane) * signOf(front.y[lane]));
       if (hit.length < before) highest = batch.first + lane;
     }
     return highest;
@@ -123,36 +106,39 @@ class Lowering {
   }
 
   /// A circle of radius r that rests on the point (y, z) has its centre at y + sqrt(r² - z²). Along a line,
-  /// that is greatest where the circle is tangent to it.
-  SCREE_INLINE void tryEdge(const Vec3& a, const Vec3& b, const Vec3& faceNormal) {
-    const Vec3 along = b - a;
-    // An edge along the axle has ends that other edges share.
-    if (absOf(along.z) < 1e-9f) return;
-    const float tangent =
-        cast.radius * along.y * signOf(along.z) / sqrtOf(along.y * along.y + along.z * along.z);
-    const Vec3 point = a + along * clampOf((tangent - a.z) / along.z, 0.0f, 1.0f);
-    const float squared = cast.radius * cast.radius - point.z * point.z;
-    if (squared <= 0.0f) return;
-    const float rise = sqrtOf(squared);
-    offer(-(point.y + rise), point, {faceNormal.x, 1.0f, clampOf(-point.z / rise, -kMaxSlope, kMaxSlope)},
-          faceNormal.z);
+  /// that is greatest where the circle is tangent to it. Each edge counts only between the two rims.
+  SCREE_INLINE void tryEdges(const Vec3x4& from, const Vec3x4& along, const Vec3& faceNormal) {
+    const auto nonZero = [](Float4 v) { return select(absOf(v) < 1e-15f, splat(1e-15f), v); };
+    const Float4 perX = 1.0f / nonZero(along.x), dz = nonZero(along.z);
+    const Float4 atLeft = (-cast.halfWidth - from.x) * perX, atRight = (cast.halfWidth - from.x) * perX;
+    const Float4 first = maxOf(minOf(atLeft, atRight), Float4{}),
+                 last = minOf(maxOf(atLeft, atRight), splat(1.0f));
+    const Float4 tangent =
+        cast.radius * select(dz < 0.0f, -along.y, along.y) / sqrtOf(along.y * along.y + dz * dz);
+    const Vec3x4 points = from + along * clampOf((tangent - from.z) / dz, first, last);
+    const Float4 squared = cast.radius * cast.radius - points.z * points.z,
+                 rises = sqrtOf(maxOf(squared, Float4{}));
+    const Mask4 bears = (first <= last) & (squared > 0.0f) & (points.y <= 0.0f);
+    const Float4 lengths = select(bears, -(points.y + rises), splat(kHuge));
+    const float length = smallest(lengths);
+    if (length >= hit.length) return;
+    const uint32_t lane = __builtin_ctz(laneBits(lengths == length) | 8);
+    const float slope = clampOf(-points.z[lane] / rises[lane], -kMaxSlope, kMaxSlope);
+    offer(length, laneOf(points, lane), {faceNormal.x, 1.0f, slope}, faceNormal.z);
   }
 
-  /// `outward` may have any length.
-  void tryFace(const Polygon& face, const Vec3& outward) {
+  /// The wheel rests where it would on the face's plane, or else on an edge. `outward` may have any length.
+  void tryFace(const Vec3x4& corners, const Vec3& outward) {
     if (outward.y <= kMinGroundCosine * length(outward) || outward.y < 1e-18f) return;
-    const Vec3 normal(outward.x / outward.y, 1.0f, outward.z / outward.y);
+    const Vec3 normal = outward / outward.y;
     Vec3 point = kZero;
-    const float planeLength = restOnPlane(face.corners[0], normal, point);
+    const float planeLength = restOnPlane(laneOf(corners, 0), normal, point);
     if (planeLength >= hit.length) return;
-    if (covers(face, point)) return offer(planeLength, point, normal, normal.z);
-
-    Polygon left, strip;  // NOLINT(*-member-init): only the counted corners are read
-    cut(face, 1.0f, cast.halfWidth, left);
-    cut(left, -1.0f, cast.halfWidth, strip);
-    for (uint32_t i = 0, previous = strip.count - 1; i < strip.count; previous = i++) {
-      tryEdge(strip.corners[previous], strip.corners[i], normal);
-    }
+    const Vec3x4 along = nextCorners(corners) - corners;
+    const Float4 areas = (corners.z - point.z) * along.x - (corners.x - point.x) * along.z;
+    if (laneBits(areas < 0.0f) == 0 || laneBits(areas > 0.0f) == 0)
+      return offer(planeLength, point, normal, normal.z);
+    tryEdges(corners, along, normal);
   }
 
   void tryBox(const Piece& box) {
@@ -163,7 +149,7 @@ class Lowering {
       const int second = (axis + 1) % 3, third = (axis + 2) % 3;
       const Vec3 outward = own[axis] * signOf(own[axis].y), middle = center + outward * half[axis];
       const Vec3 u = own[second] * half[second], v = own[third] * half[third];
-      tryFace({{middle + u + v, middle + u - v, middle - u - v, middle - u + v}, 4}, outward);
+      tryFace(faceOf(middle + u + v, middle + u - v, middle - u - v, middle - u + v), outward);
     }
   }
 
