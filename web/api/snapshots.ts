@@ -133,7 +133,7 @@ function fill(snapshot: SnapshotRecord): void {
   copyTimeline(scene.timeline, snapshot.timeline);
 
   if (!scene.gameStateList || scene.gameStateList.some(isOrphan)) {
-    for (const state of scene.gameStates) if (isOrphan(state)) scene.gameStates.delete(state);
+    forgetOrphans(scene);
     scene.gameStateList = Array.from(scene.gameStates);
   }
   const states = scene.gameStateList;
@@ -174,6 +174,10 @@ function isOrphan({ owner }: GameState): boolean {
   return owner !== undefined && owner.index < 0;
 }
 
+function forgetOrphans(scene: SceneRecord): void {
+  for (const state of scene.gameStates) if (isOrphan(state)) scene.gameStates.delete(state);
+}
+
 function register(scene: SceneRecord, state: GameState): void {
   scene.gameStates.add(state);
   scene.gameStateList = undefined;
@@ -192,6 +196,8 @@ export function addState(
     owner: owner === undefined ? owner : checkCollider("owner", owner, scene),
     stopped: false,
   };
+  // In a scene that takes no snapshots they would pile up.
+  if (scene.gameStates.size > 2 * scene.colliders.count) forgetOrphans(scene);
   register(scene, state);
   return () => {
     state.stopped = true;

@@ -1,1 +1,4 @@
-export {};
+export { createCar } from "./car.js";
+export type { Car, CarInput, CarOptions } from "./car-types.js";
+export { createWalker } from "./walker.js";
+export type { Walker, WalkerInput, WalkerOptions } from "./walker-types.js";

@@ -1,3 +1,4 @@
+import { createWalker } from "scree-physics/rigs";
 import { vec } from "./world.mjs";
 
 export function frames({ scene, boxShape, sink, vector, hit }) {
@@ -5,7 +6,16 @@ export function frames({ scene, boxShape, sink, vector, hit }) {
 
   const hits = [];
 
+  const walker = createWalker(scene, { position: vec(4, 0, -8) });
+  const input = { velocity: vec(0.5, 0.5, 0.5), jump: false };
+
   return {
+    walker(frame) {
+      input.velocity.x = frame % 2 ? 1.5 : -1.5;
+      input.velocity.z = 0;
+      input.jump = frame % 96 === 0;
+      sink[0] += walker.update(input, 1 / 60) + +walker.character.crushed + walker.getVelocity(vector).y;
+    },
     move(frame) {
       vector.x = frame % 2 ? 0.1 : -0.1;
       vector.y = frame % 8 ? -0.3 : 0.1;

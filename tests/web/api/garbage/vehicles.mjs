@@ -1,3 +1,4 @@
+import { createCar } from "scree-physics/rigs";
 import { vec } from "./world.mjs";
 
 export function frames({ scene, sink, hit }) {
@@ -10,7 +11,17 @@ export function frames({ scene, sink, hit }) {
   const vehicle = scene.addVehicle({ chassis, wheels });
   const pose = { position: vec(0.5, 0.5, 0.5), rotation: { x: 0.5, y: 0.5, z: 0.5, w: 0.5 } };
 
+  const car = createCar(scene, { position: vec(-10, 0.8, -10) });
+  const input = { throttle: 0.5, steer: 0.5, brake: 0.5, handbrake: false };
+
   return {
+    car(frame) {
+      input.throttle = (frame % 4) / 50 - 0.03;
+      input.steer = (frame % 9) / 4 - 1;
+      input.handbrake = frame % 2 === 0;
+      car.update(input, 1 / 60);
+      sink[0] += car.gear + car.rpm;
+    },
     wheels(frame) {
       const wheel = vehicle.wheels[frame % 4];
       wheel.steer = (frame % 7) / 70;
