@@ -1,5 +1,7 @@
 #pragma once
 
+#include <type_traits>
+
 #include "math/lanes.hpp"
 
 // Vectors, quaternions and matrices, with their operators. As with a float, one that is not given a value has
@@ -30,8 +32,9 @@ struct Vector3 {
   /// Arithmetic is done on SIMD lanes, which takes far less code than on three numbers, and gives the same
   /// bits.
   using Lanes [[gnu::vector_size(4 * sizeof(T))]] = T;
-  /// The last lane holds anything.
+  /// Of floats, the last lane holds anything.
   [[nodiscard]] SCREE_INLINE Lanes lanes() const {
+    if constexpr (std::is_integral_v<T>) return lanes(0);
     Lanes all;
     __builtin_memcpy(&all, this, sizeof(V));
     return all;
