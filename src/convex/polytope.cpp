@@ -8,8 +8,9 @@ Cell Polytope::toLattice(const Vec3& point) {
 }
 
 float Polytope::heightOf(const Cell& point, const Facet& facet) const {
-  const Vector3<int64_t> terms = facet.normal * Vector3<int64_t>(point - points[facet.corners[0]]);
-  return static_cast<float>(static_cast<double>(terms.x + terms.y + terms.z) * facet.inverseLength);
+  const Cell arm = point - points[facet.corners[0]];
+  const int64_t volume = facet.normal.x * arm.x + facet.normal.y * arm.y + facet.normal.z * arm.z;
+  return static_cast<float>(static_cast<double>(volume) * facet.inverseLength);
 }
 
 void Polytope::addFacet(uint32_t a, uint32_t b, uint32_t c, uint32_t& slot) {
