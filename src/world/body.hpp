@@ -81,10 +81,10 @@ struct alignas(16) BodyMass {
   float sleepSpeed = 0.0f;
   Vec3 inertia = kZero;
   float mass = 0.0f;
+  /// In the body's frame: the axis of a barrel or a wheel, about which it may turn far. Else zero.
+  Vec3 spinAxis = kZero;
   /// It may turn far in one step: it is a sphere, or jointed, or kinematic.
   uint32_t turnsFreely = 0;
-  /// In the body's frame: the axis of a barrel or a wheel, about which it may turn as far. Else zero.
-  Vec3 spinAxis = kZero;
 };
 
 enum BodyFlag : uint16_t {

@@ -128,7 +128,7 @@ void checkHull(Dice& dice) {
   // Rays hit it, and a box rests against it.
   const Geometry geometry = makeHull(hull.index, Vec3(1.0f));
   const Vec3 direction = dice.direction();
-  const float away = 3.0f * hull->outerRadius;
+  const float away = 3.0f * hull->outerRadius + 1e-3f;
   CastHit hit;
   REQUIRE(castRay(direction * -away, direction, kHuge, geometry, {}, hit));
   Patch patch;
