@@ -285,18 +285,32 @@ export class Exchange {
   setting<Out extends Vec3 = Vec3>(at: number, out?: Out, factor = 1): Filled<Out> {
     const vector = checkOut(out) ?? ({ x: 0, y: 0, z: 0 } as Out);
     const { f32 } = this.heap;
-    vector.x = asWritten(f32[at] * factor);
-    vector.y = asWritten(f32[at + 1] * factor);
-    vector.z = asWritten(f32[at + 2] * factor);
+    for (let axis = 0; axis < 3; axis++) {
+      DECIMALS[axis] = f32[at + axis] * factor;
+      shorten(axis);
+    }
+    vector.x = DECIMALS[0];
+    vector.y = DECIMALS[1];
+    vector.z = DECIMALS[2];
     return vector;
   }
 }
 
+/** Numbers on their way through `shorten`, which as arguments and results might be boxed. */
+const DECIMALS = new Float64Array(3);
+
+function shorten(index: number): void {
+  const float = DECIMALS[index];
+  for (let scale = 1; scale < 1e13; scale *= 10) {
+    DECIMALS[index] = Math.round(float * scale) / scale;
+    if (Math.fround(DECIMALS[index]) === float) return;
+  }
+  DECIMALS[index] = float;
+}
+
 /** The shortest decimal that gives this float: 0.6, and not 0.6000000238. */
 export function asWritten(float: number): number {
-  for (let scale = 1; scale < 1e13; scale *= 10) {
-    const decimal = Math.round(float * scale) / scale;
-    if (Math.fround(decimal) === float) return decimal;
-  }
-  return float;
+  DECIMALS[0] = float;
+  shorten(0);
+  return DECIMALS[0];
 }

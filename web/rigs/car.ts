@@ -167,10 +167,11 @@ class Car implements api.Car {
     if (this.#vehicle.destroyed) throw new Error("update: this car is destroyed");
 
     // The front wheels tell the speed over the ground, which may be moving. Wheelspin is cut off.
-    const { wheels } = this.#vehicle;
-    const most = Math.abs(this.#vehicle.speed) + 5;
     const now = this.#now;
-    now.speed = clamp(0.5 * (wheels[0].spin + wheels[1].spin) * this.#build.radius, -most, most);
+    const most = Math.abs(this.#vehicle.speed) + 5;
+    let spin = 0;
+    for (let index = 0; index < 2; index++) spin += 0.5 * this.#vehicle.wheels[index].spin;
+    now.speed = clamp(spin * this.#build.radius, -most, most);
     now.throttle = clamp(throttle, -1, 1);
     now.brake = clamp(brake, 0, 1);
     now.steer = clamp(steer, -1, 1);

@@ -11,7 +11,6 @@ import {
 import { checkKeys, knownKeys } from "../../bridge/keys.js";
 import { At, InVehicle, InWheel, InWheelState, Limit, Part } from "../../bridge/layout.js";
 import {
-  beginRead,
   type ColliderRecord,
   destroy,
   locateItems,
@@ -26,6 +25,7 @@ import type { Collider } from "../../types/collider.js";
 import type * as api from "../../types/vehicle.js";
 import { attach, createAttachment, TYPE_FIELD, unattach } from "../bodies.js";
 import { checkCollider } from "../collider.js";
+import { WheelRecord } from "./numbers.js";
 import { putWheel, Wheel } from "./wheel.js";
 
 const KEYS = knownKeys("a vehicle", ["chassis", "wheels", "userData"], {
@@ -107,12 +107,12 @@ export function adoptVehicle(scene: SceneRecord, index: number, userData: unknow
     vehicle,
     scene.colliders.items[i32[at + InVehicle.chassis]] as ColliderRecord,
   );
-  const wheels: Wheel[] = [];
+  const wheels: WheelRecord[] = [];
   for (let wheel = i32[at + InVehicle.firstWheel]; wheel >= 0; ) {
-    wheels.push(new Wheel(vehicle, wheel));
+    wheels.push(new WheelRecord(vehicle, wheel));
     wheel = i32[locateItems(scene, Part.Wheels) + wheel * InWheelState.words + InWheelState.next];
   }
-  vehicle.object = new Vehicle(vehicle, Object.freeze(wheels), userData);
+  vehicle.object = new Vehicle(vehicle, wheels, userData);
   scene.vehicles.add(vehicle, index);
   return vehicle;
 }
@@ -120,11 +120,13 @@ export function adoptVehicle(scene: SceneRecord, index: number, userData: unknow
 class Vehicle implements api.Vehicle {
   readonly #record: VehicleRecord;
   readonly #wheels: readonly Wheel[];
+  readonly #firstWheel: WheelRecord;
   declare userData: unknown;
 
-  constructor(record: VehicleRecord, wheels: readonly Wheel[], userData: unknown) {
+  constructor(record: VehicleRecord, wheels: readonly WheelRecord[], userData: unknown) {
     this.#record = record;
-    this.#wheels = wheels;
+    this.#wheels = Object.freeze(wheels.map((wheel) => new Wheel(wheel)));
+    this.#firstWheel = wheels[0];
     this.userData = userData;
   }
 
@@ -141,10 +143,7 @@ class Vehicle implements api.Vehicle {
   }
 
   get speed(): number {
-    const vehicle = this.#record;
-    const exchange = beginRead(vehicle, "speed");
-    exchange.core.measureSpeed(vehicle.scene.index, vehicle.index);
-    return exchange.heap.f32[exchange.base + At.number];
+    return this.#firstWheel.readSpeed().value;
   }
 
   get destroyed(): boolean {

@@ -1,16 +1,16 @@
-import { checkNumber, checkObject, checkOut, DEGREES } from "../../bridge/checks.js";
+import { checkObject, checkOut } from "../../bridge/checks.js";
 import { asWritten, type Exchange } from "../../bridge/exchange.js";
 import { checkKeys, knownKeys } from "../../bridge/keys.js";
-import { At, InControls, InWheel, InWheelState, Limit, Part } from "../../bridge/layout.js";
-import { beginRead, beginWrite, locateItems, type VehicleRecord } from "../../bridge/records.js";
+import { At, InWheel, InWheelState, Limit } from "../../bridge/layout.js";
+import { beginRead, beginWrite } from "../../bridge/records.js";
 import { type Field, fields, float, putField, putFields } from "../../bridge/settings.js";
 import type { Hit } from "../../types/hit.js";
 import type { Filled, Pose, Vec3 } from "../../types/math.js";
 import type * as api from "../../types/vehicle.js";
 import { isCurrent, readHit } from "../hit.js";
+import { Quantity, type WheelRecord } from "./numbers.js";
 
 const DEFAULT_WIDTH_PER_RADIUS = 0.6;
-const MAX_STEER = Math.fround(Math.PI);
 
 const FIELDS = fields({
   radius: [InWheel.radius, float(Limit.minWheelRadius, Limit.wheelSetting)],
@@ -39,14 +39,11 @@ export function putWheel(exchange: Exchange, desc: api.WheelDesc): void {
   putFields(exchange, At.wheel, FIELDS, desc);
 }
 
-/** It has no record of its own: it lives as long as its vehicle, and keeps its index in the core for as long. */
 export class Wheel implements api.Wheel {
-  readonly #vehicle: VehicleRecord;
-  readonly #index: number;
+  readonly #record: WheelRecord;
 
-  constructor(vehicle: VehicleRecord, index: number) {
-    this.#vehicle = vehicle;
-    this.#index = index;
+  constructor(record: WheelRecord) {
+    this.#record = record;
   }
 
   get [Symbol.toStringTag](): string {
@@ -54,41 +51,27 @@ export class Wheel implements api.Wheel {
   }
 
   get steer(): number {
-    return asWritten(this.#read("steer", InWheelState.controls + InControls.steer));
+    return asWritten(this.#record.read(Quantity.Steer).value);
   }
 
-  // These three test in line, because a number that is passed to a function may have to be boxed.
-
   set steer(value: number) {
-    const exchange = beginWrite(this.#vehicle, "set steer");
-    if (!(typeof value === "number" && Math.abs(value) <= MAX_STEER))
-      checkNumber("steer", value, -MAX_STEER, MAX_STEER, DEGREES);
-    exchange.putFloat(At.number, value);
-    this.#control(InControls.steer);
+    this.#record.control(Quantity.Steer, value);
   }
 
   get torque(): number {
-    return asWritten(this.#read("torque", InWheelState.controls + InControls.torque));
+    return asWritten(this.#record.read(Quantity.Torque).value);
   }
 
   set torque(value: number) {
-    const exchange = beginWrite(this.#vehicle, "set torque");
-    if (!(typeof value === "number" && Math.abs(value) <= Limit.magnitude))
-      checkNumber("torque", value, -Limit.magnitude, Limit.magnitude);
-    exchange.putFloat(At.number, value);
-    this.#control(InControls.torque);
+    this.#record.control(Quantity.Torque, value);
   }
 
   get brake(): number {
-    return asWritten(this.#read("brake", InWheelState.controls + InControls.brake));
+    return asWritten(this.#record.read(Quantity.Brake).value);
   }
 
   set brake(value: number) {
-    const exchange = beginWrite(this.#vehicle, "set brake");
-    if (!(typeof value === "number" && value >= 0 && value <= Limit.magnitude))
-      checkNumber("brake", value, 0, Limit.magnitude);
-    exchange.putFloat(At.number, value);
-    this.#control(InControls.brake);
+    this.#record.control(Quantity.Brake, value);
   }
 
   get radius(): number {
@@ -140,24 +123,27 @@ export class Wheel implements api.Wheel {
   }
 
   get grounded(): boolean {
-    return beginRead(this.#vehicle, "grounded").heap.i32[this.#locate() + InWheelState.grounded] !== 0;
+    return (
+      beginRead(this.#record.vehicle, "grounded").heap.i32[this.#record.locate() + InWheelState.grounded] !==
+      0
+    );
   }
 
   get spin(): number {
-    return this.#read("spin", InWheelState.spin);
+    return this.#record.read(Quantity.Spin).value;
   }
 
   get load(): number {
-    return this.#read("load", InWheelState.load);
+    return this.#record.read(Quantity.Load).value;
   }
 
   get slip(): number {
-    return this.#read("slip", InWheelState.slip);
+    return this.#record.read(Quantity.Slip).value;
   }
 
   getPosition<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
-    return beginRead(this.#vehicle, "getPosition").setting(
-      this.#locate() + InWheelState.settings + InWheel.position,
+    return beginRead(this.#record.vehicle, "getPosition").setting(
+      this.#record.locate() + InWheelState.settings + InWheel.position,
       out,
     );
   }
@@ -176,41 +162,19 @@ export class Wheel implements api.Wheel {
   }
 
   getGround(out?: Hit): Hit | null {
-    const { scene } = this.#vehicle;
-    const { heap } = beginRead(this.#vehicle, "getGround");
+    const { scene } = this.#record.vehicle;
+    const { heap } = beginRead(this.#record.vehicle, "getGround");
     checkOut(out);
-    const at = this.#locate();
+    const at = this.#record.locate();
     const isOnGround =
       heap.i32[at + InWheelState.grounded] !== 0 && isCurrent(scene, at + InWheelState.ground);
     return isOnGround ? readHit(scene, at + InWheelState.ground, out) : null;
   }
 
-  /** Where its `InWheelState` is in the heap, until the next vehicle is added. */
-  #locate(): number {
-    return locateItems(this.#vehicle.scene, Part.Wheels) + this.#index * InWheelState.words;
-  }
-
-  #read(call: string, offset: number): number {
-    return beginRead(this.#vehicle, call).heap.f32[this.#locate() + offset];
-  }
-
-  /** Sets one control to the exchange's number. A game sets most of them to what they are already. */
-  #control(offset: InControls): void {
-    const { exchange, scene } = this.#vehicle;
-    const { i32 } = exchange.heap;
-    const from = this.#locate() + InWheelState.controls;
-    const to = exchange.base + At.controls;
-    const bits = i32[exchange.base + At.number];
-    if (i32[from + offset] === bits) return;
-    for (let word = 0; word < InControls.words; word++)
-      i32[to + word] = word === offset ? bits : i32[from + word];
-    exchange.core.controlWheel(scene.index, this.#index);
-  }
-
   #get(field: Field<number>): number {
     return field.rule.read(
-      beginRead(this.#vehicle, field.name),
-      this.#locate() + InWheelState.settings + field.offset,
+      beginRead(this.#record.vehicle, field.name),
+      this.#record.locate() + InWheelState.settings + field.offset,
     );
   }
 
@@ -220,19 +184,19 @@ export class Wheel implements api.Wheel {
   }
 
   #beginEdit(call: string): Exchange {
-    const exchange = beginWrite(this.#vehicle, call);
-    const from = this.#locate() + InWheelState.settings;
+    const exchange = beginWrite(this.#record.vehicle, call);
+    const from = this.#record.locate() + InWheelState.settings;
     exchange.heap.i32.copyWithin(exchange.base + At.wheel, from, from + InWheel.words);
     return exchange;
   }
 
   #commit(): void {
-    this.#vehicle.exchange.core.configureWheel(this.#vehicle.scene.index, this.#index);
+    this.#record.vehicle.exchange.core.configureWheel(this.#record.vehicle.scene.index, this.#record.index);
   }
 
   #pose<Out extends Required<Pose>>(call: string, inWorld: number, out: Out | undefined): Filled<Out> {
-    const exchange = beginRead(this.#vehicle, call);
-    exchange.core.getWheelPose(this.#vehicle.scene.index, this.#index, inWorld);
+    const exchange = beginRead(this.#record.vehicle, call);
+    exchange.core.getWheelPose(this.#record.vehicle.scene.index, this.#record.index, inWorld);
     return exchange.pose(exchange.base + At.pose, out);
   }
 }

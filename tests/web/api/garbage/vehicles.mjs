@@ -22,12 +22,19 @@ export function frames({ scene, sink, hit }) {
       car.update(input, 1 / 60);
       sink[0] += car.gear + car.rpm;
     },
-    wheels(frame) {
+    "wheel controls"(frame) {
       const wheel = vehicle.wheels[frame % 4];
       wheel.steer = (frame % 7) / 70;
-      wheel.torque = (frame % 5) - 2.5 - vehicle.speed;
+      wheel.torque = (frame % 5) - 2.5;
       wheel.brake = 100.5 + (frame % 3);
-      sink[0] += wheel.spin + wheel.load + wheel.slip + +wheel.grounded + +(wheel.getGround(hit) === null);
+    },
+    "wheel readings"(frame) {
+      const wheel = vehicle.wheels[frame % 4];
+      sink[0] += vehicle.speed + wheel.spin + wheel.load + wheel.slip;
+    },
+    "wheel poses"(frame) {
+      const wheel = vehicle.wheels[frame % 4];
+      sink[0] += +wheel.grounded + +(wheel.getGround(hit) === null);
       sink[0] += wheel.getPose(pose).position.y + wheel.getLocalPose(pose).rotation.x;
     },
   };
