@@ -37,7 +37,10 @@ set(hot_paths
   src/shapes/wheel_cast.cpp
   src/solver/batching.cpp
   src/solver/bodies
-  src/solver/contacts
+  src/solver/constraints.cpp
+  src/solver/contacts/prepare_contacts.cpp
+  src/solver/contacts/store_contacts.cpp
+  src/solver/groups.cpp
   src/solver/joints/ball_kernel.cpp
   src/solver/joints/basic_kernel.cpp
   src/solver/joints/joint_batch.cpp

@@ -80,9 +80,9 @@ void printLayouts() {
   LAYOUT(InSplitPiece, SplitPiece, OWN(body), OWN(shape))
   LAYOUT(InCrumb, Crumb, OWN(cell), OWN(block))
   LAYOUT(InBox, Aabb, OWN(min), OWN(max))
-  LAYOUT(InScene, SceneSettings, OWN(gravity), OWN(substeps), OWN(sleep), OWN(triggersMeetTriggers),
-         OWN(triggerLayers), OWN(triggerStayLayers), OWN(contactLayers), OWN(contactStayLayers),
-         OWN(bodyListeners))
+  LAYOUT(InScene, SceneSettings, OWN(gravity), OWN(substeps), OWN(bounceThreshold), OWN(sleep),
+         OWN(triggersMeetTriggers), OWN(triggerLayers), OWN(triggerStayLayers), OWN(contactLayers),
+         OWN(contactStayLayers), OWN(bodyListeners))
   LAYOUT(InStats, SceneStats, OWN(colliders), OWN(awake), OWN(contacts), OWN(broadPhase), OWN(narrowPhase),
          OWN(solver), OWN(finish), OWN(total))
   LAYOUT(InBody, BodySettings, OWN(type), OWN(enabled), OWN(layer), OWN(mass), OWN(hasInertia), OWN(inertia),
@@ -95,7 +95,7 @@ void printLayouts() {
   LAYOUT(InShape, ShapeSettings, OWN(geometry), OWN(local), AT(friction, material.friction),
          AT(staticFriction, material.staticFriction), AT(restitution, material.restitution),
          AT(frictionCombine, material.frictionCombine), AT(restitutionCombine, material.restitutionCombine),
-         OWN(density), OWN(isTrigger), OWN(fluid))
+         OWN(density), OWN(isTrigger), OWN(fluid), OWN(rollingResistance), OWN(surfaceVelocity))
   LAYOUT(InPlacement, Placement, OWN(id))
   LAYOUT(InJoint, JointSettings, OWN(type), OWN(frames), OWN(breakForce), OWN(breakTorque),
          OWN(collideConnected), OWN(inverseMassScales), OWN(inverseInertiaScales), OWN(lower), OWN(upper),

@@ -29,12 +29,16 @@ struct alignas(16) Manifold {
   /// The pair's next manifold. Only pairs with a composite have more than one.
   uint32_t next;
   float friction, staticFriction, restitution, maxPushSpeed;
-  /// Over the last substep, on B, for warm starting.
+  /// For warm starting: the impulses on B of the last substep, over its length.
   Vec3 frictionImpulse;
   float twistImpulse;
   float impulses[kMaxPoints];
   /// Over the whole of the last step.
   float stepImpulses[kMaxPoints];
+  /// The same as `frictionImpulse`, of rolling resistance.
+  Vec3 rollingTorque;
+  /// The solver notes it here for a contact with extras, and it means nothing between steps.
+  uint32_t pair;
 };
 
 }  // namespace scree

@@ -14,6 +14,8 @@ inline constexpr float kHuge = 1e30f;
 
 inline constexpr uint32_t kMaxBodies = 1u << 22;
 inline constexpr uint32_t kMaxSubsteps = 64;
+/// A strained island takes up to this many times the scene's substeps.
+inline constexpr uint32_t kMaxRefinement = 32;
 inline constexpr uint32_t kLayerCount = 32;
 /// Of a position on each axis, in m. A falling body stops here.
 inline constexpr float kMaxCoordinate = 1e7f;
@@ -31,6 +33,9 @@ inline constexpr float kMaxStep = 10.0f;
 inline constexpr float kMinStep = 1e-6f;
 /// In m/s.
 inline constexpr float kMaxSpeed = 400.0f;
+/// The most that a body turns in a step, in rad, and the same for a ball, whose turning moves no contact.
+inline constexpr float kMaxTurn = 3.0f;
+inline constexpr float kMaxBallTurn = 200.0f;
 
 // Tolerances.
 
@@ -40,8 +45,8 @@ inline constexpr float kSlop = 0.005f;
 inline constexpr float kContactMargin = 0.02f;
 /// The fastest that overlapping bodies part, in m/s.
 inline constexpr float kMaxPushSpeed = 3.0f;
-/// Slower impacts do not bounce, or a ball would never come to rest. In m/s.
-inline constexpr float kBounceThreshold = 1.0f;
+/// Dynamic bodies that are placed deeper in each other than this are a crowd, in m.
+inline constexpr float kCrowdDepth = 0.025f;
 /// Static friction holds below this sliding speed, in m/s.
 inline constexpr float kSlipSpeed = 0.03f;
 /// An island sleeps once all of it has been slow for this long, in s.

@@ -56,8 +56,8 @@ void dropLockedVelocity(World& world, uint32_t body) {
 bool reserveBodies(World& world, uint32_t count) {
   const uint32_t room = world.bodySlots.liveCount() + count;
   return room <= kMaxBodies && count <= kNone - world.nextBodyId &&
-         world.bodySlots.reserve(count, world.poses, world.previousPoses, world.motions, world.masses,
-                                 world.headers, world.bodies, world.bodySettings, world.awake,
+         world.bodySlots.reserve(count, world.poses, world.previousPoses, world.motions, world.strains,
+                                 world.masses, world.headers, world.bodies, world.bodySettings, world.awake,
                                  world.changedBodies, world.bodyList) &&
          world.partitions.extend(2 + room / kPartitionSize);
 }
@@ -65,11 +65,12 @@ bool reserveBodies(World& world, uint32_t count) {
 uint32_t addBody(World& world, const BodySettings& settings, const Transform& pose) {
   const uint32_t bound = world.bodySlots.bound();
   if (!reserveBodies(world, 1)) return kNone;
-  const uint32_t body = world.bodySlots.take(world.poses, world.previousPoses, world.motions, world.masses,
-                                             world.headers, world.bodies, world.bodySettings);
+  const uint32_t body = world.bodySlots.take(world.poses, world.previousPoses, world.motions, world.strains,
+                                             world.masses, world.headers, world.bodies, world.bodySettings);
   const uint16_t listed = body < bound ? world.headers[body].flags & kBodyChanged : 0;
   world.poses[body] = world.previousPoses[body] = {pose.position, kNone, pose.rotation};
   world.motions[body] = {};
+  world.strains[body] = {};
   world.masses[body] = {};
   world.bodies[body] = {};
   world.bodies[body].id = world.nextBodyId++;

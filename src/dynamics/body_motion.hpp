@@ -16,8 +16,9 @@ struct alignas(16) BodyMove {
 
 /// For each moved body with shapes that left their fat bounds, the first of those. All are marked `escaped`.
 struct EscapedShapes {
-  uint32_t count = 0;
-  uint32_t shapes[kPartitionSize] = {};
+  /// Has room for one for each body.
+  uint32_t* shapes;
+  uint32_t count;
 };
 
 /// Moves `count` bodies, whose `BodyMotion` is up to date, and adds to `escapes`.

@@ -5,8 +5,10 @@
 #include "collision/grid_contact.hpp"
 #include "dynamics/mass.hpp"
 #include "dynamics/pairs.hpp"
+#include "dynamics/refinement.hpp"
 #include "dynamics/shapes.hpp"
 #include "dynamics/sleep.hpp"
+#include "dynamics/surfaces.hpp"
 #include "tasks/pool.hpp"
 
 namespace scree {
@@ -39,10 +41,14 @@ float combine(float a, float b, Combine ruleA, Combine ruleB) {
 }
 
 /// Friction, static friction, restitution and the push speed, as a manifold holds them.
-[[gnu::noinline]] Float4 mix(const World& world, const Pair& pair, const Material& a, const Material& b) {
+[[gnu::noinline]] Float4 mix(const World& world, Pair& pair, const Material& a, const Material& b) {
   const auto holding = [](const Material& m) {
     return m.staticFriction < 0.0f ? m.friction : m.staticFriction;
   };
+  pair.hasSurface =
+      hasSurface(world.shapes[pair.shapes[0]].settings) || hasSurface(world.shapes[pair.shapes[1]].settings)
+          ? 1
+          : 0;
   float push = kMaxPushSpeed;
   for (const uint32_t body : pair.bodies) {
     const BodySettings& settings = world.bodySettings[body];
@@ -55,7 +61,7 @@ float combine(float a, float b, Combine ruleA, Combine ruleB) {
       splat(1e6f));
 }
 
-SCREE_INLINE Float4 mixShapes(const World& world, const Pair& pair) {
+SCREE_INLINE Float4 mixShapes(const World& world, Pair& pair) {
   return mix(world, pair, world.shapes[pair.shapes[0]].settings.material,
              world.shapes[pair.shapes[1]].settings.material);
 }
@@ -65,7 +71,7 @@ bool hasPartMaterials(const World& world, uint32_t shape) {
 }
 
 /// The mean over a patch's points, which are relative to `center`, of the mix of the parts that meet at each.
-[[gnu::noinline, gnu::cold]] Float4 mixParts(const World& world, const Pair& pair, const Patch& patch,
+[[gnu::noinline, gnu::cold]] Float4 mixParts(const World& world, Pair& pair, const Patch& patch,
                                              const Vec3& center) {
   Float4 sum{};
   for (uint32_t i = 0; i < patch.count; ++i) {
@@ -269,12 +275,26 @@ void findCompositePatches(const World& world, const Pair& pair, const Vec3& appr
   }
 }
 
+/// Shapes with one centre have no direction in which to part, and many would all take the same, and form a
+/// row. So each body counts as a little off that centre, in a direction of its own.
+[[gnu::cold, gnu::noinline]] void collideCoincident(const Placement& a, const Placement& b, Patch& patch) {
+  const auto scatterOf = [](uint32_t id) {
+    const uint32_t bits = (id * 0x9E3779B1u ^ id * 0x9E3779B1u >> 15) * 0x85EBCA6Bu;
+    return Vec3(static_cast<float>(bits >> 22), static_cast<float>(bits >> 12 & 1023),
+                static_cast<float>(bits >> 2 & 1023));
+  };
+  const Vec3 offset = (scatterOf(b.id) - scatterOf(a.id)) * (1e-5f * innerRadius(b.geometry));
+  collideConvex(a.geometry, {kZero, a.pose.rotation}, b.geometry, {offset, b.pose.rotation}, kContactMargin,
+                patch);
+}
+
 SCREE_INLINE bool updateConvexContact(World& world, Pair& pair, const Vec3& approach, float& gap) {
   const Placement &a = world.placements[pair.shapes[0]], &b = world.placements[pair.shapes[1]];
   const bool central = isCentral(world, pair);
   Patch patch;
   gap = collidePair(a.geometry, a.pose, b.geometry, b.pose, central, kContactMargin, patch,
                     (pair.flags & kFound) != 0 ? world.manifolds[pair.data].patch.normal : kZero);
+  if (a.pose.position == b.pose.position && isDynamic(world, a.body)) collideCoincident(a, b, patch);
   if (approach != kZero && gap <= length(approach)) lookAhead(a, b, approach, gap, patch);
   if (patch.count == 0) return false;
   if (central) keepDeepestPoint(patch);
@@ -412,6 +432,7 @@ bool updateContacts(World& world, float dt) {
         deactivate(world, pair);
       } else if ((pair.flags & kActive) == 0) {
         activate(world, pair);
+        if ((pair.flags & kBothDynamic) != 0) foreseeStrain(world, pair, dt);
         if (!disturbs(world, pair)) continue;
         for (const uint32_t body : pair.bodies) {
           if (world.headers[body].awakeIndex == kNone) wake(world, body);

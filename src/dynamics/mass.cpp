@@ -148,7 +148,7 @@ const BodyMass& currentMass(World& world, uint32_t body) {
   weigh(world, body, mass);
   const bool round = measure(world, body, mass);
   mass.maxAngularSpeed = kHuge;
-  mass.turnsFreely = 1;
+  mass.freeTurn = kMaxTurn;
   mass.inertiaScale = Vec3(1.0f);
   if (settings.type != BodyType::Dynamic) return mass;
 
@@ -160,7 +160,7 @@ const BodyMass& currentMass(World& world, uint32_t body) {
         moment > 0.0f && turnLocks != 7 ? 1.0f / sqrtOf(maxOf(moment, 1e-24f)) : 0.0f;
   }
   mass.gravityScale = settings.gravityScale;
-  mass.turnsFreely = round || world.bodies[body].jointCount > 0 ? 1 : 0;
+  mass.freeTurn = world.bodies[body].jointCount > 0 ? kMaxTurn : (round ? kMaxBallTurn : 0.0f);
   mass.spinAxis = spinAxisOf(world, body, mass.center);
   mass.maxAngularSpeed = minOf(settings.maxAngularSpeed, kHuge);
   mass.sleepSpeed = settings.sleepSpeed;

@@ -9,6 +9,12 @@ namespace {
 /// every step.
 constexpr float kSearchPause = 0.1f;
 
+/// Over the second half of its rest, a body's velocity may change by this share of its `sleepSpeed`. By
+/// default that is an acceleration of 0.01 m/s², as on a slope of 0.08°.
+constexpr float kRestChange = 0.04f;
+/// The same in a stack, which cannot roll away, and whose slight sway would take seconds to die down.
+constexpr float kStackRestChange = 0.4f;
+
 bool isActive(const World& world, uint32_t pair) { return (world.pairs[pair].flags & kActive) != 0; }
 
 void enterAwakeList(World& world, uint32_t body) {
@@ -106,6 +112,17 @@ void leaveAwakeList(World& world, uint32_t body) {
   world.headers[body].awakeIndex = kNone;
   world.headers[body].flags &= ~kBodyFast;
   markChanged(world, body);
+}
+
+float checkRest(World& world, uint32_t body, const Vec3& velocity, float restTime) {
+  Vec3& noted = world.strains[body].restVelocity;
+  // A long step can pass both marks.
+  if (world.motions[body].restTime < 0.5f * kTimeToSleep) noted = world.motions[body].linearVelocity;
+  const float allowed =
+      (world.strains[body].tilt > 0.0f ? kStackRestChange : kRestChange) * world.masses[body].sleepSpeed;
+  const bool steady = restTime >= kTimeToSleep && length(velocity - noted) <= allowed;
+  noted = velocity;
+  return steady || restTime < kTimeToSleep ? restTime : 0.5f * kTimeToSleep;
 }
 
 void sleepRestingIslands(World& world, float dt) {

@@ -62,16 +62,13 @@ bool findContacts(World& world, float dt) {
 
 void moveProxies(Scene& scene) {
   World& world = scene.world;
-  for (uint32_t partition = 0; partition < world.awakePartitionCount(); ++partition) {
-    const EscapedShapes& escapes = scene.solver.planOf(partition).escapes;
-    for (uint32_t i = 0; i < escapes.count; ++i) {
-      for (uint32_t shape = escapes.shapes[i]; shape != kNone; shape = world.placements[shape].next) {
-        Proxy& proxy = world.broadPhase.proxies[shape];
-        if (proxy.escaped) world.broadPhase.moved(shape);
-        proxy.escaped = false;
-      }
+  scene.solver.forEachEscape([&](uint32_t first) {
+    for (uint32_t shape = first; shape != kNone; shape = world.placements[shape].next) {
+      Proxy& proxy = world.broadPhase.proxies[shape];
+      if (proxy.escaped) world.broadPhase.moved(shape);
+      proxy.escaped = false;
     }
-  }
+  });
 }
 
 void sweepContinuousBodies(Scene& scene) {
@@ -90,7 +87,7 @@ void sweepContinuousBodies(Scene& scene) {
 bool checkJoints(Scene& scene, uint32_t partitions) {
   World& world = scene.world;
   for (uint32_t partition = 0; partition < partitions; ++partition) {
-    if (!scene.solver.planOf(partition).hasJoints) continue;
+    if (!scene.solver.hasJoints(partition)) continue;
     // Breaking takes pairs out of the list, so the joints are picked first.
     PairList& list = world.partitions[partition + 1].solids;
     list.picked.clear();
@@ -110,11 +107,8 @@ bool checkJoints(Scene& scene, uint32_t partitions) {
   return true;
 }
 
-void sleepIslands(Scene& scene, uint32_t partitions, float dt) {
-  bool resting = false;
-  for (uint32_t partition = 0; partition < partitions; ++partition)
-    resting = resting || scene.solver.planOf(partition).hasResting;
-  if (resting) {
+void sleepIslands(Scene& scene, float dt) {
+  if (scene.solver.hasResting()) {
     sleepRestingIslands(scene.world, dt);
   } else {
     scene.world.sleepDelay = 0.0f;
@@ -170,7 +164,7 @@ bool runPhases(Scene& scene, float dt) {
 
   if (!updateTriggers(world) || !recordContacts(world) || !checkJoints(scene, partitions)) return false;
   clearOneOffTests(world);
-  sleepIslands(scene, partitions, dt);
+  sleepIslands(scene, dt);
   lap(stats.finish);
   return true;
 }

@@ -12,8 +12,7 @@ namespace scree {
 struct alignas(16) BatchHeader {
   union {
     SolverBody* bodiesA[4];
-    /// Of static contacts: the motion of a kinematic first side, or null if that side stands still. One with
-    /// a limited push is never null.
+    /// Of static contacts: the motion of a kinematic first side, or null if that side stands still.
     const BodyMotion* kinematics[4];
   };
   SolverBody* bodiesB[4];
@@ -27,12 +26,12 @@ struct alignas(16) BatchHeader {
   uint8_t kernel;
   /// False for static contacts.
   bool bothDynamic;
-  /// Of static contacts: the lanes whose first side pushes with a limited force, a bit each.
-  uint8_t limitedPushLanes;
-  /// Of the general kernel: how often one pass goes over the points.
-  uint8_t iterations;
+  /// Of contacts: the batch ends with `ContactExtras`.
+  bool hasExtras;
   /// Of contacts: some lane has restitution.
   bool hasRestitution;
+  /// Of the general kernel: how often one pass goes over the points.
+  uint8_t iterations;
   /// Of the central kernel: some lane has a body that can turn.
   bool canRotate;
 

@@ -1,53 +1,44 @@
 #pragma once
 
-#include "dynamics/body_motion.hpp"
 #include "solver/batch.hpp"
+#include "solver/bodies/body_range.hpp"
+#include "solver/groups.hpp"
 
 namespace scree {
 
-/// Where `PartitionPlan` keeps the static contacts: after the colours.
-inline constexpr uint32_t kStaticContacts = kColourCount;
+/// A group in the form that the substeps work on.
+struct Plan {
+  Group* group;
+  BodyRange bodies;
+  /// Of the kinematic bodies that its joints hold. They are moved along, and never stored.
+  BodyRange kinematicCopies;
+  Float4* batches;
+  /// Room for one for each body.
+  uint32_t* escapes;
+  /// In `batches`: where each colour starts, in the order of solving, then the static contacts, then the end.
+  uint32_t starts[kColourCount + 2];
+  /// Some contact may bounce in this step, and some did in the last round of looking.
+  bool mayBounce, bounced;
 
-/// One partition's share of a step: its constraints in batches, by colour, and what moving its bodies left to
-/// do. The thread that has the partition fills it, in room that the caller's thread made.
-struct alignas(16) PartitionPlan {
-  /// A constraint that waits for its batch.
-  struct Item {
-    /// A `Manifold` or a `Joint`.
-    void* constraint;
-    /// A `SolverBody`, or of a static contact what `BatchHeader::kinematics` holds.
-    const void* first;
-    SolverBody* second;
-    /// The next item of the same list.
-    uint32_t next : 31;
-    bool limitedPush : 1;
-  };
+  /// The overflow colour has the first turn, so that the others take up the error that it leaves.
+  static uint32_t colourOfTurn(uint32_t turn) { return turn == 0 ? kOverflowColour : turn - 1; }
 
-  Array<Float4> batches;
-  Array<Item> items;
-  /// In `batches`: where each colour starts, then the static contacts, then where they end.
-  uint32_t starts[kColourCount + 2] = {};
-  /// If either is over its array's capacity the plan is void: make room, and plan again.
-  uint32_t batchesWanted = 0, itemsWanted = 0;
-  bool hasJoints = false;
-  /// Whether a contact of the colours, or a static contact, has restitution.
-  bool coloursBounce = false, staticsBounce = false;
-  /// Some body has been slow for long enough to sleep.
-  bool hasResting = false;
-  EscapedShapes escapes;
+  [[nodiscard]] Batches batchesOfTurn(uint32_t turn) const { return between(turn, turn + 1); }
+  [[nodiscard]] Batches coloured() const { return between(0, kColourCount); }
+  [[nodiscard]] Batches staticContacts() const { return between(kColourCount, kColourCount + 1); }
+  [[nodiscard]] Batches all() const { return between(0, kColourCount + 1); }
+  /// Of all its batches, in units of 16 bytes.
+  [[nodiscard]] uint32_t size() const { return starts[kColourCount + 1]; }
 
-  [[nodiscard]] bool fits() const {
-    return batchesWanted <= batches.capacity() && itemsWanted <= items.capacity();
-  }
-  /// Of a colour, or of `kStaticContacts`.
-  Batches batchesOf(uint32_t colour) {
-    return {batches.data() + starts[colour], batches.data() + starts[colour + 1]};
+ private:
+  [[nodiscard]] Batches between(uint32_t from, uint32_t to) const {
+    return {batches + starts[from], batches + starts[to]};
   }
 };
 
-/// Packs the active pairs of a partition into batches, of which it fills only the headers. `bodies` is by
-/// awake index, and `still` stands for any body that is not awake.
-void planPartition(World& world, uint32_t partition, SolverBody* bodies, SolverBody* still,
-                   PartitionPlan& plan);
+/// Packs the constraints of `plan.group` into batches, of which it fills only the headers, and loads the
+/// kinematic copies. If `plan.size()` comes out over `capacity`, the batches are void. `positions` are those
+/// of `Groups`.
+void packBatches(World& world, const uint32_t* positions, const Step& step, uint32_t capacity, Plan& plan);
 
 }  // namespace scree

@@ -8,6 +8,8 @@
 
 namespace scree {
 
+static_assert(kContactExtrasSize * sizeof(Float4) == sizeof(ContactExtras));
+
 uint32_t batchSize(uint32_t kernel, bool bothDynamic) {
   if (kernel == kWheelKernel) return wheelBatchBytes() / 16;
   if (!isContactKernel(kernel)) return jointBatchBytes(kernel) / 16;
@@ -15,24 +17,26 @@ uint32_t batchSize(uint32_t kernel, bool bothDynamic) {
 }
 
 bool prepareBatches(Batches batches, const World& world, const Step& step) {
-  bool hasRestitution = false;
+  bool mayBounce = false;
   for (BatchHeader& batch : batches) {
     if (isContactKernel(batch.kernel)) {
-      prepareContacts(static_cast<ContactBatch&>(batch), world, step);
-      hasRestitution = hasRestitution || batch.hasRestitution;
+      mayBounce = prepareContacts(static_cast<ContactBatch&>(batch), world, step) || mayBounce;
     } else if (batch.kernel == kWheelKernel) {
       prepareWheels(batch, world, step);
     } else {
       prepareJoints(batch, world, step);
     }
   }
-  return hasRestitution;
+  return mayBounce;
 }
 
 template <bool BothDynamic>
 void solveBatches(Batches batches, const Step& step) {
-  const SoftContact general(step, BothDynamic ? step.general : step.staticContact),
-      central(step, BothDynamic ? step.central : step.staticContact);
+  const Float4 inverseH = splat(step.inverseH);
+  const ContactPass general{
+      inverseH, splat((BothDynamic ? step.general : step.staticContact).biasRate), {}, {}};
+  const ContactPass central{
+      inverseH, splat((BothDynamic ? step.central : step.staticContact).biasRate), {}, {}};
   for (BatchHeader& batch : batches) {
     if (batch.kernel == kCentralKernel) {
       static_cast<CentralBatch&>(batch).solve<BothDynamic>(central);
@@ -48,14 +52,14 @@ void solveBatches(Batches batches, const Step& step) {
 
 template <bool BothDynamic>
 void relaxBatches(Batches batches, const Step& step) {
-  const Float4 inverseH = splat(step.inverseH),
-               elapsed = splat(step.h * static_cast<float>(step.substep + 1));
+  const ContactPass pass{splat(step.inverseH), Float4{}, splat(step.h * static_cast<float>(step.substep + 1)),
+                         splat(-step.bounceThreshold)};
   const bool last = step.isLastSubstep();
   for (BatchHeader& batch : batches) {
     if (batch.kernel == kCentralKernel) {
-      static_cast<CentralBatch&>(batch).relax<BothDynamic>(inverseH, elapsed);
+      static_cast<CentralBatch&>(batch).relax<BothDynamic>(pass);
     } else if (!BothDynamic || isContactKernel(batch.kernel)) {
-      static_cast<GeneralBatch&>(batch).relax<BothDynamic>(inverseH, elapsed);
+      static_cast<GeneralBatch&>(batch).relax<BothDynamic>(pass);
     } else if (batch.kernel == kWheelKernel) {
       relaxWheels(batch, step);
       continue;
@@ -63,14 +67,8 @@ void relaxBatches(Batches batches, const Step& step) {
       relaxJoints(batch, step);
       continue;
     }
-    if (last) storeContacts(static_cast<ContactBatch&>(batch));
-  }
-}
-
-void applyRestitution(Batches batches, const Step& step) {
-  for (BatchHeader& batch : batches) {
-    if (isContactKernel(batch.kernel) && batch.hasRestitution)
-      bounceContacts(static_cast<ContactBatch&>(batch), step);
+    if (batch.hasExtras) resistRolling(static_cast<ContactBatch&>(batch));
+    if (last) storeContacts(static_cast<ContactBatch&>(batch), step);
   }
 }
 

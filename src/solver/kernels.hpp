@@ -7,11 +7,11 @@
 // first side is static or kinematic.
 namespace scree {
 
-/// In units of 16 bytes.
+/// In units of 16 bytes, as is what `hasExtras` adds.
 [[nodiscard]] uint32_t batchSize(uint32_t kernel, bool bothDynamic);
+inline constexpr uint32_t kContactExtrasSize = 12;
 
-/// Fills the batches, and warm starts them with the last step's impulses. Returns whether any has
-/// restitution.
+/// Fills the batches, and warm starts them. Returns whether any contact may bounce in this step.
 bool prepareBatches(Batches batches, const World& world, const Step& step);
 /// Before positions advance: soft, with the bias that corrects position errors.
 template <bool BothDynamic>
@@ -20,7 +20,5 @@ void solveBatches(Batches batches, const Step& step);
 /// acts here. The last substep's also stores the impulses.
 template <bool BothDynamic>
 void relaxBatches(Batches batches, const Step& step);
-/// After the last substep.
-void applyRestitution(Batches batches, const Step& step);
 
 }  // namespace scree

@@ -1,161 +1,153 @@
 #include "solver/solver.hpp"
 
-#include "solver/bodies/integrate.hpp"
-#include "solver/kernels.hpp"
+#include "solver/substeps.hpp"
 #include "tasks/pool.hpp"
 
 namespace scree {
 namespace {
 
-/// A colour whose batches are smaller than this, in units of 16 bytes, takes less time than handing it out.
-constexpr uint32_t kLeastParallelSize = 1200;
+constexpr uint32_t kBodySize = sizeof(SolverBody) / sizeof(Float4);
+/// In units of 16 bytes: about what a core's cache holds.
+constexpr uint32_t kMaxCommonRoom = 1u << 15;
 
-/// After a very short step the impulses are mostly noise, and are not scaled up further than this.
-constexpr float kMaxWarmStartScale = 8.0f;
+uint32_t wholeLines(uint32_t size) { return (size + 3) & ~3u; }
 
-/// With ω = 2π hertz and damping ratio ζ:  biasRate = ω / (2ζ + hω),  massScale = c / (1 + c),  c = hω (2ζ +
-/// hω).
-Softness softness(float hertz, float dampingRatio, float h) {
-  const float omega = 2.0f * kPi * hertz, a = 2.0f * dampingRatio + h * omega, c = h * omega * a;
-  return {omega / a, c / (1.0f + c)};
-}
-
-Step stepOf(float dt, uint32_t substeps) {
-  const float scaled = static_cast<float>(substeps) * clampOf(60.0f * dt, 1.0f, 30.0f);
-  Step step{};
-  step.substeps = static_cast<uint32_t>(scaled + 0.75f);
-  step.dt = dt;
-  step.h = dt / static_cast<float>(step.substeps);
-  step.inverseH = 1.0f / step.h;
-  // A step shorter than 1/60 s is no stiffer, so that what rests does not rise and sink with the frame rate.
-  const float rate = minOf(60.0f * static_cast<float>(substeps), step.inverseH);
-  // Stiffer than an eighth of the substep rate, the points of a contact fight each other. One point alone can
-  // take more.
-  const float hertz = 0.125f * rate;
-  step.general = softness(hertz, 10.0f, step.h);
-  step.central = softness(1.35f * hertz, 10.0f, step.h);
-  step.staticContact = softness(2.0f * hertz, 5.0f, step.h);
-  step.joint = softness(0.25f * rate, 2.0f, step.h);
-  return step;
+/// Frees room that is too small, or mostly unused, as after a pile has merged into one island.
+void trim(Array<Float4>& room, uint32_t wanted) {
+  if (room.capacity() < wanted || room.capacity() > 4 * uint64_t{wanted} + 1024) room.reset();
 }
 
 }  // namespace
 
-BodyRange Solver::bodiesOf(const World& world, uint32_t partition) {
-  const uint32_t first = partition * kPartitionSize, left = world.awake.size() - first;
-  return {world.awake.data() + first, bodies.data() + first, left < kPartitionSize ? left : kPartitionSize};
+Plan Solver::planOf(Group& group, SolverBody* bodies, SolverBody* kinematicCopies, Float4* batches) {
+  Plan plan{};
+  plan.group = &group;
+  plan.bodies = {groups.members.data() + group.first, bodies, group.count};
+  plan.kinematicCopies.bodies = kinematicCopies;
+  plan.batches = batches;
+  plan.escapes = escapes.data() + group.first;
+  return plan;
 }
 
-/// Also loads the bodies and prepares the static contacts, which need no other partition.
-bool Solver::planPartitions(World& world) {
-  partitionCount = world.awakePartitionCount();
-  bodies.clear();
-  if (!bodies.resize(world.awake.size() + 1) || !plans.extend(partitionCount)) return false;
-  SolverBody* still = &(bodies.back() = SolverBody());
-  const auto begin = [&](uint32_t partition) {
-    PartitionPlan& plan = plans[partition];
-    planPartition(world, partition, bodies.data(), still, plan);
-    if (!plan.fits()) return;
-    loadBodies(world, bodiesOf(world, partition), step);
-    plan.coloursBounce = false;
-    plan.staticsBounce = prepareBatches(plan.batchesOf(kStaticContacts), world, step);
+/// Packs and begins the shared groups. Their batches are too large for a loose bound, so one that finds too
+/// little room is packed again.
+bool Solver::beginShared(World& world, const Step& step) {
+  uint32_t bodyCount = 0, copyCount = 0;
+  for (uint32_t i = 0; i < groups.partitionCount; ++i) {
+    bodyCount += groups.list[i].count;
+    copyCount += groups.list[i].kinematicCopies;
+  }
+  sharedPlans.clear();
+  if (bodyCount == 0) return true;
+  sharedBodies.clear();
+  if (!sharedBodies.resize(bodyCount + copyCount) || !sharedPlans.reserve(groups.partitionCount) ||
+      !sharedBatches.extend(groups.partitionCount)) {
+    return false;
+  }
+  SolverBody* copies = sharedBodies.data() + bodyCount;
+  for (uint32_t i = 0; i < groups.partitionCount; ++i) {
+    Group& group = groups.list[i];
+    if (group.count > 0) sharedPlans.push(planOf(group, sharedBodies.data() + group.first, copies, nullptr));
+    copies += group.kinematicCopies;
+  }
+  const auto roomOf = [&](const Plan& plan) -> Array<Float4>& {
+    return sharedBatches[static_cast<uint32_t>(plan.group - groups.list.data())];
   };
-  parallelFor(partitionCount, world.isBusy(), begin);
-  for (uint32_t partition = 0; partition < partitionCount; ++partition) {
-    PartitionPlan& plan = plans[partition];
-    while (!plan.fits()) {
-      if (!plan.items.reserve(plan.itemsWanted) || !plan.batches.reserve(plan.batchesWanted)) return false;
-      begin(partition);
-    }
+  const auto begin = [&](uint32_t index) {
+    Plan& plan = sharedPlans[index];
+    Array<Float4>& room = roomOf(plan);
+    plan.batches = room.data();
+    packBatches(world, groups.positions.data(), step, room.capacity(), plan);
+    if (plan.size() <= room.capacity()) beginPlan(world, plan, step);
+  };
+  parallelFor(sharedPlans.size(), true, begin);
+  for (uint32_t index = 0; index < sharedPlans.size(); ++index) {
+    const Plan& plan = sharedPlans[index];
+    if (plan.size() <= roomOf(plan).capacity()) continue;
+    roomOf(plan).reset();
+    if (!roomOf(plan).reserve(plan.size())) return false;
+    begin(index);
   }
   return true;
 }
 
-void Solver::orderColours(const World& world) {
-  uint32_t sizes[kColourCount] = {};
-  for (uint32_t partition = 0; partition < partitionCount; ++partition) {
-    const uint32_t* starts = plans[partition].starts;
-    for (uint32_t colour = 0; colour < kColourCount; ++colour)
-      sizes[colour] += starts[colour + 1] - starts[colour];
+/// Lists the closed groups. Each thread gets a room that holds any small one, and each large one a room of
+/// its own.
+bool Solver::listClosed(World& world, const Step& step) {
+  closed.clear();
+  if (!closed.reserve(groups.list.size())) return false;
+  uint64_t ownRooms = 0;
+  kinematicCount = roomSize = 0;
+  for (uint32_t index = groups.firstKinematic(); index < groups.list.size(); ++index) {
+    Group& group = groups.list[index];
+    if (group.count == 0) continue;
+    closed.push(&group);
+    kinematicCount += index < groups.firstSolitary() ? 1 : 0;
+    const uint32_t bodies = (group.count + group.kinematicCopies) * kBodySize;
+    const uint64_t bound = bodies + groups.batchRoom(group);
+    if (bound <= kMaxCommonRoom) {
+      if (bound > roomSize) roomSize = wholeLines(static_cast<uint32_t>(bound));
+      continue;
+    }
+    // With no room, packing only counts. It needs addresses for the bodies, which it does not touch.
+    sharedBodies.clear();
+    if (!sharedBodies.resize(group.count)) return false;
+    Plan plan = planOf(group, sharedBodies.data(), nullptr, nullptr);
+    packBatches(world, groups.positions.data(), step, 0, plan);
+    group.roomStart = static_cast<uint32_t>(ownRooms);
+    ownRooms += group.roomSize = wholeLines(bodies + plan.size());
   }
-  colourCount = 0;
-  for (uint32_t turn = 0; turn < kColourCount; ++turn) {
-    // The overflow colour goes first, so that the error that it leaves is taken up by the others.
-    const uint32_t colour = (turn + kOverflowColour) % kColourCount;
-    if (sizes[colour] == 0) continue;
-    parallel[colourCount] =
-        colour != kOverflowColour && world.isBusy() && sizes[colour] >= kLeastParallelSize;
-    colours[colourCount++] = static_cast<uint8_t>(colour);
-  }
+  roomCount = !world.isBusy() ? 1 : (threadCount() < closed.size() ? threadCount() : closed.size());
+  const uint64_t wanted = ownRooms + uint64_t{roomSize} * roomCount;
+  if (wanted >= kNone) return false;
+  trim(rooms, static_cast<uint32_t>(wanted));
+  return rooms.reserve(static_cast<uint32_t>(wanted));
 }
 
-void Solver::forEachColour(const Callback<void(PartitionPlan&, Batches)>& work) {
-  for (uint32_t turn = 0; turn < colourCount; ++turn) {
-    parallelFor(partitionCount, parallel[turn],
-                [&, colour = colours[turn], plans = plans.data()](uint32_t partition) {
-                  const Batches batches = plans[partition].batchesOf(colour);
-                  if (batches.first != batches.last) work(plans[partition], batches);
-                });
-  }
+void Solver::solveClosed(World& world, Group& group, float dt) {
+  // Only a worker that started after the rooms were counted can find them all taken, and not for long.
+  uint32_t room = 0;
+  while ((__atomic_fetch_or(&takenRooms, 1u << room, __ATOMIC_ACQUIRE) >> room & 1) != 0)
+    room = (room + 1) % roomCount;
+  const bool hasOwn = group.roomSize > 0;
+  auto* bodies = reinterpret_cast<SolverBody*>(
+      rooms.data() + (hasOwn ? roomCount * roomSize + group.roomStart : room * roomSize));
+  SolverBody* copies = bodies + group.count;
+  Plan plan = planOf(group, bodies, copies, reinterpret_cast<Float4*>(copies + group.kinematicCopies));
+  const uint32_t capacity =
+      (hasOwn ? group.roomSize : roomSize) - (group.count + group.kinematicCopies) * kBodySize;
+  const Step step = stepOf(world, dt, group.options);
+  packBatches(world, groups.positions.data(), step, capacity, plan);
+  assert(plan.size() <= capacity);
+  beginPlan(world, plan, step);
+  runSubsteps(world, &plan, 1, step);
+  __atomic_fetch_and(&takenRooms, ~(1u << room), __ATOMIC_RELEASE);
 }
 
 bool Solver::solve(World& world, float dt) {
-  step = stepOf(dt, world.settings.substeps);
-  step.warmStartScale =
-      world.lastSubstep > 0.0f ? minOf(step.h / world.lastSubstep, kMaxWarmStartScale) : 1.0f;
-  if (!planPartitions(world)) return false;
-  orderColours(world);
+  if (!groups.build(world, dt) || !escapes.resize(world.awake.size())) return false;
+  const Step step = stepOf(world, dt, groups.list.empty() ? StepOptions{} : groups.list[0].options);
+  if (!listClosed(world, step) || !beginShared(world, step)) return false;
+  if (!sharedPlans.empty()) runSubsteps(world, sharedPlans.data(), sharedPlans.size(), step);
+  parallelFor(closed.size() - kinematicCount, world.isBusy(),
+              [&](uint32_t index) { solveClosed(world, *closed[kinematicCount + index], dt); });
+  // Last, since the constraints of every other group read where these began the step.
+  parallelFor(kinematicCount, world.isBusy(),
+              [&](uint32_t index) { solveClosed(world, *closed[index], dt); });
   world.lastSubstep = step.h;
-  const auto forEachPartition = [&](const auto& work) {
-    parallelFor(partitionCount, world.isBusy(),
-                [&](uint32_t partition) { work(plans[partition], bodiesOf(world, partition)); });
-  };
-  forEachColour([&](PartitionPlan& plan, Batches batches) {
-    if (prepareBatches(batches, world, step)) plan.coloursBounce = true;
-  });
-  bool coloursBounce = false;
-  for (uint32_t partition = 0; partition < partitionCount; ++partition)
-    coloursBounce = coloursBounce || plans[partition].coloursBounce;
-
-  // Each pass solves static contacts last, so that leftover error ends up between bodies and not in the
-  // ground.
-  const auto solveOwn = [&](PartitionPlan& plan, BodyRange range, const Step& now) {
-    solveBatches<false>(plan.batchesOf(kStaticContacts), now);
-    integratePositions(range, now);
-  };
-  const auto finish = [&](PartitionPlan& plan, BodyRange range) {
-    if (plan.staticsBounce) applyRestitution(plan.batchesOf(kStaticContacts), step);
-    plan.hasResting = storeBodies(world, range, step, plan.escapes);
-  };
-  const auto relaxOwn = [&](PartitionPlan& plan, BodyRange range, const Step& now) {
-    relaxBatches<false>(plan.batchesOf(kStaticContacts), now);
-    if (!now.isLastSubstep()) {
-      integrateVelocities(range);
-    } else if (!coloursBounce) {
-      finish(plan, range);
-    }
-  };
-  if (colourCount == 0) {
-    // Nothing links one partition to another, so each runs the whole step while it is in the cache.
-    forEachPartition([&](PartitionPlan& plan, BodyRange range) {
-      for (Step now = step; now.substep < now.substeps; ++now.substep) {
-        solveOwn(plan, range, now);
-        relaxOwn(plan, range, now);
-      }
-    });
-    return true;
-  }
-  for (; step.substep < step.substeps; ++step.substep) {
-    forEachColour([&](PartitionPlan& /*plan*/, Batches batches) { solveBatches<true>(batches, step); });
-    forEachPartition([&](PartitionPlan& plan, BodyRange range) { solveOwn(plan, range, step); });
-    forEachColour([&](PartitionPlan& /*plan*/, Batches batches) { relaxBatches<true>(batches, step); });
-    forEachPartition([&](PartitionPlan& plan, BodyRange range) { relaxOwn(plan, range, step); });
-  }
-  if (coloursBounce) {
-    forEachColour([&](PartitionPlan& /*plan*/, Batches batches) { applyRestitution(batches, step); });
-    forEachPartition(finish);
-  }
   return true;
+}
+
+void Solver::forEachEscape(const Callback<void(uint32_t)>& visit) const {
+  for (const Group& group : groups.list) {
+    for (uint32_t i = 0; i < group.escapeCount; ++i) visit(escapes[group.first + i]);
+  }
+}
+
+bool Solver::hasResting() const {
+  bool found = false;
+  for (const Group& group : groups.list) found = found || group.hasResting;
+  return found;
 }
 
 }  // namespace scree

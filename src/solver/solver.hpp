@@ -1,39 +1,51 @@
 #pragma once
 
 #include "solver/batching.hpp"
-#include "solver/bodies/body_range.hpp"
 
 namespace scree {
 
-/// Moves the awake bodies through one step, by Catto's "soft step": a few substeps, each with one iteration
-/// of soft constraints and one of relaxation. It keeps nothing between steps but its room.
+/// Moves the awake bodies through one step. It keeps nothing between steps but its room.
 ///
-///   load bodies, pack constraints into batches, prepare and warm start them
-///   for each substep:  solve, integrate positions, relax, integrate velocities for the next
-///   apply restitution, store bodies
+///   groups.hpp    find the islands, decide their substeps, and deal them into groups
+///   batching.hpp  pack each group's constraints into batches of four
+///   substeps.hpp  load the bodies, run the substeps, store the bodies
 class Solver {
  public:
   /// False, with no body moved, when memory ran out.
   [[nodiscard]] bool solve(World& world, float dt);
-  /// What the last `solve` left to do for each awake partition.
-  [[nodiscard]] const PartitionPlan& planOf(uint32_t partition) const { return plans[partition]; }
+
+  // What the last `solve` left to do.
+
+  /// Calls `visit` with the first shape that left its fat bounds, of each body that has such.
+  void forEachEscape(const Callback<void(uint32_t)>& visit) const;
+  [[nodiscard]] bool hasJoints(uint32_t partition) const { return groups.partitions[partition].hasJoints; }
+  /// Whether some body has been slow for long enough to sleep.
+  [[nodiscard]] bool hasResting() const;
 
  private:
-  [[nodiscard]] bool planPartitions(World& world);
-  void orderColours(const World& world);
-  [[nodiscard]] BodyRange bodiesOf(const World& world, uint32_t partition);
-  /// Calls `work` with each partition's batches of each colour, one colour after another.
-  void forEachColour(const Callback<void(PartitionPlan&, Batches)>& work);
+  [[nodiscard]] bool beginShared(World& world, const Step& step);
+  [[nodiscard]] bool listClosed(World& world, const Step& step);
+  void solveClosed(World& world, Group& group, float dt);
+  [[nodiscard]] Plan planOf(Group& group, SolverBody* bodies, SolverBody* kinematicCopies, Float4* batches);
 
-  Step step{};
-  uint32_t partitionCount = 0;
-  /// By awake index, and then one that stands still.
-  Array<SolverBody> bodies;
-  Array<PartitionPlan> plans;
-  /// The colours in use, in the order of solving, and for each whether it is large enough for threads.
-  uint32_t colourCount = 0;
-  uint8_t colours[kColourCount] = {};
-  bool parallel[kColourCount] = {};
+  Groups groups;
+  /// In the order of `Groups::members`: each group's escapes.
+  Array<uint32_t> escapes;
+
+  /// Of the shared groups.
+  Array<SolverBody> sharedBodies;
+  Array<Plan> sharedPlans;
+  Array<Array<Float4>> sharedBatches;
+
+  /// The closed groups that have bodies: `kinematicCount` kinematic ones, and then the rest.
+  Array<Group*> closed;
+  uint32_t kinematicCount = 0;
+  /// A small closed group is solved in one of `roomCount` rooms, which stays in its thread's cache from group
+  /// to group.
+  Array<Float4> rooms;
+  uint32_t roomCount = 0, roomSize = 0;
+  /// A bit for each room.
+  uint32_t takenRooms = 0;
 };
 
 }  // namespace scree

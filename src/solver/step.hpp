@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include "world/world.hpp"
 
 namespace scree {
 
@@ -16,19 +16,41 @@ struct Softness {
   [[nodiscard]] float impulseScale() const { return 1.0f - massScale; }
 };
 
-/// What every constraint needs to know of the step that is under way.
+/// What every constraint needs to know of the step that is under way. Strained islands have their own, with
+/// more substeps.
 struct Step {
   /// The lengths of the step and of one substep, in s.
   float dt, h, inverseH;
-  /// Converts the last step's impulses to substeps of this step's length.
+  /// Constraints keep their impulses between steps as forces: times `inverseH`. This turns those back into
+  /// impulses.
   float warmStartScale;
   uint32_t substeps;
   /// Which substep is under way.
   uint32_t substep;
+  /// How many substeps it takes for each of the scene's own.
+  uint32_t refinement;
   /// For general and central contacts between two dynamic bodies, for static contacts, and for joints.
   Softness general, central, staticContact, joint;
+  /// A contact point of mass m and impulse λ would be `compliance` · λ / m deep at the scene's own substep.
+  /// Zero where strain is not measured.
+  float compliance;
+  /// In m/s. `maxPushSpeed` bounds that of every contact.
+  float bounceThreshold, maxPushSpeed;
 
   [[nodiscard]] bool isLastSubstep() const { return substep + 1 == substeps; }
 };
+
+/// How an island's step differs from the scene's own.
+struct StepOptions {
+  /// It takes this many times the substeps, and its contacts have this many times the frequency.
+  uint32_t refinement = 1;
+  /// Its joints have this many times the frequency, as far as `refinement` allows.
+  float jointStiffening = 1.0f;
+  bool measuresStrain = false;
+  /// Some of its bodies were placed deep inside each other, and have yet to part.
+  bool crowded = false;
+};
+
+[[nodiscard]] Step stepOf(const World& world, float dt, const StepOptions& options);
 
 }  // namespace scree

@@ -5,6 +5,7 @@
 #include "dynamics/pairs.hpp"
 #include "dynamics/shapes.hpp"
 #include "dynamics/sleep.hpp"
+#include "dynamics/surfaces.hpp"
 #include "query/pieces.hpp"
 #include "shapes/wheel_cast.hpp"
 #include "tasks/pool.hpp"
@@ -98,7 +99,8 @@ void touchDown(const World& world, uint32_t chassis, const Probe& probe, float d
   contact.cosine = 1.0f / length(normal);
   contact.normal = rotate(axes, normal * contact.cosine);
   contact.forward = rotate(axes, Vec3(0.0f, normal.z, -1.0f) * radial);
-  contact.surfaceVelocity = kZero;
+  contact.surfaceVelocity = surfaceVelocityOf(world, ground.shape);
+  contact.surfaceVelocity -= contact.normal * dot(contact.surfaceVelocity, contact.normal);
   contact.friction = wheel.settings.grip * minOf(1.0f, groundFriction(world, ground) / kFullGripFriction);
 }
 

@@ -61,6 +61,26 @@ struct alignas(16) BodyMotion {
   float unused1 = 0.0f;
 };
 
+/// How hard a body was pressed in the last step, and what its island does about it. See solver/strain.hpp.
+struct BodyStrain {
+  /// Sums over its contacts, each with the force F and the depth δ that F gives at the scene's own substep:
+  /// Σ F, Σ F δ / thickness, and over the flat ones of radius ρ, Σ F δ / ρ².
+  float load = 0.0f, sink = 0.0f, tilt = 0.0f;
+  /// Its weight, and the sum of its constraints' forces against gravity, in N.
+  float weight = 0.0f, lift = 0.0f;
+  /// In m against gravity, and in m²/s².
+  float height = 0.0f, speedSquared = 0.0f;
+  /// Its island takes this many times the scene's substeps, for at least `holdTime` more, in s.
+  uint32_t refinement = 1;
+  float holdTime = 0.0f;
+  /// Its island's joints have this many times their usual frequency.
+  float jointStiffening = 1.0f;
+  /// Since it was placed deep inside another body: for how much longer its island may count as a crowd, in s.
+  float crowdTime = 0.0f;
+  /// Its velocity halfway through its rest, against which the end of that is checked.
+  Vec3 restVelocity = kZero;
+};
+
 /// Derived from a body's settings and shapes.
 struct alignas(16) BodyMass {
   /// By world axis: zero where locked, and unless dynamic.
@@ -83,8 +103,8 @@ struct alignas(16) BodyMass {
   float mass = 0.0f;
   /// In the body's frame: the axis of a barrel or a wheel, about which it may turn far. Else zero.
   Vec3 spinAxis = kZero;
-  /// It may turn far in one step: it is a sphere, or jointed, or kinematic.
-  uint32_t turnsFreely = 0;
+  /// How far it may turn in one step, in rad, where that is more than contacts usually allow. Else zero.
+  float freeTurn = 0.0f;
 };
 
 enum BodyFlag : uint16_t {

@@ -88,7 +88,8 @@ struct alignas(16) Pair {
   uint32_t next[2], previous[2];
   /// The layers of both sides when it began to touch.
   uint32_t heardLayers;
-  uint32_t unused;
+  /// A shape is a conveyor belt, or resists rolling. It is set when the materials are mixed.
+  uint32_t hasSurface;
 };
 
 /// Pairs that one thread tests.

@@ -27,6 +27,10 @@ struct ShapeSettings {
   uint32_t isTrigger = 0;
   /// Acts while it is a trigger box or plane.
   Fluid fluid{};
+  /// A ball holds on a slope whose tangent is less.
+  float rollingResistance = 0.0f;
+  /// Of a conveyor belt, in the shape's own frame.
+  Vec3 surfaceVelocity = kZero;
 };
 
 /// What contacts and queries read of a shape, in one cache line.

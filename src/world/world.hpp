@@ -22,6 +22,8 @@ struct SceneSettings {
   Vec3 gravity{0.0f, -9.81f, 0.0f};
   /// For a step of up to 1/60 s. A longer step takes more, so that contacts stay as stiff.
   uint32_t substeps = 4;
+  /// Slower impacts do not bounce, or a ball would never come to rest. In m/s.
+  float bounceThreshold = 1.0f;
   uint32_t sleep = 1;
   uint32_t triggersMeetTriggers = 0;
   /// A pair's events are recorded if a side's layer is in the mask. Enters and exits are recorded together,
@@ -42,7 +44,7 @@ struct State {
   /// For each layer, the layers that it collides with.
   uint32_t layerMasks[kLayerCount];
   uint32_t stepCount = 0;
-  /// The length of the substep that stored impulses are for, in s.
+  /// The length of the last step's own substep, in s.
   float lastSubstep = 0.0f;
   /// Until islands are next sought, in s.
   float sleepDelay = 0.0f;
@@ -57,6 +59,7 @@ struct State {
   Array<BodyPose> poses;
   Array<BodyPose> previousPoses;
   Array<BodyMotion> motions;
+  Array<BodyStrain> strains;
   Array<BodyHeader> headers;
   Array<Body> bodies;
   Array<BodySettings> bodySettings;

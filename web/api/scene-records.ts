@@ -12,7 +12,7 @@ import {
   type Shells,
   type Timeline,
 } from "../bridge/records.js";
-import { FLAG, fields, integer, putFields } from "../bridge/settings.js";
+import { FLAG, fields, integer, MAXIMUM, putFields } from "../bridge/settings.js";
 import { nextSerial, Table } from "../bridge/table.js";
 import type { Vec3 } from "../types/math.js";
 import type { SceneOptions } from "../types/scene.js";
@@ -28,6 +28,7 @@ import { VEHICLE_LINKS } from "./vehicles/vehicle.js";
 
 export const SCENE_FIELDS = fields({
   substeps: [InScene.substeps, integer(1, Limit.substeps)],
+  bounceThreshold: [InScene.bounceThreshold, MAXIMUM],
   sleep: [InScene.sleep, FLAG],
   triggersMeetTriggers: [InScene.triggersMeetTriggers, FLAG],
 });

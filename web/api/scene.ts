@@ -73,6 +73,14 @@ export class Scene implements api.Scene {
     setField(this.#record, SCENE_FIELDS.substeps, value);
   }
 
+  get bounceThreshold(): number {
+    return getField(this.#record, SCENE_FIELDS.bounceThreshold);
+  }
+
+  set bounceThreshold(value: number) {
+    setField(this.#record, SCENE_FIELDS.bounceThreshold, value);
+  }
+
   get sleep(): boolean {
     return getField(this.#record, SCENE_FIELDS.sleep);
   }

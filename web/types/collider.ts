@@ -171,6 +171,8 @@ export interface ShapeBase {
   staticFriction: number;
   /** The share of the approach speed that a bounce gives back; above 1 it gains speed. */
   restitution: number;
+  /** Brakes what rolls: a ball stays on a slope whose tangent is less. A pair uses the greater. */
+  rollingResistance: number;
   /** How a pair's friction is found. */
   frictionCombine: CombineMode;
   /** How a pair's restitution is found. */
@@ -212,6 +214,10 @@ export interface ShapeBase {
   getFluid(): FilledFluid | null;
   /** Fills it with a fluid, which acts while it is a trigger box or plane. @throws TypeError if it is not one now. */
   setFluid(fluid: Fluid | null): void;
+  /** How its surface moves as a conveyor belt, in its own frame, in m/s. */
+  getSurfaceVelocity<Out extends Vec3 = Vec3>(out?: Out): Filled<Out>;
+  /** Makes it a conveyor belt. Friction carries what touches it; the part along a contact's normal has no effect. */
+  setSurfaceVelocity(velocity: Vec3): void;
   /**
    * The point of the shape that is nearest to `worldPoint`, in world space: that point itself if it is
    * inside. Null only for a voxel grid or a height field with no solid cell.

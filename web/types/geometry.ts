@@ -93,6 +93,10 @@ export interface ShapeOptions {
   staticFriction?: number | undefined;
   /** The share of the approach speed that a bounce gives back; above 1 it gains speed. Default 0. */
   restitution?: number | undefined;
+  /** Brakes what rolls: a ball stays on a slope whose tangent is less. A pair uses the greater. Default 0. */
+  rollingResistance?: number | undefined;
+  /** Makes it a conveyor belt: how its surface moves, in its own frame, in m/s. Default: not at all. */
+  surfaceVelocity?: Vec3 | undefined;
   /** How a pair's friction is found. Default "average". */
   frictionCombine?: CombineMode | undefined;
   /** How a pair's restitution is found. Default "average". */

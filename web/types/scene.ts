@@ -49,8 +49,10 @@ export interface ExplodeOptions {
 export interface SceneOptions {
   /** In m/s². Default (0, -9.81, 0). */
   gravity?: Vec3 | undefined;
-  /** Solver passes in each 1/60 s of a step, from 1 to 64. More make stacks and joints stiffer, and cost time. Default 4. */
+  /** Solver passes in each 1/60 s of a step, from 1 to 64. More make everything stiffer, and cost time. A strained stack takes more by itself. Default 4. */
   substeps?: number | undefined;
+  /** Slower impacts do not bounce, in m/s. Default 1; billiards wants 0.01. */
+  bounceThreshold?: number | undefined;
   /** Whether resting bodies fall asleep. Default true. */
   sleep?: boolean | undefined;
   /** Whether two triggers report overlapping each other. Default false. */
@@ -106,6 +108,8 @@ export interface DebugLines {
 export interface Scene {
   /** Solver passes in each 1/60 s of a step, from 1 to 64. */
   substeps: number;
+  /** Slower impacts do not bounce, in m/s. */
+  bounceThreshold: number;
   /** Whether resting bodies fall asleep. Turning it off wakes them all. */
   sleep: boolean;
   /** Whether two triggers report overlapping each other. */

@@ -4,11 +4,9 @@ namespace scree {
 
 void integratePositions(BodyRange range, const Step& step) {
   const Float4 h = splat(step.h);
-  // In the first substep the deltas still hold the start velocities, and count as zero.
-  const Mask4 begun = Mask4{} + (step.substep > 0 ? -1 : 0);
   for (SolverBody *body = range.bodies, *end = body + range.count; body != end; ++body) {
-    body->deltaPosition = keep(begun, body->deltaPosition) + body->linearVelocity * h;
-    body->deltaRotation = keep(begun, body->deltaRotation) + body->angularVelocity * h;
+    body->deltaPosition += body->linearVelocity * h;
+    body->deltaRotation += body->angularVelocity * h;
   }
 }
 

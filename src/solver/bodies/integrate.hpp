@@ -17,6 +17,12 @@ void integrateVelocities(BodyRange range);
 /// sleep.
 bool storeBodies(World& world, BodyRange range, const Step& step, EscapedShapes& escapes);
 
+/// What Euler's equations, u̇x = cx uy uz and so on, add to a scaled angular velocity. `rates` is the
+/// coefficients times the time.
+SCREE_INLINE Vec3x4 gyroscopicChange(const Vec3x4& u, const Vec3x4& rates) {
+  return {rates.x * u.y * u.z, rates.y * u.z * u.x, rates.z * u.x * u.y};
+}
+
 /// Sets a substep's velocities before its constraints:  v ← damping · v + external.
 SCREE_INLINE void applyExternal(SolverBody& body, Float4 linearVelocity, Float4 angularVelocity) {
   body.unconstrainedLinear =

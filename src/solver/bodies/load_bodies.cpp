@@ -14,10 +14,7 @@ SCREE_INLINE Vec3x4 precess(const Vec3x4& start, const Vec3x4& coefficients, flo
   const Vec3x4 rates = coefficients * splat(0.5f * dt);
   Vec3x4 middle = start;
   SCREE_KEEP_LOOP
-  for (int round = 0; round < 3; ++round) {
-    middle = start + Vec3x4{rates.x * middle.y * middle.z, rates.y * middle.z * middle.x,
-                            rates.z * middle.x * middle.y};
-  }
+  for (int round = 0; round < 3; ++round) middle = start + gyroscopicChange(middle, rates);
   const Vec3x4 end = middle + (middle - start);
   const Float4 squared = dot(end, end);
   return end * select(squared > 1e-30f, sqrtOf(dot(start, start) / squared), splat(1.0f));
@@ -86,7 +83,6 @@ void loadBodies(World& world, BodyRange range, const Step& step) {
                                                              reciprocalOrZero(dot(root.z, root.z))};
     if (laneBits(uneven) != 0)
       scaled = precess(scaled, gather<&BodyMass::gyroscopic>(bodies.masses), step.dt);
-    scatter<kStartAngularVelocity>(bodies.solver, scaled);
 
     // What one substep adds:  Δv = h (g + F / m),  Δu = h Lᵀ τ.
     const Vec3x4 gravity = splat(world.settings.gravity * step.h) * gravityScale;
@@ -105,10 +101,12 @@ void loadBodies(World& world, BodyRange range, const Step& step) {
     scatter<&SolverBody::externalLinear>(bodies.solver, Vec4x4{linear.x, linear.y, linear.z, damping.linear});
     scatter<&SolverBody::externalAngular>(bodies.solver,
                                           Vec4x4{angular.x, angular.y, angular.z, damping.angular});
+    const Vec4x4 byBody = transpose(scaled.x, scaled.y, scaled.z, Float4{});
+    const Float4 start[4] = {byBody.x, byBody.y, byBody.z, byBody.w};
     for (int lane = 0; lane < 4; ++lane) {
       SolverBody& body = *bodies.solver[lane];
-      body.*kStartLinearVelocity = keepXyz(load4(&bodies.motions[lane]->linearVelocity));
-      applyExternal(body, body.*kStartLinearVelocity, body.*kStartAngularVelocity);
+      applyExternal(body, load4(&bodies.motions[lane]->linearVelocity), start[lane]);
+      body.deltaPosition = body.deltaRotation = body.strain = Float4{};
       body.linearVelocity = body.unconstrainedLinear;
       body.angularVelocity = body.unconstrainedAngular;
     }

@@ -15,8 +15,7 @@ namespace scree {
 /// A kinematic body has L = 1, and no constraint writes to it.
 struct SolverBody {
   Float4 linearVelocity, angularVelocity;
-  /// Since the step began. Until positions first advance, these hold the velocities that the step began
-  /// with: see `kStartLinearVelocity`.
+  /// Since the step began.
   Float4 deltaPosition, deltaRotation;
 
   /// The velocities of this substep before any constraint acted. What the constraints have added by its end
@@ -29,14 +28,23 @@ struct SolverBody {
 
   /// The columns of L. The fourth number of each is the inverse mass along that world axis.
   Float4 invInertiaRoot[3];
-  Float4 padding;
+  /// Sums over its contacts, for `BodyStrain`. With a contact's force F, the depth δ that F gives at the
+  /// scene's own substep, and the radius ρ of a flat contact:  Σ F,  Σ F δ,  Σ F δ / ρ².
+  Float4 strain;
 };
 
-/// Where constraints that are being prepared find the velocities that the step began with.
-inline constexpr auto kStartLinearVelocity = &SolverBody::deltaPosition;
-inline constexpr auto kStartAngularVelocity = &SolverBody::deltaRotation;
-
 using SolverBodyField = Float4 SolverBody::*;
+
+/// Adds to one vector of four bodies. Lanes that repeat a body hold the same change, which it gets once.
+SCREE_INLINE void addToBodies(SolverBody* const (&bodies)[4], SolverBodyField field, const Vec3x4& change) {
+  const Vec4x4 changes = transpose(change.x, change.y, change.z, change.z);
+  Float4 &a = bodies[0]->*field, &b = bodies[1]->*field, &c = bodies[2]->*field, &d = bodies[3]->*field;
+  const Vec4x4 sums{a + changes.x, b + changes.y, c + changes.z, d + changes.w};
+  a = sums.x;
+  b = sums.y;
+  c = sums.z;
+  d = sums.w;
+}
 
 /// Of four bodies.
 struct InverseMasses {

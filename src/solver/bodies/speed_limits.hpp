@@ -4,9 +4,6 @@
 
 namespace scree {
 
-/// The most that anything turns in a step, in rad.
-inline constexpr float kMaxTurn = 3.0f;
-
 /// What scales a vector of this squared length to at most `limit`; zero for one that overflowed.
 SCREE_INLINE Float4 capScale(Float4 squared, Float4 limit) {
   return keep(squared < 1e37f, minOf(splat(1.0f), limit / sqrtOf(squared + 1e-30f)));
@@ -19,10 +16,9 @@ SCREE_INLINE Vec3x4 capped(const Vec3x4& v, Float4 limit) {
 }
 
 /// In rad/s. Contacts are linear in a body's turn, so an eighth of a turn a step at 60 Hz keeps them near the
-/// truth. A body that `turnsFreely` is spared that, and so is the spin about a body's `spinAxis`.
+/// truth. A body with a `freeTurn` is spared that, and so is the spin about a body's `spinAxis`.
 SCREE_INLINE Float4 maxAngularSpeed(const FourBodies& bodies, float dt) {
   Float4 careful = splat(clampOf(15.0f * kPi * dt, 0.25f * kPi, kMaxTurn));
-  const Mask4 turnsFreely = gather<&BodyMass::turnsFreely>(bodies.masses) != 0;
   const Vec3x4 axes = gather<&BodyMass::spinAxis>(bodies.masses);
   if (const Mask4 rolls = dot(axes, axes) > 0.0f; laneBits(rolls) != 0) {
     const Vec3x4 worldAxes = rotate(toMatrix(gather<&BodyPose::rotation>(bodies.poses)), axes);
@@ -31,7 +27,7 @@ SCREE_INLINE Float4 maxAngularSpeed(const FourBodies& bodies, float dt) {
     careful = select(rolls, minOf(sqrtOf(careful * careful + axial * axial), splat(kMaxTurn)), careful);
   }
   return minOf(gather<&BodyMass::maxAngularSpeed>(bodies.masses),
-               select(turnsFreely, splat(kMaxTurn), careful) * (1.0f / dt));
+               maxOf(gather<&BodyMass::freeTurn>(bodies.masses), careful) * (1.0f / dt));
 }
 
 }  // namespace scree

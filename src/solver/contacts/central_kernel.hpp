@@ -29,27 +29,26 @@ struct CentralBatch : ContactBatch {
   Vec3x4 frictionImpulse;
 
   template <bool BothDynamic>
-  SCREE_INLINE void solve(const SoftContact& soft) {
+  SCREE_INLINE void solve(const ContactPass& pass) {
     Motions<BothDynamic> now;
     now.template loadLinear<&SolverBody::linearVelocity>(*this);
     const Float4 speed = dot(normal, relativeVelocity(now));
-    applyLinear(now, normal * solveNormal<BothDynamic>(point, speed, maxPushSpeed, soft));
+    applyLinear(now, normal * solvePoint<BothDynamic, false>(*this, speed, pass));
   }
 
-  /// `elapsed` is the time since the step began.
   template <bool BothDynamic>
-  SCREE_INLINE void relax(Float4 inverseH, Float4 elapsed) {
+  SCREE_INLINE void relax(const ContactPass& pass) {
     Motions<BothDynamic> now;
     now.template loadLinear<&SolverBody::deltaPosition>(*this);
     Float4 parted = dot(normal, now.relativeLinear());
-    if constexpr (!BothDynamic) parted -= dot(normal, surfaceVelocity) * elapsed;
+    if constexpr (!BothDynamic) parted -= dot(normal, surfaceVelocity) * pass.elapsed;
     point.separation = point.startSeparation + parted;
 
     now.template loadLinear<&SolverBody::linearVelocity>(*this);
     const Float4 speed = dot(normal, relativeVelocity(now));
     Vec3x4 slip = relativeVelocity(now) - normal * speed;
-    const Float4 impulse = relaxNormal<BothDynamic>(point, speed, inverseH);
-    point.stepImpulse += point.impulse;
+    const Float4 impulse = solvePoint<BothDynamic, true>(*this, speed, pass);
+    if (hasExtras) slip += extras().beltVelocity;
     if (canRotate) {
       now.template loadAngular<&SolverBody::angularVelocity>(*this);
       Vec3x4 rolling = now.angularB * b.scaledRadius;

@@ -21,12 +21,20 @@ struct NormalRow {
   Float4 startSeparation;
   /// The sum over the substeps so far, which events report.
   Float4 stepImpulse;
-  /// When the step began, in m/s; positive when closing.
-  Float4 approachSpeed;
-  /// From the centre of friction, in m.
-  Float4 twistRadius;
-  /// Of a static contact, in N s. Unlimited, except where A pushes with a limited force.
-  Float4 maxImpulse;
+};
+
+/// What few contacts have. It is at the end of a batch that `hasExtras`, all of whose lanes do.
+struct ContactExtras {
+  /// Of conveyor belts: what they add to the slip.
+  Vec3x4 beltVelocity;
+  /// Rolling resistance: the most torque for each unit of normal force, in m; the inertia that it meets; and
+  /// its accumulated impulse on B.
+  Float4 rollingArm, rollingMass;
+  Vec3x4 rollingImpulse;
+  /// Of a kinematic A.
+  Vec3x4 kinematicAngular;
+  /// The most that a normal row's impulse may be, over its mass, in m/s. Vast unless A has a limited push.
+  Float4 maxSpeedChange;
 };
 
 /// Its normal rows follow it at once, and then what its kernel needs.
@@ -34,54 +42,70 @@ struct ContactBatch : BatchHeader {
   Vec3x4 normal;
   /// The fastest that the bias pushes an overlap apart, in m/s.
   Float4 maxPushSpeed;
+  /// Of its `Softness`.
+  Float4 massScale;
   /// The coefficient for this step: static or sliding.
   Float4 friction;
 
   SCREE_INLINE NormalRow* points() { return reinterpret_cast<NormalRow*>(this + 1); }
   [[nodiscard]] SCREE_INLINE int pointCount() const { return kernel == kCentralKernel ? 1 : kernel; }
+  SCREE_INLINE ContactExtras& extras() {
+    return reinterpret_cast<ContactExtras*>(reinterpret_cast<Float4*>(this) + size)[-1];
+  }
 };
 
-/// A `Softness` in all four lanes, in the form that `solveNormal` needs.
-struct SoftContact {
+/// What a pass needs of its `Step`, in all four lanes.
+struct ContactPass {
   Float4 inverseH;
-  /// massScale · biasRate
-  Float4 scaledBiasRate;
-  Float4 impulseScale;
-
-  SCREE_INLINE SoftContact(const Step& step, const Softness& softness)
-      : inverseH(splat(step.inverseH)),
-        scaledBiasRate(splat(softness.massScale * softness.biasRate)),
-        impulseScale(splat(softness.impulseScale())) {}
+  /// Of the solve pass. The relax pass has none.
+  Float4 biasRate;
+  /// Of the relax pass: the time since the step began, and the speed below which a point will bounce.
+  Float4 elapsed, bounceSpeed;
 };
 
-/// Clamps the accumulated impulse, and returns its change.
-template <bool BothDynamic>
-SCREE_INLINE Float4 accumulate(NormalRow& point, Float4 wanted) {
-  const Float4 next = maxOf(Float4{}, BothDynamic ? wanted : minOf(wanted, point.maxImpulse)),
-               change = next - point.impulse;
-  point.impulse = next;
-  return change;
-}
-
-/// The change of impulse in the solve pass. With separation s, speed v, mass m and accumulated impulse λ:
+/// With separation s, speed v, mass m and accumulated impulse λ, a normal row's next impulse is
 ///
-///   s > 0, speculative:  λ ← λ − m (v + s / h)                         the gap may close within the substep
-///   s ≤ 0, soft:         λ ← massScale · (λ − m (v + biasRate · s))    the overlap is pushed out
-template <bool BothDynamic>
-SCREE_INLINE Float4 solveNormal(NormalRow& point, Float4 speed, Float4 maxPushSpeed,
-                                const SoftContact& soft) {
-  const Mask4 apart = point.separation > 0.0f;
-  const Float4 bias =
-      maxOf(point.separation * select(apart, soft.inverseH, soft.scaledBiasRate), -maxPushSpeed);
-  const Float4 rigid = point.impulse - point.mass * speed;
-  return accumulate<BothDynamic>(point, rigid * (1.0f - keep(~apart, soft.impulseScale)) - point.mass * bias);
+///   λ ← max(0, scale · (λ − m (v + bias)))
+///
+///                         scale        bias
+///   s > 0, speculative    1            s / h            the gap may close within the substep
+///   s ≤ 0, solve pass     massScale    biasRate · s     the overlap is pushed out softly
+///   s ≤ 0, relax pass     1            0                which takes back the speed that that gave
+struct NormalLaw {
+  Float4 scale, bias;
+};
+
+SCREE_INLINE NormalLaw softLaw(Float4 separation, Float4 massScale, Float4 maxPushSpeed,
+                               const ContactPass& pass) {
+  const Mask4 apart = separation > 0.0f;
+  return {select(apart, splat(1.0f), massScale),
+          maxOf(separation * select(apart, pass.inverseH, pass.biasRate), -maxPushSpeed)};
 }
 
-/// The change of impulse in the relax pass:  λ ← λ − m (v + max(s, 0) / h).
-template <bool BothDynamic>
-SCREE_INLINE Float4 relaxNormal(NormalRow& point, Float4 speed, Float4 inverseH) {
-  const Float4 bias = maxOf(Float4{}, point.separation) * inverseH;
-  return accumulate<BothDynamic>(point, point.impulse - point.mass * (speed + bias));
+/// The relax pass brakes a point that would close its gap in the next substep. One that is to bounce there
+/// must keep its speed, and gets this added to its bias.
+SCREE_INLINE Float4 leaveToBounce(Float4 separation, Float4 speed, const ContactPass& pass) {
+  return keep((separation > 0.0f) & (speed < pass.bounceSpeed), splat(4.0f * kMaxSpeed));
+}
+
+/// Solves a contact of one point, and returns the change of its impulse.
+template <bool BothDynamic, bool Relax>
+SCREE_INLINE Float4 solvePoint(ContactBatch& batch, Float4 speed, const ContactPass& pass) {
+  NormalRow& point = *batch.points();
+  Float4 next;
+  if constexpr (Relax) {
+    if (batch.hasRestitution) speed += leaveToBounce(point.separation, speed, pass);
+    next = point.impulse - point.mass * (speed + maxOf(Float4{}, point.separation) * pass.inverseH);
+  } else {
+    const NormalLaw law = softLaw(point.separation, batch.massScale, batch.maxPushSpeed, pass);
+    next = law.scale * (point.impulse - point.mass * law.bias) - law.scale * point.mass * speed;
+  }
+  if (!BothDynamic && batch.hasExtras) next = minOf(next, point.mass * batch.extras().maxSpeedChange);
+  next = maxOf(Float4{}, next);
+  const Float4 change = next - point.impulse;
+  point.impulse = next;
+  if constexpr (Relax) point.stepImpulse += next;
+  return change;
 }
 
 /// The velocities of a batch's bodies, or their displacements since the step began.

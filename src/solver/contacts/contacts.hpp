@@ -1,15 +1,53 @@
 #pragma once
 
+#include "solver/bodies/body_range.hpp"
 #include "solver/contacts/contact_batch.hpp"
 
-// What a batch of contacts needs once a step, whichever its kernel.
+// What a batch of contacts needs beside the two passes of a substep, whichever its kernel.
 namespace scree {
 
-/// Fills the batch from its manifolds, and warm starts it with the last step's impulses.
-void prepareContacts(ContactBatch& batch, const World& world, const Step& step);
-/// Writes the impulses and separations back to the manifolds.
-void storeContacts(ContactBatch& batch);
-/// Makes each struck point part at its restitution times the speed of its impact. It leaves the batch spent.
-void bounceContacts(ContactBatch& batch, const Step& step);
+/// Fills the batch from its manifolds, and warm starts it. Returns whether a lane may bounce in this step.
+bool prepareContacts(ContactBatch& batch, const World& world, const Step& step);
+/// Writes the forces and separations back to the manifolds, and adds to the bodies' strain.
+void storeContacts(ContactBatch& batch, const Step& step);
+
+/// Before a substep: makes the points that would strike within it rebound. Returns whether any did. With
+/// `moved`, an earlier bounce has displaced bodies, and every contact's separation is brought up to date.
+bool bounceBatches(Batches batches, const Step& step, bool moved);
+
+/// After the last substep: moves overlapping bodies apart, and gives them no speed. It leaves the batches
+/// spent. Returns whether any two are still deep inside each other.
+bool separateCrowd(BodyRange range, Batches coloured, Batches staticContacts, const Step& step);
+
+// For a batch that `hasExtras`.
+
+void prepareExtras(ContactBatch& batch, const World& world, const Step& step);
+/// Of static contacts, once their friction is chosen.
+void limitPushes(ContactBatch& batch, const World& world, const Step& step);
+/// At the end of its relax pass.
+void resistRolling(ContactBatch& batch);
+
+/// What a motion of the bodies does at the contacts, for code that runs too seldom to have a form for each
+/// kernel.
+struct ContactMotion {
+  /// Along the normal, at each point.
+  Float4 normal[kMaxPoints];
+  /// Across it, at the centre of friction.
+  Vec3x4 slip;
+};
+
+/// For the bodies' fields `linear` and `angular`, with a kinematic side's velocity times `kinematicScale`.
+ContactMotion motionOf(ContactBatch& batch, SolverBodyField linear, SolverBodyField angular,
+                       float kinematicScale);
+/// With the velocities of this substep before its constraints.
+inline ContactMotion unconstrainedMotionOf(ContactBatch& batch) {
+  return motionOf(batch, &SolverBody::unconstrainedLinear, &SolverBody::unconstrainedAngular, 1.0f);
+}
+/// What gravity and forces add to that in one substep.
+inline ContactMotion externalMotionOf(ContactBatch& batch) {
+  return motionOf(batch, &SolverBody::externalLinear, &SolverBody::externalAngular, 0.0f);
+}
+/// The fastest that a point of each lane closes.
+Float4 approachSpeedOf(ContactBatch& batch);
 
 }  // namespace scree

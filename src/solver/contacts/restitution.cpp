@@ -1,45 +1,152 @@
+#include "solver/contacts/central_kernel.hpp"
 #include "solver/contacts/contacts.hpp"
+#include "solver/contacts/general_kernel.hpp"
 #include "solver/kernels.hpp"
 
+// A bounce is an event within a substep, and no part of the iteration: it must not be warm started, and it
+// happens at the moment t at which the surfaces meet. Its impulse is found on copies of the batch and its
+// bodies, and then given to the bodies as an external one. Since they move with their new velocity for the
+// whole substep, they are also set back by the change of velocity times t. A bounce therefore loses neither
+// height nor time.
 namespace scree {
+namespace {
 
-// A point that closed at v when the step began, and then a further distance d under the acceleration a,
-// struck at √(v² + 2 a d). It must part at e times that.
-//
-// A rigid solve pass with a bias rate of 1/s drives each point's speed to minus its separation. So the pass
-// is run once more, with minus the speed of the rebound in the separation's place.
-void bounceContacts(ContactBatch& batch, const Step& step) {
-  Float4 closingAcceleration{};
-  SCREE_KEEP_LOOP
-  for (int side = batch.bothDynamic ? 0 : 1; side < 2; ++side) {
-    closingAcceleration += dot(batch.normal, gather<&SolverBody::externalLinear>(batch.bodies(side)).xyz()) *
-                           (side == 0 ? step.inverseH : -step.inverseH);
-  }
-  const Float4 restitution = gather<&Manifold::restitution>(batch.manifolds);
-  SCREE_KEEP_LOOP
+/// How often the friction and the points of a struck manifold are solved against each other, and in each of
+/// those rounds the points among themselves.
+constexpr int kImpactRounds = 3;
+constexpr uint8_t kImpactIterations = 8;
+
+constexpr uint32_t kMaxBatchSize =
+    GeneralBatch::bytesFor(kMaxPoints, true) / sizeof(Float4) + kContactExtrasSize;
+
+struct Impact {
+  /// The lanes that strike, and when, from the start of the substep.
+  Mask4 lanes{};
+  Float4 time;
+  /// For each point: whether it takes part, and the speed at which it is to part.
+  Mask4 touches[kMaxPoints];
+  Float4 rebounds[kMaxPoints];
+};
+
+void updateSeparations(ContactBatch& batch, const Step& step) {
+  const ContactMotion moved = motionOf(batch, &SolverBody::deltaPosition, &SolverBody::deltaRotation,
+                                       step.h * static_cast<float>(step.substep));
+  for (int i = 0; i < batch.pointCount(); ++i)
+    batch.points()[i].separation = batch.points()[i].startSeparation + moved.normal[i];
+}
+
+/// Finds the points that close faster than the threshold, and would meet within this substep.
+bool findImpact(ContactBatch& batch, const Step& step, Float4 restitution, Impact& impact) {
+  const ContactMotion now = unconstrainedMotionOf(batch);
+  Mask4 meets{};
   for (int i = 0; i < batch.pointCount(); ++i) {
-    NormalRow& point = batch.points()[i];
-    // A point that carried no impulse was a near miss, unless it ended on the surface and others bore its
-    // share.
-    const Mask4 met = (point.stepImpulse > 0.0f) | (point.separation < 0.1f * kSlop);
-    const Float4 gained = 2.0f * closingAcceleration * (point.startSeparation - point.separation);
-    const Float4 impactSpeed = sqrtOf(maxOf(Float4{}, point.approachSpeed * point.approachSpeed + gained));
-    point.separation = -restitution * impactSpeed;
-    point.mass = keep(met & (point.approachSpeed > kBounceThreshold) & (restitution > 0.0f), point.mass);
-    point.stepImpulse -= point.impulse;
-    point.maxImpulse = splat(kHuge);
+    const NormalRow& point = batch.points()[i];
+    impact.touches[i] = (point.mass > 0.0f) & (point.separation + now.normal[i] * step.h < 0.0f);
+    meets |= impact.touches[i] & (now.normal[i] < -0.5f * step.bounceThreshold);
   }
-  batch.maxPushSpeed = splat(kHuge);
-  if (batch.iterations > 1) batch.iterations *= 2;
-  Step rigid = step;
+  if (laneBits(meets) == 0) return false;
+  const ContactMotion external = externalMotionOf(batch);
+  impact.time = splat(step.h);
+  for (int i = 0; i < batch.pointCount(); ++i) {
+    const Float4 speed = now.normal[i];
+    const Mask4 strikes = impact.touches[i] & (restitution > 0.0f) & (speed < 0.0f) &
+                          (external.normal[i] - speed > maxOf(splat(step.bounceThreshold), splat(1e-4f)));
+    const Float4 time = keep(strikes, maxOf(Float4{}, batch.points()[i].separation / -speed));
+    // A substep's velocity is the true one of its middle, and gravity makes that differ at the time of
+    // impact.
+    const Float4 lead = external.normal[i] * (time * step.inverseH - 0.5f);
+    impact.rebounds[i] = keep(strikes, maxOf(Float4{}, -restitution * (speed + lead) - lead));
+    impact.time = select(strikes, minOf(impact.time, time), impact.time);
+    impact.lanes |= strikes;
+  }
+  return laneBits(impact.lanes) != 0;
+}
+
+/// Leaves `copy` as an impact that has yet to be solved: rigid, and with no impulse and no separation.
+void beginImpact(ContactBatch& copy, const Impact& impact, Float4 restitution) {
+  for (int i = 0; i < copy.pointCount(); ++i) {
+    NormalRow& point = copy.points()[i];
+    point = {keep(impact.lanes & impact.touches[i], point.mass), Float4{}, Float4{}, Float4{}, Float4{}};
+  }
+  if (copy.kernel == kCentralKernel) {
+    static_cast<CentralBatch&>(copy).frictionImpulse = Vec3x4{};
+  } else {
+    const GeneralBatch::Parts parts(copy);
+    parts.friction.impulses[0] = parts.friction.impulses[1] = Float4{};
+    if (parts.count > 1) parts.patch.twistImpulse = Float4{};
+  }
+  if (copy.hasExtras) {
+    copy.extras().rollingImpulse = Vec3x4{};
+    copy.extras().maxSpeedChange = splat(kMaxMagnitude);
+  }
+  // Friction is solved with the impulse that stops the approach, and the rebound adds e times that.
+  copy.friction *= 1.0f + minOf(restitution, splat(1.0f));
+  copy.massScale = splat(1.0f);
+  copy.maxPushSpeed = splat(kHuge);
+  copy.iterations = kImpactIterations;
+}
+
+void solveImpact(ContactBatch& copy, const Impact& impact) {
+  // With a bias rate of 1/s, the solve pass drives each point's speed to minus its separation.
+  Step rigid{};
   rigid.general = rigid.central = rigid.staticContact = {1.0f, 1.0f};
-  const Batches alone{reinterpret_cast<Float4*>(&batch), reinterpret_cast<Float4*>(&batch) + batch.size};
-  (batch.bothDynamic ? solveBatches<true> : solveBatches<false>)(alone, rigid);
-  SCREE_KEEP_LOOP
-  for (int i = 0; i < batch.pointCount(); ++i) {
-    const Float4 total = finiteOrZero(batch.points()[i].stepImpulse + batch.points()[i].impulse);
-    for (int lane = 0; lane < 4; ++lane) batch.manifolds[lane]->stepImpulses[i] = total[lane];
+  const Batches alone{reinterpret_cast<Float4*>(&copy), reinterpret_cast<Float4*>(&copy) + copy.size};
+  for (int round = copy.kernel == kCentralKernel ? kImpactRounds - 1 : 0; round < kImpactRounds; ++round)
+    (copy.bothDynamic ? relaxBatches<true> : relaxBatches<false>)(alone, rigid);
+  for (int i = 0; i < copy.pointCount(); ++i) copy.points()[i].separation = -impact.rebounds[i];
+  (copy.bothDynamic ? solveBatches<true> : solveBatches<false>)(alone, rigid);
+}
+
+bool bounce(ContactBatch& batch, const Step& step) {
+  const Float4 restitution = gather<&Manifold::restitution>(batch.manifolds);
+  Impact impact;
+  if (!findImpact(batch, step, restitution, impact)) return false;
+  Float4 room[kMaxBatchSize];
+  std::memcpy(room, &batch, batch.size * sizeof(Float4));
+  auto& copy = *reinterpret_cast<ContactBatch*>(room);
+  SolverBody bodies[2][4];
+  const int firstSide = batch.bothDynamic ? 0 : 1;
+  for (int side = firstSide; side < 2; ++side) {
+    for (int lane = 0; lane < 4; ++lane) {
+      SolverBody& body = bodies[side][lane] = *batch.bodies(side)[lane];
+      body.linearVelocity = body.unconstrainedLinear;
+      body.angularVelocity = body.unconstrainedAngular;
+      body.deltaPosition = body.deltaRotation = Float4{};
+      (side == 0 ? copy.bodiesA : copy.bodiesB)[lane] = &body;
+    }
   }
+  beginImpact(copy, impact, restitution);
+  solveImpact(copy, impact);
+
+  for (int i = 0; i < batch.pointCount(); ++i) batch.points()[i].stepImpulse += copy.points()[i].impulse;
+  for (int lane = 0; lane < 4 && (lane == 0 || batch.manifolds[lane] != batch.manifolds[0]); ++lane) {
+    for (int side = firstSide; side < 2 && impact.lanes[lane] != 0; ++side) {
+      const SolverBody& struck = bodies[side][lane];
+      SolverBody& body = *batch.bodies(side)[lane];
+      const Float4 linear = keepXyz(struck.linearVelocity - struck.unconstrainedLinear);
+      const Float4 angular = keepXyz(struck.angularVelocity - struck.unconstrainedAngular);
+      body.linearVelocity += linear;
+      body.unconstrainedLinear += linear;
+      body.deltaPosition -= linear * impact.time[lane];
+      body.angularVelocity += angular;
+      body.unconstrainedAngular += angular;
+      body.deltaRotation -= angular * impact.time[lane];
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+bool bounceBatches(Batches batches, const Step& step, bool moved) {
+  bool bounced = false;
+  for (BatchHeader& header : batches) {
+    if (!isContactKernel(header.kernel)) continue;
+    auto& batch = static_cast<ContactBatch&>(header);
+    if (moved || batch.hasRestitution) updateSeparations(batch, step);
+    if (batch.hasRestitution && bounce(batch, step)) bounced = true;
+  }
+  return bounced;
 }
 
 }  // namespace scree

@@ -5,39 +5,71 @@
 namespace scree {
 namespace {
 
-/// Impulses below this are forgotten between steps, in N s.
-constexpr float kLeastImpulse = 1e-15f;
+/// Forces below this are forgotten between steps, in N.
+constexpr float kLeastForce = 1e-13f;
+
+/// Zero for one that is tiny or has overflowed. A comparison with NaN fails, so that is dropped too.
+SCREE_INLINE Vec3x4 storable(const Vec3x4& force) {
+  const Float4 size = absOf(force.x) + absOf(force.y) + absOf(force.z);
+  return keep((size > kLeastForce) & (size < kHuge), force);
+}
+
+/// Adds to `SolverBody::strain`. Only a manifold of three or four points is flat enough to resist a tilt.
+[[gnu::noinline]] void addStrain(ContactBatch& batch, const Step& step) {
+  Float4 load{}, work{}, tilt{};
+  SCREE_KEEP_LOOP
+  for (int i = 0; i < batch.pointCount(); ++i) {
+    const NormalRow& point = batch.points()[i];
+    load += point.impulse;
+    work += point.impulse * (point.impulse * reciprocalOrZero(point.mass));
+  }
+  work *= step.compliance;
+  if (batch.kernel == kMaxPoints) {
+    const Float4 radius = GeneralBatch::Parts(batch).patch.radius;
+    tilt = keep(batch.points()[2].mass > 0.0f, work * reciprocalOrZero(radius * radius));
+  }
+  SCREE_KEEP_LOOP
+  for (int side = batch.bothDynamic ? 0 : 1; side < 2; ++side)
+    addToBodies(batch.bodies(side), &SolverBody::strain, Vec3x4{load, work, tilt} * splat(step.inverseH));
+}
+
+[[gnu::cold, gnu::noinline]] void storeRolling(ContactBatch& batch, const Step& step) {
+  const Vec3x4 torque = storable(batch.extras().rollingImpulse * splat(step.inverseH));
+  for (int lane = 0; lane < 4; ++lane)
+    batch.manifolds[lane]->rollingTorque = {torque.x[lane], torque.y[lane], torque.z[lane]};
+}
 
 }  // namespace
 
-void storeContacts(ContactBatch& batch) {
+void storeContacts(ContactBatch& batch, const Step& step) {
+  const Float4 inverseH = splat(step.inverseH);
   Vec3x4 sliding;
   Float4 twist{};
   if (batch.kernel == kCentralKernel) {
     sliding = static_cast<CentralBatch&>(batch).frictionImpulse;
   } else {
-    const GeneralBatch::Friction& friction = GeneralBatch::Parts(static_cast<GeneralBatch&>(batch)).friction;
+    const GeneralBatch::Parts parts(batch);
+    const GeneralBatch::Friction& friction = parts.friction;
     sliding = friction.tangents[0] * friction.impulses[0] + friction.tangents[1] * friction.impulses[1];
-    twist = friction.impulses[GeneralBatch::kTwistRow];
+    if (parts.count > 1) twist = finiteOrZero(snapped(parts.patch.twistImpulse * inverseH, kLeastForce));
   }
-  // A comparison with NaN fails, so that is dropped too.
-  const Float4 size = absOf(sliding.x) + absOf(sliding.y) + absOf(sliding.z);
-  scatter<&Manifold::frictionImpulse, &Manifold::twistImpulse>(
-      batch.manifolds, keep((size > kLeastImpulse) & (size < kHuge), sliding),
-      finiteOrZero(snapped(twist, kLeastImpulse)));
+  scatter<&Manifold::frictionImpulse, &Manifold::twistImpulse>(batch.manifolds, storable(sliding * inverseH),
+                                                               twist);
   SCREE_KEEP_LOOP
   for (int i = 0; i < batch.pointCount(); ++i) {
     const NormalRow& point = batch.points()[i];
     const Float4 separation = finiteOrZero(point.separation), stepImpulse = finiteOrZero(point.stepImpulse);
-    const Float4 impulse = finiteOrZero(snapped(point.impulse, kLeastImpulse));
+    const Float4 force = finiteOrZero(snapped(point.impulse * inverseH, kLeastForce));
     SCREE_UNROLL
     for (int lane = 0; lane < 4; ++lane) {
       Manifold& manifold = *batch.manifolds[lane];
       manifold.patch.points[i].separation = separation[lane];
-      manifold.impulses[i] = impulse[lane];
+      manifold.impulses[i] = force[lane];
       manifold.stepImpulses[i] = stepImpulse[lane];
     }
   }
+  if (batch.hasExtras) storeRolling(batch, step);
+  if (step.compliance > 0.0f) addStrain(batch, step);
 }
 
 }  // namespace scree

@@ -84,11 +84,12 @@ void store(const BallBatch& batch, const Step& step) {
                &friction = batch.motors[BallBatch::kFriction].impulse;
   const Float4 normal = batch.rows[BallBatch::kConeNormal].impulse,
                tangent = batch.rows[BallBatch::kConeTangent].impulse;
-  storeImpulses(batch, 0, {point.x, point.y, point.z, batch.rows[BallBatch::kTwist].impulse});
+  storeImpulses(batch, 0, {point.x, point.y, point.z, batch.rows[BallBatch::kTwist].impulse}, step);
   storeImpulses(batch, 4,
                 {normal * batch.normalY - tangent * batch.normalZ,
-                 normal * batch.normalZ + tangent * batch.normalY, drive.x, drive.y});
-  storeImpulses(batch, 8, {drive.z, friction.x, friction.y, friction.z});
+                 normal * batch.normalZ + tangent * batch.normalY, drive.x, drive.y},
+                step);
+  storeImpulses(batch, 8, {drive.z, friction.x, friction.y, friction.z}, step);
   const Float4 inverseDt = splat(1.0f / step.dt);
   storeLoad(batch, batch.stepLinearImpulse * inverseDt, batch.stepAngularImpulse * inverseDt, Float4{});
 }

@@ -88,8 +88,8 @@ void load(BasicBatch& batch, const World& world, const Step& step) {
 void store(const BasicBatch& batch, const Step& step) {
   const AxialRow& axial = batch.axial;
   const Float4 *impulses = batch.impulses, *totals = batch.stepImpulses;
-  storeImpulses(batch, 0, {impulses[0], impulses[1], impulses[2], impulses[3]});
-  storeImpulses(batch, 4, {impulses[4], axial.limitImpulse, axial.motorImpulse, Float4{}});
+  storeImpulses(batch, 0, {impulses[0], impulses[1], impulses[2], impulses[3]}, step);
+  storeImpulses(batch, 4, {impulses[4], axial.limitImpulse, axial.motorImpulse, Float4{}}, step);
   const Vec3x4 linear = Vec3x4{totals[0], totals[1], totals[2]} + axial.direction * totals[kAxialRow];
   const Vec3x4 angular = rotate(batch.axes, {keep(~axial.isSpring, totals[kAxialRow]), totals[3], totals[4]});
   const Float4 inverseDt = splat(1.0f / step.dt);

@@ -106,9 +106,10 @@ Vec4x4 loadImpulses(const JointBatch& batch, int first, const Step& step) {
   return {last.x * scale, last.y * scale, last.z * scale, last.w * scale};
 }
 
-void storeImpulses(const JointBatch& batch, int first, const Vec4x4& impulses) {
+void storeImpulses(const JointBatch& batch, int first, const Vec4x4& impulses, const Step& step) {
+  const auto force = [&](Float4 impulse) { return storable(impulse * step.inverseH); };
   scatterTo(batch.joints, [&](Joint& joint) { return joint.impulses + first; },
-            {storable(impulses.x), storable(impulses.y), storable(impulses.z), storable(impulses.w)});
+            {force(impulses.x), force(impulses.y), force(impulses.z), force(impulses.w)});
 }
 
 void storeLoad(const JointBatch& batch, const Vec3x4& force, const Vec3x4& torque, Float4 angle) {

@@ -88,7 +88,7 @@ void correctWarmStart(const JointBatch& batch, const JointImpulse& correction, b
 
 /// Reads `Joint::impulses` from `first` on, four at a time, for substeps of this step's length.
 Vec4x4 loadImpulses(const JointBatch& batch, int first, const Step& step);
-void storeImpulses(const JointBatch& batch, int first, const Vec4x4& impulses);
+void storeImpulses(const JointBatch& batch, int first, const Vec4x4& impulses, const Step& step);
 /// Writes `Joint::force`, `torque` and `angle`.
 void storeLoad(const JointBatch& batch, const Vec3x4& force, const Vec3x4& torque, Float4 angle);
 

@@ -95,7 +95,8 @@ void load(SixAxisBatch& batch, const World& world, const Step& step) {
 void store(const SixAxisBatch& batch, const Step& step) {
   for (int i = 0; i < kJointAxes; i += 2) {
     const AxisRow &row = batch.rows[i], &next = batch.rows[i + 1];
-    storeImpulses(batch, 2 * i, {row.limitImpulse, row.driveImpulse, next.limitImpulse, next.driveImpulse});
+    storeImpulses(batch, 2 * i, {row.limitImpulse, row.driveImpulse, next.limitImpulse, next.driveImpulse},
+                  step);
   }
   const Float4 inverseDt = splat(1.0f / step.dt);
   storeLoad(batch, batch.stepImpulses[0] * inverseDt, batch.stepImpulses[1] * inverseDt,

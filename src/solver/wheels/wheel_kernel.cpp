@@ -279,7 +279,7 @@ void store(const WheelBatch& batch, const Step& step) {
     wheel.load = load[lane];
     wheel.slip = slipSpeed[lane];
     for (int row = 0; row < kRowCount; ++row)
-      wheel.impulses[row] = snapped(batch.rows[row].impulse, 1e-20f)[lane];
+      wheel.impulses[row] = snapped(batch.rows[row].impulse * step.inverseH, 1e-20f)[lane];
   }
 }
 

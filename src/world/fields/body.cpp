@@ -35,6 +35,24 @@ constexpr Field kFields[] = {
 };
 }  // namespace motion
 
+namespace strain {
+using Record = BodyStrain;
+constexpr Field kFields[] = {
+    SCREE_FIELD(1, load, Cached, kFinite),
+    SCREE_FIELD(2, sink, Cached, kFinite),
+    SCREE_FIELD(3, tilt, Cached, kFinite),
+    SCREE_FIELD(4, weight, Cached, kFinite),
+    SCREE_FIELD(11, lift, Cached, kFinite),
+    SCREE_FIELD(5, height, Cached, kFinite),
+    SCREE_FIELD(6, speedSquared, Cached, kFinite),
+    SCREE_FIELD(7, refinement, Cached, wholeUpTo(kMaxRefinement)),
+    SCREE_FIELD(8, holdTime, Cached, upTo(kMaxStep)),
+    SCREE_FIELD(12, jointStiffening, Cached, between(1.0f, kMaxRefinement)),
+    SCREE_FIELD(9, crowdTime, Cached, upTo(kMaxStep)),
+    SCREE_FIELD(10, restVelocity, Cached, kMagnitude),
+};
+}  // namespace strain
+
 namespace header {
 using Record = BodyHeader;
 constexpr Field kFields[] = {
@@ -104,6 +122,7 @@ constexpr Field kIndexFields[] = {{0, 4, 1, Role::Cached, 4, SCREE_INDEX(bodySlo
 const Layout kPoseLayout = layoutOf<BodyPose, pose::kFields>();
 const Layout kPreviousPoseLayout = layoutOf<BodyPose, previous_pose::kFields>();
 const Layout kMotionLayout = layoutOf<BodyMotion, motion::kFields>();
+const Layout kStrainLayout = layoutOf<BodyStrain, strain::kFields>();
 const Layout kHeaderLayout = layoutOf<BodyHeader, header::kFields>();
 const Layout kBodyLayout = layoutOf<Body, body::kFields>();
 const Layout kBodySettingsLayout = layoutOf<BodySettings, settings::kFields>();

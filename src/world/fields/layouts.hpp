@@ -8,6 +8,7 @@ namespace scree {
 extern const Layout kPoseLayout;
 extern const Layout kPreviousPoseLayout;
 extern const Layout kMotionLayout;
+extern const Layout kStrainLayout;
 extern const Layout kHeaderLayout;
 extern const Layout kBodyLayout;
 extern const Layout kBodySettingsLayout;

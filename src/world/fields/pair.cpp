@@ -20,7 +20,7 @@ constexpr Field kFields[] = {
     SCREE_FIELD(12, touch, Reported, kAnyWhole),
     SCREE_FIELD(13, heardLayers, Reported, kAnyWhole),
     SCREE_DERIVED(previous),
-    SCREE_DERIVED(unused),
+    SCREE_FIELD(20, hasSurface, Cached, kBoolean),
 };
 }  // namespace pair
 
@@ -40,6 +40,8 @@ constexpr Field kFields[] = {
     SCREE_FIELD(11, twistImpulse, Cached, kFinite),
     SCREE_FIELD(12, impulses, Cached, kFinite),
     SCREE_FIELD(13, stepImpulses, Cached, kFinite),
+    SCREE_FIELD(14, rollingTorque, Cached, kFinite),
+    SCREE_DERIVED(pair),
 };
 }  // namespace manifold
 

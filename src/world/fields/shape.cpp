@@ -34,6 +34,8 @@ constexpr Field kFields[] = {
     SCREE_FIELD(30, settings.fluid.density, Described, upTo(kMaxMagnitude)),
     SCREE_FIELD(31, settings.fluid.drag, Described, upTo(kMaxMagnitude)),
     SCREE_FIELD(32, settings.fluid.flow, Described, within(kMaxSpeed)),
+    SCREE_FIELD(20, settings.rollingResistance, Described, upTo(kMaxFactor)),
+    SCREE_FIELD(21, settings.surfaceVelocity, Described, within(kMaxSpeed)),
     SCREE_DERIVED(previous),
     SCREE_DERIVED(firstEnd),
 };

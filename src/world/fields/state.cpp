@@ -7,6 +7,7 @@ using Record = State;
 constexpr Field kValueFields[] = {
     SCREE_FIELD(1, settings.gravity, Described, within(kMaxFactor)),
     SCREE_FIELD(2, settings.substeps, Described, wholeUpTo(kMaxSubsteps)),
+    SCREE_FIELD(40, settings.bounceThreshold, Described, kNotNegative),
     SCREE_FIELD(3, settings.sleep, Described, kBoolean),
     SCREE_FIELD(4, settings.triggersMeetTriggers, Described, kBoolean),
     SCREE_FIELD(5, layerMasks, Described, kAnyWhole),
@@ -49,6 +50,7 @@ constexpr Section kSections[] = {
     TABLE("POSE", poses, bodySlots, kPoseLayout),
     TABLE("PREV", previousPoses, bodySlots, kPreviousPoseLayout),
     TABLE("MOTN", motions, bodySlots, kMotionLayout),
+    TABLE("STRN", strains, bodySlots, kStrainLayout),
     LIST("CHNG", changedBodies, Cached, kBodyIndexLayout),
     LIST("MOVD", moved, Reported, kBodyIndexLayout),
     LIST("AWAK", awake, Derived, kBodyIndexLayout),

@@ -115,6 +115,8 @@ void Values::vary(ShapeSettings& settings) {
   if (changes()) material.restitution = amount(0.0f, 1.0f, 0.0f, 100.0f);
   if (changes()) material.frictionCombine = static_cast<Combine>(between(0, 4));
   if (changes()) material.restitutionCombine = static_cast<Combine>(between(0, 4));
+  if (changes()) settings.rollingResistance = amount(0.0f, 0.5f, 0.0f, kMaxFactor);
+  if (changes()) settings.surfaceVelocity = signedVector(3.0f, kMaxSpeed);
   if (changes()) settings.density = amount(10.0f, 8000.0f, 0.0f, kMaxMagnitude);
   if (changes()) settings.isTrigger = settings.isTrigger == 0;
 }
@@ -210,6 +212,7 @@ void Values::vary(CharacterSettings& settings) {
 void Values::vary(SceneSettings& settings) {
   const auto changes = [this] { return oneIn(4); };
   if (changes()) settings.gravity = among({kZero, Vec3(0.0f, -9.81f, 0.0f), signedVector(15.0f, kMaxFactor)});
+  if (changes()) settings.bounceThreshold = amount(0.0f, 2.0f, 0.0f, kInfinity);
   if (changes()) settings.substeps = isExtreme() ? kMaxSubsteps : between(1, 6);
   if (changes()) settings.sleep = !oneIn(3);
   if (changes()) settings.triggersMeetTriggers = oneIn(2);

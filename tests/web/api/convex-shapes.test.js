@@ -250,7 +250,7 @@ describe("a cylinder", () => {
     expectNear(length(barrel.getLinearVelocity()) / 2, (2 / 3) * G * Math.sin(Math.PI / 9), 0.01);
   });
 
-  test("spins as fast as a ball about its axis, but tumbles no faster than a box", () => {
+  test("spins up to 3 rad a step about its axis, but tumbles no faster than a box", () => {
     const scene = makeScene(WEIGHTLESS);
     const spinOf = (shape, angularVelocity) => {
       const body = addDynamic(scene, shape, vec(), { angularVelocity });
@@ -259,7 +259,7 @@ describe("a cylinder", () => {
       body.destroy();
       return spin;
     };
-    expectNear(spinOf(cylinder(), vec(0, 1000)), spinOf(sphere(), vec(0, 1000)), 0.01);
+    expectNear(spinOf(cylinder(), vec(0, 1000)), 3 * 60, 0.01);
     expectNear(spinOf(cone(0.4, 0.8, { rotation: ON_SIDE }), vec(0, 0, 150)), 150, 0.01);
     expectNear(spinOf(cylinder(), vec(1000)), spinOf(cube(), vec(1000)), 0.01);
   });

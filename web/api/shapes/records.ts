@@ -14,6 +14,7 @@ import {
 import { AMOUNT, choice, FLAG, fields, float, locateSettings, putFields } from "../../bridge/settings.js";
 import { type Links, nextSerial } from "../../bridge/table.js";
 import type { CombineMode, ShapeDesc, ShapeType } from "../../types/geometry.js";
+import type { Vec3 } from "../../types/math.js";
 import { checkHoldsFluid, putFluid } from "./fluid.js";
 import { ALL_KINDS, type AnyKind, CHARACTER_KINDS, checkKind, kindAt, putGeometry } from "./kinds.js";
 import { refuseSpan } from "./voxel-geometry.js";
@@ -28,12 +29,21 @@ export const SHAPE_FIELDS = fields({
   friction: [InShape.friction, FRICTION],
   staticFriction: [InShape.staticFriction, FRICTION],
   restitution: [InShape.restitution, RESTITUTION],
+  rollingResistance: [InShape.rollingResistance, FRICTION],
   frictionCombine: [InShape.frictionCombine, COMBINE],
   restitutionCombine: [InShape.restitutionCombine, COMBINE],
   isTrigger: [InShape.isTrigger, FLAG],
 });
 
-const COMMON_KEYS = ["type", "position", "rotation", "userData", "fluid", ...Object.keys(SHAPE_FIELDS)];
+const COMMON_KEYS = [
+  "type",
+  "position",
+  "rotation",
+  "surfaceVelocity",
+  "userData",
+  "fluid",
+  ...Object.keys(SHAPE_FIELDS),
+];
 const ADVICE = {
   mass: "density, or mass on its collider",
   layer: "layer on its collider",
@@ -106,9 +116,15 @@ export function putShape(
   putGeometry(exchange, At.shape + InShape.geometry, kind, kind.extract?.(desc) ?? desc);
   exchange.putPose(At.shape + InShape.local, "", desc.position, desc.rotation, Limit.size);
   putFields(exchange, At.shape, SHAPE_FIELDS, desc);
+  if (desc.surfaceVelocity !== undefined)
+    putSurfaceVelocity(exchange, "surfaceVelocity", desc.surfaceVelocity);
   if (desc.fluid === undefined) return;
   putFluid(exchange, At.shape + InShape.fluid, desc.fluid);
   if (desc.fluid) checkHoldsFluid(kind.type, desc.isTrigger);
+}
+
+export function putSurfaceVelocity(exchange: Exchange, name: string, velocity: Vec3): void {
+  exchange.putVector(At.shape + InShape.surfaceVelocity, name, velocity, Limit.speed);
 }
 
 /** Adds the shape that the exchange describes. */

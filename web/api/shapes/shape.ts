@@ -11,7 +11,7 @@ import { checkHoldsFluid, putFluid, readFluid } from "./fluid.js";
 import { checkLength } from "./geometry.js";
 import { CHARACTER_KINDS, putConvex, readConvex } from "./kinds.js";
 import { BOX } from "./primitives.js";
-import { kindOf, SHAPE_FIELDS } from "./records.js";
+import { kindOf, putSurfaceVelocity, SHAPE_FIELDS } from "./records.js";
 import { checkScaledSize, putScale, releaseOwned } from "./resources.js";
 
 const HALF = InShape.geometry + InGeometry.half;
@@ -103,6 +103,14 @@ export class Shape implements api.ShapeBase {
     setField(this.#record, SHAPE_FIELDS.restitution, value);
   }
 
+  get rollingResistance(): number {
+    return getField(this.#record, SHAPE_FIELDS.rollingResistance);
+  }
+
+  set rollingResistance(value: number) {
+    setField(this.#record, SHAPE_FIELDS.rollingResistance, value);
+  }
+
   get frictionCombine(): CombineMode {
     return getField(this.#record, SHAPE_FIELDS.frictionCombine);
   }
@@ -177,6 +185,20 @@ export class Shape implements api.ShapeBase {
     const at = exchange.base + At.shape + InShape.geometry;
     putScale(exchange, at, checkObject("scale", scale));
     checkScaledSize(exchange, at);
+    commit(shape);
+  }
+
+  getSurfaceVelocity<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
+    const shape = this.#record;
+    return beginRead(shape, "getSurfaceVelocity").setting(
+      locateSettings(shape) + InShape.surfaceVelocity,
+      out,
+    );
+  }
+
+  setSurfaceVelocity(velocity: Vec3): void {
+    const shape = this.#record;
+    putSurfaceVelocity(beginEdit(shape, "setSurfaceVelocity"), "velocity", velocity);
     commit(shape);
   }
 

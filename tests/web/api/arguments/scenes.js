@@ -9,6 +9,7 @@ import {
   layer,
   list,
   mask,
+  maximum,
   optional,
   options,
   positive,
@@ -21,7 +22,12 @@ import {
   whole,
 } from "./values.js";
 
-const SCENE_SETTINGS = { substeps: whole(2, 0, 65), sleep: flag, triggersMeetTriggers: flag };
+const SCENE_SETTINGS = {
+  substeps: whole(2, 0, 65),
+  bounceThreshold: maximum,
+  sleep: flag,
+  triggersMeetTriggers: flag,
+};
 const bulkRead = (floats) => ({
   colliders: list(
     collider((f) => f.collider),

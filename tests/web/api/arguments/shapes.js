@@ -35,13 +35,14 @@ const SHAPE_SETTINGS = {
   friction: amount,
   staticFriction: amount,
   restitution: amount,
+  rollingResistance: amount,
   frictionCombine: choice("min"),
   restitutionCombine: choice("max"),
 };
 
 export const fluid = nullable(record(options({ density: amount, drag: amount, flow: vector })));
 
-const shapeOptions = options({ ...SHAPE_SETTINGS, position: vector, rotation });
+const shapeOptions = options({ ...SHAPE_SETTINGS, position: vector, rotation, surfaceVelocity: vector });
 export const shapeDesc = anyOf([
   record({ ...geometries[0], ...shapeOptions }),
   ...geometries.slice(1).map(record),
@@ -56,7 +57,7 @@ export const members = {
     {
       ...kept("id", "type", "collider", "userData"),
       ...properties(SHAPE_SETTINGS),
-      ...getters("getSize", "getPosition", "getRotation"),
+      ...getters("getSize", "getSurfaceVelocity", "getPosition", "getRotation"),
       radius: { set: amount, on: "capsule" },
       height: { set: amount, on: "capsule" },
       setSize: { size: extents },
@@ -64,6 +65,7 @@ export const members = {
       setFluid: { fluid, on: "pool" },
       getGeometry: {},
       setGeometry: { geometry: convex },
+      setSurfaceVelocity: { velocity: vector },
       setPosition: { position: vector },
       setRotation: { rotation },
       getClosestPoint: { worldPoint: vector, out },

@@ -1,9 +1,10 @@
 import { vec } from "./values.js";
 
 export function actions(tools) {
-  const { scene, chance, below, signed, flag, change } = tools;
+  const { scene, chance, below, amount, signed, flag, change } = tools;
   const sceneSettings = {
     substeps: () => 1 + below(6),
+    bounceThreshold: () => amount(2, Infinity),
     sleep: () => chance(0.8),
     triggersMeetTriggers: flag,
     gravity: () => (chance(0.7) ? vec(0, -10) : signed(10, 1e6)),

@@ -14,6 +14,8 @@ export function makeShapeDescs(tools) {
     friction: () => amount(1.5, 1e6),
     staticFriction: () => amount(1.5, 1e6),
     restitution: () => amount(1, 100),
+    rollingResistance: () => amount(0.5, 1e6),
+    surfaceVelocity: () => signed(3, 400),
     frictionCombine: () => pick(COMBINES),
     restitutionCombine: () => pick(COMBINES),
     position: () => signed(1, 1e6),

@@ -1,0 +1,118 @@
+#include "solver/substeps.hpp"
+
+#include "solver/bodies/integrate.hpp"
+#include "solver/contacts/contacts.hpp"
+#include "solver/kernels.hpp"
+#include "tasks/pool.hpp"
+
+namespace scree {
+namespace {
+
+/// A colour whose batches are smaller than this, in units of 16 bytes, takes less time than handing it out.
+constexpr uint32_t kLeastParallelSize = 1200;
+/// How often a substep looks for bounces, while it finds any. Each round passes one on through at least one
+/// more body. Shared groups pay a job for each colour and round.
+constexpr uint32_t kClosedBounceRounds = 32, kSharedBounceRounds = 3;
+
+/// Runs a pass over some plans: on many threads if there are many, and then colour by colour.
+class Passes {
+ public:
+  Passes(Plan* plans, uint32_t count) : plans(plans), count(count) {
+    for (uint32_t turn = 0; turn < kColourCount && count > 1; ++turn) {
+      uint32_t size = 0;
+      for (uint32_t i = 0; i < count; ++i) size += plans[i].starts[turn + 1] - plans[i].starts[turn];
+      if (size > 0) usedTurns |= 1u << turn;
+      if (size >= kLeastParallelSize && Plan::colourOfTurn(turn) != kOverflowColour)
+        parallelTurns |= 1u << turn;
+    }
+  }
+
+  [[gnu::noinline]] void overColours(const Callback<void(Plan&, Batches)>& work) const {
+    if (count == 1 && plans->starts[kColourCount] > 0) work(*plans, plans->coloured());
+    for (uint32_t turns = usedTurns; turns != 0; turns &= turns - 1) {
+      const uint32_t turn = __builtin_ctz(turns);
+      parallelFor(count, ((parallelTurns >> turn) & 1) != 0, [&work, turn, plans = plans](uint32_t index) {
+        const Batches batches = plans[index].batchesOfTurn(turn);
+        if (batches.first != batches.last) work(plans[index], batches);
+      });
+    }
+  }
+  [[gnu::noinline]] void overPlans(const Callback<void(Plan&)>& work) const {
+    parallelFor(count, count > 1, [&](uint32_t index) { work(plans[index]); });
+  }
+  /// Whether any plan has the flag, which is then cleared.
+  [[nodiscard]] bool take(bool Plan::* flag) const {
+    bool found = false;
+    for (uint32_t i = 0; i < count; ++i) {
+      found = found || plans[i].*flag;
+      plans[i].*flag = false;
+    }
+    return found;
+  }
+
+ private:
+  Plan* plans;
+  uint32_t count;
+  /// A bit for each turn.
+  uint32_t usedTurns = 0, parallelTurns = 0;
+};
+
+/// Only contacts that are closing bounce, and then those that this makes close, and so on (Smith and others,
+/// "Reflections on Simultaneous Impact"). That is what carries a blow through a row of touching balls.
+void bounce(const Passes& passes, const Step& step, uint32_t rounds) {
+  for (uint32_t round = 0; round < rounds && (round == 0 || passes.take(&Plan::bounced)); ++round) {
+    const auto visit = [&](Plan& plan, Batches batches) {
+      if (bounceBatches(batches, step, round > 0)) plan.bounced = true;
+    };
+    passes.overColours(visit);
+    passes.overPlans([&](Plan& plan) { visit(plan, plan.staticContacts()); });
+  }
+}
+
+void finishPlan(World& world, Plan& plan, const Step& step) {
+  Group& group = *plan.group;
+  if (group.options.crowded && !separateCrowd(plan.bodies, plan.coloured(), plan.staticContacts(), step)) {
+    for (uint32_t i = 0; i < group.count; ++i) world.strains[plan.bodies.indices[i]].crowdTime = 0.0f;
+  }
+  EscapedShapes escapes{plan.escapes, 0};
+  group.hasResting = storeBodies(world, plan.bodies, step, escapes);
+  group.escapeCount = escapes.count;
+  if (group.options.measuresStrain) recordStrain(world, plan.bodies, group.constraints, step.inverseH);
+}
+
+}  // namespace
+
+void beginPlan(World& world, Plan& plan, const Step& step) {
+  loadBodies(world, plan.bodies, step);
+  plan.mayBounce = prepareBatches(plan.staticContacts(), world, step);
+}
+
+void runSubsteps(World& world, Plan* plans, uint32_t count, Step step) {
+  const Passes passes(plans, count);
+  passes.overColours([&](Plan& plan, Batches batches) {
+    if (prepareBatches(batches, world, step)) plan.mayBounce = true;
+  });
+  const bool mayBounce = passes.take(&Plan::mayBounce);
+  // Each pass solves static contacts last, so that leftover error ends up between bodies and not in the
+  // ground.
+  for (; step.substep < step.substeps; ++step.substep) {
+    if (mayBounce) bounce(passes, step, count == 1 ? kClosedBounceRounds : kSharedBounceRounds);
+    passes.overColours([&](Plan& /*plan*/, Batches batches) { solveBatches<true>(batches, step); });
+    passes.overPlans([&](Plan& plan) {
+      solveBatches<false>(plan.staticContacts(), step);
+      integratePositions(plan.bodies, step);
+      integratePositions(plan.kinematicCopies, step);
+    });
+    passes.overColours([&](Plan& /*plan*/, Batches batches) { relaxBatches<true>(batches, step); });
+    passes.overPlans([&](Plan& plan) {
+      relaxBatches<false>(plan.staticContacts(), step);
+      if (step.isLastSubstep()) {
+        finishPlan(world, plan, step);
+      } else {
+        integrateVelocities(plan.bodies);
+      }
+    });
+  }
+}
+
+}  // namespace scree

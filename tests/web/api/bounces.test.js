@@ -1,0 +1,112 @@
+import { describe, expect, test } from "vitest";
+import {
+  addDynamic,
+  addGround,
+  cube,
+  DT,
+  expectNear,
+  G,
+  length,
+  run,
+  sharedEngine,
+  sphere,
+  vec,
+  WEIGHTLESS,
+} from "./support.js";
+
+const makeScene = sharedEngine();
+const BILLIARD = 0.0286;
+
+describe("a bounce", () => {
+  test.each([sphere(0.25), cube(0.5)])("of an elastic $type keeps its height", (shape) => {
+    const scene = makeScene();
+    addGround(scene, { restitution: 1 });
+    const body = addDynamic(scene, { ...shape, restitution: 1 }, vec(0, 2.25));
+    let height = 0;
+    run(scene, 170, (step) => {
+      if (step > 120) height = Math.max(height, body.getPosition().y - 0.25);
+    });
+    expectNear(height, 2, 0.01);
+  });
+
+  test("loses no time", () => {
+    const scene = makeScene(WEIGHTLESS);
+    addGround(scene, { restitution: 1 });
+    const ball = addDynamic(scene, sphere(0.25, { restitution: 1 }), vec(0, 1.28), {
+      linearVelocity: vec(0, -5),
+    });
+    run(scene, 30);
+    expectNear(ball.getPosition().y, 0.25 + 5 * 30 * DT - 1.03, 0.001);
+  });
+
+  test("on a rough floor leaves a ball rolling, at 5/7 of its speed", () => {
+    const scene = makeScene();
+    addGround(scene, { restitution: 0.8 });
+    const ball = addDynamic(scene, sphere(0.25, { restitution: 0.8 }), vec(0, 1), {
+      linearVelocity: vec(2, -4),
+    });
+    run(scene, 15);
+    expect(ball.getLinearVelocity().y).toBeGreaterThan(2);
+    expectNear(ball.getLinearVelocity().x, (2 * 5) / 7, 0.01);
+    expectNear(ball.getAngularVelocity().z, (-2 * 5) / 7 / 0.25, 0.05);
+  });
+
+  test.each([
+    [1, 0],
+    [0.1, 0.25],
+  ])("with a bounceThreshold of %f sends a slow ball back at %f m/s", (bounceThreshold, speed) => {
+    const scene = makeScene({ ...WEIGHTLESS, bounceThreshold });
+    addGround(scene, { restitution: 0.5 });
+    const ball = addDynamic(scene, sphere(0.25, { restitution: 0.5 }), vec(0, 0.3), {
+      linearVelocity: vec(0, -0.5),
+    });
+    run(scene, 20);
+    expectNear(ball.getLinearVelocity().y, speed, 0.005);
+  });
+
+  test("with a bounceThreshold of zero still dies away", () => {
+    const scene = makeScene({ bounceThreshold: 0 });
+    addGround(scene, { restitution: 0.7 });
+    const ball = addDynamic(scene, sphere(0.25, { restitution: 0.7 }), vec(0, 0.75));
+    // The bounces take (1 + e) / (1 - e) times the first fall.
+    run(scene, Math.round(((1.7 / 0.3) * Math.sqrt(1 / G) + 1) / DT));
+    expect(ball.sleeping).toBe(true);
+  });
+});
+
+describe("billiard balls", () => {
+  const addBall = (scene, restitution, position, linearVelocity = vec()) =>
+    addDynamic(scene, sphere(BILLIARD, { friction: 0, restitution }), position, { linearVelocity });
+
+  test.each([0, 0.01])("%f m apart in a row pass a blow on to the last", (gap) => {
+    const scene = makeScene(WEIGHTLESS);
+    const balls = [0, 1, 2, 3].map((i) => addBall(scene, 1, vec(i * (2 * BILLIARD + gap))));
+    const striker = addBall(scene, 1, vec(-0.31), vec(5));
+    run(scene, 20);
+    expectNear(balls.pop().getLinearVelocity(), vec(5), 0.01);
+    for (const ball of [striker, ...balls]) expectNear(ball.getLinearVelocity(), vec(), 0.01);
+  });
+
+  test("meet slowly head on", () => {
+    const scene = makeScene({ ...WEIGHTLESS, bounceThreshold: 0.01, sleep: false });
+    const [striker, struck] = [addBall(scene, 0.95, vec(-0.1), vec(0.3)), addBall(scene, 0.95, vec())];
+    run(scene, 30);
+    expectNear(striker.getLinearVelocity().x, 0.0075, 0.0005);
+    expectNear(struck.getLinearVelocity().x, 0.2925, 0.0005);
+  });
+});
+
+test.each([8, 60])("a golf ball rolls on at %d m/s", (speed) => {
+  const scene = makeScene();
+  addGround(scene);
+  const radius = 0.0213;
+  const ball = addDynamic(scene, sphere(radius), vec(0, radius), {
+    linearVelocity: vec(speed),
+    angularVelocity: vec(0, 0, -speed / radius),
+  });
+  run(scene, 120);
+  expectNear(length(ball.getLinearVelocity()), speed, 0.005 * speed);
+  // It has also turned by as much.
+  const { z, w } = ball.getRotation();
+  expect(Math.cos(2 * Math.atan2(z, w) + ball.getPosition().x / radius)).toBeGreaterThan(0.9);
+});
