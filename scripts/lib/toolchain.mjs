@@ -11,7 +11,7 @@ import { ProgramFailure, runTimed } from "./progress.mjs";
 export const emscriptenVersion = "4.0.9";
 
 /** What a build and the linters need besides Emscripten. */
-const condaTools = ["glm=1.0", "doctest=2", "cmake", "ninja", "clang-tools=21"];
+const condaTools = ["doctest=2", "cmake", "ninja", "clang-tools=21"];
 
 /** How conda, mamba and micromamba say that a channel has no such package. */
 const noSuchPackage = /PackagesNotFoundError|nothing provides|does not exist \(perhaps/;
