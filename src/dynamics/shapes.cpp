@@ -134,7 +134,10 @@ uint32_t addShape(World& world, uint32_t body, const ShapeSettings& given) {
   }
   const uint32_t bound = world.shapeSlots.bound();
   const uint32_t shape = world.shapeSlots.take(world.placements, world.shapes, broadPhase.proxies);
-  if (shape == bound) broadPhase.proxies[shape] = {};
+  Proxy& proxy = broadPhase.proxies[shape];
+  if (shape == bound) proxy = {};
+  // On a disabled body it gets no bounds, and a loaded scene would not have those of the slot's last shape.
+  proxy.min = proxy.max = kZero;
   world.shapes[shape] = {settings};
   Placement& placement = world.placements[shape] = {};
   placement.body = body;
