@@ -14,24 +14,20 @@
 namespace scree {
 namespace {
 
-/// Patches whose normals are within 5° are one.
-constexpr float kSameNormal = 0.996f;
 /// How far from a surface, in cells, the solid is looked for.
 constexpr float kProbe = 1e-3f;
 /// Boxes that are closer than this, in m, try their other faces if a seam took all of their points.
 constexpr float kRetryGap = 0.2f * kSlop;
-/// A point that is this much shallower than the deepest, in m, gives way to those that bear the load.
-constexpr float kHovering = 0.4f * kSlop;
 
 struct Axes {
   Float4 x, y, z;
 
   explicit Axes(const Mat3& m) : x(toFloat4(m[0])), y(toFloat4(m[1])), z(toFloat4(m[2])) {}
-  [[nodiscard]] SCREE_INLINE Float4 turn(Float4 v) const {
+  [[nodiscard]] Float4 turn(Float4 v) const {
     return x * splatLane<0>(v) + y * splatLane<1>(v) + z * splatLane<2>(v);
   }
   /// The half extents around a box that it turns.
-  [[nodiscard]] SCREE_INLINE Float4 extents(Float4 half) const {
+  [[nodiscard]] Float4 extents(Float4 half) const {
     return absOf(x) * splatLane<0>(half) + absOf(y) * splatLane<1>(half) + absOf(z) * splatLane<2>(half);
   }
 };
@@ -64,30 +60,6 @@ struct Solid {
     return false;
   }
 };
-
-/// Merges a patch into one with nearly its normal. A rough body has many points near the ground, and the
-/// widest four need not be those that it rests on.
-void merge(const Patch& patch, float near, Patch& into) {
-  if (deepestOf(patch) < deepestOf(into)) into.normal = patch.normal;
-  const float touching = maxOf(minOf(deepestOf(patch), deepestOf(into)), 0.0f) + kHovering;
-  ContactPoint points[2 * kMaxPoints];
-  uint32_t count = 0;
-  for (uint32_t i = 0; i < into.count + patch.count; ++i) {
-    const ContactPoint& point = i < into.count ? into.points[i] : patch.points[i - into.count];
-    bool known = false;
-    for (uint32_t j = 0; j < into.count && i >= into.count; ++j)
-      known = known || lengthSquared(points[j].position - point.position) < near * near;
-    if (!known) points[count++] = point;
-  }
-  while (count > kMaxPoints) {
-    ContactPoint* shallowest = points;
-    for (ContactPoint* point = points; point != points + count; ++point)
-      shallowest = point->separation > shallowest->separation ? point : shallowest;
-    if (shallowest->separation <= touching) break;
-    *shallowest = points[--count];
-  }
-  keepBestPoints(points, count, into);
-}
 
 /// Keeps the points that are near, or that `motion` brings together.
 void dropDistantPoints(Patch& patch, const Vec3& motion) {
@@ -302,10 +274,7 @@ class Collector {
   [[gnu::noinline]] void add(const CoverBox& boxB, Patch& patch) {
     const Vec3 shift = toVec3(toA.turn(boxB.center));
     for (uint32_t i = 0; i < patch.count; ++i) patch.points[i].position += shift;
-    for (Patch* into = contact.patches; into != contact.patches + contact.count; ++into) {
-      if (dot(into->normal, patch.normal) >= kSameNormal) return merge(patch, 0.02f * solidB.cellSize, *into);
-    }
-    addPatch(contact, patch, convex.geometry);
+    addPatch(contact, patch, makeBox(Vec3(solidB.cellSize)));
   }
 
   const ShapeView& other;
@@ -331,31 +300,11 @@ class Collector {
   float sunkGap = 0.0f;
 };
 
-/// A small convex shape meets a dynamic grid as it does any other, and the result is turned around.
-float collideReversed(const ShapeView& convex, const ShapeView& grid, const Vec3& motion, const Vec3& up,
-                      PatchSet& contact) {
-  PatchSet found;
-  const float gap =
-      collideComposite(grid, convex.geometry, convex.pose, kContactMargin + length(motion), -up, found);
-  for (Patch* patch = found.patches; patch != found.patches + found.count; ++patch) {
-    patch->normal = -patch->normal;
-    dropDistantPoints(*patch, motion);
-    for (ContactPoint* point = patch->points; point != patch->points + patch->count; ++point)
-      point->position += convex.pose.position - grid.pose.position + patch->normal * point->separation;
-    if (patch->count > 0) contact.patches[contact.count++] = *patch;
-  }
-  return gap;
-}
-
 }  // namespace
 
 float collideGrid(const ShapeView& other, const ShapeView& grid, const Vec3& motion, const Vec3& up,
                   PatchSet& contact) {
   contact.count = 0;
-  if (isConvex(other.geometry) && other.geometry.kind != ShapeKind::Box &&
-      outerRadius(other.geometry) < length(halfOf(localBoundsOf(grid)))) {
-    return collideReversed(other, grid, motion, up, contact);
-  }
   Collector collector(other, grid, motion, up, contact);
   const float gap = collector.collect();
   rotatePatches(other.pose.rotation, contact);

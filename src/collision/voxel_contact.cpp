@@ -53,7 +53,7 @@ class Collector {
   [[nodiscard]] bool isBuried() const { return buried; }
 
   /// Replaces the contacts by a push towards the nearest open face, and a floor to stand on meanwhile.
-  void digOut(const Vec3& up) {
+  [[gnu::cold, gnu::noinline]] void digOut(const Vec3& up) {
     Vec3 way = up == kZero ? kUp : up;
     float nearest = 16.0f * kEscapeRuns * cellSize, depth = nearest;
     for (int face = 0; face < 6; ++face) {
@@ -76,7 +76,7 @@ class Collector {
     Float4 min, max;
   };
 
-  [[nodiscard]] float distanceToOpen(int axis, float sign) const {
+  [[nodiscard, gnu::cold]] float distanceToOpen(int axis, float sign) const {
     const Vec3 start = center / cellSize;
     float reached = 0.0f;
     for (int round = 0; round < 64 * kEscapeRuns && reached < 16.0f * kEscapeRuns; ++round) {

@@ -3,7 +3,6 @@
 #include "dynamics/mass.hpp"
 #include "dynamics/shapes.hpp"
 #include "math/functions.hpp"
-#include "shapes/grid_cover.hpp"
 #include "shapes/submerged.hpp"
 #include "tasks/pool.hpp"
 #include "voxels/placement.hpp"
@@ -18,22 +17,28 @@ constexpr float kRestingAcceleration = 0.02f;
 /// A layer of cells is sampled at up to this many points each way, and a body in up to this many layers.
 constexpr int kMaxSamples = 5, kMaxLayers = 256;
 
-/// What a cubic metre of a layer holds: the share of it that is fluid, and that share times the fluid's
-/// density, its drag, and its drag times its flow. Summed over a volume, these are m³, kg, m³/s and m⁴/s².
+/// What a cubic metre of a layer holds. Summed over a volume, each is that much larger.
 struct Content {
-  float share = 0.0f, density = 0.0f, drag = 0.0f;
-  Vec3 flow = kZero;
+  /// The share of it that is fluid, and that share times the fluid's density and times its drag.
+  Float4 amounts{};
+  /// The last of those times its flow.
+  Float4 flow{};
 
-  void add(const Content& other, float weight) {
-    share += other.share * weight;
-    density += other.density * weight;
-    drag += other.drag * weight;
+  [[nodiscard]] float share() const { return amounts[0]; }
+  [[nodiscard]] float density() const { return amounts[1]; }
+  [[nodiscard]] float drag() const { return amounts[2]; }
+  SCREE_SHARED void add(const Content& other, float weight) {
+    amounts += other.amounts * weight;
     flow += other.flow * weight;
   }
-  bool operator==(const Content&) const = default;
+  bool operator==(const Content& other) const {
+    return laneBits((amounts != other.amounts) | (flow != other.flow)) == 0;
+  }
 };
 
-Content contentOf(const Fluid& fluid) { return {1.0f, fluid.density, fluid.drag, fluid.flow * fluid.drag}; }
+SCREE_SHARED Content contentOf(const Fluid& fluid) {
+  return {{1.0f, fluid.density, fluid.drag, 0.0f}, toFloat4(fluid.flow) * fluid.drag};
+}
 
 /// What a body displaces.
 class Immersion {
@@ -51,7 +56,9 @@ class Immersion {
       if (pair.shapes[0] == kNone || !holdsFluid(world, pair.shapes[1 - side])) return;
       shape = pair.shapes[side];
       const ShapeSettings& settings = world.shapes[shape].settings;
-      if (settings.isTrigger == 0) immerse(toWorld(pose, centerInBody(settings)), pair.shapes[1 - side]);
+      if (settings.isTrigger != 0) return;
+      shapePose = toWorld(pose, centerInBody(settings));
+      immerse(pair.shapes[1 - side]);
     });
   }
 
@@ -60,12 +67,10 @@ class Immersion {
   Vec3 moment = kZero;
 
  private:
-  void immerse(const Transform& pose, uint32_t holder) {
+  void immerse(uint32_t holder) {
     const ShapeView own = viewOf(world, shape), fluid = viewOf(world, holder);
-    const Aabb ownBounds = own.grid != nullptr ? localBoundsOf(own) : Aabb{};
-    middle = {toWorld(pose, centerOf(ownBounds)), pose.rotation};
-    const Transform local = toLocal(fluid.pose, middle);
-    bounds = boundsOf(own.grid != nullptr ? makeBox(halfOf(ownBounds)) : own.geometry, local);
+    const Transform local = toLocal(fluid.pose, shapePose);
+    bounds = boundsOf(ShapeView{own.geometry, local, own.grid});
     // The layers lie across whichever of the fluid's axes is the most upright.
     const Vec3 upright = absOf(unrotate(fluid.pose.rotation, world.settings.gravity));
     const bool isPlane = !isBounded(fluid.geometry);
@@ -87,11 +92,11 @@ class Immersion {
 
   /// Adds `weight` times the content for all of the shape below a height in the fluid's frame.
   void addSurface(float height, const Content& content, float weight) {
-    if (weight == 0.0f || content.share == 0.0f) return;
+    if (weight == 0.0f || content.share() == 0.0f) return;
     const Volume volume = volumeBelow(viewOf(world, shape), normal, height - level);
     total.add(content, volume.size * weight);
-    moment += (rotate(middle.rotation, volume.moment) + (middle.position - center) * volume.size) *
-              (content.density * weight);
+    moment += (rotate(shapePose.rotation, volume.moment) + (shapePose.position - center) * volume.size) *
+              (content.density() * weight);
   }
 
   void addLayers(const Grid& grid, float cellSize) {
@@ -117,16 +122,14 @@ class Immersion {
   /// how high a fluid that is a part block stands in its cell.
   Content sampleLayer(const Grid& grid, float cellSize, int layer, float& fill) const {
     const Vec3 size = bounds.max - bounds.min;
-    const int u = (axis + 1) % 3, v = (axis + 2) % 3;
     const auto count = static_cast<int>(minOf(2.0f + largest(size) / cellSize, kMaxSamples));
     Content sum;
     float open = 0.0f, highest = 0.0f;
     for (int sample = 0; sample < count * count; ++sample) {
-      const int row = sample / count;
-      Vec3 share = kZero;
-      at(share, u) = (static_cast<float>(sample % count) + 0.5f) / static_cast<float>(count);
-      at(share, v) = (static_cast<float>(row) + 0.5f) / static_cast<float>(count);
-      Cell cell = cellAt((bounds.min + size * share) / cellSize);
+      Cell place(0);
+      place[(axis + 1) % 3] = sample % count;
+      place[(axis + 2) % 3] = sample / count;
+      Cell cell = cellAt((bounds.min + size * (Vec3(place) + 0.5f) / static_cast<float>(count)) / cellSize);
       at(cell, axis) = layer;
       const uint8_t block = getBlock(grid, cell);
       if (isSolidBlock(grid, block)) continue;
@@ -137,7 +140,7 @@ class Immersion {
       highest = maxOf(highest, type.boxes.empty() ? 1.0f : at(type.boxes[0].max, axis));
     }
     Content mean;
-    if (sum.share == 0.0f) return mean;
+    if (sum.share() == 0.0f) return mean;
     fill = highest;
     mean.add(sum, 1.0f / open);
     return mean;
@@ -146,10 +149,10 @@ class Immersion {
   const World& world;
   Vec3 center = kZero;
 
-  // Of the shape in hand: its centre in the world, and its bounds and that centre's height in the fluid's
+  // Of the shape in hand: its pose in the world, and its bounds and that pose's height in the fluid's
   // frame.
   uint32_t shape = kNone;
-  Transform middle;
+  Transform shapePose;
   Aabb bounds;
   float level = 0.0f;
   /// The fluid's axis across its layers, and that along the shape's axes.
@@ -162,33 +165,28 @@ void applyToBody(World& world, uint32_t body, float dt) {
   // damps.
   const Immersion immersion(world, body, 0.5f * dt);
   const Content& displaced = immersion.total;
-  if (!(displaced.share > 0.0f && displaced.density < kHuge)) return;
-  float volume = displaced.share, thinnest = kHuge, whole = 0.0f;
-  for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
-    const Placement& placement = world.placements[shape];
-    if (placement.isTrigger) continue;
-    whole += volumeBelow(viewOf(world, shape), kUp, kHuge).size;
-    thinnest = minOf(thinnest, isConvex(placement.geometry) ? 2.0f * innerRadius(placement.geometry)
-                                                            : placement.geometry.cellSize);
-  }
-  volume = maxOf(volume, whole);
+  if (!(displaced.share() > 0.0f && displaced.density() < kHuge)) return;
+  float volume = 1e-30f;
+  for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next)
+    volume += world.placements[shape].isTrigger ? 0.0f : volumeBelow(viewOf(world, shape), kUp, kHuge).size;
 
-  // The surface is a spring of ω² = ρ g A / m, where the area A is at most the volume over the thickness.
+  // The surface is a spring of ω² = ρ g A / m, where the area A is about the volume over the thickness.
   // Where ω dt would pass 1, as for a leaf, the net force is scaled down, which leaves the balance where it
   // is.
   const BodyMass& mass = world.masses[body];
   const Vec3 gravity = world.settings.gravity * mass.gravityScale;
-  const float stiffness =
-      displaced.density / displaced.share * length(gravity) * volume / (thinnest * mass.mass + 1e-30f);
+  const float stiffness = displaced.density() / displaced.share() * length(gravity) * volume /
+                          (world.bodies[body].thickness * mass.mass + 1e-30f);
   const float softening = 1.0f / maxOf(1.0f, stiffness * dt * dt);
-  Vec3 force = gravity * (-displaced.density * softening - mass.mass * (1.0f - softening));
+  Vec3 force = gravity * (-displaced.density() * softening - mass.mass * (1.0f - softening));
 
   // A light body that floats has little under, but the waves that it makes take its energy just as fast.
   BodyMotion& motion = world.motions[body];
-  if (displaced.drag > 0.0f) {
-    const float wetness = minOf(1.0f, maxOf(displaced.share / volume, displaced.density / mass.mass));
-    const float kept = decay(minOf(displaced.drag / displaced.share * wetness * dt, 30.0f));
-    force += (displaced.flow / displaced.drag - motion.linearVelocity) * (mass.mass * (1.0f - kept) / dt);
+  if (displaced.drag() > 0.0f) {
+    const float wetness = minOf(1.0f, maxOf(displaced.share() / volume, displaced.density() / mass.mass));
+    const float kept = decay(minOf(displaced.drag() / displaced.share() * wetness * dt, 30.0f));
+    force += (toVec3(displaced.flow / displaced.drag()) - motion.linearVelocity) *
+             (mass.mass * (1.0f - kept) / dt);
     motion.angularVelocity *= kept;
   }
   const Vec3 torque = cross(gravity, immersion.moment) * softening;
@@ -218,7 +216,7 @@ void applyFluids(World& world, float dt) {
 bool isAfloat(const World& world, uint32_t body) {
   if (world.hadFluid == 0) return false;
   const BodyMass& mass = world.masses[body];
-  const float lift = Immersion(world, body, 0.0f).total.density / mass.mass;
+  const float lift = Immersion(world, body, 0.0f).total.density() / mass.mass;
   return lift > 0.0f &&
          absOf((lift - 1.0f) * mass.gravityScale) * length(world.settings.gravity) < kRestingAcceleration;
 }

@@ -17,8 +17,8 @@ struct Vector3 {
   SCREE_INLINE constexpr Vector3(T x, T y, T z) : x(x), y(y), z(z) {}
   SCREE_INLINE constexpr explicit Vector3(T all) : x(all), y(all), z(all) {}
   template <class U>
-  SCREE_INLINE constexpr explicit Vector3(const Vector3<U>& v)
-      : x(static_cast<T>(v.x)), y(static_cast<T>(v.y)), z(static_cast<T>(v.z)) {}
+  SCREE_INLINE explicit Vector3(const Vector3<U>& v)
+      : Vector3(of(__builtin_convertvector(v.lanes(), Lanes))) {}
 
   /// A component by its address, and so with no branch.
   SCREE_INLINE T& operator[](int axis) {

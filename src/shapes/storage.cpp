@@ -17,8 +17,7 @@ constexpr float kMinCellSize = 1e-3f, kMaxCellSize = 1e3f;
 
 void hashResource(const Geometry& geometry, Hasher& hasher) {
   if (const Grid* grid = gridOf(geometry)) {
-    hashGrid(*grid, hasher);
-    hashGridHistory(*grid, hasher);
+    hashGrid(*grid, hasher, true);
   } else if (geometry.resource != kNoResource) {
     hasher.add(&resourceAt(geometry.resource).hash, sizeof(uint64_t));
   }

@@ -2,7 +2,6 @@
 
 #include "convex/core.hpp"
 #include "shapes/grid_cover.hpp"
-#include "voxels/grid_body.hpp"
 
 namespace scree {
 namespace {
@@ -42,7 +41,7 @@ struct Clipper {
 
 /// Adds the polyhedron of a shape's farthest points, in directions that run around its y axis. For a box that
 /// is the box itself. For a round shape one direction faces the plane, so that facets give no torque.
-void addSupportPolyhedron(const Geometry& convex, Clipper& clipper) {
+void addSupportPolyhedron(const Geometry& convex, const Core& core, Clipper& clipper) {
   // The y of each ring of directions. Those next to zero find the two ends of a capsule's side.
   static constexpr float kCapsuleRings[] = {-1.0f, -0.92f, -0.71f, -0.38f, -1e-3f,
                                             1e-3f, 0.38f,  0.71f,  0.92f,  1.0f};
@@ -50,7 +49,6 @@ void addSupportPolyhedron(const Geometry& convex, Clipper& clipper) {
   const bool isBox = convex.kind == ShapeKind::Box, isCapsule = convex.kind == ShapeKind::Capsule;
   const int sides = isBox ? 4 : 12, ringCount = isCapsule ? 10 : 4;
   const float turnCosine = isBox ? 0.0f : 0.8660254f, turnSine = isBox ? 1.0f : 0.5f;
-  const Core core(convex, kZero, Mat3(1.0f));
   Vec3 outward = unitOr(isBox ? Vec3(1.0f, 0.0f, 1.0f) : Vec3(clipper.normal[0], 0.0f, clipper.normal[2]),
                         {1.0f, 0.0f, 0.0f});
   Float4 last[10] = {};
@@ -74,9 +72,13 @@ void addSupportPolyhedron(const Geometry& convex, Clipper& clipper) {
 }
 
 Volume convexVolumeBelow(const Geometry& convex, const Vec3& normal, float height) {
-  if (height <= -reachAlong(convex, kIdentity, -normal)) return {};
+  const Core core(convex, kZero, Mat3(1.0f));
+  const auto heightOf = [&](const Vec3& direction) {
+    return dot(toVec3(core.support(toFloat4(direction))), normal);
+  };
+  if (height <= heightOf(-normal) - convex.radius) return {};
   const float whole = massPropertiesOf({convex, {}, nullptr}).volume;
-  if (height >= reachAlong(convex, kIdentity, normal)) return {whole, kZero};
+  if (height >= heightOf(normal) + convex.radius) return {whole, kZero};
   if (isIsotropic(convex)) {
     // A cap of depth d: V = π d² (3r - d) / 3, and its moment is π (r² - h²)² / 4 downwards.
     const float r = convex.radius, depth = r + height, disc = r * r - height * height;
@@ -90,7 +92,7 @@ Volume convexVolumeBelow(const Geometry& convex, const Vec3& normal, float heigh
       clipper.add(hull.vertices[corner[0]] * scale, hull.vertices[corner[1]] * scale,
                   hull.vertices[corner[2]] * scale);
   } else {
-    addSupportPolyhedron(convex, clipper);
+    addSupportPolyhedron(convex, core, clipper);
   }
   // Scaling to the true volume makes up for the facets, and for a mirrored hull.
   const float scale = absOf(clipper.whole) > 1e-30f ? whole / clipper.whole : 0.0f;
@@ -101,27 +103,15 @@ Volume convexVolumeBelow(const Geometry& convex, const Vec3& normal, float heigh
 
 Volume volumeBelow(const ShapeView& shape, const Vec3& normal, float height) {
   if (isConvex(shape.geometry)) return convexVolumeBelow(shape.geometry, normal, height);
-  const Vec3 middle = centerOf(localBoundsOf(shape));
   Volume total;
-  float boxes = 0.0f;
   forEachCoverBox(shape.geometry, [&](const Geometry& box, const Vec3& center, bool isTile) {
     if (isTile) return true;
-    const Vec3 offset = center - middle;
-    const float size = 8.0f * box.half.x * box.half.y * box.half.z;
-    const float above = height - dot(normal, offset), reach = dot(absOf(normal), box.half);
-    boxes += size;
-    if (above <= -reach) return true;
-    const Volume part = above >= reach ? Volume{size, kZero} : convexVolumeBelow(box, normal, above);
+    const Volume part = convexVolumeBelow(box, normal, height - dot(normal, center));
     total.size += part.size;
-    total.moment += part.moment + offset * part.size;
+    total.moment += part.moment + center * part.size;
     return true;
   });
-  if (total.size == 0.0f || !shape.grid->parts.meets(shape.grid->solid)) return total;
-  // The boxes of a part block may overlap.
-  const float cellSize = shape.geometry.cellSize;
-  const float scale =
-      static_cast<float>(momentsOf(*shape.grid, 1.0f).volume) * cellSize * cellSize * cellSize / boxes;
-  return {total.size * scale, total.moment * scale};
+  return total;
 }
 
 }  // namespace scree

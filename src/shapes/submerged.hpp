@@ -11,8 +11,8 @@ struct Volume {
   Vec3 moment = kZero;
 };
 
-/// The part of a convex shape or a dynamic grid where dot(`normal`, p) < `height`. Points p are along the
-/// shape's own axes, from the centre of its bounds if it is a grid. The normal has unit length.
+/// The part of a convex shape or a dynamic grid where dot(`normal`, p) < `height`. Points p are in the
+/// shape's own frame. The normal has unit length.
 [[nodiscard]] Volume volumeBelow(const ShapeView& shape, const Vec3& normal, float height);
 
 }  // namespace scree

@@ -81,7 +81,7 @@ void runRange(uint64_t range, uint32_t rangeCount) {
 }
 
 /// Runs the thread's own ranges, whose data is in its cache, and then those that it can steal.
-void runJob(uint64_t header, uint32_t thread) {
+[[gnu::flatten]] void runJob(uint64_t header, uint32_t thread) {
   const uint32_t rangeCount = lowField(header), threads = highField(header);
   if (thread >= threads) return;
   const uint64_t noClaims = pack(jobNumberOf(header), 0, 0);

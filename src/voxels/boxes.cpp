@@ -81,7 +81,7 @@ SCREE_INLINE uint64_t runThrough(uint64_t held, uint64_t line, int seed) {
 }
 
 /// Keeps the whole blocks of a window that are seen, and gives the boxes of its part blocks.
-[[gnu::noinline]] bool sift(const Search& search, const Cell& corner, uint64_t& cells) {
+[[gnu::cold, gnu::noinline]] bool sift(const Search& search, const Cell& corner, uint64_t& cells) {
   uint8_t types[64];
   uint64_t parts = 0;
   for (uint64_t left = cells; left != 0; left &= left - 1) {
@@ -210,10 +210,10 @@ bool allHold(const TileRows& rows, uint32_t xs, int firstY, int endY, int firstZ
       while (high.y < size.y && allHold(rows, xs, high.y, high.y + 1, low.z, high.z)) ++high.y;
       for (int boxZ = z; boxZ < high.z; ++boxZ) {
 #pragma GCC unroll 1
-        for (int boxY = low.y; boxY < high.y; ++boxY) covered[boxZ][boxY] |= static_cast<uint16_t>(xs);
-        if (!search.disjoint) continue;
-#pragma GCC unroll 1
-        for (int boxY = low.y; boxY < high.y; ++boxY) rows[boxZ][boxY] &= ~xs;
+        for (int boxY = low.y; boxY < high.y; ++boxY) {
+          covered[boxZ][boxY] |= static_cast<uint16_t>(xs);
+          rows[boxZ][boxY] &= search.disjoint ? ~xs : ~0u;
+        }
       }
       if (!search.visit({Vec3(corner + low), Vec3(corner + high)})) return false;
     }
@@ -222,10 +222,10 @@ bool allHold(const TileRows& rows, uint32_t xs, int firstY, int endY, int firstZ
 }
 
 /// A range that is too long for one tile is cut at the chunks' borders.
-[[gnu::noinline]] bool coverTiles(const Search& search, const CellRange& range) {
+[[gnu::cold, gnu::noinline]] bool coverTiles(const Search& search, const CellRange& range) {
   const ChunkTable& chunks = search.grid.chunks;
   return chunks.forEachPlace(range, true, [&](const Cell& corner) {
-    const Chunk* chunk = chunks.find(chunkKey(corner.x, corner.y, corner.z));
+    const Chunk* chunk = chunks.chunkAt(corner);
     if (chunk == nullptr) return true;
     const CellRange tile = clipped(range, {corner, corner + kChunkSide});
     if (chunk->bits != nullptr || !isPlain(search, *chunk)) return coverTile(search, tile);
@@ -254,10 +254,10 @@ void forEachBox(const Grid& grid, const CellRange& range, const Cell& origin, co
   }
 }
 
-bool forEachDisjointBox(const Grid& grid, const CellRange& tile, const Callback<bool(const Aabb&)>& visit) {
+[[gnu::cold]] bool forEachDisjointBox(const Grid& grid, const CellRange& tile,
+                                      const Callback<bool(const Aabb&)>& visit) {
   const Search search{grid, tile.min, grid.solid, grid.types == nullptr, visit, true};
-  const Cell last = tile.max - 1;
-  const bool oneChunk = chunkKey(tile.min.x, tile.min.y, tile.min.z) == chunkKey(last.x, last.y, last.z);
+  const bool oneChunk = (tile.min & ~15) == ((tile.max - 1) & ~15);
   return oneChunk ? coverTiles(search, tile) : coverTile(search, tile);
 }
 

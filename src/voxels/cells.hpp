@@ -12,36 +12,37 @@ struct CellRange {
   Cell min{0, 0, 0};
   Cell max{0, 0, 0};
 
-  [[nodiscard]] SCREE_INLINE bool empty() const { return min.x >= max.x || min.y >= max.y || min.z >= max.z; }
+  [[nodiscard]] SCREE_INLINE bool empty() const { return (laneBits(min.lanes() >= max.lanes()) & 7) != 0; }
   bool operator==(const CellRange&) const = default;
 };
 
 inline constexpr CellRange kAllCells{Cell(-kMaxCell), Cell(kMaxCell + 1)};
 
+SCREE_INLINE Cell minOf(const Cell& a, const Cell& b) {
+  return Cell::of(a.lanes() < b.lanes() ? a.lanes() : b.lanes());
+}
+SCREE_INLINE Cell maxOf(const Cell& a, const Cell& b) {
+  return Cell::of(a.lanes() > b.lanes() ? a.lanes() : b.lanes());
+}
+
 /// The cells in both.
 inline CellRange clipped(const CellRange& a, const CellRange& b) {
-  const auto lower = [](int i, int j) { return j < i ? j : i; };
-  const auto higher = [](int i, int j) { return i < j ? j : i; };
-  return {{higher(a.min.x, b.min.x), higher(a.min.y, b.min.y), higher(a.min.z, b.min.z)},
-          {lower(a.max.x, b.max.x), lower(a.max.y, b.max.y), lower(a.max.z, b.max.z)}};
+  return {maxOf(a.min, b.min), minOf(a.max, b.max)};
 }
 
 /// `inner` is not empty.
 inline bool contains(const CellRange& outer, const CellRange& inner) {
-  return clipped(outer, inner) == inner;
+  return (laneBits((inner.min.lanes() < outer.min.lanes()) | (inner.max.lanes() > outer.max.lanes())) & 7) ==
+         0;
 }
-inline bool contains(const CellRange& range, const Cell& cell) {
-  return cell.x >= range.min.x && cell.y >= range.min.y && cell.z >= range.min.z && cell.x < range.max.x &&
-         cell.y < range.max.y && cell.z < range.max.z;
+SCREE_INLINE bool contains(const CellRange& range, const Cell& cell) {
+  return (laneBits((cell.lanes() < range.min.lanes()) | (cell.lanes() >= range.max.lanes())) & 7) == 0;
 }
 
 /// Widens `range`, which may be empty, to hold `more`, which is not.
 inline void include(CellRange& range, const CellRange& more) {
   if (range.empty()) range = more;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (at(more.min, axis) < at(range.min, axis)) at(range.min, axis) = at(more.min, axis);
-    if (at(more.max, axis) > at(range.max, axis)) at(range.max, axis) = at(more.max, axis);
-  }
+  range = {minOf(range.min, more.min), maxOf(range.max, more.max)};
 }
 
 /// A set of block types, a bit each.

@@ -47,7 +47,7 @@ SCREE_INLINE uint64_t chunkKey(int x, int y, int z) {
 }
 
 /// The chunk's lowest cell.
-inline Cell chunkCorner(uint64_t key) {
+SCREE_SHARED Cell chunkCorner(uint64_t key) {
   const auto corner = [key](int shift) {
     return static_cast<int>((key >> shift) & 0x3FFFF) * 16 - (1 << 21);
   };

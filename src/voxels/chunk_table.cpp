@@ -81,25 +81,17 @@ Chunk* ChunkTable::owned(const Cell& cell) {
   return chunk.key == 0 || shared ? nullptr : &chunk;
 }
 
-bool ChunkTable::remove(uint64_t key) {
-  const uint32_t first = indexOf(key);
-  // The first pass only takes the pages that the second writes.
-  for (int pass = 0; pass < 2; ++pass) {
-    uint32_t hole = first;
-    if (!ownPage(hole)) return false;
-    if (pass == 1) releaseBits(slot(hole));
-    // Later chunks of the run move back into the hole, unless that is before their home.
-    for (uint32_t index = (hole + 1) & mask(); index != first && slot(index).key != 0;
-         index = (index + 1) & mask()) {
-      if (((index - home(slot(index).key)) & mask()) < ((index - hole) & mask())) continue;
-      if (!ownPage(index)) return false;
-      if (pass == 1) slot(hole) = slot(index);
-      hole = index;
-    }
-    if (pass == 1) slot(hole) = {};
+void ChunkTable::remove(Chunk& chunk) {
+  releaseBits(chunk);
+  uint32_t hole = indexOf(chunk.key);
+  // Later chunks of the run move back into the hole, unless that is before their home.
+  for (uint32_t index = (hole + 1) & mask(); slot(index).key != 0; index = (index + 1) & mask()) {
+    if (((index - home(slot(index).key)) & mask()) < ((index - hole) & mask())) continue;
+    slot(hole) = slot(index);
+    hole = index;
   }
+  slot(hole) = {};
   --count;
-  return true;
 }
 
 void ChunkTable::clear() {
@@ -187,7 +179,7 @@ bool ChunkTable::forEach(const Callback<bool(const Chunk&)>& visit) const {
 bool ChunkTable::forEachPlace(const CellRange& range, bool presentOnly,
                               const Callback<bool(const Cell&)>& visit) const {
   if (range.empty()) return true;
-  const Cell first(range.min.x & ~15, range.min.y & ~15, range.min.z & ~15);
+  const Cell first = range.min & ~15;
   uint64_t places = 1;
   for (int axis = 0; axis < 3; ++axis)
     places *= static_cast<uint32_t>(at(range.max, axis) - at(first, axis) + 15) / 16;

@@ -32,8 +32,8 @@ class ChunkTable {
   [[nodiscard]] Chunk* prepare(const Cell& cell);
   /// The chunk that holds a cell, if there is one and both it and its bits may be written. Never allocates.
   [[nodiscard]] Chunk* owned(const Cell& cell);
-  /// Of a chunk that is there.
-  bool remove(uint64_t key);
+  /// Of a chunk that was prepared.
+  void remove(Chunk& chunk);
   void clear();
   /// Makes room for `room` chunks, and gives back what is more than they need.
   bool fit(uint32_t room);

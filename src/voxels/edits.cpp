@@ -39,14 +39,11 @@ struct Outcome {
 
 /// The cells of `range` in the chunk at `corner`, counted from that corner.
 CellRange partIn(const CellRange& range, const Cell& corner) {
-  const CellRange part = clipped(range, chunkRange(corner));
-  return {part.min - corner, part.max - corner};
+  return clipped({range.min - corner, range.max - corner}, chunkRange(Cell(0)));
 }
 
-bool isWhole(const CellRange& part) { return part.min == Cell(0) && part.max == Cell(kChunkSide); }
-
 /// Where a cell is in the bytes of a region.
-SCREE_INLINE size_t regionIndex(const CellRange& range, int x, int y, int z) {
+SCREE_SHARED size_t regionIndex(const CellRange& range, int x, int y, int z) {
   const auto width = static_cast<size_t>(range.max.x - range.min.x);
   const auto height = static_cast<size_t>(range.max.y - range.min.y);
   return static_cast<size_t>(x - range.min.x) +
@@ -96,8 +93,7 @@ void noteRow(Grid& grid, Chunk* marks, Row old, Row row, const Cell& first) {
     tallyRow(*grid.body, row, filledLanes(row ^ old), first, 1);
   }
   if (marks == nullptr) return;
-  const uint32_t emptied = grid.types == nullptr ? filledLanes(old) & ~filledLanes(row)
-                                                 : lanesIn(old, grid.solid) & ~lanesIn(row, grid.solid);
+  const uint32_t emptied = lanesIn(old, grid.solid) & ~lanesIn(row, grid.solid);
   if (emptied != 0) markLanes(*marks, first.y, first.z, emptied);
 }
 
@@ -107,7 +103,7 @@ Outcome paintChunk(Grid& grid, const Brush& brush, Chunk& chunk, const Cell& cor
   const CellRange part = partIn(brush.range, corner);
   Outcome outcome;
   outcome.mixed = blocksOf(chunk) != nullptr;
-  if (!isWhole(part)) {
+  if (!contains(brush.range, chunkRange(corner))) {
     // The cells that the brush spares keep the chunk's type.
     if (!write) outcome.type = chunk.block;
     outcome.gaps = true;
@@ -179,18 +175,6 @@ bool writeChunk(Grid& grid, const Brush& brush, Chunk& chunk, const Cell& corner
   return true;
 }
 
-/// Keeps rays short in a world that streams. It reads the whole table, so it waits for many chunks to go.
-void drawInBounds(Grid& grid) {
-  if (grid.emptiedChunks <= grid.chunks.size() / 4) return;
-  grid.emptiedChunks = 0;
-  CellRange held;
-  grid.chunks.forEach([&](const Chunk& chunk) {
-    include(held, chunkRange(chunkCorner(chunk.key)));
-    return true;
-  });
-  grid.bounds = held.empty() ? held : clipped(held, grid.bounds);
-}
-
 bool reserveSumsFor(Grid& grid, const Brush& brush) {
   if (grid.body == nullptr) return true;
   BlockSet types;
@@ -201,7 +185,7 @@ bool reserveSumsFor(Grid& grid, const Brush& brush) {
   return reserveSums(grid, types);
 }
 
-bool paint(Grid& grid, Brush brush, Change& change) {
+[[gnu::noinline]] bool paint(Grid& grid, Brush&& brush, Change& change) {
   change = {};
   const bool adds =
       brush.source != nullptr || (brush.block != 0 && (brush.only == nullptr || brush.only->has(0)));
@@ -238,7 +222,7 @@ void finishChunk(Grid& grid, Chunk& chunk, bool changed) {
   compact(chunk);
   if (!isEmpty(chunk)) return;
   const Cell corner = chunkCorner(chunk.key);
-  grid.chunks.remove(chunk.key);
+  grid.chunks.remove(chunk);
   if (!changed) return;
   ++grid.emptiedChunks;
   dropLoneMarks(grid, corner);
@@ -247,12 +231,14 @@ void finishChunk(Grid& grid, Chunk& chunk, bool changed) {
 void finishEdit(Grid& grid, const Change& change) {
   if (change.count > 0) {
     include(grid.bounds, change.range);
-    drawInBounds(grid);
-    if (grid.body != nullptr) {
-      grid.body->markStale(change.range);
-      if (!contains({grid.bounds.min + 1, grid.bounds.max - 1}, change.range))
-        grid.bounds = tightBounds(grid);
+    // Drawing the bounds in keeps rays short in a world that streams. It reads every chunk, so it waits for
+    // many to go; but a dynamic grid's are always tight.
+    const bool atRim = !contains({grid.bounds.min + 1, grid.bounds.max - 1}, change.range);
+    if (grid.body != nullptr ? atRim : grid.emptiedChunks > grid.chunks.size() / 4) {
+      grid.emptiedChunks = 0;
+      grid.bounds = tightBounds(grid);
     }
+    if (grid.body != nullptr) grid.body->markStale(change.range);
   }
   // One cell that comes and goes must not resize the table each time. Larger edits leave it at its smallest.
   grid.chunks.shrink(grid.chunks.size() * (change.count == 1 ? 2 : 1));

@@ -37,15 +37,15 @@ void compactMarks(Grid& grid, const Cell& corner) {
   Chunk* marks = grid.emptied.owned(corner);
   if (marks == nullptr) return;
   compact(*marks);
-  if (isEmpty(*marks)) grid.emptied.remove(marks->key);
+  if (isEmpty(*marks)) grid.emptied.remove(*marks);
 }
 
 void dropLoneMarks(Grid& grid, const Cell& corner) {
   for (int side = 0; side < 7; ++side) {
     const Cell place = placeBeside(corner, side);
-    const Chunk* marks = grid.emptied.chunkAt(place);
+    if (grid.emptied.chunkAt(place) == nullptr || hasCellsNear(grid, place)) continue;
     // If there is no memory to remove them, they do no harm.
-    if (marks != nullptr && !hasCellsNear(grid, place)) grid.emptied.remove(marks->key);
+    if (Chunk* marks = grid.emptied.prepare(place)) grid.emptied.remove(*marks);
   }
 }
 

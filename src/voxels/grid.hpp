@@ -84,7 +84,6 @@ void releaseTypes(BlockTypes* types);
 /// The 64 bricks of a chunk's cells whose types are in `blocks`: its own bits if those serve, else `room`.
 [[nodiscard]] const uint64_t* bricksOf(const Chunk& chunk, const BlockSet& blocks, uint64_t (&room)[64]);
 
-[[nodiscard]] bool isDefaultType(const Grid& grid, uint8_t block);
 [[nodiscard]] inline bool hasFluids(const Grid& grid) {
   return grid.types != nullptr && grid.types->hasFluids;
 }
@@ -112,9 +111,8 @@ bool forEachDisjointBox(const Grid& grid, const CellRange& tile, const Callback<
 void forEachBoxAlong(const Grid& grid, const Aabb& bounds, const Vec3& direction, float maxDistance,
                      const Cell& origin, const BlockSet* blocks, const Callback<float(const Aabb&)>& visit);
 
-/// Adds the cells and block types, whatever order of edits made them.
-void hashGrid(const Grid& grid, Hasher& hasher);
-/// Adds what else can change a later result: the bounds, and the cells emptied since the last split.
-void hashGridHistory(const Grid& grid, Hasher& hasher);
+/// Adds the cells and block types, whatever order of edits made them. `withHistory` adds what else can change
+/// a later result: the bounds, and the cells emptied since the last split.
+void hashGrid(const Grid& grid, Hasher& hasher, bool withHistory = false);
 
 }  // namespace scree

@@ -5,9 +5,10 @@
 namespace scree {
 namespace {
 
-using Moments = double[4][4];
+/// The integrals of p pᵀ, where p is (x, y, z, 1).
+using Moments = Float4[4];
 
-/// Adds the integrals of p[i] p[j] over what `box` has outside the `count` boxes of `others`.
+/// Adds the moments of what `box` has outside the `count` boxes of `others`.
 void integrateOutside(Aabb box, const Aabb* others, uint32_t count, Moments& moments) {
   for (uint32_t index = 0; index < count; ++index) {
     const Aabb& other = others[index];
@@ -24,12 +25,10 @@ void integrateOutside(Aabb box, const Aabb* others, uint32_t count, Moments& mom
     }
     return;
   }
-  const Vec3 size = box.max - box.min, center = centerOf(box);
-  const double volume = double{size.x} * size.y * size.z, p[4] = {center.x, center.y, center.z, 1.0};
-  for (int i = 0; i < 4; ++i) {
-    for (int j = i; j < 4; ++j) moments[i][j] += volume * p[i] * p[j];
-    if (i < 3) moments[i][i] += volume * at(size, i) * at(size, i) / 12.0;
-  }
+  const Vec3 size = box.max - box.min;
+  const Float4 p = centerOf(box).lanes(1.0f), variance = toFloat4(size * size) / 12.0f;
+  for (int i = 0; i < 4; ++i)
+    moments[i] += (p * p[i] + keep(Mask4{0, 1, 2, -1} == i, variance)) * (size.x * size.y * size.z);
 }
 
 /// Over the solid part of one cell at the origin. Its boxes may overlap.
@@ -40,13 +39,6 @@ void integrateBlock(const Grid& grid, uint32_t block, Moments& moments) {
   }
   const Array<Aabb>& boxes = grid.types->byBlock[block].boxes;
   for (uint32_t i = 0; i < boxes.size(); ++i) integrateOutside(boxes[i], boxes.data(), i, moments);
-}
-
-/// Where the tile that starts at `start` ends on an axis. Tiles are cut at the borders of chunks, so that an
-/// edit leaves the others as they are; but an axis that fits one tile is not cut, for fewer boxes.
-int tileEnd(const CellRange& bounds, int axis, int start) {
-  const int end = at(bounds.max, axis), border = (start | (kChunkSide - 1)) + 1;
-  return end - at(bounds.min, axis) <= kChunkSide || border > end ? end : border;
 }
 
 bool comesBefore(const Cell& a, const Cell& b) {
@@ -96,8 +88,7 @@ class CoverBuilder {
 }  // namespace
 
 bool fitsDynamicGrid(const CellRange& bounds) {
-  const Cell span = bounds.max - bounds.min;
-  return span.x <= kMaxDynamicSpan && span.y <= kMaxDynamicSpan && span.z <= kMaxDynamicSpan;
+  return (laneBits((bounds.max - bounds.min).lanes() > kMaxDynamicSpan) & 7) == 0;
 }
 
 bool addGridBody(Grid& grid) {
@@ -176,27 +167,27 @@ GridMoments momentsOf(const Grid& grid, float density) {
     if (index == 0 || !grid.solid.has(block)) continue;
     const uint64_t (&s)[4][4] = grid.body->sums[index - 1].products;
     if (s[3][3] == 0) continue;
-    // Σ(p - o)(p - o)ᵀ = Σp pᵀ - o Σpᵀ - Σp oᵀ + n o oᵀ
-    Moments cells = {}, one = {};
-    for (int i = 0; i < 4; ++i) {
-      for (int j = i; j < 4; ++j) {
-        cells[i][j] = static_cast<double>(s[i][j] - origin[i] * s[j][3] - origin[j] * s[i][3] +
-                                          origin[i] * origin[j] * s[3][3]);
-      }
-    }
+    Moments one = {};
     integrateBlock(grid, block, one);
-    const float own = grid.types != nullptr ? grid.types->byBlock[block].properties.density : -1.0f;
     // Cells of no density still count, so that the centre and the inertia are defined.
-    const double weight = maxOf(own < 0.0f ? density : own, 1e-30f), count = cells[3][3], volume = one[3][3];
-    // A point is a cell's corner c plus an offset u: ∫(c + u)(c + u)ᵀ = V c cᵀ + c ∫uᵀ + ∫u cᵀ + ∫u uᵀ.
-    for (int i = 0; i < 3; ++i) {
-      for (int j = i; j < 3; ++j) {
-        total.mass[i][j] += weight * (volume * cells[i][j] + cells[i][3] * one[j][3] +
-                                      cells[j][3] * one[i][3] + count * one[i][j]);
+    const float own = grid.types != nullptr ? grid.types->byBlock[block].properties.density : -1.0f;
+    const double weight = maxOf(own < 0.0f ? density : own, 1e-30f), volume = one[3][3];
+    // The sums over the cells' corners c, moved to the origin o: Σ(c - o)(c - o)ᵀ = Σc cᵀ - o Σcᵀ - Σc oᵀ + n
+    // o oᵀ.
+    const auto sum = [&](int i, int j) {
+      return static_cast<double>(s[i][j] - origin[i] * s[j][3] - origin[j] * s[i][3] +
+                                 origin[i] * origin[j] * s[3][3]);
+    };
+    const double count = sum(3, 3);
+    // A point is a corner plus an offset u within the cell: ∫(c + u)(c + u)ᵀ = V c cᵀ + c ∫uᵀ + ∫u cᵀ + ∫u
+    // uᵀ.
+    const auto offset = [&](int i, int j) { return i < 3 ? one[i][j] : 0.0f; };
+    for (int j = 0; j < 4; ++j) {
+      for (int i = 0; i <= j; ++i) {
+        total.mass[i][j] += weight * (volume * sum(i, j) + sum(i, 3) * offset(j, 3) +
+                                      sum(j, 3) * offset(i, 3) + count * offset(j, i));
       }
-      total.mass[i][3] += weight * (volume * cells[i][3] + count * one[i][3]);
     }
-    total.mass[3][3] += weight * volume * count;
     total.volume += volume * count;
   }
   return total;
@@ -207,17 +198,18 @@ bool refreshCover(const Grid& grid) {
   const CellRange& bounds = grid.bounds;
   if (body.stale.empty() && body.covered == bounds) return true;
   CoverBuilder builder(grid);
-  CellRange place;
-  for (place.min.z = bounds.min.z; place.min.z < bounds.max.z; place.min.z = place.max.z) {
-    place.max.z = tileEnd(bounds, 2, place.min.z);
-    for (place.min.y = bounds.min.y; place.min.y < bounds.max.y; place.min.y = place.max.y) {
-      place.max.y = tileEnd(bounds, 1, place.min.y);
-      for (place.min.x = bounds.min.x; place.min.x < bounds.max.x; place.min.x = place.max.x) {
-        place.max.x = tileEnd(bounds, 0, place.min.x);
-        if (!builder.add(place)) return false;
-      }
-    }
-  }
+  // Tiles are cut at the borders of chunks, so that an edit leaves the others as they are. An axis that fits
+  // one tile is not cut, which gives a small body fewer boxes.
+  const Cell::Lanes isCut = (bounds.max - bounds.min).lanes() > kChunkSide;
+  const bool built =
+      bounds.empty() ||
+      grid.chunks.forEachPlace(
+          {bounds.min, Cell::of(isCut ? bounds.max.lanes() : bounds.min.lanes() + 1)}, false,
+          [&](const Cell& corner) {
+            const CellRange part = clipped(bounds, chunkRange(corner));
+            return builder.add({part.min, Cell::of(isCut ? part.max.lanes() : bounds.max.lanes())});
+          });
+  if (!built) return false;
   body.tiles.swap(builder.tiles);
   body.boxes.swap(builder.boxes);
   body.covered = bounds;

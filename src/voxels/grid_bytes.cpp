@@ -4,18 +4,17 @@
 #include "voxels/row.hpp"
 
 // A grid is saved as words of four bytes:
-//   its bounds, and `emptiedChunks`;
-//   the count of block types that are not the default, and for each a `SavedType` and its boxes;
-//   its chunks, and then those that mark emptied cells: their count, and for each a `SavedChunk` and its
-//   cells.
+//   for each block type that is not the default, its number, a `SavedType` and its boxes, and then a zero;
+//   its chunks: their count, and for each a `SavedChunk` and its cells;
+//   its bounds, `emptiedChunks`, and the chunks that mark emptied cells.
 namespace scree {
 namespace {
 
 struct SavedType {
-  uint32_t block, solid, anchor, boxCount;
+  uint32_t solid, anchor, boxCount;
   BlockProperties properties;
 };
-static_assert(sizeof(SavedType) == 48);
+static_assert(sizeof(SavedType) == 44);
 
 /// What follows a `SavedChunk`: nothing, `ChunkBits::bricks` or `ChunkBlocks::cells`.
 enum class ChunkForm : uint16_t { Uniform, Bits, Bytes };
@@ -30,18 +29,48 @@ static_assert(sizeof(SavedChunk) == 16);
 constexpr const char* kBadType = "a block type is not valid";
 constexpr const char* kBadChunk = "a chunk of voxels is not valid";
 
-void writeChunks(const ChunkTable& chunks, ByteWriter& writer) {
-  writer.writeWord(chunks.size());
+/// Is given the words of a grid, piece by piece.
+using Sink = Callback<void(const void* words, uint32_t bytes)>;
+
+bool isDefaultType(const Grid& grid, uint32_t block) {
+  const BlockProperties& own = grid.types->byBlock[block].properties;
+  return grid.solid.has(block) && !grid.parts.has(block) && !grid.types->anchors.has(block) &&
+         maxOf(maxOf(own.material.friction, own.material.restitution), own.density) < 0.0f;
+}
+
+/// A chunk's form follows from its cells.
+void writeChunks(const ChunkTable& chunks, const Sink& write) {
+  const uint32_t count = chunks.size();
+  write(&count, sizeof count);
   chunks.forEach([&](const Chunk& chunk) {
     const ChunkBlocks* blocks = blocksOf(chunk);
     const ChunkForm form =
         blocks != nullptr ? ChunkForm::Bytes : (chunk.bits != nullptr ? ChunkForm::Bits : ChunkForm::Uniform);
     const SavedChunk saved{chunkCorner(chunk.key), chunk.block, form};
-    writer.write(&saved, sizeof saved);
-    if (form == ChunkForm::Bytes) writer.write(blocks->cells, sizeof blocks->cells);
-    if (form == ChunkForm::Bits) writer.write(chunk.bits->bricks, sizeof chunk.bits->bricks);
+    write(&saved, sizeof saved);
+    if (form == ChunkForm::Bytes) write(blocks->cells, sizeof blocks->cells);
+    if (form == ChunkForm::Bits) write(chunk.bits->bricks, sizeof chunk.bits->bricks);
     return true;
   });
+}
+
+void describe(const Grid& grid, bool withHistory, const Sink& write) {
+  for (uint32_t block = 1; block < 256 && grid.types != nullptr; ++block) {
+    if (isDefaultType(grid, block)) continue;
+    const BlockType& type = grid.types->byBlock[block];
+    const SavedType saved{grid.solid.has(block), grid.types->anchors.has(block), type.boxes.size(),
+                          type.properties};
+    write(&block, sizeof block);
+    write(&saved, sizeof saved);
+    for (const Aabb& box : type.boxes) write(&box, sizeof box);
+  }
+  const uint32_t end = 0, emptiedChunks = grid.emptiedChunks;
+  write(&end, sizeof end);
+  writeChunks(grid.chunks, write);
+  if (!withHistory) return;
+  write(&grid.bounds, sizeof grid.bounds);
+  write(&emptiedChunks, sizeof emptiedChunks);
+  writeChunks(grid.emptied, write);
 }
 
 bool readCells(ByteReader& reader, const SavedChunk& saved, Chunk& chunk) {
@@ -66,7 +95,7 @@ bool readChunks(ByteReader& reader, ChunkTable& chunks) {
     SavedChunk saved{};
     if (!reader.read(&saved, sizeof saved)) return false;
     const Cell& corner = saved.corner;
-    if (!contains(kAllCells, corner) || ((corner.x | corner.y | corner.z) & 15) != 0 || saved.block > 255 ||
+    if (!contains(kAllCells, corner) || (corner & 15) != Cell(0) || saved.block > 255 ||
         saved.form > ChunkForm::Bytes || (saved.block == 0) != (saved.form == ChunkForm::Bytes) ||
         chunks.chunkAt(corner) != nullptr) {
       return reader.refuse(kBadChunk);
@@ -77,66 +106,53 @@ bool readChunks(ByteReader& reader, ChunkTable& chunks) {
   return true;
 }
 
-/// False for NaN.
-bool isWithin(float value, float low, float high) { return value >= low && value <= high; }
+/// Of the first three lanes. False for NaN.
+bool isWithin(Float4 values, Float4 low, Float4 high) {
+  return (laneBits((values >= low) & (values <= high)) & 7) == 7;
+}
 
-bool readType(ByteReader& reader, Grid& grid) {
+bool readType(ByteReader& reader, Grid& grid, uint32_t block) {
   SavedType saved{};
   Aabb boxes[kMaxBlockBoxes];
   if (!reader.read(&saved, sizeof saved)) return false;
-  if (saved.block - 1 >= 255 || saved.boxCount > kMaxBlockBoxes) return reader.refuse(kBadType);
+  if (block > 255 || saved.boxCount > kMaxBlockBoxes) return reader.refuse(kBadType);
   if (!reader.read(boxes, saved.boxCount * sizeof(Aabb))) return false;
   const auto& [material, density, fluid] = saved.properties;
-  bool valid = isWithin(material.friction, -1.0f, 1e6f) && isWithin(material.restitution, -1.0f, 100.0f) &&
-               isWithin(density, -1.0f, kMaxMagnitude) && isWithin(fluid.density, 0.0f, kMaxMagnitude) &&
-               isWithin(fluid.drag, 0.0f, kMaxMagnitude);
-  for (int axis = 0; axis < 3; ++axis) {
-    valid = valid && isWithin(at(fluid.flow, axis), -kMaxSpeed, kMaxSpeed);
-    for (uint32_t i = 0; i < saved.boxCount; ++i) {
-      const float low = at(boxes[i].min, axis), high = at(boxes[i].max, axis);
-      valid = valid && low >= 0.0f && low < high && high <= 1.0f;
-    }
+  bool valid = isWithin(load4(&saved.properties), splat(-1.0f), Float4{1e6f, 100.0f, kMaxMagnitude}) &&
+               isWithin(Float4{fluid.density, fluid.drag}, Float4{}, splat(kMaxMagnitude)) &&
+               isWithin(toFloat4(fluid.flow), splat(-kMaxSpeed), splat(kMaxSpeed));
+  for (const Aabb* box = boxes; box != boxes + saved.boxCount; ++box) {
+    valid = valid && isWithin(toFloat4(box->min), Float4{}, toFloat4(box->max)) &&
+            isWithin(toFloat4(box->max), Float4{}, splat(1.0f));
   }
   if (!valid) return reader.refuse(kBadType);
   const BlockSettings settings{material, saved.solid != 0,  boxes, saved.boxCount,
                                density,  saved.anchor != 0, fluid};
-  return setBlockType(grid, saved.block, settings) || reader.runOutOfMemory();
+  return setBlockType(grid, block, settings) || reader.runOutOfMemory();
 }
 
 bool readInto(ByteReader& reader, Grid& grid) {
-  reader.read(&grid.bounds, sizeof grid.bounds);
-  grid.emptiedChunks = reader.readWord();
-  const uint32_t typeCount = reader.readWord();
-  if (typeCount > 255) return reader.refuse(kBadType);
-  for (uint32_t i = 0; i < typeCount; ++i) {
-    if (!readType(reader, grid)) return false;
+  while (const uint32_t block = reader.readWord()) {
+    if (!readType(reader, grid, block)) return false;
   }
-  if (!readChunks(reader, grid.chunks) || !readChunks(reader, grid.emptied)) return false;
+  if (!readChunks(reader, grid.chunks) || !reader.read(&grid.bounds, sizeof grid.bounds)) return false;
+  grid.emptiedChunks = reader.readWord();
+  if (!readChunks(reader, grid.emptied)) return false;
   // Lookups trust that a grid with bounds has a chunk.
   const bool valid = grid.chunks.size() == 0
-                         ? grid.bounds.min == Cell(0) && grid.bounds.max == Cell(0)
+                         ? grid.bounds == CellRange{}
                          : contains(kAllCells, grid.bounds) && contains(grid.bounds, tightBounds(grid));
   return reader.fault == nullptr && (valid || reader.refuse("the bounds of a grid do not fit its cells"));
 }
 
 }  // namespace
 
+void hashGrid(const Grid& grid, Hasher& hasher, bool withHistory) {
+  describe(grid, withHistory, [&](const void* words, uint32_t bytes) { hasher.add(words, bytes); });
+}
+
 void writeGrid(const Grid& grid, ByteWriter& writer) {
-  writer.write(&grid.bounds, sizeof grid.bounds);
-  writer.writeWord(grid.emptiedChunks);
-  uint32_t typeCount = 0;
-  for (uint32_t block = 1; block < 256; ++block) typeCount += isDefaultType(grid, block) ? 0 : 1;
-  writer.writeWord(typeCount);
-  for (uint32_t block = 1; block < 256; ++block) {
-    if (isDefaultType(grid, block)) continue;
-    const BlockType& type = grid.types->byBlock[block];
-    const SavedType saved{block, grid.solid.has(block), grid.types->anchors.has(block), type.boxes.size(),
-                          type.properties};
-    writer.write(&saved, sizeof saved);
-    if (!type.boxes.empty()) writer.write(type.boxes.data(), type.boxes.size() * sizeof(Aabb));
-  }
-  writeChunks(grid.chunks, writer);
-  writeChunks(grid.emptied, writer);
+  describe(grid, true, [&](const void* words, uint32_t bytes) { writer.write(words, bytes); });
 }
 
 uint32_t readGrid(ByteReader& reader) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "math/float4.hpp"
 #include "voxels/grid.hpp"
 
 namespace scree {
@@ -12,10 +13,11 @@ struct GridPose {
 };
 
 /// The cell that holds a point given in cells. Far points are clamped to well outside any grid.
-SCREE_INLINE Cell cellAt(const Vec3& point) {
-  const Vec3 near = clampOf(point, Vec3(-8.0f * kMaxCell), Vec3(8.0f * kMaxCell));
-  return {static_cast<int>(floorOf(near.x)), static_cast<int>(floorOf(near.y)),
-          static_cast<int>(floorOf(near.z))};
+SCREE_SHARED Cell cellAt(const Vec3& point) {
+  const Float4 near = clampOf(toFloat4(point), splat(-8.0f * kMaxCell), splat(8.0f * kMaxCell));
+  // Conversion rounds towards zero, and a mask is -1 where it holds.
+  const Mask4 whole = __builtin_convertvector(near, Mask4);
+  return Cell::of(whole + (near < __builtin_convertvector(whole, Float4)));
 }
 
 inline GridPose toGrid(const Transform& gridPose, float cellSize, const Transform& pose) {
@@ -27,7 +29,7 @@ inline GridPose toGrid(const Transform& gridPose, float cellSize, const Transfor
 }
 
 /// The cells that `bounds`, in metres from the corner of `origin`, reach into.
-SCREE_INLINE CellRange cellsUnder(const Aabb& bounds, const Cell& origin, float cellSize) {
+SCREE_SHARED CellRange cellsUnder(const Aabb& bounds, const Cell& origin, float cellSize) {
   return {origin + cellAt(bounds.min / cellSize), origin + cellAt(bounds.max / cellSize) + 1};
 }
 
