@@ -21,7 +21,6 @@ set(hot_paths
   src/collision/box_box.cpp
   src/collision/convex.cpp
   src/collision/general.cpp
-  src/collision/voxel_contact.cpp
   src/convex/core.cpp
   src/convex/gjk.cpp
   src/convex/hull.cpp
@@ -46,7 +45,6 @@ set(hot_paths
   src/solver/joints/joint_batch.cpp
   src/solver/kernels.cpp
   src/solver/wheels
-  src/voxels/boxes.cpp
   src/voxels/ray.cpp
 )
 

@@ -14,16 +14,17 @@ const Grid& gridOf(Scene& scene, uint32_t shape) {
   return *scree::gridOf(scene.world.placements[shape].geometry);
 }
 
-/// `filled` holds the cells that the edit can fill.
-uint32_t edit(Scene& scene, uint32_t shape, CellRange filled, bool wake,
-              const Callback<bool(Grid&, Change&)>& apply) {
+/// Of `exchange.cells`.
+uint32_t edit(Scene& scene, uint32_t shape, Brush& brush) {
   const Grid& old = gridOf(scene, shape);
-  if (old.body != nullptr && !filled.empty()) {
+  CellRange filled = brush.range = brush.region = exchange.cells;
+  if (old.body != nullptr && brush.canFill() && !filled.empty()) {
     if (!old.bounds.empty()) include(filled, old.bounds);
     if (!fitsDynamicGrid(filled)) return kTooLarge;
   }
   Change change;
-  if (!editGrid(scene.world, shape, wake, change, [&](Grid& grid) { return apply(grid, change); }))
+  if (!editGrid(scene.world, shape, brush.marks, change,
+                [&](Grid& grid) { return paint(grid, brush, change); }))
     return kNone;
   return change.count < INT32_MAX ? change.count : INT32_MAX;
 }
@@ -40,23 +41,21 @@ uint32_t setBlock(Scene& scene, uint32_t shape, uint32_t block) {
 }
 
 uint32_t fillCells(Scene& scene, uint32_t shape, uint32_t block, bool wake) {
-  return edit(scene, shape, block != 0 ? exchange.cells : CellRange{}, wake, [&](Grid& grid, Change& change) {
-    return wake ? fillRange(grid, exchange.cells, block, change) : unloadRange(grid, exchange.cells, change);
-  });
+  Brush brush{.block = static_cast<uint8_t>(block), .marks = wake};
+  return edit(scene, shape, brush);
 }
 
 uint32_t fillBall(Scene& scene, uint32_t shape, uint32_t block) {
-  const BlockSet* only = exchange.hasOnly != 0 ? &exchange.only : nullptr;
-  const bool fills = block != 0 && (only == nullptr || only->has(0));
-  return edit(
-      scene, shape, fills ? rangeOf(exchange.ball) : CellRange{}, true,
-      [&](Grid& grid, Change& change) { return fillSphere(grid, exchange.ball, block, only, change); });
+  exchange.cells = rangeOf(exchange.ball);
+  Brush brush{.block = static_cast<uint8_t>(block),
+              .ball = &exchange.ball,
+              .only = exchange.hasOnly != 0 ? &exchange.only : nullptr};
+  return edit(scene, shape, brush);
 }
 
 uint32_t setRegion(Scene& scene, uint32_t shape, bool skipEmpty) {
-  return edit(scene, shape, exchange.cells, true, [&](Grid& grid, Change& change) {
-    return scree::setRegion(grid, exchange.cells, static_cast<const uint8_t*>(stage), skipEmpty, change);
-  });
+  Brush brush{.skipEmpty = skipEmpty, .source = static_cast<const uint8_t*>(stage)};
+  return edit(scene, shape, brush);
 }
 
 void getRegion(Scene& scene, uint32_t shape) {
@@ -65,12 +64,13 @@ void getRegion(Scene& scene, uint32_t shape) {
 
 uint32_t setBlockType(Scene& scene, uint32_t shape, uint32_t block, bool solid, bool anchor,
                       uint32_t boxCount) {
-  return edit(scene, shape, {}, true, [&](Grid& grid, Change& change) {
+  Change change{gridOf(scene, shape).bounds, gridOf(scene, shape).chunks.size()};
+  const bool done = editGrid(scene.world, shape, true, change, [&](Grid& grid) {
     const auto& [material, density, fluid] = exchange.block;
-    change = {grid.bounds, grid.bounds.empty() ? 0u : 1u};
     return scree::setBlockType(
         grid, block, {material, solid, static_cast<const Aabb*>(stage), boxCount, density, anchor, fluid});
   });
+  return done ? 0 : kNone;
 }
 
 void countCells(Scene& scene, uint32_t shape) {

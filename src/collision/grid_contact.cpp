@@ -2,6 +2,7 @@
 
 #include "collision/composite.hpp"
 #include "collision/convex.hpp"
+#include "collision/voxel_solid.hpp"
 #include "shapes/shape.hpp"
 #include "voxels/grid_body.hpp"
 #include "voxels/placement.hpp"
@@ -14,8 +15,6 @@
 namespace scree {
 namespace {
 
-/// How far from a surface, in cells, the solid is looked for.
-constexpr float kProbe = 1e-3f;
 /// Boxes that are closer than this, in m, try their other faces if a seam took all of their points.
 constexpr float kRetryGap = 0.2f * kSlop;
 
@@ -33,33 +32,6 @@ struct Axes {
 };
 
 SCREE_INLINE bool allWithin(Float4 gaps, Float4 limit) { return (laneBits(gaps <= limit) & 7) == 7; }
-
-/// One side's solid, in m from the corner of a cell along its own axes. Without a grid it has no seam.
-struct Solid {
-  const Grid* grid = nullptr;
-  Cell origin{0, 0, 0};
-  float cellSize = 1.0f;
-
-  /// Whether `normal` leaves `box` at `point` through a face that other cells cover. The point and `toward`,
-  /// the centre of the box that it touches, are relative to the box's centre.
-  [[gnu::noinline]] [[nodiscard]] bool isCovered(const CoverBox& box, Float4 point, Float4 normal,
-                                                 Float4 toward) const {
-    const float probe = kProbe * cellSize;
-    const Float4 face = select(normal > 0.0f, box.half, -box.half);
-    const Mask4 onFace =
-        (absOf(normal) > 1e-6f) & (absOf(point - face) < probe + minOf(kSlop, 0.1f * cellSize));
-    // Drawn towards the other box, or a floor's point at the foot of a wall would count as covered.
-    const Float4 pull = splat(0.2f * cellSize);
-    const Float4 drawn = select(onFace, face, point + clampOf(0.2f * (toward - point), -pull, pull));
-    const Float4 inside = box.center + clampOf(drawn, probe - box.half, box.half - probe);
-    const Float4 beyond = box.center + face + select(normal > 0.0f, splat(probe), splat(-probe));
-    for (uint32_t axes = laneBits(onFace) & 7; axes != 0; axes &= axes - 1) {
-      const Float4 probed = select(Mask4{0, 1, 2, 3} == __builtin_ctz(axes), beyond, inside);
-      if (isSolidAt(*grid, origin, toVec3(probed / cellSize))) return true;
-    }
-    return false;
-  }
-};
 
 /// Keeps the points that are near, or that `motion` brings together.
 void dropDistantPoints(Patch& patch, const Vec3& motion) {
@@ -99,8 +71,7 @@ class Collector {
   /// Returns the distance that the grid can move untested. Positions are left along A's axes, from the
   /// corner.
   float collect() {
-    const bool boxes = other.grid != nullptr || other.geometry.kind == ShapeKind::Box ||
-                       other.geometry.kind == ShapeKind::Plane;
+    const bool boxes = other.grid != nullptr || other.geometry.kind == ShapeKind::Box;
     const Float4 halfMotion = 0.5f * toFloat4(motion);
     for (const CoverTile& each : cover.tiles) {
       tile = &each;
@@ -129,12 +100,6 @@ class Collector {
       if (allWithin(absOf(box.center - region.center) - box.half, region.half)) collideTile(box);
     };
     if (other.geometry.kind == ShapeKind::Box) return offer({Float4{}, toFloat4(other.geometry.half)});
-    if (other.geometry.kind == ShapeKind::Plane) {
-      // A box under the region, so large that its top is the nearest way out.
-      const float half = maxOf(0.0f, -region.center[1]) + 2.0f * largest(toVec3(region.half));
-      return offer(
-          {Float4{region.center[0], -half, region.center[2], 0.0f}, Float4{4.0f, 1.0f, 4.0f, 0.0f} * half});
-    }
     const float size = solidA.cellSize;
     if (const GridBody* coverA = other.grid->body) {
       for (const CoverTile& tileA : coverA->tiles) {
@@ -211,8 +176,8 @@ class Collector {
   /// For a shape that is not made of boxes.
   void collideEachBox(const CoverBox& region) {
     const Aabb bounds = around(toVec3(region.center), toVec3(region.half));
-    bool near = !isComposite(other.geometry);
-    if (!near) {
+    bool near = isConvex(other.geometry) || (!isBounded(other.geometry) && bounds.min.y < 0.0f);
+    if (isComposite(other.geometry)) {
       forEachLocalPiece(other, Cell(0), bounds, kUp, 0.0f, nullptr, [&](const Piece& /*piece*/) {
         near = true;
         return -1.0f;
@@ -281,7 +246,8 @@ class Collector {
   const Vec3& up;
   PatchSet& contact;
   const GridBody& cover;
-  Solid solidA, solidB;
+  /// A has no grid, and so no seam, unless it is voxels.
+  VoxelSolid solidA, solidB;
   /// The low corner of the grid's bounds: in the world, and from A's origin.
   Transform corner;
   Float4 cornerInA{};

@@ -180,11 +180,12 @@ void applyToBody(World& world, uint32_t body, float dt) {
   const float softening = 1.0f / maxOf(1.0f, stiffness * dt * dt);
   Vec3 force = gravity * (-displaced.density() * softening - mass.mass * (1.0f - softening));
 
-  // A light body that floats has little under, but the waves that it makes take its energy just as fast.
+  // A light body that floats has little under, but the waves that it makes take its energy just as fast. The
+  // fluid that a leaf carries along outweighs it, and stops it.
   BodyMotion& motion = world.motions[body];
   if (displaced.drag() > 0.0f) {
     const float wetness = minOf(1.0f, maxOf(displaced.share() / volume, displaced.density() / mass.mass));
-    const float kept = decay(minOf(displaced.drag() / displaced.share() * wetness * dt, 30.0f));
+    const float kept = softening * decay(minOf(displaced.drag() / displaced.share() * wetness * dt, 30.0f));
     force += (toVec3(displaced.flow / displaced.drag()) - motion.linearVelocity) *
              (mass.mass * (1.0f - kept) / dt);
     motion.angularVelocity *= kept;

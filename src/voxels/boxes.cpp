@@ -26,7 +26,7 @@ struct Search {
 };
 
 /// Whether all of a chunk's types are seen, and are whole blocks.
-[[gnu::noinline]] bool isPlain(const Search& search, const Chunk& chunk) {
+bool isPlain(const Search& search, const Chunk& chunk) {
   if (chunk.block != 0) return search.seen.has(chunk.block) && !search.grid.parts.has(chunk.block);
   assert(chunk.bits != nullptr);
   uint32_t others = 0;
@@ -47,8 +47,7 @@ SCREE_INLINE uint64_t runThrough(uint64_t held, uint64_t line, int seed) {
 
 /// Covers the cells of the window at `start` with boxes of the shape `part`.
 /// Boxes grow only along the axes on which that spans the cell.
-[[gnu::noinline]] bool coverWindow(const Search& search, uint64_t cells, const Cell& start,
-                                   const Aabb& part) {
+bool coverWindow(const Search& search, uint64_t cells, const Cell& start, const Aabb& part) {
   const Vec3 corner(start - search.origin);
   const bool growX = part.min.x <= 0.0f && part.max.x >= 1.0f;
   const bool growY = part.min.y <= 0.0f && part.max.y >= 1.0f;
@@ -71,23 +70,19 @@ SCREE_INLINE uint64_t runThrough(uint64_t held, uint64_t line, int seed) {
     left &= ~box;
     if (search.disjoint) cells = left;
     const int first = __builtin_ctzll(box), last = 63 - __builtin_clzll(box);
-    const Vec3 low(static_cast<float>(first & 3), static_cast<float>((first >> 2) & 3),
-                   static_cast<float>(first >> 4));
-    const Vec3 high(static_cast<float>(last & 3), static_cast<float>((last >> 2) & 3),
-                    static_cast<float>(last >> 4));
+    const Vec3 low(offsetOfBit(first)), high(offsetOfBit(last));
     if (!search.visit({corner + low + part.min, corner + high + part.max})) return false;
   }
   return true;
 }
 
 /// Keeps the whole blocks of a window that are seen, and gives the boxes of its part blocks.
-[[gnu::cold, gnu::noinline]] bool sift(const Search& search, const Cell& corner, uint64_t& cells) {
+bool sift(const Search& search, const Cell& corner, uint64_t& cells) {
   uint8_t types[64];
   uint64_t parts = 0;
   for (uint64_t left = cells; left != 0; left &= left - 1) {
     const int bit = __builtin_ctzll(left);
-    const uint8_t type =
-        getBlock(search.grid, {corner.x + (bit & 3), corner.y + ((bit >> 2) & 3), corner.z + (bit >> 4)});
+    const uint8_t type = getBlock(search.grid, corner + offsetOfBit(bit));
     const bool seen = search.seen.has(type), part = search.grid.parts.has(type);
     types[bit] = type;
     cells ^= static_cast<uint64_t>(part || !seen) << bit;
@@ -108,51 +103,40 @@ SCREE_INLINE uint64_t runThrough(uint64_t held, uint64_t line, int seed) {
   return true;
 }
 
-/// The window at `offset` in the first of two bricks that follow each other along `Axis`.
-template <int Axis>
-SCREE_INLINE uint64_t join(uint64_t first, uint64_t second, int offset) {
-  constexpr int kStride = 1 << (2 * Axis);
-  const uint64_t fromFirst = kBelow[Axis][4 - offset];
-  return ((first >> (offset * kStride)) & fromFirst) |
-         ((second << (((4 - offset) * kStride) & 63)) & ~fromFirst);
+/// The window at `offset` in the first of two bricks that follow each other along an axis.
+SCREE_INLINE uint64_t join(int axis, uint64_t first, uint64_t second, int offset) {
+  const int stride = 1 << (2 * axis);
+  const uint64_t fromFirst = kBelow[axis][4 - offset];
+  return ((first >> (offset * stride)) & fromFirst) |
+         ((second << (((4 - offset) * stride) & 63)) & ~fromFirst);
 }
 
 /// Finds the whole blocks in a range of up to 4³ cells within the grid's bounds, and gives its part blocks'
 /// boxes.
-[[gnu::noinline]] bool readWindow(const Search& search, const CellRange& range, uint64_t& cells) {
+bool readWindow(const Search& search, const CellRange& range, uint64_t& cells) {
   const Cell& low = range.min;
   const Cell high = range.max - 1;
   // The bricks under the range's corners, with x in the index's lowest bit.
   uint64_t bricks[8];
   bool plain = true;
-  const bool oneChunk = (((low.x ^ high.x) | (low.y ^ high.y) | (low.z ^ high.z)) >> 4) == 0;
-  const Chunk* chunk = search.grid.chunks.find(chunkKey(low.x, low.y, low.z));
-  cells = 0;
-  if (oneChunk && chunk == nullptr) return true;
-  if (oneChunk && chunk->bits != nullptr) {
-    plain = search.plain || isPlain(search, *chunk);
-#pragma GCC unroll 8
-    for (int i = 0; i < 8; ++i) {
-      bricks[i] =
-          chunk->bits
-              ->bricks[brickIndex(i & 1 ? high.x : low.x, i & 2 ? high.y : low.y, i & 4 ? high.z : low.z)];
+  const Chunk* chunk = nullptr;
+  uint64_t key = 0;
+  for (int i = 0; i < 8; ++i) {
+    const int x = i & 1 ? high.x : low.x, y = i & 2 ? high.y : low.y, z = i & 4 ? high.z : low.z;
+    if (chunkKey(x, y, z) != key) {
+      key = chunkKey(x, y, z);
+      chunk = search.grid.chunks.find(key);
+      plain = plain && (search.plain || chunk == nullptr || isPlain(search, *chunk));
     }
-  } else {
-#pragma GCC unroll 1
-    for (int i = 0; i < 8; ++i) {
-      const int x = i & 1 ? high.x : low.x, y = i & 2 ? high.y : low.y, z = i & 4 ? high.z : low.z;
-      chunk = search.grid.chunks.find(chunkKey(x, y, z));
-      bricks[i] = chunk == nullptr         ? 0
-                  : chunk->bits == nullptr ? kAllBits
-                                           : chunk->bits->bricks[brickIndex(x, y, z)];
-      if (!search.plain && bricks[i] != 0) plain = plain && isPlain(search, *chunk);
-    }
+    bricks[i] =
+        chunk == nullptr ? 0 : (chunk->bits == nullptr ? kAllBits : chunk->bits->bricks[brickIndex(x, y, z)]);
   }
-  const int x = low.x & 3, y = low.y & 3;
-  const uint64_t near = join<1>(join<0>(bricks[0], bricks[1], x), join<0>(bricks[2], bricks[3], x), y);
-  const uint64_t far = join<1>(join<0>(bricks[4], bricks[5], x), join<0>(bricks[6], bricks[7], x), y);
-  cells = join<2>(near, far, low.z & 3) & kBelow[0][range.max.x - low.x] & kBelow[1][range.max.y - low.y] &
-          kBelow[2][range.max.z - low.z];
+  for (int axis = 0; axis < 3; ++axis) {
+    const uint64_t within = kBelow[axis][range.max[axis] - low[axis]];
+    for (size_t i = 0; i < 4u >> axis; ++i)
+      bricks[i] = join(axis, bricks[2 * i], bricks[2 * i + 1], low[axis] & 3) & within;
+  }
+  cells = bricks[0];
   return plain || cells == 0 || sift(search, low, cells);
 }
 
@@ -161,7 +145,6 @@ using TileRows = uint16_t[kChunkSide][kChunkSide];
 
 bool allHold(const TileRows& rows, uint32_t xs, int firstY, int endY, int firstZ, int endZ) {
   for (int z = firstZ; z < endZ; ++z) {
-#pragma GCC unroll 1
     for (int y = firstY; y < endY; ++y) {
       if ((rows[z][y] & xs) != xs) return false;
     }
@@ -170,7 +153,7 @@ bool allHold(const TileRows& rows, uint32_t xs, int firstY, int endY, int firstZ
 }
 
 /// As `coverWindow`, for up to 16³ cells.
-[[gnu::noinline]] bool coverTile(const Search& search, const CellRange& tile) {
+bool coverTile(const Search& search, const CellRange& tile) {
   const Cell size = tile.max - tile.min;
   TileRows rows = {};
   // By z, the y of each row with cells that no box covers yet.
@@ -209,7 +192,6 @@ bool allHold(const TileRows& rows, uint32_t xs, int firstY, int endY, int firstZ
       while (low.y > 0 && allHold(rows, xs, low.y - 1, low.y, low.z, high.z)) --low.y;
       while (high.y < size.y && allHold(rows, xs, high.y, high.y + 1, low.z, high.z)) ++high.y;
       for (int boxZ = z; boxZ < high.z; ++boxZ) {
-#pragma GCC unroll 1
         for (int boxY = low.y; boxY < high.y; ++boxY) {
           covered[boxZ][boxY] |= static_cast<uint16_t>(xs);
           rows[boxZ][boxY] &= search.disjoint ? ~xs : ~0u;
@@ -222,7 +204,7 @@ bool allHold(const TileRows& rows, uint32_t xs, int firstY, int endY, int firstZ
 }
 
 /// A range that is too long for one tile is cut at the chunks' borders.
-[[gnu::cold, gnu::noinline]] bool coverTiles(const Search& search, const CellRange& range) {
+bool coverTiles(const Search& search, const CellRange& range) {
   const ChunkTable& chunks = search.grid.chunks;
   return chunks.forEachPlace(range, true, [&](const Cell& corner) {
     const Chunk* chunk = chunks.chunkAt(corner);
@@ -254,8 +236,7 @@ void forEachBox(const Grid& grid, const CellRange& range, const Cell& origin, co
   }
 }
 
-[[gnu::cold]] bool forEachDisjointBox(const Grid& grid, const CellRange& tile,
-                                      const Callback<bool(const Aabb&)>& visit) {
+bool forEachDisjointBox(const Grid& grid, const CellRange& tile, const Callback<bool(const Aabb&)>& visit) {
   const Search search{grid, tile.min, grid.solid, grid.types == nullptr, visit, true};
   const bool oneChunk = (tile.min & ~15) == ((tile.max - 1) & ~15);
   return oneChunk ? coverTiles(search, tile) : coverTile(search, tile);

@@ -9,23 +9,6 @@
 namespace scree {
 namespace {
 
-/// What an edit writes, and where.
-struct Brush {
-  CellRange range;
-  uint8_t block = 0;
-  bool skipEmpty = false;
-  /// In place of `block`: a byte for each cell of `region`.
-  const uint8_t* source = nullptr;
-  CellRange region{};
-  const CellBall* ball = nullptr;
-  const BlockSet* only = nullptr;
-  /// Whether the cells that it empties are marked for the next split.
-  bool marks = true;
-
-  /// Whether it gives every cell of its range the same type.
-  [[nodiscard]] bool isPlain() const { return source == nullptr && ball == nullptr; }
-};
-
 /// What a brush makes of one chunk.
 struct Outcome {
   /// Of the cells that change: their count, and on each axis a bit for each coordinate within the chunk.
@@ -185,10 +168,18 @@ bool reserveSumsFor(Grid& grid, const Brush& brush) {
   return reserveSums(grid, types);
 }
 
-[[gnu::noinline]] bool paint(Grid& grid, Brush&& brush, Change& change) {
+int cellNear(double coordinate) {
+  constexpr double kFar = 2.0 * kMaxCell;
+  return static_cast<int>(__builtin_floor(coordinate < -kFar  ? -kFar
+                                          : coordinate > kFar ? kFar
+                                                              : coordinate));
+}
+
+}  // namespace
+
+bool paint(Grid& grid, Brush& brush, Change& change) {
   change = {};
-  const bool adds =
-      brush.source != nullptr || (brush.block != 0 && (brush.only == nullptr || brush.only->has(0)));
+  const bool adds = brush.canFill();
   brush.range = clipped(brush.range, kAllCells);
   const CellRange reach = adds ? brush.range : clipped(brush.range, grid.bounds);
   const bool prepared =
@@ -208,15 +199,6 @@ bool reserveSumsFor(Grid& grid, const Brush& brush) {
   finishEdit(grid, change);
   return prepared;
 }
-
-int cellNear(double coordinate) {
-  constexpr double kFar = 2.0 * kMaxCell;
-  return static_cast<int>(__builtin_floor(coordinate < -kFar  ? -kFar
-                                          : coordinate > kFar ? kFar
-                                                              : coordinate));
-}
-
-}  // namespace
 
 void finishChunk(Grid& grid, Chunk& chunk, bool changed) {
   compact(chunk);
@@ -245,31 +227,11 @@ void finishEdit(Grid& grid, const Change& change) {
   grid.emptied.shrink(grid.emptied.size() * (change.count == 1 ? 2 : 1));
 }
 
-bool setBlock(Grid& grid, const Cell& cell, uint8_t block, Change& change) {
-  return fillRange(grid, {cell, cell + 1}, block, change);
-}
-
-bool fillRange(Grid& grid, const CellRange& range, uint8_t block, Change& change) {
-  return paint(grid, {.range = range, .block = block}, change);
-}
-
-bool unloadRange(Grid& grid, const CellRange& range, Change& change) {
-  return paint(grid, {.range = range, .marks = false}, change);
-}
-
 CellRange rangeOf(const CellBall& ball) {
   const auto corner = [&ball](double reach) {
     return Cell(cellNear(ball.x + reach), cellNear(ball.y + reach), cellNear(ball.z + reach));
   };
   return {corner(-ball.radius), corner(ball.radius + 1.0)};
-}
-
-bool fillSphere(Grid& grid, const CellBall& ball, uint8_t block, const BlockSet* only, Change& change) {
-  return paint(grid, {.range = rangeOf(ball), .block = block, .ball = &ball, .only = only}, change);
-}
-
-bool setRegion(Grid& grid, const CellRange& range, const uint8_t* blocks, bool skipEmpty, Change& change) {
-  return paint(grid, {.range = range, .skipEmpty = skipEmpty, .source = blocks, .region = range}, change);
 }
 
 void getRegion(const Grid& grid, const CellRange& range, uint8_t* blocks) {

@@ -37,19 +37,50 @@ struct BlockSettings {
   Fluid fluid{};
 };
 
-[[nodiscard]] bool setBlock(Grid& grid, const Cell& cell, uint8_t block, Change& change);
-/// With block 0, costs at most in proportion to the grid's chunks, however large the range.
-[[nodiscard]] bool fillRange(Grid& grid, const CellRange& range, uint8_t block, Change& change);
-/// Empties cells, but leaves no mark for the next split.
-[[nodiscard]] bool unloadRange(Grid& grid, const CellRange& range, Change& change);
+/// What an edit writes, and where.
+struct Brush {
+  CellRange range{};
+  uint8_t block = 0;
+  bool skipEmpty = false;
+  /// In place of `block`: a byte for each cell of `region`, at x + size.x * (y + size.y * z).
+  const uint8_t* source = nullptr;
+  CellRange region{};
+  /// With a ball, it sets only the cells whose centres are in or on that, and whose type is in any `only`.
+  const CellBall* ball = nullptr;
+  const BlockSet* only = nullptr;
+  /// Whether the cells that it empties are marked for the next split.
+  bool marks = true;
+
+  /// Whether it gives every cell of its range the same type.
+  [[nodiscard]] bool isPlain() const { return source == nullptr && ball == nullptr; }
+  /// Whether it can fill a cell that was empty.
+  [[nodiscard]] bool canFill() const {
+    return source != nullptr || (block != 0 && (only == nullptr || only->has(0)));
+  }
+};
+
+/// Emptying costs at most in proportion to the grid's chunks, however large the range.
+[[nodiscard]] bool paint(Grid& grid, Brush& brush, Change& change);
 /// The cells whose centres can be in the ball.
 [[nodiscard]] CellRange rangeOf(const CellBall& ball);
-/// Sets the cells whose centres are in or on the ball, and whose type is in `only` unless that is null.
-[[nodiscard]] bool fillSphere(Grid& grid, const CellBall& ball, uint8_t block, const BlockSet* only,
-                              Change& change);
-/// `blocks` has a byte for each cell of the range, at x + size.x * (y + size.y * z).
-[[nodiscard]] bool setRegion(Grid& grid, const CellRange& range, const uint8_t* blocks, bool skipEmpty,
-                             Change& change);
+
+[[nodiscard]] inline bool fillRange(Grid& grid, const CellRange& range, uint8_t block, Change& change) {
+  Brush brush{.range = range, .block = block};
+  return paint(grid, brush, change);
+}
+[[nodiscard]] inline bool setBlock(Grid& grid, const Cell& cell, uint8_t block, Change& change) {
+  return fillRange(grid, {cell, cell + 1}, block, change);
+}
+[[nodiscard]] inline bool fillSphere(Grid& grid, const CellBall& ball, uint8_t block, const BlockSet* only,
+                                     Change& change) {
+  Brush brush{.range = rangeOf(ball), .block = block, .ball = &ball, .only = only};
+  return paint(grid, brush, change);
+}
+[[nodiscard]] inline bool setRegion(Grid& grid, const CellRange& range, const uint8_t* blocks, bool skipEmpty,
+                                    Change& change) {
+  Brush brush{.range = range, .skipEmpty = skipEmpty, .source = blocks, .region = range};
+  return paint(grid, brush, change);
+}
 /// Fills all of `blocks`, which is laid out as for `setRegion`.
 void getRegion(const Grid& grid, const CellRange& range, uint8_t* blocks);
 
