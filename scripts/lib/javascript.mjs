@@ -17,6 +17,12 @@ export const bundles = {
   worker: { source: "web/runtime/worker.ts", output: "scree-worker.js", external: [] },
   galacean: { source: "web/galacean/index.ts", output: "galacean/index.js", external: ["../index.js"] },
   rigs: { source: "web/rigs/index.ts", output: "rigs/index.js", external: [] },
+  three: { source: "web/three/index.ts", output: "three/index.js", external: [] },
+  react: {
+    source: "web/react/index.ts",
+    output: "react/index.js",
+    external: ["../index.js", "../three/index.js"],
+  },
   vox: { source: "web/vox/index.ts", output: "vox/index.js", external: [] },
 };
 

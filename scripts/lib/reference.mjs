@@ -20,9 +20,14 @@ export async function writeReference(folder) {
   };
   const typedoc = await Application.bootstrapWithPlugins({
     name: "API reference",
-    entryPoints: ["index.ts", "galacean/index.ts", "rigs/index.ts", "vox/index.ts"].map((path) =>
-      join(root, "web", path),
-    ),
+    entryPoints: [
+      "index.ts",
+      "galacean/index.ts",
+      "rigs/index.ts",
+      "three/index.ts",
+      "react/index.ts",
+      "vox/index.ts",
+    ].map((path) => join(root, "web", path)),
     tsconfig: join(root, "tsconfig.build.json"),
     plugin: ["typedoc-plugin-markdown"],
     out: folder,

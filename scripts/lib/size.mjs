@@ -6,7 +6,14 @@ import { minify } from "./javascript.mjs";
 import { root } from "./process.mjs";
 
 /** The most that each download may weigh. */
-export const sizeLimits = { threaded: 190_000, unthreaded: 120_000, galacean: 15_000, rigs: 15_000 };
+export const sizeLimits = {
+  threaded: 190_000,
+  unthreaded: 120_000,
+  galacean: 15_000,
+  three: 15_000,
+  react: 15_000,
+  rigs: 15_000,
+};
 
 /** The files of dist/ that make up each download. */
 export const downloads = {
@@ -14,6 +21,8 @@ export const downloads = {
   unthreaded: ["scree-single.wasm", "scree-single.js", "index.js"],
   galacean: ["galacean/index.js"],
   rigs: ["rigs/index.js"],
+  three: ["three/index.js"],
+  react: ["react/index.js", "three/index.js"],
   vox: ["vox/index.js"],
 };
 

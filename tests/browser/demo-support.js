@@ -25,7 +25,7 @@ export function setUpDemo() {
     site?.remove();
   });
 
-  return async (scene, screen, { whileLoading, ...host } = {}) => {
+  const open = async (scene, screen, { whileLoading, ...host } = {}) => {
     const server = await serve(site.folder, { isolated: true, base: "/some/folder/", ...host });
     const { page, errors } = await openPage(browser, `${server.url}#${scene}`, screen);
     onTestFinished(async () => {
@@ -37,6 +37,7 @@ export function setUpDemo() {
     await page.waitForSelector("#loading", { state: "hidden", timeout: 60_000 });
     return page;
   };
+  return Object.assign(open, { folder: () => site.folder });
 }
 
 /** The number that the panel shows beside `label`. */
@@ -51,31 +52,73 @@ export async function play(page, count) {
   await eventually(() => page.evaluate(() => app.steps)).toBeGreaterThanOrEqual(goal);
 }
 
+/** Stops the clock and the frames, which are dear. From then on the demo goes on only by `run`. */
+export async function freeze(page) {
+  await page.keyboard.press("KeyP");
+  await page.evaluate(() => app.engine.pause());
+  return page;
+}
+
+/** Plays `count` steps at once, and then brings the page up to date, but for its picture. */
+export function run(page, count) {
+  return page.evaluate((count) => {
+    for (let step = 0; step < count; step++) app.step();
+    app.camera.enabled = false;
+    app.engine.update();
+    app.camera.enabled = true;
+  }, count);
+}
+
+/** Where a point of the world is on the screen, as `[x, y]`. */
+export function screenOf(page, point) {
+  return page.evaluate((point) => {
+    const vector = () => app.camera.entity.transform.position.clone();
+    const { x, y } = app.camera.worldToViewportPoint(vector().copyFrom(point), vector());
+    return [x * innerWidth, y * innerHeight];
+  }, point);
+}
+
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const hash = (page) => page.evaluate(() => app.demo.scene.stateHash());
+
+/** Goes to a scene by the menu of a small screen. */
+export async function choose(page, title) {
+  await page.getByRole("combobox", { name: "Scene" }).selectOption(title);
+  await eventually(() => page.title()).toBe(`Scree: ${title}`);
+}
+
 /** The colliders that are not static, in the layers of `layerMask`. */
 export function movers(page, layerMask = -1) {
   return page.evaluate((layerMask) => {
-    const all = app.demo.scene.overlap(
-      { type: "sphere", radius: 300 },
-      { position: { x: 0, y: 0, z: 0 } },
-      { layerMask, includeTriggers: true },
-    );
-    return all
-      .filter(({ collider }) => collider.type !== "static")
-      .map(({ collider }) => ({
+    return app.demo.scene.colliders
+      .filter(({ type, layer }) => type !== "static" && layerMask & (1 << layer))
+      .map((collider) => ({
         type: collider.type,
+        shape: collider.shapes[0].type,
+        mass: collider.mass,
         ...collider.getPosition(),
         velocity: collider.getLinearVelocity(),
       }));
   }, layerMask);
 }
 
-/** Puts a finger down on the first point and slides it through the rest. It returns the function that lifts it. */
+/**
+ * Puts a finger down on the first point and slides it through the rest. It returns the function that lifts it, whose
+ * `tapBeside` taps a point with a second finger.
+ */
 export async function touch(page, ...points) {
   const session = await page.context().newCDPSession(page);
   const send = (type, touchPoints) => session.send("Input.dispatchTouchEvent", { type, touchPoints });
   for (const [index, point] of points.entries())
     await send(index === 0 ? "touchStart" : "touchMove", [point]);
-  return () => send("touchEnd", []);
+  async function tapBeside(point) {
+    await send("touchStart", [
+      { ...points.at(-1), id: 0 },
+      { ...point, id: 1 },
+    ]);
+    await send("touchEnd", [{ ...point, id: 1 }]);
+  }
+  return Object.assign(() => send("touchEnd", []), { tapBeside });
 }
 
 export async function centerOf(locator) {

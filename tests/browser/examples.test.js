@@ -6,8 +6,10 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { buildSync } from "esbuild";
+import * as THREE from "three";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
+import { toGlb } from "../../scripts/assets/level.mjs";
 import { file, model } from "../web/vox/write.js";
 import { eventually } from "./demo-support.js";
 import { launchChromium, openPage } from "./support/browser.js";
@@ -119,6 +121,42 @@ test("three.js: the boxes come to rest, and the InstancedMesh holds their poses"
     expect(position.y).toBeGreaterThan(0.47);
   }
   expect(Math.min(...boxes.map(({ position }) => position.y))).toBeCloseTo(0.5, 1);
+});
+
+test("a .glb level: the walker climbs its stairs, barrels roll down its ramp, and a dropped file takes its place", async () => {
+  const page = await open("glb");
+  await eventually(() => output(page)).toBe("level.glb is solid");
+  const play = (steps) =>
+    page.evaluate((steps) => {
+      for (let step = 0; step < steps; step++) scene.update(1 / 60);
+      return {
+        walker: walker.character.getPosition(),
+        barrels: barrels.map((barrel) => barrel.getPosition()),
+      };
+    }, steps);
+  await page.keyboard.down("KeyW");
+  const { walker, barrels } = await play(170);
+  await page.keyboard.up("KeyW");
+  // The terrace is 2.5 m high, beyond z = -6, and the ramp's foot is at z = 3.
+  expect([walker.y, walker.z < -6]).toEqual([expect.closeTo(2.5 + 0.9, 1), true]);
+  expect(barrels.filter(({ z }) => z > 3).length).toBeGreaterThan(4);
+
+  const slab = new THREE.Mesh(new THREE.BoxGeometry(30, 2, 30), new THREE.MeshStandardMaterial());
+  slab.position.set(100, 6, 0);
+  const drop = (name, bytes) =>
+    page.evaluate(
+      ([name, bytes]) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+        dispatchEvent(new DragEvent("drop", { dataTransfer }));
+      },
+      [name, [...bytes]],
+    );
+  await drop("notes.txt", Buffer.from("no model"));
+  await eventually(() => output(page)).toMatch(/^notes\.txt could not be read/);
+  await drop("slab.glb", await toGlb(slab));
+  await eventually(() => output(page)).toBe("slab.glb is solid");
+  expect((await play(60)).walker.y).toBeCloseTo(7 + 0.9, 1);
 });
 
 test("Galacean: the crates land, a script hears it, and their entities rest on the floor", async () => {

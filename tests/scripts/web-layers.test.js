@@ -42,6 +42,11 @@ describe("the TypeScript", () => {
     // It is bundled apart from the API, so any other value would be copied into it.
     "web/galacean": { values: ["web/index.js"], types: [] },
     "web/rigs": { values: [], types: ["web/index.js"] },
+    "web/three": { values: ["three"], types: ["web/index.js"] },
+    "web/react": {
+      values: ["web/index.js", "web/three/index.js", "react", "@react-three/fiber", "three"],
+      types: [],
+    },
     "web/vox": { values: [], types: [] },
   };
   const imports =

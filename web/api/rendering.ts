@@ -18,9 +18,20 @@ export function readPoses(
   floats: number,
 ): void {
   const { exchange } = scene;
+  // Here, in a function short enough to inline, so that V8 need not box it.
+  exchange.heap.f32[exchange.base + At.number] = checkNumber("alpha", alpha, 0, 1);
+  copyPoses(scene, colliders, out, floats);
+}
+
+function copyPoses(
+  scene: SceneRecord,
+  colliders: readonly Collider[],
+  out: Float32Array,
+  floats: number,
+): void {
+  const { exchange } = scene;
   const count = checkList("colliders", colliders).length;
   checkTypedArray("out", out, "Float32Array", count * floats);
-  exchange.heap.f32[exchange.base + At.number] = checkNumber("alpha", alpha, 0, 1);
   const buffer = exchange.openTransfer((PoseRun.words + count) * 4);
   try {
     listBodies(scene, colliders, buffer + PoseRun.words);

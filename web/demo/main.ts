@@ -1,5 +1,5 @@
 // Loads the demo and shows how far that has come. The heavy modules are imported late, so that this one runs at once.
-import { find } from "./ui/dom.js";
+import { find, messageOf } from "./ui/dom.js";
 
 const loading = find("#loading");
 const bar = find<HTMLProgressElement>("#loading progress");
@@ -13,6 +13,11 @@ async function report(share: number, text: string): Promise<void> {
 }
 
 try {
+  if (!document.createElement("canvas").getContext("webgl2")) {
+    throw new Error(
+      "It draws with WebGL 2, which this browser lacks or has turned off. Turn on hardware acceleration in its settings, or try another browser.",
+    );
+  }
   await report(0.15, "Loading the renderer");
   const [{ WebGLEngine }, { ScreePhysics }, { App }] = await Promise.all([
     import("@galacean/engine"),
@@ -24,11 +29,13 @@ try {
   const engine = await WebGLEngine.create({ canvas: "view", physics: backend });
   await report(0.85, "Building the scene");
   // For the browser's console: try `app.demo.scene.setGravity({ x: 0, y: -1, z: 0 })`.
-  Object.assign(globalThis, { app: new App(engine, backend) });
+  const app = new App(engine, backend);
+  Object.assign(globalThis, { app });
+  await app.run();
   await report(1, "Ready");
   loading.hidden = true;
 } catch (error) {
   bar.hidden = true;
-  message.textContent = `The demo could not start. ${error instanceof Error ? error.message : error}`;
+  message.textContent = `The demo could not start. ${messageOf(error)}`;
   throw error;
 }

@@ -12,6 +12,8 @@ const tokens =
 const file = new URLSearchParams(location.search).get("file") ?? "scenes/sandbox.ts";
 const text = (await files[`./${file}`]?.()) ?? "// The demo has no such file.";
 find("strong").textContent = file;
+// The address ends with the scene that the visitor came from.
+find<HTMLAnchorElement>("header a").hash = location.hash;
 
 const code = find("code");
 let end = 0;
@@ -19,7 +21,7 @@ for (const match of text.matchAll(tokens)) {
   const [kind, value] = Object.entries(match.groups ?? {}).find(([, group]) => group) ?? [];
   const token = element(kind === "link" ? "a" : "span", kind, match[0]);
   if (token instanceof HTMLAnchorElement) {
-    token.href = `?file=${new URL(`${value}.ts`, `${location.origin}/${file}`).pathname.slice(1)}`;
+    token.href = `?file=${new URL(`${value}.ts`, `${location.origin}/${file}`).pathname.slice(1)}${location.hash}`;
   }
   code.append(text.slice(end, match.index), token);
   end = match.index + match[0].length;

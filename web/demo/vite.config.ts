@@ -12,6 +12,7 @@ const headers = {
 export default defineConfig({
   root: here("."),
   base: "./",
+  assetsInclude: ["**/*.vox", "**/*.glb"],
   server: { headers },
   preview: { headers },
   build: {

@@ -1,25 +1,20 @@
 import { type Entity, Material, VertexElementFormat } from "@galacean/engine";
-import type { CharacterGeometry, Vec3 } from "scree-physics";
+import type { ConvexGeometry, Quat, Vec3 } from "scree-physics";
+import type { Look } from "./look.js";
 import { Drawing } from "./mesh.js";
+import type { SolidMesh } from "./meshes.js";
 import { solidShader } from "./shaders.js";
 
-/** How a solid looks. */
-export interface Look {
-  /** As 0xRRGGBB. */
-  color: number;
-  /** The light of its own, as a multiple of its colour. */
-  glow?: number;
-  metal?: boolean;
-  /** A white band, which shows that a ball rolls. */
-  stripe?: boolean;
-}
+/** The shapes that can be drawn. */
+export type Solid = Extract<ConvexGeometry, { type: "sphere" | "box" | "capsule" | "cylinder" }>;
 
-/** What can be drawn: what can collide, and a squashed sphere for ornament. */
-export type Form = CharacterGeometry | { type: "ellipsoid"; radii: Vec3 };
+/** A solid, or a squashed sphere for ornament. */
+export type Form = Solid | { type: "ellipsoid"; radii: Vec3 };
 
 const POSE_FLOATS = 7;
-const LOOK_FLOATS = 12;
+const LOOK_FLOATS = 19;
 const GLOW_OFFSET = 11;
+const LOCAL_POSE_OFFSET = 12;
 
 /** Many solids in one draw call. */
 export class Instances {
@@ -31,8 +26,7 @@ export class Instances {
   private looksChanged = false;
   private readonly drawing: Drawing;
 
-  /** `segments` cut each eighth of a turn. Without `hasCore` the mesh draws only spheres, in fewer triangles. */
-  constructor(parent: Entity, segments: number, hasCore: boolean) {
+  constructor(parent: Entity, { vertices, indices }: SolidMesh) {
     const { Vector3, Vector4 } = VertexElementFormat;
     this.drawing = new Drawing(parent, new Material(parent.engine, solidShader), [
       ["CORNER", 0, Vector3, 0],
@@ -42,8 +36,9 @@ export class Instances {
       ["CORE_METAL", 0, Vector4, 2, 1],
       ["RADII_STRIPE", 16, Vector4, 2, 1],
       ["COLOR_GLOW", 32, Vector4, 2, 1],
+      ["LOCAL_CENTER", 48, Vector3, 2, 1],
+      ["LOCAL_ROTATION", 60, Vector4, 2, 1],
     ]);
-    const { vertices, indices } = roundedBox(segments, hasCore);
     this.drawing.upload(0, 24, new Float32Array(vertices));
     this.drawing.setTriangles(indices);
     this.drawing.renderer.enabled = false;
@@ -57,6 +52,7 @@ export class Instances {
     }
     this.poses.set([position.x, position.y, position.z, 0, 0, 0, 1], this.count * POSE_FLOATS);
     this.restyle(this.count, form, look);
+    this.looks.set([0, 0, 0, 0, 0, 0, 1], this.count * LOOK_FLOATS + LOCAL_POSE_OFFSET);
     return this.count++;
   }
 
@@ -68,13 +64,26 @@ export class Instances {
     this.looksChanged = true;
   }
 
-  restyle(index: number, form: Form, { color, glow = 0, metal = false, stripe = false }: Look): void {
+  restyle(index: number, form: Form, { color, glow = 0, finish, stripe = false }: Look): void {
     const { core, radii } = measure(form);
     const channels = [16, 8, 0].map((shift) => ((color >> shift) & 255) / 255);
     this.looks.set(
-      [...core, Number(metal), ...radii, Number(stripe), ...channels, glow],
+      [
+        ...core,
+        finish === "cloth" ? -1 : Number(finish === "metal"),
+        ...radii,
+        Number(stripe),
+        ...channels,
+        glow,
+      ],
       index * LOOK_FLOATS,
     );
+    this.looksChanged = true;
+  }
+
+  /** Places it within its pose, as a shape is placed on its collider. */
+  setOffset(index: number, position: Vec3, { x, y, z, w }: Quat): void {
+    this.looks.set([position.x, position.y, position.z, x, y, z, w], index * LOOK_FLOATS + LOCAL_POSE_OFFSET);
     this.looksChanged = true;
   }
 
@@ -106,39 +115,13 @@ function measure(form: Form): { core: number[]; radii: number[] } {
     return { core: [0, 0, 0], radii: [form.radii.x, form.radii.y, form.radii.z] };
   if (form.type === "box") {
     const sizes = [form.size.x, form.size.y, form.size.z];
-    const bevel = Math.min(0.06, 0.2 * Math.min(...sizes));
+    const bevel = Math.min(0.06, 0.12 * Math.min(...sizes));
     return { core: sizes.map((size) => size / 2 - bevel), radii: [bevel, bevel, bevel] };
   }
   const { radius } = form;
-  return { core: [0, form.type === "capsule" ? form.height / 2 : 0, 0], radii: [radius, radius, radius] };
-}
-
-/** A cube's faces blown up to a sphere, and cut into eighths. A vertex is its eighth's corner, then its direction. */
-function roundedBox(segments: number, hasCore: boolean): { vertices: number[]; indices: number[] } {
-  const half = Array.from({ length: segments + 1 }, (_, index) =>
-    Math.tan((index / segments) * (Math.PI / 4)),
-  );
-  const cuts = [
-    ...half.toReversed().map((slope) => ({ side: -1, slope: -slope })),
-    ...half.map((slope) => ({ side: 1, slope })),
-  ];
-  const vertices: number[] = [];
-  const indices: number[] = [];
-  for (let face = 0; face < 6; face++) {
-    const [axis, sign] = [face >> 1, face & 1 ? 1 : -1];
-    const toAxes = (values: number[]) => values.map((_, index) => values[(index + 3 - axis) % 3]);
-    for (const [row, v] of cuts.entries()) {
-      for (const [column, u] of cuts.entries()) {
-        const length = Math.hypot(1, u.slope, v.slope);
-        const here = vertices.length / 6;
-        vertices.push(...toAxes([sign, sign * u.side, v.side]));
-        vertices.push(...toAxes([sign / length, (sign * u.slope) / length, v.slope / length]));
-        const joinsEighths = row === half.length || column === half.length;
-        if (row === 0 || column === 0 || (joinsEighths && !hasCore)) continue;
-        const below = here - cuts.length;
-        indices.push(below - 1, below, here, below - 1, here, here - 1);
-      }
-    }
+  if (form.type === "cylinder") {
+    const bevel = Math.min(0.05, 0.12 * Math.min(2 * radius, form.height));
+    return { core: [radius - bevel, form.height / 2 - bevel, radius - bevel], radii: [bevel, bevel, bevel] };
   }
-  return { vertices, indices };
+  return { core: [0, form.type === "capsule" ? form.height / 2 : 0, 0], radii: [radius, radius, radius] };
 }

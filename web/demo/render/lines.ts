@@ -26,6 +26,8 @@ export class Lines {
       ["TINT", 0, VertexElementFormat.Vector3, 1],
     ]);
     this.drawing.renderer.castShadows = false;
+    // After the sea, which is also blended.
+    this.drawing.renderer.priority = Number(throughWalls);
     this.range = this.drawing.mesh.addSubMesh(0, 0, MeshTopology.Lines);
     this.hide();
   }

@@ -3,6 +3,7 @@ import type { Vec3 } from "scree-physics";
 import { hash } from "../world/random.js";
 import { Instances } from "./instances.js";
 import { Lines } from "./lines.js";
+import { roundedBox } from "./meshes.js";
 
 /** The ends of a unit cube's twelve edges, a little outside its faces. */
 const EDGES = [0, 1, 2, 3, 4, 5, 6, 7, 0, 2, 1, 3, 4, 6, 5, 7, 0, 4, 1, 5, 2, 6, 3, 7].flatMap((corner) =>
@@ -41,7 +42,7 @@ export class Fireballs {
   private readonly puffs: { age: number; radius: number; color: number }[] = [];
 
   constructor(parent: Entity) {
-    this.instances = new Instances(parent, 3, false);
+    this.instances = new Instances(parent, roundedBox(3, false));
   }
 
   add(center: Vec3, reach: number): void {
@@ -68,6 +69,10 @@ export class Fireballs {
         puffs.pop();
       }
     }
+  }
+
+  clear(): void {
+    this.instances.count = this.puffs.length = 0;
   }
 
   draw(): void {

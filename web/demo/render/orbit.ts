@@ -11,6 +11,13 @@ export interface OrbitView {
   /** Half of what must stay in view at the target, across and up, in metres. */
   halfWidth: number;
   halfHeight: number;
+  /** How far beyond the target shadows reach, in metres. Default: a little more than what is in view. */
+  shadowReach?: number;
+}
+
+/** The ray through a point of the screen, from 0 to 1 across and down. */
+export function rayThrough(camera: Camera, x: number, y: number): Ray {
+  return camera.viewportPointToRay(new Vector2(x, y), new Ray());
 }
 
 /** A camera that circles a point, and backs off on a narrow screen. */
@@ -22,7 +29,6 @@ export class Orbit {
     private readonly camera: Camera,
     private readonly view: OrbitView,
   ) {
-    this.target.copyFrom(view.target);
     this.update();
   }
 
@@ -40,6 +46,7 @@ export class Orbit {
 
   update(): void {
     const { camera, target, view } = this;
+    target.copyFrom(view.target);
     const half = Math.max(view.halfHeight, view.halfWidth / camera.aspectRatio);
     const distance = (this.zoom * half) / Math.tan((camera.fieldOfView * Math.PI) / 360);
     const level = distance * Math.cos(view.pitch);
@@ -52,11 +59,10 @@ export class Orbit {
     transform.lookAt(target);
     // Shadows are spent on what lies around the target.
     camera.nearClipPlane = distance / 8;
-    camera.scene.shadowDistance = distance + 2.2 * view.halfHeight;
+    camera.scene.shadowDistance = distance + (view.shadowReach ?? 2.2 * view.halfHeight);
   }
 
-  /** The ray through a point of the screen, from 0 to 1 across and down. */
   ray(x: number, y: number): Ray {
-    return this.camera.viewportPointToRay(new Vector2(x, y), new Ray());
+    return rayThrough(this.camera, x, y);
   }
 }

@@ -1,5 +1,6 @@
 import {
   BackgroundMode,
+  BlendFactor,
   BloomEffect,
   type Camera,
   Color,
@@ -10,6 +11,7 @@ import {
   MeshRenderer,
   PostProcess,
   PrimitiveMesh,
+  RenderQueueType,
   type Scene,
   ShadowCascadesMode,
   ShadowResolution,
@@ -18,9 +20,6 @@ import {
 } from "@galacean/engine";
 import { seaShader, skyShader } from "./shaders.js";
 
-/** Just under the top of the lowest cells, in metres. */
-export const SEA_LEVEL = 0.6;
-
 /** The linear colour of 0xRRGGBB, times `scale`. */
 export function rgb(color: number, scale = 1): Color {
   const [red, green, blue] = [16, 8, 0].map((shift) => scale * (((color >> shift) & 255) / 255) ** 2.2);
@@ -28,7 +27,7 @@ export function rgb(color: number, scale = 1): Color {
 }
 
 /** An afternoon at sea. Shadows reach `shadowDistance` metres from the camera. */
-export function addDay(camera: Camera, shadowDistance: number): void {
+export function addDay(camera: Camera, shadowDistance: number, seaLevel: number): void {
   const { engine, scene } = camera;
   addLight(camera, shadowDistance, rgb(0xfff0d8, 0.92), rgb(0xbcd0f5, 0.62), rgb(0xcfe6f5), rgb(0x3f8fe0));
 
@@ -40,10 +39,26 @@ export function addDay(camera: Camera, shadowDistance: number): void {
   scene.background.sky.mesh = PrimitiveMesh.createCuboid(engine, 2, 2, 2);
 
   const sea = scene.createRootEntity("sea").addComponent(MeshRenderer);
-  sea.entity.transform.setPosition(0, SEA_LEVEL, 0);
+  sea.entity.transform.setPosition(0, seaLevel, 0);
   sea.mesh = PrimitiveMesh.createPlane(engine, 2400, 2400, 16, 16);
-  sea.setMaterial(new Material(engine, seaShader));
+  const water = new Material(engine, seaShader);
+  water.renderState.renderQueueType = RenderQueueType.Transparent;
+  Object.assign(water.renderState.blendState.targetBlendState, {
+    enabled: true,
+    sourceColorBlendFactor: BlendFactor.SourceAlpha,
+    destinationColorBlendFactor: BlendFactor.OneMinusSourceAlpha,
+    destinationAlphaBlendFactor: BlendFactor.One,
+  });
+  sea.setMaterial(water);
   sea.castShadows = false;
+}
+
+/** A room with a warm lamp, for a table. */
+export function addRoom(camera: Camera, shadowDistance: number): void {
+  const wall = rgb(0x1d2433);
+  addLight(camera, shadowDistance, rgb(0xfff0dc, 0.9), rgb(0xc9d0ee, 0.5), wall, rgb(0x8f9bb8));
+  camera.farClipPlane = 10 * shadowDistance;
+  camera.scene.background.solidColor = wall;
 }
 
 /** A dark room, in which what glows also blooms. */

@@ -92,18 +92,21 @@ export const solidShader = lit(
     attribute vec4 CORE_METAL;
     attribute vec4 RADII_STRIPE;
     attribute vec4 COLOR_GLOW;
+    attribute vec3 LOCAL_CENTER;
+    attribute vec4 LOCAL_ROTATION;
     varying vec4 v_color;
     varying vec3 v_finish;
 
-    vec3 turn(vec3 v) {
-      return v + 2.0 * cross(ROTATION.xyz, cross(ROTATION.xyz, v) + ROTATION.w * v);
+    vec3 turn(vec4 rotation, vec3 v) {
+      return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v);
     }
 
     void place() {
-      v_pos = CENTER + turn(CORNER * CORE_METAL.xyz + DIRECTION * RADII_STRIPE.xyz);
-      v_normal = turn(normalize(DIRECTION / RADII_STRIPE.xyz));
+      vec3 local = CORNER * CORE_METAL.xyz + DIRECTION * RADII_STRIPE.xyz;
+      v_pos = CENTER + turn(ROTATION, LOCAL_CENTER + turn(LOCAL_ROTATION, local));
+      v_normal = turn(ROTATION, turn(LOCAL_ROTATION, normalize(DIRECTION / RADII_STRIPE.xyz)));
       v_color = vec4(pow(COLOR_GLOW.rgb, vec3(2.2)), COLOR_GLOW.a);
-      v_finish = vec3(CORE_METAL.w, RADII_STRIPE.w, DIRECTION.y);
+      v_finish = vec3(CORE_METAL.w, RADII_STRIPE.w, local.y / (CORE_METAL.y + RADII_STRIPE.y));
     }`,
   /* glsl */ `
     varying vec4 v_color;
@@ -118,10 +121,11 @@ export const solidShader = lit(
       vec3 albedo = mix(v_color.rgb, vec3(0.9), stripe);
       vec3 matte = albedo * incomingLight(normal, sun);
       vec3 metal = albedo * (0.08 + 1.1 * smoothstep(-0.3, 0.9, mirrored.y));
-      float glint = pow(max(dot(mirrored, scene_ToSun), 0.0), 40.0) * sun * (0.25 + v_finish.x);
+      // The finish is -1 for cloth, 0 for paint and 1 for metal.
+      float glint = pow(max(dot(mirrored, scene_ToSun), 0.0), 40.0) * sun * max(0.25 + v_finish.x, 0.0);
       float rim = 0.2 * pow(1.0 - max(dot(-view, normal), 0.0), 4.0);
       vec3 shine = glint * scene_Sunlight.rgb + rim * skyColor(mirrored);
-      gl_FragColor = throughHaze(mix(matte, metal, v_finish.x) + shine + albedo * v_color.a);
+      gl_FragColor = throughHaze(mix(matte, metal, max(v_finish.x, 0.0)) + shine + albedo * v_color.a);
     }`,
 );
 
@@ -132,24 +136,61 @@ export const voxelShader = lit(
     attribute vec3 POSITION;
     attribute vec4 FACING;
     attribute vec4 COLOR_OPENNESS;
+    uniform mat4 renderer_ModelMat;
     varying vec3 v_color;
+    varying vec3 v_inside;
 
     void place() {
-      v_pos = POSITION;
-      v_normal = FACING.xyz;
+      v_pos = (renderer_ModelMat * vec4(POSITION, 1.0)).xyz;
+      v_normal = normalize((renderer_ModelMat * vec4(FACING.xyz, 0.0)).xyz);
+      v_inside = POSITION - 0.01 * FACING.xyz;
       v_color = pow(COLOR_OPENNESS.rgb, vec3(2.2)) * COLOR_OPENNESS.a;
     }`,
   /* glsl */ `
     varying vec3 v_color;
+    varying vec3 v_inside;
 
     void main() {
-      vec3 inside = v_pos - 0.01 * v_normal;
       float near = 1.0 - smoothstep(8.0, 36.0, distance(v_pos, camera_Position));
-      float grain = 0.9 + 0.16 * hash(floor(inside)) + 0.13 * near * (hash(floor(inside * 6.0)) - 0.5);
+      float grain = 0.9 + 0.16 * hash(floor(v_inside)) + 0.13 * near * (hash(floor(v_inside * 6.0)) - 0.5);
       gl_FragColor = throughHaze(v_color * grain * incomingLight(v_normal, sunShare()));
     }`,
 );
 
+/** Draws a glTF model's triangles from both sides, with its colours and its base texture. */
+export const modelShader = lit(
+  "model",
+  /* glsl */ `
+    attribute vec3 POSITION;
+    attribute vec3 FACING;
+    attribute vec3 TINT;
+    attribute vec2 SPOT;
+    varying vec3 v_color;
+    varying vec2 v_spot;
+
+    void place() {
+      v_pos = POSITION;
+      v_normal = FACING;
+      v_color = TINT;
+      v_spot = SPOT;
+    }`,
+  /* glsl */ `
+    uniform sampler2D material_Texture;
+    uniform float material_IsFlat;
+    varying vec3 v_color;
+    varying vec2 v_spot;
+
+    void main() {
+      vec3 face = normalize(cross(dFdx(v_pos), dFdy(v_pos)));
+      face *= sign(dot(face, camera_Position - v_pos));
+      vec3 normal = material_IsFlat > 0.5 ? face : normalize(v_normal) * sign(dot(v_normal, face));
+      vec4 texel = texture2D(material_Texture, v_spot);
+      if (texel.a < 0.5) discard;
+      gl_FragColor = throughHaze(v_color * texel.rgb * incomingLight(normal, sunShare()));
+    }`,
+);
+
+/** Clear enough to show what lies just under it. */
 export const seaShader = lit(
   "sea",
   /* glsl */ `
@@ -167,10 +208,11 @@ export const seaShader = lit(
       vec3 view = normalize(v_pos - camera_Position);
       float near = 1.0 - smoothstep(30.0, 220.0, distance(v_pos, camera_Position));
       float ripple = near * sin(scene_ElapsedTime.x * 1.3 + 40.0 * hash(floor(vec3(v_pos.x, 0.0, v_pos.z))));
-      vec3 water = mix(vec3(0.06, 0.47, 0.52), vec3(0.015, 0.2, 0.42), smoothstep(38.0, 85.0, length(v_pos.xz)));
+      vec3 water = mix(vec3(0.03, 0.42, 0.49), vec3(0.015, 0.2, 0.42), smoothstep(38.0, 85.0, length(v_pos.xz)));
       water *= (1.0 + 0.05 * ripple) * incomingLight(v_normal, sunShare());
       float mirror = 0.7 * pow(1.0 - abs(view.y), 6.0);
       gl_FragColor = throughHaze(mix(water, skyColor(reflect(view, v_normal)), mirror));
+      gl_FragColor.a = 1.0 - 0.13 * near * abs(view.y);
     }`,
 );
 

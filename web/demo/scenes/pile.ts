@@ -1,18 +1,24 @@
 // Thousands of bodies fall into a voxel crater, where a paddle keeps them awake.
-import type { Collider } from "scree-physics";
-import { Bodies, type BodyDesc } from "../render/bodies.js";
+import type { Scene } from "scree-physics";
 import { Orbit } from "../render/orbit.js";
+import { SceneView } from "../render/scene-view.js";
 import { addDay } from "../render/scenery.js";
 import type { Demo, Stage } from "../stage.js";
 import { isTouch } from "../ui/dom.js";
 import { StepPlot } from "../ui/plot.js";
 import { blast } from "../world/blast.js";
+import { addLand, PALETTE, SEA_LEVEL } from "../world/blocks.js";
+import { addBody, type BodyDesc, bodiesOf, box, named } from "../world/bodies.js";
 import { GROUND, raiseCrater } from "../world/islands.js";
-import { Land } from "../world/land.js";
 import { hash } from "../world/random.js";
+import { ZERO } from "../world/vectors.js";
 
 const COLORS = [0xff6b5e, 0xff9d4d, 0xffd15c, 0x4fd1b8, 0x4aa8ff, 0xa78bfa, 0xff8fc0];
 const PER_LAYER = 250;
+const STIRRING = { x: 0, y: 0.35, z: 0 };
+
+/** The visitor's choice outlasts a reset. */
+let chosenCount = isTouch ? 1000 : 2000;
 
 /** Bodies start in layers, each a sunflower's spiral, which spaces them evenly. */
 function describe(index: number): BodyDesc {
@@ -33,56 +39,71 @@ function describe(index: number): BodyDesc {
   };
 }
 
-export function pile({ physics, root, camera, hud, input }: Stage): Demo {
-  const scene = physics.createScene();
-  const land = new Land(root, scene);
-  raiseCrater(land);
+function setCount(scene: Scene, count: number): void {
+  const heap = bodiesOf(scene);
+  for (let index = heap.length; index < count; index++) addBody(scene, describe(index));
+  for (const extra of heap.slice(count)) extra.destroy();
+}
 
-  const bodies = new Bodies(root, scene, 2);
-  const stirring = { x: 0, y: 0.35, z: 0 };
-  const paddle = bodies.add({
+function build(scene: Scene): Scene {
+  raiseCrater(addLand(scene));
+  addBody(scene, {
     type: "kinematic",
     position: { x: 0, y: GROUND + 2, z: 0 },
-    angularVelocity: stirring,
-    shape: { type: "box", size: { x: 24, y: 3.9, z: 0.8 } },
+    angularVelocity: STIRRING,
+    shape: box(24, 3.9, 0.8),
     color: 0xf4f1ea,
+    userData: "paddle",
   });
+  setCount(scene, chosenCount);
+  return scene;
+}
 
-  const heap: Collider[] = [];
-  function setCount(count: number): void {
-    while (heap.length < count) heap.push(bodies.add(describe(heap.length)));
-    for (const extra of heap.splice(count)) bodies.remove(extra);
-  }
-  setCount(isTouch ? 1000 : 2000);
+export function pile({ physics, saved, root, camera, hud, input }: Stage): Demo {
+  const scene = saved ?? build(physics.createScene());
+  const paddle = named(scene, "paddle");
 
-  hud.slider("Bodies", { min: 250, max: 10_000, step: 250, value: heap.length }, setCount);
+  const counts = { min: 250, max: 10_000, step: 250, value: bodiesOf(scene).length };
+  const showCount = hud.slider("Bodies", counts, (count) => {
+    chosenCount = count;
+    setCount(scene, count);
+  });
   const maxThreads = Math.min(physics.maxThreadCount, Math.max(8, navigator.hardwareConcurrency));
   const threads = { min: 1, max: maxThreads, value: physics.threadCount };
   const showThreads = hud.slider("Threads", threads, (count) => physics.setThreadCount(count));
   hud.note(physics.threadsUnavailableReason ?? "");
-  hud.toggle("Stir", (on) => paddle.setAngularVelocity(on ? stirring : { x: 0, y: 0, z: 0 }));
+  const showStir = hud.toggle("Stir", (on) => paddle.setAngularVelocity(on ? STIRRING : ZERO));
   const showAwake = hud.readout("Awake");
   const plot = new StepPlot(hud.panel);
-  hud.hint("Click to blast · drag to turn · scroll to zoom", "Tap to blast · drag to turn · pinch to zoom");
+  hud.hint(
+    "Click to blast · drag a body, or drag to turn · scroll to zoom",
+    "Tap to blast · drag to turn · pinch to zoom",
+  );
 
-  addDay(camera, 150);
-  const view = { target: { x: 0, y: 10, z: 0 }, yaw: 0.35, pitch: 0.66, halfWidth: 19, halfHeight: 21 };
-  const orbit = new Orbit(camera, view).steerBy(input);
+  addDay(camera, 150, SEA_LEVEL);
+  const frame = { target: { x: 0, y: 10, z: 0 }, yaw: 0.35, pitch: 0.66, halfWidth: 19, halfHeight: 21 };
+  const orbit = new Orbit(camera, frame).steerBy(input);
   input.onTap = (x, y) => {
     const { origin, direction } = orbit.ray(x, y);
     const hit = scene.raycast(origin, direction, { maxDistance: 500 });
     if (hit) blast(scene, hit.point, 8, 22);
   };
 
+  function showSettings(): void {
+    showCount(bodiesOf(scene).length);
+    showStir(paddle.getAngularVelocity().y !== 0);
+  }
+  showSettings();
+
   return {
     scene,
+    view: new SceneView(root, scene, { segments: 2, palette: PALETTE }),
+    rewound: showSettings,
     step(dt) {
       scene.update(dt);
       plot.record(scene.stats);
     },
-    draw(alpha) {
-      bodies.draw(alpha);
-      land.view.draw();
+    draw() {
       orbit.update();
       plot.draw();
       showAwake(scene.stats.awake);

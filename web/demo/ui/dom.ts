@@ -17,5 +17,7 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
 /** Whether the main pointer is a finger. */
 export const isTouch = matchMedia("(pointer: coarse)").matches;

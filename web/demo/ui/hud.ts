@@ -1,5 +1,11 @@
-import { element, find, isTouch } from "./dom.js";
+import { element, find, isTouch, messageOf } from "./dom.js";
 import type { Input } from "./input.js";
+
+/** A level of the visitor's own. */
+export interface LevelFile {
+  name: string;
+  bytes: ArrayBuffer;
+}
 
 export interface SliderOptions {
   min: number;
@@ -28,7 +34,9 @@ export class Hud {
   /** @returns the function that changes the text. */
   note(text = ""): (text: string) => void {
     const note = this.panel.appendChild(element("p", "note", text));
-    return (changed) => note.replaceChildren(changed);
+    return (changed) => {
+      if (note.textContent !== changed) note.textContent = changed;
+    };
   }
 
   /** @returns the function that shows a value. */
@@ -63,11 +71,20 @@ export class Hud {
     return show;
   }
 
-  /** A switch that starts on. */
-  toggle(label: string, change: (on: boolean) => void): void {
+  /** @returns the function that shows whether it is on. */
+  toggle(label: string, change: (on: boolean) => void): (on: boolean) => void {
     const box = Object.assign(element("input"), { type: "checkbox", checked: true });
     box.addEventListener("change", () => change(box.checked));
     this.panel.append(element("label", "row", element("span", "", label), box));
+    return (on) => {
+      box.checked = on;
+    };
+  }
+
+  button(label: string, code: string, action: () => void): void {
+    const button = element("button", "wide", label, element("kbd", "", code.replace("Key", "")));
+    this.panel.appendChild(button).addEventListener("click", action);
+    this.input.onKey(code, action);
   }
 
   /** A bar of which one name is chosen, by a tap or by the keys 1, 2, 3... */
@@ -78,10 +95,10 @@ export class Hud {
       const choose = () => {
         state.chosen = name;
         for (const other of buttons) other.ariaPressed = `${other === button}`;
-        button.blur();
       };
       button.ariaPressed = `${index === 0}`;
-      button.addEventListener("click", choose);
+      // A second finger, as while the stick is held, makes no click.
+      for (const type of ["pointerdown", "click"]) button.addEventListener(type, choose);
       this.input.onKey(`Digit${index + 1}`, choose);
       return button;
     });
@@ -89,13 +106,16 @@ export class Hud {
     return state;
   }
 
-  /** For fingers only: a round button that holds a key down. */
-  pad(label: string, code: string, place: "left" | "middle" | "right"): void {
+  /** For fingers only: a round button that holds a key down. @returns the function that changes its label. */
+  pad(label: string, code: string, place: "left" | "right" | "right upper"): (label: string) => void {
     const button = this.overlay.appendChild(element("button", `pad glass ${place}`, label));
     button.addEventListener("pointerdown", () => this.input.press(code));
     button.addEventListener("lostpointercapture", () => this.input.release(code));
     button.addEventListener("pointerup", () => this.input.release(code));
     button.addEventListener("contextmenu", (event) => event.preventDefault());
+    return (changed) => {
+      if (button.textContent !== changed) button.textContent = changed;
+    };
   }
 
   /** For fingers only: the stick that `Input.stick` reads. */
@@ -121,24 +141,30 @@ export class Hud {
     this.overlay.append(element("div", "crosshair"));
   }
 
-  /** Takes a file that is picked, or dropped on the page. What `open` returns or throws is shown. */
-  fileDrop(label: string, accept: string, open: (bytes: ArrayBuffer) => string): void {
+  /** Takes a file that is picked, or dropped on the page. `status` is shown, or why `open` has rejected. */
+  fileDrop(
+    label: string,
+    accept: string,
+    status: string | undefined,
+    open: (file: LevelFile) => Promise<void>,
+  ): void {
     const picker = Object.assign(element("input"), { type: "file", accept });
     this.panel.append(element("label", "file", label, picker));
-    const say = this.note();
+    const say = this.note(status);
     const options = { signal: this.input.signal };
     const read = async (file: File | undefined) => {
       if (!file) return;
       try {
         const bytes = await file.arrayBuffer();
-        if (!options.signal.aborted) say(`${file.name}: ${open(bytes)}`);
+        if (!options.signal.aborted) await open({ name: file.name, bytes });
       } catch (error) {
-        say(`${file.name}: ${error instanceof Error ? error.message : error}`);
+        say(`${file.name}: ${messageOf(error)}`);
       }
       picker.value = "";
       picker.blur();
     };
     picker.addEventListener("change", () => read(picker.files?.[0]));
+    picker.addEventListener("cancel", () => picker.blur());
     addEventListener("dragover", (event) => event.preventDefault(), options);
     addEventListener(
       "drop",

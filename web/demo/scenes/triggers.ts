@@ -31,16 +31,21 @@ const materialOf = (entity: Entity) => entity.getComponent(MeshRenderer)?.getMat
 /** Takes the colour of whatever overlaps it, and fades once that has left. */
 class Tile extends Script {
   visitors = 0;
-  onVisit?: () => void;
+  counts = { enters: 0, stays: 0, exits: 0 };
 
   override onTriggerEnter(other: ColliderShape): void {
     this.visitors++;
-    this.onVisit?.();
+    this.counts.enters++;
     Color.scale(materialOf(other.collider.entity).baseColor, 0.4, materialOf(this.entity).emissiveColor);
+  }
+
+  override onTriggerStay(): void {
+    this.counts.stays++;
   }
 
   override onTriggerExit(): void {
     this.visitors--;
+    this.counts.exits++;
   }
 
   override onUpdate(dt: number): void {
@@ -48,24 +53,9 @@ class Tile extends Script {
   }
 }
 
-/** In lite mode nothing moves by itself: a script sets the transform, and the collider follows. */
-class Circler extends Script {
-  radius = 0;
-  angle = 0;
-  speed = 0;
-
-  override onUpdate(dt: number): void {
-    this.angle += (this.speed * dt) / this.radius;
-    this.entity.transform.setPosition(
-      this.radius * Math.cos(this.angle),
-      0.6,
-      this.radius * Math.sin(this.angle),
-    );
-    this.entity.transform.setRotation(0, -150 * this.angle, 0);
-  }
-}
-
-export function lite({ backend, root, camera, hud, input }: Stage): Demo {
+export function triggers({ backend, keep, root, camera, hud, input }: Stage): Demo {
+  // Galacean owns the scene, and these few numbers place all that moves: the time, the white ball, and its goal.
+  const state = keep({ time: 0, x: -2.4, z: 4.8, goalX: -2.4, goalZ: 4.8, enters: 0, stays: 0, exits: 0 });
   const { engine, scene } = root;
 
   function addThing(mesh: ModelMesh, color: number, glow: number, layer: Layer): Entity {
@@ -93,7 +83,6 @@ export function lite({ backend, root, camera, hud, input }: Stage): Demo {
     return entity;
   }
 
-  let entries = 0;
   const tiles: Tile[] = [];
   const size = new Vector3(1.06, 0.1, 1.06);
   const slab = PrimitiveMesh.createCuboid(engine, size.x, size.y, size.z);
@@ -103,27 +92,50 @@ export function lite({ backend, root, camera, hud, input }: Stage): Demo {
       const entity = addThing(slab, 0x3a3874, 0, TILES);
       entity.transform.setPosition(1.2 * x, 0, 1.2 * z);
       entity.addComponent(StaticCollider).addShape(Object.assign(new BoxColliderShape(), { size }));
-      tiles.push(Object.assign(entity.addComponent(Tile), { onVisit: () => entries++ }));
+      tiles.push(Object.assign(entity.addComponent(Tile), { counts: state }));
     }
   }
 
-  for (const [index, color] of [0xff4f9a, 0x3fe0e0, 0xffc247, 0x8f7bff, 0x6be585, 0xff7a45].entries()) {
-    const path = { radius: 4 + 2.6 * (index >> 1), angle: 1.3 * (index >> 1) + Math.PI * index };
-    Object.assign(addMover(index % 2 === 0, color).addComponent(Circler), path, {
-      speed: index & 2 ? -4 : 3.4,
-    });
+  const colorsOfCirclers = [0xff4f9a, 0x3fe0e0, 0xffc247, 0x8f7bff, 0x6be585, 0xff7a45];
+  const circlers = colorsOfCirclers.map((color, index) => addMover(index % 2 === 0, color));
+  const ball = addMover(true, 0xffffff);
+
+  /** In lite mode nothing moves by itself: a game sets the transform, and the collider follows in the next step. */
+  function place(): void {
+    for (const [index, { transform }] of circlers.entries()) {
+      const radius = 4 + 2.6 * (index >> 1);
+      const angle = 1.3 * (index >> 1) + Math.PI * index + ((index & 2 ? -4 : 3.4) * state.time) / radius;
+      transform.setPosition(radius * Math.cos(angle), 0.6, radius * Math.sin(angle));
+      transform.setRotation(0, -150 * angle, 0);
+    }
+    ball.transform.setPosition(state.x, 0.6, state.z);
   }
 
-  // The white ball goes to the tile that a ray through the pointer hits.
+  /** As `place`, for when no step may come: the demo can be paused. */
+  function placeAtOnce(): void {
+    place();
+    for (const mover of [...circlers, ball]) {
+      const { worldPosition, worldRotationQuaternion } = mover.transform;
+      const collider = backend.getCollider(mover.getComponent(DynamicCollider) as DynamicCollider);
+      collider?.setTransform(worldPosition, worldRotationQuaternion);
+    }
+  }
+  placeAtOnce();
+
   const hit = new HitResult();
-  const visitor = addMover(true, 0xffffff).transform;
-  const goal = new Vector3(-2.4, 0.6, 4.8);
-  visitor.position = goal;
-  const view = { target: { x: 0, y: -1.8, z: 0 }, yaw: 0.3, pitch: 0.85, halfWidth: 12, halfHeight: 11.6 };
-  const orbit = new Orbit(camera, view).steerBy(input);
-  input.onTap = (x, y) => {
-    if (scene.physics.raycast(orbit.ray(x, y), 200, TILES, hit)) goal.set(hit.point.x, 0.6, hit.point.z);
-  };
+  const frame = { target: { x: 0, y: -1.8, z: 0 }, yaw: 0.3, pitch: 0.85, halfWidth: 12, halfHeight: 11.6 };
+  const orbit = new Orbit(camera, frame).steerBy(input);
+  /** Sends the white ball to the tile under the pointer. A ray could pass between two tiles, and a ball cannot. */
+  function send(x: number, y: number): void {
+    const { origin, direction } = orbit.ray(x, y);
+    if (!scene.physics.sphereCast(origin, 0.15, direction, 200, TILES, hit)) return;
+    Object.assign(state, { goalX: hit.point.x, goalZ: hit.point.z });
+  }
+  input.onTap = send;
+  input.onGrab = (x, y) =>
+    scene.physics.raycast(orbit.ray(x, y), 200, MOVERS, hit) && hit.entity === ball
+      ? { move: send, release() {} }
+      : undefined;
 
   // The beacon casts rays all around, and each is drawn as far as it gets.
   addThing(PrimitiveMesh.createCylinder(engine, 0.2, 0.35, 1.9), 0x7cf5ff, 2, Layer.Layer0);
@@ -150,22 +162,32 @@ export function lite({ backend, root, camera, hud, input }: Stage): Demo {
     return hits;
   }
 
-  const [showEntries, showLit, showHits] = ["Trigger enters", "Tiles touched", "Rays that hit"].map((label) =>
-    hud.readout(label),
+  const labels = ["Trigger enters", "Trigger stays", "Trigger exits", "Tiles touched", "Rays that hit"];
+  const [showEnters, showStays, showExits, showLit, showHits] = labels.map((label) => hud.readout(label));
+  hud.note(
+    "A tile takes a body's colour on enter, holds it through stay, and fades after exit. A ray that hits is bright.",
   );
   hud.hint(
-    "Click a tile to send the white ball there · drag to turn",
+    "Click a tile to send the white ball there, or drag it · drag to turn",
     "Tap a tile to send the white ball there",
   );
   addNight(camera, 60);
 
   return {
     scene: backend.getScene(scene),
+    rewound: placeAtOnce,
     draw() {
-      Vector3.lerp(visitor.position, goal, 1 - Math.exp(-4 * engine.time.deltaTime), visitor.position);
+      const { deltaTime } = engine.time;
+      const share = 1 - Math.exp(-4 * deltaTime);
+      state.time += deltaTime;
+      state.x += share * (state.goalX - state.x);
+      state.z += share * (state.goalZ - state.z);
+      place();
       orbit.update();
       showHits(scan());
-      showEntries(entries);
+      showEnters(state.enters);
+      showStays(state.stays);
+      showExits(state.exits);
       showLit(tiles.reduce((count, tile) => count + Number(tile.visitors > 0), 0));
     },
   };
