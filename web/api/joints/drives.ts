@@ -35,7 +35,13 @@ export function putSpring<Given extends Drive<unknown, unknown>>(
   checkObject(name, drive);
   enterArgument(name);
   spotCheckKeys(DRIVE_KEYS, drive);
-  const { frequency = 10, dampingRatio = 1, maxForce = Infinity } = drive;
+  // A game's drives have different sets of keys, and V8 boxes a number that it reads where it has also read none.
+  let frequency = 10;
+  let dampingRatio = 1;
+  let maxForce = Infinity;
+  if ("frequency" in drive) ({ frequency = 10 } = drive);
+  if ("dampingRatio" in drive) ({ dampingRatio = 1 } = drive);
+  if ("maxForce" in drive) ({ maxForce = Infinity } = drive);
   if (!(typeof frequency === "number" && frequency >= 0 && frequency <= MAX_FACTOR))
     checkNumber("frequency", frequency, 0, MAX_FACTOR);
   if (!(typeof dampingRatio === "number" && dampingRatio >= 0 && dampingRatio <= MAX_FACTOR))
@@ -52,7 +58,9 @@ export function putSpring<Given extends Drive<unknown, unknown>>(
 /** Writes the drive of one coordinate. */
 export function putDrive(exchange: Exchange, index: number, name: string, drive: Drive | null): void {
   if (!putSpring(exchange, index, name, drive)) return;
-  const { target, velocity = 0 } = drive;
+  const { target } = drive;
+  let velocity = 0;
+  if ("velocity" in drive) ({ velocity = 0 } = drive);
   if (!(typeof target === "number" && Math.abs(target) <= MAX_FACTOR)) checkFactor("target", target);
   if (!(typeof velocity === "number" && Math.abs(velocity) <= MAX_FACTOR)) checkFactor("velocity", velocity);
   leaveArgument();
