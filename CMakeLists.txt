@@ -40,9 +40,9 @@ set(hot_paths
   src/solver/contacts/prepare_contacts.cpp
   src/solver/contacts/store_contacts.cpp
   src/solver/groups.cpp
-  src/solver/joints/ball_kernel.cpp
-  src/solver/joints/basic_kernel.cpp
+  src/solver/joints/cone_rows.cpp
   src/solver/joints/joint_batch.cpp
+  src/solver/joints/point_kernel.cpp
   src/solver/kernels.cpp
   src/solver/wheels
   src/voxels/ray.cpp

@@ -86,16 +86,12 @@ JointCoordinates measureJoint(World& world, const Joint& joint) {
   float expected = joint.angle;
   if (type == JointType::Ball) expected = expectedTwist(settings.lower, settings.upper, 0.0f);
   const SwingTwist angles = splitRotation(toLanes(motion.pose.rotation), splat(expected));
-  const Vec3 turns{angles.twist[0], angles.swingY[0], angles.swingZ[0]};
-  const Vec3 rates{dot(firstLane(angles.twistJacobian), motion.spin),
-                   dot(firstLane(angles.swingYJacobian), motion.spin),
-                   dot(firstLane(angles.swingZJacobian), motion.spin)};
   for (int row = 0; row < 3; ++row) {
     const int axis = (row + twistAxis) % 3;
     result.positions[axis] = at(motion.pose.position, row);
     result.speeds[axis] = at(motion.velocity, row);
-    result.positions[kFirstTurn + axis] = at(turns, row);
-    result.speeds[kFirstTurn + axis] = at(rates, row);
+    result.positions[kFirstTurn + axis] = angles.angles[row][0];
+    result.speeds[kFirstTurn + axis] = dot(firstLane(angles.jacobians[row]), motion.spin);
   }
   return result;
 }

@@ -79,20 +79,24 @@ float joinedMass(World& world, uint32_t body) {
 uint8_t kernelOf(const JointSettings& settings) {
   switch (settings.type) {
     case JointType::Fixed:
-    case JointType::Hinge:
-    case JointType::Spring:
       break;
+    case JointType::Hinge:
+      if (settings.gearRatio != 1.0f && settings.maxMotorForce > 0.0f && settings.drives[0].enabled == 0)
+        return kAxesKernel;
+      break;
+    case JointType::Spring:
+      return kSpringKernel;
     case JointType::Ball: {
       const bool limited = settings.swingLimits[0] < kHuge || settings.upper < kHuge;
-      if (limited || settings.friction > 0.0f || settings.drives[0].enabled != 0) return kBallKernel;
+      if (limited || settings.friction > 0.0f || settings.drives[0].enabled != 0) return kConeKernel;
       break;
     }
     case JointType::Slider:
     case JointType::Generic:
     case JointType::Grab:
-      return kSixAxisKernel;
+      return kAxesKernel;
   }
-  return kJointKernel;
+  return kHingeKernel;
 }
 
 uint32_t addJoint(World& world, uint32_t body0, uint32_t body1, const JointSettings& settings) {
@@ -118,9 +122,10 @@ void configureJoint(World& world, uint32_t index, const JointSettings& settings)
   // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): no padding, and -0 against 0 is a harmless change
   if (std::memcmp(&old, &settings, sizeof settings) == 0) return;
   const bool refilter = old.collideConnected != settings.collideConnected;
-  const bool rowsChange = kernelOf(old) != kernelOf(settings) || twistAxisOf(old) != twistAxisOf(settings);
+  const bool twistMoves = twistAxisOf(old) != twistAxisOf(settings);
+  const bool rowsChange = twistMoves || kernelOf(old) != kernelOf(settings);
   // Whole turns that were counted against the old frames mean nothing against the new.
-  if (rowsChange || old.frames[0].rotation != settings.frames[0].rotation ||
+  if (twistMoves || old.frames[0].rotation != settings.frames[0].rotation ||
       old.frames[1].rotation != settings.frames[1].rotation) {
     joint.angle = 0.0f;
   }

@@ -33,7 +33,7 @@ SCREE_INLINE Vec3x4 operator*(const Vec3x4& a, Float4 s) { return {a.x * s, a.y 
 SCREE_INLINE void operator+=(Vec3x4& a, const Vec3x4& b) { a = a + b; }
 SCREE_INLINE void operator-=(Vec3x4& a, const Vec3x4& b) { a = a - b; }
 SCREE_INLINE Float4 dot(const Vec3x4& a, const Vec3x4& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-SCREE_INLINE Vec3x4 cross(const Vec3x4& a, const Vec3x4& b) {
+inline Vec3x4 cross(const Vec3x4& a, const Vec3x4& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 SCREE_INLINE Vec3x4 keep(Mask4 mask, const Vec3x4& v) {
@@ -50,19 +50,17 @@ struct Mat3x4 {
   Vec3x4 x, y, z;
 };
 
-SCREE_INLINE Vec3x4 rotate(const Mat3x4& m, const Vec3x4& v) { return m.x * v.x + m.y * v.y + m.z * v.z; }
+inline Vec3x4 rotate(const Mat3x4& m, const Vec3x4& v) { return m.x * v.x + m.y * v.y + m.z * v.z; }
 /// The transpose of `m` times `v`.
-SCREE_INLINE Vec3x4 unrotate(const Mat3x4& m, const Vec3x4& v) {
-  return {dot(m.x, v), dot(m.y, v), dot(m.z, v)};
-}
-SCREE_INLINE Mat3x4 toMatrix(const Vec4x4& q) {
+inline Vec3x4 unrotate(const Mat3x4& m, const Vec3x4& v) { return {dot(m.x, v), dot(m.y, v), dot(m.z, v)}; }
+inline Mat3x4 toMatrix(const Vec4x4& q) {
   const Float4 x = q.x + q.x, y = q.y + q.y, z = q.z + q.z;
   return {{1.0f - (q.y * y + q.z * z), q.x * y + q.w * z, q.x * z - q.w * y},
           {q.x * y - q.w * z, 1.0f - (q.x * x + q.z * z), q.y * z + q.w * x},
           {q.x * z + q.w * y, q.y * z - q.w * x, 1.0f - (q.x * x + q.y * y)}};
 }
 /// The quaternion product: `b`, then `a`.
-SCREE_INLINE Vec4x4 compose(const Vec4x4& a, const Vec4x4& b) {
+inline Vec4x4 compose(const Vec4x4& a, const Vec4x4& b) {
   const Vec3x4 v = b.xyz() * a.w + a.xyz() * b.w + cross(a.xyz(), b.xyz());
   return {v.x, v.y, v.z, a.w * b.w - dot(a.xyz(), b.xyz())};
 }

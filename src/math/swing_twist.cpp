@@ -32,8 +32,8 @@ SwingTwist splitRotation(const Vec4x4& q, Float4 expectedTwist) {
   const Float4 stretch = select(hasAxis, maxOf(angle * cosine * inverseSine, splat(kLeastStretch)), one);
   const Vec3x4 u{Float4{}, uy, uz}, across{angle, -uz * stretch, uy * stretch};
   const Float4 scale = 1.0f / (1.0f + maxOf(cosine, splat(kLeastCosine)));
-  return {twistOf(q, expectedTwist), angle * uy,          angle * uz, {one, sineZ * scale, -sineY * scale},
-          u * uy - across * uz,      u * uz + across * uy};
+  return {{twistOf(q, expectedTwist), angle * uy, angle * uz},
+          {{one, sineZ * scale, -sineY * scale}, u * uy - across * uz, u * uz + across * uy}};
 }
 
 Vec3x4 rotationVector(const Vec4x4& q) {

@@ -7,11 +7,10 @@ namespace scree {
 
 /// A rotation as a twist about x, followed by a swing about an axis in the y-z plane. In rad.
 struct SwingTwist {
-  Float4 twist;
-  /// The swing's axis times its angle.
-  Float4 swingY, swingZ;
-  /// Each of the three angles changes at the rate `jacobian · ω`, when the rotation turns at ω.
-  Vec3x4 twistJacobian, swingYJacobian, swingZJacobian;
+  /// The twist, then the y and z of the swing's axis times its angle.
+  Float4 angles[3];
+  /// Each angle changes at the rate `jacobian · ω`, when the rotation turns at ω.
+  Vec3x4 jacobians[3];
 };
 
 /// The twist alone: of its values, which differ by whole turns, the one nearest to `expected`.

@@ -34,10 +34,11 @@ enum Kernel : uint8_t {
   /// One point whose normal turns neither body: spheres, and bodies that cannot turn.
   kCentralKernel = 0,
   kWheelKernel = 5,
-  /// Of joints: the basic one, that of balls with limits or motors, and that of six axes.
-  kJointKernel,
-  kBallKernel,
-  kSixAxisKernel,
+  /// Of joints. The first two are the point kernel's two kinds of batch, and the last two the axes kernel's.
+  kHingeKernel,
+  kConeKernel,
+  kAxesKernel,
+  kSpringKernel,
   kKernelCount,
   /// A pair with a composite has many manifolds: all general, each with its own point count, or all central.
   kPerManifold = kKernelCount,

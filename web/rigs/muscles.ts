@@ -50,7 +50,9 @@ function checkRotations(rotations: Float32Array, count: number): void {
     let size = 0;
     for (let part = 0; part < 4; part++) size += Math.abs(rotations[at + part]);
     if (!(size > 0 && size < Infinity))
-      throw new RangeError(`drive: rotations has no rotation at ${at}, got (${rotations.subarray(at, at + 4)})`);
+      throw new RangeError(
+        `drive: rotations has no rotation at ${at}, got (${rotations.subarray(at, at + 4)})`,
+      );
   }
 }
 

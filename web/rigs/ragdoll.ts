@@ -22,16 +22,25 @@ function checkBones(call: string, bones: readonly api.BoneDesc[]): void {
     }
     checkVector(call, `${name}.position`, position);
     checkVector(call, `${name}.tip`, tip);
-    if (distance(position, tip) === 0) throw new RangeError(`${call}: ${name}.tip must not be at its position`);
+    if (distance(position, tip) === 0)
+      throw new RangeError(`${call}: ${name}.tip must not be at its position`);
   }
 }
 
-function shapesOf({ position, rotation = IDENTITY, tip, radius, shapes }: api.BoneDesc): readonly ShapeDesc[] {
+function shapesOf({
+  position,
+  rotation = IDENTITY,
+  tip,
+  radius,
+  shapes,
+}: api.BoneDesc): readonly ShapeDesc[] {
   if (shapes !== undefined) return shapes;
   const bone = rotate(inverse(rotation), along(tip, position, -1));
   const size = radius ?? length(bone) / 4;
   const height = Math.max(0, length(bone) - 2 * size);
-  return [{ type: "capsule", radius: size, height, position: along(ZERO, bone, 0.5), rotation: layAlong(bone) }];
+  return [
+    { type: "capsule", radius: size, height, position: along(ZERO, bone, 0.5), rotation: layAlong(bone) },
+  ];
 }
 
 /**
@@ -68,7 +77,8 @@ function partOverlaps(scene: Scene, bones: readonly api.BoneDesc[], colliders: r
       for (const { collider: other } of scene.overlap(shape as ConvexGeometry, pose)) {
         const otherIndex = colliders.indexOf(other);
         const areJoined = bones[index].parent === otherIndex || bones[otherIndex]?.parent === index;
-        if (otherIndex >= 0 && otherIndex !== index && !areJoined) scene.setPairCollision(collider, other, false);
+        if (otherIndex >= 0 && otherIndex !== index && !areJoined)
+          scene.setPairCollision(collider, other, false);
       }
     }
   }
@@ -85,7 +95,11 @@ interface Limb {
 function measureLimbs(bones: readonly api.BoneDesc[], colliders: readonly Collider[]): Limb[] {
   const limbs = bones.map(({ position, tip }, index) => {
     const { mass } = colliders[index];
-    return { mass, reach: distance(position, tip), moment: mass * length(colliders[index].getCenterOfMass()) };
+    return {
+      mass,
+      reach: distance(position, tip),
+      moment: mass * length(colliders[index].getCenterOfMass()),
+    };
   });
   for (let index = bones.length - 1; index > 0; index--) {
     const { parent = 0, position } = bones[index];
@@ -166,7 +180,8 @@ export function buildRagdoll(call: string, scene: Scene, desc: api.RagdollDesc):
     return new Ragdoll(bones, colliders, muscles);
   } catch (error) {
     for (const collider of colliders) collider.destroy();
-    if (error instanceof Error && index < bones.length) error.message = `${call}: bones[${index}]: ${error.message}`;
+    if (error instanceof Error && index < bones.length)
+      error.message = `${call}: bones[${index}]: ${error.message}`;
     throw error;
   }
 }

@@ -2,8 +2,8 @@
 
 #include "solver/joints/joint_batch.hpp"
 
-// Limits and drives: the rows whose impulses are bounded. For a row of effective mass m, speed v and
-// accumulated impulse λ, one iteration of either is the soft step of `Softness`, followed by a clamp:
+// Limits, motors and drives: the rows whose impulses are bounded. For a row of effective mass m, speed v and
+// accumulated impulse λ, one iteration of any of them is the soft step of `Softness`, followed by a clamp:
 //
 //   λ ← clamp(massScale (λ + m (wanted speed − v)))
 namespace scree {
@@ -35,15 +35,7 @@ struct Limits {
 };
 
 /// A hard limit is rigid until it is reached, so that it stops the row exactly there, and soft beyond.
-SCREE_INLINE Limits hardLimits(Float4 position, Float4 min, Float4 max, const Softness& softness,
-                               const Step& step) {
-  const auto limit = [&](Float4 room, Mask4 beyond) -> Limit {
-    return {room * select(beyond, splat(softness.biasRate), splat(step.inverseH)),
-            select(beyond, splat(softness.massScale), splat(1.0f))};
-  };
-  const Mask4 pinned = min == max;
-  return {limit(min - position, pinned | (position < min)), limit(max - position, pinned | (position > max))};
-}
+Limits hardLimits(Float4 position, Float4 min, Float4 max, const Softness& softness, const Step& step);
 
 /// A `JointDrive` over one substep, by the implicit Euler rule. With a = 2ζ + hω and c = hωa:
 ///
@@ -52,22 +44,43 @@ SCREE_INLINE Limits hardLimits(Float4 position, Float4 min, Float4 max, const So
 /// The x is that at the start of the substep in both passes, or the spring would be damped twice. A motor is
 /// the case of no bias, and a weight and a mass scale of 1.
 struct DriveSoftness {
-  float biasRate = 0.0f, velocityWeight = 1.0f, massScale = 1.0f;
-  float maxImpulse = 0.0f;
+  float biasRate, velocityWeight, massScale, maxImpulse;
 };
 
 /// `loadScale` multiplies the mass that the spring and damper are tuned for.
 DriveSoftness softnessOf(const JointDrive& drive, float loadScale, const Step& step);
 /// The most that a force can give in a substep. The force may be infinite.
-SCREE_INLINE float impulseOf(float force, const Step& step) { return minOf(force, kHuge) * step.h; }
+inline float impulseOf(float force, const Step& step) { return minOf(force, kHuge) * step.h; }
 
 SCREE_INLINE Float4 capDriveSpeed(Float4 speed) {
   return clampOf(speed, splat(-kMaxDriveSpeed), splat(kMaxDriveSpeed));
 }
 
 /// What shortens `impulse` to at most `most`.
-SCREE_INLINE Float4 scaleToLength(const Vec3x4& impulse, Float4 most) {
-  return minOf(splat(1.0f), most / sqrtOf(dot(impulse, impulse) + 1e-30f));
-}
+Float4 scaleToLength(const Vec3x4& impulse, Float4 most);
+
+/// One coordinate of four joints, with its limits and its motor or drive. All zeros is a locked one.
+struct AxisRow {
+  /// Now, and when the substep began.
+  Float4 position, substepPosition;
+  /// Its effective mass, with the equality rows eliminated. Zero where it has nothing to move.
+  Float4 mass;
+  Float4 min, max;
+  /// Of limits with a stiffness k and a damping c: k / (c + h k), and 1 / (h (c + h k)), which they add to
+  /// the row's inverse mass. Both are zero for hard limits.
+  Float4 springBiasRate, springCompliance;
+  /// See `DriveSoftness`. `velocity` has its weight.
+  Float4 target, velocity, biasRate, massScale, minImpulse, maxImpulse;
+
+  /// These fill one lane.
+  void setLimits(int lane, float lower, float upper);
+  void setDrive(int lane, const JointDrive& drive, float loadScale, const Step& step);
+  /// The limits, and the motor or drive, of a hinge, a slider or a spring.
+  void setFrom(int lane, const JointSettings& settings, const Step& step);
+
+  /// One iteration at `speed`: the motor or drive, and then the limits. Returns the change of their sum.
+  Float4 solve(Float4 speed, Float4& limitImpulse, Float4& driveImpulse, const Softness& softness,
+               const Step& step) const;
+};
 
 }  // namespace scree

@@ -46,33 +46,27 @@ struct JointBatch : BatchHeader {
   JointSide sides[2];
   /// From the anchor of side 0 to that of side 1, in world axes: when the step began, and now.
   Vec3x4 startGap, gap;
+  /// Accumulated over this substep. Each kernel says which is which.
+  union {
+    Float4 rowImpulses[kJointImpulses];
+    Vec3x4 impulses[kJointImpulses / 3];
+  };
+  /// On side 1, summed over the substeps: linear, then angular about the anchor.
+  Vec3x4 stepImpulses[2];
   /// Takes the writes that must reach no body.
   SolverBody sink;
 };
 
-/// Fills the sides and the gap from the joints and their bodies.
-void loadSides(JointBatch& batch, const World& world);
+/// Fills this much of a batch from its joints and their bodies.
+void loadJoints(JointBatch& batch, const World& world, const Step& step);
+/// Writes the joints' impulses, loads and angles.
+void storeJoints(const JointBatch& batch, Float4 angle, const Step& step);
 /// Moves the frames, the arms and the gap along with the bodies.
 void followBodies(JointBatch& batch);
 
 /// The frame of side 1, as that of side 0 sees it.
 SCREE_INLINE Vec4x4 relativeRotation(const JointBatch& batch) {
   return compose(inverted(batch.sides[0].frame), batch.sides[1].frame);
-}
-
-/// Adds to one vector of four bodies.
-SCREE_INLINE void addTo(SolverBody* const (&bodies)[4], SolverBodyField field, const Vec3x4& change) {
-  const Vec4x4 changes = transpose(change.x, change.y, change.z, change.z);
-  bodies[0]->*field += changes.x;
-  bodies[1]->*field += changes.y;
-  bodies[2]->*field += changes.z;
-  bodies[3]->*field += changes.w;
-}
-
-/// Applies an impulse to one side, with that side's sign. `angular` is scaled, as the angular Jacobians are.
-SCREE_INLINE void applyImpulse(const JointSide& side, const Vec3x4& linear, const Vec3x4& angular) {
-  addTo(side.targets, &SolverBody::linearVelocity, linear * side.inverseMass);
-  addTo(side.targets, &SolverBody::angularVelocity, angular * side.inertiaScale);
 }
 
 /// Jᵀ λ of a joint's rows: one linear impulse, and a scaled angular one for each side.
@@ -86,10 +80,21 @@ void applyToBodies(const JointBatch& batch, const JointImpulse& impulse);
 /// unconstrained velocity, so it is taken from the latter. `linear` may be left out if it is zero.
 void correctWarmStart(const JointBatch& batch, const JointImpulse& correction, bool linear);
 
-/// Reads `Joint::impulses` from `first` on, four at a time, for substeps of this step's length.
-Vec4x4 loadImpulses(const JointBatch& batch, int first, const Step& step);
-void storeImpulses(const JointBatch& batch, int first, const Vec4x4& impulses, const Step& step);
-/// Writes `Joint::force`, `torque` and `angle`.
-void storeLoad(const JointBatch& batch, const Vec3x4& force, const Vec3x4& torque, Float4 angle);
+// For the code that is not in every joint's inner loop.
+
+Vec3x4 gatherVectors(SolverBody* const (&bodies)[4], SolverBodyField field);
+void addScaled(Vec3x4& sum, const Vec3x4& v, Float4 scale);
+
+/// One lane in memory, which is cheaper to write than a lane of a register that a variable picks.
+SCREE_INLINE float& laneOf(Float4& lanes, int lane) { return reinterpret_cast<float*>(&lanes)[lane]; }
+/// Writes a vector or a quaternion to one lane.
+inline void setLane(Float4* components, int lane, const float* values, int count) {
+  for (int i = 0; i < count; ++i) laneOf(components[i], lane) = values[i];
+}
+SCREE_INLINE Float4& at(Vec3x4& v, int axis) { return reinterpret_cast<Float4*>(&v)[axis]; }
+SCREE_INLINE Float4 at(const Vec3x4& v, int axis) { return reinterpret_cast<const Float4*>(&v)[axis]; }
+SCREE_INLINE const Vec3x4& columnOf(const Mat3x4& m, int axis) {
+  return reinterpret_cast<const Vec3x4*>(&m)[axis];
+}
 
 }  // namespace scree

@@ -1,7 +1,7 @@
 // Humanoids thrown down a flight of stairs, and how their joints fare.
 import { seededRandom } from "./random.js";
 import { compose, excessOf } from "./rotations.js";
-import { add, addGround, addStatic, box, distance, DT, rotate, turn, vec, X, Y } from "./support.js";
+import { add, addGround, addStatic, box, DT, distance, rotate, turn, vec, X, Y } from "./support.js";
 
 const STEPS = 16;
 const [RISE, RUN] = [0.2, 0.3];

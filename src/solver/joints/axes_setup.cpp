@@ -1,0 +1,70 @@
+#include "solver/joints/axes_batch.hpp"
+
+namespace scree {
+namespace {
+
+void loadGrab(AxesBatch& batch, int lane, const JointSettings& settings, float reach, const Step& step) {
+  for (int i = 0; i < kJointAxes; ++i) {
+    AxisRow& row = batch.rows[i];
+    row.setLimits(lane, -kFarLimit, kFarLimit);
+    if (i >= kFirstTurn && settings.holdsRotation == 0) continue;
+    row.setDrive(lane, settings.drives[0], settings.loadScale, step);
+    laneOf(row.minImpulse, lane) = -kHuge;
+    laneOf(row.maxImpulse, lane) = kHuge;
+  }
+  // It turns its body as hard as its force would at the body's farthest point.
+  const float most = impulseOf(settings.drives[0].maxForce, step);
+  batch.isGrab[lane] = -1;
+  laneOf(batch.maxGrabImpulses[0], lane) = most;
+  laneOf(batch.maxGrabImpulses[1], lane) = most * maxOf(reach, kSlop);
+}
+
+}  // namespace
+
+void load(AxesBatch& batch, const World& world, const Step& step) {
+  loadJoints(batch, world, step);
+  batch.rowCount = batch.kernel == kSpringKernel ? 1 : kJointAxes;
+  for (int i = 0; i < batch.rowCount; ++i) batch.rows[i] = {};
+  batch.isGrab = batch.countsTurns = Mask4{};
+  batch.maxGrabImpulses[0] = batch.maxGrabImpulses[1] = Float4{};
+  batch.gearRatio = splat(1.0f);
+  Vec4x4 cycles;
+  for (int lane = 0; lane < 4; ++lane) {
+    const Joint& joint = *batch.joints[lane];
+    const JointSettings& settings = joint.settings;
+    const int twistAxis = twistAxisOf(settings);
+    const Quat cycle = cycleAxes(twistAxis);
+    setLane(&cycles.x, lane, &cycle.x, 4);
+    laneOf(batch.angle, lane) = joint.angle;
+    if (settings.type == JointType::Generic) {
+      for (int i = 0; i < kJointAxes; ++i) {
+        const int axis = i - i % 3 + (i + twistAxis) % 3;
+        batch.rows[i].setLimits(lane, settings.lowerLimits[axis], settings.upperLimits[axis]);
+        batch.rows[i].setDrive(lane, settings.drives[axis], 1.0f, step);
+      }
+    } else if (settings.type == JointType::Grab) {
+      loadGrab(batch, lane, settings, world.masses[joint.bodies[1]].reach, step);
+    } else if (settings.type == JointType::Hinge) {
+      batch.rows[kFirstTurn].setFrom(lane, settings, step);
+      laneOf(batch.gearRatio, lane) = settings.gearRatio;
+      batch.countsTurns[lane] = -1;
+    } else {
+      batch.rows[0].setFrom(lane, settings, step);
+    }
+  }
+  batch.unlockedRows = 0;
+  for (int i = 0; i < batch.rowCount; ++i) {
+    AxesBatch::Row& row = batch.rows[i];
+    row.isLocked = (row.min == row.max) & (row.springCompliance == 0.0f);
+    batch.rowImpulses[kJointAxes + i] = keep(~row.isLocked, batch.rowImpulses[kJointAxes + i]);
+    if (laneBits(row.isLocked) != 15) batch.unlockedRows |= 1u << i;
+  }
+  if (batch.rowCount == 1) return;
+  // As `expectedTwist`.
+  const AxisRow& twist = batch.rows[kFirstTurn];
+  batch.countsTurns |= twist.max - twist.min >= 2.0f * kPi;
+  batch.angle = select(batch.countsTurns, batch.angle, 0.5f * (twist.min + twist.max));
+  for (JointSide& side : batch.sides) side.frame = side.startFrame = compose(side.frame, cycles);
+}
+
+}  // namespace scree

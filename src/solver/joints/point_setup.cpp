@@ -1,0 +1,77 @@
+#include "solver/joints/point_batch.hpp"
+
+namespace scree {
+namespace {
+
+/// A half angle that no swing reaches, even in one substep from the far side. In rad.
+constexpr float kFreeSwing = 100.0f;
+
+void loadHinges(PointBatch& batch, const Step& step) {
+  HingeRows& hinge = batch.hinge = {};
+  for (int lane = 0; lane < 4; ++lane) {
+    const Joint& joint = *batch.joints[lane];
+    const JointSettings& settings = joint.settings;
+    laneOf(hinge.twist.position, lane) = joint.angle;
+    hinge.isLocked[lane] = settings.type != JointType::Ball ? -1 : 0;
+    batch.hasTwist |= settings.type == JointType::Fixed || settings.upper < kHuge ||
+                      settings.maxMotorForce > 0.0f || settings.drives[0].enabled != 0;
+  }
+  for (int lane = 0; lane < 4 && batch.hasTwist; ++lane) {
+    const JointSettings& settings = batch.joints[lane]->settings;
+    if (settings.type != JointType::Fixed) hinge.twist.setFrom(lane, settings, step);
+  }
+  if (!batch.hasTwist) batch.impulses[1].x = batch.impulses[2].x = Float4{};
+}
+
+void loadCones(PointBatch& batch, const Step& step) {
+  ConeRows& cone = batch.cone = {};
+  cone.motors[ConeRows::kFriction].massScale = splat(1.0f);
+  for (int lane = 0; lane < 4; ++lane) {
+    const JointSettings& settings = batch.joints[lane]->settings;
+    laneOf(cone.rows[ConeRows::kTwist].min, lane) = maxOf(settings.lower, -kFarLimit);
+    laneOf(cone.rows[ConeRows::kTwist].max, lane) = minOf(settings.upper, kFarLimit);
+    const float y = minOf(settings.swingLimits[0], kFreeSwing),
+                z = minOf(settings.swingLimits[1], kFreeSwing);
+    laneOf(cone.squaredSwingY, lane) = y * y;
+    laneOf(cone.squaredSwingZ, lane) = z * z;
+    laneOf(cone.motors[ConeRows::kFriction].maxImpulse, lane) = impulseOf(settings.friction, step);
+    if (settings.drives[0].enabled == 0) continue;
+    const DriveSoftness softness = softnessOf(settings.drives[0], 1.0f, step);
+    laneOf(cone.motors[ConeRows::kDrive].massScale, lane) = softness.massScale;
+    laneOf(cone.motors[ConeRows::kDrive].maxImpulse, lane) = softness.maxImpulse;
+    laneOf(cone.biasRate, lane) = softness.biasRate;
+    const Quat rotation = targetInFrame(settings);
+    const Vec3 spin = unrotate(settings.basis, settings.targetSpin) * softness.velocityWeight;
+    setLane(&cone.targetRotation.x, lane, &rotation.x, 4);
+    setLane(&cone.targetSpin.x, lane, &spin.x, 3);
+  }
+  for (int motor = 0; motor < ConeRows::kMotorCount; ++motor) {
+    batch.hasMotor[motor] = laneBits(cone.motors[motor].maxImpulse > 0.0f) != 0;
+    if (!batch.hasMotor[motor]) batch.impulses[2 + motor] = Vec3x4{};
+  }
+}
+
+}  // namespace
+
+void load(PointBatch& batch, const World& world, const Step& step) {
+  loadJoints(batch, world, step);
+  for (int s = 0; s < 2; ++s) {
+    // L Lᵀ, by the rows of L.
+    const Mat3x4& root = batch.sides[s].invInertiaRoot;
+    const Vec3x4 x = rotate(root, {root.x.x, root.y.x, root.z.x}),
+                 y = rotate(root, {root.x.y, root.y.y, root.z.y}),
+                 z = rotate(root, {root.x.z, root.y.z, root.z.z});
+    const Float4 scale = absOf(batch.sides[s].inertiaScale);
+    batch.inverseInertias[s] = {x.x * scale, x.y * scale, x.z * scale, y.y * scale, y.z * scale, z.z * scale};
+    batch.warmArms[s] = Vec3x4{};
+  }
+  batch.angularImpulse = Vec3x4{};
+  batch.hasTwist = batch.hasMotor[ConeRows::kDrive] = false;
+  if (batch.hasCones()) {
+    loadCones(batch, step);
+  } else {
+    loadHinges(batch, step);
+  }
+}
+
+}  // namespace scree
