@@ -1,5 +1,5 @@
 // Checks of the arguments that the rigs read themselves. The engine checks those that they hand on.
-import type { Vec3 } from "../index.js";
+import type { Quat, Vec3 } from "../index.js";
 
 function show(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value);
@@ -38,6 +38,14 @@ export function checkVector(call: string, name: string, vector: Vec3, min: numbe
   const areNumbers = typeof x === "number" && typeof y === "number" && typeof z === "number";
   if (areNumbers && Math.min(x, y, z) >= min && Math.max(x, y, z) <= max) return;
   for (const axis of ["x", "y", "z"] as const) checkNumber(call, `${name}.${axis}`, vector[axis], min, max);
+}
+
+export function checkRotation(call: string, name: string, rotation: Quat): void {
+  checkVector(call, name, rotation, -1e100, 1e100);
+  const { x, y, z } = rotation;
+  const w = checkNumber(call, `${name}.w`, rotation.w, -1e100, 1e100);
+  if (x * x + y * y + z * z + w * w === 0)
+    refuse(call, name, "a quaternion that is not zero", rotation, true);
 }
 
 /** In s, as for a scene's step. */

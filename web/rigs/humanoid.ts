@@ -2,7 +2,7 @@ import type { Scene, ShapeDesc, Vec3 } from "../index.js";
 import { checkNumber, checkObject, checkRotation, checkVector } from "./checks.js";
 import { buildRagdoll } from "./ragdoll.js";
 import type { BoneDesc, HumanoidOptions, Ragdoll } from "./ragdoll-types.js";
-import { along, IDENTITY, rotate, vec, ZERO } from "./rotations.js";
+import { along, IDENTITY, MAX_COORDINATE, rotate, vec } from "./rotations.js";
 
 /** The table below is for this height, in m. */
 const HEIGHT = 1.8;
@@ -61,8 +61,9 @@ function skeleton(scale: number): Bone[] {
  */
 export function createHumanoid(scene: Scene, options: HumanoidOptions): Ragdoll {
   const call = "createHumanoid";
-  const { position, rotation = IDENTITY, height = HEIGHT, mass = 75 } = checkObject(call, "options", options);
-  checkVector(call, "position", position);
+  checkObject(call, "options", options);
+  const { position, rotation = IDENTITY, height = HEIGHT, mass = 75, ...rest } = options;
+  checkVector(call, "position", position, -MAX_COORDINATE, MAX_COORDINATE);
   checkRotation(call, "rotation", rotation);
   const scale = checkNumber(call, "height", height, 0.01, 1000) / HEIGHT;
   checkNumber(call, "mass", mass, 1e-6, 1e12);
@@ -80,6 +81,5 @@ export function createHumanoid(scene: Scene, options: HumanoidOptions): Ragdoll 
         ? { ...joint, hinge: turn(joint.hinge) }
         : { ...joint, normal: joint.normal && turn(joint.normal) },
   }));
-  const { layer, linearVelocity = ZERO, jointFriction } = options;
-  return buildRagdoll(call, scene, { bones, layer, linearVelocity, jointFriction });
+  return buildRagdoll(call, scene, { ...rest, bones });
 }

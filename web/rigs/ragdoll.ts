@@ -1,8 +1,19 @@
 import type { BallJoint, Collider, ConvexGeometry, HingeJoint, Scene, ShapeDesc } from "../index.js";
-import { checkNumber, checkObject, checkVector } from "./checks.js";
+import { checkNumber, checkObject, checkRotation, checkVector, refuse, warnOfUnknownKeys } from "./checks.js";
 import { createMuscle, type Muscle, pull } from "./muscles.js";
 import type * as api from "./ragdoll-types.js";
-import { along, compose, distance, IDENTITY, inverse, layAlong, length, rotate, ZERO } from "./rotations.js";
+import {
+  along,
+  compose,
+  distance,
+  IDENTITY,
+  inverse,
+  layAlong,
+  length,
+  MAX_COORDINATE,
+  rotate,
+  ZERO,
+} from "./rotations.js";
 
 /** What friction and strength are tuned for, whatever the scene's. In m/s². */
 const GRAVITY = 9.81;
@@ -12,18 +23,34 @@ const DEFAULT_TWIST = { min: -0.3, max: 0.3 };
 
 function checkBones(call: string, bones: readonly api.BoneDesc[]): void {
   if (!Array.isArray(bones) || bones.length === 0)
-    throw new TypeError(`${call}: bones must be an array of at least one bone, got ${bones}`);
+    refuse(call, "bones", "an array of at least one bone", bones, Array.isArray(bones));
   for (const [index, bone] of bones.entries()) {
-    const name = `bones[${index}]`;
-    const { parent, position, tip } = checkObject(call, name, bone);
+    const at = `bones[${index}]`;
+    checkObject(call, at, bone);
+    const {
+      parent,
+      position,
+      tip,
+      joint = {},
+      name,
+      rotation,
+      radius,
+      shapes,
+      mass,
+      userData,
+      ...rest
+    } = bone;
+    warnOfUnknownKeys(call, rest);
     if (index === 0 ? parent !== undefined : !(Number.isInteger(parent) && parent >= 0 && parent < index)) {
       const wanted = index === 0 ? "left out, as it is the root" : "the index of an earlier bone";
-      throw new RangeError(`${call}: ${name}.parent must be ${wanted}, got ${parent}`);
+      refuse(call, `${at}.parent`, wanted, parent, typeof parent === "number");
     }
-    checkVector(call, `${name}.position`, position);
-    checkVector(call, `${name}.tip`, tip);
-    if (distance(position, tip) === 0)
-      throw new RangeError(`${call}: ${name}.tip must not be at its position`);
+    checkVector(call, `${at}.position`, position, -MAX_COORDINATE, MAX_COORDINATE);
+    checkVector(call, `${at}.tip`, tip, -MAX_COORDINATE, MAX_COORDINATE);
+    if (distance(position, tip) === 0) refuse(call, `${at}.tip`, "away from its position", tip, true);
+    if (rotation !== undefined) checkRotation(call, `${at}.rotation`, rotation);
+    checkObject(call, `${at}.joint`, joint);
+    if ("hinge" in joint) checkObject(call, `${at}.joint.limits`, joint.limits);
   }
 }
 
@@ -155,7 +182,9 @@ const isDestroyed = (collider: Collider): boolean => collider.destroyed;
 
 /** `call` is the name that errors give. */
 export function buildRagdoll(call: string, scene: Scene, desc: api.RagdollDesc): api.Ragdoll {
-  const { bones, layer, linearVelocity, jointFriction = 0.05 } = checkObject(call, "desc", desc);
+  checkObject(call, "desc", desc);
+  const { bones, layer, linearVelocity, jointFriction = 0.05, ...rest } = desc;
+  warnOfUnknownKeys(call, rest);
   checkBones(call, bones);
   checkNumber(call, "jointFriction", jointFriction, 0, 1000);
   const colliders: Collider[] = [];

@@ -4,6 +4,9 @@ import type { Quat, Vec3 } from "../index.js";
 export const IDENTITY: Quat = { x: 0, y: 0, z: 0, w: 1 };
 export const ZERO: Vec3 = { x: 0, y: 0, z: 0 };
 
+/** Of a position on each axis, in m, as for a collider's. */
+export const MAX_COORDINATE = 1e7;
+
 export const vec = (x: number, y: number, z: number): Vec3 => ({ x, y, z });
 
 /** `a + factor * b`. */

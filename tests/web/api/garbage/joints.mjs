@@ -1,3 +1,4 @@
+import { createHumanoid } from "scree-physics/rigs";
 import { vec } from "./world.mjs";
 
 export function frames({ scene, wheel, sink, point, vector, aim }) {
@@ -11,6 +12,8 @@ export function frames({ scene, wheel, sink, point, vector, aim }) {
   const sliderMotor = { maxForce: 100.5, velocity: 0.5 };
   const drive = { target: 0.5, velocity: 0.5, maxForce: 100.5 };
   const ballDrive = { frequency: 2.5, target: { x: 0.5, y: 0.5, z: 0.5, w: 0.5 }, velocity: vec(0.5) };
+  const ragdoll = createHumanoid(scene, { position: vec(20, 1, -20) });
+  const pose = new Float32Array(4 * ragdoll.joints.length).fill(0.5);
 
   return {
     joints(frame) {
@@ -18,6 +21,10 @@ export function frames({ scene, wheel, sink, point, vector, aim }) {
       motor.velocity = point.x;
       hinge.setMotor(motor);
       sink[0] += hinge.getForce(vector).y + hinge.getAnchor(vector).y;
+    },
+    ragdoll(frame) {
+      pose[frame % pose.length] = (frame % 7) / 8;
+      ragdoll.drive(pose, frame % 5 ? 0.5 : 0);
     },
     drives(frame) {
       aim(frame);

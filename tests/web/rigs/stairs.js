@@ -1,7 +1,9 @@
 // Humanoids thrown down a flight of stairs, and how their joints fare.
-import { seededRandom } from "./random.js";
-import { compose, excessOf } from "./rotations.js";
-import { add, addGround, addStatic, box, DT, distance, rotate, turn, vec, X, Y } from "./support.js";
+import { createHumanoid } from "scree-physics/rigs";
+import { expect } from "vitest";
+import { seededRandom } from "../api/random.js";
+import { compose, DEGREE, excessOf } from "../api/rotations.js";
+import { add, addGround, addStatic, box, DT, distance, rotate, turn, vec, X, Y } from "../api/support.js";
 
 const STEPS = 16;
 const [RISE, RUN] = [0.2, 0.3];
@@ -18,7 +20,7 @@ const worstOf = (joints) => ({
 });
 
 /** The worst gap and excess over a limit at any step and at the end, and the seconds until it slept, if within 8. */
-export function throwDownStairs(scene, createHumanoid, seed) {
+export function throwDownStairs(scene, seed) {
   const { range, vector } = seededRandom(seed);
   addGround(scene);
   for (let step = 0; step < STEPS; step++) {
@@ -43,4 +45,19 @@ export function throwDownStairs(scene, createHumanoid, seed) {
   const result = { falling, resting: worstOf(joints), slept: colliders[0].sleeping ? time : Infinity };
   scene.destroy();
   return result;
+}
+
+/** Throws one humanoid for each seed, and checks the bounds that all must keep. Returns the share that slept. */
+export function expectFallsToHold(makeScene, seeds) {
+  let sleepers = 0;
+  for (const seed of seeds) {
+    const { falling, resting, slept } = throwDownStairs(makeScene(), seed);
+    const label = `seed ${seed}`;
+    expect(falling.gap, label).toBeLessThan(0.08);
+    expect(falling.excess / DEGREE, label).toBeLessThan(20);
+    expect(resting.gap, label).toBeLessThan(0.01);
+    expect(resting.excess / DEGREE, label).toBeLessThan(3);
+    if (slept <= 8) sleepers++;
+  }
+  return sleepers / seeds.length;
 }
