@@ -105,7 +105,7 @@ void linearise(AxesBatch& batch, JointImpulse& correction) {
     measure(batch, axes);
   }
   const Vec3x4 inverseMass = batch.sides[1].inverseMass - batch.sides[0].inverseMass;
-  correction = {};
+  correction = JointImpulse{};
   for (int i = 0; i < batch.rowCount; ++i) {
     AxesBatch::Row& row = batch.rows[i];
     const Vec3x4& axis = axes[i];

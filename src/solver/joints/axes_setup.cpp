@@ -24,7 +24,7 @@ void loadGrab(AxesBatch& batch, int lane, const JointSettings& settings, float r
 void load(AxesBatch& batch, const World& world, const Step& step) {
   loadJoints(batch, world, step);
   batch.rowCount = batch.kernel == kSpringKernel ? 1 : kJointAxes;
-  for (int i = 0; i < batch.rowCount; ++i) batch.rows[i] = {};
+  for (int i = 0; i < batch.rowCount; ++i) batch.rows[i] = AxesBatch::Row{};
   batch.isGrab = batch.countsTurns = Mask4{};
   batch.maxGrabImpulses[0] = batch.maxGrabImpulses[1] = Float4{};
   batch.gearRatio = splat(1.0f);

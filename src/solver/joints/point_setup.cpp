@@ -7,7 +7,7 @@ namespace {
 constexpr float kFreeSwing = 100.0f;
 
 void loadHinges(PointBatch& batch, const Step& step) {
-  HingeRows& hinge = batch.hinge = {};
+  HingeRows& hinge = batch.hinge = HingeRows{};
   for (int lane = 0; lane < 4; ++lane) {
     const Joint& joint = *batch.joints[lane];
     const JointSettings& settings = joint.settings;
@@ -24,7 +24,7 @@ void loadHinges(PointBatch& batch, const Step& step) {
 }
 
 void loadCones(PointBatch& batch, const Step& step) {
-  ConeRows& cone = batch.cone = {};
+  ConeRows& cone = batch.cone = ConeRows{};
   cone.motors[ConeRows::kFriction].massScale = splat(1.0f);
   for (int lane = 0; lane < 4; ++lane) {
     const JointSettings& settings = batch.joints[lane]->settings;

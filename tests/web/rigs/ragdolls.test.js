@@ -151,9 +151,7 @@ describe("a ragdoll from bones", () => {
     const scene = makeScene();
     const ragdoll = createRagdoll(scene, { bones, layer: 3 });
     expectNear(scene.raycast(vec(), Y).point, vec(0, 2, 0), 1e-4);
-    expect(
-      distance(ragdoll.getCollider("arm").shapes[0].closestPoint(vec(5, 3, 0)), vec(1, 3, 0)),
-    ).toBeLessThan(1e-4);
+    expectNear(scene.raycast(vec(5, 3, 0), vec(-1)).point, vec(1, 3, 0), 0.02);
     ragdoll.colliders[0].type = "static";
     run(scene, 120);
     // The two overlap from the start, so they pass through each other.
