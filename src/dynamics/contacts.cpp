@@ -6,6 +6,7 @@
 #include "dynamics/mass.hpp"
 #include "dynamics/pairs.hpp"
 #include "dynamics/refinement.hpp"
+#include "dynamics/seams.hpp"
 #include "dynamics/shapes.hpp"
 #include "dynamics/sleep.hpp"
 #include "dynamics/surfaces.hpp"
@@ -187,24 +188,33 @@ bool toSpeculativeContact(Patch& patch, const Vec3& motion) {
   return meets && closing > 0.0f;
 }
 
-void findCompositePatches(const World& world, const Pair& pair, const Vec3& approach, PatchSet& contact,
-                          float& gap) {
-  const ShapeView composite = viewOf(world, pair.shapes[0]);
+/// The contacts of a pair with a composite, were its second shape further by `shift`.
+[[gnu::noinline]] float findPatchesAt(const World& world, const Pair& pair, const Vec3& shift,
+                                      PatchSet& contact) {
   const Placement& b = world.placements[pair.shapes[1]];
+  const Transform pose{b.pose.position + shift, b.pose.rotation};
   const Vec3 up = unitOr(kZero - world.settings.gravity, kZero);
-  if (isComposite(b.geometry)) {
-    gap = collideGrid(composite, viewOf(world, pair.shapes[1]), approach, up, contact);
-    return;
-  }
-  gap = collideComposite(composite, b.geometry, b.pose, kContactMargin, up, contact);
-  if (contact.count > 0 || approach == kZero || gap > length(approach)) return;
-  collideComposite(composite, b.geometry, {b.pose.position + approach, b.pose.rotation}, kContactMargin, up,
-                   contact);
+  if (isComposite(b.geometry)) return collideGrid(viewOf(world, pair.shapes[0]), viewOf(world, pair.shapes[1]), shift, up, contact);
+  const float gap =
+      collideComposite(viewOf(world, pair.shapes[0]), b.geometry, pose, kContactMargin, up, contact);
   uint32_t kept = 0;
   for (uint32_t i = 0; i < contact.count; ++i) {
-    if (toSpeculativeContact(contact.patches[i], approach)) contact.patches[kept++] = contact.patches[i];
+    Patch& patch = contact.patches[i];
+    hideSeam(world, pair, pose.position, patch);
+    if (patch.count > 0 && (shift == kZero || toSpeculativeContact(patch, shift)))
+      contact.patches[kept++] = patch;
   }
   contact.count = kept;
+  return gap;
+}
+
+void findCompositePatches(const World& world, const Pair& pair, const Vec3& approach, PatchSet& contact,
+                          float& gap) {
+  // A grid on the second side looks ahead by itself.
+  const bool isGrid = isComposite(world.placements[pair.shapes[1]].geometry);
+  gap = findPatchesAt(world, pair, isGrid ? approach : kZero, contact);
+  if (!isGrid && contact.count == 0 && approach != kZero && gap <= length(approach))
+    findPatchesAt(world, pair, approach, contact);
 }
 
 [[gnu::noinline]] bool updateCompositeContact(World& world, Pair& pair, const Vec3& approach, float& gap) {
@@ -257,8 +267,9 @@ void findCompositePatches(const World& world, const Pair& pair, const Vec3& appr
 
 /// Checks a patch, or the lack of one, against where `approach` takes the second shape. That finds what it is
 /// about to hit, and clears it of an edge that it only passes, such as the rim of the next tile of a floor.
-[[gnu::noinline]] void lookAhead(const Placement& a, const Placement& b, const Vec3& approach, float gap,
+[[gnu::noinline]] void lookAhead(const World& world, const Pair& pair, const Vec3& approach, float gap,
                                  Patch& patch) {
+  const Placement &a = world.placements[pair.shapes[0]], &b = world.placements[pair.shapes[1]];
   const float depth = minOf(gap, 0.0f) - kGhostDepth;
   // A real overlap stands. The approach counts twice, since the last pass of a step looks a substep beyond
   // it.
@@ -266,6 +277,7 @@ void findCompositePatches(const World& world, const Pair& pair, const Vec3& appr
   Patch ahead;
   const float gapAhead = collideConvex(a.geometry, a.pose, b.geometry,
                                        {b.pose.position + approach, b.pose.rotation}, kContactMargin, ahead);
+  hideSeam(world, pair, b.pose.position + approach, ahead);
   if (patch.count == 0) {
     if (gapAhead < depth && ahead.count > 0 && toSpeculativeContact(ahead, approach)) patch = ahead;
   } else if (gapAhead >= depth && (ahead.count == 0 || dot(ahead.normal, patch.normal) < 0.99999f)) {
@@ -295,7 +307,8 @@ SCREE_INLINE bool updateConvexContact(World& world, Pair& pair, const Vec3& appr
   gap = collidePair(a.geometry, a.pose, b.geometry, b.pose, central, kContactMargin, patch,
                     (pair.flags & kFound) != 0 ? world.manifolds[pair.data].patch.normal : kZero);
   if (a.pose.position == b.pose.position && isDynamic(world, a.body)) collideCoincident(a, b, patch);
-  if (approach != kZero && gap <= length(approach)) lookAhead(a, b, approach, gap, patch);
+  hideSeam(world, pair, b.pose.position, patch);
+  if (approach != kZero && gap <= length(approach)) lookAhead(world, pair, approach, gap, patch);
   if (patch.count == 0) return false;
   if (central) keepDeepestPoint(patch);
   pair.kernel = central ? uint8_t{kCentralKernel} : static_cast<uint8_t>(patch.count);

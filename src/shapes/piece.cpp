@@ -49,6 +49,12 @@ float reachAlong(const Piece& piece, const Vec3& direction) {
                             : reachAlong(piece.geometry, piece.pose.rotation, direction);
 }
 
+bool isClearOfEdges(const Geometry& geometry, const Transform& pose, const Vec3& point, float width) {
+  if (geometry.kind != ShapeKind::Box) return geometry.kind == ShapeKind::Plane;
+  const uint32_t near = laneBits(absOf(toFloat4(toLocal(pose, point))) > toFloat4(geometry.half - width));
+  return (near & (near - 1)) == 0;
+}
+
 Vec3 mostLevelFace(const Piece& piece, const Vec3& point, const Vec3& normal, const Vec3& up) {
   Vec3 best = normal;
   const auto offer = [&](const Vec3& face) { best = dot(face, up) > dot(best, up) ? face : best; };

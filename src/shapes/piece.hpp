@@ -56,6 +56,10 @@ SCREE_INLINE float gapBetween(const Geometry& convex, const Transform& pose, con
 /// is the normal of the face there that is nearest to `up`, or `normal` if none is nearer.
 [[nodiscard]] Vec3 mostLevelFace(const Piece& piece, const Vec3& point, const Vec3& normal, const Vec3& up);
 
+/// Whether a point on a shape's surface is sure to be further than `width` from all its edges.
+[[nodiscard]] bool isClearOfEdges(const Geometry& geometry, const Transform& pose, const Vec3& point,
+                                  float width);
+
 /// Whether a convex shape has no flat face to stand on, and so leans on an edge with a normal of its own.
 SCREE_INLINE bool isRounded(const Geometry& convex) {
   return convex.kind == ShapeKind::Sphere || convex.kind == ShapeKind::Capsule;

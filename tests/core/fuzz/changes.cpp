@@ -3,6 +3,7 @@
 #include "dynamics/exclusions.hpp"
 #include "fuzz/calls.hpp"
 #include "fuzz/oracle.hpp"
+#include "fuzz/surfaces.hpp"
 
 namespace scree::fuzz {
 namespace {
@@ -20,6 +21,8 @@ bool canBeDynamic(const Driver& driver, uint32_t body) {
 
 void addShapeTo(Driver& driver, Values& values, uint32_t body) {
   if (body == kNone || driver.isCharacter(body)) return;
+  if (driver.world().headers[body].type != BodyType::Dynamic && values.oneIn(4))
+    return addSurface(driver, values, body);
   ShapeSettings settings;
   settings.geometry = values.convex();
   if (driver.world().headers[body].type != BodyType::Dynamic && values.oneIn(3)) {
@@ -258,6 +261,7 @@ constexpr Call kChanges[] = {
     {"addJoint", 5, onBody<addJoint>},
     {"changeJoint", 5, changeJoint},
     {"editGrid", 14, editGrid},
+    {"editHeights", 4, editHeights},
     {"useCharacter", 16, useCharacter},
     {"configureScene", 2, configureScene},
     {"setLayerCollision", 2, setLayerCollision},

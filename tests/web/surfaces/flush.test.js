@@ -1,0 +1,133 @@
+import { expect, test } from "vitest";
+import {
+  addDynamic,
+  addGround,
+  addStatic,
+  box,
+  capsule,
+  cube,
+  expectNear,
+  G,
+  run,
+  sharedEngine,
+  sphere,
+  turn,
+  vec,
+  X,
+  Y,
+} from "../api/support.js";
+import { convexKinds, cuboid, fieldShape, floor, ICE, meshShape, soup } from "./support.js";
+
+const makeScene = sharedEngine();
+const BLOCK = cuboid(vec(-0.5, -0.5, -2), vec(0.5, 0.5, 2));
+
+/** Each adds a tile that is 1 m along x, with its top at y = 0. */
+const TILES = {
+  boxes: (scene, x) => addStatic(scene, box(1, 1, 4), vec(x, -0.5, 0)),
+  "turned boxes": (scene, x) =>
+    addStatic(scene, box(4, 1, 1), vec(x, -0.5, 0), { rotation: turn(Y, Math.PI / 2) }),
+  hulls: (scene, x) => addStatic(scene, { type: "hull", points: soup(BLOCK).positions }, vec(x, -0.5, 0)),
+  "closed meshes": (scene, x) => addStatic(scene, meshShape(BLOCK), vec(x, -0.5, 0)),
+  sheets: (scene, x) => addStatic(scene, meshShape(floor(-0.5, -2, 0.5, 2)), vec(x, 0, 0)),
+  "height fields": (scene, x) =>
+    addStatic(
+      scene,
+      fieldShape(2, 5, () => 0),
+      vec(x - 0.5, 0, -2),
+    ),
+  grids: (scene, x) =>
+    addStatic(scene, { type: "voxels" }, vec(x - 0.5, 0, 0)).shapes[0].fill(vec(0, -1, -2), vec(1, 0, 2), 1),
+};
+const ADDERS = Object.values(TILES);
+const FLOORS = Object.entries({
+  ...TILES,
+  "tiles of every kind": (scene, x) => ADDERS[(x + 1) % ADDERS.length](scene, x),
+});
+
+function makeFloor(addTile, length) {
+  const scene = makeScene();
+  scene.setLayerCollision(1, 1, false);
+  for (let x = -1; x <= length; x++) addTile(scene, x);
+  return scene;
+}
+
+test.each(FLOORS)("a ball bounces straight up from beside the joins of flush %s", (_, addTile) => {
+  const scene = makeFloor(addTile, 8);
+  const shape = sphere(0.25, { restitution: 0.8, restitutionCombine: "max" });
+  const balls = Array.from({ length: 64 }, (_, index) =>
+    addDynamic(
+      scene,
+      shape,
+      vec((index % 8) + 0.5 + [0.1, -0.1, 0.01, 0, 0.2, -0.03, 0.002, 0.06][index >> 3], 4 - index / 200, 0),
+      { layer: 1 },
+    ),
+  );
+  run(scene, 70);
+  for (const ball of balls) {
+    const { x, y, z } = ball.getLinearVelocity();
+    expect(Math.hypot(x, z)).toBeLessThan(0.01);
+    expect(y).toBeGreaterThan(2);
+  }
+});
+
+test.each(FLOORS)("frictionless bodies of every kind cross flush %s and feel no seam", (_, addTile) => {
+  const scene = makeFloor(addTile, 22);
+  const shapes = [
+    ...Object.values(convexKinds(0.5)).map((shape) => [shape, turn(Y, 0.3)]),
+    [cube(0.5), undefined],
+    [capsule(0.25, 0.8), turn(X, Math.PI / 2)],
+  ];
+  const sliders = [20, 7, 1.5].flatMap((speed) =>
+    shapes.map(([shape, rotation]) => {
+      const motion = { rotation, layer: 1, linearVelocity: vec(speed, 0, 0) };
+      return { body: addDynamic(scene, { ...shape, ...ICE }, vec(0, 0.25, 0), motion), speed, most: 0 };
+    }),
+  );
+  run(scene, 60, () => {
+    for (const slider of sliders)
+      slider.most = Math.max(slider.most, Math.abs(slider.body.getPosition().y - 0.25));
+  });
+  for (const { body, speed, most } of sliders) {
+    const label = `${body.shapes[0].type} at ${speed} m/s`;
+    expect(most, label).toBeLessThan(0.002);
+    expectNear(body.getPosition(), vec(speed, 0.25, 0), 0.02, label);
+  }
+});
+
+test("the shapes of one kinematic collider, and a box that is flush with a plane, have no seam", () => {
+  const scene = makeScene();
+  addGround(scene);
+  addStatic(scene, cube(), vec(10.5, -0.5, 0));
+  scene.addCollider({
+    type: "kinematic",
+    shapes: [-0.5, 0.5].map((x) => cube(1, { position: vec(x, 0.5, 0) })),
+  });
+  const shape = sphere(0.25, { restitution: 0.8, restitutionCombine: "max" });
+  const balls = [vec(0.1, 5, 0), vec(9.9, 4, 0)].map((position) => addDynamic(scene, shape, position));
+  run(scene, 70);
+  for (const ball of balls) expectNear(ball.getLinearVelocity().x, 0, 0.01);
+});
+
+test("a ball rests over a hairline crack, and a real step still stops a box", () => {
+  const scene = makeScene();
+  for (const x of [-2.0002, 2.0002]) addStatic(scene, box(4, 1, 8), vec(x, -0.5, 0));
+  addStatic(scene, box(1, 0.02, 2), vec(3, 0.01, 2));
+  const ball = addDynamic(scene, sphere(0.25), vec(0, 0.25, -2));
+  const crate = addDynamic(scene, cube(0.5, ICE), vec(1, 0.25, 2), { linearVelocity: X, lockRotation: true });
+  run(scene, 180);
+  expectNear(ball.getPosition(), vec(0, 0.25, -2), 0.002);
+  expectNear(crate.getPosition(), vec(2.25, 0.25, 2), 0.006);
+});
+
+test("a ball rolls from a floor onto a wedge without a hop", () => {
+  const scene = makeScene();
+  addStatic(scene, box(40, 1, 4), vec(0, -0.5, 0));
+  addStatic(scene, { type: "hull", points: [-1, 1].flatMap((z) => [0, 0, z, 10, 0, z, 10, 1, z]) });
+  const ball = addDynamic(scene, sphere(0.25, ICE), vec(-1.03, 0.25, 0), { linearVelocity: vec(4, 0, 0) });
+  run(scene, 60, () => {
+    const { x, y } = ball.getPosition();
+    expectNear(y, Math.max(0.25, 0.1 * x + 0.25 * Math.hypot(1, 0.1)), 0.005);
+  });
+  const { x, y } = ball.getLinearVelocity();
+  expectNear(x * x + y * y + 2 * G * (ball.getPosition().y - 0.25), 16, 0.4);
+});
