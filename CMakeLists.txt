@@ -14,13 +14,13 @@ set(SCREE_TESTS "" CACHE STRING "The test files to build; empty means all of tes
 # In wasm, code is optimised for size, but for the files and folders that a profile of the benchmark shows a step or a
 # query to spend its time in.
 set(hot_paths
-  src/broadphase/tree.cpp
   src/broadphase/tree_cast.cpp
   src/character/sweep.cpp
   src/collision/box.cpp
   src/collision/box_box.cpp
   src/collision/convex.cpp
   src/collision/general.cpp
+  src/collision/surface_contact.cpp
   src/convex/core.cpp
   src/convex/gjk.cpp
   src/convex/hull.cpp
@@ -29,8 +29,8 @@ set(hot_paths
   src/dynamics/contacts.cpp
   src/dynamics/pair_search.cpp
   src/dynamics/triggers.cpp
-  src/mesh/mesh.cpp
   src/mesh/surface.cpp
+  src/mesh/walk.cpp
   src/query/traversal.cpp
   src/scene/poses.cpp
   src/shapes/wheel_cast.cpp

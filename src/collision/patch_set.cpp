@@ -5,9 +5,6 @@
 namespace scree {
 namespace {
 
-/// Patches whose normals are within 5° are one.
-constexpr float kSameNormal = 0.996f;
-
 void merge(const Patch& patch, const Geometry& convex, Patch& into) {
   const bool deeper = deepestOf(patch) < deepestOf(into);
   if (convex.kind == ShapeKind::Sphere) {
@@ -25,6 +22,13 @@ void merge(const Patch& patch, const Geometry& convex, Patch& into) {
       known = known || lengthSquared(points[j].position - patch.points[i].position) < near * near;
     }
     if (!known) points[count++] = patch.points[i];
+  }
+  // The reduction starts from the first point. That must be a corner, and not one under the middle of a face.
+  for (uint32_t i = 1; i < count; ++i) {
+    if (lengthSquared(points[i].position) <= 1.01f * lengthSquared(points[0].position)) continue;
+    const ContactPoint outer = points[i];
+    points[i] = points[0];
+    points[0] = outer;
   }
   if (count > into.count) keepBestPoints(points, count, into);
 }

@@ -8,6 +8,11 @@ namespace scree {
 /// More normals than this are rare even on rubble; the shallowest are then left out.
 inline constexpr uint32_t kMaxPatches = 16;
 
+/// Patches whose normals are within 5° are one.
+inline constexpr float kSameNormal = 0.996f;
+/// Surfaces that are this near each other are one, in m.
+inline constexpr float kSeamWidth = 1e-3f;
+
 /// The contacts of a convex shape with a composite, one patch to a normal. Normals point out of the
 /// composite, and positions are relative to the convex shape's centre.
 struct PatchSet {

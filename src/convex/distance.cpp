@@ -138,10 +138,15 @@ Separation separationOf(const Geometry& convex, const Transform& pose, const Geo
 Separation separationOf(const Geometry& convex, const Transform& pose, const Triangle& triangle,
                         float maxDepth) {
   const Triangle near = triangle.relativeTo(pose.position);
-  const Convex centered{convex, kZero, toMatrix(pose.rotation)};
+  const Mat3 axes = toMatrix(pose.rotation);
   const Vec3 normal = triangle.normal(), face = normal * signOf(-dot(normal, near.corners[0]));
-  if (isRoundedBox(convex)) return roundedBoxFromTriangle(centered, near, face, 0.0f);
-  return withoutGraze(centered, near, face, proximityOf(convex, pose, triangle, kZero, maxDepth).separation);
+  Separation cores;
+  if ((convex.kind == ShapeKind::Sphere || convex.kind == ShapeKind::Capsule) &&
+      separateSegment(axes[1], convex.half.y, near, face, cores)) {
+    return {cores.normal, cores.gap - convex.radius};
+  }
+  return withoutGraze(convex, axes, near, face,
+                      proximityOf(convex, pose, triangle, kZero, maxDepth).separation);
 }
 
 }  // namespace scree

@@ -194,7 +194,8 @@ bool toSpeculativeContact(Patch& patch, const Vec3& motion) {
   const Placement& b = world.placements[pair.shapes[1]];
   const Transform pose{b.pose.position + shift, b.pose.rotation};
   const Vec3 up = unitOr(kZero - world.settings.gravity, kZero);
-  if (isComposite(b.geometry)) return collideGrid(viewOf(world, pair.shapes[0]), viewOf(world, pair.shapes[1]), shift, up, contact);
+  if (isComposite(b.geometry))
+    return collideGrid(viewOf(world, pair.shapes[0]), viewOf(world, pair.shapes[1]), shift, up, contact);
   const float gap =
       collideComposite(viewOf(world, pair.shapes[0]), b.geometry, pose, kContactMargin, up, contact);
   uint32_t kept = 0;

@@ -1,7 +1,7 @@
 #include "dynamics/seams.hpp"
 
+#include "collision/patch_set.hpp"
 #include "dynamics/shapes.hpp"
-#include "mesh/seams.hpp"
 
 // A neighbour that is nearer to the body keeps it in front of a plane. A contact that lies behind that plane,
 // at a point where the neighbour begins, is on a seam. The nearest of all is never taken for one, so a body
@@ -9,17 +9,14 @@
 namespace scree {
 namespace {
 
-/// A contact within 3.6° of the neighbour's normal still holds its share of the body.
-constexpr float kSameNormal = 0.998f;
-
-SCREE_INLINE Vec3 onFirst(const Patch& patch, uint32_t index) {
+Vec3 onFirst(const Patch& patch, uint32_t index) {
   return patch.points[index].position - patch.normal * patch.points[index].separation;
 }
 
 /// The least separation of a convex shape, at `origin + pose.position`, from the pieces of `shape` within
 /// `reach`.
-[[gnu::cold]] Separation separationFrom(const World& world, uint32_t shape, const Vec3& origin,
-                                        const Geometry& convex, const Transform& pose, float reach) {
+Separation separationFrom(const World& world, uint32_t shape, const Vec3& origin, const Geometry& convex,
+                          const Transform& pose, float reach) {
   Separation least{kUp, kHuge};
   forEachPiece(viewOf(world, shape), shape, origin, {inflated(convex, reach), pose}, nullptr,
                [&](const Piece& piece) {
@@ -31,8 +28,8 @@ SCREE_INLINE Vec3 onFirst(const Patch& patch, uint32_t index) {
 }
 
 /// Whether any piece of `shape` at `point` stands out of the plane at `height` along `normal`.
-[[gnu::cold]] bool standsOut(const World& world, uint32_t shape, const Vec3& origin, const Vec3& point,
-                             float width, const Vec3& normal, float height) {
+bool standsOut(const World& world, uint32_t shape, const Vec3& origin, const Vec3& point, float width,
+               const Vec3& normal, float height) {
   bool stands = false;
   forEachPiece(viewOf(world, shape), shape, origin, {makeSphere(width), {point, kIdentity}}, nullptr,
                [&](const Piece& piece) {
@@ -48,9 +45,8 @@ struct Shield {
   uint32_t id = kNone;
 };
 
-[[gnu::cold, gnu::noinline]] void considerNeighbour(const World& world, const Pair& pair, uint32_t neighbour,
-                                                    const Vec3& position, const Patch& patch,
-                                                    Shield& shield) {
+void considerNeighbour(const World& world, const Pair& pair, uint32_t neighbour, const Vec3& position,
+                       const Patch& patch, Shield& shield) {
   const Placement& body = world.placements[pair.shapes[1]];
   const Vec3 point = onFirst(patch, 0);
   const float rounding = touchTolerance(position, world.placements[neighbour].pose.position);

@@ -1,3 +1,4 @@
+#include "core/callback.hpp"
 #include "core/hash.hpp"
 #include "mesh/height_field.hpp"
 
@@ -7,11 +8,20 @@ namespace {
 constexpr uint32_t kCells = HeightTile::kCells, kSamples = HeightTile::kSamples;
 constexpr HeightRanges kOnlyHoles{{kHuge, kHuge, kHuge, kHuge}, {-kHuge, -kHuge, -kHuge, -kHuge}};
 
-/// For a field that nobody else holds.
-HeightField& ownField(uint32_t index) { return const_cast<HeightField&>(resourceAt<HeightField>(index)); }
-
 void releaseTile(HeightTile* tile) {
-  if (--tile->references == 0) destroy(tile);
+  if (tile != nullptr && --tile->references == 0) destroy(tile);
+}
+
+/// Replaces a tile that others hold too by a copy, and a missing one by a blank.
+bool makeOwn(HeightTile*& tile) {
+  if (tile != nullptr && tile->references == 1) return true;
+  auto* own = create<HeightTile>();
+  if (own == nullptr) return false;
+  if (tile != nullptr) *own = *tile;
+  own->references = 1;
+  releaseTile(tile);
+  tile = own;
+  return true;
 }
 
 void dispose(Resource* resource) {
@@ -20,167 +30,135 @@ void dispose(Resource* resource) {
   destroy(field);
 }
 
-/// Adds a resource for a field with no tiles yet, but room for them. It fails if memory runs out.
-uint32_t addField(uint32_t columns, uint32_t rows) {
+/// A new resource that shares the tiles of `model`, or without one has none yet.
+uint32_t addField(uint32_t columns, uint32_t rows, const HeightField* model) {
   auto* field = create<HeightField>();
   if (field == nullptr) return kNoResource;
   field->dispose = dispose;
   field->columns = columns;
   field->rows = rows;
   field->tileColumns = (columns - 2) / kCells + 1;
+  field->bounds.max = {static_cast<float>(columns - 1), 0.0f, static_cast<float>(rows - 1)};
   uint32_t nodeCount = 1;
-  for (field->topLevel = HeightTile::kLevel + 1; ((columns - 2) | (rows - 2)) >> field->topLevel != 0;) {
-    ++field->topLevel;
+  for (field->topLevel = HeightTile::kLevel + 1; ((columns - 2) | (rows - 2)) >> field->topLevel != 0;
+       ++field->topLevel)
     nodeCount = 4 * nodeCount + 1;
+  if (!field->ranges.resize(nodeCount) ||
+      !field->tiles.extend(field->tileColumns * ((rows - 2) / kCells + 1))) {
+    dispose(field);
+    return kNoResource;
   }
-  const bool roomy =
-      field->tiles.reserve(field->tileColumns * ((rows - 2) / kCells + 1)) && field->ranges.resize(nodeCount);
-  if (roomy) return addResource(field);
-  dispose(field);
-  return kNoResource;
+  for (uint32_t i = 0; i < nodeCount; ++i)
+    field->ranges[i] = model != nullptr ? model->ranges[i] : kOnlyHoles;
+  if (model != nullptr) {
+    for (uint32_t i = 0; i < model->tiles.size(); ++i) ++(field->tiles[i] = model->tiles[i])->references;
+    field->hash = model->hash;
+  }
+  return addResource(field);
 }
 
-/// Calls `visit(column, row)` with the lowest cell of each tile that holds some of the samples.
-void forEachTile(const HeightField& field, const SampleRange& range,
-                 const Callback<void(uint32_t, uint32_t)>& visit) {
-  const auto firstOf = [](uint32_t sample) { return sample > 0 ? (sample - 1) / kCells * kCells : 0; };
-  for (uint32_t row = firstOf(range.row); row < range.row + range.rows && row < field.rows - 1;
-       row += kCells) {
-    for (uint32_t column = firstOf(range.column);
-         column < range.column + range.columns && column < field.columns - 1; column += kCells) {
-      visit(column, row);
-    }
+/// Brings the ranges of the node of `level` whose lowest cell is given in line with `changed`, the lowest
+/// cell of a tile. Returns those of its quarters, or in a leaf those of its cells' four corners.
+HeightRanges refresh(const HeightField& field, uint32_t level, uint32_t column, uint32_t row,
+                     const Cell& changed) {
+  if (level == 0) {
+    const float* near = field.tileAt(column, row)->samplesAt(column, row);
+    const Float4 corners = shuffle<0, 1, 4, 5>(load4(near), load4(near + kSamples));
+    return isHole(field, column, row) ? kOnlyHoles : HeightRanges{corners, corners};
   }
+  HeightRanges leaf;
+  HeightRanges& ranges = level > 1 ? field.rangesAt(level, column, row) : leaf;
+  for (uint32_t lane = 0, below = level - 1; lane < 4; ++lane) {
+    const uint32_t x = column + (lane % 2 << below), z = row + (lane / 2 << below);
+    if (below >= HeightTile::kLevel && ((x ^ changed.x) | (z ^ changed.z)) >> below != 0) continue;
+    const HeightRanges quarter = refresh(field, below, x, z, changed);
+    ranges.min[lane] = smallest(quarter.min);
+    ranges.max[lane] = largest(quarter.max);
+  }
+  return ranges;
 }
 
-/// A version of the field whose tiles in `range` nobody else holds, unless memory runs out.
-uint32_t makeEditable(uint32_t original, const SampleRange& range) {
+/// Is given a tile that nobody else holds, and its lowest cell.
+using TileEdit = Callback<void(HeightTile&, uint32_t column, uint32_t row)>;
+
+/// Edits the tiles that hold some of the samples in `range`, and returns as `setHeights` does.
+uint32_t editTiles(uint32_t original, const SampleRange& range, const TileEdit& edit) {
   uint32_t index = original;
   if (const HeightField& shared = resourceAt<HeightField>(original); shared.references > 1) {
-    index = addField(shared.columns, shared.rows);
+    index = addField(shared.columns, shared.rows, &shared);
     if (index == kNoResource) return kNoResource;
-    HeightField& copy = ownField(index);
-    for (HeightTile* tile : shared.tiles) ++copy.tiles.push(tile)->references;
-    std::memcpy(copy.ranges.data(), shared.ranges.data(), sizeof(HeightRanges) * shared.ranges.size());
-    copy.hash = shared.hash;
   }
-  const auto& field = resourceAt<HeightField>(index);
-  bool roomy = true;
-  forEachTile(field, range, [&](uint32_t column, uint32_t row) {
-    HeightTile*& tile = field.tileAt(column, row);
-    if (tile->references == 1) return;
-    auto* own = create<HeightTile>();
-    roomy = roomy && own != nullptr;
-    if (own == nullptr) return;
-    *own = *tile;
-    own->references = 1;
-    releaseTile(tile);
-    tile = own;
-  });
-  if (!roomy && index != original) releaseResource(index);
-  return roomy ? index : kNoResource;
-}
-
-/// Brings the ranges, the bounds and the hash in line with the tile whose lowest cell is given.
-void refreshTile(HeightField& field, uint32_t firstColumn, uint32_t firstRow) {
-  HeightTile& tile = *field.tileAt(firstColumn, firstRow);
-  const auto setRange = [&](uint32_t level, uint32_t column, uint32_t row, const HeightRanges& inner) {
-    HeightRanges& parent = field.rangesAt(level + 1, firstColumn + column, firstRow + row);
-    const uint32_t lane = (((firstColumn + column) >> level) & 1) + 2 * (((firstRow + row) >> level) & 1);
-    parent.min[lane] = smallest(inner.min);
-    parent.max[lane] = largest(inner.max);
-  };
-  for (uint32_t level = 1; level < field.topLevel; ++level) {
-    for (uint32_t row = 0; row < kCells; row += 1u << level) {
-      for (uint32_t column = 0; column < kCells; column += 1u << level) {
-        if (level > 1) {
-          setRange(level, column, row, field.rangesAt(level, firstColumn + column, firstRow + row));
-          continue;
+  auto& field = const_cast<HeightField&>(resourceAt<HeightField>(index));
+  const auto firstOf = [](uint32_t sample) { return sample > 0 ? (sample - 1) / kCells * kCells : 0; };
+  // The first round takes all the memory, and changes nothing that shows.
+  for (int round = 0; round < 2; ++round) {
+    for (uint32_t row = firstOf(range.row); row < range.row + range.rows && row < field.rows - 1;
+         row += kCells) {
+      for (uint32_t column = firstOf(range.column);
+           column < range.column + range.columns && column < field.columns - 1; column += kCells) {
+        HeightTile*& tile = field.tileAt(column, row);
+        if (round == 0 && !makeOwn(tile)) {
+          if (index != original) releaseResource(index);
+          return kNoResource;
         }
-        HeightRanges corners = kOnlyHoles;
-        for (uint32_t cell = 0; cell < 4; ++cell) {
-          const uint32_t x = column + cell % 2, z = row + cell / 2;
-          if (((tile.solid[z] >> x) & 1) == 0) continue;
-          const float* near = tile.heights + x + kSamples * z;
-          const Float4 heights = shuffle<0, 1, 4, 5>(load4(near), load4(near + kSamples));
-          corners = {minOf(corners.min, heights), maxOf(corners.max, heights)};
-        }
-        setRange(level, column, row, corners);
+        if (round == 0) continue;
+        edit(*tile, column, row);
+        refresh(field, field.topLevel, 0, 0, Cell(static_cast<int>(column), 0, static_cast<int>(row)));
+        // The field's hash is a sum over the tiles, so that it does not depend on the edits that led here.
+        Hasher hasher;
+        hasher.add(column + kMaxFieldSamples * row);
+        hasher.add(tile->heights, sizeof tile->heights + sizeof tile->solid);
+        field.hash += hasher.state - tile->hash;
+        tile->hash = hasher.state;
       }
     }
   }
   const float low = smallest(field.ranges[0].min), high = largest(field.ranges[0].max);
-  field.bounds = {
-      {0.0f, low <= high ? low : 0.0f, 0.0f},
-      {static_cast<float>(field.columns - 1), low <= high ? high : 0.0f, static_cast<float>(field.rows - 1)}};
-
-  // A sum over the tiles, so that it does not depend on the edits that led here.
-  Hasher hasher;
-  hasher.add(firstColumn + kMaxFieldSamples * firstRow);
-  hasher.add(tile.heights, sizeof tile.heights);
-  hasher.add(tile.solid, sizeof tile.solid);
-  field.hash += hasher.state - tile.hash;
-  tile.hash = hasher.state;
+  field.bounds.min.y = low <= high ? low : 0.0f;
+  field.bounds.max.y = low <= high ? high : 0.0f;
+  return index;
 }
 
-void writeHeights(HeightField& field, const SampleRange& range, const float* heights) {
-  forEachTile(field, range, [&](uint32_t column, uint32_t row) {
-    float* samples = field.tileAt(column, row)->heights;
+/// In a new field, it also sets which cells are solid.
+uint32_t writeSamples(uint32_t index, const SampleRange& range, const float* heights, bool isNew,
+                      const uint32_t* holes) {
+  return editTiles(index, range, [&](HeightTile& tile, uint32_t column, uint32_t row) {
     for (uint32_t z = 0; z < kSamples; ++z) {
       for (uint32_t x = 0; x < kSamples; ++x) {
         // Before the range, these wrap around to beyond it.
         const uint32_t u = column + x - range.column, v = row + z - range.row;
-        if (u < range.columns && v < range.rows) samples[x + kSamples * z] = heights[u + range.columns * v];
+        if (u < range.columns && v < range.rows)
+          tile.heights[x + kSamples * z] = heights[u + range.columns * v];
       }
+      if (!isNew || z == kCells || row + z >= range.rows - 1) continue;
+      const uint32_t cells = range.columns - 1 - column;
+      tile.solid[z] = cells < kCells ? (1u << cells) - 1 : ~0u;
+      if (holes != nullptr)
+        tile.solid[z] &= ~holes[column / kCells + ((range.columns - 2) / kCells + 1) * (row + z)];
     }
-    refreshTile(field, column, row);
   });
 }
 
 }  // namespace
 
 uint32_t createHeightField(uint32_t columns, uint32_t rows, const float* heights, const uint32_t* holes) {
-  const uint32_t index = addField(columns, rows);
-  if (index == kNoResource) return kNoResource;
-  HeightField& field = ownField(index);
-  for (HeightRanges& ranges : field.ranges) ranges = kOnlyHoles;
-  const SampleRange whole{0, 0, columns, rows};
-  bool roomy = true;
-  forEachTile(field, whole, [&](uint32_t column, uint32_t row) {
-    HeightTile* tile = roomy ? create<HeightTile>() : nullptr;
-    roomy = tile != nullptr;
-    if (!roomy) return;
-    field.tiles.push(tile)->references = 1;
-    const uint32_t cells = columns - 1 - column;
-    for (uint32_t z = 0; z < kCells && row + z < rows - 1; ++z) {
-      tile->solid[z] = cells < kCells ? (1u << cells) - 1 : ~0u;
-      if (holes != nullptr) tile->solid[z] &= ~holes[column / kCells + field.tileColumns * (row + z)];
-    }
-  });
-  if (!roomy) {
-    releaseResource(index);
-    return kNoResource;
-  }
-  writeHeights(field, whole, heights);
+  const uint32_t blank = addField(columns, rows, nullptr);
+  if (blank == kNoResource) return kNoResource;
+  const uint32_t index = writeSamples(blank, {0, 0, columns, rows}, heights, true, holes);
+  if (index == kNoResource) releaseResource(blank);
   return index;
 }
 
 uint32_t setHeights(uint32_t index, const SampleRange& range, const float* heights) {
-  index = makeEditable(index, range);
-  if (index != kNoResource) writeHeights(ownField(index), range, heights);
-  return index;
+  return writeSamples(index, range, heights, false, nullptr);
 }
 
 uint32_t setHole(uint32_t index, uint32_t column, uint32_t row, bool hole) {
   const uint32_t x = column % kCells, z = row % kCells;
   // A sample that is in the cell's tile and in no other.
-  index = makeEditable(index, {column - x + 1, row - z + 1, 1, 1});
-  if (index == kNoResource) return kNoResource;
-  HeightField& field = ownField(index);
-  uint32_t& solid = field.tileAt(column, row)->solid[z];
-  solid = hole ? solid & ~(1u << x) : solid | 1u << x;
-  refreshTile(field, column - x, row - z);
-  return index;
+  return editTiles(index, {column - x + 1, row - z + 1, 1, 1}, [&](HeightTile& tile, uint32_t, uint32_t) {
+    tile.solid[z] = (tile.solid[z] & ~(1u << x)) | uint32_t{!hole} << x;
+  });
 }
 
 }  // namespace scree

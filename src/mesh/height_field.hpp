@@ -2,7 +2,7 @@
 
 #include "core/array.hpp"
 #include "core/resource.hpp"
-#include "mesh/triangles.hpp"
+#include "math/float4.hpp"
 
 // A height field in its own units: sample (column, row) lies at (column, height, row), and a cell is cut from
 // its corner (column + 1, row) to (column, row + 1). A quadtree of height ranges lies over the cells. A node
@@ -30,6 +30,11 @@ struct HeightTile {
   uint32_t solid[kCells];
   uint64_t hash;
   uint32_t references;
+
+  /// From the lowest corner of one of its cells on, which is given by its place in the field.
+  [[nodiscard]] SCREE_INLINE const float* samplesAt(uint32_t column, uint32_t row) const {
+    return heights + column % kCells + kSamples * (row % kCells);
+  }
 };
 
 struct HeightField : Resource {
@@ -82,11 +87,5 @@ struct SampleRange {
 
 /// How far the surface is above `point`. Vastly negative beside the field and at a hole.
 [[nodiscard]] float depthUnder(const HeightField& field, const Vec3& point);
-
-/// Visits at least the triangles that meet `bounds`, until `visit` returns a negative number. They run
-/// anticlockwise from above.
-void forEachBatch(const HeightField& field, const Aabb& bounds, const BatchVisitor& visit);
-/// Visits at least the triangles that `path` meets, nearer ones first as a rule.
-void forEachBatchAlong(const HeightField& field, const BoxPath& path, const BatchVisitor& visit);
 
 }  // namespace scree

@@ -1,28 +1,28 @@
 #pragma once
 
 #include "core/resource.hpp"
-#include "mesh/triangles.hpp"
+#include "math/float4.hpp"
 
 namespace scree {
 
 inline constexpr uint32_t kMaxTriangles = 1u << 23;
 inline constexpr uint32_t kMaxMeshVertices = 3 * kMaxTriangles;
+/// No tree of a mesh or a height field is deeper.
+inline constexpr uint32_t kMaxTreeDepth = 40;
 
-/// A node of a mesh's bounding volume tree, in two cache lines.
+/// A node of a bounding volume tree, with a child in each lane. An empty lane's bounds are inside out.
 struct MeshNode {
   /// Marks a leaf, whose other bits are its first triangle times `kLeafSize`, plus its count less one.
   static constexpr uint32_t kLeaf = 1u << 31;
   static constexpr uint32_t kLeafSize = 8;
 
-  Aabb4 bounds;
+  Vec3x4 min, max;
   /// Each is a node's index or a leaf.
   uint32_t children[4];
-  /// For a leaf: the vertex from which its triangles' corners count.
-  uint32_t firstVertices[4];
 };
 
 /// Immutable triangles in a tree. Triangles and vertices are stored in the order of the leaves, so that what
-/// is near in space is near in memory, and a corner needs only one byte. All arrays lie in one allocation.
+/// is near in space is near in memory. All arrays lie in one allocation.
 struct Mesh : Resource {
   /// The root is the first.
   MeshNode* nodes = nullptr;
@@ -30,9 +30,9 @@ struct Mesh : Resource {
   Vec3* vertices = nullptr;
   /// For each triangle, its index in the data that the mesh was made from.
   uint32_t* sourceIndices = nullptr;
-  /// Three for each triangle.
-  uint8_t* corners = nullptr;
-  uint32_t nodeCount = 0, vertexCount = 0;
+  /// Three vertices for each triangle, and then zeros for three more, so that four can be read from any.
+  uint32_t* corners = nullptr;
+  uint32_t vertexCount = 0;
   /// Of those that have an area, which alone are kept.
   uint32_t triangleCount = 0;
   /// One more than the highest of `sourceIndices`.
@@ -45,7 +45,6 @@ struct Mesh : Resource {
 /// within `kMaxCoordinate`, and the indices in range.
 struct MeshData {
   const Vec3* positions = nullptr;
-  uint32_t vertexCount = 0;
   /// Three for each triangle. Null if every three positions are one.
   const uint32_t* indices = nullptr;
   uint32_t triangleCount = 0;
@@ -55,13 +54,5 @@ struct MeshData {
 /// area. The time is linear in the count. The result depends only on the corners and indices of the triangles
 /// that have an area, and not on how they share vertices.
 [[nodiscard]] uint32_t createMesh(const MeshData& data, bool& hasArea);
-
-/// Writes `3 * mesh.sourceCount` indices into `mesh.vertices`, from which `createMesh` makes the same mesh.
-void writeIndices(const Mesh& mesh, uint32_t* indices);
-
-/// Visits at least the triangles that meet `bounds`, until `visit` returns a negative number.
-void forEachBatch(const Mesh& mesh, const Aabb& bounds, const BatchVisitor& visit);
-/// Visits at least the triangles that `path` meets, nearer ones first as a rule.
-void forEachBatchAlong(const Mesh& mesh, const BoxPath& path, const BatchVisitor& visit);
 
 }  // namespace scree

@@ -1,42 +1,23 @@
 #include "mesh/surface.hpp"
 
+#include "mesh/walk.hpp"
+
 namespace scree {
 namespace {
-
-/// Covers the rounding of a coordinate that is divided by the scale, as a share of it.
-constexpr float kRounding = 3e-7f;
-
-SCREE_INLINE void walk(const Surface& surface, const BoxPath& path, const BatchVisitor& visit) {
-  if (surface.mesh != nullptr) {
-    forEachBatchAlong(*surface.mesh, path, visit);
-  } else {
-    forEachBatchAlong(*surface.field, path, visit);
-  }
-}
 
 SCREE_INLINE Float4 lowest(Float4 a, Float4 b, Float4 c) { return minOf(minOf(a, b), c); }
 SCREE_INLINE Float4 highest(Float4 a, Float4 b, Float4 c) { return maxOf(maxOf(a, b), c); }
 
-/// Takes batches to the scale and origin of a search.
-struct Placer {
-  Vec3x4 scale, origin;
-  /// A mirror would turn the order of the corners around.
-  int second;
+SCREE_INLINE Vec3 laneOf(const Vec3x4& vectors, uint32_t lane) {
+  const float* column = reinterpret_cast<const float*>(&vectors) + lane;
+  return {column[0], column[4], column[8]};
+}
 
-  Placer(const Surface& surface, const Vec3& origin)
-      : scale(splat(surface.scale)),
-        origin(splat(origin)),
-        second(surface.scale.x * surface.scale.y * surface.scale.z < 0.0f ? 2 : 1) {}
-
-  /// Returns the triangles' bounds.
-  SCREE_INLINE Aabb4 place(const TriangleBatch& from, TriangleBatch& to) const {
-    const Vec3x4 a = from.corners[0] * scale - origin, b = from.corners[second] * scale - origin,
-                 c = from.corners[3 - second] * scale - origin;
-    to = {{a, b, c}, from.first, from.lanes};
-    return {{lowest(a.x, b.x, c.x), lowest(a.y, b.y, c.y), lowest(a.z, b.z, c.z)},
-            {highest(a.x, b.x, c.x), highest(a.y, b.y, c.y), highest(a.z, b.z, c.z)}};
-  }
-};
+SCREE_INLINE Triangle triangleIn(const Vec3x4* corners, uint32_t lane) {
+  Triangle triangle;
+  for (int k = 0; k < 3; ++k) triangle.corners[k] = laneOf(corners[k], lane);
+  return triangle;
+}
 
 /// The watertight test of Woop, Benthin and Wald (2013), on four triangles at a time. Corners are sheared so
 /// that the ray is the z axis. An edge's side of the ray then comes from that edge's two corners alone, so
@@ -48,7 +29,7 @@ struct RayTest {
   /// To the nearest hit so far, whose corners and number follow.
   float reach;
   bool oneSided;
-  Vec3 corners[3];
+  Triangle nearest;
   uint32_t triangle = kNone;
 
   RayTest(const Vec3& start, const Vec3& direction, float maxDistance, float tolerance, bool oneSided)
@@ -87,60 +68,62 @@ struct RayTest {
     for (; lanes != 0; lanes &= lanes - 1) {
       const uint32_t lane = __builtin_ctz(lanes);
       const float distance = maxOf(0.0f, distances[lane]);
-      if (distance > reach || (distance == reach && batch.first + lane > triangle)) continue;
+      if (distance > reach || (distance == reach && triangle != kNone)) continue;
       reach = distance;
       triangle = batch.first + lane;
-      for (int k = 0; k < 3; ++k) corners[k] = laneOf(batch.corners[k], lane);
+      nearest = triangleIn(batch.corners, lane);
     }
   }
 };
 
 }  // namespace
 
-[[gnu::cold]] Aabb boundsOfSheet(const Surface& surface) {
-  const Aabb& bounds = surface.mesh != nullptr ? surface.mesh->bounds : surface.field->bounds;
-  const Vec3 a = bounds.min * surface.scale, b = bounds.max * surface.scale;
-  return {minOf(a, b), maxOf(a, b)};
-}
+void forEachTriangle(const Surface& surface, const SurfaceSearch& search, const TriangleVisitor& visit) {
+  const Vec3x4 scale = splat(surface.scale), center = splat(search.center),
+               direction = splat(search.direction);
+  // Widened by what rounding can take from the tests below.
+  const float rounding = 1e-6f * (1.0f + largest(absOf(search.center)));
+  const Vec3x4 half = splat(search.half + rounding);
+  const float radius = search.radius + rounding;
+  // A mirror would turn the order of the corners around.
+  const int second = surface.scale.x * surface.scale.y * surface.scale.z < 0.0f ? 2 : 1;
+  float distance = search.distance;
+  const auto visitBatch = [&](const TriangleBatch& batch) {
+    const Vec3x4 corners[3] = {batch.corners[0] * scale - center, batch.corners[second] * scale - center,
+                               batch.corners[3 - second] * scale - center};
+    const Float4 *a = &corners[0].x, *b = &corners[1].x, *c = &corners[2].x;
+    uint32_t lanes = batch.lanes;
+    for (int axis = 0; axis < 3; ++axis) {
+      const Float4 way = (&direction.x)[axis] * distance;
+      lanes &= laneBits(maxOf(lowest(a[axis], b[axis], c[axis]) - maxOf(way, Float4{}),
+                              minOf(way, Float4{}) - highest(a[axis], b[axis], c[axis])) <= (&half.x)[axis]);
+    }
+    if (lanes == 0) return distance;
 
-void forEachBatch(const Surface& surface, const Vec3& origin, const Vec3& half, const BatchVisitor& visit) {
-  const Placer placer(surface, origin);
-  const Vec3x4 limit = splat(half);
-  const auto visitPlaced = [&](const TriangleBatch& stored) {
-    TriangleBatch batch;
-    const Aabb4 box = placer.place(stored, batch);
-    batch.lanes &=
-        laneBits((maxOf(box.min.x, -box.max.x) <= limit.x) & (maxOf(box.min.y, -box.max.y) <= limit.y) &
-                 (maxOf(box.min.z, -box.max.z) <= limit.z));
-    return batch.lanes != 0 ? visit(batch) : kHuge;
-  };
-  const Aabb bounds =
-      around(origin / surface.scale, (half + absOf(origin) * kRounding) / absOf(surface.scale));
-  if (surface.mesh != nullptr) {
-    forEachBatch(*surface.mesh, bounds, visitPlaced);
-  } else {
-    forEachBatch(*surface.field, bounds, visitPlaced);
-  }
-}
-
-void forEachBatchAlong(const Surface& surface, const Vec3& origin, const Vec3& half, const Vec3& direction,
-                       float distance, const BatchVisitor& visit) {
-  const Placer placer(surface, origin);
-  const Float4 along = toFloat4(direction);
-  const Vec3x4 inverse = splat(toVec3(1.0f / select(absOf(along) < 1e-20f, splat(1e-20f), along)));
-  const Vec3x4 limit = splat(half + kRounding * largest(absOf(origin)));
-  const auto visitPlaced = [&](const TriangleBatch& stored) {
-    TriangleBatch batch;
-    const Aabb4 box = placer.place(stored, batch);
-    const Vec3x4 a = (box.min - limit) * inverse, b = (box.max + limit) * inverse;
-    const Float4 enter = highest(minOf(a.x, b.x), minOf(a.y, b.y), maxOf(minOf(a.z, b.z), Float4{}));
-    const Float4 leave = lowest(maxOf(a.x, b.x), maxOf(a.y, b.y), minOf(maxOf(a.z, b.z), splat(distance)));
-    batch.lanes &= laneBits(enter <= leave * (1.0f + 4.0f * kRounding));
-    if (batch.lanes != 0) distance = minOf(distance, visit(batch));
+    // The box must reach the triangle's plane, and the sphere the plane through each edge that is square to
+    // that.
+    const Vec3x4 area = cross(corners[1] - corners[0], corners[2] - corners[0]);
+    const Float4 squared = dot(area, area);
+    const Vec3x4 normals = area * (1.0f / sqrtOf(squared));
+    const Float4 height = -dot(normals, corners[0]), rate = dot(normals, direction);
+    const Float4 reach = dot({absOf(normals.x), absOf(normals.y), absOf(normals.z)}, half);
+    const Float4 closing = maxOf(select(height < 0.0f, rate, -rate), Float4{});
+    Mask4 met = (absOf(height) - reach <= closing * distance) & (squared > 1e-36f);
+    for (int k = 0, last = 2; k < 3 && search.distance == 0.0f; last = k++) {
+      const Vec3x4 edge = corners[k] - corners[last];
+      const Float4 beyond = maxOf(dot(cross(edge, corners[k]), normals), Float4{});
+      met &= beyond * beyond <= (radius * radius - height * height) * dot(edge, edge);
+    }
+    for (lanes &= laneBits(met); lanes != 0 && distance >= 0.0f; lanes &= lanes - 1) {
+      const uint32_t lane = __builtin_ctz(lanes);
+      distance = minOf(distance, visit(triangleIn(corners, lane), laneOf(normals, lane), batch.first + lane));
+    }
     return distance;
   };
-  walk(surface, {origin / surface.scale, half / absOf(surface.scale), direction / surface.scale, distance},
-       visitPlaced);
+  const Vec3 inverse = 1.0f / surface.scale;
+  walk(surface.mesh, surface.field,
+       {search.center * inverse, search.half * absOf(inverse), search.direction * inverse, distance},
+       visitBatch);
 }
 
 bool castRay(const Surface& surface, const Vec3& origin, const Vec3& direction, float maxDistance,
@@ -148,14 +131,12 @@ bool castRay(const Surface& surface, const Vec3& origin, const Vec3& direction, 
   // Distances along the ray are the same with and without the scale.
   const BoxPath path{origin / surface.scale, kZero, direction / surface.scale, maxDistance};
   RayTest ray(path.center, path.direction, maxDistance, tolerance, surface.oneSided);
-  walk(surface, path, [&](const TriangleBatch& batch) {
+  walk(surface.mesh, surface.field, path, [&](const TriangleBatch& batch) {
     ray.test(batch);
     return ray.reach;
   });
   if (ray.triangle == kNone) return false;
-  Vec3 normal = cross(ray.corners[1] - ray.corners[0], ray.corners[2] - ray.corners[0]) / surface.scale;
-  // Scaled first, since the square of a tiny or vast area is no float.
-  normal = unitOr(normal / maxOf(largest(absOf(normal)), 1e-37f), direction);
+  const Vec3 normal = unitOr(ray.nearest.normal() / surface.scale, direction);
   hit = {ray.reach, normal * -signOf(dot(normal, direction)), ray.triangle};
   return true;
 }

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "convex/triangle.hpp"
+#include "core/callback.hpp"
 #include "mesh/height_field.hpp"
 #include "mesh/mesh.hpp"
 
-// A mesh or a height field with a shape's scale. All here is in metres, in the shape's frame. The trees are
-// walked without the scale, and their triangles are handed out with it.
+// A mesh or a height field with a shape's scale. All here is in metres, in the shape's frame.
 namespace scree {
 
 struct Surface {
@@ -19,26 +20,30 @@ struct Surface {
   float thickness = 0.0f;
 };
 
+/// A box that stays where it is, or moves `distance` along the unit `direction`.
+struct SurfaceSearch {
+  Vec3 center, half;
+  /// Of a sphere about the centre, to which a box that stays is cut down.
+  float radius = 100.0f * kMaxCoordinate;
+  Vec3 direction = kZero;
+  float distance = 0.0f;
+};
+
+/// Is given a triangle, from the centre of the search and anticlockwise from its front; its unit normal on
+/// that side; and its number in the order of a mesh's storage. Returns the distance that is still of
+/// interest, or a negative one to stop.
+using TriangleVisitor = Callback<float(const Triangle&, const Vec3& normal, uint32_t index)>;
+
+/// Visits at least the triangles that `search` meets, nearer ones first as a rule.
+void forEachTriangle(const Surface& surface, const SurfaceSearch& search, const TriangleVisitor& visit);
+
 struct SurfaceHit {
   float distance;
   /// Of unit length, against the ray.
   Vec3 normal;
-  /// In the order of storage.
+  /// In the order of a mesh's storage.
   uint32_t triangle;
 };
-
-/// Of the triangles, without what is solid under them.
-[[nodiscard]] Aabb boundsOfSheet(const Surface& surface);
-
-// These two give corners relative to `origin`, in the order that runs anticlockwise from the front. They
-// leave out the triangles whose own bounds are not met.
-
-/// Visits the triangles near the box of `half` extents around `origin`, until `visit` returns a negative
-/// number.
-void forEachBatch(const Surface& surface, const Vec3& origin, const Vec3& half, const BatchVisitor& visit);
-/// Visits the triangles near that box as it moves `distance` along the unit `direction`.
-void forEachBatchAlong(const Surface& surface, const Vec3& origin, const Vec3& half, const Vec3& direction,
-                       float distance, const BatchVisitor& visit);
 
 /// The first triangle along the unit `direction`. No ray slips between triangles that share their vertices.
 /// One that starts within `tolerance` of a triangle hits it at zero if it goes in by the front, and else
@@ -50,6 +55,6 @@ void forEachBatchAlong(const Surface& surface, const Vec3& origin, const Vec3& h
 /// not solid, and for a mesh.
 [[nodiscard]] float depthUnder(const Surface& surface, const Vec3& point);
 /// The way out of a height field: its y axis, or the opposite if the scale turns it over.
-SCREE_INLINE Vec3 upOf(const Surface& surface) { return {0.0f, signOf(surface.scale.y), 0.0f}; }
+inline Vec3 upOf(const Surface& surface) { return {0.0f, signOf(surface.scale.y), 0.0f}; }
 
 }  // namespace scree

@@ -22,11 +22,13 @@ bool readCoordinates(ByteReader& reader, uint32_t count, Array<float>& numbers) 
 
 void writeMesh(const Mesh& mesh, ByteWriter& writer) {
   Array<uint32_t> indices;
-  if (!indices.resize(3 * mesh.sourceCount)) {
+  if (!indices.extend(3 * mesh.sourceCount)) {
     writer.outOfMemory = true;
     return;
   }
-  writeIndices(mesh, indices.data());
+  // In their first order. Those that were skipped come back with no area.
+  for (uint32_t i = 0; i < 3 * mesh.triangleCount; ++i)
+    indices[3 * mesh.sourceIndices[i / 3] + i % 3] = mesh.corners[i];
   writer.writeWord(mesh.vertexCount);
   writer.writeWord(mesh.sourceCount);
   writer.write(mesh.vertices, sizeof(Vec3) * mesh.vertexCount);
@@ -49,8 +51,8 @@ uint32_t readMesh(ByteReader& reader) {
     return kNoResource;
   }
   bool hasArea = true;
-  const uint32_t mesh = createMesh(
-      {reinterpret_cast<const Vec3*>(positions.data()), vertexCount, indices.data(), triangleCount}, hasArea);
+  const uint32_t mesh =
+      createMesh({reinterpret_cast<const Vec3*>(positions.data()), indices.data(), triangleCount}, hasArea);
   if (!hasArea) {
     reader.refuse("a mesh has no triangle with an area");
   } else if (mesh == kNoResource) {

@@ -8,30 +8,38 @@ constexpr uint32_t kMostDrawnWhole = 4096;
 /// Triangles are drawn up to this far from a shape that touches them, in m.
 constexpr float kOutlineReach = 0.5f;
 
-SCREE_INLINE Triangle triangleOf(const TriangleBatch& batch, uint32_t lane, const Vec3& origin) {
-  return {{laneOf(batch.corners[0], lane) + origin, laneOf(batch.corners[1], lane) + origin,
-           laneOf(batch.corners[2], lane) + origin}};
+/// Of the triangles, without what is solid under them.
+Aabb boundsOfSheet(const Surface& surface) {
+  const Aabb& bounds = surface.mesh != nullptr ? surface.mesh->bounds : surface.field->bounds;
+  const Vec3 a = bounds.min * surface.scale, b = bounds.max * surface.scale;
+  return {minOf(a, b), maxOf(a, b)};
 }
 
-[[gnu::cold]] bool isDrawnWhole(const Surface& surface) {
+bool isDrawnWhole(const Surface& surface) {
   const HeightField* field = surface.field;
   return (field != nullptr ? 2 * (field->columns - 1) * (field->rows - 1) : surface.mesh->triangleCount) <=
          kMostDrawnWhole;
 }
 
-[[gnu::cold]] void drawTriangles(const Surface& surface, const Aabb& bounds, const Pen& pen) {
-  forEachBatch(surface, centerOf(bounds), halfOf(bounds) + kOutlineReach, [&](const TriangleBatch& batch) {
-    for (uint32_t lanes = batch.lanes; lanes != 0; lanes &= lanes - 1) {
-      const Triangle triangle = triangleOf(batch, __builtin_ctz(lanes), centerOf(bounds));
-      for (int k = 0; k < 3; ++k) pen.line(triangle.corners[k], triangle.corners[(k + 1) % 3]);
-    }
-    return 0.0f;
-  });
+void drawTriangles(const Surface& surface, const Aabb& bounds, const Pen& pen) {
+  const Vec3 center = centerOf(bounds);
+  forEachTriangle(surface, {center, halfOf(bounds) + kOutlineReach},
+                  [&](const Triangle& triangle, const Vec3& /*normal*/, uint32_t /*index*/) {
+                    for (int k = 0, last = 2; k < 3; last = k++)
+                      pen.line(center + triangle.corners[last], center + triangle.corners[k]);
+                    return 0.0f;
+                  });
 }
 
 }  // namespace
 
-[[gnu::cold]] bool isValidSurface(const Geometry& geometry) {
+Surface surfaceOf(const Geometry& geometry) {
+  if (geometry.kind == ShapeKind::HeightField)
+    return {nullptr, &resourceAt<HeightField>(geometry.resource), geometry.scale, false, geometry.thickness};
+  return {&resourceAt<Mesh>(geometry.resource), nullptr, geometry.scale, geometry.oneSided != 0};
+}
+
+bool isValidSurface(const Geometry& geometry) {
   if (geometry.resource == kNoResource || !isValidScale(geometry.scale)) return false;
   const Aabb bounds = boundsOfSheet(surfaceOf(geometry));
   return (geometry.kind == ShapeKind::Mesh ? geometry.oneSided <= 1
@@ -39,11 +47,11 @@ SCREE_INLINE Triangle triangleOf(const TriangleBatch& batch, uint32_t lane, cons
          largest(maxOf(-bounds.min, bounds.max)) <= kMaxCoordinate;
 }
 
-[[gnu::cold]] Aabb SurfacePieces::localBounds() const {
+Aabb SurfacePieces::localBounds() const {
   return swept(boundsOfSheet(surface), upOf(surface) * -surface.thickness);
 }
 
-[[gnu::cold]] float SurfacePieces::outerRadius() const {
+float SurfacePieces::outerRadius() const {
   const Aabb bounds = localBounds();
   return length(maxOf(absOf(bounds.min), absOf(bounds.max)));
 }
@@ -58,38 +66,20 @@ void SurfacePieces::forEachPieceAlong(const Cell& /*origin*/, const Aabb& bounds
     const float reach = depth + 2.0f * largest(half);
     if (visit({makeBox(Vec3(reach)), {center + upOf(surface) * (depth - reach), kIdentity}}) < 0.0f) return;
   }
-  const auto visitBatch = [&](const TriangleBatch& batch) {
-    // A triangle counts only if the box reaches its plane.
-    const Vec3x4* corners = batch.corners;
-    const Vec3x4 area = cross(corners[1] - corners[0], corners[2] - corners[0]);
-    const Float4 height = -dot(area, corners[0]), rate = dot(area, splat(direction));
-    const Float4 reach = dot({absOf(area.x), absOf(area.y), absOf(area.z)}, splat(half + kContactMargin));
-    const Float4 closing = maxOf(select(height < 0.0f, rate, -rate), Float4{});
-    const Mask4 met = absOf(height) - reach <= closing * distance;
-    for (uint32_t lanes = batch.lanes & laneBits(met); lanes != 0 && distance >= 0.0f; lanes &= lanes - 1) {
-      const uint32_t lane = __builtin_ctz(lanes);
-      Piece piece = trianglePiece(triangleOf(batch, lane, center), batch.first + lane);
-      // The surface does not bar the way out from under it.
-      piece.oneSided = surface.oneSided || depth > 0.0f;
-      distance = minOf(distance, visit(piece));
-    }
-    return distance;
-  };
-  if (distance > 0.0f) {
-    forEachBatchAlong(surface, center, half, direction, distance, visitBatch);
-  } else {
-    forEachBatch(surface, center, half, visitBatch);
-  }
+  SurfaceSearch search{center, half + kSlop};
+  search.direction = direction;
+  search.distance = distance;
+  forEachTriangle(surface, search, [&](const Triangle& triangle, const Vec3& /*normal*/, uint32_t index) {
+    Piece piece = trianglePiece(triangle.relativeTo(-center), index);
+    // The surface does not bar the way out from under it.
+    piece.oneSided = surface.oneSided || depth > 0.0f;
+    return visit(piece);
+  });
 }
 
 bool SurfacePieces::castRay(const Vec3& origin, const Vec3& direction, float maxDistance,
                             const BlockSet* /*blocks*/, CastHit& hit, HitPart& part) const {
-  const bool turned = !isUnrotated(pose.rotation);
-  Vec3 start = origin - pose.position, along = direction;
-  if (turned) {
-    start = unrotate(pose.rotation, start);
-    along = unrotate(pose.rotation, along);
-  }
+  const Vec3 start = toLocal(pose, origin), along = unrotate(pose.rotation, direction);
   const float tolerance = touchTolerance(origin, pose.position);
   if (depthUnder(surface, start) > tolerance) {
     hit = {0.0f, origin, -direction, true};
@@ -98,8 +88,8 @@ bool SurfacePieces::castRay(const Vec3& origin, const Vec3& direction, float max
   SurfaceHit found;
   if (!scree::castRay(surface, start, along, maxDistance, tolerance, found)) return false;
   // Adding zero turns a negative zero into a plain one.
-  hit = {found.distance, origin + direction * found.distance,
-         (turned ? rotate(pose.rotation, found.normal) : found.normal) + 0.0f, false};
+  hit = {found.distance, origin + direction * found.distance, rotate(pose.rotation, found.normal) + 0.0f,
+         false};
   if (surface.mesh != nullptr) part.triangle = surface.mesh->sourceIndices[found.triangle];
   return true;
 }
@@ -110,7 +100,7 @@ HitPart SurfacePieces::describeHit(const Piece& piece, const Vec3& /*point*/) co
   return part;
 }
 
-[[gnu::cold]] void SurfacePieces::outline(const Pen& pen) const {
+void SurfacePieces::outline(const Pen& pen) const {
   const Aabb bounds = boundsOfSheet(surface);
   if (isDrawnWhole(surface)) {
     drawTriangles(surface, bounds, pen);
@@ -119,7 +109,7 @@ HitPart SurfacePieces::describeHit(const Piece& piece, const Vec3& /*point*/) co
   }
 }
 
-[[gnu::cold]] void SurfacePieces::outlineNear(const Aabb& bounds, const Pen& pen) const {
+void SurfacePieces::outlineNear(const Aabb& bounds, const Pen& pen) const {
   if (!isDrawnWhole(surface)) drawTriangles(surface, bounds, pen);
 }
 

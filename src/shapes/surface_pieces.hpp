@@ -7,11 +7,7 @@
 namespace scree {
 
 /// Of a mesh or a height field.
-SCREE_INLINE Surface surfaceOf(const Geometry& geometry) {
-  if (geometry.kind == ShapeKind::HeightField)
-    return {nullptr, &resourceAt<HeightField>(geometry.resource), geometry.scale, false, geometry.thickness};
-  return {&resourceAt<Mesh>(geometry.resource), nullptr, geometry.scale, geometry.oneSided != 0};
-}
+[[nodiscard]] Surface surfaceOf(const Geometry& geometry);
 
 /// Whether its numbers are such as a user can give, and its scale keeps it within `kMaxCoordinate`.
 [[nodiscard]] bool isValidSurface(const Geometry& geometry);

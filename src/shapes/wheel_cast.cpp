@@ -49,31 +49,15 @@ class Lowering {
     return hit.length < before;
   }
 
-  /// Returns the number of the highest triangle so far, if it is one of these, and else kNone. Their corners
-  /// are relative to `origin`.
-  uint32_t tryTriangles(const TriangleBatch& batch, const Vec3& origin, bool oneSided) {
-    const Mat3x4 turn{splat(axes[0]), splat(axes[1]), splat(axes[2])};
-    const Vec3x4 offset = splat(origin - frame.position);
-    Vec3x4 corners[3];
-    SCREE_KEEP_LOOP
-    for (int i = 0; i < 3; ++i) corners[i] = unrotate(turn, batch.corners[i] + offset);
-    const auto& [a, b, c] = corners;
-    const Vec3x4 front = cross(b - a, c - a);
-    const Mask4 beside = (maxOf(minOf(minOf(a.x, b.x), c.x), -maxOf(maxOf(a.x, b.x), c.x)) > cast.halfWidth);
-    uint32_t highest = kNone;
-    for (uint32_t lanes = batch.lanes & ~laneBits(oneSided ? beside | (front.y < 0.0f) : beside); lanes != 0;
-         lanes &= lanes - 1) {
-      const uint32_t lane = __builtin_ctz(lanes);
-      const float before = hit.length;
-      // It repeats its last corner.
-      const auto face = [lane](Float4 first, Float4 second, Float4 third) {
-        return Float4{first[lane], second[lane], third[lane], third[lane]};
-      };
-      tryFace({face(a.x, b.x, c.x), face(a.y, b.y, c.y), face(a.z, b.z, c.z)},
-              laneOf(front, lane) * signOf(front.y[lane]));
-      if (hit.length < before) highest = batch.first + lane;
-    }
-    return highest;
+  /// The same for a triangle whose corners are relative to `origin`.
+  bool tryTriangle(const Triangle& triangle, const Vec3& normal, const Vec3& origin, bool oneSided) {
+    const Vec3 front = unrotate(axes, normal);
+    if (oneSided && front.y < 0.0f) return false;
+    Vec3 corners[3];
+    for (int k = 0; k < 3; ++k) corners[k] = toWheel(triangle.corners[k] + origin);
+    const float before = hit.length;
+    tryFace(faceOf(corners[0], corners[1], corners[2], corners[2]), front * signOf(front.y));
+    return hit.length < before;
   }
 
   [[nodiscard]] Aabb bounds() const {
@@ -209,13 +193,15 @@ bool castWheel(const WheelCast& cast, const ShapeView& shape, WheelHit& hit) {
       return 0.0f;
     });
   } else {
-    // Triangles come four at a time. What is solid under a height field is for the chassis to come out of.
+    // What is solid under a height field is for the chassis to come out of.
     const Surface surface = surfaceOf(shape.geometry);
-    forEachBatch(surface, centerOf(bounds), halfOf(bounds), [&](const TriangleBatch& batch) {
-      const uint32_t triangle = lowering.tryTriangles(batch, centerOf(bounds), surface.oneSided);
-      if (triangle != kNone) highest.triangleIndex = triangle;
-      return 0.0f;
-    });
+    const Vec3 center = centerOf(bounds);
+    forEachTriangle(surface, {center, halfOf(bounds)},
+                    [&](const Triangle& triangle, const Vec3& normal, uint32_t index) {
+                      if (lowering.tryTriangle(triangle, normal, center, surface.oneSided))
+                        highest.triangleIndex = index;
+                      return 0.0f;
+                    });
   }
   if (hit.length >= cast.reach) return false;
   hit.part = describePart(shape, highest, toWorld(local.pose, hit.point));

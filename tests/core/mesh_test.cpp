@@ -21,8 +21,7 @@ struct Soup {
     return positions[indices[3 * triangle + k]];
   }
   [[nodiscard]] uint32_t build(bool& hasArea) const {
-    return createMesh({positions.data(), static_cast<uint32_t>(positions.size()), indices.data(), count()},
-                      hasArea);
+    return createMesh({positions.data(), indices.data(), count()}, hasArea);
   }
 };
 
@@ -58,7 +57,8 @@ bool hasArea(const Soup& soup, uint32_t triangle) {
 uint32_t depthOf(const Mesh& mesh, uint32_t node) {
   uint32_t depth = 0;
   for (const uint32_t child : mesh.nodes[node].children) {
-    if (child != 0 && child < MeshNode::kLeaf) depth = std::max(depth, depthOf(mesh, child));
+    if (child < MeshNode::kLeaf && mesh.triangleCount > MeshNode::kLeafSize)
+      depth = std::max(depth, depthOf(mesh, child));
   }
   return depth + 1;
 }
@@ -72,12 +72,14 @@ void checkSearches(const Mesh& mesh, const Soup& soup, const Aabb& box) {
     for (uint32_t lanes = batch.lanes; lanes != 0; lanes &= lanes - 1) {
       const uint32_t lane = __builtin_ctz(lanes), triangle = mesh.sourceIndices[batch.first + lane];
       ++visits[triangle];
-      for (int k = 0; k < 3; ++k) exact = exact && laneOf(batch.corners[k], lane) == soup.corner(triangle, k);
+      for (int k = 0; k < 3; ++k)
+        exact = exact && Vec3(batch.corners[k].x[lane], batch.corners[k].y[lane], batch.corners[k].z[lane]) ==
+                             soup.corner(triangle, k);
     }
     return kHuge;
   };
-  forEachBatch(mesh, box, count);
-  forEachBatchAlong(mesh, {centerOf(box) - kUp, halfOf(box), kUp, 2.0f}, count);
+  walk(&mesh, nullptr, {centerOf(box), halfOf(box), kZero, 0.0f}, count);
+  walk(&mesh, nullptr, {centerOf(box) - kUp, halfOf(box), kUp, 2.0f}, count);
   for (uint32_t i = 0; i < soup.count(); ++i) {
     const Vec3 a = soup.corner(i, 0), b = soup.corner(i, 1), c = soup.corner(i, 2);
     const bool met = overlaps(box, {minOf(minOf(a, b), c), maxOf(maxOf(a, b), c)});

@@ -24,7 +24,7 @@ uint32_t randomMesh(Values& values) {
   }
   const auto count = static_cast<uint32_t>(corners.size());
   bool hasArea = true;
-  return createMesh({corners.data(), count, nullptr, count / 3}, hasArea);
+  return createMesh({corners.data(), nullptr, count / 3}, hasArea);
 }
 
 }  // namespace
