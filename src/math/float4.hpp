@@ -39,6 +39,7 @@ inline Vec3x4 cross(const Vec3x4& a, const Vec3x4& b) {
 SCREE_INLINE Vec3x4 keep(Mask4 mask, const Vec3x4& v) {
   return {keep(mask, v.x), keep(mask, v.y), keep(mask, v.z)};
 }
+SCREE_INLINE Vec3 laneOf(const Vec3x4& v, uint32_t lane) { return {v.x[lane], v.y[lane], v.z[lane]}; }
 SCREE_INLINE void setLane(Vec3x4& lanes, uint32_t lane, const Vec3& v) {
   lanes.x[lane] = v.x;
   lanes.y[lane] = v.y;

@@ -8,10 +8,6 @@ namespace {
 SCREE_INLINE Float4 lowest(Float4 a, Float4 b, Float4 c) { return minOf(minOf(a, b), c); }
 SCREE_INLINE Float4 highest(Float4 a, Float4 b, Float4 c) { return maxOf(maxOf(a, b), c); }
 
-SCREE_INLINE Vec3 laneOf(const Vec3x4& vectors, uint32_t lane) {
-  const float* column = reinterpret_cast<const float*>(&vectors) + lane;
-  return {column[0], column[4], column[8]};
-}
 
 SCREE_INLINE Triangle triangleIn(const Vec3x4* corners, uint32_t lane) {
   Triangle triangle;

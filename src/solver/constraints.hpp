@@ -32,7 +32,7 @@ struct Constraint {
   [[nodiscard]] uint32_t dynamicSide() const { return (flags & kSecondFixed) != 0 ? first : second; }
   /// A joint follows its bodies through the substeps, and so needs a copy of a moving kinematic one.
   [[nodiscard]] bool needsKinematicCopy() const {
-    return kernel >= kJointKernel && !linksBodies() && first != kNone && second != kNone;
+    return isJointKernel(kernel) && !linksBodies() && first != kNone && second != kNone;
   }
 };
 

@@ -29,7 +29,7 @@ float usable(float x) { return absOf(x) < 1e25f ? x : 0.0f; }
 void recordStrain(World& world, BodyRange range, const Constraint* constraints, float inverseH) {
   for (const Constraint* each = world.jointSlots.liveCount() != 0 ? constraints : nullptr; each != nullptr;
        each = each->next) {
-    if (each->kernel < kJointKernel) continue;
+    if (!isJointKernel(each->kernel)) continue;
     const float strain = static_cast<const Joint*>(each->record)->strain;
     if (!(strain > 1.0f)) continue;
     // Of two dynamic bodies the later one owns their pair, and so is one of `range`.

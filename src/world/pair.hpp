@@ -46,6 +46,7 @@ enum Kernel : uint8_t {
 };
 
 SCREE_INLINE bool isContactKernel(uint32_t kernel) { return kernel < kWheelKernel; }
+SCREE_INLINE bool isJointKernel(uint32_t kernel) { return kernel >= kHingeKernel; }
 SCREE_INLINE bool isGeneralKernel(uint32_t kernel) {
   return kernel != kCentralKernel && isContactKernel(kernel);
 }
