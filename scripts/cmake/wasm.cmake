@@ -14,15 +14,16 @@ set(library ${PROJECT_SOURCE_DIR}/bindings/library.js)
 set(prelude ${PROJECT_SOURCE_DIR}/bindings/prelude.js)
 set_target_properties(scree PROPERTIES LINK_DEPENDS "${library};${prelude}")
 target_link_options(scree PRIVATE
-  $<IF:$<BOOL:${SCREE_QUICK}>,-O1,-Oz> -msimd128 -fno-exceptions -fno-rtti -lembind --no-entry
+  $<IF:$<BOOL:${SCREE_QUICK}>,-O1,-O2> -msimd128 -fno-exceptions -fno-rtti -lembind --no-entry
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0
   # Together: fast calls, and no eval for a content security policy to block.
   -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
   # web/runtime loads the wasm and makes the memory; its memory.ts has the same two sizes.
   -sMINIMAL_RUNTIME -sINCOMING_MODULE_JS_API=wasm,wasmMemory
   -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=2MB -sMAXIMUM_MEMORY=2GB
-  # Large functions compress worse than the small ones that they are made of, and take longer to tier up.
-  $<$<NOT:$<BOOL:${SCREE_QUICK}>>:-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=150>
+  # Binaryen optimises for size. A link at -Oz would also sort the functions by use, which parts those that are
+  # alike. Large functions compress worse than the small ones that they are made of, and take longer to tier up.
+  $<$<NOT:$<BOOL:${SCREE_QUICK}>>:-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=150,-Oz>
   -sMALLOC=emmalloc -sSTACK_SIZE=256KB
   # See bindings/embind.cpp.
   -Wl,--wrap=siprintf

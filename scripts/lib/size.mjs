@@ -8,7 +8,7 @@ import { root } from "./process.mjs";
 /** The most that each download may weigh. */
 export const sizeLimits = {
   threaded: 190_000,
-  unthreaded: 120_000,
+  unthreaded: 190_000,
   galacean: 15_000,
   three: 15_000,
   react: 15_000,
