@@ -41,8 +41,6 @@ inline constexpr uint32_t kTooLarge = kNone - 1;
 
 uint32_t locateExchange();
 uint32_t liveBytes();
-/// Gives every kind of settings in `exchange` its defaults.
-void resetSettings();
 /// Returns the address of room for bulk data. Above `kStageBytes`, it must be closed.
 uint32_t openStage(uint32_t bytes);
 /// Also frees the debug lines and the last save.
@@ -239,7 +237,7 @@ void getWheelPose(Scene& scene, uint32_t wheel, bool inWorld);
 /// Applies `CALL` to the name of each function above.
 // clang-format off
 #define SCREE_CALLS(CALL) \
-  CALL(locateExchange) CALL(liveBytes) CALL(resetSettings) CALL(openStage) CALL(closeStage) CALL(locate) \
+  CALL(locateExchange) CALL(liveBytes) CALL(openStage) CALL(closeStage) CALL(locate) \
   CALL(createScene) CALL(configureScene) CALL(destroyScene) CALL(getLayerMask) CALL(setLayerCollision) CALL(step) \
   CALL(shiftOrigin) CALL(readPoses) CALL(hashState) CALL(listDebugLines) \
   CALL(createSnapshot) CALL(destroySnapshot) CALL(takeSnapshot) CALL(restoreSnapshot) CALL(saveScene) CALL(loadScene) \

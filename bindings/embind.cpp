@@ -17,11 +17,13 @@ static_assert(offsetof(scree::ArrayStorage, items) == 0 && offsetof(scree::Array
 
 }  // namespace
 
-/// Embind would link all of printf to name a type that nobody registered, and only numbers cross here.
-extern "C" int __wrap_siprintf(char* /*text*/, const char* /*format*/, ...) { return 0; }
+/// Embind lists its bindings to run them again on each worker, but workers call none. With that list goes the
+/// table of built-in types, which library.js has no use for.
+void emscripten::internal::_embind_register_bindings(InitFunc* /*bindings*/) {}
 
+// They have no names: TypeScript knows each by its place in the list, as a `Call`.
 EMSCRIPTEN_BINDINGS(calls) {
 #define SCREE_REGISTER(name) \
-  emscripten::function(#name, &scree::bindings::WithNumbers<Addresses, &scree::bindings::name>::call);
+  emscripten::function(nullptr, &scree::bindings::WithNumbers<Addresses, &scree::bindings::name>::call);
   SCREE_CALLS(SCREE_REGISTER)
 }

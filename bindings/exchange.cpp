@@ -58,17 +58,6 @@ uint32_t locateExchange() { return addressOf(&exchange); }
 
 uint32_t liveBytes() { return allocatedBytes(); }
 
-void resetSettings() {
-  exchange.scene = {};
-  exchange.body = {};
-  exchange.shape = {};
-  exchange.joint = {};
-  exchange.character = {};
-  exchange.wheel = {};
-  exchange.pose = {};
-  exchange.block = {};
-}
-
 uint32_t openStage(uint32_t bytes) {
   closeStage();
   stage = bytes <= kStageBytes ? smallStage : allocate(bytes);

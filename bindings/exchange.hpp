@@ -64,6 +64,7 @@ struct Exchange {
   LoadResult load;
 };
 
+/// TypeScript keeps a copy of how it starts, for the defaults of every kind of settings.
 extern Exchange exchange;
 
 /// Bulk data up to this size needs no allocation.

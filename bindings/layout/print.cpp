@@ -168,8 +168,8 @@ void printConstants() {
                             VALUE(contacts, kHearsContacts), VALUE(contactStays, kHearsContactStays)});
 }
 
-void printCall(const char* name, int arity) {
-  std::printf("  %s(", name);
+void printSignature(const char* name, int arity) {
+  std::printf("  [Call.%s](", name);
   for (int index = 0; index < arity; ++index) std::printf("%s%c: number", index > 0 ? ", " : "", 'a' + index);
   std::printf("): number;\n");
 }
@@ -186,8 +186,11 @@ int main() {
   printLayouts();
   printConstants();
   std::printf(
-      "\n/** The functions of bindings/calls.hpp, in the order of its list. */\nexport interface Core {\n");
-#define PRINT_CALL(name) printCall(#name, WithNumbers<void, &bindings::name>::kArity);
-  SCREE_CALLS(PRINT_CALL)
+      "\n/** The functions of bindings/calls.hpp, in the order of its list. */\nexport enum Call {\n");
+#define PRINT_NAME(name) std::printf("  %s,\n", #name);
+  SCREE_CALLS(PRINT_NAME)
+  std::printf("}\n\n/** Each returns 0 if it has no result. */\nexport interface Core {\n");
+#define PRINT_SIGNATURE(name) printSignature(#name, WithNumbers<void, &bindings::name>::kArity);
+  SCREE_CALLS(PRINT_SIGNATURE)
   std::printf("}\n");
 }

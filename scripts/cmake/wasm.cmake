@@ -3,6 +3,7 @@ file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
 add_executable(scree ${core_sources} ${binding_sources})
 target_compile_definitions(scree PRIVATE NDEBUG EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
 target_compile_options(scree PRIVATE -Oz -msimd128 -fno-exceptions -fno-rtti -fno-threadsafe-statics
+  -fno-c++-static-destructors
   # Left to itself the compiler unrolls and vectorises much that gains nothing. Kernels ask for it where it pays.
   -fno-unroll-loops -fno-vectorize -fno-slp-vectorize)
 foreach(path IN LISTS hot_paths)
@@ -14,10 +15,10 @@ set(library ${PROJECT_SOURCE_DIR}/bindings/library.js)
 set(prelude ${PROJECT_SOURCE_DIR}/bindings/prelude.js)
 set_target_properties(scree PROPERTIES LINK_DEPENDS "${library};${prelude}")
 target_link_options(scree PRIVATE
-  $<IF:$<BOOL:${SCREE_QUICK}>,-O1,-O2> -msimd128 -fno-exceptions -fno-rtti -lembind --no-entry
+  $<IF:$<BOOL:${SCREE_QUICK}>,-O1,-O2> -msimd128 -fno-exceptions -fno-rtti --no-entry
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0
-  # Together: fast calls, and no eval for a content security policy to block.
-  -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
+  # No eval for a content security policy to block.
+  -sDYNAMIC_EXECUTION=0
   # web/runtime loads the wasm and makes the memory; its memory.ts has the same two sizes.
   -sMINIMAL_RUNTIME -sINCOMING_MODULE_JS_API=wasm,wasmMemory
   -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=2MB -sMAXIMUM_MEMORY=2GB
@@ -25,8 +26,7 @@ target_link_options(scree PRIVATE
   # alike. Large functions compress worse than the small ones that they are made of, and take longer to tier up.
   $<$<NOT:$<BOOL:${SCREE_QUICK}>>:-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=150,-Oz>
   -sMALLOC=emmalloc -sSTACK_SIZE=256KB
-  # See bindings/embind.cpp.
-  -Wl,--wrap=siprintf
+  # It has the JavaScript side of Embind, in place of -lembind.
   --js-library=${library} --pre-js=${prelude}
 )
 

@@ -21,7 +21,7 @@ namespace {
 using namespace scree;
 using namespace scree::bindings;
 
-using Arguments = std::array<int32_t, 5>;
+using Arguments = std::array<int32_t, 6>;
 constexpr uint32_t kExchangeWords = sizeof(Exchange) / 4;
 
 /// The native object for each address in the wasm.

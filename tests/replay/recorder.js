@@ -1,15 +1,13 @@
 // Records what TypeScript asks of the wasm and what it answers, and has main.cpp play it on the native core.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { compile, nativeBuild } from "../../scripts/lib/cmake.mjs";
 import { findToolchain } from "../../scripts/lib/toolchain.mjs";
-import { At, InEvent, InEventPoint, InHit, Part } from "../../web/bridge/layout.ts";
+import { At, Call, InEvent, InEventPoint, InHit, Part } from "../../web/bridge/layout.ts";
 
-const layout = readFileSync(new URL("../../web/bridge/layout.ts", import.meta.url), "utf8");
-const CALLS = [...layout.matchAll(/^ {2}(\w+)\(/gm)].map((match) => match[1]);
 /** Their results are addresses or sizes, which differ natively. */
 const UNRECORDED = ["locateExchange", "liveBytes", "locate"];
 const READ_STAGE = [
@@ -35,7 +33,7 @@ function record(core, memory) {
     heap.i32 = new Int32Array(memory.buffer);
     return before;
   };
-  const base = core.locateExchange() >> 2;
+  const base = core[Call.locateExchange]() >> 2;
   let words = new Int32Array(1 << 16);
   let length = 0;
   const write = (items) => {
@@ -54,7 +52,7 @@ function record(core, memory) {
     return sum;
   };
   function digestEvents(hash, scene) {
-    const read = (part) => heap.i32[core.locate(scene, part, 0) >> 2];
+    const read = (part) => heap.i32[core[Call.locate](scene, part, 0) >> 2];
     let sum = hash;
     for (let index = 0, count = read(Part.EventCount); index < count; index++) {
       const at = (read(Part.Events) >> 2) + index * InEvent.words;
@@ -78,14 +76,14 @@ function record(core, memory) {
         if (heap.i32[base + index] !== known[index]) changes.push(index, heap.i32[base + index]);
       const staged = READ_STAGE.includes(name) ? stage.words : 0;
       write([
-        CALLS.indexOf(name),
-        ...[...values, 0, 0, 0, 0, 0].slice(0, 5),
+        Call[name],
+        ...[...values, 0, 0, 0, 0, 0, 0].slice(0, 6),
         changes.length / 2,
         ...changes,
         staged,
       ]);
       write(heap.i32.subarray(stage.at, stage.at + staged));
-      const result = core[name](...values);
+      const result = core[Call[name]](...values);
       if (name === "openStage") Object.assign(stage, { at: result >> 2, words: Math.ceil(values[0] / 4) });
       let outputs = digest(digest(0, base, At.words), stage.at, staged);
       if (name === "listHits") outputs = digest(outputs, heap.i32[base + At.list] >> 2, result * InHit.words);
@@ -94,8 +92,8 @@ function record(core, memory) {
       known.set(heap.i32.subarray(base, base + At.words));
       return result;
     };
-  const wrapped = CALLS.map((name) => [name, UNRECORDED.includes(name) ? core[name] : wrap(name)]);
-  return { wrapped: Object.fromEntries(wrapped), recording: () => words.slice(0, length) };
+  const wrapped = core.map((own, call) => (UNRECORDED.includes(Call[call]) ? own : wrap(Call[call])));
+  return { wrapped, recording: () => words.slice(0, length) };
 }
 
 /** An engine whose calls into the wasm are recorded: a copy of the bundle, beside glue that wraps the real glue. */
@@ -107,12 +105,13 @@ async function createRecordedPhysics() {
   writeFileSync(
     new URL("scree-threads.js", copy),
     `import glue from "${new URL("scree-threads.js", dist)}";
-     export default async (settings) => globalThis.wrapScreeCore(await glue(settings), settings.wasmMemory);`,
+     export default async (settings) => globalThis.wrapScreeCore(await glue(settings), settings);`,
   );
   let recorder;
-  globalThis.wrapScreeCore = (core, memory) => {
-    recorder = record({ ...core }, memory);
-    return Object.assign(core, recorder.wrapped);
+  globalThis.wrapScreeCore = (bindings, { calls, wasmMemory }) => {
+    recorder = record([...calls], wasmMemory);
+    Object.assign(calls, recorder.wrapped);
+    return bindings;
   };
   try {
     const { createPhysics } = await import(fileURLToPath(new URL("index.js", copy)));

@@ -17,8 +17,8 @@ const withoutParameters = (text) => text.replace(/\([^()]*\)/g, "()");
 
 test("no name that the build shortens crosses to a game, the core, a worker or a save", () => {
   const companion = read("web/api/saves.ts").match(/^interface Companion \{.*?^\}/ms)[0];
-  const core = read("web/bridge/layout.ts").split("interface Core")[1];
-  for (const text of [readFolder("web/types"), core, read("web/runtime/glue.ts"), companion]) {
+
+  for (const text of [readFolder("web/types"), read("web/runtime/glue.ts"), companion]) {
     expect([...text.matchAll(MEMBER)].length).toBeGreaterThan(5);
     expect(shortenedIn(withoutParameters(text), MEMBER)).toEqual([]);
   }

@@ -1,6 +1,6 @@
 import { checkFlag, checkMask, checkMemory, checkNumber, checkOptions } from "../bridge/checks.js";
 import { knownKeys, spotCheckKeys } from "../bridge/keys.js";
-import { At, InBlast, Limit } from "../bridge/layout.js";
+import { At, Call, InBlast, Limit } from "../bridge/layout.js";
 import { beginWrite, type SceneRecord } from "../bridge/records.js";
 import type { Vec3 } from "../types/math.js";
 import type { ExplodeOptions } from "../types/scene.js";
@@ -25,5 +25,5 @@ export function explode(
   );
   exchange.putInteger(At.blast + InBlast.layerMask, checkMask("layerMask", layerMask));
   exchange.putInteger(At.blast + InBlast.occlude, checkFlag("occlude", occlude));
-  checkMemory(exchange.core.explode(scene.index));
+  checkMemory(exchange.core[Call.explode](scene.index));
 }

@@ -16,6 +16,7 @@ import { checkKeys, knownKeys } from "../bridge/keys.js";
 import {
   At,
   AtObject,
+  Call,
   InBody,
   InPose,
   InShape,
@@ -55,9 +56,9 @@ import { releaseOwned } from "./shapes/resources.js";
 const IMMOVABLE: Slip = (mass) =>
   mass === 0 || mass === Infinity ? 'a collider that never moves has type "static" and no mass' : undefined;
 
-export const { type: TYPE_FIELD } = fields({
+export const TYPE_FIELD = fields({
   type: [InBody.type, choice<ColliderType>(["static", "kinematic", "dynamic"])],
-});
+}).type;
 
 export const BODY_FIELDS = fields({
   layer: [InBody.layer, integer(0, Limit.layers - 1)],
@@ -136,7 +137,7 @@ const COLLIDER: RecordKind<ColliderRecord> = {
   words: InBody.words,
   settings: (collider) => locate(collider.scene, Part.BodySettings, collider.index),
   commit: (collider) =>
-    checkMemory(collider.exchange.core.configureBody(collider.scene.index, collider.index)),
+    checkMemory(collider.exchange.core[Call.configureBody](collider.scene.index, collider.index)),
   remove: removeCollider,
 };
 
@@ -159,7 +160,7 @@ export function addCollider(scene: SceneRecord, desc: ColliderDesc): ColliderRec
   try {
     const count = checkList("shapes", shapes).length;
     for (let index = 0; index < count; index++) {
-      exchange.core.resetSettings();
+      exchange.resetSettings();
       enterArgument("shapes", index);
       putShape(exchange, "", shapes[index], type === "dynamic" ? "a dynamic collider" : undefined);
       exchange.save(exchange.base + At.shape, InShape.words);
@@ -189,7 +190,7 @@ export function addCollider(scene: SceneRecord, desc: ColliderDesc): ColliderRec
 /** Writes the settings and the pose of `desc`, and checks its velocities. */
 function putBody(exchange: Exchange, desc: ColliderDesc): void {
   const { linearVelocity, angularVelocity, lockPosition, lockRotation, inertia, centerOfMass } = desc;
-  exchange.core.resetSettings();
+  exchange.resetSettings();
   putField(exchange, At.body, TYPE_FIELD, desc.type);
   exchange.putPose(At.pose, "", desc.position, desc.rotation, Limit.coordinate);
   putFields(exchange, At.body, BODY_FIELDS, desc);
@@ -206,7 +207,7 @@ export function addBody(scene: SceneRecord, userData: unknown): ColliderRecord {
   if (scene.colliders.count >= Limit.bodies) {
     throw failure(`a scene holds at most ${Limit.bodies} colliders`, RangeError);
   }
-  return adoptBody(scene, checkMemory(scene.exchange.core.addBody(scene.index)), userData);
+  return adoptBody(scene, checkMemory(scene.exchange.core[Call.addBody](scene.index)), userData);
 }
 
 /** Gives a record and a public object to a body that the core has made. `adoptShape` does so for its shapes. */
@@ -252,10 +253,10 @@ export function removeCollider(collider: ColliderRecord): void {
     for (const record of attached.sort(byKindAndCreation)) record.kind.remove(record);
   }
   if (character) {
-    exchange.core.removeCharacter(scene.index, character.index);
+    exchange.core[Call.removeCharacter](scene.index, character.index);
     scene.characters.remove(character);
   }
-  exchange.core.removeBody(scene.index, collider.index);
+  exchange.core[Call.removeBody](scene.index, collider.index);
   while (collider.firstShape) forgetShape(collider.firstShape);
   scene.colliders.remove(collider);
 }
@@ -283,5 +284,5 @@ export function turnInPlace(collider: ColliderRecord): void {
   const { exchange } = collider;
   const from = locatePose(collider) + InPose.position;
   exchange.heap.i32.copyWithin(exchange.base + At.pose + InTransform.position, from, from + 3);
-  exchange.core.teleport(collider.scene.index, collider.index);
+  exchange.core[Call.teleport](collider.scene.index, collider.index);
 }

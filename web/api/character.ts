@@ -14,6 +14,7 @@ import { checkKeys, knownKeys } from "../bridge/keys.js";
 import {
   At,
   BodyType,
+  Call,
   InBody,
   InCharacter,
   InCharacterState,
@@ -87,7 +88,8 @@ const CHARACTER: RecordKind<CharacterRecord> = {
   at: At.character,
   words: InCharacter.words,
   settings: (character) => locateCharacter(character) + InCharacterState.settings,
-  commit: (character) => character.exchange.core.configureCharacter(character.scene.index, character.index),
+  commit: (character) =>
+    character.exchange.core[Call.configureCharacter](character.scene.index, character.index),
   remove: (character) => removeCollider(character.collider),
 };
 
@@ -107,7 +109,7 @@ export function addCharacter(scene: SceneRecord, desc: api.CharacterDesc): Chara
   const { exchange } = scene;
   checkKeys(KEYS, checkObject("desc", desc));
   const { shape, position, up, layer, userData } = desc;
-  exchange.core.resetSettings();
+  exchange.resetSettings();
   putConvex(exchange, At.shape + InShape.geometry, "shape", shape, CHARACTER_KINDS);
   exchange.putPoint(At.pose + InTransform.position, "position", position);
   if (up !== undefined) putUp(exchange, up);
@@ -118,7 +120,10 @@ export function addCharacter(scene: SceneRecord, desc: api.CharacterDesc): Chara
   const collider = addBody(scene, userData);
   try {
     addShape(collider, undefined);
-    return adoptCharacter(collider, checkMemory(exchange.core.addCharacter(scene.index, collider.index)));
+    return adoptCharacter(
+      collider,
+      checkMemory(exchange.core[Call.addCharacter](scene.index, collider.index)),
+    );
   } catch (error) {
     removeCollider(collider);
     throw error;
@@ -280,7 +285,7 @@ class Character implements api.Character {
     const character = this.#record;
     const exchange = beginWrite(character, "move");
     exchange.putVector(At.vector, "displacement", displacement, Limit.size, -Limit.size);
-    return exchange.core.moveCharacter(character.scene.index, character.index);
+    return exchange.core[Call.moveCharacter](character.scene.index, character.index);
   }
 
   getGround(out?: Hit): Hit | null {
@@ -331,7 +336,7 @@ class Character implements api.Character {
     const exchange = beginWrite(character, "setShape");
     const own = shapeOf(character);
     putConvex(exchange, At.shape + InShape.geometry, "shape", shape, CHARACTER_KINDS);
-    const fits = exchange.core.resizeCharacter(character.scene.index, character.index) !== 0;
+    const fits = exchange.core[Call.resizeCharacter](character.scene.index, character.index) !== 0;
     if (fits) own.type = shape.type;
     return fits;
   }
@@ -349,7 +354,7 @@ class Character implements api.Character {
   getUp<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
     const character = this.#record;
     const exchange = beginRead(character, "getUp");
-    exchange.core.getUp(character.scene.index, character.collider.index);
+    exchange.core[Call.getUp](character.scene.index, character.collider.index);
     return exchange.vector(exchange.base + At.vector, out);
   }
 
@@ -365,7 +370,7 @@ class Character implements api.Character {
 
 function putUp(exchange: Exchange, up: Vec3): void {
   exchange.putDirection(At.vector, "up", up);
-  exchange.core.standUpright();
+  exchange.core[Call.standUpright]();
 }
 
 /** Where its `InCharacterState` is in the heap, until the next character is added. */

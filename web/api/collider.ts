@@ -1,7 +1,18 @@
 import { listChain } from "../bridge/chain.js";
 import { checkOut, checkOutList, isObject, refuse } from "../bridge/checks.js";
 import { asWritten, type Exchange } from "../bridge/exchange.js";
-import { At, BodyType, InBody, InMass, InMotion, InPose, InTransform, Part, Push } from "../bridge/layout.js";
+import {
+  At,
+  BodyType,
+  Call,
+  InBody,
+  InMass,
+  InMotion,
+  InPose,
+  InTransform,
+  Part,
+  Push,
+} from "../bridge/layout.js";
 import {
   beginRead,
   beginWrite,
@@ -71,7 +82,7 @@ export class Collider implements api.Collider {
 
   get sleeping(): boolean {
     const collider = this.#record;
-    return beginRead(collider, "sleeping").core.isSleeping(collider.scene.index, collider.index) !== 0;
+    return beginRead(collider, "sleeping").core[Call.isSleeping](collider.scene.index, collider.index) !== 0;
   }
 
   get destroyed(): boolean {
@@ -198,7 +209,7 @@ export class Collider implements api.Collider {
     const collider = this.#record;
     const exchange = beginWrite(collider, "addShape");
     const isDynamic = exchange.heap.i32[locateSettings(collider) + InBody.type] === BodyType.Dynamic;
-    exchange.core.resetSettings();
+    exchange.resetSettings();
     const owned = exchange.owned.length;
     try {
       putShape(
@@ -225,7 +236,7 @@ export class Collider implements api.Collider {
 
   setPosition(position: Vec3): void {
     const collider = this.#record;
-    putTarget(collider, "setPosition", position, undefined).core.teleport(
+    putTarget(collider, "setPosition", position, undefined).core[Call.teleport](
       collider.scene.index,
       collider.index,
     );
@@ -238,7 +249,7 @@ export class Collider implements api.Collider {
 
   setTransform(position: Vec3, rotation?: Quat): void {
     const collider = this.#record;
-    putTarget(collider, "setTransform", position, rotation).core.teleport(
+    putTarget(collider, "setTransform", position, rotation).core[Call.teleport](
       collider.scene.index,
       collider.index,
     );
@@ -247,7 +258,7 @@ export class Collider implements api.Collider {
   moveTo(position: Vec3, rotation?: Quat): void {
     const collider = this.#record;
     const exchange = putTarget(collider, "moveTo", position, rotation);
-    if (exchange.core.moveTo(collider.scene.index, collider.index)) return;
+    if (exchange.core[Call.moveTo](collider.scene.index, collider.index)) return;
     const type = TYPE_FIELD.rule.read(exchange, locateSettings(collider) + InBody.type);
     refuse("the collider's type", '"kinematic"', type);
   }
@@ -264,7 +275,7 @@ export class Collider implements api.Collider {
     const collider = this.#record;
     const exchange = beginWrite(collider, "setLinearVelocity");
     exchange.putQuantity(At.vector, "velocity", velocity);
-    exchange.core.setVelocity(collider.scene.index, collider.index, 0);
+    exchange.core[Call.setVelocity](collider.scene.index, collider.index, 0);
   }
 
   getAngularVelocity<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
@@ -279,14 +290,14 @@ export class Collider implements api.Collider {
     const collider = this.#record;
     const exchange = beginWrite(collider, "setAngularVelocity");
     exchange.putQuantity(At.vector, "velocity", velocity);
-    exchange.core.setVelocity(collider.scene.index, collider.index, 1);
+    exchange.core[Call.setVelocity](collider.scene.index, collider.index, 1);
   }
 
   getPointVelocity<Out extends Vec3 = Vec3>(worldPoint: Vec3, out?: Out): Filled<Out> {
     const collider = this.#record;
     const exchange = beginRead(collider, "getPointVelocity");
     exchange.putPoint(At.point, "worldPoint", worldPoint);
-    exchange.core.getPointVelocity(collider.scene.index, collider.index);
+    exchange.core[Call.getPointVelocity](collider.scene.index, collider.index);
     return exchange.vector(exchange.base + At.vector, out);
   }
 
@@ -311,7 +322,7 @@ export class Collider implements api.Collider {
     const collider = this.#record;
     const { core } = beginRead(collider, "getContacts");
     const shapes = checkOutList(out);
-    return readShapes(collider.scene, core.listContacts(collider.scene.index, collider.index), shapes);
+    return readShapes(collider.scene, core[Call.listContacts](collider.scene.index, collider.index), shapes);
   }
 
   on(type: string, listener: (...values: never[]) => void, options?: ListenerOptions): () => void {
@@ -363,12 +374,12 @@ export class Collider implements api.Collider {
 
   sleep(): void {
     const collider = this.#record;
-    beginWrite(collider, "sleep").core.setSleeping(collider.scene.index, collider.index, 1);
+    beginWrite(collider, "sleep").core[Call.setSleeping](collider.scene.index, collider.index, 1);
   }
 
   wake(): void {
     const collider = this.#record;
-    beginWrite(collider, "wake").core.setSleeping(collider.scene.index, collider.index, 0);
+    beginWrite(collider, "wake").core[Call.setSleeping](collider.scene.index, collider.index, 0);
   }
 
   destroy(): void {
@@ -423,7 +434,7 @@ function push(
   const exchange = beginWrite(collider, call);
   exchange.putQuantity(At.vector, name, amount);
   if (worldPoint !== undefined) exchange.putPoint(At.point, "worldPoint", worldPoint);
-  exchange.core.push(collider.scene.index, collider.index, kind);
+  exchange.core[Call.push](collider.scene.index, collider.index, kind);
 }
 
 function toAxes(bits: number, out: Axes | undefined): Axes {

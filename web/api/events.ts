@@ -1,6 +1,6 @@
 // Runs a step between its listeners. Events are delivered once it has ended, so a listener never runs inside wasm.
 import { begin, checkMemory } from "../bridge/checks.js";
-import { At, EventType, InEvent, Part } from "../bridge/layout.js";
+import { At, Call, EventType, InEvent, Part } from "../bridge/layout.js";
 import {
   type JointRecord,
   Listening,
@@ -89,7 +89,7 @@ export class Events implements Stepper {
     if (timeline.settledRevision !== scene.listeners.revision) settleListeners(scene);
     timeline.lastStepSerial = lastSerial();
     exchange.heap.f32[exchange.base + At.number] = this.dt;
-    const result = exchange.core.step(scene.index);
+    const result = exchange.core[Call.step](scene.index);
 
     scene.listening = Listening.ToEvents;
     if (timeline.departed || timeline.droppedEnters) this.takeOverDepartures();

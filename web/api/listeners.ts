@@ -11,7 +11,7 @@ import {
   checkOptions,
 } from "../bridge/checks.js";
 import { checkKeys, knownKeys } from "../bridge/keys.js";
-import { At, EventType, InScene, ListenerBit } from "../bridge/layout.js";
+import { At, Call, EventType, InScene, ListenerBit } from "../bridge/layout.js";
 import type { ColliderRecord, Listeners, SceneRecord } from "../bridge/records.js";
 import { commit, copySettings, locateSettings } from "../bridge/settings.js";
 import { type Subscription, Subscriptions } from "../bridge/subscriptions.js";
@@ -91,7 +91,7 @@ export function subscribe(
   if (collider) {
     listeners.colliderCounts[type]++;
     listeners.changed?.add(collider);
-    scene.exchange.core.setBodyListeners(scene.index, collider.index, BITS[type], 1);
+    scene.exchange.core[Call.setBodyListeners](scene.index, collider.index, BITS[type], 1);
   }
   if (hearsPairs) widenCore(scene, BITS[type], collider ? undefined : mask);
 
@@ -156,7 +156,7 @@ export function settleListeners(scene: SceneRecord): void {
   for (const collider of listeners.changed ?? scene.colliders.items) {
     if (!collider?.subscriptions || collider.index < 0) continue;
     hasNew = false;
-    exchange.core.setBodyListeners(scene.index, collider.index, survey(collider.subscriptions), 0);
+    exchange.core[Call.setBodyListeners](scene.index, collider.index, survey(collider.subscriptions), 0);
     if (hasNew) bodies.push(collider.index);
   }
 
@@ -183,7 +183,11 @@ export function settleListeners(scene: SceneRecord): void {
       bodies.sort((first, second) => first - second),
       buffer,
     );
-    const result = exchange.core.announceTouches(scene.index, hasNew ? -1 : bodies.length, +hasNewEnter);
+    const result = exchange.core[Call.announceTouches](
+      scene.index,
+      hasNew ? -1 : bodies.length,
+      +hasNewEnter,
+    );
     exchange.closeTransfer();
     checkMemory(result);
   }

@@ -1,7 +1,7 @@
 import { begin, checkFunction, checkInteger, checkNumber, checkOptions, failure } from "../bridge/checks.js";
 import { Exchange } from "../bridge/exchange.js";
 import { checkKeys, knownKeys } from "../bridge/keys.js";
-import type { Core } from "../bridge/layout.js";
+import { Call, type Core } from "../bridge/layout.js";
 import { beginWrite, destroy, type SceneRecord } from "../bridge/records.js";
 import { loadRuntime, type Runtime } from "../runtime/index.js";
 import type { Hull, HullOptions } from "../types/hull.js";
@@ -49,7 +49,10 @@ export async function createPhysics(options?: api.PhysicsOptions): Promise<api.P
   if (threads !== "auto") checkThreads("threads", threads);
   if (wasmUrl !== undefined) checkFunction("wasmUrl", wasmUrl);
   if (maxMemoryBytes !== undefined) checkNumber("maxMemoryBytes", maxMemoryBytes, 0, Infinity);
-  const runtime = await loadRuntime<Core>({ threads, wasmUrl, maxMemoryBytes });
+  const runtime = await loadRuntime<Core>(threads, wasmUrl, maxMemoryBytes, [
+    Call.destroyScene,
+    Call.destroySnapshot,
+  ]);
   return new Physics({ runtime, exchange: new Exchange(runtime.core, runtime.heap), scenes: new Set() });
 }
 
@@ -77,7 +80,7 @@ class Physics implements api.Physics {
   }
 
   get allocatedBytes(): number {
-    return beginCall(this.#record, "allocatedBytes").core.liveBytes();
+    return beginCall(this.#record, "allocatedBytes").core[Call.liveBytes]();
   }
 
   get destroyed(): boolean {

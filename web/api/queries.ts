@@ -20,7 +20,7 @@ import {
 } from "../bridge/checks.js";
 import type { Exchange } from "../bridge/exchange.js";
 import { knownKeys, spotCheckKeys } from "../bridge/keys.js";
-import { At, BatchPart, InHit, InQuery, InRay, Limit, Search } from "../bridge/layout.js";
+import { At, BatchPart, Call, InHit, InQuery, InRay, Limit, Search } from "../bridge/layout.js";
 import { beginRead, checkRecord, type SceneRecord, shapeAt } from "../bridge/records.js";
 import type { Shape } from "../types/collider.js";
 import type { ConvexGeometry } from "../types/geometry.js";
@@ -65,7 +65,7 @@ function putIgnored(scene: SceneRecord, list: readonly unknown[]): void {
       exchange.heap.i32[buffer + index] = checkIgnored("", list[index], scene);
     }
     leaveArgument();
-    checkMemory(exchange.core.setIgnoredBodies(scene.index, count));
+    checkMemory(exchange.core[Call.setIgnoredBodies](scene.index, count));
   } finally {
     exchange.closeTransfer();
   }
@@ -133,7 +133,7 @@ function accepts(scene: SceneRecord, filter: NonNullable<Filter>, shape: number)
  */
 function findHits(scene: SceneRecord, search: Search, filter: Filter, rejected = -1, most = 2 ** 29): number {
   const { exchange } = scene;
-  const total = checkMemory(exchange.core.listHits(scene.index, search));
+  const total = checkMemory(exchange.core[Call.listHits](scene.index, search));
   const first = exchange.save(exchange.list(), total * InHit.words);
   try {
     if (!filter) return total;
@@ -183,7 +183,7 @@ export function raycast(
   exchange.putPoint(At.origin, "origin", origin);
   const filter = putCast(scene, direction, options);
   const hit = checkOut(out);
-  const nearest = exchange.core.raycast(scene.index);
+  const nearest = exchange.core[Call.raycast](scene.index);
   if (nearest < 0) return null;
   return filter
     ? filterNearest(scene, Search.Ray, filter, nearest, options, hit)
@@ -210,7 +210,7 @@ export function shapeCast(
     putPlacedShape(exchange, shape, pose);
     const filter = putCast(scene, direction, options);
     const hit = checkOut(out);
-    const nearest = exchange.core.shapeCast(scene.index);
+    const nearest = exchange.core[Call.shapeCast](scene.index);
     if (nearest < 0) return null;
     return filter
       ? filterNearest(scene, Search.Sweep, filter, nearest, options, hit)
@@ -288,7 +288,7 @@ export function raycastBatch(
   exchange.heap.f32.set(rays, buffer);
   const parts =
     (normals ? BatchPart.normals : 0) | (shapeIds ? BatchPart.ids : 0) | (voxels ? BatchPart.voxels : 0);
-  exchange.core.raycastBatch(scene.index, count, parts);
+  exchange.core[Call.raycastBatch](scene.index, count, parts);
   const { f32, i32 } = exchange.heap;
   const results = buffer + rays.length;
   for (let index = 0; index < count; index++) distances[index] = f32[results + index];

@@ -1,6 +1,6 @@
 // What a renderer reads of a scene: poses in bulk, what moved, and debug lines.
 import { checkFunction, checkList, checkMemory, checkNumber, checkTypedArray } from "../bridge/checks.js";
-import { At, InDebugLine, Part, PoseRun } from "../bridge/layout.js";
+import { At, Call, InDebugLine, Part, PoseRun } from "../bridge/layout.js";
 import { locateItems, type SceneRecord } from "../bridge/records.js";
 import type { Collider } from "../types/collider.js";
 import type { DebugLines } from "../types/scene.js";
@@ -38,7 +38,7 @@ function copyPoses(
     const run = exchange.view(buffer, PoseRun.bodies * floats);
     for (let first = 0; first < count; first += PoseRun.bodies) {
       const length = Math.min(PoseRun.bodies, count - first);
-      exchange.core.readPoses(scene.index, first, length, +(floats === MATRIX_FLOATS));
+      exchange.core[Call.readPoses](scene.index, first, length, +(floats === MATRIX_FLOATS));
       if (length === PoseRun.bodies) out.set(run, first * floats);
       else for (let index = 0; index < length * floats; index++) out[first * floats + index] = run[index];
     }
@@ -82,7 +82,7 @@ export function forEachMoved(scene: SceneRecord, visit: (collider: Collider) => 
 
 export function debugLines(scene: SceneRecord): DebugLines {
   const { exchange } = scene;
-  const count = checkMemory(exchange.core.listDebugLines(scene.index));
+  const count = checkMemory(exchange.core[Call.listDebugLines](scene.index));
   const positions = new Float32Array(count * 6);
   const colors = new Float32Array(count * 6);
   const { f32, i32 } = exchange.heap;

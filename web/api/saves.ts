@@ -10,7 +10,7 @@ import {
 } from "../bridge/checks.js";
 import type { Exchange } from "../bridge/exchange.js";
 import { checkKeys, knownKeys } from "../bridge/keys.js";
-import { At, AtLoad, AtObject, Limit, ObjectKind } from "../bridge/layout.js";
+import { At, AtLoad, AtObject, Call, Limit, ObjectKind } from "../bridge/layout.js";
 import { type ColliderRecord, describeObject, type SceneRecord } from "../bridge/records.js";
 import { lastSerial } from "../bridge/table.js";
 import type { ShapeType } from "../types/geometry.js";
@@ -101,7 +101,7 @@ export function saveScene(scene: SceneRecord, given: SaveOptions | undefined): U
   try {
     const companion = new TextEncoder().encode(JSON.stringify(describeCompanion(scene, options.userData)));
     putBytes(exchange, companion);
-    const size = checkMemory(exchange.core.saveScene(scene.index, companion.length));
+    const size = checkMemory(exchange.core[Call.saveScene](scene.index, companion.length));
     const start = exchange.heap.u32[exchange.base + At.list];
     return exchange.heap.u8.slice(start, start + size);
   } finally {
@@ -132,7 +132,7 @@ export function loadScene(
   let scene: SceneRecord | undefined;
   try {
     putBytes(exchange, bytes);
-    const address = exchange.core.loadScene(bytes.length);
+    const address = exchange.core[Call.loadScene](bytes.length);
     const { u8, u32 } = exchange.heap;
     const word = (at: AtLoad): number => u32[exchange.base + at];
     // A decoder refuses shared memory, so it gets a copy.

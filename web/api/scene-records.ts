@@ -2,7 +2,7 @@
 import { checkMemory, checkOptions } from "../bridge/checks.js";
 import type { Exchange } from "../bridge/exchange.js";
 import { checkKeys, knownKeys } from "../bridge/keys.js";
-import { At, InScene, Limit, Part } from "../bridge/layout.js";
+import { At, Call, InScene, Limit, Part } from "../bridge/layout.js";
 import {
   Listening,
   locate,
@@ -51,14 +51,14 @@ const SCENE: RecordKind<SceneRecord> = {
   at: At.scene,
   words: InScene.words,
   settings: (scene) => locate(scene, Part.SceneSettings, 0),
-  commit: (scene) => scene.exchange.core.configureScene(scene.index),
+  commit: (scene) => scene.exchange.core[Call.configureScene](scene.index),
   remove(scene) {
     const { core } = scene.exchange;
     for (const snapshot of scene.snapshots) snapshot.kind.remove(snapshot);
     for (const table of scene.tables) table.clear();
     scene.colliderObjects.length = 0;
     scene.siblings.delete(scene);
-    core.destroyScene(scene.index);
+    core[Call.destroyScene](scene.index);
     scene.index = -1;
   },
 };
@@ -85,10 +85,10 @@ export function createScene(
 ): SceneRecord {
   const options = checkOptions(given);
   checkKeys(KEYS, options);
-  exchange.core.resetSettings();
+  exchange.resetSettings();
   if (options.gravity !== undefined) putGravity(exchange, options.gravity);
   putFields(exchange, At.scene, SCENE_FIELDS, options);
-  return adoptScene(exchange, siblings, checkMemory(exchange.core.createScene() || -1));
+  return adoptScene(exchange, siblings, checkMemory(exchange.core[Call.createScene]() || -1));
 }
 
 /** Gives a record, with empty tables, to a scene that the core has made. */

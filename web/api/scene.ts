@@ -1,5 +1,5 @@
 import { checkFlag, checkInteger, checkLayer, checkMemory, failure } from "../bridge/checks.js";
-import { At, InScene, InStats, Part } from "../bridge/layout.js";
+import { At, Call, InScene, InStats, Part } from "../bridge/layout.js";
 import { beginRead, beginWrite, destroy, locate, type SceneRecord } from "../bridge/records.js";
 import { beginEdit, commit, getField, locateSettings, setField } from "../bridge/settings.js";
 import type { Character, CharacterDesc } from "../types/character.js";
@@ -149,13 +149,13 @@ export class Scene implements api.Scene {
 
   getLayerCollision(layerA: number, layerB: number): boolean {
     const { core } = beginRead(this.#record, "getLayerCollision");
-    const mask = core.getLayerMask(this.#record.index, checkLayer("layerA", layerA));
+    const mask = core[Call.getLayerMask](this.#record.index, checkLayer("layerA", layerA));
     return (mask & (1 << checkLayer("layerB", layerB))) !== 0;
   }
 
   setLayerCollision(layerA: number, layerB: number, collide: boolean): void {
     const { core } = beginWrite(this.#record, "setLayerCollision");
-    core.setLayerCollision(
+    core[Call.setLayerCollision](
       this.#record.index,
       checkLayer("layerA", layerA),
       checkLayer("layerB", layerB),
@@ -167,7 +167,7 @@ export class Scene implements api.Scene {
     const scene = this.#record;
     const { core } = beginRead(scene, "getPairCollision");
     const bodyA = checkCollider("a", a, scene).index;
-    return core.getPairCollision(scene.index, bodyA, checkCollider("b", b, scene).index) !== 0;
+    return core[Call.getPairCollision](scene.index, bodyA, checkCollider("b", b, scene).index) !== 0;
   }
 
   setPairCollision(a: Collider, b: Collider, collide: boolean): void {
@@ -176,7 +176,7 @@ export class Scene implements api.Scene {
     const bodyA = checkCollider("a", a, scene).index;
     const bodyB = checkCollider("b", b, scene).index;
     if (a === b) throw failure("b is the same collider as a: it never collides with itself", RangeError);
-    checkMemory(core.setPairCollision(scene.index, bodyA, bodyB, checkFlag("collide", collide)));
+    checkMemory(core[Call.setPairCollision](scene.index, bodyA, bodyB, checkFlag("collide", collide)));
   }
 
   addCollider(desc: ColliderDesc): Collider {
@@ -218,7 +218,7 @@ export class Scene implements api.Scene {
     const scene = this.#record;
     const exchange = beginWrite(scene, "shiftOrigin");
     exchange.putPoint(At.point, "offset", offset);
-    exchange.core.shiftOrigin(scene.index);
+    exchange.core[Call.shiftOrigin](scene.index);
   }
 
   on(type: string, listener: (...values: never[]) => void, options?: ListenerOptions): () => void {
@@ -305,7 +305,7 @@ export class Scene implements api.Scene {
 
   stateHash(): string {
     const exchange = beginRead(this.#record, "stateHash");
-    exchange.core.hashState(this.#record.index);
+    exchange.core[Call.hashState](this.#record.index);
     const half = (word: number): string =>
       exchange.heap.u32[exchange.base + At.hash + word].toString(16).padStart(8, "0");
     return half(0) + half(1);

@@ -1,5 +1,7 @@
 // Snapshots. The core copies its own state; this adds which objects lived, the timeline, and the game's numbers.
+
 import { checkMemory, checkOptions, checkTypedArray, failure, isObject } from "../bridge/checks.js";
+import { Call } from "../bridge/layout.js";
 import {
   type BaseRecord,
   beginRead,
@@ -36,7 +38,7 @@ const SNAPSHOT: RecordKind<SnapshotRecord> = {
   settings: () => 0,
   commit() {},
   remove(snapshot) {
-    snapshot.exchange.core.destroySnapshot(snapshot.index);
+    snapshot.exchange.core[Call.destroySnapshot](snapshot.index);
     snapshot.index = -1;
     snapshot.tables.length = 0;
     snapshot.scene.snapshots.delete(snapshot);
@@ -107,7 +109,7 @@ function createSnapshot(scene: SceneRecord): Snapshot {
     kind: SNAPSHOT,
     exchange: scene.exchange,
     scene,
-    index: checkMemory(scene.exchange.core.createSnapshot() || -1),
+    index: checkMemory(scene.exchange.core[Call.createSnapshot]() || -1),
     serial: nextSerial(),
     coreBytes: 0,
     tables: scene.tables.map(() => ({ items: [], version: -1 })),
@@ -128,7 +130,7 @@ function createSnapshot(scene: SceneRecord): Snapshot {
 function fill(snapshot: SnapshotRecord): void {
   const { scene } = snapshot;
   const { tables } = scene;
-  snapshot.coreBytes = checkMemory(scene.exchange.core.takeSnapshot(scene.index, snapshot.index));
+  snapshot.coreBytes = checkMemory(scene.exchange.core[Call.takeSnapshot](scene.index, snapshot.index));
   for (let index = 0; index < tables.length; index++) tables[index].copyTo(snapshot.tables[index]);
   copyTimeline(scene.timeline, snapshot.timeline);
 
@@ -150,7 +152,7 @@ function fill(snapshot: SnapshotRecord): void {
 export function restoreSnapshot(scene: SceneRecord, given: api.Snapshot): void {
   const snapshot = checkSnapshot("snapshot", given, scene);
   if (scene.listening !== Listening.None) throw failure("a listener must not restore its own scene");
-  checkMemory(scene.exchange.core.restoreSnapshot(scene.index, snapshot.index));
+  checkMemory(scene.exchange.core[Call.restoreSnapshot](scene.index, snapshot.index));
   const { tables, timeline, listeners } = scene;
   const { version } = scene.colliders;
   for (let index = 0; index < tables.length; index++) tables[index].restore(snapshot.tables[index]);

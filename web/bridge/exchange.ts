@@ -13,7 +13,7 @@ import {
   leaveArgument,
   refuseComponents,
 } from "./checks.js";
-import { At, type Core, InBlockSet, InTransform, Limit } from "./layout.js";
+import { At, Call, type Core, InBlockSet, InTransform, Limit } from "./layout.js";
 
 /**
  * Adding this and taking it off again turns -0, and all that is under 1e-20, into 0. The core would be
@@ -28,6 +28,8 @@ export class Exchange {
   declare readonly heap: Heap;
   /** Where `At` counts from. */
   readonly base: number;
+  /** The exchange as the core starts it. */
+  private readonly defaults: Int32Array;
   /** Words put aside while user code runs, which may call the API and so overwrite them. */
   stack = new Int32Array(256);
   /** The stack's first free word. Whoever raises it restores it, also after an exception. */
@@ -43,7 +45,13 @@ export class Exchange {
     this.core = core;
     this.heap = heap;
     this.viewed = heap.f32;
-    this.base = core.locateExchange() >> 2;
+    this.base = core[Call.locateExchange]() >> 2;
+    this.defaults = heap.i32.slice(this.base, this.base + At.words);
+  }
+
+  /** Gives every kind of settings its defaults. */
+  resetSettings(): void {
+    this.heap.i32.set(this.defaults, this.base);
   }
 
   /** Lets the heap be collected, though the game may hold on to destroyed objects. */
@@ -75,11 +83,11 @@ export class Exchange {
 
   /** Room for bulk data, until `closeTransfer`. The heap may grow. */
   openTransfer(bytes: number): number {
-    return checkMemory(bytes < 2 ** 31 ? this.core.openStage(bytes) : -1) >> 2;
+    return checkMemory(bytes < 2 ** 31 ? this.core[Call.openStage](bytes) : -1) >> 2;
   }
 
   closeTransfer(): void {
-    this.core.closeStage();
+    this.core[Call.closeStage]();
   }
 
   /** A part of the heap, to copy from in one go. It is kept, since a new one for each copy would be garbage. */

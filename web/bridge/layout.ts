@@ -491,105 +491,207 @@ export enum ListenerBit {
 }
 
 /** The functions of bindings/calls.hpp, in the order of its list. */
+export enum Call {
+  locateExchange,
+  liveBytes,
+  openStage,
+  closeStage,
+  locate,
+  createScene,
+  configureScene,
+  destroyScene,
+  getLayerMask,
+  setLayerCollision,
+  step,
+  shiftOrigin,
+  readPoses,
+  hashState,
+  listDebugLines,
+  createSnapshot,
+  destroySnapshot,
+  takeSnapshot,
+  restoreSnapshot,
+  saveScene,
+  loadScene,
+  describeObject,
+  addBody,
+  configureBody,
+  removeBody,
+  moveTo,
+  teleport,
+  setVelocity,
+  getPointVelocity,
+  push,
+  isSleeping,
+  setSleeping,
+  retainGeometry,
+  releaseGeometry,
+  createHull,
+  measureHull,
+  listHull,
+  isValidGeometry,
+  addShape,
+  configureShape,
+  removeShape,
+  closestPoint,
+  getBlock,
+  setBlock,
+  fillCells,
+  fillBall,
+  setRegion,
+  getRegion,
+  setBlockType,
+  countCells,
+  findCellBounds,
+  splitGrid,
+  listCrumbs,
+  closeSplit,
+  explode,
+  buildMesh,
+  countTriangles,
+  buildHeightField,
+  countSamples,
+  getHeight,
+  setHeights,
+  isHole,
+  setHole,
+  addJoint,
+  configureJoint,
+  removeJoint,
+  anchorFrame,
+  findFrame,
+  aimFrames,
+  tuneGrab,
+  setHingeAngle,
+  getFrame,
+  measureJoint,
+  setBodyListeners,
+  announceTouches,
+  listContacts,
+  listOverlaps,
+  getPairCollision,
+  setPairCollision,
+  setIgnoredBodies,
+  toCells,
+  raycast,
+  shapeCast,
+  listHits,
+  raycastBatch,
+  addVehicle,
+  addWheel,
+  removeVehicle,
+  configureWheel,
+  controlWheel,
+  measureSpeed,
+  getWheelPose,
+  addCharacter,
+  configureCharacter,
+  removeCharacter,
+  standUpright,
+  getUp,
+  moveCharacter,
+  resizeCharacter,
+}
+
+/** Each returns 0 if it has no result. */
 export interface Core {
-  locateExchange(): number;
-  liveBytes(): number;
-  resetSettings(): number;
-  openStage(a: number): number;
-  closeStage(): number;
-  locate(a: number, b: number, c: number): number;
-  createScene(): number;
-  configureScene(a: number): number;
-  destroyScene(a: number): number;
-  getLayerMask(a: number, b: number): number;
-  setLayerCollision(a: number, b: number, c: number, d: number): number;
-  step(a: number): number;
-  shiftOrigin(a: number): number;
-  readPoses(a: number, b: number, c: number, d: number): number;
-  hashState(a: number): number;
-  listDebugLines(a: number): number;
-  createSnapshot(): number;
-  destroySnapshot(a: number): number;
-  takeSnapshot(a: number, b: number): number;
-  restoreSnapshot(a: number, b: number): number;
-  saveScene(a: number, b: number): number;
-  loadScene(a: number): number;
-  describeObject(a: number, b: number, c: number): number;
-  addBody(a: number): number;
-  configureBody(a: number, b: number): number;
-  removeBody(a: number, b: number): number;
-  moveTo(a: number, b: number): number;
-  teleport(a: number, b: number): number;
-  setVelocity(a: number, b: number, c: number): number;
-  getPointVelocity(a: number, b: number): number;
-  push(a: number, b: number, c: number): number;
-  isSleeping(a: number, b: number): number;
-  setSleeping(a: number, b: number, c: number): number;
-  retainGeometry(a: number): number;
-  releaseGeometry(a: number): number;
-  createHull(a: number, b: number): number;
-  measureHull(a: number): number;
-  listHull(a: number): number;
-  isValidGeometry(a: number): number;
-  addShape(a: number, b: number): number;
-  configureShape(a: number, b: number): number;
-  removeShape(a: number, b: number): number;
-  closestPoint(a: number, b: number): number;
-  getBlock(a: number, b: number): number;
-  setBlock(a: number, b: number, c: number): number;
-  fillCells(a: number, b: number, c: number, d: number): number;
-  fillBall(a: number, b: number, c: number): number;
-  setRegion(a: number, b: number, c: number): number;
-  getRegion(a: number, b: number): number;
-  setBlockType(a: number, b: number, c: number, d: number, e: number, f: number): number;
-  countCells(a: number, b: number): number;
-  findCellBounds(a: number, b: number): number;
-  splitGrid(a: number, b: number, c: number, d: number): number;
-  listCrumbs(): number;
-  closeSplit(): number;
-  explode(a: number): number;
-  buildMesh(a: number, b: number, c: number): number;
-  countTriangles(a: number): number;
-  buildHeightField(a: number, b: number): number;
-  countSamples(a: number, b: number, c: number): number;
-  getHeight(a: number, b: number): number;
-  setHeights(a: number, b: number, c: number, d: number): number;
-  isHole(a: number, b: number): number;
-  setHole(a: number, b: number, c: number): number;
-  addJoint(a: number, b: number, c: number): number;
-  configureJoint(a: number, b: number): number;
-  removeJoint(a: number, b: number): number;
-  anchorFrame(a: number, b: number, c: number): number;
-  findFrame(): number;
-  aimFrames(a: number, b: number, c: number): number;
-  tuneGrab(a: number, b: number): number;
-  setHingeAngle(a: number, b: number): number;
-  getFrame(a: number, b: number, c: number, d: number): number;
-  measureJoint(a: number, b: number, c: number, d: number): number;
-  setBodyListeners(a: number, b: number, c: number, d: number): number;
-  announceTouches(a: number, b: number, c: number): number;
-  listContacts(a: number, b: number): number;
-  listOverlaps(a: number, b: number): number;
-  getPairCollision(a: number, b: number, c: number): number;
-  setPairCollision(a: number, b: number, c: number, d: number): number;
-  setIgnoredBodies(a: number, b: number): number;
-  toCells(a: number, b: number): number;
-  raycast(a: number): number;
-  shapeCast(a: number): number;
-  listHits(a: number, b: number): number;
-  raycastBatch(a: number, b: number, c: number): number;
-  addVehicle(a: number, b: number, c: number): number;
-  addWheel(a: number, b: number): number;
-  removeVehicle(a: number, b: number): number;
-  configureWheel(a: number, b: number): number;
-  controlWheel(a: number, b: number): number;
-  measureSpeed(a: number, b: number): number;
-  getWheelPose(a: number, b: number, c: number): number;
-  addCharacter(a: number, b: number): number;
-  configureCharacter(a: number, b: number): number;
-  removeCharacter(a: number, b: number): number;
-  standUpright(): number;
-  getUp(a: number, b: number): number;
-  moveCharacter(a: number, b: number): number;
-  resizeCharacter(a: number, b: number): number;
+  [Call.locateExchange](): number;
+  [Call.liveBytes](): number;
+  [Call.openStage](a: number): number;
+  [Call.closeStage](): number;
+  [Call.locate](a: number, b: number, c: number): number;
+  [Call.createScene](): number;
+  [Call.configureScene](a: number): number;
+  [Call.destroyScene](a: number): number;
+  [Call.getLayerMask](a: number, b: number): number;
+  [Call.setLayerCollision](a: number, b: number, c: number, d: number): number;
+  [Call.step](a: number): number;
+  [Call.shiftOrigin](a: number): number;
+  [Call.readPoses](a: number, b: number, c: number, d: number): number;
+  [Call.hashState](a: number): number;
+  [Call.listDebugLines](a: number): number;
+  [Call.createSnapshot](): number;
+  [Call.destroySnapshot](a: number): number;
+  [Call.takeSnapshot](a: number, b: number): number;
+  [Call.restoreSnapshot](a: number, b: number): number;
+  [Call.saveScene](a: number, b: number): number;
+  [Call.loadScene](a: number): number;
+  [Call.describeObject](a: number, b: number, c: number): number;
+  [Call.addBody](a: number): number;
+  [Call.configureBody](a: number, b: number): number;
+  [Call.removeBody](a: number, b: number): number;
+  [Call.moveTo](a: number, b: number): number;
+  [Call.teleport](a: number, b: number): number;
+  [Call.setVelocity](a: number, b: number, c: number): number;
+  [Call.getPointVelocity](a: number, b: number): number;
+  [Call.push](a: number, b: number, c: number): number;
+  [Call.isSleeping](a: number, b: number): number;
+  [Call.setSleeping](a: number, b: number, c: number): number;
+  [Call.retainGeometry](a: number): number;
+  [Call.releaseGeometry](a: number): number;
+  [Call.createHull](a: number, b: number): number;
+  [Call.measureHull](a: number): number;
+  [Call.listHull](a: number): number;
+  [Call.isValidGeometry](a: number): number;
+  [Call.addShape](a: number, b: number): number;
+  [Call.configureShape](a: number, b: number): number;
+  [Call.removeShape](a: number, b: number): number;
+  [Call.closestPoint](a: number, b: number): number;
+  [Call.getBlock](a: number, b: number): number;
+  [Call.setBlock](a: number, b: number, c: number): number;
+  [Call.fillCells](a: number, b: number, c: number, d: number): number;
+  [Call.fillBall](a: number, b: number, c: number): number;
+  [Call.setRegion](a: number, b: number, c: number): number;
+  [Call.getRegion](a: number, b: number): number;
+  [Call.setBlockType](a: number, b: number, c: number, d: number, e: number, f: number): number;
+  [Call.countCells](a: number, b: number): number;
+  [Call.findCellBounds](a: number, b: number): number;
+  [Call.splitGrid](a: number, b: number, c: number, d: number): number;
+  [Call.listCrumbs](): number;
+  [Call.closeSplit](): number;
+  [Call.explode](a: number): number;
+  [Call.buildMesh](a: number, b: number, c: number): number;
+  [Call.countTriangles](a: number): number;
+  [Call.buildHeightField](a: number, b: number): number;
+  [Call.countSamples](a: number, b: number, c: number): number;
+  [Call.getHeight](a: number, b: number): number;
+  [Call.setHeights](a: number, b: number, c: number, d: number): number;
+  [Call.isHole](a: number, b: number): number;
+  [Call.setHole](a: number, b: number, c: number): number;
+  [Call.addJoint](a: number, b: number, c: number): number;
+  [Call.configureJoint](a: number, b: number): number;
+  [Call.removeJoint](a: number, b: number): number;
+  [Call.anchorFrame](a: number, b: number, c: number): number;
+  [Call.findFrame](): number;
+  [Call.aimFrames](a: number, b: number, c: number): number;
+  [Call.tuneGrab](a: number, b: number): number;
+  [Call.setHingeAngle](a: number, b: number): number;
+  [Call.getFrame](a: number, b: number, c: number, d: number): number;
+  [Call.measureJoint](a: number, b: number, c: number, d: number): number;
+  [Call.setBodyListeners](a: number, b: number, c: number, d: number): number;
+  [Call.announceTouches](a: number, b: number, c: number): number;
+  [Call.listContacts](a: number, b: number): number;
+  [Call.listOverlaps](a: number, b: number): number;
+  [Call.getPairCollision](a: number, b: number, c: number): number;
+  [Call.setPairCollision](a: number, b: number, c: number, d: number): number;
+  [Call.setIgnoredBodies](a: number, b: number): number;
+  [Call.toCells](a: number, b: number): number;
+  [Call.raycast](a: number): number;
+  [Call.shapeCast](a: number): number;
+  [Call.listHits](a: number, b: number): number;
+  [Call.raycastBatch](a: number, b: number, c: number): number;
+  [Call.addVehicle](a: number, b: number, c: number): number;
+  [Call.addWheel](a: number, b: number): number;
+  [Call.removeVehicle](a: number, b: number): number;
+  [Call.configureWheel](a: number, b: number): number;
+  [Call.controlWheel](a: number, b: number): number;
+  [Call.measureSpeed](a: number, b: number): number;
+  [Call.getWheelPose](a: number, b: number, c: number): number;
+  [Call.addCharacter](a: number, b: number): number;
+  [Call.configureCharacter](a: number, b: number): number;
+  [Call.removeCharacter](a: number, b: number): number;
+  [Call.standUpright](): number;
+  [Call.getUp](a: number, b: number): number;
+  [Call.moveCharacter](a: number, b: number): number;
+  [Call.resizeCharacter](a: number, b: number): number;
 }

@@ -9,7 +9,7 @@ import type { Vehicle } from "../types/vehicle.js";
 import type { Chained } from "./chain.js";
 import { begin, failure, place, refuse } from "./checks.js";
 import type { Exchange } from "./exchange.js";
-import { type ObjectKind, Part } from "./layout.js";
+import { Call, type ObjectKind, Part } from "./layout.js";
 import type { Subscriptions } from "./subscriptions.js";
 import type { Entry, Table, TableEntry } from "./table.js";
 
@@ -228,12 +228,12 @@ export function shapeAt(scene: SceneRecord, index: number): Shape {
 
 /** Where a part is in the heap. */
 export function locate(scene: SceneRecord, part: Part, index: number): number {
-  return scene.exchange.core.locate(scene.index, part, index) >> 2;
+  return scene.exchange.core[Call.locate](scene.index, part, index) >> 2;
 }
 
 /** Fills `AtObject` and returns 1 if the core has an object at `index`. Else 0, or -1 if it has none further on. */
 export function describeObject(scene: SceneRecord, kind: ObjectKind, index: number): number {
-  return scene.exchange.core.describeObject(scene.index, kind, index);
+  return scene.exchange.core[Call.describeObject](scene.index, kind, index);
 }
 
 /** Where the items of one of the core's arrays are in the heap now. */

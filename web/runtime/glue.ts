@@ -32,7 +32,8 @@ export interface WorkerSetup extends Wasm {
 
 /** The threaded build's bindings to its pool, and the two hooks that bindings/library.js calls. */
 export interface Pool {
-  startWorker(): boolean;
+  /** Returns 0 if it fails. */
+  startWorker(): number;
   readyWorkers(): number;
   setActiveWorkers(count: number): void;
   stopWorkers(): void;
@@ -43,8 +44,12 @@ export interface Pool {
   abandonCall(): never;
 }
 
-/** A glue file's default export. It resolves to an object with every bound function. */
+/** The functions of bindings/calls.hpp, in the order of its list. */
+export type Calls = (() => number)[];
+
+/** A glue file's default export. It fills `calls`, and resolves to an object with the other bound functions. */
 export type Glue = (settings: {
+  calls: Calls;
   wasmMemory: WebAssembly.Memory;
   wasm: WebAssembly.Module;
   /** Stands in for `WebAssembly.instantiate`; see bindings/prelude.js. */

@@ -1,19 +1,12 @@
 // Loads one instance of the wasm core: picks the build, makes its memory and runs its workers.
 import { type Locate, loadError, loadModule, locateFile } from "./files.js";
-import type { Glue, Pool, Wasm } from "./glue.js";
+import type { Calls, Glue, Pool, Wasm } from "./glue.js";
 import { coreCount, whyNoSharedMemory } from "./host.js";
 import { createMemory, Heap, maximumPages } from "./memory.js";
 import { Threads } from "./threads.js";
 import { disableCore } from "./traps.js";
 
 export type { Heap };
-
-/** `createPhysics`'s options, with their types already checked. */
-export interface RuntimeOptions {
-  threads?: number | "auto";
-  wasmUrl?: Locate;
-  maxMemoryBytes?: number;
-}
 
 export interface Runtime<Core> {
   /** The functions that bindings/ exports. A trap replaces them, so look each up as it is called. */
@@ -31,9 +24,14 @@ export interface Runtime<Core> {
 /** Past this, more threads gain a step little and take cores from the game. */
 const mostAutomaticThreads = 8;
 
-export async function loadRuntime<Core>(options: RuntimeOptions = {}): Promise<Runtime<Core>> {
-  const { threads: wanted = "auto", wasmUrl } = options;
-  const pages = maximumPages(options.maxMemoryBytes);
+/** Takes `createPhysics`'s options, with their types checked, and the calls that only free something. */
+export async function loadRuntime<Core>(
+  wanted: number | "auto",
+  wasmUrl: Locate | undefined,
+  maxMemoryBytes: number | undefined,
+  cleanups: readonly number[],
+): Promise<Runtime<Core>> {
+  const pages = maximumPages(maxMemoryBytes);
   const obstacle = whyNoSharedMemory();
   const sharedMemory = obstacle ? undefined : createMemory(pages, true);
   const memory = sharedMemory ?? createMemory(pages, false);
@@ -46,16 +44,15 @@ export async function loadRuntime<Core>(options: RuntimeOptions = {}): Promise<R
     sharedMemory ? import("./scree-threads.js") : import("./scree-single.js"),
   ]);
   const wasm = { module, memory };
-  const bindings = await instantiate(glue.default, wasm).catch((error: unknown) => {
+  const core: Calls = [];
+  const bindings = await instantiate(glue.default, wasm, core).catch((error: unknown) => {
     throw loadError(url, error);
   });
-  // The glue's object is a hash table; as a prototype, engines turn its functions into constants.
-  const core = Object.create(bindings as object) as Record<string, unknown>;
 
   let failure: string | null = null;
   const fail = (cause: string): never => {
     failure = `this physics has stopped, because ${cause}. Destroy it, and call createPhysics for a new one`;
-    disableCore(core, failure);
+    disableCore(core, cleanups, failure);
     throw new Error(failure);
   };
   const threads =
@@ -83,9 +80,10 @@ export async function loadRuntime<Core>(options: RuntimeOptions = {}): Promise<R
   return runtime;
 }
 
-function instantiate(glue: Glue, { module, memory }: Wasm): Promise<unknown> {
+function instantiate(glue: Glue, { module, memory }: Wasm, calls: Calls): Promise<unknown> {
   return new Promise((resolve, reject) => {
     glue({
+      calls,
       wasm: module,
       wasmMemory: memory,
       // The glue hears only of success.

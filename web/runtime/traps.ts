@@ -1,5 +1,5 @@
 // What becomes of an instance when one of its threads traps, leaving a step half done.
-import type { TrapReport } from "./glue.js";
+import type { Calls, TrapReport } from "./glue.js";
 
 const maxTextBytes = 256;
 
@@ -25,11 +25,12 @@ export function describeTrap(report: TrapReport): string {
 
 /**
  * Replaces every function of the core, so that no wasm runs on the damaged memory and a sound instance pays
- * for no check. Those that destroy something do nothing, which lets a program clean up. The rest throw.
+ * for no check. The `cleanups` do nothing, which lets a program clean up. The rest throw.
  */
-export function disableCore(core: Record<string, unknown>, message: string): void {
+export function disableCore(core: Calls, cleanups: readonly number[], message: string): void {
   const refuse = (): never => {
     throw new Error(message);
   };
-  for (const name in core) core[name] = name.startsWith("destroy") ? () => 0 : refuse;
+  core.fill(refuse);
+  for (const call of cleanups) core[call] = () => 0;
 }

@@ -1,6 +1,6 @@
 import { begin, checkNumber, DEGREES, failure, leaveArgument, refuse } from "../../bridge/checks.js";
 import type { Exchange } from "../../bridge/exchange.js";
-import { At, InJoint } from "../../bridge/layout.js";
+import { At, Call, InJoint } from "../../bridge/layout.js";
 import type { JointRecord, SceneRecord } from "../../bridge/records.js";
 import {
   AMOUNT,
@@ -76,7 +76,7 @@ function reaim(joint: JointRecord, call: string, at: At, name: string, direction
   // Reading the direction may run the user's getters, so it comes before the exchange is filled.
   exchange.putDirection(at, name, direction);
   const unit = exchange.vector(exchange.base + at);
-  exchange.core.getFrame(joint.scene.index, joint.index, bodyOf(joint, SIDE_A), SIDE_A);
+  exchange.core[Call.getFrame](joint.scene.index, joint.index, bodyOf(joint, SIDE_A), SIDE_A);
   exchange.putDirection(at, name, unit);
   if (at === At.point) checkNormal(exchange);
   aimFrames(joint.scene, bodyOf(joint, SIDE_A), bodyOf(joint, SIDE_B));

@@ -1,7 +1,7 @@
 import { checkChoice, checkObject, refuse } from "../../bridge/checks.js";
 import type { Exchange } from "../../bridge/exchange.js";
 import { checkKeys, knownKeys } from "../../bridge/keys.js";
-import { At, InJoint, InTransform } from "../../bridge/layout.js";
+import { At, Call, InJoint, InTransform } from "../../bridge/layout.js";
 import { beginRead, type JointRecord, type SceneRecord } from "../../bridge/records.js";
 import { beginEdit, commit } from "../../bridge/settings.js";
 import type * as api from "../../types/joint.js";
@@ -36,7 +36,7 @@ function putDrives(exchange: Exchange, drives: api.JointDrives): void {
 
 function putRotation(scene: SceneRecord, bodyA: number, bodyB: number, rotation: Quat): void {
   scene.exchange.putRotation(At.pose + InTransform.rotation, "rotation", rotation);
-  scene.exchange.core.aimFrames(scene.index, bodyB, bodyA);
+  scene.exchange.core[Call.aimFrames](scene.index, bodyB, bodyA);
 }
 
 /** Opens a public call that reads one axis, and returns its index. */
@@ -64,7 +64,7 @@ class GenericJoint extends Joint implements api.GenericJoint {
   getRotation<Out extends Quat = Quat>(out?: Out): Filled<Out> {
     const joint = this.#record;
     const exchange = beginRead(joint, "getRotation");
-    exchange.core.getFrame(joint.scene.index, joint.index, bodyOf(joint, SIDE_B), SIDE_B);
+    exchange.core[Call.getFrame](joint.scene.index, joint.index, bodyOf(joint, SIDE_B), SIDE_B);
     return exchange.rotation(exchange.base + At.pose + InTransform.rotation, out);
   }
 

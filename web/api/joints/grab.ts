@@ -1,5 +1,5 @@
 import { failure } from "../../bridge/checks.js";
-import { At, Body, InDrive, InJoint, InTransform } from "../../bridge/layout.js";
+import { At, Body, Call, InDrive, InJoint, InTransform } from "../../bridge/layout.js";
 import type { JointRecord } from "../../bridge/records.js";
 import {
   beginEdit,
@@ -75,7 +75,7 @@ export const GRAB: JointKind<api.GrabJointDesc> = {
   advice: { stiffness: "frequency", target: "setTarget" },
   put(scene, desc, bodyA, bodyB) {
     if (bodyB !== Body.world) throw failure("b must be left out: a grab pulls toward the world", TypeError);
-    scene.exchange.core.tuneGrab(scene.index, bodyA);
+    scene.exchange.core[Call.tuneGrab](scene.index, bodyA);
     putFields(scene.exchange, At.joint, FIELDS, desc);
   },
 };

@@ -1,7 +1,7 @@
 import { checkFlag, checkNumber, checkObject } from "../../bridge/checks.js";
 import { type Exchange, SNAP } from "../../bridge/exchange.js";
 import { knownKeys, spotCheckKeys } from "../../bridge/keys.js";
-import { At, InJoint } from "../../bridge/layout.js";
+import { At, Call, InJoint } from "../../bridge/layout.js";
 import { beginWrite, type JointRecord } from "../../bridge/records.js";
 import { beginEdit, commit, getFloat, putFields } from "../../bridge/settings.js";
 import type * as api from "../../types/joint.js";
@@ -65,7 +65,7 @@ function putMotor(exchange: Exchange, motor: api.HingeMotor | null): void {
 
 function setAngle(joint: JointRecord, angle: number): void {
   joint.exchange.putFloat(At.number, angle);
-  joint.exchange.core.setHingeAngle(joint.scene.index, joint.index);
+  joint.exchange.core[Call.setHingeAngle](joint.scene.index, joint.index);
 }
 
 class HingeJoint extends Joint implements api.HingeJoint {

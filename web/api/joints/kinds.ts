@@ -1,7 +1,7 @@
 // The table of the kinds of joint, and how one is added.
 import { checkChoice, checkMemory, checkObject, failure } from "../../bridge/checks.js";
 import { checkKeys, knownKeys } from "../../bridge/keys.js";
-import { At, Body, InJoint, InJointState, Part } from "../../bridge/layout.js";
+import { At, Body, Call, InJoint, InJointState, Part } from "../../bridge/layout.js";
 import {
   type ColliderRecord,
   type JointRecord,
@@ -55,7 +55,7 @@ export function addJoint(scene: SceneRecord, desc: JointDesc): JointRecord {
   if (a === b) throw failure("b is the same collider as a: it cannot be joined to itself", RangeError);
   const bodyB = b ? b.index : Body.world;
 
-  exchange.core.resetSettings();
+  exchange.resetSettings();
   exchange.putInteger(At.joint + InJoint.type, type);
   putFields(exchange, At.joint, JOINT_FIELDS, desc);
   putAxis(scene, a.index, bodyB, X_AXIS);
@@ -63,7 +63,7 @@ export function addJoint(scene: SceneRecord, desc: JointDesc): JointRecord {
   putAnchor(scene, bodyB, SIDE_B, "anchor", desc.anchor);
   KINDS[TYPES[type]].put?.(scene, desc, a.index, bodyB);
 
-  const index = checkMemory(exchange.core.addJoint(scene.index, bodyB, a.index));
+  const index = checkMemory(exchange.core[Call.addJoint](scene.index, bodyB, a.index));
   const joint = adoptJoint(a, b, index, desc.userData);
   KINDS[TYPES[type]].finish?.(joint, desc);
   return joint;

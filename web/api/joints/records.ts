@@ -3,7 +3,7 @@
 // The core measures side 1 against side 0, so `a` is side 1.
 import { checkNumber } from "../../bridge/checks.js";
 import type { Exchange } from "../../bridge/exchange.js";
-import { At, Body, InJoint, InJointState, InTransform, Part } from "../../bridge/layout.js";
+import { At, Body, Call, InJoint, InJointState, InTransform, Part } from "../../bridge/layout.js";
 import {
   beginRead,
   type JointRecord,
@@ -58,9 +58,9 @@ export const JOINT: RecordKind<JointRecord> = {
   at: At.joint,
   words: InJoint.words,
   settings: (joint) => locateJoint(joint) + InJointState.settings,
-  commit: (joint) => joint.exchange.core.configureJoint(joint.scene.index, joint.index),
+  commit: (joint) => joint.exchange.core[Call.configureJoint](joint.scene.index, joint.index),
   remove(joint) {
-    joint.exchange.core.removeJoint(joint.scene.index, joint.index);
+    joint.exchange.core[Call.removeJoint](joint.scene.index, joint.index);
     joint.scene.joints.remove(joint);
   },
 };
@@ -93,8 +93,8 @@ export function putSetting(exchange: Exchange, offset: number, value: number): v
 
 /** Turns both frames in the exchange to the x axis in `At.vector`, with their y axes toward `At.point`. */
 export function aimFrames(scene: SceneRecord, bodyA: number, bodyB: number): void {
-  scene.exchange.core.findFrame();
-  scene.exchange.core.aimFrames(scene.index, bodyB, bodyA);
+  scene.exchange.core[Call.findFrame]();
+  scene.exchange.core[Call.aimFrames](scene.index, bodyB, bodyA);
 }
 
 /** Turns both frames in the exchange so that their x axes point along `axis`, in world space. */
@@ -115,7 +115,7 @@ export function setAxis(joint: JointRecord, axis: Vec3): void {
 /** Moves one side's frame in the exchange to `anchor`, in world space. */
 export function putAnchor(scene: SceneRecord, body: number, side: number, name: string, anchor: Vec3): void {
   scene.exchange.putPoint(At.point, name, anchor);
-  scene.exchange.core.anchorFrame(scene.index, body, side);
+  scene.exchange.core[Call.anchorFrame](scene.index, body, side);
 }
 
 /** A public call that reads a side's anchor (`At.pose`), its x axis (`At.vector`) or its y axis (`At.point`). */
@@ -127,13 +127,13 @@ export function getInWorld<Out extends Vec3>(
   out: Out | undefined,
 ): Filled<Out> {
   const exchange = beginRead(joint, call);
-  exchange.core.getFrame(joint.scene.index, joint.index, bodyOf(joint, side), side);
+  exchange.core[Call.getFrame](joint.scene.index, joint.index, bodyOf(joint, side), side);
   return exchange.vector(exchange.base + at, out);
 }
 
 /** A public call that reads one of the joint's coordinates, or how fast that changes. */
 export function measure(joint: JointRecord, call: string, axis: number, speed: boolean): number {
   const exchange = beginRead(joint, call);
-  exchange.core.measureJoint(joint.scene.index, joint.index, axis, +speed);
+  exchange.core[Call.measureJoint](joint.scene.index, joint.index, axis, +speed);
   return exchange.heap.f32[exchange.base + At.number];
 }

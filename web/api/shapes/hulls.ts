@@ -1,8 +1,9 @@
 // Convex hulls: the public handle, and the kind of shape.
+
 import { checkInteger, checkMemory, checkOptions, failure, isObject, place } from "../../bridge/checks.js";
 import type { Exchange } from "../../bridge/exchange.js";
 import { checkKeys, knownKeys } from "../../bridge/keys.js";
-import { At, InGeometry, Limit, ShapeKind } from "../../bridge/layout.js";
+import { At, Call, InGeometry, Limit, ShapeKind } from "../../bridge/layout.js";
 import type * as api from "../../types/hull.js";
 import type { GeometryKind } from "./geometry.js";
 import {
@@ -43,7 +44,7 @@ class Hull implements api.Hull {
 
   get volume(): number {
     const exchange = beginHandleCall(this.#record, "volume");
-    exchange.core.measureHull(this.#record.resource);
+    exchange.core[Call.measureHull](this.#record.resource);
     return exchange.heap.f32[exchange.base + At.number];
   }
 
@@ -54,7 +55,7 @@ class Hull implements api.Hull {
   getTriangles(): api.HullTriangles {
     const exchange = beginHandleCall(this.#record, "getTriangles");
     const buffer = exchange.openTransfer(SURFACE_BYTES);
-    const vertexCount = exchange.core.listHull(this.#record.resource);
+    const vertexCount = exchange.core[Call.listHull](this.#record.resource);
     const { f32, u32 } = exchange.heap;
     const vertices = buffer + 1 + u32[buffer];
     return {
@@ -74,7 +75,7 @@ function buildHull(exchange: Exchange, points: ArrayLike<number>, maxVertices: n
   const buffer = exchange.openTransfer(12 * count);
   try {
     putFloats(exchange, buffer, "points", points, 3 * count, Limit.size);
-    return checkMemory(exchange.core.createHull(count, maxVertices));
+    return checkMemory(exchange.core[Call.createHull](count, maxVertices));
   } finally {
     exchange.closeTransfer();
   }
@@ -105,7 +106,7 @@ export const HULL: GeometryKind<api.HullGeometry | api.HullPointsGeometry> = {
     if (points === undefined) {
       // The call holds a count of its own, since a query's filter may destroy the handle.
       const resource = checkHandle(exchange, "hull", hull, recordOf(hull));
-      exchange.core.retainGeometry(resource);
+      exchange.core[Call.retainGeometry](resource);
       putOwnResource(exchange, at, resource);
     } else {
       putOwnResource(exchange, at, buildHull(exchange, points, DEFAULT_VERTICES));

@@ -3,7 +3,7 @@ import { detach, prepend } from "../../bridge/chain.js";
 import { checkMemory, checkObject, refuse } from "../../bridge/checks.js";
 import type { Exchange } from "../../bridge/exchange.js";
 import { checkKeys, knownKeys } from "../../bridge/keys.js";
-import { At, InPlacement, InShape, Limit, Part } from "../../bridge/layout.js";
+import { At, Call, InPlacement, InShape, Limit, Part } from "../../bridge/layout.js";
 import {
   type ColliderRecord,
   locate,
@@ -65,9 +65,9 @@ const SHAPE: RecordKind<ShapeRecord> = {
   at: At.shape,
   words: InShape.words,
   settings: (shape) => locate(shape.scene, Part.ShapeSettings, shape.index),
-  commit: (shape) => shape.exchange.core.configureShape(shape.scene.index, shape.index),
+  commit: (shape) => shape.exchange.core[Call.configureShape](shape.scene.index, shape.index),
   remove(shape) {
-    shape.exchange.core.removeShape(shape.scene.index, shape.index);
+    shape.exchange.core[Call.removeShape](shape.scene.index, shape.index);
     forgetShape(shape);
   },
 };
@@ -93,7 +93,8 @@ export function kindOf(shape: ShapeRecord): AnyKind {
 export function checkMayBeDynamic(shape: ShapeRecord): void {
   const { type, mayBeDynamic } = kindOf(shape);
   if (!mayBeDynamic) refuse("type", `"static" or "kinematic" with a ${type}`, "dynamic", true);
-  if (type === "voxels" && !shape.exchange.core.findCellBounds(shape.scene.index, shape.index)) refuseSpan();
+  if (type === "voxels" && !shape.exchange.core[Call.findCellBounds](shape.scene.index, shape.index))
+    refuseSpan();
 }
 
 /** A collider that does not take every kind of shape. */
@@ -129,7 +130,7 @@ export function putSurfaceVelocity(exchange: Exchange, name: string, velocity: V
 
 /** Adds the shape that the exchange describes. */
 export function addShape(collider: ColliderRecord, userData: unknown): ShapeRecord {
-  const index = checkMemory(collider.exchange.core.addShape(collider.scene.index, collider.index));
+  const index = checkMemory(collider.exchange.core[Call.addShape](collider.scene.index, collider.index));
   return adoptShape(collider, index, userData);
 }
 

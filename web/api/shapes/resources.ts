@@ -2,7 +2,7 @@
 // and snapshot that uses one.
 import { begin, checkInteger, checkNumber, failure, isObject, place, refuse } from "../../bridge/checks.js";
 import { type Exchange, SNAP } from "../../bridge/exchange.js";
-import { InGeometry, Limit } from "../../bridge/layout.js";
+import { Call, InGeometry, Limit } from "../../bridge/layout.js";
 import type { Vec3 } from "../../types/math.js";
 
 /** The core divides by a scale. */
@@ -30,7 +30,7 @@ export function beginHandleCall(handle: HandleRecord, call: string): Exchange {
 
 /** The public `destroy`. */
 export function releaseHandle(handle: HandleRecord): void {
-  if (!isReleased(handle)) handle.exchange.core.releaseGeometry(handle.resource);
+  if (!isReleased(handle)) handle.exchange.core[Call.releaseGeometry](handle.resource);
   handle.resource = 0;
 }
 
@@ -56,7 +56,7 @@ export function resourceAt(exchange: Exchange, at: number): number {
 /** A record with a count of its own, for the resource of the geometry at `at` in the heap. */
 export function retainAt(exchange: Exchange, at: number, noun: string): HandleRecord {
   const resource = resourceAt(exchange, at);
-  exchange.core.retainGeometry(resource);
+  exchange.core[Call.retainGeometry](resource);
   return { exchange, noun, resource };
 }
 
@@ -75,7 +75,7 @@ export function putOwnResource(exchange: Exchange, at: number, resource: number)
 }
 
 export function releaseOwned({ owned, core }: Exchange, length: number): void {
-  while (owned.length > length) core.releaseGeometry(owned.pop() as number);
+  while (owned.length > length) core[Call.releaseGeometry](owned.pop() as number);
 }
 
 /** Into the geometry at `at` in the heap. Undefined is 1 on each axis. */
@@ -124,6 +124,6 @@ export function putFloats(
 
 /** Refuses the geometry at `at` in the heap, which is in the exchange, if its scale makes it too large. */
 export function checkScaledSize(exchange: Exchange, at: number): void {
-  if (!exchange.core.isValidGeometry(at - exchange.base))
+  if (!exchange.core[Call.isValidGeometry](at - exchange.base))
     throw failure(`${place("scale")} makes the shape reach far past ${Limit.size} m`, RangeError);
 }

@@ -1,5 +1,5 @@
 import { checkObject, checkOut, checkOutList, failure } from "../../bridge/checks.js";
-import { At, InGeometry, InShape, InTransform, Limit } from "../../bridge/layout.js";
+import { At, Call, InGeometry, InShape, InTransform, Limit } from "../../bridge/layout.js";
 import { beginRead, destroy, type ShapeRecord } from "../../bridge/records.js";
 import { beginEdit, commit, getField, getFloat, locateSettings, setField } from "../../bridge/settings.js";
 import type * as api from "../../types/collider.js";
@@ -276,7 +276,7 @@ export class Shape implements api.ShapeBase {
     const exchange = beginRead(shape, "getClosestPoint");
     exchange.putPoint(At.point, "worldPoint", worldPoint);
     checkOut(out);
-    const isFound = exchange.core.closestPoint(shape.scene.index, shape.index);
+    const isFound = exchange.core[Call.closestPoint](shape.scene.index, shape.index);
     return isFound ? exchange.vector(exchange.base + At.vector, out) : null;
   }
 
@@ -284,7 +284,7 @@ export class Shape implements api.ShapeBase {
     const shape = this.#record;
     const { core } = beginRead(shape, "getOverlaps");
     const shapes = checkOutList(out);
-    return readShapes(shape.scene, core.listOverlaps(shape.scene.index, shape.index), shapes);
+    return readShapes(shape.scene, core[Call.listOverlaps](shape.scene.index, shape.index), shapes);
   }
 
   destroy(): void {

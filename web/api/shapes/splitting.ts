@@ -1,7 +1,7 @@
 // `VoxelShape.split`: the core makes the pieces, and this gives them and their joints their records.
 import { checkInteger, checkMemory, checkOptions } from "../../bridge/checks.js";
 import { knownKeys, spotCheckKeys } from "../../bridge/keys.js";
-import { At, InCrumb, InSplitPiece } from "../../bridge/layout.js";
+import { At, Call, InCrumb, InSplitPiece } from "../../bridge/layout.js";
 import { beginWrite, type ShapeRecord } from "../../bridge/records.js";
 import type { SplitResult, VoxelShape } from "../../types/collider.js";
 import type { SplitOptions } from "../../types/voxels.js";
@@ -25,7 +25,7 @@ export function split(shape: ShapeRecord, options: SplitOptions | undefined): Sp
   const { scene } = shape;
   const { minCells = 1, maxCells = DEFAULT_MAX_CELLS } = checkOptions(options);
   spotCheckKeys(KEYS, options);
-  const count = core.splitGrid(
+  const count = core[Call.splitGrid](
     scene.index,
     shape.index,
     checkCount("minCells", minCells),
@@ -37,10 +37,10 @@ export function split(shape: ShapeRecord, options: SplitOptions | undefined): Sp
     pieces.push(adoptShape(collider, heap.i32[at + InSplitPiece.shape], undefined).object as VoxelShape);
   }
   if (count > 0 && shape.collider.firstAttachment) followBodies(scene);
-  const words = core.listCrumbs() * InCrumb.words;
+  const words = core[Call.listCrumbs]() * InCrumb.words;
   const first = heap.u32[base + At.list] >>> 2;
   const crumbs = heap.i32.slice(first, first + words);
-  core.closeSplit();
+  core[Call.closeSplit]();
   checkMemory(count);
   return { pieces, crumbs };
 }

@@ -1,4 +1,5 @@
 // Meshes and height fields, from the user's arrays to the core's store.
+
 import {
   checkFlag,
   checkInteger,
@@ -11,7 +12,7 @@ import {
 } from "../../bridge/checks.js";
 import type { Exchange } from "../../bridge/exchange.js";
 import { checkKeys, knownKeys } from "../../bridge/keys.js";
-import { InGeometry, Limit, ShapeKind } from "../../bridge/layout.js";
+import { Call, InGeometry, Limit, ShapeKind } from "../../bridge/layout.js";
 import type * as api from "../../types/surfaces.js";
 import { checkLength, type GeometryKind } from "./geometry.js";
 import {
@@ -51,7 +52,7 @@ export class Mesh implements api.Mesh {
   }
 
   get triangleCount(): number {
-    return beginHandleCall(this.#record, "triangleCount").core.countTriangles(this.#record.resource);
+    return beginHandleCall(this.#record, "triangleCount").core[Call.countTriangles](this.#record.resource);
   }
 
   get destroyed(): boolean {
@@ -95,7 +96,7 @@ function buildMesh(exchange: Exchange, { positions, indices }: api.MeshData): nu
   try {
     putFloats(exchange, buffer, "positions", positions, 3 * vertices, Limit.coordinate);
     if (isIndexed) putIndices(exchange, buffer + 3 * vertices, indices, 3 * triangles, vertices - 1);
-    const resource = checkMemory(exchange.core.buildMesh(vertices, triangles, +isIndexed));
+    const resource = checkMemory(exchange.core[Call.buildMesh](vertices, triangles, +isIndexed));
     if (resource === 0) throw failure(`${place("positions")} give no triangle with an area`, RangeError);
     return resource;
   } finally {
@@ -151,7 +152,7 @@ export const HEIGHT_FIELD: GeometryKind<api.HeightFieldGeometry> = {
     exchange.putFloat(at - exchange.base + InGeometry.radius, checkLength("thickness", thickness));
     try {
       putHeights(exchange, heights, count, Limit.coordinate);
-      putOwnResource(exchange, at, checkMemory(exchange.core.buildHeightField(columns, rows)));
+      putOwnResource(exchange, at, checkMemory(exchange.core[Call.buildHeightField](columns, rows)));
     } finally {
       exchange.closeTransfer();
     }

@@ -1,7 +1,8 @@
 // The members that mesh and height field shapes have beside those of every shape.
+
 import { checkFlag, checkInteger, checkMemory } from "../../bridge/checks.js";
 import type { Exchange } from "../../bridge/exchange.js";
-import { At, InGeometry, InShape, Limit, ShapeKind } from "../../bridge/layout.js";
+import { At, Call, InGeometry, InShape, Limit, ShapeKind } from "../../bridge/layout.js";
 import { beginRead, beginWrite, type ShapeRecord } from "../../bridge/records.js";
 import {
   beginEdit,
@@ -59,7 +60,7 @@ export class MeshShape extends Shape implements api.MeshSurface {
 
 /** Along x for side 0, and along z for side 1. */
 function countSamples({ exchange, scene, index }: ShapeRecord, side: number): number {
-  return exchange.core.countSamples(scene.index, index, side);
+  return exchange.core[Call.countSamples](scene.index, index, side);
 }
 
 /** Writes a column and a row that are at least `spare` short of the last. */
@@ -98,7 +99,7 @@ export class HeightFieldShape extends Shape implements api.HeightGrid {
     const shape = this.#record;
     const exchange = beginRead(shape, "getHeight");
     putSample(exchange, shape, column, row, 0);
-    exchange.core.getHeight(shape.scene.index, shape.index);
+    exchange.core[Call.getHeight](shape.scene.index, shape.index);
     return exchange.heap.f32[exchange.base + At.number];
   }
 
@@ -112,7 +113,8 @@ export class HeightFieldShape extends Shape implements api.HeightGrid {
     const stretch = Math.max(1, Math.abs(exchange.heap.f32[locateSettings(shape) + SCALE + 1]));
     try {
       putHeights(exchange, heights, count, Math.floor(Limit.coordinate / stretch));
-      if (count > 0) checkMemory(exchange.core.setHeights(shape.scene.index, shape.index, columns, rows));
+      if (count > 0)
+        checkMemory(exchange.core[Call.setHeights](shape.scene.index, shape.index, columns, rows));
     } finally {
       exchange.closeTransfer();
     }
@@ -122,13 +124,13 @@ export class HeightFieldShape extends Shape implements api.HeightGrid {
     const shape = this.#record;
     const exchange = beginRead(shape, "isHole");
     putSample(exchange, shape, column, row, 1);
-    return exchange.core.isHole(shape.scene.index, shape.index) !== 0;
+    return exchange.core[Call.isHole](shape.scene.index, shape.index) !== 0;
   }
 
   setHole(column: number, row: number, hole: boolean): void {
     const shape = this.#record;
     const exchange = beginWrite(shape, "setHole");
     putSample(exchange, shape, column, row, 1);
-    checkMemory(exchange.core.setHole(shape.scene.index, shape.index, checkFlag("hole", hole)));
+    checkMemory(exchange.core[Call.setHole](shape.scene.index, shape.index, checkFlag("hole", hole)));
   }
 }

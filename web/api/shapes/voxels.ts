@@ -13,7 +13,7 @@ import {
 } from "../../bridge/checks.js";
 import type { Exchange } from "../../bridge/exchange.js";
 import { checkKeys, knownKeys, spotCheckKeys } from "../../bridge/keys.js";
-import { At, EditResult, InBlock, InBox, InGeometry, InShape, Limit } from "../../bridge/layout.js";
+import { At, Call, EditResult, InBlock, InBox, InGeometry, InShape, Limit } from "../../bridge/layout.js";
 import { beginRead, beginWrite, type ShapeRecord } from "../../bridge/records.js";
 import { AMOUNT, beginEdit, commit, fields, getFloat, putFields } from "../../bridge/settings.js";
 import type { SplitResult } from "../../types/collider.js";
@@ -109,14 +109,14 @@ export class VoxelShape extends Shape implements VoxelGrid {
   get cellCount(): number {
     const shape = this.#record;
     const exchange = beginRead(shape, "cellCount");
-    exchange.core.countCells(shape.scene.index, shape.index);
+    exchange.core[Call.countCells](shape.scene.index, shape.index);
     return exchange.heap.f64[((exchange.base + At.ball) >> 1) + 3];
   }
 
   getBounds(): CellBounds | null {
     const shape = this.#record;
     const { core, heap, base } = beginRead(shape, "getBounds");
-    core.findCellBounds(shape.scene.index, shape.index);
+    core[Call.findCellBounds](shape.scene.index, shape.index);
     const [min, max] = [base + At.minCell, base + At.maxCell].map((at) => ({
       x: heap.i32[at],
       y: heap.i32[at + 1],
@@ -133,7 +133,7 @@ export class VoxelShape extends Shape implements VoxelGrid {
     const shape = this.#record;
     const exchange = beginRead(shape, "toCells");
     exchange.putPoint(At.point, "worldPoint", worldPoint);
-    exchange.core.toCells(shape.scene.index, shape.index);
+    exchange.core[Call.toCells](shape.scene.index, shape.index);
     return exchange.vector(exchange.base + At.vector, out);
   }
 
@@ -141,28 +141,28 @@ export class VoxelShape extends Shape implements VoxelGrid {
     const shape = this.#record;
     const exchange = beginRead(shape, "get");
     putCoordinates(exchange, x, y, z);
-    return exchange.core.getBlock(shape.scene.index, shape.index);
+    return exchange.core[Call.getBlock](shape.scene.index, shape.index);
   }
 
   set(x: number, y: number, z: number, block: number): void {
     const shape = this.#record;
     const exchange = beginWrite(shape, "set");
     putCoordinates(exchange, x, y, z);
-    checkEdit(exchange.core.setBlock(shape.scene.index, shape.index, checkBlock("block", block)));
+    checkEdit(exchange.core[Call.setBlock](shape.scene.index, shape.index, checkBlock("block", block)));
   }
 
   fill(min: Vec3, max: Vec3, block: number): void {
     const shape = this.#record;
     const exchange = beginWrite(shape, "fill");
     putRange(exchange, min, "max", max, checkBlock("block", block) !== 0);
-    checkEdit(exchange.core.fillCells(shape.scene.index, shape.index, block, 1));
+    checkEdit(exchange.core[Call.fillCells](shape.scene.index, shape.index, block, 1));
   }
 
   unload(min: Vec3, max: Vec3): void {
     const shape = this.#record;
     const exchange = beginWrite(shape, "unload");
     putRange(exchange, min, "max", max, false);
-    checkEdit(exchange.core.fillCells(shape.scene.index, shape.index, 0, 0));
+    checkEdit(exchange.core[Call.fillCells](shape.scene.index, shape.index, 0, 0));
   }
 
   fillSphere(center: Vec3, radius: number, block: number, options?: FillSphereOptions): number {
@@ -181,7 +181,7 @@ export class VoxelShape extends Shape implements VoxelGrid {
     f64[ball + 1] = center.y;
     f64[ball + 2] = center.z;
     f64[ball + 3] = radius;
-    return checkEdit(exchange.core.fillBall(shape.scene.index, shape.index, block));
+    return checkEdit(exchange.core[Call.fillBall](shape.scene.index, shape.index, block));
   }
 
   setRegion(min: Vec3, size: Vec3, blocks: Uint8Array, options?: SetRegionOptions): void {
@@ -195,7 +195,7 @@ export class VoxelShape extends Shape implements VoxelGrid {
     if (cells === 0) return;
     const buffer = exchange.openTransfer(cells);
     exchange.heap.u8.set(blocks.length === cells ? blocks : blocks.subarray(0, cells), buffer * 4);
-    const result = exchange.core.setRegion(shape.scene.index, shape.index, skips);
+    const result = exchange.core[Call.setRegion](shape.scene.index, shape.index, skips);
     exchange.closeTransfer();
     checkEdit(result);
   }
@@ -207,7 +207,7 @@ export class VoxelShape extends Shape implements VoxelGrid {
     const blocks = checkTypedArray("out", out ?? new Uint8Array(cells), "Uint8Array", cells);
     if (cells === 0) return blocks;
     const from = exchange.openTransfer(cells) * 4;
-    exchange.core.getRegion(shape.scene.index, shape.index);
+    exchange.core[Call.getRegion](shape.scene.index, shape.index);
     const { u8 } = exchange.heap;
     // A view to copy from would be garbage, which only a large region outweighs.
     if (cells > Limit.stageBytes) blocks.set(u8.subarray(from, from + cells));
@@ -222,7 +222,7 @@ export class VoxelShape extends Shape implements VoxelGrid {
     checkInteger("block", block, 1, 255);
     const { solid = true, anchor = false, fluid = null, boxes } = checkObject("type", type);
     checkKeys(BLOCK_KEYS, type);
-    exchange.core.resetSettings();
+    exchange.resetSettings();
     putFields(exchange, At.block, MATERIAL, type);
     putFluid(exchange, At.block + InBlock.fluid, fluid);
     const isAnchor = checkFlag("anchor", anchor);
@@ -244,6 +244,8 @@ export class VoxelShape extends Shape implements VoxelGrid {
       if (low.x >= high.x || low.y >= high.y || low.z >= high.z)
         refuse(`${name}.max`, "above min on each axis", max, true);
     }
-    checkEdit(exchange.core.setBlockType(shape.scene.index, shape.index, block, +isSolid, isAnchor, count));
+    checkEdit(
+      exchange.core[Call.setBlockType](shape.scene.index, shape.index, block, +isSolid, isAnchor, count),
+    );
   }
 }

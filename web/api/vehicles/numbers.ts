@@ -4,7 +4,7 @@
 // very smallest. So these pass through a field, and the public accessors do nothing but touch that.
 import { checkNumber, DEGREES } from "../../bridge/checks.js";
 import { SNAP } from "../../bridge/exchange.js";
-import { At, InControls, InWheelState, Limit, Part } from "../../bridge/layout.js";
+import { At, Call, InControls, InWheelState, Limit, Part } from "../../bridge/layout.js";
 import { beginRead, beginWrite, locateItems, type VehicleRecord } from "../../bridge/records.js";
 
 export enum Quantity {
@@ -63,7 +63,7 @@ export class WheelRecord {
   readSpeed(): this {
     const { vehicle } = this;
     const exchange = beginRead(vehicle, "speed");
-    exchange.core.measureSpeed(vehicle.scene.index, vehicle.index);
+    exchange.core[Call.measureSpeed](vehicle.scene.index, vehicle.index);
     this.value = exchange.heap.f32[exchange.base + At.number];
     return this;
   }
@@ -88,6 +88,6 @@ export class WheelRecord {
       const from = InWheelState.controls + word;
       f32[base + At.controls + word] = from === offset ? value : f32[at + from];
     }
-    core.controlWheel(this.vehicle.scene.index, this.index);
+    core[Call.controlWheel](this.vehicle.scene.index, this.index);
   }
 }

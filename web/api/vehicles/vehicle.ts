@@ -9,7 +9,7 @@ import {
   refuse,
 } from "../../bridge/checks.js";
 import { checkKeys, knownKeys } from "../../bridge/keys.js";
-import { At, InVehicle, InWheel, InWheelState, Limit, Part } from "../../bridge/layout.js";
+import { At, Call, InVehicle, InWheel, InWheelState, Limit, Part } from "../../bridge/layout.js";
 import {
   type ColliderRecord,
   destroy,
@@ -41,7 +41,7 @@ const VEHICLE: RecordKind<VehicleRecord> = {
   settings: () => 0,
   commit() {},
   remove(vehicle) {
-    vehicle.exchange.core.removeVehicle(vehicle.scene.index, vehicle.index);
+    vehicle.exchange.core[Call.removeVehicle](vehicle.scene.index, vehicle.index);
     vehicle.scene.vehicles.remove(vehicle);
   },
 };
@@ -78,10 +78,10 @@ export function addVehicle(scene: SceneRecord, desc: api.VehicleDesc): VehicleRe
     }
     leaveArgument();
     const chassis = checkChassis(scene, given);
-    const index = checkMemory(exchange.core.addVehicle(scene.index, chassis.index, count));
+    const index = checkMemory(exchange.core[Call.addVehicle](scene.index, chassis.index, count));
     for (let wheel = 0; wheel < count; wheel++) {
       exchange.restore(bottom + wheel * InWheel.words, exchange.base + At.wheel, InWheel.words);
-      exchange.core.addWheel(scene.index, index);
+      exchange.core[Call.addWheel](scene.index, index);
     }
     return adoptVehicle(scene, index, userData);
   } finally {

@@ -1,7 +1,7 @@
 import { checkObject, checkOut } from "../../bridge/checks.js";
 import { asWritten, type Exchange } from "../../bridge/exchange.js";
 import { checkKeys, knownKeys } from "../../bridge/keys.js";
-import { At, InWheel, InWheelState, Limit } from "../../bridge/layout.js";
+import { At, Call, InWheel, InWheelState, Limit } from "../../bridge/layout.js";
 import { beginRead, beginWrite } from "../../bridge/records.js";
 import { type Field, fields, float, putField, putFields } from "../../bridge/settings.js";
 import type { Hit } from "../../types/hit.js";
@@ -32,7 +32,7 @@ const KEYS = knownKeys("a wheel", ["position", ...Object.keys(FIELDS)], {
 export function putWheel(exchange: Exchange, desc: api.WheelDesc): void {
   checkKeys(KEYS, checkObject("", desc));
   const { position, radius } = desc;
-  exchange.core.resetSettings();
+  exchange.resetSettings();
   exchange.putVector(At.wheel + InWheel.position, "position", position, Limit.size);
   putField(exchange, At.wheel, FIELDS.radius, radius);
   exchange.putFloat(At.wheel + InWheel.width, DEFAULT_WIDTH_PER_RADIUS * radius);
@@ -191,12 +191,15 @@ export class Wheel implements api.Wheel {
   }
 
   #commit(): void {
-    this.#record.vehicle.exchange.core.configureWheel(this.#record.vehicle.scene.index, this.#record.index);
+    this.#record.vehicle.exchange.core[Call.configureWheel](
+      this.#record.vehicle.scene.index,
+      this.#record.index,
+    );
   }
 
   #pose<Out extends Required<Pose>>(call: string, inWorld: number, out: Out | undefined): Filled<Out> {
     const exchange = beginRead(this.#record.vehicle, call);
-    exchange.core.getWheelPose(this.#record.vehicle.scene.index, this.#record.index, inWorld);
+    exchange.core[Call.getWheelPose](this.#record.vehicle.scene.index, this.#record.index, inWorld);
     return exchange.pose(exchange.base + At.pose, out);
   }
 }
