@@ -15,7 +15,6 @@ set(SCREE_TESTS "" CACHE STRING "The test files to build; empty means all of tes
 # query to spend its time in.
 set(hot_paths
   src/broadphase/tree_cast.cpp
-  src/character/sweep.cpp
   src/collision/box.cpp
   src/collision/box_box.cpp
   src/collision/convex.cpp

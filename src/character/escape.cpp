@@ -7,52 +7,38 @@ constexpr int kMaxPushes = 12;
 /// What pushes a character down more steeply than this is on top of it.
 constexpr float kMinRoofCosine = 0.7f;
 
-/// Pushes out of the deepest overlap, again and again. The deepest is never a seam. False if that did not do
-/// it.
-bool pushOut(const Surroundings& around, float minGroundCosine, Vec3& position) {
-  for (int push = 0;; ++push) {
-    const Separation worst = around.deepest(position);
-    if (worst.gap >= -kRestingShare * around.tolerance) return true;
-    if (push == kMaxPushes) return worst.gap >= -around.tolerance;
-    // Straight up, it cannot creep down a slope. Under a ceiling that never ends, so the normal takes over.
-    const float cosine = dot(worst.normal, around.up);
-    position -=
-        (push < 3 && cosine >= maxOf(minGroundCosine, 0.5f) ? around.up / cosine : worst.normal) * worst.gap;
-  }
-}
-
 /// Whether the bare shape can go from zero to `position` and meet only what it starts in.
-bool isWayClear(const Surroundings& around, const Geometry& convex, const Vec3& position) {
-  const Path path{convex, {kZero, around.rotation}, unitOr(position, around.up), length(position)};
+bool isWayClear(Surroundings& around, Float4 position) {
+  const Float4 direction = unitOr(position, kUpward);
+  const float distance = length(position);
   bool clear = true;
-  around.forEach(path, [&](const Piece& piece) {
+  around.forEach(Float4{}, direction, distance, [&](const Obstacle& obstacle) {
     Impact impact;
-    if (!around.isDynamic(piece.shape) &&
-        findImpact(convex, path.pose, path.direction, path.distance, piece, around.tolerance, impact) &&
-        !impact.inside && impact.firmDistance < path.distance) {
+    if (around.typeOf(obstacle.piece.shape) != BodyType::Dynamic &&
+        findImpact(around.bare, {}, toVec3(direction), distance, obstacle.piece, around.tolerance, impact) &&
+        !impact.inside && impact.firmDistance < distance) {
       clear = false;
     }
-    return path.distance;
+    return distance;
   });
   return clear;
 }
 
-/// How far along `direction` the shape with its skin is first free, or more than `limit`.
-float exitDistance(const Surroundings& around, const Vec3& direction, float limit) {
+/// How far along `direction` the shape is first free, or more than `limit`.
+float exitDistance(Surroundings& around, Float4 direction, float limit) {
   float distance = 0.0f;
   for (int round = 0; round < kMaxPushes && distance <= limit; ++round) {
-    const Vec3 position = direction * distance;
+    const Float4 position = direction * distance;
     float further = 0.0f;
-    around.forEach({around.skinShape, {position, around.rotation}}, [&](const Piece& piece) {
-      Transform pose;
-      const Geometry& convex = around.shapeFor(piece, position, pose);
-      if (gapBetween(convex, pose, piece) >= -around.tolerance) return 0.0f;
+    around.forEach(position, Float4{}, 0.0f, [&](const Obstacle& obstacle) {
+      Probe probe = around.probeFor(obstacle.piece, position);
+      if (gapBetween(probe.geometry, probe.pose, obstacle.piece) >= -around.tolerance) return 0.0f;
       // The way out is where it is met on the way back in.
-      pose.position += direction * (2.0f * limit);
+      probe.pose.position += toVec3(direction * (2.0f * limit));
       Impact impact;
-      if (findImpact(convex, pose, -direction, kHuge, piece, around.tolerance, impact)) {
+      if (findImpact(probe.geometry, probe.pose, toVec3(-direction), kHuge, obstacle.piece, around.tolerance,
+                     impact))
         further = maxOf(further, 2.0f * limit - impact.distance);
-      }
       return 0.0f;
     });
     if (further == 0.0f) return distance;
@@ -61,41 +47,24 @@ float exitDistance(const Surroundings& around, const Vec3& direction, float limi
   return kHuge;
 }
 
-/// What the bare shape overlaps at zero.
-struct Overlaps {
-  /// The least among the composites; vast without any.
-  float escapeLimit = kHuge;
-  bool withKinematic = false;
-};
-
-Overlaps findOverlaps(const Surroundings& around, const Geometry& convex) {
-  const Path path{convex, {kZero, around.rotation}};
-  Overlaps found;
-  around.forEach(path, [&](const Piece& piece) {
-    if (gapBetween(convex, path.pose, piece) >= -around.tolerance) return 0.0f;
-    const ShapeView whole = viewOf(around.world, piece.shape);
-    if (isComposite(whole.geometry)) found.escapeLimit = minOf(found.escapeLimit, escapeLimitOf(whole));
-    if (around.typeOf(piece.shape) == BodyType::Kinematic) found.withKinematic = true;
-    return 0.0f;
-  });
-  return found;
-}
-
-/// Tries ever thinner skins, and then without dynamic bodies, until pushes free it within `limit` of
-/// `position`.
-bool fitIn(Surroundings& around, const Geometry& convex, float skin, float minGroundCosine, float limit,
-           Vec3& position) {
+/// Pushes out of the deepest overlap, which is never a seam, again and again. It tries ever thinner skins,
+/// each with and then without dynamic bodies, until that frees it within `limit` of `position`.
+bool pushOut(Surroundings& around, float skin, float minGroundCosine, float limit, Float4& position) {
   for (int attempt = 0; attempt < 6; ++attempt) {
-    around.ignoresDynamic = (attempt & 1) != 0;
-    around.setSkin(convex, attempt < 2 ? skin : (attempt < 4 ? 0.25f * skin : 0.0f));
-    Vec3 trial = position;
-    const bool isFree = pushOut(around, minGroundCosine, trial);
-    const float shift = length(trial - position);
-    const bool found =
-        isFree && shift <= limit &&
-        (length(trial) <= minOf(2.0f * skin, innerRadius(convex)) || isWayClear(around, convex, trial));
-    around.ignoresDynamic = false;
-    if (found) {
+    around.setSkin(attempt < 2 ? skin : (attempt < 4 ? 0.25f * skin : 0.0f));
+    Float4 trial = position;
+    float depth = 0.0f;
+    for (int push = 0;; ++push) {
+      const Overlap overlap = around.overlapAt(trial, attempt % 2 != 0);
+      depth = overlap.depth;
+      if (depth <= around.slack || push == kMaxPushes) break;
+      // Straight up, it cannot creep down a slope. Under a ceiling that never ends, so the normal takes over.
+      const float cosine = upwardOf(overlap.normal);
+      trial +=
+          (push < 3 && cosine >= maxOf(minGroundCosine, 0.5f) ? kUpward / cosine : overlap.normal) * depth;
+    }
+    if (depth <= around.tolerance && length(trial - position) <= limit &&
+        (length(trial) <= minOf(2.0f * skin, around.innerRadius) || isWayClear(around, trial))) {
       position = trial;
       return true;
     }
@@ -111,36 +80,35 @@ bool fitIn(Surroundings& around, const Geometry& convex, float skin, float minGr
 //
 // Merged boxes do not tell which of their cells it started in. So among voxels the way out is kept too short
 // to hold a whole cell between where it starts and where it ends.
-bool escapeOverlaps(Surroundings& around, const Geometry& convex, float skin, float minGroundCosine,
-                    Vec3& position) {
-  const float near = innerRadius(convex) + 2.0f * skin;
-  if (fitIn(around, convex, skin, minGroundCosine, near, position)) return true;
-  const auto [cellSize, withKinematic] = findOverlaps(around, convex);
-  const bool inVoxels = cellSize < kHuge;
-  const float width = 2.0f * (maxOf(convex.half.x, convex.half.z) + convex.radius + skin);
-  const Vec3 headroom = around.up * (0.25f * width);
-  const bool pressed =
-      withKinematic || (!inVoxels && dot(around.deepest(kZero).normal, around.up) < -kMinRoofCosine);
-  const bool caught =
-      pressed && !(isWayClear(around, convex, headroom) && isWayClear(around, convex, -headroom));
+bool escapeOverlaps(Surroundings& around, float skin, float minGroundCosine, Float4& position) {
+  const float near = around.innerRadius + 2.0f * skin;
+  if (pushOut(around, skin, minGroundCosine, near, position)) return true;
+  // The shape is bare by now.
+  const Overlap overlap = around.overlapAt(position, false);
+  const bool inVoxels = overlap.escapeLimit < kHuge;
+  const Float4 size = 2.0f * (around.bare.half.lanes() + around.bare.radius);
+  const float width = maxOf(size[0], size[2]) + 2.0f * skin;
+  const Float4 headroom = kUpward * (0.25f * width);
+  const bool pressed = overlap.withKinematic || (!inVoxels && upwardOf(overlap.normal) < -kMinRoofCosine);
+  const bool caught = pressed && !(isWayClear(around, headroom) && isWayClear(around, -headroom));
   const float longest = caught ? width : kHuge;
-  if (!inVoxels && fitIn(around, convex, skin, minGroundCosine, longest, position)) return true;
+  if (!inVoxels && pushOut(around, skin, minGroundCosine, longest, position)) return true;
 
-  // The nearest way out upwards or to one of four sides. The shape is bare by now.
+  // The nearest way out upwards or to one of four sides.
   float nearest = kHuge;
   for (int way = 0; way < 5; ++way) {
     const int axis = way == 0 ? 1 : (way < 3 ? 0 : 2);
-    const Vec3 direction = rotate(around.rotation, alongAxis(axis, way == 2 || way == 4 ? -1.0f : 1.0f));
+    const Float4 direction = xyz::alongAxis(axis, way == 2 || way == 4 ? -1.0f : 1.0f);
     const float limit =
-        minOf(longest, 2.0f * (at(convex.half, axis) + convex.radius) + (inVoxels ? 0.99f * cellSize : 0.0f));
+        minOf(longest, dot(size, absOf(direction)) + (inVoxels ? 0.99f * overlap.escapeLimit : 0.0f));
     const float distance = exitDistance(around, direction, limit);
-    if (distance <= limit && distance < nearest && isWayClear(around, convex, direction * distance)) {
+    if (distance <= limit && distance < nearest && isWayClear(around, direction * distance)) {
       nearest = distance;
       position = direction * distance;
     }
   }
   if (nearest == kHuge) return false;
-  fitIn(around, convex, skin, minGroundCosine, near, position);
+  pushOut(around, skin, minGroundCosine, near, position);
   return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include "dynamics/bodies.hpp"
 #include "dynamics/mass.hpp"
+#include "dynamics/shapes.hpp"
 #include "dynamics/sleep.hpp"
 
 // A character of mass m rides on a point that accelerates downward by a, and so presses on it with F = m (g −
@@ -24,41 +25,47 @@ constexpr float kSettledDistance = 0.005f;
 
 /// The dynamic body that its last move left it on, or kNone. A teleport since then has taken it off.
 uint32_t bearerOf(const World& world, const Character& character) {
-  const Hit& ground = character.ground;
-  if (ground.shape >= world.placements.size() || world.bodySettings[character.body].enabled == 0)
-    return kNone;
-  const Placement& placement = world.placements[ground.shape];
+  const uint32_t shape = character.ground.shape;
+  if (shape >= world.placements.size() || world.bodySettings[character.body].enabled == 0) return kNone;
+  const Placement& placement = world.placements[shape];
   const uint32_t body = placement.body;
-  if (body == kNone || placement.id != world.bodies[character.body].ignoredShapeId ||
-      !isDynamic(world, body) || world.bodySettings[body].enabled == 0) {
-    return kNone;
-  }
-  // The body may have left a character that no longer moves.
-  const float reach = 2.0f * world.masses[body].reach;
-  return lengthSquared(ground.point - worldCenter(world, body)) <= reach * reach ? body : kNone;
+  const bool bears = body != kNone && placement.id == world.bodies[character.body].ignoredShapeId &&
+                     isDynamic(world, body) && world.bodySettings[body].enabled != 0;
+  return bears ? body : kNone;
 }
 
-void press(World& world, Character& character, uint32_t body, float dt) {
+/// False if the body has left a character that no longer moves.
+bool press(World& world, Character& character, uint32_t body, float dt) {
+  const Hit& ground = character.ground;
+  const Vec3 center = worldCenter(world, body), down = unitOr(world.settings.gravity, kZero);
+  if (length(ground.point - center) > 2.0f * world.masses[body].reach) return false;
+  // The weight lies as nearly under its middle as it can. A flat sole touches at whichever corner is lowest.
+  const Vec3& middle = world.poses[character.body].position;
+  Vec3 point;
+  if (!closestPoint(viewOf(world, ground.shape), middle + down * dot(ground.point - middle, down), point))
+    return false;
+  const Vec3 arm = point - center;
+
   CharacterLoad& load = character.load;
   BodyMotion& motion = world.motions[body];
   const float gravity = length(world.settings.gravity), mass = character.settings.mass;
   const float weight = minOf(mass * gravity, kMaxMagnitude);
-  const Vec3 down = unitOr(world.settings.gravity, kZero),
-             arm = character.ground.point - worldCenter(world, body);
+  Vec3 change =
+      motion.linearVelocity - load.linearVelocity + cross(motion.angularVelocity - load.angularVelocity, arm);
   if (load.body != body || load.bodyId != world.bodies[body].id) {
     liftWeight(world, character);
-    load = {body, world.bodies[body].id, 0.0f, arm, motion.linearVelocity, motion.angularVelocity};
+    load.body = body;
+    load.bodyId = world.bodies[body].id;
+    change = kZero;
   }
+  load.linearVelocity = motion.linearVelocity;
+  load.angularVelocity = motion.angularVelocity;
   if (absOf(load.force - weight) > kSettledShare * weight ||
       length(arm - load.settledArm) > kSettledDistance) {
     load.settledArm = arm;
     wake(world, body);
   }
-  const Vec3 change =
-      motion.linearVelocity - load.linearVelocity + cross(motion.angularVelocity - load.angularVelocity, arm);
-  load.linearVelocity = motion.linearVelocity;
-  load.angularVelocity = motion.angularVelocity;
-  if (isSleeping(world, body)) return;
+  if (isSleeping(world, body)) return true;
 
   const float inverseMass = dot(down * down, world.masses[body].inverseMass) +
                             lengthSquared(unrotate(inertiaFactor(world, body), cross(arm, down)));
@@ -67,8 +74,9 @@ void press(World& world, Character& character, uint32_t body, float dt) {
       clampOf(load.force + (wanted - load.force) / (1.0f + mass * inverseMass), 0.0f, kMaxLoad * weight);
   // A steady weight does not keep it awake.
   const float restTime = motion.restTime;
-  applyForce(world, body, down * load.force, &character.ground.point, kZero);
+  applyForce(world, body, down * load.force, &point, kZero);
   motion.restTime = restTime;
+  return true;
 }
 
 /// Contacts see the velocity that it was asked for, and so push as a motor does, with all the force that they
@@ -94,11 +102,7 @@ void applyCharacterForces(World& world, float dt) {
   for (Character& character : world.characters) {
     if (character.blockedMove != kZero) strain(world, character, dt);
     const uint32_t body = character.settings.mass > 0.0f ? bearerOf(world, character) : kNone;
-    if (body != kNone) {
-      press(world, character, body, dt);
-    } else if (character.load.body != kNone) {
-      liftWeight(world, character);
-    }
+    if (body == kNone || !press(world, character, body, dt)) liftWeight(world, character);
   }
 }
 

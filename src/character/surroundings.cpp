@@ -9,174 +9,201 @@ namespace {
 constexpr float kPushDepth = 0.01f;
 /// Two normals whose dot product is over this belong to one edge.
 constexpr float kSameNormal = 0.999f;
-constexpr Aabb kNothing{Vec3(kHuge, kHuge, kHuge), Vec3(-kHuge, -kHuge, -kHuge)};
+/// For a longer path than this, only the path itself is searched. In m.
+constexpr float kLongPath = 2.0f;
+constexpr Float4 kNoRoom{-1.0f, -1.0f, -1.0f, -1.0f};
 
 }  // namespace
 
-Surroundings::Surroundings(World& world, const Character& character)
-    : world(world), pushes(character.settings.pushesBodies != 0), covered(kNothing) {
-  const uint32_t body = character.body;
+Surroundings::Surroundings(World& world, const Character& character, const Geometry& bare)
+    : world(world),
+      frame(world.placements[world.bodies[character.body].firstShape].pose),
+      bare(bare),
+      pushesBodies(character.settings.pushesBodies != 0) {
   world.broadPhase.refresh();
-  const Transform& pose = world.placements[world.bodies[body].firstShape].pose;
-  origin = pose.position;
-  rotation = pose.rotation;
-  axes = toMatrix(rotation);
-  up = axes[1];
-  tolerance = 1e-4f + touchTolerance(origin, kZero);
-  const BodySettings& settings = world.bodySettings[body];
+  const BodySettings& settings = world.bodySettings[character.body];
   filter.layerMask =
       settings.enabled != 0 ? world.layerMasks[settings.layer] & character.settings.blockMask : 0;
-  filter.ignoredBody = body;
+  filter.ignoredBody = character.body;
 }
 
-void Surroundings::setSkin(const Geometry& convex, float skin) {
-  skinShape = inflated(convex, skin);
-  skinExtents = toFloat4(rotateExtents(axes, skinShape.half) + skinShape.radius);
-  const float depth = minOf(kPushDepth, 0.25f * innerRadius(convex));
-  const float stretch = 0.5f * (skin + depth);
-  pusher = stretched(inflated(convex, -depth), stretch);
-  pusherOffset = up * -stretch;
+void Surroundings::setSkin(float width) {
+  skin = width;
+  withSkin = inflated(bare, width);
+  roomHalf = kNoRoom;
 }
 
-const Geometry& Surroundings::shapeFor(const Piece& piece, const Vec3& position, Transform& pose) const {
-  pose = {position, rotation};
-  if (!pushes || !isDynamic(piece.shape)) return skinShape;
-  pose.position += pusherOffset;
-  return pusher;
+Probe Surroundings::probeFor(const Piece& piece, Float4 position) const {
+  Probe probe{withSkin, {toVec3(position), kIdentity}};
+  if (pushes(piece.shape)) {
+    // With the skin underfoot, and elsewhere smaller than the character.
+    const float shrink = skin + minOf(kPushDepth, 0.25f * innerRadius);
+    probe.geometry = stretched(inflated(withSkin, -shrink), 0.5f * shrink);
+    probe.pose.position.y -= 0.5f * shrink;
+  }
+  return probe;
 }
 
 // The trees give shapes in no fixed order, so each round takes the lowest ids that are left.
-void Surroundings::search(const Path& path, const PieceVisitor& visit) const {
+void Surroundings::search(Float4 center, Float4 half, Float4 direction, float distance,
+                          const PieceVisitor& visit) const {
   constexpr uint32_t kBatch = 64;
-  const Aabb bounds = widened(
-      swept(boundsOf(path.geometry, {origin + path.pose.position, rotation}), path.direction * path.distance),
-      tolerance);
-  Path left = path;
-  const auto idOf = [&](uint32_t shape) { return world.placements[shape].id; };
-  for (uint32_t lastId = 0;;) {
-    uint32_t shapes[kBatch + 1];
-    uint32_t count = 0;
+  const Path path{makeBox(toVec3(half)),
+                  {toVec3(toWorldAxes(center)), frame.rotation},
+                  toVec3(toWorldAxes(direction)),
+                  distance};
+  const Aabb bounds = swept(
+      around(frame.position + path.pose.position, (isTurned ? Vec3(length(half)) : toVec3(half)) + tolerance),
+      path.direction * distance);
+  const auto visitTurned = [&](Piece piece) {
+    if (piece.isTriangle()) {
+      for (Vec3& corner : piece.triangle.corners) corner = unrotate(frame.rotation, corner);
+    } else {
+      piece.pose = toLocal({kZero, frame.rotation}, piece.pose);
+    }
+    return visit(piece);
+  };
+  // An id above a shape's index.
+  uint64_t keys[kBatch + 1], done = 0;
+  for (uint32_t count = kBatch; count == kBatch;) {
+    count = 0;
     forEachShape(world, bounds, filter, [&](uint32_t shape) {
-      if (idOf(shape) <= lastId || areExcluded(world, filter.ignoredBody, world.placements[shape].body))
+      const Placement& placement = world.placements[shape];
+      const uint64_t key = uint64_t{placement.id} << 32 | shape;
+      // Fat bounds depend on a shape's past, so they may not decide what is visited.
+      if (key <= done || areExcluded(world, filter.ignoredBody, placement.body) ||
+          (isConvex(placement.geometry) && !overlaps(boundsOf(viewOf(world, shape)), bounds)))
         return;
       uint32_t hole = count;
-      for (; hole > 0 && idOf(shapes[hole - 1]) > idOf(shape); --hole) shapes[hole] = shapes[hole - 1];
-      shapes[hole] = shape;
+      for (; hole > 0 && keys[hole - 1] > key; --hole) keys[hole] = keys[hole - 1];
+      keys[hole] = key;
       if (count < kBatch) ++count;
     });
-    for (uint32_t i = 0; i < count && left.distance >= 0.0f; ++i) {
-      forEachPiece(world, shapes[i], origin, Path(left), nullptr,
-                   [&](const Piece& piece) { return left.distance = minOf(left.distance, visit(piece)); });
+    for (uint32_t i = 0; i < count; ++i) {
+      done = keys[i];
+      forEachPiece(world, static_cast<uint32_t>(done), frame.position, path, nullptr,
+                   isTurned ? PieceVisitor(visitTurned) : visit);
     }
-    if (count < kBatch || left.distance < 0.0f) return;
-    lastId = idOf(shapes[kBatch - 1]);
   }
 }
 
-void Surroundings::gather(const Vec3& center, const Vec3& half) {
-  covered = around(unrotate(axes, center), half);
-  pieceCount = 0;
-  const Path box{makeBox(half), {center, rotation}};
-  search(box, [&](const Piece& piece) {
-    // Fat bounds depend on a shape's past, so they may not decide what is listed.
-    if (!isComposite(world.placements[piece.shape].geometry) &&
-        gapBetween(box.geometry, box.pose, piece) > tolerance) {
-      return 0.0f;
+void Surroundings::forEach(Float4 position, Float4 direction, float distance,
+                           const Callback<float(const Obstacle&)>& visit) {
+  const auto visitListed = [&] {
+    for (uint32_t i = 0; i < obstacleCount; ++i) {
+      if (obstacles[i].isInWay(position, direction, distance, slack)) distance = visit(obstacles[i]);
     }
-    if (pieceCount == kMaxPieces) {
-      covered = kNothing;
-      return -1.0f;
+  };
+  const Float4 start = position - roomCenter, motion = direction * distance;
+  if (xyz::largest(maxOf(absOf(start), absOf(start + motion)) - roomHalf) > 0.0f) {
+    const bool isLong = distance > kLongPath;
+    const Float4 room = isLong ? Float4{} : absOf(motion) + foresight;
+    roomCenter = position;
+    roomHalf = isLong ? kNoRoom : room;
+    obstacleCount = 0;
+    search(position, room + withSkin.half.lanes() + withSkin.radius, direction, isLong ? distance : 0.0f,
+           [&](const Piece& piece) {
+             if (obstacleCount == kMaxObstacles) {
+               visitListed();
+               obstacleCount = 0;
+               roomHalf = kNoRoom;
+               foresight = 0.0f;
+             }
+             Obstacle& obstacle = obstacles[obstacleCount++];
+             obstacle.piece = piece;
+             obstacle.enclose(withSkin);
+             return distance;
+           });
+  }
+  visitListed();
+}
+
+Overlap Surroundings::overlapAt(Float4 position, bool ignoresDynamic) {
+  Overlap overlap{Float4{}, 0.0f, kHuge, false};
+  forEach(position, Float4{}, 0.0f, [&](const Obstacle& obstacle) {
+    const Piece& piece = obstacle.piece;
+    const BodyType type = typeOf(piece.shape);
+    if (ignoresDynamic && type == BodyType::Dynamic) return 0.0f;
+    const Probe probe = probeFor(piece, position);
+    const Separation separation = separationOf(probe.geometry, probe.pose, piece);
+    if (-separation.gap > overlap.depth) {
+      overlap.normal = toFloat4(separation.normal);
+      overlap.depth = -separation.gap;
     }
-    pieceBounds[pieceCount] = boundsOf(piece);
-    pieces[pieceCount++] = piece;
+    if (separation.gap < -tolerance) {
+      const ShapeView whole = viewOf(world, piece.shape);
+      if (isComposite(whole.geometry)) overlap.escapeLimit = minOf(overlap.escapeLimit, escapeLimitOf(whole));
+      if (type == BodyType::Kinematic) overlap.withKinematic = true;
+    }
     return 0.0f;
   });
+  return overlap;
 }
 
-bool Surroundings::covers(const Path& path) const {
-  const Aabb bounds =
-      swept(around(unrotate(axes, path.pose.position), path.geometry.half + path.geometry.radius),
-            unrotate(axes, path.direction * path.distance));
-  return largest(maxOf(covered.min - bounds.min, bounds.max - covered.max)) <= 0.0f;
-}
-
-void Surroundings::forEach(const Path& path, const PieceVisitor& visit) const {
-  const auto visitSeen = [&](const Piece& piece) {
-    return ignoresDynamic && isDynamic(piece.shape) ? kHuge : visit(piece);
+float Surroundings::sweep(Float4 position, Float4 direction, float distance, Touch& touch) {
+  first.piece.shape = kNone;
+  first.path.distance = distance;
+  first.tolerance = tolerance;
+  // Faces come first, since one that is hit spares most other pieces their casts.
+  bool onFace = false, needsCasts = false;
+  forEach(position, direction, distance, [&](const Obstacle& obstacle) {
+    if (!pushes(obstacle.piece.shape) &&
+        obstacle.findFaceImpact(withSkin, position, direction, tolerance, first.impact)) {
+      first.piece = obstacle.piece;
+      first.path.distance = first.impact.distance;
+      onFace = true;
+    } else {
+      needsCasts = true;
+    }
+    return first.path.distance;
+  });
+  float levelness = 0.0f;
+  const auto cast = [&](const Obstacle& obstacle) {
+    const Probe probe = probeFor(obstacle.piece, position);
+    Impact impact;
+    if (!findImpact(probe.geometry, probe.pose, toVec3(direction), first.path.distance, obstacle.piece,
+                    tolerance, impact) ||
+        dot(impact.normal.lanes(), direction) > -kParallel)
+      return first.path.distance;
+    const float later = impact.firmDistance - first.impact.firmDistance,
+                own = absOf(upwardOf(obstacle.normal));
+    if (onFace && later >= -tolerance) return first.path.distance;
+    // The edge of a step belongs to its riser and to its tread. It is the tread that a character can stand
+    // on.
+    if (first.found() && own != levelness && absOf(later) <= tolerance &&
+        dot(impact.normal, first.impact.normal) > kSameNormal) {
+      if (own < levelness) return first.path.distance;
+      first.piece.shape = kNone;
+    }
+    if (first.offer(obstacle.piece, impact)) {
+      onFace = false;
+      levelness = own;
+    }
+    return first.path.distance;
   };
-  if (!covers(path)) return search(path, visitSeen);
-  for (uint32_t i = 0; i < pieceCount && visitSeen(pieces[i]) >= 0.0f;) ++i;
+  if (needsCasts) forEach(position, direction, first.path.distance, cast);
+  if (!first.found()) return -1.0f;
+
+  const Piece& piece = first.piece;
+  const Impact& impact = first.impact;
+  touch.normal = touch.face = toFloat4(impact.normal);
+  const Probe probe = probeFor(piece, position + direction * impact.distance);
+  Vec3 point = probe.pose.position + toVec3(leadingPoint(probe.geometry, touch.normal));
+  if (!onFace) {
+    const bool leans = isRounded(bare) && impact.normal.y > kWallCosine;
+    // A round foot touches with its leading point, which on a triangle is dear to find in any other way.
+    if (!leans || !piece.isTriangle() || impact.inside)
+      point = touchPoint(probe.geometry, probe.pose, piece, impact.normal);
+    if (leans) touch.face = toFloat4(mostLevelFace(piece, point, impact.normal, kUp));
+  }
+  touch.height = point.y;
+  describeHit(world, piece, frame.position, point, toVec3(toWorldAxes(touch.face)), touch.hit);
+  touch.hit.point = frame.position + toVec3(toWorldAxes(point.lanes()));
+  return impact.distance;
 }
 
-Separation Surroundings::deepest(const Vec3& position) const {
-  Separation worst{up, kHuge};
-  const PlacedShape shape = placed(position);
-  const Path path{skinShape, shape.pose};
-  const auto test = [&](const Piece& piece) {
-    if (ignoresDynamic && isDynamic(piece.shape)) return 0.0f;
-    Transform pose;
-    const Geometry& convex = shapeFor(piece, position, pose);
-    const Separation separation = separationOf(convex, pose, piece);
-    if (separation.gap < minOf(worst.gap, 0.0f)) worst = separation;
-    return 0.0f;
-  };
-  const PieceVisitor visit = test;
-  if (!covers(path)) {
-    search(path, visit);
-    return worst;
-  }
-  for (uint32_t i = 0; i < pieceCount; ++i) {
-    if (shape.gapTo(pieces[i], pieceBounds[i]) < -kRestingShare * tolerance) visit(pieces[i]);
-  }
-  return worst;
-}
-
-void Surroundings::sweepAgainst(const Piece& piece, float entry, SweepHit& hit) const {
-  if (entry == kHuge || (hit.onFace && entry >= hit.impact.firmDistance - tolerance)) return;
-  const Path& path = hit.path;
-  Transform pose;
-  const Geometry& convex = shapeFor(piece, path.pose.position, pose);
-  Impact impact;
-  if (!findImpact(convex, pose, path.direction, path.distance, piece, tolerance, impact) ||
-      dot(impact.normal, path.direction) > -kParallel) {
-    return;
-  }
-  const float later = impact.firmDistance - hit.impact.firmDistance;
-  if (hit.onFace && later >= -tolerance) return;
-  // The edge of a step belongs to its riser and to its tread. It is the tread that a character can stand on.
-  const float levelness = piece.isTriangle() ? absOf(dot(piece.triangle.normal(), up)) : 0.0f;
-  if (hit.found() && piece.isTriangle() && hit.piece.isTriangle() && absOf(later) <= tolerance &&
-      dot(impact.normal, hit.impact.normal) > kSameNormal) {
-    if (levelness <= hit.levelness) return;
-    hit.piece.shape = kNone;
-  }
-  if (!hit.offer(piece, impact)) return;
-  hit.onFace = false;
-  hit.levelness = levelness;
-}
-
-SweepHit Surroundings::sweep(const Vec3& position, const Vec3& motion) const {
-  const PlacedShape shape = placed(position);
-  const float distance = length(motion);
-  SweepHit hit{{{skinShape, shape.pose, distance > 1e-12f ? motion / distance : up, distance}, tolerance}};
-  // A dynamic body is met with a shape that lies within the skin.
-  const auto entryOf = [&](const Piece& piece, const PieceBounds& bounds) {
-    return sweepAgainstPlanes(shape, piece, bounds, !pushes || !isDynamic(piece.shape), hit);
-  };
-  if (!covers(hit.path)) {
-    search(Path(hit.path), [&](const Piece& piece) {
-      sweepAgainst(piece, entryOf(piece, boundsOf(piece)), hit);
-      return hit.path.distance;
-    });
-    return hit;
-  }
-  // Faces first, since one that is hit spares the rest their casts.
-  float entries[kMaxPieces];
-  for (uint32_t i = 0; i < pieceCount; ++i) entries[i] = entryOf(pieces[i], pieceBounds[i]);
-  for (uint32_t i = 0; i < pieceCount; ++i) {
-    if (entries[i] != kHuge) sweepAgainst(pieces[i], entries[i], hit);
-  }
-  return hit;
+float Surroundings::topOfTouched() const {
+  return isBounded(first.piece.geometry) ? first.piece.pose.position.y + reachAlong(first.piece, kUp) : kHuge;
 }
 
 }  // namespace scree

@@ -79,9 +79,8 @@ describe.each(Object.keys(PLAYERS))("a %s character", (kind) => {
     });
     addDynamic(scene, cube(0.5), vec(2, 0.3, 0), { mass: crateMass });
     const player = addPlayer(scene, kind, vec(-2, 0.06, 0), { mass: 75 });
-    // A box stands on its uphill edge, which a level start would leave to chance.
     run(scene, 300, () => player.move(DOWN));
-    if (kind === "capsule" || sign < 0) expectNear(hinge.angle, 0.2 * sign, 0.01);
+    expectNear(hinge.angle, 0.2 * sign, 0.01);
   });
 
   test("adds its weight to that of the crate under it", () => {
