@@ -63,6 +63,18 @@ void BroadPhase::applyRefits() {
   pendingRefits.clear();
 }
 
+void BroadPhase::overlap(const Aabb& bounds, uint32_t layerMask,
+                         const Callback<void(uint32_t)>& visit) const {
+  for (const uint32_t plane : planes) visit(plane);
+  for (int tree = 0; tree < 2; ++tree) {
+    if ((layers[tree] & layerMask) == 0) continue;
+    trees[tree].overlap(bounds, [&](uint32_t shape) {
+      visit(shape);
+      return true;
+    });
+  }
+}
+
 void BroadPhase::shrink() {
   for (Tree& tree : trees) tree.shrink(proxies.size());
   moveBuffer.shrink(proxies.size());

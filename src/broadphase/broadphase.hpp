@@ -64,17 +64,7 @@ struct BroadPhase {
 
   /// Calls `visit(shape)` for the planes and for each shape whose fat bounds meet `bounds`, in no fixed
   /// order.
-  template <class Visit>
-  void overlap(const Aabb& bounds, uint32_t layerMask, const Visit& visit) const {
-    for (const uint32_t plane : planes) visit(plane);
-    for (int tree = 0; tree < 2; ++tree) {
-      if ((layers[tree] & layerMask) == 0) continue;
-      trees[tree].overlap(bounds, [&](uint32_t shape) {
-        visit(shape);
-        return true;
-      });
-    }
-  }
+  void overlap(const Aabb& bounds, uint32_t layerMask, const Callback<void(uint32_t)>& visit) const;
 
  private:
   void applyRefits();

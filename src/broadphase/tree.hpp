@@ -38,28 +38,7 @@ class Tree {
   }
 
   /// Calls `visit(item)` for each item whose bounds meet `bounds`, until it returns false.
-  template <class Visit>
-  SCREE_INLINE void overlap(const Aabb& bounds, const Visit& visit) const {
-    assert(!stale);
-    if (itemCount == 0) return;
-    const Vec3x4 low = splat(bounds.min), high = splat(bounds.max);
-    uint32_t stack[kStackSize];
-    uint32_t depth = 0;
-    for (uint32_t index = 0;; index = stack[--depth]) {
-      const Node& node = nodes[index];
-      uint32_t lanes = laneBits((node.min.x <= high.x) & (node.min.y <= high.y) & (node.min.z <= high.z) &
-                                (node.max.x >= low.x) & (node.max.y >= low.y) & (node.max.z >= low.z));
-      for (; lanes != 0; lanes &= lanes - 1) {
-        const uint32_t child = node.children[__builtin_ctz(lanes)];
-        if (child < kLeaf) {
-          stack[depth++] = child;
-        } else if (child != kNone && !visit(child - kLeaf)) {
-          return;
-        }
-      }
-      if (depth == 0) return;
-    }
-  }
+  void overlap(const Aabb& bounds, const Callback<bool(uint32_t)>& visit) const;
 
   /// Calls `visit(item)` for each item whose bounds a box of `half` extents meets within `maxDistance` on its
   /// way from `origin` along the unit `direction`, nearer ones first as a rule. `visit` returns the distance

@@ -1,6 +1,7 @@
 #include "core/array.hpp"
 
 #include <cstring>
+#include <utility>
 
 namespace scree {
 
@@ -10,6 +11,13 @@ constexpr uint64_t kMaxBytes = 1u << 30;
 
 }  // namespace
 
+void ArrayStorage::reset() {
+  release(items, bytes);
+  *this = {};
+}
+
+void ArrayStorage::swap(ArrayStorage& other) noexcept { std::swap(*this, other); }
+
 bool ArrayStorage::reallocate(uint32_t wanted, uint32_t itemBytes) {
   if (uint64_t{wanted} * itemBytes > kMaxBytes) return false;
   void* block = nullptr;
@@ -18,9 +26,8 @@ bool ArrayStorage::reallocate(uint32_t wanted, uint32_t itemBytes) {
     if (block == nullptr) return false;
     if (count > 0) std::memcpy(block, items, size_t{count} * itemBytes);
   }
-  release(items, size_t{capacity} * itemBytes);
-  items = block;
-  capacity = wanted;
+  release(items, bytes);
+  *this = {block, count, wanted, wanted * itemBytes};
   return true;
 }
 
@@ -33,6 +40,29 @@ void ArrayStorage::shrink(uint32_t wanted, uint32_t itemBytes) {
   if (wanted < count) wanted = count;
   if (wanted < capacity) static_cast<void>(reallocate(wanted, itemBytes));
 }
+
+bool Slots::reserveIn(uint32_t extra, ArrayStorage& array, uint32_t itemBytes) {
+  if (extra <= freed.size()) return true;
+  const uint32_t wanted = saturatingSum(bound(), extra - freed.size());
+  return freed.reserve(wanted) && live.reserve(wanted) &&
+         (wanted <= array.capacity || array.grow(wanted, itemBytes));
+}
+
+uint32_t Slots::take() {
+  if (freed.empty()) {
+    live.push(true);
+    return bound() - 1;
+  }
+  live[freed.back()] = true;
+  return freed.pop();
+}
+
+void Slots::give(uint32_t index) {
+  live[index] = false;
+  freed.push(index);
+}
+
+bool Slots::isLive(uint32_t index) const { return index < bound() && live[index]; }
 
 void Slots::dropFreeTail() {
   while (!live.empty() && !live.back()) live.pop();

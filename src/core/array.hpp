@@ -13,12 +13,17 @@ namespace scree {
 /// For counts to reserve: a sum that would wrap around is more than any array can hold.
 constexpr uint32_t saturatingSum(uint32_t a, uint32_t b) { return a + b < a ? UINT32_MAX : a + b; }
 
-/// The untyped part of `Array`, so that growth is compiled once.
+/// The untyped part of `Array`, so that its growth and its end are compiled once.
 struct ArrayStorage {
   void* items = nullptr;
   uint32_t count = 0;
   uint32_t capacity = 0;
+  /// Of the block at `items`.
+  uint32_t bytes = 0;
 
+  /// Frees the block, and leaves no item.
+  void reset();
+  void swap(ArrayStorage& other) noexcept;
   [[nodiscard]] bool grow(uint32_t wanted, uint32_t itemBytes);
   /// Moves the items to a block with room for exactly `wanted`, which is at least `count`.
   [[nodiscard]] bool reallocate(uint32_t wanted, uint32_t itemBytes);
@@ -38,7 +43,7 @@ class Array {
     if constexpr (!std::is_trivially_destructible_v<T>) {
       for (T& item : *this) item.~T();
     }
-    release(storage.items, storage.capacity * sizeof(T));
+    storage.reset();
   }
 
   [[nodiscard]] bool reserve(uint32_t capacity) {
@@ -76,17 +81,10 @@ class Array {
   T pop() { return data()[--storage.count]; }
   void clear() { storage.count = 0; }
   /// Empties the array and gives its memory back.
-  void reset() {
-    release(storage.items, storage.capacity * sizeof(T));
-    storage = {};
-  }
+  void reset() { storage.reset(); }
   /// Keeps room for `capacity` items, and for those that it holds.
   void shrink(uint32_t capacity = 0) { storage.shrink(capacity, sizeof(T)); }
-  void swap(Array& other) noexcept {
-    const ArrayStorage mine = storage;
-    storage = other.storage;
-    other.storage = mine;
-  }
+  void swap(Array& other) noexcept { storage.swap(other.storage); }
 
   [[nodiscard]] uint32_t size() const { return storage.count; }
   [[nodiscard]] uint32_t capacity() const { return storage.capacity; }
@@ -110,6 +108,7 @@ class Array {
 
  private:
   friend struct StorageVisitor;
+  friend class Slots;
   ArrayStorage storage;
 };
 
@@ -136,29 +135,22 @@ class Slots {
   /// Makes sure that `extra` calls of `take` succeed, with room for them in each of `arrays`.
   template <class... T>
   [[nodiscard]] bool reserve(uint32_t extra, Array<T>&... arrays) {
-    if (extra <= freed.size()) return true;
-    const uint32_t wanted = saturatingSum(bound(), extra - freed.size());
-    return freed.reserve(wanted) && live.reserve(wanted) && (arrays.reserve(wanted) && ...);
+    return (reserveIn(extra, arrays.storage, sizeof(T)) && ...);
   }
+  [[nodiscard]] bool reserve(uint32_t extra) { return reserve(extra, live); }
   /// The item at the index is for the caller to fill.
   template <class... T>
   uint32_t take(Array<T>&... arrays) {
-    if (!freed.empty()) {
-      live[freed.back()] = true;
-      return freed.pop();
-    }
-    live.push(true);
+    const uint32_t index = take();
     (arrays.setSize(bound()), ...);
-    return bound() - 1;
+    return index;
   }
-  void give(uint32_t index) {
-    live[index] = false;
-    freed.push(index);
-  }
+  uint32_t take();
+  void give(uint32_t index);
   /// One more than the highest index that is taken or freed.
   [[nodiscard]] uint32_t bound() const { return live.size(); }
   [[nodiscard]] uint32_t liveCount() const { return bound() - freed.size(); }
-  [[nodiscard]] bool isLive(uint32_t index) const { return index < bound() && live[index]; }
+  [[nodiscard]] bool isLive(uint32_t index) const;
   /// The last is taken first.
   [[nodiscard]] const Array<uint32_t>& freeList() const { return freed; }
   /// Forgets the free indices above the highest that is taken.
@@ -174,6 +166,8 @@ class Slots {
   }
 
  private:
+  [[nodiscard]] bool reserveIn(uint32_t extra, ArrayStorage& array, uint32_t itemBytes);
+
   Array<uint32_t> freed;
   Array<bool> live;
 };

@@ -2,21 +2,26 @@
 
 #include <cstdint>
 
+#include "core/callback.hpp"
+
+// One Shell sort for every type: a few hundred bytes of code where each `std::sort` takes thousands, and
+// quick on short runs.
 namespace scree {
 
-/// Shell sort: a few hundred bytes of code where `std::sort` takes thousands, and quick on short runs.
+void sortWords(uint32_t* words, uint32_t count, uint32_t wordsPerItem,
+               const Callback<bool(const void*, const void*)>& less);
+
 template <class T, class Less>
 void sort(T* items, uint32_t count, const Less& less) {
-  uint32_t gap = 1;
-  while (gap < count / 9) gap = 3 * gap + 1;
-  for (; gap > 0; gap /= 3) {
-    for (uint32_t i = gap; i < count; ++i) {
-      const T item = items[i];
-      uint32_t hole = i;
-      for (; hole >= gap && less(item, items[hole - gap]); hole -= gap) items[hole] = items[hole - gap];
-      items[hole] = item;
-    }
-  }
+  constexpr uint32_t kBytes = sizeof(T);  // NOLINT(bugprone-sizeof-expression): items may be pointers
+  static_assert(kBytes % sizeof(uint32_t) == 0);
+  sortWords(reinterpret_cast<uint32_t*>(items), count, kBytes / sizeof(uint32_t),
+            [&](const void* a, const void* b) {
+              return less(*static_cast<const T*>(a), *static_cast<const T*>(b));
+            });
 }
+
+/// In rising order.
+void sort(uint32_t* numbers, uint32_t count);
 
 }  // namespace scree

@@ -10,7 +10,7 @@ const BodyMass& currentMass(World& world, uint32_t body);
 /// A matrix L with orthogonal columns such that L Lᵀ is the inverse inertia in world space, with its locks.
 [[nodiscard]] Mat3 inertiaFactor(const World& world, uint32_t body);
 
-SCREE_INLINE Vec3 worldCenter(const World& world, uint32_t body) {
+SCREE_SHARED Vec3 worldCenter(const World& world, uint32_t body) {
   const BodyPose& pose = world.poses[body];
   const Vec3& center = world.masses[body].center;
   return (laneBits(load4(&center) != 0.0f) & 7) == 0 ? pose.position : toWorld(pose.transform(), center);

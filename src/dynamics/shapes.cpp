@@ -223,7 +223,7 @@ void compositeEdited(World& world, uint32_t shape, const Aabb& changed, bool wak
     flags |= overlaps(shapeBounds(world, other), touched) ? kBodyVisited | kBodyRestless : kBodyVisited;
     return true;
   });
-  sort(found.data(), found.size(), [](uint32_t a, uint32_t b) { return a < b; });
+  sort(found.data(), found.size());
   for (const uint32_t body : found) {
     uint16_t& flags = world.headers[body].flags;
     forEachPair(world, body, [&](uint32_t index, uint32_t /*other*/) {

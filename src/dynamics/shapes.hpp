@@ -23,13 +23,13 @@ void gridEdited(World& world, uint32_t shape, const CellRange& changed, bool wak
 /// The same for any composite, with bounds in its own frame that hold what changed.
 void compositeEdited(World& world, uint32_t shape, const Aabb& changed, bool wakes);
 
-SCREE_INLINE ShapeView viewOf(const World& world, uint32_t shape) {
+SCREE_SHARED ShapeView viewOf(const World& world, uint32_t shape) {
   const Placement& placement = world.placements[shape];
   return {placement.geometry, placement.pose, gridOf(placement.geometry)};
 }
 
 /// The pose of a shape's centre in its body's frame.
-SCREE_INLINE Transform centerInBody(const ShapeSettings& settings) {
+SCREE_SHARED Transform centerInBody(const ShapeSettings& settings) {
   return centeredPose(settings.geometry, settings.local);
 }
 

@@ -205,7 +205,7 @@ void wakeContinuousInPath(World& world, uint32_t body) {
       found.push(other);
     });
   }
-  sort(found.data(), found.size(), [](uint32_t a, uint32_t b) { return a < b; });
+  sort(found.data(), found.size());
   for (const uint32_t other : found) {
     world.headers[other].flags &= ~kBodyVisited;
     wake(world, other);

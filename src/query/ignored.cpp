@@ -7,7 +7,7 @@ namespace scree {
 bool setIgnoredBodies(World& world, const uint32_t* bodies, uint32_t count) {
   if (!world.ignoredBodies.resize(count)) return false;
   for (uint32_t i = 0; i < count; ++i) world.ignoredBodies[i] = bodies[i];
-  sort(world.ignoredBodies.data(), count, [](uint32_t a, uint32_t b) { return a < b; });
+  sort(world.ignoredBodies.data(), count);
   return true;
 }
 
