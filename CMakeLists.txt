@@ -26,8 +26,6 @@ set(hot_paths
   src/convex/ray.cpp
   src/dynamics/body_motion.cpp
   src/dynamics/contacts.cpp
-  src/dynamics/pair_search.cpp
-  src/dynamics/triggers.cpp
   src/mesh/surface.cpp
   src/mesh/walk.cpp
   src/query/traversal.cpp

@@ -2,17 +2,15 @@
 
 #include "world/world.hpp"
 
+// The tests of pairs. Both functions are safe on many threads, each with its own pairs.
 namespace scree {
 
 /// Finds a solid pair's manifolds anew, carries its impulses over, and sets `kFound` and its deadline.
-/// Safe on many threads, each with its own pairs. With `kNeedsRoom` set, some manifolds were left out.
+/// With `kNeedsRoom` set, some manifolds were left out.
 void updateContact(World& world, Pair& pair, float dt);
 
-/// The narrow phase: tests the solid pairs that are due, then activates, deactivates and ends them, and wakes
-/// what was hit. False when memory ran out.
-[[nodiscard]] bool updateContacts(World& world, float dt);
-
-/// Picks the pairs of shapes that need a test.
-void pickDue(const World& world, PairList& list);
+/// Tests the pairs of shapes that are due, and leaves in `list.picked` those that have parted, need room, or
+/// have begun or ceased to touch.
+void testPairs(World& world, PairList& list, float dt);
 
 }  // namespace scree

@@ -8,6 +8,8 @@ namespace {
 
 /// The smallest principal moment, as a share of the largest: a needle still has a finite spin.
 constexpr float kMinMomentShare = 1e-6f;
+/// Twice what a tensor needs as a rule.
+constexpr int kMaxJacobiTurns = 30;
 
 /// The cosine and sine of the turn, of at most 45°, that makes [[a, b], [b, c]] diagonal.
 void diagonalTurn(float a, float b, float c, float& cosine, float& sine) {
@@ -18,22 +20,22 @@ void diagonalTurn(float a, float b, float c, float& cosine, float& sine) {
   sine = tangent * cosine;
 }
 
-/// Jacobi's method: returns the axes along which `tensor` is diagonal, and its moments about them.
+/// The cyclic Jacobi method: returns the axes along which `tensor` is diagonal, and its moments about them.
 Quat principalAxesOf(const Mat3& tensor, Vec3& moments) {
   Quat axes = kIdentity;
-  for (int round = 0;; ++round) {
+  for (int turn = 0, idle = 0; turn < kMaxJacobiTurns && idle < 3; ++turn) {
     const Mat3 frame = toMatrix(axes);
-    const auto entry = [&](int i, int j) { return dot(frame[i], rotate(tensor, frame[j])); };
-    moments = {entry(0, 0), entry(1, 1), entry(2, 2)};
-    const Vec3 products(entry(1, 2), entry(2, 0), entry(0, 1));
-    const float most = largest(absOf(products));
-    if (round == 24 || most <= 1e-6f * largest(moments)) return axes;
-    const int axis = absOf(products.x) == most ? 0 : (absOf(products.y) == most ? 1 : 2);
+    const int first = (turn + 1) % 3;
+    const Vec3 u = frame[first], v = frame[(turn + 2) % 3], image = rotate(tensor, v);
+    const float a = at(moments, first) = dot(u, rotate(tensor, u)), b = dot(u, image), c = dot(v, image);
+    ++idle;
+    if (absOf(b) <= 1e-6f * (a + c)) continue;
+    idle = 0;
     float cosine = 1.0f, sine = 0.0f;
-    diagonalTurn(at(moments, (axis + 1) % 3), at(products, axis), at(moments, (axis + 2) % 3), cosine, sine);
-    const Vec3 turn = alongAxis(axis, sine);
-    axes = normalized(axes * Quat(1.0f + cosine, turn.x, turn.y, turn.z));
+    diagonalTurn(a, b, c, cosine, sine);
+    axes = normalized(axes * Quat::of(toFloat4(alongAxis(turn % 3, sine), 1.0f + cosine)));
   }
+  return axes;
 }
 
 /// A shape too small or light to weigh anything still counts, so that shares of the total are defined.
@@ -46,96 +48,133 @@ float weightOf(const World& world, uint32_t shape, MassProperties& solid) {
   return clampOf(settings.density * solid.volume, 1e-20f, 1e30f);
 }
 
+/// A body's solid shapes as one.
+struct Whole {
+  /// In kg.
+  float weight = 0.0f;
+  Vec3 centroid = kZero;
+  /// The inertia tensor of one kilogram, about the centroid.
+  Mat3 tensor{0.0f};
+};
+
+/// The parallel axis theorem: adds share * (|arm|² 1 - arm armᵀ).
+void addPointMass(Mat3& tensor, const Vec3& arm, float share) {
+  for (int i = 0; i < 3; ++i) tensor[i] += cross(arm, cross(alongAxis(i, share), arm));
+}
+
+void sumShapes(const World& world, uint32_t body, Whole& whole) {
+  MassProperties solid;
+  for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
+    const ShapeSettings& part = world.shapes[shape].settings;
+    const float weight = weightOf(world, shape, solid), before = whole.weight;
+    if (weight == 0.0f) continue;
+    whole.weight += weight;
+    const float share = weight / whole.weight, rest = before / whole.weight;
+    const Vec3 arm = toWorld(part.local, solid.centroid) - whole.centroid;
+    whole.centroid += arm * share;
+    // rest * I + share * R I' Rᵀ, and the two centroids' reduced mass at their distance.
+    const Mat3 frame = toMatrix(isIsotropic(part.geometry) ? kIdentity : part.local.rotation);
+    for (int i = 0; i < 3; ++i) {
+      whole.tensor[i] =
+          rest * whole.tensor[i] + rotate(frame, rotate(solid.inertia, unrotate(frame, alongAxis(i, share))));
+    }
+    addPointMass(whole.tensor, arm, share * rest);
+  }
+}
+
 /// Sets the mass, the centre and the principal moments.
 void weigh(const World& world, uint32_t body, BodyMass& mass) {
   const BodySettings& settings = world.bodySettings[body];
-  const uint32_t first = world.bodies[body].firstShape;
-  float total = 0.0f;
-  Vec3 centroid = kZero;
-  for (uint32_t shape = first; shape != kNone; shape = world.placements[shape].next) {
-    const ShapeSettings& part = world.shapes[shape].settings;
-    MassProperties solid;
-    const float weight = weightOf(world, shape, solid);
-    total += weight;
-    if (weight > 0.0f) centroid += (toWorld(part.local, solid.centroid) - centroid) * (weight / total);
-  }
+  Whole whole;
+  sumShapes(world, body, whole);
+  const float given = settings.mass > 0.0f ? settings.mass : 1.0f;
   mass.mass =
-      clampOf(settings.mass > 0.0f ? settings.mass : (total > 1e-15f ? total : 1.0f), kMinMass, kMaxMass);
-  mass.center = settings.hasCenterOfMass != 0 ? settings.centerOfMass : centroid;
+      clampOf(settings.mass == 0.0f && whole.weight > 1e-15f ? whole.weight : given, kMinMass, kMaxMass);
+  mass.center = whole.centroid;
+  if (settings.hasCenterOfMass != 0) mass.center = settings.centerOfMass;
   mass.inertia = settings.inertia;
   if (settings.hasInertia != 0) return;
 
-  // Of one kilogram, about the centre of mass: the sum of share * (R I Rᵀ + |arm|² 1 - arm armᵀ).
-  Mat3 tensor(0.0f);
-  for (uint32_t shape = first; shape != kNone && total > 0.0f; shape = world.placements[shape].next) {
-    const ShapeSettings& part = world.shapes[shape].settings;
-    MassProperties solid;
-    const float share = weightOf(world, shape, solid) / total;
-    if (share == 0.0f) continue;
-    const Vec3 arm = toWorld(part.local, solid.centroid) - mass.center;
-    const Mat3 frame = toMatrix(isIsotropic(part.geometry) ? kIdentity : part.local.rotation);
-    for (int i = 0; i < 3; ++i) {
-      const Vec3 axis = alongAxis(i, 1.0f);
-      tensor[i] += share * (rotate(frame, rotate(solid.inertia, unrotate(frame, axis))) +
-                            cross(arm, cross(axis, arm)));
-    }
-  }
+  if (whole.weight > 0.0f) addPointMass(whole.tensor, whole.centroid - mass.center, 1.0f);
   Vec3 moments = kZero;
-  mass.principalAxes = principalAxesOf(tensor, moments);
+  mass.principalAxes = principalAxesOf(whole.tensor, moments);
   const float most = largest(moments);
-  mass.inertia = most > 1e-12f ? mass.mass * maxOf(moments, Vec3(kMinMomentShare * most))
-                               : Vec3(settings.mass > 0.0f ? mass.mass : 1.0f);
+  mass.inertia =
+      most > 1e-12f ? mass.mass * maxOf(moments, Vec3(kMinMomentShare * most)) : Vec3(maxOf(given, kMinMass));
 }
 
 /// Sets the reach and the thickness, and tells whether every shape is a sphere around the centre of mass.
-bool measure(World& world, uint32_t body, BodyMass& mass) {
+/// `axis` becomes that of the last solid cylinder or cone.
+bool measure(World& world, uint32_t body, BodyMass& mass, Vec3& axis) {
   bool round = true;
   float thickness = kHuge;
   for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
     const ShapeSettings& settings = world.shapes[shape].settings;
     const Geometry& geometry = settings.geometry;
-    const float arm = length(centerInBody(settings).position - mass.center);
-    float reach = arm + outerRadius(viewOf(world, shape));
-    if (isDynamicGrid(geometry)) {
-      const Aabb bounds = localBoundsOf(viewOf(world, shape));
-      reach = length(absOf(toLocal(settings.local, mass.center) - centerOf(bounds)) + halfOf(bounds));
+    const ShapeView view = viewOf(world, shape);
+    const Vec3 center = toLocal(centerInBody(settings), mass.center);
+    const float arm = length(center);
+    float reach = arm + outerRadius(view);
+    const bool isGrid = isDynamicGrid(geometry);
+    if (isGrid) {
+      const Aabb bounds = localBoundsOf(view);
+      reach = length(maxOf(center - bounds.min, bounds.max - center));
     }
-    if (isConvex(geometry) || isDynamicGrid(geometry)) thickness = minOf(thickness, thicknessOf(geometry));
+    if (isGrid || isConvex(geometry)) thickness = minOf(thickness, thicknessOf(geometry));
     mass.reach = maxOf(mass.reach, reach);
     round = round && isIsotropic(geometry) && arm == 0.0f;
+    if (settings.isTrigger == 0 && !isRoundedBox(geometry)) axis = rotate(settings.local.rotation, kUp);
   }
   world.bodies[body].thickness = thickness;
   return round;
 }
 
-/// The axis through the centre of mass about which all its solid shapes are round, if one is a cylinder or a
-/// cone. Else zero.
-Vec3 spinAxisOf(const World& world, uint32_t body, const Vec3& center) {
-  Vec3 axis = kZero;
-  for (int pass = 0; pass < 2; ++pass) {
-    for (uint32_t shape = world.bodies[body].firstShape; shape != kNone;
-         shape = world.placements[shape].next) {
-      const ShapeSettings& settings = world.shapes[shape].settings;
-      const Geometry& geometry = settings.geometry;
-      if (settings.isTrigger != 0) continue;
-      if (!isAxisymmetric(geometry)) return kZero;
-      const Vec3 own = rotate(settings.local.rotation, kUp), arm = settings.local.position - center;
-      if (pass == 0 && !isRoundedBox(geometry)) axis = own;
-      const bool leans = !isIsotropic(geometry) && length(cross(own, axis)) > 0.01f;
-      if (pass == 1 && (leans || length(cross(arm, axis)) > 0.01f * outerRadius(geometry))) return kZero;
-    }
+/// Whether all of a body's solid shapes are round about `axis` through `center`.
+bool isRoundAbout(const World& world, uint32_t body, const Vec3& center, const Vec3& axis) {
+  for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
+    const ShapeSettings& settings = world.shapes[shape].settings;
+    const Geometry& geometry = settings.geometry;
+    if (settings.isTrigger != 0) continue;
+    if (!isAxisymmetric(geometry) ||
+        (!isIsotropic(geometry) && length(cross(rotate(settings.local.rotation, kUp), axis)) > 0.01f) ||
+        length(cross(settings.local.position - center, axis)) > 0.01f * outerRadius(geometry))
+      return false;
   }
-  return axis;
+  return true;
+}
+
+/// Takes the inverses of a dynamic body's mass and moments, with its locks. Returns the `BodyFlag`s that
+/// follow.
+uint32_t invert(const BodySettings& settings, bool round, BodyMass& mass) {
+  const uint32_t turnLocks = settings.locks >> 3;
+  const Float4 inertia = toFloat4(mass.inertia);
+  const Float4 scale =
+      turnLocks == 7 ? Float4{} : keep(inertia > 0.0f, 1.0f / sqrtOf(maxOf(inertia, splat(1e-24f))));
+  const float least = smallest(toVec3(scale)), most = largest(toVec3(scale));
+  mass.inverseMass =
+      toVec3(keep((Mask4{1, 2, 4, 0} & static_cast<int32_t>(settings.locks)) == 0, splat(1.0f / mass.mass)));
+  mass.inertiaScale = toVec3(scale);
+  if (turnLocks == 0 && least > 0.0f) {
+    // Real bodies obey the triangle inequality, which bounds the coefficients; moments by hand need not.
+    const Float4 differences = shuffle<1, 2, 0, 3>(inertia, inertia) - shuffle<2, 0, 1, 3>(inertia, inertia);
+    mass.gyroscopic = toVec3(clampOf(differences * (scale * scale), splat(-2.0f), splat(2.0f)) *
+                             (shuffle<1, 2, 0, 3>(scale, scale) / scale * shuffle<2, 0, 1, 3>(scale, scale)));
+  }
+  uint32_t flags = 0;
+  if (round && settings.locks == 0 && least == most) flags |= kBodyRound;
+  if ((settings.locks & 7) == 0 && most == 0.0f) flags |= kBodyUpright;
+  if (settings.continuous != 0) flags |= kContinuous;
+  if (turnLocks != 0 && turnLocks != 7) flags |= kPartlyLocked;
+  if (settings.linearDamping + settings.angularDamping > 0.0f) flags |= kBodyDamped;
+  return flags;
 }
 
 }  // namespace
 
 float weightOfShapes(const World& world, uint32_t body) {
-  float total = 0.0f;
-  MassProperties solid;
-  for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next)
-    total += weightOf(world, shape, solid);
-  return total;
+  Whole whole;
+  sumShapes(world, body, whole);
+  return whole.weight;
 }
 
 const BodyMass& currentMass(World& world, uint32_t body) {
@@ -146,37 +185,19 @@ const BodyMass& currentMass(World& world, uint32_t body) {
   const BodySettings& settings = world.bodySettings[body];
   mass = {};
   weigh(world, body, mass);
-  const bool round = measure(world, body, mass);
+  Vec3 axis = kZero;
+  const bool round = measure(world, body, mass, axis);
   mass.maxAngularSpeed = kHuge;
   mass.freeTurn = kMaxTurn;
   mass.inertiaScale = Vec3(1.0f);
   if (settings.type != BodyType::Dynamic) return mass;
 
-  const uint32_t turnLocks = settings.locks >> 3;
-  for (int axis = 0; axis < 3; ++axis) {
-    const float moment = at(mass.inertia, axis);
-    at(mass.inverseMass, axis) = ((settings.locks >> axis) & 1) != 0 ? 0.0f : 1.0f / mass.mass;
-    at(mass.inertiaScale, axis) =
-        moment > 0.0f && turnLocks != 7 ? 1.0f / sqrtOf(maxOf(moment, 1e-24f)) : 0.0f;
-  }
+  flags |= invert(settings, round, mass);
   mass.gravityScale = settings.gravityScale;
-  mass.freeTurn = world.bodies[body].jointCount > 0 ? kMaxTurn : (round ? kMaxBallTurn : 0.0f);
-  mass.spinAxis = spinAxisOf(world, body, mass.center);
+  if (world.bodies[body].jointCount == 0) mass.freeTurn = round ? kMaxBallTurn : 0.0f;
+  if (isRoundAbout(world, body, mass.center, axis)) mass.spinAxis = axis;
   mass.maxAngularSpeed = minOf(settings.maxAngularSpeed, kHuge);
   mass.sleepSpeed = settings.sleepSpeed;
-  const Vec3 &scale = mass.inertiaScale, &inertia = mass.inertia;
-  if (turnLocks == 0 && smallest(scale) > 0.0f) {
-    // Real bodies obey the triangle inequality, which bounds the coefficients; moments by hand need not.
-    const Vec3 squares = scale * scale;
-    const Vec3 differences(inertia.y - inertia.z, inertia.z - inertia.x, inertia.x - inertia.y);
-    mass.gyroscopic = clampOf(differences * squares, Vec3(-2.0f), Vec3(2.0f)) *
-                      (Vec3(scale.y, scale.z, scale.x) / scale * Vec3(scale.z, scale.x, scale.y));
-  }
-  if (round && settings.locks == 0 && smallest(scale) == largest(scale)) flags |= kBodyRound;
-  if ((settings.locks & 7) == 0 && largest(scale) == 0.0f) flags |= kBodyUpright;
-  if (settings.continuous != 0) flags |= kContinuous;
-  if (turnLocks != 0 && turnLocks != 7) flags |= kPartlyLocked;
-  if (settings.linearDamping > 0.0f || settings.angularDamping > 0.0f) flags |= kBodyDamped;
   return mass;
 }
 

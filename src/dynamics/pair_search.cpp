@@ -1,7 +1,7 @@
 #include "dynamics/pair_search.hpp"
 
-#include "convex/distance.hpp"
 #include "core/sort.hpp"
+#include "dynamics/crowding.hpp"
 #include "dynamics/pairs.hpp"
 #include "tasks/pool.hpp"
 
@@ -9,101 +9,63 @@ namespace scree {
 namespace {
 
 constexpr uint32_t kBatchSize = 64;
-/// Pairs grow with the square of a crowd: 10,000 shapes at one point would have 50 million. So a shape with
-/// `kCrowd` others sunk into it makes no new pairs with what moves.
-constexpr uint32_t kCrowd = 512;
-/// With `kThrong` shapes nearby even a thin crowd costs too much: it is enough that the shape's bounds meet
-/// `kCrowd` others, of which `kSunkInThrong` are sunk.
-constexpr uint32_t kThrong = 2048, kSunkInThrong = 16;
-
-/// Only shapes whose centres are close count, so that a raft is not crowded by what was dropped on it.
-bool isSunk(const Placement& own, const Placement& other, bool inThrong) {
-  const float inner = minOf(innerRadius(own.geometry), innerRadius(other.geometry));
-  const float distance = length(other.pose.position - own.pose.position);
-  if (distance < kSlop + 1.5f * inner) return true;
-  return inThrong && distance < minOf(outerRadius(own.geometry), outerRadius(other.geometry)) &&
-         gapBetween(own.geometry, own.pose, other.geometry, other.pose) < -0.5f * inner;
-}
-
-/// Whatever the tree's shape, the answer is the same.
-[[gnu::noinline]] bool isCrowded(const World& world, uint32_t shape) {
-  const Placement& own = world.placements[shape];
-  const Proxy& proxy = world.broadPhase.proxies[shape];
-  const Tree& moving = world.broadPhase.trees[1];
-  if (!isConvex(own.geometry) || own.isTrigger || proxy.type == ProxyType::Static) return false;
-
-  const Aabb surroundings = widened(proxy.bounds(), largest(proxy.max - proxy.min));
-  uint32_t nearby = 0;
-  moving.overlap(surroundings, [&](uint32_t /*index*/) { return ++nearby < kThrong; });
-  const bool inThrong = nearby == kThrong;
-  const uint32_t enough = inThrong ? kSunkInThrong : kCrowd;
-
-  // Sensed overlaps never part, so they are counted apart: a deck must carry its load, whatever is built into
-  // it.
-  struct Count {
-    uint32_t met = 0, sunk = 0;
-  } contacts, sensed;
-  bool crowded = false;
-  moving.overlap(proxy.bounds(), [&](uint32_t index) {
-    const Placement& other = world.placements[index];
-    if (other.body == own.body || other.isTrigger || !isConvex(other.geometry)) return true;
-    uint32_t shapes[2] = {shape, index};
-    const PairKind kind = classify(world, shapes);
-    if (kind == PairKind::Free) return true;
-    Count& count = kind == PairKind::Sensed ? sensed : contacts;
-    if (count.sunk < enough && isSunk(own, other, inThrong)) ++count.sunk;
-    crowded = ++count.met >= kCrowd && count.sunk == enough;
-    return !crowded;
-  });
-  return crowded;
-}
 
 }  // namespace
 
+/// The search of one shape.
+struct PairSearch::Searcher {
+  const World& world;
+  Batch& batch;
+  uint32_t shape;
+
+  void consider(uint32_t other) const {
+    const Proxy &own = world.broadPhase.proxies[shape], &met = world.broadPhase.proxies[other];
+    // Of two searchers, the one with the higher index makes the pair.
+    if ((met.inMoveBuffer && other >= shape) || met.body == own.body ||
+        ((world.layerMasks[own.layer] >> met.layer) & 1) == 0 || world.pairSet.contains(shape, other))
+      return;
+    uint32_t shapes[2] = {shape, other};
+    const PairKind kind = classify(world, shapes);
+    if (kind == PairKind::Free) return;
+    batch.solids += kind != PairKind::Trigger ? 1 : 0;
+    if (batch.count < batch.candidates.capacity()) batch.candidates.data()[batch.count] = {shape, other};
+    ++batch.count;
+  }
+
+  void searchTree(int tree) const {
+    const uint32_t count = batch.count, solids = batch.solids;
+    uint32_t seen = 0;
+    world.broadPhase.trees[tree].overlap(world.broadPhase.proxies[shape].bounds(), [&](uint32_t other) {
+      if (++seen == kCrowd && tree == 1 && isCrowded(world, shape)) {
+        batch.count = count;
+        batch.solids = solids;
+        return false;
+      }
+      consider(other);
+      return true;
+    });
+  }
+};
+
 void PairSearch::search(const World& world, uint32_t first, Batch& batch) {
   const BroadPhase& broadPhase = world.broadPhase;
-  Candidate* found = batch.candidates.data();
-  const uint32_t capacity = batch.candidates.capacity();
-  uint32_t count = 0, solids = 0;
+  batch.count = batch.solids = 0;
   for (uint32_t i = first; i < first + kBatchSize && i < broadPhase.moveBuffer.size(); ++i) {
-    const uint32_t shape = broadPhase.moveBuffer[i], start = count;
-    const Proxy& proxy = broadPhase.proxies[shape];
+    const Searcher searcher{world, batch, broadPhase.moveBuffer[i]};
+    const Proxy& proxy = broadPhase.proxies[searcher.shape];
     if (proxy.type == ProxyType::None) continue;
-    const uint32_t mask = world.layerMasks[proxy.layer];
-    const auto consider = [&](uint32_t other) {
-      const Proxy& met = broadPhase.proxies[other];
-      // Of two searchers, the one with the higher index makes the pair.
-      if ((met.inMoveBuffer && other >= shape) || met.body == proxy.body || ((mask >> met.layer) & 1) == 0)
-        return true;
-      uint32_t shapes[2] = {shape, other};
-      const PairKind kind = world.pairSet.contains(shape, other) ? PairKind::Free : classify(world, shapes);
-      if (kind == PairKind::Free) return true;
-      solids += kind != PairKind::Trigger ? 1 : 0;
-      if (count < capacity) found[count] = {shape, other};
-      ++count;
-      return true;
-    };
+    const uint32_t start = batch.count;
     for (const uint32_t plane : broadPhase.planes) {
-      if (overlaps(proxy, broadPhase.proxies[plane])) consider(plane);
+      if (overlaps(proxy, broadPhase.proxies[plane])) searcher.consider(plane);
     }
     for (int tree = proxy.type == ProxyType::Static ? 1 : 0; tree < 2; ++tree) {
-      if ((broadPhase.layers[tree] & mask) == 0) continue;
-      const uint32_t before = count, solidsBefore = solids;
-      uint32_t seen = 0;
-      broadPhase.trees[tree].overlap(proxy.bounds(), [&](uint32_t other) {
-        if (++seen != kCrowd || tree == 0 || !isCrowded(world, shape)) return consider(other);
-        count = before;
-        solids = solidsBefore;
-        return false;
-      });
+      if ((broadPhase.layers[tree] & world.layerMasks[proxy.layer]) != 0) searcher.searchTree(tree);
     }
-    if (count <= capacity && count > start + 1) {
-      sort(found + start, count - start,
+    if (batch.count <= batch.candidates.capacity()) {
+      sort(batch.candidates.data() + start, batch.count - start,
            [](const Candidate& a, const Candidate& b) { return a.other < b.other; });
     }
   }
-  batch.count = count;
-  batch.solids = solids;
 }
 
 bool PairSearch::run(World& world) {

@@ -22,6 +22,8 @@ class PairSearch {
     uint32_t solids = 0;
   };
 
+  struct Searcher;
+
   static void search(const World& world, uint32_t first, Batch& batch);
 
   Array<Batch> batches;

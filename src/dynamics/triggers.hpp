@@ -4,8 +4,7 @@
 
 namespace scree {
 
-/// Tests the triggers and sensed contacts that are due, at the poses that the step ended with, and records
-/// the triggers' exits, stays and enters. False when memory ran out.
-[[nodiscard]] bool updateTriggers(World& world);
+/// Sets a trigger pair's `kFound` and its deadline. Safe on many threads, each with its own pairs.
+void testTrigger(World& world, Pair& pair);
 
 }  // namespace scree

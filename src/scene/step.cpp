@@ -1,12 +1,11 @@
 #include <cstring>
 
 #include "character/forces.hpp"
-#include "dynamics/contacts.hpp"
 #include "dynamics/events.hpp"
 #include "dynamics/fluids.hpp"
+#include "dynamics/narrow_phase.hpp"
 #include "dynamics/pairs.hpp"
 #include "dynamics/sweeps.hpp"
-#include "dynamics/triggers.hpp"
 #include "dynamics/voxel_bodies.hpp"
 #include "scene/spare_memory.hpp"
 #include "tasks/pool.hpp"

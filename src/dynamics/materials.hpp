@@ -1,0 +1,15 @@
+#pragma once
+
+#include "collision/patch_set.hpp"
+#include "world/world.hpp"
+
+namespace scree {
+
+/// Whether a shape is a composite whose parts have materials of their own.
+[[nodiscard]] bool hasPartMaterials(const World& world, uint32_t shape);
+
+/// Gives each of a pair's manifolds its friction, restitution and push speed. `contact` holds the patches
+/// that they are about to take. Where parts have materials, `kMaterialStale` stays set.
+void mixMaterials(World& world, Pair& pair, const PatchSet& contact);
+
+}  // namespace scree

@@ -1,0 +1,97 @@
+#include "dynamics/narrow_phase.hpp"
+
+#include "collision/patch_set.hpp"
+#include "dynamics/contacts.hpp"
+#include "dynamics/events.hpp"
+#include "dynamics/pairs.hpp"
+#include "dynamics/refinement.hpp"
+#include "dynamics/sleep.hpp"
+#include "tasks/pool.hpp"
+
+namespace scree {
+namespace {
+
+/// With fewer pairs to look at, threads do not pay.
+constexpr uint32_t kFewTriggers = 512;
+
+/// Whether a new contact wakes the side that sleeps. Something that does not move must have been put well
+/// inside it.
+bool disturbs(const World& world, const Pair& pair) {
+  bool placed = false;
+  for (const uint32_t body : pair.bodies) {
+    const BodyHeader& header = world.headers[body];
+    if (header.awakeIndex != kNone) return true;
+    placed = placed || (header.type == BodyType::Dynamic && (header.flags & kBodyPlaced) != 0);
+  }
+  return !placed && deepestOf(world.manifolds[pair.data].patch) < -2.0f * kSlop;
+}
+
+/// Tests the solids or the triggers of each partition.
+void testPartitions(World& world, PairList Partition::* list, bool shared, float dt) {
+  parallelFor(world.awakePartitionCount(), shared,
+              [&](uint32_t partition) { testPairs(world, world.partitions[partition + 1].*list, dt); });
+  testPairs(world, world.partitions[0].*list, dt);
+}
+
+}  // namespace
+
+bool updateContacts(World& world, float dt) {
+  const uint32_t partitions = world.awakePartitionCount();
+  testPartitions(world, &Partition::solids, world.isBusy(), dt);
+  bool roomy = true;
+  for (uint32_t partition = 0; partition <= partitions; ++partition) {
+    for (const uint32_t index : world.partitions[partition].solids.picked) {
+      Pair& pair = world.pairs[index];
+      if ((pair.flags & kParted) != 0) {
+        removePair(world, index);
+        continue;
+      }
+      while ((pair.flags & kNeedsRoom) != 0 && roomy) {
+        roomy = addManifolds(world, index, 2);
+        updateContact(world, pair, dt);
+      }
+      if ((pair.flags & kFound) == 0) {
+        deactivate(world, pair);
+      } else if ((pair.flags & kActive) == 0) {
+        activate(world, pair);
+        if ((pair.flags & kBothDynamic) != 0) foreseeStrain(world, pair, dt);
+        if (!disturbs(world, pair)) continue;
+        for (const uint32_t body : pair.bodies) {
+          if (world.headers[body].awakeIndex == kNone) wake(world, body);
+        }
+      }
+    }
+  }
+  return roomy;
+}
+
+bool updateTriggers(World& world) {
+  const uint32_t partitions = world.awakePartitionCount();
+  uint32_t pairs = 0;
+  for (uint32_t partition = 1; partition <= partitions; ++partition)
+    pairs += world.partitions[partition].triggers.pairs.size();
+  testPartitions(world, &Partition::triggers, pairs > kFewTriggers, 0.0f);
+
+  for (uint32_t partition = 0; partition <= partitions; ++partition) {
+    for (const uint32_t index : world.partitions[partition].triggers.picked) {
+      Pair& pair = world.pairs[index];
+      if ((pair.flags & kParted) != 0) {
+        removePair(world, index);
+      } else if ((pair.flags & kFound) == 0) {
+        endTouch(world, pair);
+      }
+    }
+  }
+  bool recorded = recordTriggerStays(world);
+  for (uint32_t partition = 0; partition <= partitions; ++partition) {
+    for (const uint32_t index : world.partitions[partition].triggers.picked) {
+      Pair& pair = world.pairs[index];
+      if ((pair.flags & kFound) == 0 || beginTouch(world, index)) continue;
+      pair.flags |= kPairStale;
+      recorded = false;
+    }
+  }
+  return recorded;
+}
+
+}  // namespace scree

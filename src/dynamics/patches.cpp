@@ -1,0 +1,91 @@
+#include "dynamics/patches.hpp"
+
+#include "collision/composite.hpp"
+#include "collision/convex.hpp"
+#include "collision/grid_contact.hpp"
+#include "dynamics/seams.hpp"
+#include "dynamics/shapes.hpp"
+
+namespace scree {
+namespace {
+
+/// A contact that foretells this much more overlap is checked against the shapes themselves, in m.
+constexpr float kGhostDepth = 2e-4f;
+
+/// Converts a contact found at the predicted pose into a speculative contact at the current pose.
+/// Returns false if the shapes do not collide along `motion`.
+bool toSpeculativeContact(Patch& patch, const Vec3& motion) {
+  const float closing = -dot(patch.normal, motion);
+  bool meets = false;
+  for (uint32_t i = 0; i < patch.count; ++i) {
+    meets = meets || patch.points[i].separation < 0.0f;
+    patch.points[i].separation = maxOf(0.0f, patch.points[i].separation + closing);
+  }
+  return meets && closing > 0.0f;
+}
+
+/// The contacts of a convex shape with a composite, were it further by `shift`.
+float findPatchesAt(const World& world, const Pair& pair, const Vec3& shift, const Vec3& up,
+                    PatchSet& contact) {
+  const Placement& b = world.placements[pair.shapes[1]];
+  const Vec3 position = b.pose.position + shift;
+  const float gap = collideComposite(viewOf(world, pair.shapes[0]), b.geometry, {position, b.pose.rotation},
+                                     kContactMargin, up, contact);
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < contact.count; ++i) {
+    Patch& patch = contact.patches[i];
+    hideSeam(world, pair, position, patch);
+    if (patch.count == 0 || (shift != kZero && !toSpeculativeContact(patch, shift))) continue;
+    if (kept != i) contact.patches[kept] = patch;
+    ++kept;
+  }
+  contact.count = kept;
+  return gap;
+}
+
+Vec3 scatterOf(uint32_t id) {
+  const uint32_t bits = (id * 0x9E3779B1u ^ id * 0x9E3779B1u >> 15) * 0x85EBCA6Bu;
+  return Vec3(Cell(static_cast<int>(bits >> 22), static_cast<int>(bits >> 12), static_cast<int>(bits >> 2)) &
+              1023);
+}
+
+}  // namespace
+
+float findCompositePatches(const World& world, const Pair& pair, const Vec3& approach, PatchSet& contact) {
+  const Vec3 up = unitOr(-world.settings.gravity, kZero);
+  // A grid on the second side looks ahead by itself.
+  if (isComposite(world.placements[pair.shapes[1]].geometry))
+    return collideGrid(viewOf(world, pair.shapes[0]), viewOf(world, pair.shapes[1]), approach, up, contact);
+  const float gap = findPatchesAt(world, pair, kZero, up, contact);
+  if (contact.count == 0 && approach != kZero && gap <= length(approach))
+    findPatchesAt(world, pair, approach, up, contact);
+  return gap;
+}
+
+void lookAhead(const World& world, const Pair& pair, const Vec3& approach, float gap, Patch& patch) {
+  const Placement &a = world.placements[pair.shapes[0]], &b = world.placements[pair.shapes[1]];
+  const float depth = minOf(gap, 0.0f) - kGhostDepth;
+  // A real overlap stands. The approach counts twice, since the last pass of a step looks a substep beyond
+  // it.
+  if (patch.count > 0 && (gap < -kSlop || gap + 2.0f * dot(patch.normal, approach) > depth)) return;
+  const Vec3 position = b.pose.position + approach;
+  Patch ahead;
+  const float gapAhead =
+      collideConvex(a.geometry, a.pose, b.geometry, {position, b.pose.rotation}, kContactMargin, ahead);
+  hideSeam(world, pair, position, ahead);
+  if (patch.count == 0) {
+    if (gapAhead < depth && ahead.count > 0 && toSpeculativeContact(ahead, approach)) patch = ahead;
+  } else if (gapAhead >= depth && (ahead.count == 0 || dot(ahead.normal, patch.normal) < 0.99999f)) {
+    // What is left is a face that it slides along, or nothing.
+    patch = ahead;
+    if (ahead.count > 0 && absOf(dot(ahead.normal, approach)) > kGhostDepth) patch.count = 0;
+  }
+}
+
+void collideCoincident(const Placement& a, const Placement& b, Patch& patch) {
+  const Vec3 offset = (scatterOf(b.id) - scatterOf(a.id)) * (1e-5f * innerRadius(b.geometry));
+  collideConvex(a.geometry, {kZero, a.pose.rotation}, b.geometry, {offset, b.pose.rotation}, kContactMargin,
+                patch);
+}
+
+}  // namespace scree
