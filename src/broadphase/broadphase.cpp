@@ -1,11 +1,6 @@
 #include "broadphase/broadphase.hpp"
 
 namespace scree {
-namespace {
-
-int treeOf(ProxyType type) { return type == ProxyType::Moving ? 1 : 0; }
-
-}  // namespace
 
 bool BroadPhase::reserve(ProxyType type, uint32_t extra) {
   return type == ProxyType::Plane ? planes.reserveMore(extra)

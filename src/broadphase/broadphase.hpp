@@ -7,6 +7,9 @@ namespace scree {
 /// Which structure holds a shape. Planes have no bounds worth the name, so they are listed outside the trees.
 enum class ProxyType : uint8_t { None, Static, Moving, Plane };
 
+/// The index in `BroadPhase::trees`, of a type that has one.
+SCREE_INLINE int treeOf(ProxyType type) { return type == ProxyType::Moving ? 1 : 0; }
+
 /// A shape's entry in the broad phase. Its bounds are fat: the shape can move within them for a while.
 struct alignas(16) Proxy {
   Vec3 min = kZero;

@@ -20,8 +20,7 @@ bool ByteReader::runOutOfMemory() {
 }
 
 bool ByteReader::holds(uint32_t count, uint32_t size) {
-  if (uint64_t{count} * size > static_cast<uint64_t>(end - next))
-    refuse("a count is larger than its section");
+  if (uint64_t{count} * size > left()) refuse("a count is larger than its section");
   return fault == nullptr;
 }
 

@@ -29,6 +29,7 @@ struct ByteReader {
   /// Null, or the tag of the section that holds the fault.
   const char* place = nullptr;
 
+  [[nodiscard]] uint32_t left() const { return static_cast<uint32_t>(end - next); }
   /// Keeps the first cause. Returns false.
   bool refuse(const char* cause);
   /// Notes that an allocation failed. Returns false.

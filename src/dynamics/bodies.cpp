@@ -70,9 +70,9 @@ uint32_t addBody(World& world, const BodySettings& settings, const Transform& po
   const uint16_t listed = body < bound ? world.headers[body].flags & kBodyChanged : 0;
   world.poses[body] = world.previousPoses[body] = {pose.position, kNone, pose.rotation};
   world.motions[body] = {};
-  world.strains[body] = {};
-  world.masses[body] = {};
-  world.bodies[body] = {};
+  world.strains[body] = kBlank<BodyStrain>;
+  world.masses[body] = kBlank<BodyMass>;
+  world.bodies[body] = kBlank<Body>;
   world.bodies[body].id = world.nextBodyId++;
   world.bodies[body].target = pose;
   world.bodySettings[body] = settings;

@@ -183,7 +183,7 @@ const BodyMass& currentMass(World& world, uint32_t body) {
   if ((flags & kMassStale) == 0) return mass;
   flags &= ~(kMassStale | kBodyRound | kBodyUpright | kPartlyLocked | kBodyDamped | kContinuous);
   const BodySettings& settings = world.bodySettings[body];
-  mass = {};
+  mass = kBlank<BodyMass>;
   weigh(world, body, mass);
   Vec3 axis = kZero;
   const bool round = measure(world, body, mass, axis);

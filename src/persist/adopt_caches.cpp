@@ -1,5 +1,3 @@
-#include <initializer_list>
-
 #include "dynamics/events.hpp"
 #include "dynamics/pairs.hpp"
 #include "persist/rebuild.hpp"
@@ -25,8 +23,8 @@ bool adoptProxies(BroadPhase& broadPhase) {
   for (uint32_t shape = 0; shape < broadPhase.proxies.size(); ++shape) {
     Proxy& proxy = broadPhase.proxies[shape];
     proxy.inMoveBuffer = false;
-    if (proxy.type == ProxyType::Static) broadPhase.trees[0].move(shape, proxy.bounds());
-    if (proxy.type == ProxyType::Moving) broadPhase.trees[1].move(shape, proxy.bounds());
+    if (proxy.type == ProxyType::Static || proxy.type == ProxyType::Moving)
+      broadPhase.trees[treeOf(proxy.type)].move(shape, proxy.bounds());
   }
   for (const uint32_t shape : broadPhase.moveBuffer) {
     if (broadPhase.proxies[shape].inMoveBuffer) return false;
@@ -100,8 +98,10 @@ bool adoptPair(World& world, uint32_t index, Array<bool>& taken) {
   if ((pair.flags & kActive) != 0) {
     if (pair.kind == PairKind::Contact) ++world.contactCount;
     for (const uint32_t body : pair.bodies) {
-      if (pair.colour != kColourCount - 1 && isDynamic(world, body))
-        world.headers[body].colours |= 1u << pair.colour;
+      BodyHeader& header = world.headers[body];
+      if (pair.colour == kOverflowColour || header.type != BodyType::Dynamic) continue;
+      if (((header.colours >> pair.colour) & 1) != 0) return false;
+      header.colours |= 1u << pair.colour;
     }
   }
   switch (pair.kind) {
@@ -130,29 +130,31 @@ bool adoptPairs(World& world, ByteReader& in) {
   return sound || in.refuse("its contacts contradict each other");
 }
 
+/// Puts a pair at its `place` in a list. With kNone for the pair, it adds one empty place.
+bool enlist(Array<uint32_t>& list, uint32_t place, uint32_t pair, ByteReader& in) {
+  if (pair == kNone) {
+    if (!list.reserveMore()) return in.runOutOfMemory();
+    list.push(kNone);
+  } else {
+    if (place >= list.size() || list[place] != kNone) return in.refuse("a list of pairs is wrong");
+    list[place] = pair;
+  }
+  return true;
+}
+
 /// Fills the owner lists and the touches from the places that the pairs name. The first pass sizes them.
 bool listPairs(World& world, ByteReader& in) {
-  for (const bool sizing : {true, false}) {
+  for (int pass = 0; pass < 2; ++pass) {
     for (uint32_t index = 0; index < world.pairs.size(); ++index) {
       const Pair& pair = world.pairs[index];
-      const auto enter = [&](Array<uint32_t>& list, uint32_t place) {
-        if (sizing) {
-          if (!list.reserveMore()) return in.runOutOfMemory();
-          list.push(kNone);
-          return true;
-        }
-        if (place >= list.size() || list[place] != kNone) return in.refuse("a list of pairs is wrong");
-        list[place] = index;
-        return true;
-      };
       if (pair.kind == PairKind::Free) continue;
-      if ((pair.flags & kTouching) != 0 &&
-          !enter(world.touches[pair.kind == PairKind::Trigger ? 0 : 1], pair.touch))
+      if ((pair.flags & kTouching) != 0 && !enlist(world.touches[pair.kind == PairKind::Trigger ? 0 : 1],
+                                                   pair.touch, pass == 0 ? kNone : index, in))
         return false;
       if (pair.ownerList == kNone) continue;
       if (pair.ownerList / 2 >= world.partitions.size()) return in.refuse("a list of pairs is wrong");
       PairList& list = world.listOf(pair.ownerList);
-      if (!enter(list.pairs, pair.ownerIndex)) return false;
+      if (!enlist(list.pairs, pair.ownerIndex, pass == 0 ? kNone : index, in)) return false;
       if (!list.picked.reserve(list.pairs.size())) return in.runOutOfMemory();
     }
   }

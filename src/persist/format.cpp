@@ -4,25 +4,14 @@
 
 namespace scree {
 
-uint32_t fieldsInPart(const Section& section, SavePart part) {
-  if (section.kind == Section::Kind::Slots) return isInPart(section.role, part) ? 1 : 0;
-  if (section.role == Role::Derived) return 0;
-  uint32_t count = 0;
-  for (const Field& field : *section.layout) count += isInPart(field.role, part) ? 1 : 0;
-  return count;
-}
-
 uint32_t cacheSignature() {
   Hasher hasher;
   hasher.add(kCacheVersion);
-  visitState([&](const Section& section) {
-    if (fieldsInPart(section, SavePart::Caches) == 0) return;
-    hasher.add(section.tag, 4);
-    if (section.kind == Section::Kind::Slots) return;
-    for (const Field& field : *section.layout) {
-      if (isInPart(field.role, SavePart::Caches)) hasher.add(nameOf(field));
-    }
-  });
+  for (const Section& section : kStateSections) {
+    const FieldList fields(section, Roles::Caches);
+    if (fields.isPresent()) hasher.add(section.tag, 4);
+    for (const Field& field : fields) hasher.add(nameOf(field));
+  }
   return static_cast<uint32_t>(hasher.state);
 }
 

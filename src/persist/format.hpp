@@ -30,17 +30,6 @@ inline constexpr char kFromLaterRelease[] =
 /// How a section's heading names a field.
 constexpr uint32_t nameOf(const Field& field) { return field.tag | uint32_t{field.bytes} << 16; }
 
-/// The lasting description of the scene, and the caches, which hold the same sections with other fields.
-enum class SavePart : uint8_t { Description, Caches };
-
-constexpr bool isInPart(Role role, SavePart part) {
-  return part == SavePart::Description ? role == Role::Described
-                                       : role == Role::Cached || role == Role::Reported;
-}
-
-/// How many fields of a section a part holds; 1 for its `Slots`. With none, the part lacks the section.
-[[nodiscard]] uint32_t fieldsInPart(const Section& section, SavePart part);
-
 /// Differs between versions whose caches differ.
 [[nodiscard]] uint32_t cacheSignature();
 

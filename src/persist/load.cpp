@@ -7,7 +7,7 @@ namespace scree {
 namespace {
 
 bool readHeader(ByteReader& in) {
-  const auto size = static_cast<uint32_t>(in.end - in.next);
+  const uint32_t size = in.left();
   SaveHeader header{};
   const uint32_t magicBytes = size < sizeof header.magic ? size : sizeof header.magic;
   if (size == 0 || std::memcmp(in.next, kSaveMagic, magicBytes) != 0)
@@ -28,26 +28,34 @@ bool readHeader(ByteReader& in) {
 bool loadWorld(World& world, ByteReader& in, UserBytes& user) {
   if (!readHeader(in)) return false;
   SectionReader reader(world, in);
-  reader.readSection(in, kGeometrySection, [&](ByteReader& data) { reader.readGeometry(data); });
-  reader.readPart(in, SavePart::Description);
-  reader.readSection(in, kUserSection, [&](ByteReader& data) {
-    user = {data.next, static_cast<uint32_t>(data.end - data.next)};
-    data.next = data.end;
-  });
-  if (in.fault != nullptr || !rebuildObjects(world, in)) return false;
+  if (const uint8_t* outerEnd = reader.enter(kGeometrySection)) {
+    reader.readGeometry();
+    reader.leave(outerEnd);
+  }
+  reader.readPart(Roles::Description);
+  if (const uint8_t* outerEnd = reader.enter(kUserSection)) {
+    user = {in.next, in.left()};
+    in.next = in.end;
+    reader.leave(outerEnd);
+  }
+  if (in.fault != nullptr) return false;
+  in.place = nullptr;
+  if (!rebuildObjects(world, in)) return false;
 
   bool hasCaches = false;
-  reader.readSection(in, kCacheSection, [&](ByteReader& data) {
-    hasCaches = data.readWord() == cacheSignature();
-    if (!hasCaches) {
-      data.next = data.end;
-      return;
+  if (const uint8_t* outerEnd = reader.enter(kCacheSection)) {
+    hasCaches = in.readWord() == cacheSignature();
+    if (hasCaches) {
+      reader.readPart(Roles::Caches);
+    } else {
+      in.next = in.end;
     }
-    reader.readPart(data, SavePart::Caches);
-  });
-  if (in.next != in.end) in.refuse(kFromLaterRelease);
-  if (in.fault != nullptr || !(hasCaches ? adoptCaches(world, in) : startWithoutCaches(world, in)))
-    return false;
+    reader.leave(outerEnd);
+  }
+  if (in.fault != nullptr) return false;
+  in.place = nullptr;
+  if (in.left() > 0) return in.refuse(kFromLaterRelease);
+  if (!(hasCaches ? adoptCaches(world, in) : startWithoutCaches(world, in))) return false;
   finishRebuild(world);
   const char* fault = validate(world);
   return fault == nullptr || in.refuse(fault);

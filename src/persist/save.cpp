@@ -7,101 +7,91 @@
 namespace scree {
 namespace {
 
-class Saver {
- public:
-  Saver(World& world, ByteWriter& out) : world(world), out(out) {}
+/// Writes a word that names what follows, and leaves room for its length. Returns where it starts.
+uint32_t beginSection(ByteWriter& out, const void* name) {
+  out.write(name, 4);
+  out.writeWord(0);
+  return out.bytes.size();
+}
 
-  /// Writes the length in bytes of what `fill` writes, and then that.
-  void writeSized(const Callback<void()>& fill) {
-    out.writeWord(0);
-    const uint32_t start = out.bytes.size();
-    fill();
-    const uint32_t length = out.bytes.size() - start;
-    if (!out.outOfMemory) std::memcpy(out.bytes.data() + start - sizeof length, &length, sizeof length);
+void endSection(ByteWriter& out, uint32_t start) {
+  const uint32_t length = out.bytes.size() - start;
+  if (!out.outOfMemory) std::memcpy(out.bytes.data() + start - sizeof length, &length, sizeof length);
+}
+
+/// Writes each resource once, and numbers them in `ordinals` from 1, in the order in which shapes first use
+/// them.
+void writeGeometry(const World& world, Array<uint32_t>& ordinals, ByteWriter& out) {
+  uint32_t count = 0;
+  for (const Shape& shape : world.shapes) {
+    const Geometry& geometry = shape.settings.geometry;
+    if (geometry.resource == kNoResource || ordinals[geometry.resource] != 0) continue;
+    ordinals[geometry.resource] = ++count;
+    const ShapeKind kind = geometry.kind;
+    const uint32_t start = beginSection(out, &kind);
+    writeResource(geometry, out);
+    endSection(out, start);
   }
+}
 
-  void writeSection(const char* tag, const Callback<void()>& fill) {
-    out.write(tag, 4);
-    writeSized(fill);
-  }
-
-  /// Each resource once, numbered from 1 in the order in which shapes first use them.
-  void writeGeometry() {
-    if (!ordinals.extend(resourceStore.items.size() + 1)) {
-      out.outOfMemory = true;
-      return;
-    }
-    uint32_t count = 0;
-    for (const Shape& shape : world.shapes) {
-      const Geometry& geometry = shape.settings.geometry;
-      if (geometry.resource == kNoResource || ordinals[geometry.resource] != 0) continue;
-      ordinals[geometry.resource] = ++count;
-      out.writeWord(static_cast<uint32_t>(geometry.kind));
-      writeSized([&] { writeResource(geometry, out); });
-    }
-  }
-
-  void writePart(SavePart part) {
-    visitState([&](const Section& section) {
-      if (out.outOfMemory || fieldsInPart(section, part) == 0) return;
-      writeSection(section.tag, [&] {
-        if (section.kind == Section::Kind::Slots) return writeSlots(slotsAt(world, section.offset));
-        writeRecords(section, part);
-      });
-    });
-  }
-
- private:
-  void writeSlots(const Slots& slots) {
-    out.writeWord(slots.bound());
-    out.write(slots.freeList().data(), slots.freeList().size() * sizeof(uint32_t));
-  }
-
-  void writeRecords(const Section& section, SavePart part) {
-    const Layout& layout = *section.layout;
-    out.writeWord(fieldsInPart(section, part));
-    for (const Field& field : layout) {
-      if (isInPart(field.role, part)) out.writeWord(nameOf(field));
-    }
-    forEachRecord(world, section, [&](const uint8_t* record) {
-      alignas(16) uint8_t copy[kMaxRecordBytes];
-      std::memcpy(copy, record, layout.bytes);
-      if (layout.clearUnused != nullptr) layout.clearUnused(copy);
-      for (const Field& field : layout) {
-        if (isInPart(field.role, part)) writeField(field, copy + field.offset);
+void writeRecords(State& state, const Section& section, const FieldList& fields,
+                  const Array<uint32_t>& ordinals, ByteWriter& out) {
+  const Layout& layout = *section.layout;
+  out.writeWord(fields.size());
+  for (const Field& field : fields) out.writeWord(nameOf(field));
+  for (RecordWalk records{state, section}; const uint8_t* record = records.next();) {
+    alignas(16) uint8_t copy[kMaxRecordBytes];
+    std::memcpy(copy, record, layout.bytes);
+    if (layout.clearUnused != nullptr) layout.clearUnused(copy);
+    for (const Field& field : fields) {
+      uint8_t* value = copy + field.offset;
+      if (field.rule.kind == Rule::Kind::Flags) {
+        for (uint32_t byte = 0; byte < field.bytes; ++byte) value[byte] &= field.rule.first >> (8 * byte);
+      } else if (field.rule.kind == Rule::Kind::Geometry) {
+        auto* geometry = reinterpret_cast<Geometry*>(value);
+        geometry->resource = ordinals[geometry->resource];
       }
-    });
-  }
-
-  void writeField(const Field& field, uint8_t* value) {
-    if (field.rule.kind == Rule::Kind::Flags) {
-      for (uint32_t byte = 0; byte < field.bytes; ++byte) value[byte] &= field.rule.first >> (8 * byte);
-    } else if (field.rule.kind == Rule::Kind::Geometry) {
-      auto* geometry = reinterpret_cast<Geometry*>(value);
-      geometry->resource = ordinals[geometry->resource];
+      out.write(value, field.bytes);
     }
-    out.write(value, field.bytes);
   }
+}
 
-  World& world;
-  ByteWriter& out;
-  /// By resource: its number in the save, or zero.
-  Array<uint32_t> ordinals;
-};
+void writePart(State& state, Roles part, const Array<uint32_t>& ordinals, ByteWriter& out) {
+  for (const Section& section : kStateSections) {
+    const FieldList fields(section, part);
+    if (!fields.isPresent()) continue;
+    const uint32_t start = beginSection(out, section.tag);
+    if (section.kind == Section::Kind::Slots) {
+      const Slots& slots = slotsAt(state, section.offset);
+      out.writeWord(slots.bound());
+      out.write(slots.freeList().data(), slots.freeList().size() * sizeof(uint32_t));
+    } else {
+      writeRecords(state, section, fields, ordinals, out);
+    }
+    endSection(out, start);
+  }
+}
 
 }  // namespace
 
 bool saveWorld(World& world, const UserBytes& user, ByteWriter& out) {
-  SaveHeader header{};
-  out.write(&header, sizeof header);
-  Saver saver(world, out);
-  saver.writeSection(kGeometrySection, [&] { saver.writeGeometry(); });
-  saver.writePart(SavePart::Description);
-  saver.writeSection(kUserSection, [&] { out.write(user.data, user.size); });
-  saver.writeSection(kCacheSection, [&] {
-    out.writeWord(cacheSignature());
-    saver.writePart(SavePart::Caches);
-  });
+  Array<uint32_t> ordinals;
+  SaveHeader header;
+  if (!ordinals.extend(resourceStore.items.size() + 1) || !out.bytes.resize(sizeof header)) return false;
+
+  uint32_t start = beginSection(out, kGeometrySection);
+  writeGeometry(world, ordinals, out);
+  endSection(out, start);
+  writePart(world, Roles::Description, ordinals, out);
+
+  start = beginSection(out, kUserSection);
+  out.write(user.data, user.size);
+  endSection(out, start);
+
+  start = beginSection(out, kCacheSection);
+  out.writeWord(cacheSignature());
+  writePart(world, Roles::Caches, ordinals, out);
+  endSection(out, start);
   if (out.outOfMemory) return false;
 
   std::memcpy(header.magic, kSaveMagic, sizeof header.magic);

@@ -8,8 +8,6 @@ namespace {
 
 /// A record in use takes more of a save than this, which bounds the memory that a short one can ask for.
 constexpr uint32_t kMinRecordBytes = 32;
-/// Tags are bytes.
-constexpr uint32_t kMaxFields = 256;
 /// By which the square of a unit length may miss 1.
 constexpr float kUnitTolerance = 1e-3f;
 
@@ -19,151 +17,138 @@ SectionReader::~SectionReader() {
   for (const SavedResource& resource : resources) releaseResource(resource.index);
 }
 
-void SectionReader::readSized(ByteReader& from, const Callback<void(ByteReader&)>& read) {
-  const uint32_t length = from.readWord();
-  if (!from.holds(length, 1)) return;
-  ByteReader inner{from.next, from.next + length};
-  from.next = inner.end;
-  read(inner);
-  if (inner.next != inner.end) inner.refuse("a section is longer than its contents");
-  from.outOfMemory = inner.outOfMemory;
-  if (inner.fault != nullptr) from.refuse(inner.fault);
+const uint8_t* SectionReader::enterSized() {
+  const uint8_t* outerEnd = in.end;
+  const uint32_t length = in.readWord();
+  if (in.holds(length, 1)) in.end = in.next + length;
+  return outerEnd;
 }
 
-bool SectionReader::readSection(ByteReader& from, const char* tag, const Callback<void(ByteReader&)>& read) {
-  if (from.end - from.next < 4 || std::memcmp(from.next, tag, 4) != 0) return false;
-  from.next += 4;
-  readSized(from, read);
-  if (from.fault != nullptr && in.place == nullptr) in.place = tag;
-  return true;
+const uint8_t* SectionReader::enter(const char* tag) {
+  if (in.left() < 4 || std::memcmp(in.next, tag, 4) != 0) return nullptr;
+  in.next += 4;
+  in.place = tag;
+  return enterSized();
 }
 
-void SectionReader::readGeometry(ByteReader& from) {
-  while (from.next != from.end) {
-    const uint32_t kind = from.readWord();
-    if (kind >= kShapeKindCount) from.refuse(kFromLaterRelease);
-    if (!resources.reserveMore()) from.runOutOfMemory();
-    readSized(from, [&](ByteReader& data) {
-      resources.push({static_cast<ShapeKind>(kind), readResource(static_cast<ShapeKind>(kind), data)});
-    });
+void SectionReader::leave(const uint8_t* outerEnd) {
+  if (in.left() > 0) in.refuse("a section is longer than its contents");
+  in.end = outerEnd;
+  if (in.fault != nullptr) in.next = outerEnd;
+}
+
+void SectionReader::readGeometry() {
+  while (in.left() > 0) {
+    const uint32_t kind = in.readWord();
+    if (kind >= kShapeKindCount) in.refuse(kFromLaterRelease);
+    if (!resources.reserveMore()) in.runOutOfMemory();
+    const uint8_t* outerEnd = enterSized();
+    if (in.fault == nullptr)
+      resources.push({static_cast<ShapeKind>(kind), readResource(static_cast<ShapeKind>(kind), in)});
+    leave(outerEnd);
   }
 }
 
-void SectionReader::readPart(ByteReader& from, SavePart part) {
-  visitState([&](const Section& section) {
-    if (from.fault != nullptr) return;
-    if (section.kind == Section::Kind::Table) {
-      extend(section, slotsAt(state, section.slotsOffset).bound());
-      if (in.outOfMemory) from.runOutOfMemory();
-    }
-    if (fieldsInPart(section, part) == 0) return;
-    readSection(from, section.tag, [&](ByteReader& data) {
-      if (section.kind == Section::Kind::Slots) return readSlots(data, slotsAt(state, section.offset));
-      readRecords(data, section, part);
-    });
-    if (section.kind == Section::Kind::Slots || from.fault != nullptr) return;
-    // Also the fields that the save left at their defaults, since a default index may name nothing.
-    forEachRecord(state, section, [&](const uint8_t* record) {
-      for (const Field& field : *section.layout) {
-        if (isInPart(field.role, part) && !obeys(field, record + field.offset))
-          from.refuse("a value is out of range");
+void SectionReader::readPart(Roles part) {
+  for (const Section& section : kStateSections) {
+    if (in.fault != nullptr) return;
+    in.place = section.tag;
+    if (section.kind == Section::Kind::Table) extend(section, slotsAt(state, section.slotsOffset).bound());
+    const FieldList fields(section, part);
+    if (!fields.isPresent()) continue;
+    if (const uint8_t* outerEnd = enter(section.tag)) {
+      if (section.kind == Section::Kind::Slots) {
+        readSlots(slotsAt(state, section.offset));
+      } else {
+        readRecords(section, fields);
       }
-    });
-    if (from.fault != nullptr) in.place = section.tag;
-  });
+      leave(outerEnd);
+    }
+    if (section.kind == Section::Kind::Slots) continue;
+    // Also the fields that the save left at their defaults, since a default index may name nothing.
+    for (RecordWalk records{state, section}; const uint8_t* record = records.next();) {
+      for (const Field& field : fields) {
+        if (!obeys(field, record + field.offset)) in.refuse("a value is out of range");
+      }
+    }
+  }
 }
 
 void SectionReader::extend(const Section& section, uint32_t count) {
   ArrayStorage& array = arrayOf(state, section);
   const Layout& layout = *section.layout;
   if (count > array.capacity && !array.reallocate(count, layout.bytes)) {
-    in.outOfMemory = true;
+    in.runOutOfMemory();
     return;
   }
   for (; array.count < count; ++array.count)
-    layout.reset(static_cast<uint8_t*>(array.items) + size_t{array.count} * layout.bytes);
+    std::memcpy(static_cast<uint8_t*>(array.items) + size_t{array.count} * layout.bytes, layout.blank,
+                layout.bytes);
 }
 
-void SectionReader::readSlots(ByteReader& from, Slots& slots) {
-  const uint32_t bound = from.readWord(), freeCount = static_cast<uint32_t>(from.end - from.next) / 4;
-  if (freeCount > bound || bound - freeCount > saveBytes / kMinRecordBytes) {
-    from.refuse("a count is larger than the save");
-    return;
-  }
-  if (!slots.reserve(bound)) {
-    from.runOutOfMemory();
-    return;
-  }
+bool SectionReader::readSlots(Slots& slots) {
+  const uint32_t bound = in.readWord(), freeCount = in.left() / 4;
+  if (freeCount > bound || bound - freeCount > saveBytes / kMinRecordBytes)
+    return in.refuse("a count is larger than the save");
+  if (!slots.reserve(bound)) return in.runOutOfMemory();
   while (slots.bound() < bound) slots.take();
-  for (uint32_t i = 0; i < freeCount; ++i) {
-    const uint32_t index = from.readWord();
-    if (!slots.isLive(index)) {
-      from.refuse("a list of free slots is wrong");
-      return;
-    }
+  while (in.left() >= 4) {
+    const uint32_t index = in.readWord();
+    if (!slots.isLive(index)) return in.refuse("a list of free slots is wrong");
     slots.give(index);
   }
+  return true;
 }
 
-void SectionReader::readRecords(ByteReader& from, const Section& section, SavePart part) {
+bool SectionReader::readRecords(const Section& section, const FieldList& fields) {
   const Field* saved[kMaxFields];
-  const uint32_t count = from.readWord();
+  const uint32_t count = in.readWord();
   uint32_t recordBytes = 0;
   // Fields come in the order of their layout, so none can come twice. One that is missing keeps its default.
-  const Field* field = section.layout->begin();
+  const Field* field = fields.begin();
   for (uint32_t i = 0; i < count; ++i, ++field) {
-    const uint32_t name = from.readWord();
-    while (field != section.layout->end() && !(isInPart(field->role, part) && name == nameOf(*field)))
-      ++field;
-    if (field == section.layout->end()) {
-      from.refuse(kFromLaterRelease);
-      return;
-    }
+    const uint32_t name = in.readWord();
+    while (field != fields.end() && name != nameOf(*field)) ++field;
+    if (field == fields.end()) return in.refuse(kFromLaterRelease);
     saved[i] = field;
     recordBytes += field->bytes;
   }
   if (section.kind == Section::Kind::List && recordBytes > 0) {
     arrayOf(state, section).count = 0;
-    extend(section, static_cast<uint32_t>(from.end - from.next) / recordBytes);
-    if (in.outOfMemory) from.runOutOfMemory();
+    extend(section, in.left() / recordBytes);
   }
-  forEachRecord(state, section, [&](uint8_t* record) {
-    for (uint32_t i = 0; i < count && from.fault == nullptr; ++i)
-      readField(from, *saved[i], record + saved[i]->offset);
-  });
+  for (RecordWalk records{state, section}; uint8_t* record = records.next();) {
+    for (uint32_t i = 0; i < count; ++i) {
+      uint8_t* value = record + saved[i]->offset;
+      const bool isGeometry = saved[i]->rule.kind == Rule::Kind::Geometry;
+      if (!(isGeometry ? readShapeGeometry(*reinterpret_cast<Geometry*>(value))
+                       : in.read(value, saved[i]->bytes)))
+        return false;
+    }
+  }
+  return true;
 }
 
-void SectionReader::readField(ByteReader& from, const Field& field, uint8_t* value) {
-  if (field.rule.kind == Rule::Kind::Geometry)
-    return readShapeGeometry(from, *reinterpret_cast<Geometry*>(value));
-  from.read(value, field.bytes);
-}
-
-void SectionReader::readShapeGeometry(ByteReader& from, Geometry& geometry) {
+bool SectionReader::readShapeGeometry(Geometry& geometry) {
   Geometry saved;
-  if (!from.read(&saved, sizeof saved)) return;
+  if (!in.read(&saved, sizeof saved)) return false;
   const uint32_t ordinal = saved.resource;
-  if (static_cast<uint32_t>(saved.kind) >= kShapeKindCount) {
-    from.refuse(kFromLaterRelease);
-    return;
-  }
+  if (static_cast<uint32_t>(saved.kind) >= kShapeKindCount) return in.refuse(kFromLaterRelease);
   const bool found =
       ordinal == 0 || (ordinal <= resources.size() && resources[ordinal - 1].kind == saved.kind);
   if (found && ordinal != 0) saved.resource = resources[ordinal - 1].index;
-  if (!found || !isValid(saved)) {
-    from.refuse("a shape's geometry is not valid");
-    return;
-  }
+  if (!found || !isValid(saved)) return in.refuse("a shape's geometry is not valid");
   retainResource(saved.resource);
   geometry = saved;
+  return true;
 }
 
 bool SectionReader::obeys(const Field& field, const uint8_t* value) const {
   const Rule& rule = field.rule;
   float squares = 0.0f;
-  for (uint32_t offset = 0; offset < field.bytes; offset += field.numberBytes) {
+  for (uint32_t offset = 0; offset < field.bytes; offset += 4) {
     uint32_t whole = 0;
-    std::memcpy(&whole, value + offset, field.numberBytes);
+    std::memcpy(&whole, value + offset, field.bytes < 4 ? field.bytes : 4);
     const auto number = __builtin_bit_cast(float, whole);
     bool good = true;
     switch (rule.kind) {

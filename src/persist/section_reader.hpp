@@ -9,17 +9,20 @@ namespace scree {
 class SectionReader {
  public:
   /// Faults are reported to `in`.
-  SectionReader(State& state, ByteReader& in) : state(state), in(in), saveBytes(in.end - in.next) {}
+  SectionReader(State& state, ByteReader& in) : state(state), in(in), saveBytes(in.left()) {}
   SectionReader(const SectionReader&) = delete;
   SectionReader& operator=(const SectionReader&) = delete;
   ~SectionReader();
 
-  /// Takes the next section off `from` if it has this tag, and has `read` consume all of it. False if it was
-  /// not next.
-  bool readSection(ByteReader& from, const char* tag, const Callback<void(ByteReader&)>& read);
-  void readGeometry(ByteReader& from);
+  /// If the next section has this tag, makes its contents all that is left of `in`, and returns where that
+  /// ended before. Else returns null.
+  [[nodiscard]] const uint8_t* enter(const char* tag);
+  /// Takes what `enter` returned, once the contents are read.
+  void leave(const uint8_t* outerEnd);
+
+  void readGeometry();
   /// A section that is missing, since the save is older than it, is left empty or at its defaults.
-  void readPart(ByteReader& from, SavePart part);
+  void readPart(Roles part);
 
  private:
   struct SavedResource {
@@ -27,11 +30,10 @@ class SectionReader {
     uint32_t index;
   };
 
-  void readSized(ByteReader& from, const Callback<void(ByteReader&)>& read);
-  void readSlots(ByteReader& from, Slots& slots);
-  void readRecords(ByteReader& from, const Section& section, SavePart part);
-  void readField(ByteReader& from, const Field& field, uint8_t* value);
-  void readShapeGeometry(ByteReader& from, Geometry& geometry);
+  [[nodiscard]] const uint8_t* enterSized();
+  bool readSlots(Slots& slots);
+  bool readRecords(const Section& section, const FieldList& fields);
+  bool readShapeGeometry(Geometry& geometry);
   [[nodiscard]] bool obeys(const Field& field, const uint8_t* value) const;
   void extend(const Section& section, uint32_t count);
 

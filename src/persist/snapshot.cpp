@@ -8,109 +8,96 @@
 namespace scree {
 namespace {
 
-/// Comes before an array's items. Its room is restored too, since calls that must not allocate count on it.
-struct ArrayHeader {
-  uint32_t count, capacity;
+/// One walk over a world's storage, in step with a snapshot's bytes. An array is there as its count, its
+/// capacity and its items: its room is restored too, since calls that must not allocate count on it.
+struct Transfer {
+  enum class Pass : uint8_t { Measure, Write, Reserve, Read };
+
+  Pass pass;
+  uint8_t* bytes;
+  /// Of the bytes that it has passed.
+  uint32_t size = 0;
+  bool roomy = true;
+
+  void copy(void* data, uint32_t count) {
+    if (count == 0) return;
+    if (pass == Pass::Write) std::memcpy(bytes + size, data, count);
+    if (pass == Pass::Read) std::memcpy(data, bytes + size, count);
+    size = saturatingSum(size, count);
+  }
+
+  void copy(ArrayStorage& array, uint32_t itemBytes) {
+    uint32_t sizes[2] = {array.count, array.capacity};
+    if (pass == Pass::Write) std::memcpy(bytes + size, sizes, sizeof sizes);
+    if (pass >= Pass::Reserve) std::memcpy(sizes, bytes + size, sizeof sizes);
+    size = saturatingSum(size, sizeof sizes);
+    const auto [count, capacity] = sizes;
+    roomy = roomy && (capacity <= array.capacity || array.reallocate(capacity, itemBytes));
+    if (pass == Pass::Read) array.count = count;
+    copy(array.items, count * itemBytes);
+  }
 };
 
-void visitAll(World& world, uint32_t partitionCount, const StorageVisitor& visit) {
+/// Returns the size of the snapshot's bytes, or kNone when memory ran out.
+uint32_t transfer(World& world, uint32_t partitionCount, const Snapshot& snapshot, Transfer::Pass pass) {
+  Transfer walk{pass, const_cast<uint8_t*>(snapshot.bytes.data())};
+  const auto onArray = [&](ArrayStorage& array, uint32_t itemBytes) { walk.copy(array, itemBytes); };
+  const auto onValue = [&](void* value, uint32_t bytes) { walk.copy(value, bytes); };
+  const StorageVisitor visit{onArray, onValue};
   visitStorage(world, visit);
   for (uint32_t index = 0; index < 2 * partitionCount; ++index) {
     PairList& list = world.listOf(index);
     visit.array(list.pairs);
     visit.array(list.picked);
   }
+  return walk.roomy ? walk.size : kNone;
 }
 
-void copyBytes(void* to, const void* from, size_t size) {
-  if (size > 0) std::memcpy(to, from, size);
-}
-
-template <class Visit>
-void forEachResource(const World& world, const Visit& visit) {
-  for (const Placement& placement : world.placements) {
-    if (placement.geometry.resource != kNoResource) visit(placement.geometry.resource);
-  }
-}
-
-/// Makes room in every array for what the snapshot holds of it.
-bool reserveFor(World& world, const Snapshot& snapshot) {
-  if (!world.partitions.extend(snapshot.partitionCount)) return false;
-  const uint8_t* next = snapshot.bytes.data();
-  bool roomy = true;
-  visitAll(world, snapshot.partitionCount,
-           {[&](ArrayStorage& array, uint32_t itemBytes) {
-              ArrayHeader header{};
-              std::memcpy(&header, next, sizeof header);
-              next += sizeof header + size_t{header.count} * itemBytes;
-              roomy = roomy &&
-                      (header.capacity <= array.capacity || array.reallocate(header.capacity, itemBytes));
-            },
-            [&](void* /*value*/, uint32_t bytes) { next += bytes; }});
-  return roomy;
+void releaseAll(const Array<uint32_t>& resources) {
+  for (const uint32_t resource : resources) releaseResource(resource);
 }
 
 }  // namespace
 
-Snapshot::~Snapshot() {
-  for (const uint32_t resource : resources) releaseResource(resource);
-}
+Snapshot::~Snapshot() { releaseAll(resources); }
 
 bool takeSnapshot(World& world, Snapshot& snapshot) {
   const uint32_t partitionCount = world.partitions.size();
-  uint32_t size = 0, resourceCount = 0;
-  visitAll(world, partitionCount,
-           {[&](ArrayStorage& array, uint32_t itemBytes) {
-              size = saturatingSum(size, sizeof(ArrayHeader) + array.count * itemBytes);
-            },
-            [&](void* /*value*/, uint32_t bytes) { size = saturatingSum(size, bytes); }});
-  forEachResource(world, [&](uint32_t /*resource*/) { ++resourceCount; });
-  if (!snapshot.bytes.reserve(size) || !snapshot.resources.reserve(resourceCount)) return false;
+  uint32_t resourceCount = 0;
+  for (const Placement& placement : world.placements)
+    resourceCount += placement.geometry.resource != kNoResource ? 1 : 0;
+  if (!snapshot.resources.reserve(resourceCount) ||
+      !snapshot.bytes.resize(transfer(world, partitionCount, snapshot, Transfer::Pass::Measure)))
+    return false;
 
-  for (const uint32_t resource : snapshot.resources) releaseResource(resource);
+  releaseAll(snapshot.resources);
   snapshot.resources.clear();
-  if (resourceCount > 0)
-    forEachResource(world, [&](uint32_t resource) { retainResource(snapshot.resources.push(resource)); });
-
+  for (const Placement* placement = world.placements.begin(); snapshot.resources.size() < resourceCount;
+       ++placement) {
+    if (placement->geometry.resource != kNoResource)
+      retainResource(snapshot.resources.push(placement->geometry.resource));
+  }
   snapshot.partitionCount = partitionCount;
-  snapshot.bytes.setSize(size);
-  uint8_t* next = snapshot.bytes.data();
-  const auto write = [&](const void* data, uint32_t bytes) {
-    copyBytes(next, data, bytes);
-    next += bytes;
-  };
-  visitAll(world, partitionCount,
-           {[&](ArrayStorage& array, uint32_t itemBytes) {
-              const ArrayHeader header{array.count, array.capacity};
-              write(&header, sizeof header);
-              write(array.items, array.count * itemBytes);
-            },
-            write});
+  transfer(world, partitionCount, snapshot, Transfer::Pass::Write);
   return true;
 }
 
 bool restoreSnapshot(World& world, const Snapshot& snapshot) {
-  if (!reserveFor(world, snapshot)) return false;
+  const uint32_t partitionCount = snapshot.partitionCount;
+  if (!world.partitions.extend(partitionCount) ||
+      transfer(world, partitionCount, snapshot, Transfer::Pass::Reserve) == kNone)
+    return false;
   for (const uint32_t resource : snapshot.resources) retainResource(resource);
-  forEachResource(world, [](uint32_t resource) { releaseResource(resource); });
-
-  const uint8_t* next = snapshot.bytes.data();
-  const auto read = [&](void* data, uint32_t bytes) {
-    copyBytes(data, next, bytes);
-    next += bytes;
-  };
-  visitAll(world, snapshot.partitionCount,
-           {[&](ArrayStorage& array, uint32_t itemBytes) {
-              ArrayHeader header{};
-              read(&header, sizeof header);
-              array.count = header.count;
-              read(array.items, array.count * itemBytes);
-            },
-            read});
-  for (uint32_t index = 2 * snapshot.partitionCount; index < 2 * world.partitions.size(); ++index) {
-    world.listOf(index).pairs.clear();
-    world.listOf(index).picked.clear();
+  for (const Placement& placement : world.placements) {
+    if (placement.geometry.resource != kNoResource) releaseResource(placement.geometry.resource);
   }
+  // The owner lists that the snapshot lacks stay empty.
+  for (uint32_t index = 0; index < 2 * world.partitions.size(); ++index) {
+    PairList& list = world.listOf(index);
+    list.pairs.clear();
+    list.picked.clear();
+  }
+  transfer(world, partitionCount, snapshot, Transfer::Pass::Read);
   world.eventPoints.clear();
   return true;
 }

@@ -29,16 +29,6 @@ const char* validateBody(const World& world, uint32_t body) {
       (header.type == BodyType::Static || world.bodySettings[body].enabled == 0)) {
     return "a static or disabled body is awake";
   }
-  uint32_t colours = 0;
-  bool distinct = true;
-  forEachPair(world, body, [&](uint32_t index, uint32_t /*other*/) {
-    const Pair& pair = world.pairs[index];
-    if ((pair.flags & kActive) == 0 || pair.colour == kOverflowColour || header.type != BodyType::Dynamic)
-      return;
-    distinct = distinct && ((colours >> pair.colour) & 1) == 0;
-    colours |= 1u << pair.colour;
-  });
-  if (!distinct || colours != header.colours) return "a body's colours are wrong";
   return validateShapes(world, body);
 }
 
@@ -49,8 +39,7 @@ bool fitsKernel(const World& world, const Pair& pair) {
   return count == (pair.kernel == kCentralKernel ? 1 : pair.kernel);
 }
 
-const char* validatePair(World& world, uint32_t index) {
-  const Pair& pair = world.pairs[index];
+const char* validatePair(World& world, const Pair& pair) {
   const BodyHeader &a = world.headers[pair.bodies[0]], &b = world.headers[pair.bodies[1]];
   const uint32_t owner = ownerListOf(world, pair);
   const bool listed = pair.ownerList != kNone, settled = !has(a, kBodyChanged) && !has(b, kBodyChanged);
@@ -64,14 +53,13 @@ const char* validatePair(World& world, uint32_t index) {
     return "an island is half asleep";
   if (pair.kind == PairKind::Joint) {
     const Joint& joint = world.joints[pair.data];
-    const bool sound = joint.pair == index && pair.kernel == kernelOf(joint.settings) &&
-                       active == canAct(world, pair) && (pair.flags & ~(kActive | kBothDynamic)) == 0;
+    const bool sound = pair.kernel == kernelOf(joint.settings) && active == canAct(world, pair) &&
+                       (pair.flags & ~(kActive | kBothDynamic)) == 0;
     return sound ? nullptr : "a joint's pair is wrong";
   }
   if (pair.kind == PairKind::Wheel) {
     const Wheel& wheel = world.wheels[pair.data];
-    const bool sound = wheel.pair == index && pair.kernel == kWheelKernel &&
-                       (pair.flags & ~kBothDynamic) == kActive &&
+    const bool sound = pair.kernel == kWheelKernel && (pair.flags & ~kBothDynamic) == kActive &&
                        world.vehicles[wheel.vehicle].chassis == pair.bodies[1] &&
                        b.type == BodyType::Dynamic && world.placements[pair.shapes[0]].body == pair.bodies[0];
     return sound ? nullptr : "a wheel's pair is wrong";
@@ -101,10 +89,9 @@ const char* validate(World& world) {
     if (body == other || findExclusion(world, body, other) != index || !areExcluded(world, other, body))
       return "the list of pairs that do not collide is wrong";
   }
-  for (uint32_t index = 0; index < world.pairs.size(); ++index) {
-    const Pair& pair = world.pairs[index];
+  for (const Pair& pair : world.pairs) {
     if (pair.kind == PairKind::Free) continue;
-    if (const char* fault = validatePair(world, index)) return fault;
+    if (const char* fault = validatePair(world, pair)) return fault;
   }
   return nullptr;
 }

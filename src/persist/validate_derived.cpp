@@ -20,10 +20,17 @@ const char* validateBody(const World& world, uint32_t body) {
     return "the awake list is wrong";
   if (has(header, kBodyVisited) || has(header, kBodyRestless)) return "an island's mark was left";
   if (has(header, kMassStale) && !has(header, kBodyChanged)) return "a stale mass is not listed";
-  uint32_t joints = 0, previous = kNone;
+  uint32_t joints = 0, previous = kNone, colours = 0;
+  bool distinct = true;
   forEachPair(world, body, [&](uint32_t index, uint32_t /*other*/) {
-    joints += world.pairs[index].kind == PairKind::Joint ? 1 : 0;
+    const Pair& pair = world.pairs[index];
+    joints += pair.kind == PairKind::Joint ? 1 : 0;
+    if ((pair.flags & kActive) == 0 || pair.colour == kOverflowColour || header.type != BodyType::Dynamic)
+      return;
+    distinct = distinct && ((colours >> pair.colour) & 1) == 0;
+    colours |= 1u << pair.colour;
   });
+  if (!distinct || colours != header.colours) return "a body's colours are wrong";
   if (joints != world.bodies[body].jointCount) return "a body's count of joints is wrong";
   for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
     const Proxy& proxy = world.broadPhase.proxies[shape];
@@ -46,6 +53,9 @@ const char* validatePair(World& world, uint32_t index) {
       world.touches[pair.kind == PairKind::Trigger ? 0 : 1][pair.touch] != index) {
     return "a touch is not listed";
   }
+  if ((pair.kind == PairKind::Joint && world.joints[pair.data].pair != index) ||
+      (pair.kind == PairKind::Wheel && world.wheels[pair.data].pair != index))
+    return "a joint or a wheel has lost its pair";
   if (isShapePair(pair.kind) && !world.pairSet.contains(pair.shapes[0], pair.shapes[1]))
     return "a pair is not in the set";
   return nullptr;

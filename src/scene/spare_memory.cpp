@@ -23,20 +23,20 @@ void dropFrom(Array<uint32_t>& list, uint32_t bound) {
 /// from the room that arrays happen to have.
 bool dropFreeTails(World& world) {
   bool dropped = false;
-  visitState([&](const Section& section) {
+  for (const Section& section : kStateSections) {
     if (section.kind == Section::Kind::Table) {
       arrayOf(world, section).count = slotsAt(world, section.slotsOffset).bound();
     } else if (section.kind == Section::Kind::Slots) {
       Slots& slots = slotsAt(world, section.offset);
       if (slots.bound() < kFewSlots || slots.liveCount() > slots.bound() / 4 ||
           slots.isLive(slots.bound() - 1))
-        return;
+        continue;
       // The pending refits may name shapes that are gone.
       if (!dropped) world.broadPhase.refresh();
       slots.dropFreeTail();
       dropped = true;
     }
-  });
+  }
   if (!dropped) return false;
   world.masses.setSize(world.bodySlots.bound());
   dropFrom(world.changedBodies, world.bodySlots.bound());
@@ -57,10 +57,10 @@ void shrinkArrays(Scene& scene) {
   // First, since each smaller array is made before the larger one is freed.
   renew(scene.solver);
   renew(scene.pairSearch);
-  visitState([&](const Section& section) {
+  for (const Section& section : kStateSections) {
     if (section.kind == Section::Kind::Slots) slotsAt(world, section.offset).shrink(0);
     if (section.kind == Section::Kind::Table) arrayOf(world, section).shrink(0, section.layout->bytes);
-  });
+  }
   world.masses.shrink();
   for (Array<uint32_t>* list : {&world.awake, &world.changedBodies, &world.moved, &world.bodyList})
     list->shrink(world.bodySlots.bound());

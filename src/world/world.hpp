@@ -18,6 +18,10 @@
 // unit length.
 namespace scree {
 
+/// A record with its defaults. Copying it takes less code than setting each field.
+template <class Record>
+inline constexpr Record kBlank{};
+
 struct SceneSettings {
   Vec3 gravity{0.0f, -9.81f, 0.0f};
   /// For a step of up to 1/60 s. A longer step takes more, so that contacts stay as stiff.

@@ -115,7 +115,7 @@ constexpr Field kFields[] = {
 };
 }  // namespace settings
 
-constexpr Field kIndexFields[] = {{0, 4, 1, Role::Cached, 4, SCREE_INDEX(bodySlots, kOrFreed)}};
+constexpr Field kIndexFields[] = {{0, 4, 1, Role::Cached, SCREE_INDEX(bodySlots, kOrFreed)}};
 
 }  // namespace
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <span>
 
 #include "world/world.hpp"
 
@@ -19,6 +21,14 @@ enum class Role : uint8_t {
   Reported,
   /// Padding, or rebuilt after a load. Neither saved nor hashed.
   Derived,
+};
+
+/// A set of roles.
+enum class Roles : uint8_t {
+  /// The two parts of a save, which hold the same sections with other fields.
+  Description = 1 << static_cast<int>(Role::Described),
+  Caches = 1 << static_cast<int>(Role::Cached) | 1 << static_cast<int>(Role::Reported),
+  Hashed = 1 << static_cast<int>(Role::Described) | 1 << static_cast<int>(Role::Cached),
 };
 
 /// The values that a field may hold.
@@ -67,46 +77,58 @@ inline constexpr Rule kAnyWhole = wholeUpTo(kNone);
 inline constexpr Rule kBoolean = wholeUpTo(1);
 inline constexpr Rule kGeometry{Rule::Kind::Geometry};
 
+/// One number of up to four bytes, or several of four.
 struct Field {
   uint16_t offset, bytes;
   /// Names it in a save. Unique within its record, and never used again.
   uint8_t tag;
   Role role;
-  /// The size of each of its numbers.
-  uint8_t numberBytes;
   Rule rule;
 };
 
 /// These three describe a member of `Record`, which the table's file names first.
-#define SCREE_FIELD(tag, member, role, rule)                            \
-  Field {                                                               \
-    offsetof(Record, member), sizeof(Record{}.member), tag, Role::role, \
-        kNumberBytes<decltype(Record{}.member)>, rule                   \
-  }
+#define SCREE_FIELD(tag, member, role, rule) \
+  Field { offsetof(Record, member), sizeof(Record{}.member), tag, Role::role, rule }
 #define SCREE_DERIVED(member) SCREE_FIELD(0, member, Derived, kAnyWhole)
 /// For bit-fields, which have no offset of their own.
 #define SCREE_DERIVED_AFTER(member, bytes) \
-  Field { offsetof(Record, member) + sizeof(Record{}.member), bytes, 0, Role::Derived, 1, kAnyWhole }
+  Field { offsetof(Record, member) + sizeof(Record{}.member), bytes, 0, Role::Derived, kAnyWhole }
 
-template <class T>
-inline constexpr uint8_t kNumberBytes =
-    sizeof(std::remove_all_extents_t<T>) < 4 ? sizeof(std::remove_all_extents_t<T>) : 4;
-
+inline constexpr uint32_t kMaxFields = 128;
 inline constexpr uint32_t kMaxRecordBytes = 2048;
 
-/// The fields of one kind of record.
+/// The fields of one kind of record. `FieldList` reads them.
 struct Layout {
-  const Field* fields;
-  uint32_t fieldCount;
-  uint32_t bytes;
-  /// Writes a record as it is before a load fills it in, and as it stays in a free slot.
-  void (*reset)(void* record);
+  /// Without the derived ones. Each offset counts from the end of the field before, and each tag from its
+  /// tag, so that most entries are alike, and the tables compress well.
+  const Field* deltas;
+  uint16_t fieldCount, bytes;
+  /// A record as it is before a load fills it in, and as it stays in a free slot.
+  const void* blank;
   /// Null, or zeroes the parts of a record's copy that are not in use, and so may hold anything.
   void (*clearUnused)(void* record);
-
-  [[nodiscard]] const Field* begin() const { return fields; }
-  [[nodiscard]] const Field* end() const { return fields + fieldCount; }
 };
+
+template <const auto& Fields>
+inline constexpr auto kDeltas = [] {
+  constexpr size_t kCount = [] {
+    size_t count = 0;
+    for (const Field& field : Fields) count += field.role != Role::Derived ? 1 : 0;
+    return count;
+  }();
+  static_assert(kCount <= kMaxFields);
+  std::array<Field, kCount> deltas{};
+  Field last{};
+  size_t count = 0;
+  for (const Field& field : Fields) {
+    if (field.role == Role::Derived) continue;
+    Field& delta = deltas[count++] = field;
+    delta.offset -= last.offset + last.bytes;
+    delta.tag -= last.tag;
+    last = field;
+  }
+  return deltas;
+}();
 
 /// Whether the fields fill `bytes`, with no tag given twice.
 template <size_t Count>
@@ -128,8 +150,7 @@ constexpr Layout layoutOf(void (*clearUnused)(void*) = nullptr) {
                 "List every field once, and the padding as a field named `unused`");
   static_assert(std::is_trivially_copyable_v<Record> && sizeof(Record) % 4 == 0 &&
                 sizeof(Record) <= kMaxRecordBytes);
-  return {Fields, sizeof Fields / sizeof(Field), sizeof(Record), [](void* record) { new (record) Record(); },
-          clearUnused};
+  return {kDeltas<Fields>.data(), kDeltas<Fields>.size(), sizeof(Record), &kBlank<Record>, clearUnused};
 }
 
 /// One member of `State`.
@@ -155,7 +176,24 @@ struct Section {
 
 /// A `Slots` comes before its tables and before any field that indexes it. Saves hold sections and fields in
 /// the order of their lists, so those of a release keep their order among themselves for ever.
-void visitState(const Callback<void(const Section&)>& visit);
+extern const std::span<const Section> kStateSections;
+
+/// The fields of a section that have one of some roles, in order.
+class FieldList {
+ public:
+  FieldList(const Section& section, Roles roles);
+
+  /// Whether the section has anything of those roles. `Slots` have no fields.
+  [[nodiscard]] bool isPresent() const { return present; }
+  [[nodiscard]] uint32_t size() const { return count; }
+  [[nodiscard]] const Field* begin() const { return fields; }
+  [[nodiscard]] const Field* end() const { return fields + count; }
+
+ private:
+  uint32_t count = 0;
+  bool present;
+  Field fields[kMaxFields];
+};
 
 inline Slots& slotsAt(State& state, uint32_t offset) {
   return *reinterpret_cast<Slots*>(reinterpret_cast<char*>(&state) + offset);
@@ -165,8 +203,15 @@ inline ArrayStorage& arrayOf(State& state, const Section& section) {
   return *reinterpret_cast<ArrayStorage*>(reinterpret_cast<char*>(&state) + section.offset);
 }
 
-/// Calls `visit(record)` for each record of a section that is in use, in order.
-void forEachRecord(State& state, const Section& section, const Callback<void(uint8_t*)>& visit);
+/// Walks the records of a section that are in use, in order.
+struct RecordWalk {
+  State& state;
+  const Section& section;
+  uint32_t index = 0;
+
+  /// Null after the last.
+  [[nodiscard]] uint8_t* next();
+};
 
 /// All the memory of `State` and `Derived`, but for the owner lists, whose number varies.
 void visitStorage(World& world, const StorageVisitor& visit);

@@ -54,7 +54,7 @@ constexpr Field kFields[] = {
 };
 }  // namespace proxy
 
-constexpr Field kIndexFields[] = {{0, 4, 1, Role::Cached, 4, SCREE_INDEX(shapeSlots, kOrFreed)}};
+constexpr Field kIndexFields[] = {{0, 4, 1, Role::Cached, SCREE_INDEX(shapeSlots, kOrFreed)}};
 
 }  // namespace
 

@@ -32,7 +32,8 @@ constexpr uint32_t valueBytes() {
   return bytes;
 }
 
-const Layout kValueLayout{kValueFields, sizeof kValueFields / sizeof(Field), valueBytes(), nullptr, nullptr};
+const Layout kValueLayout{kDeltas<kValueFields>.data(), kDeltas<kValueFields>.size(), valueBytes(), nullptr,
+                          nullptr};
 
 #define SLOTS(tag, member, role) {tag, Section::Kind::Slots, Role::role, offsetof(State, member), 0, nullptr}
 #define TABLE(tag, member, slots, layout) \
@@ -116,17 +117,36 @@ void visitDerived(Derived& derived, const StorageVisitor& visit) {
 
 }  // namespace
 
-void visitState(const Callback<void(const Section&)>& visit) {
-  for (const Section& section : kSections) visit(section);
+constexpr std::span<const Section> kStateSections = kSections;
+
+FieldList::FieldList(const Section& section, Roles roles) {
+  const auto isWanted = [&](Role role) {
+    return ((static_cast<uint32_t>(roles) >> static_cast<uint32_t>(role)) & 1) != 0;
+  };
+  present = isWanted(section.role);
+  if (section.kind == Section::Kind::Slots || (section.kind == Section::Kind::List && !present)) return;
+  uint16_t end = 0;
+  uint8_t tag = 0;
+  for (const Field& delta : std::span(section.layout->deltas, section.layout->fieldCount)) {
+    Field& field = fields[count] = delta;
+    field.offset += end;
+    end = field.offset + field.bytes;
+    tag = field.tag += tag;
+    if (isWanted(field.role)) ++count;
+  }
+  present = count > 0;
 }
 
-void forEachRecord(State& state, const Section& section, const Callback<void(uint8_t*)>& visit) {
-  if (section.kind == Section::Kind::Values) return visit(reinterpret_cast<uint8_t*>(&state));
+uint8_t* RecordWalk::next() {
+  if (section.kind == Section::Kind::Values)
+    return index++ == 0 ? reinterpret_cast<uint8_t*>(&state) : nullptr;
   const ArrayStorage& array = arrayOf(state, section);
-  for (uint32_t index = 0; index < array.count; ++index) {
-    if (section.kind == Section::Kind::List || slotsAt(state, section.slotsOffset).isLive(index))
-      visit(static_cast<uint8_t*>(array.items) + size_t{index} * section.layout->bytes);
+  while (index < array.count) {
+    const size_t own = index++;
+    if (section.kind == Section::Kind::List || slotsAt(state, section.slotsOffset).isLive(own))
+      return static_cast<uint8_t*>(array.items) + own * section.layout->bytes;
   }
+  return nullptr;
 }
 
 void visitStorage(World& world, const StorageVisitor& visit) {
