@@ -1,5 +1,6 @@
 #include "dynamics/materials.hpp"
 
+#include "dynamics/mass.hpp"
 #include "dynamics/shapes.hpp"
 #include "dynamics/surfaces.hpp"
 
@@ -19,9 +20,12 @@ Float4 coefficientsOf(const World& world, const Pair& pair, uint32_t side, const
                 material.staticFriction < 0.0f ? material.friction : material.staticFriction,
                 material.restitution, 0.0f};
   if (point == nullptr || !hasPartMaterials(world, pair.shapes[side])) return values;
-  const BlockMaterial part = materialAt(
-      viewOf(world, pair.shapes[side]), world.placements[pair.shapes[1]].pose.position,
-      patch.normal * (side == 0 ? 1.0f : -1.0f), point->position, side == 0 ? point->separation : 0.0f);
+  // From the centre of mass, since a grid's own origin may lie outside it.
+  const Vec3 center = worldCenter(world, pair.bodies[1]);
+  const Vec3 arm = point->position + (world.placements[pair.shapes[1]].pose.position - center);
+  const BlockMaterial part =
+      materialAt(viewOf(world, pair.shapes[side]), center, patch.normal * (side == 0 ? 1.0f : -1.0f), arm,
+                 side == 0 ? point->separation : 0.0f);
   const Float4 own{part.friction, part.friction, part.restitution, 0.0f};
   return select(own >= 0.0f, own, values);
 }
