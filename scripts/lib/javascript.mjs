@@ -1,7 +1,7 @@
 // Turns web/ into the JavaScript and the types of dist/.
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { build, transformSync } from "esbuild";
 import { listFiles, readText, replaceFile } from "./files.mjs";
 import { internalNames } from "./internal-names.mjs";
@@ -26,6 +26,9 @@ export const bundles = {
   vox: { source: "web/vox/index.ts", output: "vox/index.js", external: [] },
 };
 
+/** @satisfies {import("esbuild").BuildOptions} */
+const common = { absWorkingDir: root, format: "esm", target: "es2022", minifySyntax: true, write: false };
+
 /**
  * Bundles without checking types. One that fails does not hold back the others.
  * @param {string} destination
@@ -34,21 +37,27 @@ export const bundles = {
 export async function buildBundles(destination) {
   const results = await Promise.allSettled(
     Object.values(bundles).map(async ({ source, output, external }) => {
-      const { outputFiles } = await build({
-        absWorkingDir: root,
+      const outfile = join(destination, output);
+      const {
+        outputFiles: [bundled],
+      } = await build({
+        ...common,
         entryPoints: [join(root, source)],
-        outfile: join(destination, output),
+        outfile,
         tsconfig: "tsconfig.build.json",
         bundle: true,
-        format: "esm",
-        target: "es2022",
-        minifySyntax: true,
+        sourcemap: "inline",
+        packages: "external",
+        plugins: [keepImports(external)],
+      });
+      // In a pass of its own, since esbuild does not inline the members of enums whose names it shortens.
+      const { outputFiles } = await build({
+        ...common,
+        stdin: { contents: bundled.contents, resolveDir: dirname(outfile), sourcefile: basename(outfile) },
+        outfile,
         mangleProps:
           source === bundles.index.source ? new RegExp(`^(${internalNames.join("|")})$`) : undefined,
         sourcemap: true,
-        write: false,
-        packages: "external",
-        plugins: [keepImports(external)],
       });
       for (const file of outputFiles) replaceFile(file.path, file.contents);
       return outputFiles.map((file) => file.path);

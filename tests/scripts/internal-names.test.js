@@ -30,6 +30,8 @@ test("no name that the build shortens is read by its text", () => {
   expect(shortenedIn(source, /Reflect\.\w+\(\w+, "(\w+)"/g)).toEqual([]);
 });
 
-test("no name that the build shortens is in an enum of the layout, whose numbers would then not be inlined", () => {
-  expect(shortenedIn(read("web/bridge/layout.ts"), /^ {2}(\w+) =/gm)).toEqual([]);
+test("no name that the build shortens is a key that a desc is advised of", () => {
+  const calls = readFolder("web/api").match(/knownKeys\([^;]*;|advice: \{.*|ADVICE = [^;]*/g);
+  expect(calls.length).toBeGreaterThan(20);
+  expect(shortenedIn(calls.join("\n"), /(\w+): "/g)).toEqual([]);
 });

@@ -1,5 +1,5 @@
-import { checkFlag, checkMask, checkMemory, checkNumber, checkOptions } from "../bridge/checks.js";
-import { knownKeys, spotCheckKeys } from "../bridge/keys.js";
+import { checkFlag, checkMask, checkMemory, checkNumber } from "../bridge/checks.js";
+import { checkOptions, knownKeys } from "../bridge/keys.js";
 import { At, Call, InBlast, Limit } from "../bridge/layout.js";
 import { beginWrite, type SceneRecord } from "../bridge/records.js";
 import type { Vec3 } from "../types/math.js";
@@ -15,8 +15,7 @@ export function explode(
   options: ExplodeOptions | undefined,
 ): void {
   const exchange = beginWrite(scene, "explode");
-  const { layerMask = -1, occlude = false } = checkOptions(options);
-  spotCheckKeys(KEYS, options);
+  const { layerMask = -1, occlude = false } = checkOptions(KEYS, options);
   exchange.putPoint(At.blast + InBlast.center, "center", center);
   exchange.putFloat(At.blast + InBlast.radius, checkNumber("radius", radius, 0, Limit.size));
   exchange.putFloat(

@@ -4,7 +4,6 @@ import {
   checkFlag,
   checkList,
   checkMemory,
-  checkObject,
   checkVectorLike,
   enterArgument,
   failure,
@@ -12,7 +11,7 @@ import {
   type Slip,
 } from "../bridge/checks.js";
 import type { Exchange } from "../bridge/exchange.js";
-import { checkKeys, knownKeys } from "../bridge/keys.js";
+import { checkDesc, knownKeys } from "../bridge/keys.js";
 import {
   At,
   AtObject,
@@ -27,14 +26,15 @@ import {
 } from "../bridge/layout.js";
 import {
   type Attachment,
-  type BaseRecord,
   type ColliderRecord,
+  callOn,
   describeObject,
   locate,
   locateItems,
   PENDING,
-  type RecordKind,
   type SceneRecord,
+  type TableKind,
+  type TableRecord,
 } from "../bridge/records.js";
 import {
   AMOUNT,
@@ -47,7 +47,8 @@ import {
   putField,
   putFields,
 } from "../bridge/settings.js";
-import { byCreation, type Links, nextSerial } from "../bridge/table.js";
+import { checkRecord } from "../bridge/shell.js";
+import { byCreation, nextSerial } from "../bridge/table.js";
 import type { ColliderDesc, ColliderType } from "../types/collider-desc.js";
 import type { Axes, Vec3 } from "../types/math.js";
 import { addShape, forgetShape, putShape, SHAPE_FIELDS } from "./shapes/records.js";
@@ -101,8 +102,10 @@ const KEYS = knownKeys(
 const ZERO: Vec3 = { x: 0, y: 0, z: 0 };
 
 /** Where each kind of lock has its three bits. */
-export const POSITION_LOCKS = 0;
-export const ROTATION_LOCKS = 3;
+export enum Locks {
+  Position = 0,
+  Rotation = 3,
+}
 
 export function putLocks(exchange: Exchange, shift: number, name: string, lock: boolean | Axes): void {
   let bits = 0;
@@ -131,17 +134,13 @@ export function putCenterOfMass(exchange: Exchange, name: string, center: Vec3 |
   exchange.putVector(At.body + InBody.centerOfMass, name, center === null ? ZERO : center, Limit.size);
 }
 
-const COLLIDER: RecordKind<ColliderRecord> = {
+export const COLLIDER: TableKind<ColliderRecord> = {
   noun: "collider",
   at: At.body,
   words: InBody.words,
   settings: (collider) => locate(collider.scene, Part.BodySettings, collider.index),
-  commit: (collider) =>
-    checkMemory(collider.exchange.core[Call.configureBody](collider.scene.index, collider.index)),
+  configure: Call.configureBody,
   remove: removeCollider,
-};
-
-export const COLLIDER_LINKS: Links<ColliderRecord> = {
   link(collider) {
     collider.scene.colliderObjects[collider.index] = collider.object;
   },
@@ -153,7 +152,7 @@ export const COLLIDER_LINKS: Links<ColliderRecord> = {
 /** Checks all of `desc` before it adds anything. */
 export function addCollider(scene: SceneRecord, desc: ColliderDesc): ColliderRecord {
   const { exchange } = scene;
-  checkKeys(KEYS, checkObject("desc", desc));
+  checkDesc(KEYS, "desc", desc);
   const { type, shapes = [], linearVelocity, angularVelocity } = desc;
   const bottom = exchange.top;
   const owned = exchange.owned.length;
@@ -194,8 +193,8 @@ function putBody(exchange: Exchange, desc: ColliderDesc): void {
   putField(exchange, At.body, TYPE_FIELD, desc.type);
   exchange.putPose(At.pose, "", desc.position, desc.rotation, Limit.coordinate);
   putFields(exchange, At.body, BODY_FIELDS, desc);
-  if (lockPosition !== undefined) putLocks(exchange, POSITION_LOCKS, "lockPosition", lockPosition);
-  if (lockRotation !== undefined) putLocks(exchange, ROTATION_LOCKS, "lockRotation", lockRotation);
+  if (lockPosition !== undefined) putLocks(exchange, Locks.Position, "lockPosition", lockPosition);
+  if (lockRotation !== undefined) putLocks(exchange, Locks.Rotation, "lockRotation", lockRotation);
   if (inertia !== undefined) putInertia(exchange, inertia);
   if (centerOfMass !== undefined) putCenterOfMass(exchange, "centerOfMass", centerOfMass);
   if (linearVelocity !== undefined) exchange.putQuantity(At.vector, "linearVelocity", linearVelocity);
@@ -240,29 +239,34 @@ export function createBodyRecord(scene: SceneRecord, id: number, userData: unkno
 }
 
 /** A save does not tell which of a joint and a vehicle was made first. */
-function byKindAndCreation(first: BaseRecord, second: BaseRecord): number {
+function byKindAndCreation(first: TableRecord, second: TableRecord): number {
   if (first.kind === second.kind) return byCreation(first, second);
   return first.kind.noun < second.kind.noun ? -1 : 1;
 }
 
 export function removeCollider(collider: ColliderRecord): void {
-  const { exchange, scene, character } = collider;
+  const { scene, character } = collider;
   if (collider.firstAttachment) {
     // The order decides which indices the core gives out next, so it must not depend on past restores or loads.
     const attached = listChain(collider.firstAttachment).map(({ record }) => record);
     for (const record of attached.sort(byKindAndCreation)) record.kind.remove(record);
   }
   if (character) {
-    exchange.core[Call.removeCharacter](scene.index, character.index);
+    callOn(character, Call.removeCharacter);
     scene.characters.remove(character);
   }
-  exchange.core[Call.removeBody](scene.index, collider.index);
+  callOn(collider, Call.removeBody);
   while (collider.firstShape) forgetShape(collider.firstShape);
   scene.colliders.remove(collider);
 }
 
+/** A living collider of this scene. */
+export function checkCollider(name: string, value: unknown, scene: SceneRecord): ColliderRecord {
+  return checkRecord(name, value, COLLIDER, scene);
+}
+
 /** The tie by which `record` goes when `collider` does. It holds between `attach` and `unattach`. */
-export function createAttachment(record: BaseRecord, collider: ColliderRecord): Attachment {
+export function createAttachment(record: TableRecord, collider: ColliderRecord): Attachment {
   return { record, collider, previous: undefined, next: undefined };
 }
 

@@ -1,16 +1,14 @@
 import {
-  checkList,
   checkMemory,
-  checkObject,
   checkOut,
+  checkOutList,
   DEGREES,
   enterArgument,
   failure,
-  isObject,
   leaveArgument,
 } from "../bridge/checks.js";
 import type { Exchange } from "../bridge/exchange.js";
-import { checkKeys, knownKeys } from "../bridge/keys.js";
+import { checkDesc, knownKeys } from "../bridge/keys.js";
 import {
   At,
   BodyType,
@@ -30,27 +28,27 @@ import {
   beginWrite,
   type CharacterRecord,
   type ColliderRecord,
-  destroy,
+  callOn,
   locateItems,
   PENDING,
-  type RecordKind,
   type SceneRecord,
   type ShapeRecord,
+  type TableKind,
 } from "../bridge/records.js";
 import {
+  defineFields,
   FLAG,
   fields,
   float,
-  getField,
   LENGTH,
   locateSettings,
   MASK,
   MAXIMUM,
   putField,
   putFields,
-  setField,
 } from "../bridge/settings.js";
-import { type Links, nextSerial } from "../bridge/table.js";
+import { defineConstant, recordOf, Shell } from "../bridge/shell.js";
+import { nextSerial } from "../bridge/table.js";
 import type * as api from "../types/character.js";
 import type { Collider } from "../types/collider.js";
 import type { CharacterGeometry, ConvexGeometry } from "../types/geometry.js";
@@ -83,17 +81,13 @@ const KEYS = knownKeys(
   },
 );
 
-const CHARACTER: RecordKind<CharacterRecord> = {
+export const CHARACTER: TableKind<CharacterRecord> = {
   noun: "character",
   at: At.character,
   words: InCharacter.words,
   settings: (character) => locateCharacter(character) + InCharacterState.settings,
-  commit: (character) =>
-    character.exchange.core[Call.configureCharacter](character.scene.index, character.index),
+  configure: Call.configureCharacter,
   remove: (character) => removeCollider(character.collider),
-};
-
-export const CHARACTER_LINKS: Links<CharacterRecord> = {
   link(character) {
     character.collider.character = character;
   },
@@ -102,12 +96,9 @@ export const CHARACTER_LINKS: Links<CharacterRecord> = {
   },
 };
 
-/** The record of `value`, if that is a character. */
-export let characterRecordOf: (value: unknown) => CharacterRecord | undefined;
-
 export function addCharacter(scene: SceneRecord, desc: api.CharacterDesc): CharacterRecord {
   const { exchange } = scene;
-  checkKeys(KEYS, checkObject("desc", desc));
+  checkDesc(KEYS, "desc", desc);
   const { shape, position, up, layer, userData } = desc;
   exchange.resetSettings();
   putConvex(exchange, At.shape + InShape.geometry, "shape", shape, CHARACTER_KINDS);
@@ -120,10 +111,7 @@ export function addCharacter(scene: SceneRecord, desc: api.CharacterDesc): Chara
   const collider = addBody(scene, userData);
   try {
     addShape(collider, undefined);
-    return adoptCharacter(
-      collider,
-      checkMemory(exchange.core[Call.addCharacter](scene.index, collider.index)),
-    );
+    return adoptCharacter(collider, checkMemory(callOn(collider, Call.addCharacter)));
   } catch (error) {
     removeCollider(collider);
     throw error;
@@ -147,23 +135,25 @@ export function adoptCharacter(collider: ColliderRecord, index: number): Charact
   return character;
 }
 
-class Character implements api.Character {
-  readonly #record: CharacterRecord;
+class Character extends Shell<CharacterRecord> implements api.Character {
+  readonly #record: CharacterRecord = recordOf(this);
   /** Hits that a shorter `getHits` took off its `out`, for a longer one to put back. */
   readonly #spareHits: Hit[] = [];
   declare readonly collider: Collider;
-
-  static {
-    characterRecordOf = (value) => (isObject(value) && #record in value ? value.#record : undefined);
-  }
+  declare stepHeight: number;
+  declare snapDistance: number;
+  declare keepOnLedge: boolean;
+  declare pushesBodies: boolean;
+  declare maxSlope: number;
+  declare slideOnSteepSlopes: boolean;
+  declare skinWidth: number;
+  declare blockMask: number;
+  declare mass: number;
+  declare maxPushForce: number;
 
   constructor(record: CharacterRecord) {
-    this.#record = record;
-    Object.defineProperty(this, "collider", { value: record.collider.object, enumerable: true });
-  }
-
-  get [Symbol.toStringTag](): string {
-    return "Character";
+    super(record);
+    defineConstant(this, "collider", record.collider.object);
   }
 
   get grounded(): boolean {
@@ -177,90 +167,6 @@ class Character implements api.Character {
     return (
       beginRead(character, "crushed").heap.i32[locateCharacter(character) + InCharacterState.crushed] !== 0
     );
-  }
-
-  get destroyed(): boolean {
-    return this.#record.index < 0;
-  }
-
-  get stepHeight(): number {
-    return getField(this.#record, FIELDS.stepHeight);
-  }
-
-  set stepHeight(value: number) {
-    setField(this.#record, FIELDS.stepHeight, value);
-  }
-
-  get snapDistance(): number {
-    return getField(this.#record, FIELDS.snapDistance);
-  }
-
-  set snapDistance(value: number) {
-    setField(this.#record, FIELDS.snapDistance, value);
-  }
-
-  get keepOnLedge(): boolean {
-    return getField(this.#record, FIELDS.keepOnLedge);
-  }
-
-  set keepOnLedge(value: boolean) {
-    setField(this.#record, FIELDS.keepOnLedge, value);
-  }
-
-  get pushesBodies(): boolean {
-    return getField(this.#record, FIELDS.pushesBodies);
-  }
-
-  set pushesBodies(value: boolean) {
-    setField(this.#record, FIELDS.pushesBodies, value);
-  }
-
-  get maxSlope(): number {
-    return getField(this.#record, FIELDS.maxSlope);
-  }
-
-  set maxSlope(value: number) {
-    setField(this.#record, FIELDS.maxSlope, value);
-  }
-
-  get slideOnSteepSlopes(): boolean {
-    return getField(this.#record, FIELDS.slideOnSteepSlopes);
-  }
-
-  set slideOnSteepSlopes(value: boolean) {
-    setField(this.#record, FIELDS.slideOnSteepSlopes, value);
-  }
-
-  get skinWidth(): number {
-    return getField(this.#record, FIELDS.skinWidth);
-  }
-
-  set skinWidth(value: number) {
-    setField(this.#record, FIELDS.skinWidth, value);
-  }
-
-  get blockMask(): number {
-    return getField(this.#record, FIELDS.blockMask);
-  }
-
-  set blockMask(value: number) {
-    setField(this.#record, FIELDS.blockMask, value);
-  }
-
-  get mass(): number {
-    return getField(this.#record, FIELDS.mass);
-  }
-
-  set mass(value: number) {
-    setField(this.#record, FIELDS.mass, value);
-  }
-
-  get maxPushForce(): number {
-    return getField(this.#record, FIELDS.maxPushForce);
-  }
-
-  set maxPushForce(value: number) {
-    setField(this.#record, FIELDS.maxPushForce, value);
   }
 
   get layer(): number {
@@ -302,8 +208,7 @@ class Character implements api.Character {
     const { heap } = beginRead(character, "getHits");
     const state = locateCharacter(character);
     const total = heap.i32[state + InCharacterState.hitCount];
-    const hits = out ?? [];
-    checkList("out", hits);
+    const hits = checkOutList(out);
     for (let index = 0; index < hits.length; index++) {
       enterArgument("out", index);
       checkOut(hits[index], "");
@@ -336,7 +241,7 @@ class Character implements api.Character {
     const exchange = beginWrite(character, "setShape");
     const own = shapeOf(character);
     putConvex(exchange, At.shape + InShape.geometry, "shape", shape, CHARACTER_KINDS);
-    const fits = exchange.core[Call.resizeCharacter](character.scene.index, character.index) !== 0;
+    const fits = callOn(character, Call.resizeCharacter) !== 0;
     if (fits) own.type = shape.type;
     return fits;
   }
@@ -354,19 +259,17 @@ class Character implements api.Character {
   getUp<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
     const character = this.#record;
     const exchange = beginRead(character, "getUp");
-    exchange.core[Call.getUp](character.scene.index, character.collider.index);
-    return exchange.vector(exchange.base + At.vector, out);
+    callOn(character.collider, Call.getUp);
+    return exchange.result(out);
   }
 
   setUp(up: Vec3): void {
     putUp(beginWrite(this.#record, "setUp"), up);
     turnInPlace(this.#record.collider);
   }
-
-  destroy(): void {
-    destroy(this.#record);
-  }
 }
+
+defineFields(Character, FIELDS);
 
 function putUp(exchange: Exchange, up: Vec3): void {
   exchange.putDirection(At.vector, "up", up);

@@ -1,29 +1,25 @@
 import { listChain } from "../bridge/chain.js";
-import { checkOut, checkOutList, isObject, refuse } from "../bridge/checks.js";
+import { checkOut, checkOutList, refuse } from "../bridge/checks.js";
 import { asWritten, type Exchange } from "../bridge/exchange.js";
-import {
-  At,
-  BodyType,
-  Call,
-  InBody,
-  InMass,
-  InMotion,
-  InPose,
-  InTransform,
-  Part,
-  Push,
-} from "../bridge/layout.js";
+import { At, Call, InBody, InMass, InMotion, InPose, InTransform, Part, Push } from "../bridge/layout.js";
 import {
   beginRead,
   beginWrite,
   type ColliderRecord,
-  checkRecord,
-  destroy,
+  callOn,
   locate,
   locateItems,
-  type SceneRecord,
 } from "../bridge/records.js";
-import { beginEdit, commit, getField, locateSettings, putField, setField } from "../bridge/settings.js";
+import {
+  beginEdit,
+  commit,
+  defineFields,
+  getField,
+  locateSettings,
+  putField,
+  setField,
+} from "../bridge/settings.js";
+import { defineConstant, recordOf, Shell } from "../bridge/shell.js";
 import { byCreation } from "../bridge/table.js";
 import type * as api from "../types/collider.js";
 import type { ColliderType } from "../types/collider-desc.js";
@@ -32,12 +28,11 @@ import type { HeightFieldShapeDesc, MeshShapeDesc, ShapeDesc, VoxelShapeDesc } f
 import type { Axes, Filled, Quat, Vec3 } from "../types/math.js";
 import {
   BODY_FIELDS,
+  Locks,
   locatePose,
-  POSITION_LOCKS,
   putCenterOfMass,
   putInertia,
   putLocks,
-  ROTATION_LOCKS,
   TYPE_FIELD,
   turnInPlace,
 } from "./bodies.js";
@@ -46,31 +41,25 @@ import { subscribe } from "./listeners.js";
 import { addShape, checkMayBeDynamic, putShape } from "./shapes/records.js";
 import { releaseOwned } from "./shapes/resources.js";
 
-/** The record of `value`, if that is a collider. */
-export let colliderRecordOf: (value: unknown) => ColliderRecord | undefined;
-
-/** A living collider of this scene. */
-export function checkCollider(name: string, value: unknown, scene: SceneRecord): ColliderRecord {
-  return checkRecord(name, value, "collider", colliderRecordOf(value), scene);
-}
-
-export class Collider implements api.Collider {
-  readonly #record: ColliderRecord;
+export class Collider extends Shell<ColliderRecord> implements api.Collider {
+  readonly #record: ColliderRecord = recordOf(this);
   declare readonly id: number;
   declare userData: unknown;
-
-  static {
-    colliderRecordOf = (value) => (isObject(value) && #record in value ? value.#record : undefined);
-  }
+  declare enabled: boolean;
+  declare layer: number;
+  declare linearDamping: number;
+  declare angularDamping: number;
+  declare gravityScale: number;
+  declare continuous: boolean;
+  declare maxAngularSpeed: number;
+  declare maxDepenetrationSpeed: number;
+  declare sleepSpeed: number;
+  declare reportsAllContacts: boolean;
 
   constructor(record: ColliderRecord, userData: unknown) {
-    this.#record = record;
-    Object.defineProperty(this, "id", { value: record.id, enumerable: true });
+    super(record);
+    defineConstant(this, "id", record.id);
     this.userData = userData;
-  }
-
-  get [Symbol.toStringTag](): string {
-    return "Collider";
   }
 
   get shapes(): readonly api.Shape[] {
@@ -83,10 +72,6 @@ export class Collider implements api.Collider {
   get sleeping(): boolean {
     const collider = this.#record;
     return beginRead(collider, "sleeping").core[Call.isSleeping](collider.scene.index, collider.index) !== 0;
-  }
-
-  get destroyed(): boolean {
-    return this.#record.index < 0;
   }
 
   get type(): ColliderType {
@@ -113,92 +98,12 @@ export class Collider implements api.Collider {
   }
 
   get lockRotation(): boolean {
-    return getLocks(this.#record, "lockRotation") >> ROTATION_LOCKS === 7;
+    return getLocks(this.#record, "lockRotation") >> Locks.Rotation === 7;
   }
 
   set lockRotation(lock: boolean) {
-    putLocks(beginEdit(this.#record, "set lockRotation"), ROTATION_LOCKS, "lockRotation", lock);
+    putLocks(beginEdit(this.#record, "set lockRotation"), Locks.Rotation, "lockRotation", lock);
     commit(this.#record);
-  }
-
-  get enabled(): boolean {
-    return getField(this.#record, BODY_FIELDS.enabled);
-  }
-
-  set enabled(value: boolean) {
-    setField(this.#record, BODY_FIELDS.enabled, value);
-  }
-
-  get layer(): number {
-    return getField(this.#record, BODY_FIELDS.layer);
-  }
-
-  set layer(value: number) {
-    setField(this.#record, BODY_FIELDS.layer, value);
-  }
-
-  get linearDamping(): number {
-    return getField(this.#record, BODY_FIELDS.linearDamping);
-  }
-
-  set linearDamping(value: number) {
-    setField(this.#record, BODY_FIELDS.linearDamping, value);
-  }
-
-  get angularDamping(): number {
-    return getField(this.#record, BODY_FIELDS.angularDamping);
-  }
-
-  set angularDamping(value: number) {
-    setField(this.#record, BODY_FIELDS.angularDamping, value);
-  }
-
-  get gravityScale(): number {
-    return getField(this.#record, BODY_FIELDS.gravityScale);
-  }
-
-  set gravityScale(value: number) {
-    setField(this.#record, BODY_FIELDS.gravityScale, value);
-  }
-
-  get continuous(): boolean {
-    return getField(this.#record, BODY_FIELDS.continuous);
-  }
-
-  set continuous(value: boolean) {
-    setField(this.#record, BODY_FIELDS.continuous, value);
-  }
-
-  get maxAngularSpeed(): number {
-    return getField(this.#record, BODY_FIELDS.maxAngularSpeed);
-  }
-
-  set maxAngularSpeed(value: number) {
-    setField(this.#record, BODY_FIELDS.maxAngularSpeed, value);
-  }
-
-  get maxDepenetrationSpeed(): number {
-    return getField(this.#record, BODY_FIELDS.maxDepenetrationSpeed);
-  }
-
-  set maxDepenetrationSpeed(value: number) {
-    setField(this.#record, BODY_FIELDS.maxDepenetrationSpeed, value);
-  }
-
-  get sleepSpeed(): number {
-    return getField(this.#record, BODY_FIELDS.sleepSpeed);
-  }
-
-  set sleepSpeed(value: number) {
-    setField(this.#record, BODY_FIELDS.sleepSpeed, value);
-  }
-
-  get reportsAllContacts(): boolean {
-    return getField(this.#record, BODY_FIELDS.reportsAllContacts);
-  }
-
-  set reportsAllContacts(value: boolean) {
-    setField(this.#record, BODY_FIELDS.reportsAllContacts, value);
   }
 
   addShape(desc: VoxelShapeDesc): api.VoxelShape;
@@ -208,7 +113,7 @@ export class Collider implements api.Collider {
   addShape(desc: ShapeDesc): api.Shape {
     const collider = this.#record;
     const exchange = beginWrite(collider, "addShape");
-    const isDynamic = exchange.heap.i32[locateSettings(collider) + InBody.type] === BodyType.Dynamic;
+    const isDynamic = getField(collider, TYPE_FIELD, "addShape") === "dynamic";
     exchange.resetSettings();
     const owned = exchange.owned.length;
     try {
@@ -259,8 +164,7 @@ export class Collider implements api.Collider {
     const collider = this.#record;
     const exchange = putTarget(collider, "moveTo", position, rotation);
     if (exchange.core[Call.moveTo](collider.scene.index, collider.index)) return;
-    const type = TYPE_FIELD.rule.read(exchange, locateSettings(collider) + InBody.type);
-    refuse("the collider's type", '"kinematic"', type);
+    refuse("the collider's type", '"kinematic"', getField(collider, TYPE_FIELD, "moveTo"));
   }
 
   getLinearVelocity<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
@@ -297,8 +201,8 @@ export class Collider implements api.Collider {
     const collider = this.#record;
     const exchange = beginRead(collider, "getPointVelocity");
     exchange.putPoint(At.point, "worldPoint", worldPoint);
-    exchange.core[Call.getPointVelocity](collider.scene.index, collider.index);
-    return exchange.vector(exchange.base + At.vector, out);
+    callOn(collider, Call.getPointVelocity);
+    return exchange.result(out);
   }
 
   applyForce(force: Vec3, worldPoint?: Vec3): void {
@@ -320,9 +224,9 @@ export class Collider implements api.Collider {
 
   getContacts(out?: api.Shape[]): api.Shape[] {
     const collider = this.#record;
-    const { core } = beginRead(collider, "getContacts");
+    beginRead(collider, "getContacts");
     const shapes = checkOutList(out);
-    return readShapes(collider.scene, core[Call.listContacts](collider.scene.index, collider.index), shapes);
+    return readShapes(collider.scene, callOn(collider, Call.listContacts), shapes);
   }
 
   on(type: string, listener: (...values: never[]) => void, options?: ListenerOptions): () => void {
@@ -355,37 +259,37 @@ export class Collider implements api.Collider {
   }
 
   getLockRotation(out?: Axes): Axes {
-    return toAxes(getLocks(this.#record, "getLockRotation") >> ROTATION_LOCKS, out);
+    return toAxes(getLocks(this.#record, "getLockRotation") >> Locks.Rotation, out);
   }
 
   setLockRotation(lock: boolean | Axes): void {
-    putLocks(beginEdit(this.#record, "setLockRotation"), ROTATION_LOCKS, "lock", lock);
+    putLocks(beginEdit(this.#record, "setLockRotation"), Locks.Rotation, "lock", lock);
     commit(this.#record);
   }
 
   getLockPosition(out?: Axes): Axes {
-    return toAxes(getLocks(this.#record, "getLockPosition") >> POSITION_LOCKS, out);
+    return toAxes(getLocks(this.#record, "getLockPosition") >> Locks.Position, out);
   }
 
   setLockPosition(lock: boolean | Axes): void {
-    putLocks(beginEdit(this.#record, "setLockPosition"), POSITION_LOCKS, "lock", lock);
+    putLocks(beginEdit(this.#record, "setLockPosition"), Locks.Position, "lock", lock);
     commit(this.#record);
   }
 
   sleep(): void {
     const collider = this.#record;
-    beginWrite(collider, "sleep").core[Call.setSleeping](collider.scene.index, collider.index, 1);
+    beginWrite(collider, "sleep");
+    callOn(collider, Call.setSleeping, 1);
   }
 
   wake(): void {
     const collider = this.#record;
-    beginWrite(collider, "wake").core[Call.setSleeping](collider.scene.index, collider.index, 0);
-  }
-
-  destroy(): void {
-    destroy(this.#record);
+    beginWrite(collider, "wake");
+    callOn(collider, Call.setSleeping, 0);
   }
 }
+
+defineFields(Collider, BODY_FIELDS);
 
 function listShapes(collider: ColliderRecord): readonly api.Shape[] {
   const shapes = listChain(collider.firstShape).sort(byCreation);

@@ -1,6 +1,7 @@
 import { checkInteger, checkOut, failure, refuse } from "../bridge/checks.js";
 import { InEventCell, InEventPoint, Part } from "../bridge/layout.js";
 import { beginRead, locateItems, type SceneRecord } from "../bridge/records.js";
+import { recordOf, View } from "../bridge/shell.js";
 import type * as api from "../types/events.js";
 import { readCell } from "./hit.js";
 
@@ -35,16 +36,8 @@ function beginContact({ scene, count }: ContactRecord, call: string): number {
   return count;
 }
 
-export class Contact implements api.Contact {
-  readonly #record: ContactRecord;
-
-  constructor(record: ContactRecord) {
-    this.#record = record;
-  }
-
-  get [Symbol.toStringTag](): string {
-    return "Contact";
-  }
+export class Contact extends View<ContactRecord> implements api.Contact {
+  readonly #record: ContactRecord = recordOf(this);
 
   get pointCount(): number {
     return beginContact(this.#record, "pointCount");

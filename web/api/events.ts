@@ -13,7 +13,7 @@ import {
 import type { Subscription, Subscriptions } from "../bridge/subscriptions.js";
 import { lastSerial } from "../bridge/table.js";
 import { Contact, type ContactRecord, sumImpulses } from "./contact.js";
-import { AFTER_STEP, BEFORE_STEP, isNew, settleListeners } from "./listeners.js";
+import { isNew, StepEvent, settleListeners } from "./listeners.js";
 
 /** Names the exit of a pair. */
 function exitKey(type: EventType, first: ShapeRecord, second: ShapeRecord): string {
@@ -58,9 +58,9 @@ export class Events implements Stepper {
     const { scene } = this;
     let result = 0;
     try {
-      this.notifyOfStep(BEFORE_STEP);
+      this.notifyOfStep(StepEvent.Before);
       if (scene.index >= 0) result = this.stepAndDeliver(call);
-      this.notifyOfStep(AFTER_STEP);
+      this.notifyOfStep(StepEvent.After);
       if (this.failed) throw this.error;
     } finally {
       scene.listening = Listening.None;

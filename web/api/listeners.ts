@@ -2,17 +2,10 @@
 //
 // The core hears of a new listener at once, so that no exit is lost. All else waits for the start of the next step,
 // where `settleListeners` deals with any number of changes in one go.
-import {
-  checkChoice,
-  checkFunction,
-  checkMask,
-  checkMemory,
-  checkNumber,
-  checkOptions,
-} from "../bridge/checks.js";
-import { checkKeys, knownKeys } from "../bridge/keys.js";
+import { checkChoice, checkFunction, checkMask, checkMemory, checkNumber } from "../bridge/checks.js";
+import { checkDesc, knownKeys } from "../bridge/keys.js";
 import { At, Call, EventType, InScene, ListenerBit } from "../bridge/layout.js";
-import type { ColliderRecord, Listeners, SceneRecord } from "../bridge/records.js";
+import { type ColliderRecord, callOn, type Listeners, type SceneRecord } from "../bridge/records.js";
 import { commit, copySettings, locateSettings } from "../bridge/settings.js";
 import { type Subscription, Subscriptions } from "../bridge/subscriptions.js";
 import type { ListenerOptions } from "../types/events.js";
@@ -27,8 +20,12 @@ const PAIR_TYPES = [
   "contactExit",
 ];
 const SCENE_TYPES = [...PAIR_TYPES, "jointBreak", "beforeStep", "afterStep"];
-export const BEFORE_STEP = 7;
-export const AFTER_STEP = 8;
+
+/** The places of the last two. */
+export enum StepEvent {
+  Before = 7,
+  After,
+}
 
 /** By `EventType`: what the core must record for a listener. It records enters and exits together. */
 const BITS = [
@@ -65,14 +62,12 @@ export function subscribe(
   collider: ColliderRecord | undefined,
   name: string,
   listener: unknown,
-  given: ListenerOptions | undefined,
+  options: ListenerOptions = {},
 ): () => void {
   const { listeners } = scene;
   const type = checkChoice("type", name, collider ? PAIR_TYPES : SCENE_TYPES);
   checkFunction("listener", listener);
-  const options = checkOptions(given);
-  checkKeys(KEYS, options);
-  const { layerMask = -1, minImpulse = 0 } = options;
+  const { layerMask = -1, minImpulse = 0 } = checkDesc(KEYS, "options", options);
   const mask = checkMask("layerMask", layerMask);
   checkNumber("minImpulse", minImpulse, 0, Infinity);
   const hearsPairs = type < PAIR_TYPES.length;
@@ -91,7 +86,7 @@ export function subscribe(
   if (collider) {
     listeners.colliderCounts[type]++;
     listeners.changed?.add(collider);
-    scene.exchange.core[Call.setBodyListeners](scene.index, collider.index, BITS[type], 1);
+    callOn(collider, Call.setBodyListeners, BITS[type], 1);
   }
   if (hearsPairs) widenCore(scene, BITS[type], collider ? undefined : mask);
 
@@ -156,7 +151,7 @@ export function settleListeners(scene: SceneRecord): void {
   for (const collider of listeners.changed ?? scene.colliders.items) {
     if (!collider?.subscriptions || collider.index < 0) continue;
     hasNew = false;
-    exchange.core[Call.setBodyListeners](scene.index, collider.index, survey(collider.subscriptions), 0);
+    callOn(collider, Call.setBodyListeners, survey(collider.subscriptions), 0);
     if (hasNew) bodies.push(collider.index);
   }
 

@@ -1,8 +1,15 @@
-import { begin, checkFunction, checkInteger, checkNumber, checkOptions, failure } from "../bridge/checks.js";
+import { begin, checkFunction, checkInteger, checkNumber } from "../bridge/checks.js";
 import { Exchange } from "../bridge/exchange.js";
-import { checkKeys, knownKeys } from "../bridge/keys.js";
+import { checkDesc, knownKeys } from "../bridge/keys.js";
 import { Call, type Core } from "../bridge/layout.js";
-import { beginWrite, destroy, type SceneRecord } from "../bridge/records.js";
+import {
+  type BaseRecord,
+  beginRead,
+  beginWrite,
+  type RecordKind,
+  type SceneRecord,
+} from "../bridge/records.js";
+import { recordOf, Shell } from "../bridge/shell.js";
 import { loadRuntime, type Runtime } from "../runtime/index.js";
 import type { Hull, HullOptions } from "../types/hull.js";
 import type * as api from "../types/physics.js";
@@ -20,32 +27,43 @@ const KEYS = knownKeys("the engine", ["threads", "wasmUrl", "maxMemoryBytes"], {
   workers: "threads",
 });
 
-interface PhysicsRecord {
-  /** Undefined once destroyed. */
-  runtime: Runtime<Core> | undefined;
-  readonly exchange: Exchange;
+interface PhysicsRecord extends BaseRecord {
+  index: number;
+  /** Gone once it is destroyed, so that the heap can be collected. */
+  runtime: Runtime<Core>;
   readonly scenes: Set<SceneRecord>;
 }
+
+const PHYSICS: RecordKind<PhysicsRecord> = {
+  noun: "physics",
+  remove(physics) {
+    // All are asked first, as one whose filter is running refuses.
+    for (const scene of physics.scenes) beginWrite(scene, "destroy");
+    for (const scene of physics.scenes) scene.kind.remove(scene);
+    physics.runtime.destroy();
+    physics.runtime = undefined as never;
+    physics.index = -1;
+    physics.exchange.release();
+  },
+};
 
 function checkThreads(name: string, count: unknown): number {
   return checkInteger(name, count, 1, 2 ** 31 - 1);
 }
 
 /** Opens a public call. */
-function beginCall({ runtime }: PhysicsRecord, call: string): Runtime<Core> {
-  begin(call);
-  if (!runtime) throw failure("this physics is destroyed");
-  return runtime;
+function beginCall(physics: PhysicsRecord, call: string): Runtime<Core> {
+  beginRead(physics, call);
+  return physics.runtime;
 }
 
 /**
  * Loads an instance of the engine. Rejects with a `TypeError` or `RangeError` for a bad option, and with
  * an `Error` that names the address if the wasm cannot be loaded.
  */
-export async function createPhysics(options?: api.PhysicsOptions): Promise<api.Physics> {
+export async function createPhysics(options: api.PhysicsOptions = {}): Promise<api.Physics> {
   begin("createPhysics");
-  checkKeys(KEYS, checkOptions(options));
-  const { threads = "auto", wasmUrl, maxMemoryBytes } = options ?? {};
+  const { threads = "auto", wasmUrl, maxMemoryBytes } = checkDesc(KEYS, "options", options);
   if (threads !== "auto") checkThreads("threads", threads);
   if (wasmUrl !== undefined) checkFunction("wasmUrl", wasmUrl);
   if (maxMemoryBytes !== undefined) checkNumber("maxMemoryBytes", maxMemoryBytes, 0, Infinity);
@@ -53,19 +71,17 @@ export async function createPhysics(options?: api.PhysicsOptions): Promise<api.P
     Call.destroyScene,
     Call.destroySnapshot,
   ]);
-  return new Physics({ runtime, exchange: new Exchange(runtime.core, runtime.heap), scenes: new Set() });
+  return new Physics({
+    kind: PHYSICS,
+    index: 0,
+    runtime,
+    exchange: new Exchange(runtime.core, runtime.heap),
+    scenes: new Set(),
+  });
 }
 
-class Physics implements api.Physics {
-  readonly #record: PhysicsRecord;
-
-  constructor(record: PhysicsRecord) {
-    this.#record = record;
-  }
-
-  get [Symbol.toStringTag](): string {
-    return "Physics";
-  }
+class Physics extends Shell<PhysicsRecord> implements api.Physics {
+  readonly #record: PhysicsRecord = recordOf(this);
 
   get threadCount(): number {
     return beginCall(this.#record, "threadCount").threadCount;
@@ -83,43 +99,23 @@ class Physics implements api.Physics {
     return beginCall(this.#record, "allocatedBytes").core[Call.liveBytes]();
   }
 
-  get destroyed(): boolean {
-    return !this.#record.runtime;
-  }
-
   async setThreadCount(count: number): Promise<void> {
     await beginCall(this.#record, "setThreadCount").setThreadCount(checkThreads("count", count));
   }
 
   createScene(options?: SceneOptions): PublicScene {
-    const physics = this.#record;
-    beginCall(physics, "createScene");
-    return new Scene(createScene(physics.exchange, physics.scenes, options));
+    return new Scene(createScene(beginRead(this.#record, "createScene"), this.#record.scenes, options));
   }
 
   loadScene(bytes: Uint8Array | ArrayBuffer): PublicScene {
-    const physics = this.#record;
-    beginCall(physics, "loadScene");
-    return new Scene(loadScene(physics.exchange, physics.scenes, bytes));
+    return new Scene(loadScene(beginRead(this.#record, "loadScene"), this.#record.scenes, bytes));
   }
 
   createHull(points: ArrayLike<number>, options?: HullOptions): Hull {
-    beginCall(this.#record, "createHull");
-    return createHull(this.#record.exchange, points, options);
+    return createHull(beginRead(this.#record, "createHull"), points, options);
   }
 
   createMesh(data: MeshData): PublicMesh {
-    beginCall(this.#record, "createMesh");
-    return createMesh(this.#record.exchange, data);
-  }
-
-  destroy(): void {
-    const physics = this.#record;
-    // All are asked first, as one whose filter is running refuses.
-    for (const scene of physics.scenes) beginWrite(scene, "destroy");
-    for (const scene of physics.scenes) destroy(scene);
-    physics.runtime?.destroy();
-    physics.runtime = undefined;
-    physics.exchange.release();
+    return createMesh(beginRead(this.#record, "createMesh"), data);
   }
 }

@@ -6,7 +6,6 @@ import {
   checkMemory,
   checkNumber,
   checkObject,
-  checkOptions,
   checkOut,
   checkOutList,
   checkTypedArray,
@@ -19,16 +18,17 @@ import {
   trimList,
 } from "../bridge/checks.js";
 import type { Exchange } from "../bridge/exchange.js";
-import { knownKeys, spotCheckKeys } from "../bridge/keys.js";
+import { checkOptions, knownKeys } from "../bridge/keys.js";
 import { At, BatchPart, Call, InHit, InQuery, InRay, Limit, Search } from "../bridge/layout.js";
-import { beginRead, checkRecord, type SceneRecord, shapeAt } from "../bridge/records.js";
+import { beginRead, type SceneRecord, shapeAt } from "../bridge/records.js";
+import { findRecord } from "../bridge/shell.js";
 import type { Shape } from "../types/collider.js";
 import type { ConvexGeometry } from "../types/geometry.js";
 import type { Hit } from "../types/hit.js";
 import type { Pose, Quat, Vec3 } from "../types/math.js";
 import type { CastOptions, QueryOptions, RayBatchResults } from "../types/query.js";
-import { characterRecordOf } from "./character.js";
-import { colliderRecordOf } from "./collider.js";
+import { checkCollider } from "./bodies.js";
+import { CHARACTER } from "./character.js";
 import { readHit } from "./hit.js";
 import { putConvex } from "./shapes/kinds.js";
 import { releaseOwned } from "./shapes/resources.js";
@@ -50,8 +50,7 @@ const UNROTATED: Quat = { x: 0, y: 0, z: 0, w: 1 };
 
 /** The body of a collider or of a character. */
 function checkIgnored(name: string, value: unknown, scene: SceneRecord): number {
-  const collider = colliderRecordOf(value) ?? characterRecordOf(value)?.collider;
-  return checkRecord(name, value, "collider", collider, scene).index;
+  return checkCollider(name, findRecord(value, CHARACTER)?.collider.object ?? value, scene).index;
 }
 
 /** The core keeps the list until it is given another. */
@@ -75,7 +74,6 @@ function putIgnored(scene: SceneRecord, list: readonly unknown[]): void {
 function putOptions(scene: SceneRecord, options: QueryOptions): Filter {
   const { exchange } = scene;
   const { layerMask, includeTriggers, ignore, filter, blocks } = options;
-  spotCheckKeys(KEYS, options);
   const { i32 } = exchange.heap;
   const { base } = exchange;
   i32[base + At.layerMask] = layerMask === undefined ? -1 : checkMask("layerMask", layerMask);
@@ -94,7 +92,7 @@ function putOptions(scene: SceneRecord, options: QueryOptions): Filter {
 function putCast(scene: SceneRecord, direction: Vec3, given: CastOptions | undefined): Filter {
   const { exchange } = scene;
   exchange.putDirection(At.direction, "direction", direction);
-  const options = checkOptions(given);
+  const options = checkOptions(KEYS, given);
   exchange.heap.f32[exchange.base + At.maxDistance] = Infinity;
   // Asked first, since a number that is read where some options have none gets boxed.
   if ("maxDistance" in options) {
@@ -157,16 +155,17 @@ function foundHit(scene: SceneRecord, index: number, out: Hit | undefined): Hit 
   return readHit(scene, exchange.base + At.hit, out);
 }
 
-/** Most filters accept the nearest shape, and then no other has to be found. */
-function filterNearest(
+/** The result of a cast whose nearest shape the core has found. Most filters accept that, and no other has to be found. */
+function nearestHit(
   scene: SceneRecord,
   search: Search,
-  filter: NonNullable<Filter>,
+  filter: Filter,
   nearest: number,
   options: QueryOptions | undefined,
   out: Hit | undefined,
 ): Hit | null {
-  if (accepts(scene, filter, nearest)) return readHit(scene, scene.exchange.base + At.hit, out);
+  if (nearest < 0) return null;
+  if (!filter || accepts(scene, filter, nearest)) return readHit(scene, scene.exchange.base + At.hit, out);
   // The filter's own queries may have replaced the list.
   if (Array.isArray(options?.ignore)) putIgnored(scene, options.ignore);
   return findHits(scene, search, filter, nearest, 1) > 0 ? foundHit(scene, 0, out) : null;
@@ -182,12 +181,14 @@ export function raycast(
   const exchange = beginRead(scene, "raycast");
   exchange.putPoint(At.origin, "origin", origin);
   const filter = putCast(scene, direction, options);
-  const hit = checkOut(out);
-  const nearest = exchange.core[Call.raycast](scene.index);
-  if (nearest < 0) return null;
-  return filter
-    ? filterNearest(scene, Search.Ray, filter, nearest, options, hit)
-    : readHit(scene, exchange.base + At.hit, hit);
+  return nearestHit(
+    scene,
+    Search.Ray,
+    filter,
+    exchange.core[Call.raycast](scene.index),
+    options,
+    checkOut(out),
+  );
 }
 
 export function raycastAll(scene: SceneRecord, origin: Vec3, direction: Vec3, options?: CastOptions): Hit[] {
@@ -209,12 +210,14 @@ export function shapeCast(
   try {
     putPlacedShape(exchange, shape, pose);
     const filter = putCast(scene, direction, options);
-    const hit = checkOut(out);
-    const nearest = exchange.core[Call.shapeCast](scene.index);
-    if (nearest < 0) return null;
-    return filter
-      ? filterNearest(scene, Search.Sweep, filter, nearest, options, hit)
-      : readHit(scene, exchange.base + At.hit, hit);
+    return nearestHit(
+      scene,
+      Search.Sweep,
+      filter,
+      exchange.core[Call.shapeCast](scene.index),
+      options,
+      checkOut(out),
+    );
   } finally {
     releaseOwned(exchange, owned);
   }
@@ -232,7 +235,7 @@ export function overlap(
   try {
     putPlacedShape(exchange, shape, pose);
     const shapes = checkOutList(out);
-    const count = findHits(scene, Search.Overlap, putOptions(scene, checkOptions(options)));
+    const count = findHits(scene, Search.Overlap, putOptions(scene, checkOptions(KEYS, options)));
     for (let index = 0; index < count; index++) {
       shapes[index] = shapeAt(scene, exchange.stack[exchange.top + index * InHit.words + InHit.shape]);
     }
@@ -281,7 +284,7 @@ export function raycastBatch(
   if (normals !== undefined) checkTypedArray("out.normals", normals, "Float32Array", 3 * count);
   if (shapeIds !== undefined) checkTypedArray("out.shapeIds", shapeIds, "Uint32Array", count);
   if (voxels !== undefined) checkTypedArray("out.voxels", voxels, "Int32Array", 3 * count);
-  if (putOptions(scene, checkOptions(options)))
+  if (putOptions(scene, checkOptions(KEYS, options)))
     throw failure("filter cannot run on other threads", TypeError);
 
   const buffer = exchange.openTransfer(count * (InRay.words + RESULT_WORDS) * 4);

@@ -2,20 +2,23 @@
 import { checkFunction, checkList, checkMemory, checkNumber, checkTypedArray } from "../bridge/checks.js";
 import { At, Call, InDebugLine, Part, PoseRun } from "../bridge/layout.js";
 import { locateItems, type SceneRecord } from "../bridge/records.js";
+import { findRecord } from "../bridge/shell.js";
 import type { Collider } from "../types/collider.js";
 import type { DebugLines } from "../types/scene.js";
-import { checkCollider, colliderRecordOf } from "./collider.js";
+import { COLLIDER, checkCollider } from "./bodies.js";
 
-export const POSE_FLOATS = 7;
-export const MATRIX_FLOATS = 16;
+/** How many numbers a collider takes. */
+export enum Floats {
+  Pose = 7,
+  Matrix = 16,
+}
 
-/** Writes `floats` numbers a collider, which is one of the two above. */
 export function readPoses(
   scene: SceneRecord,
   colliders: readonly Collider[],
   out: Float32Array,
   alpha: number,
-  floats: number,
+  floats: Floats,
 ): void {
   const { exchange } = scene;
   // Here, in a function short enough to inline, so that V8 need not box it.
@@ -27,7 +30,7 @@ function copyPoses(
   scene: SceneRecord,
   colliders: readonly Collider[],
   out: Float32Array,
-  floats: number,
+  floats: Floats,
 ): void {
   const { exchange } = scene;
   const count = checkList("colliders", colliders).length;
@@ -38,7 +41,7 @@ function copyPoses(
     const run = exchange.view(buffer, PoseRun.bodies * floats);
     for (let first = 0; first < count; first += PoseRun.bodies) {
       const length = Math.min(PoseRun.bodies, count - first);
-      exchange.core[Call.readPoses](scene.index, first, length, +(floats === MATRIX_FLOATS));
+      exchange.core[Call.readPoses](scene.index, first, length, +(floats === Floats.Matrix));
       if (length === PoseRun.bodies) out.set(run, first * floats);
       else for (let index = 0; index < length * floats; index++) out[first * floats + index] = run[index];
     }
@@ -55,7 +58,7 @@ function listBodies(scene: SceneRecord, colliders: readonly Collider[], at: numb
     // Most lists are in the order of adding, and a right guess needs no look at the object, which is not in the cache.
     // `===` would look, for its type.
     if (++body >= living.length || collider === undefined || !Object.is(living[body], collider)) {
-      const record = colliderRecordOf(collider);
+      const record = findRecord(collider, COLLIDER);
       const isSound = record?.scene === scene && record.index >= 0;
       body = (isSound ? record : checkCollider(`colliders[${index}]`, collider, scene)).index | 0;
     }

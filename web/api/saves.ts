@@ -1,15 +1,7 @@
 // `save` and `loadScene`. The core writes the scene, and carries along a `Companion` of what only TypeScript knows.
-import {
-  begin,
-  checkFunction,
-  checkMemory,
-  checkOptions,
-  failure,
-  isObject,
-  refuse,
-} from "../bridge/checks.js";
+import { begin, checkFunction, checkMemory, failure, isObject, refuse } from "../bridge/checks.js";
 import type { Exchange } from "../bridge/exchange.js";
-import { checkKeys, knownKeys } from "../bridge/keys.js";
+import { checkDesc, knownKeys } from "../bridge/keys.js";
 import { At, AtLoad, AtObject, Call, Limit, ObjectKind } from "../bridge/layout.js";
 import { type ColliderRecord, describeObject, type SceneRecord } from "../bridge/records.js";
 import { lastSerial } from "../bridge/table.js";
@@ -91,10 +83,9 @@ function putBytes(exchange: Exchange, bytes: Uint8Array): void {
   if (bytes.length > 0) exchange.heap.u8.set(bytes, 4 * at);
 }
 
-export function saveScene(scene: SceneRecord, given: SaveOptions | undefined): Uint8Array {
+export function saveScene(scene: SceneRecord, options: SaveOptions = {}): Uint8Array {
   const { exchange } = scene;
-  const options = checkOptions(given);
-  checkKeys(KEYS, options);
+  checkDesc(KEYS, "options", options);
   if (options.userData !== undefined) checkFunction("userData", options.userData);
   // The game's function runs under the rules of a filter.
   scene.filtering++;

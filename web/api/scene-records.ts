@@ -1,30 +1,24 @@
 // Scenes' settings, and how scenes are made and removed.
-import { checkMemory, checkOptions } from "../bridge/checks.js";
+import { checkMemory } from "../bridge/checks.js";
 import type { Exchange } from "../bridge/exchange.js";
-import { checkKeys, knownKeys } from "../bridge/keys.js";
+import { checkDesc, knownKeys } from "../bridge/keys.js";
 import { At, Call, InScene, Limit, Part } from "../bridge/layout.js";
 import {
   Listening,
   locate,
   PENDING,
-  type RecordKind,
   type SceneRecord,
   type Shells,
   type Timeline,
 } from "../bridge/records.js";
 import { FLAG, fields, integer, MAXIMUM, putFields } from "../bridge/settings.js";
-import { nextSerial, Table } from "../bridge/table.js";
+import { Table } from "../bridge/table.js";
 import type { Vec3 } from "../types/math.js";
 import type { SceneOptions } from "../types/scene.js";
-import { COLLIDER_LINKS } from "./bodies.js";
-import { CHARACTER_LINKS } from "./character.js";
 import { Collider } from "./collider.js";
 import { Events } from "./events.js";
-import { JOINT_LINKS } from "./joints/records.js";
 import { createListeners } from "./listeners.js";
 import { createShapeShell } from "./shapes/classes.js";
-import { SHAPE_LINKS } from "./shapes/records.js";
-import { VEHICLE_LINKS } from "./vehicles/vehicle.js";
 
 export const SCENE_FIELDS = fields({
   substeps: [InScene.substeps, integer(1, Limit.substeps)],
@@ -46,12 +40,12 @@ const SHELLS: Shells = {
   shape: createShapeShell,
 };
 
-const SCENE: RecordKind<SceneRecord> = {
+const SCENE: SceneRecord["kind"] = {
   noun: "scene",
   at: At.scene,
   words: InScene.words,
   settings: (scene) => locate(scene, Part.SceneSettings, 0),
-  commit: (scene) => scene.exchange.core[Call.configureScene](scene.index),
+  configure: Call.configureScene,
   remove(scene) {
     const { core } = scene.exchange;
     for (const snapshot of scene.snapshots) snapshot.kind.remove(snapshot);
@@ -81,10 +75,9 @@ export function putGravity(exchange: Exchange, gravity: Vec3): void {
 export function createScene(
   exchange: Exchange,
   siblings: Set<SceneRecord>,
-  given: SceneOptions | undefined,
+  options: SceneOptions = {},
 ): SceneRecord {
-  const options = checkOptions(given);
-  checkKeys(KEYS, options);
+  checkDesc(KEYS, "options", options);
   exchange.resetSettings();
   if (options.gravity !== undefined) putGravity(exchange, options.gravity);
   putFields(exchange, At.scene, SCENE_FIELDS, options);
@@ -98,15 +91,14 @@ export function adoptScene(exchange: Exchange, siblings: Set<SceneRecord>, addre
     exchange,
     scene: PENDING,
     index: address,
-    serial: nextSerial(),
     shells: SHELLS,
     siblings,
     places: [],
-    colliders: new Table(COLLIDER_LINKS),
-    shapes: new Table(SHAPE_LINKS),
-    joints: new Table(JOINT_LINKS),
-    characters: new Table(CHARACTER_LINKS),
-    vehicles: new Table(VEHICLE_LINKS),
+    colliders: new Table(),
+    shapes: new Table(),
+    joints: new Table(),
+    characters: new Table(),
+    vehicles: new Table(),
     tables: PENDING,
     // Body 0 is the world.
     colliderObjects: [undefined],

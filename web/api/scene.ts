@@ -1,7 +1,8 @@
 import { checkFlag, checkInteger, checkLayer, checkMemory, failure } from "../bridge/checks.js";
 import { At, Call, InScene, InStats, Part } from "../bridge/layout.js";
-import { beginRead, beginWrite, destroy, locate, type SceneRecord } from "../bridge/records.js";
-import { beginEdit, commit, getField, locateSettings, setField } from "../bridge/settings.js";
+import { beginRead, beginWrite, locate, type SceneRecord } from "../bridge/records.js";
+import { beginEdit, commit, defineFields, locateSettings } from "../bridge/settings.js";
+import { recordOf, Shell } from "../bridge/shell.js";
 import type { Character, CharacterDesc } from "../types/character.js";
 import type { Collider, Shape } from "../types/collider.js";
 import type { ColliderDesc } from "../types/collider-desc.js";
@@ -30,21 +31,24 @@ import type * as api from "../types/scene.js";
 import type { SaveOptions, Snapshot, StateOptions } from "../types/snapshot.js";
 import type { Vehicle, VehicleDesc } from "../types/vehicle.js";
 import { explode } from "./blast.js";
-import { addCollider } from "./bodies.js";
+import { addCollider, checkCollider } from "./bodies.js";
 import { addCharacter } from "./character.js";
-import { checkCollider } from "./collider.js";
 import { addJoint } from "./joints/kinds.js";
 import { subscribe } from "./listeners.js";
 import { overlap, raycast, raycastAll, raycastBatch, shapeCast } from "./queries.js";
-import { debugLines, forEachMoved, MATRIX_FLOATS, POSE_FLOATS, readPoses } from "./rendering.js";
+import { debugLines, Floats, forEachMoved, readPoses } from "./rendering.js";
 import { saveScene } from "./saves.js";
 import { putGravity, SCENE_FIELDS } from "./scene-records.js";
 import { addState, restoreSnapshot, takeSnapshot } from "./snapshots.js";
 import { advance, update } from "./stepping.js";
 import { addVehicle } from "./vehicles/vehicle.js";
 
-export class Scene implements api.Scene {
-  readonly #record: SceneRecord;
+export class Scene extends Shell<SceneRecord> implements api.Scene {
+  readonly #record: SceneRecord = recordOf(this);
+  declare substeps: number;
+  declare bounceThreshold: number;
+  declare sleep: boolean;
+  declare triggersMeetTriggers: boolean;
   readonly #stats = {
     colliders: 0,
     awake: 0,
@@ -56,46 +60,6 @@ export class Scene implements api.Scene {
     solverMs: 0,
     finishMs: 0,
   };
-
-  constructor(record: SceneRecord) {
-    this.#record = record;
-  }
-
-  get [Symbol.toStringTag](): string {
-    return "Scene";
-  }
-
-  get substeps(): number {
-    return getField(this.#record, SCENE_FIELDS.substeps);
-  }
-
-  set substeps(value: number) {
-    setField(this.#record, SCENE_FIELDS.substeps, value);
-  }
-
-  get bounceThreshold(): number {
-    return getField(this.#record, SCENE_FIELDS.bounceThreshold);
-  }
-
-  set bounceThreshold(value: number) {
-    setField(this.#record, SCENE_FIELDS.bounceThreshold, value);
-  }
-
-  get sleep(): boolean {
-    return getField(this.#record, SCENE_FIELDS.sleep);
-  }
-
-  set sleep(value: boolean) {
-    setField(this.#record, SCENE_FIELDS.sleep, value);
-  }
-
-  get triggersMeetTriggers(): boolean {
-    return getField(this.#record, SCENE_FIELDS.triggersMeetTriggers);
-  }
-
-  set triggersMeetTriggers(value: boolean) {
-    setField(this.#record, SCENE_FIELDS.triggersMeetTriggers, value);
-  }
 
   get stats(): api.SceneStats {
     const scene = this.#record;
@@ -132,10 +96,6 @@ export class Scene implements api.Scene {
   get vehicles(): readonly Vehicle[] {
     beginRead(this.#record, "vehicles");
     return this.#record.vehicles.objects();
-  }
-
-  get destroyed(): boolean {
-    return this.#record.index < 0;
   }
 
   getGravity<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
@@ -290,12 +250,12 @@ export class Scene implements api.Scene {
 
   readPoses(colliders: readonly Collider[], out: Float32Array, alpha = 1): void {
     beginRead(this.#record, "readPoses");
-    readPoses(this.#record, colliders, out, alpha, POSE_FLOATS);
+    readPoses(this.#record, colliders, out, alpha, Floats.Pose);
   }
 
   readMatrices(colliders: readonly Collider[], out: Float32Array, alpha = 1): void {
     beginRead(this.#record, "readMatrices");
-    readPoses(this.#record, colliders, out, alpha, MATRIX_FLOATS);
+    readPoses(this.#record, colliders, out, alpha, Floats.Matrix);
   }
 
   forEachMoved(visit: (collider: Collider) => void): void {
@@ -315,8 +275,6 @@ export class Scene implements api.Scene {
     beginRead(this.#record, "debugLines");
     return debugLines(this.#record);
   }
-
-  destroy(): void {
-    destroy(this.#record);
-  }
 }
+
+defineFields(Scene, SCENE_FIELDS);

@@ -1,26 +1,28 @@
 // Snapshots. The core copies its own state; this adds which objects lived, the timeline, and the game's numbers.
 
-import { checkMemory, checkOptions, checkTypedArray, failure, isObject } from "../bridge/checks.js";
+import { checkMemory, checkObject, checkTypedArray, failure } from "../bridge/checks.js";
 import { Call } from "../bridge/layout.js";
 import {
   type BaseRecord,
   beginRead,
-  checkRecord,
-  destroy,
+  callOn,
   type GameState,
   Listening,
   type RecordKind,
   type SceneRecord,
   type Timeline,
 } from "../bridge/records.js";
-import { nextSerial, type TableCopy, type TableEntry } from "../bridge/table.js";
+import { checkRecord, recordOf, Shell } from "../bridge/shell.js";
+import type { TableCopy, TableEntry } from "../bridge/table.js";
 import type * as api from "../types/snapshot.js";
-import { checkCollider } from "./collider.js";
+import { checkCollider } from "./bodies.js";
 import { followBodies } from "./joints/sides.js";
 import { createTimeline } from "./scene-records.js";
 
 /** Its `index` is the address of the core's snapshot. */
 interface SnapshotRecord extends BaseRecord {
+  readonly scene: SceneRecord;
+  index: number;
   coreBytes: number;
   /** One for each of `SceneRecord.tables`. */
   readonly tables: TableCopy<TableEntry>[];
@@ -32,11 +34,6 @@ interface SnapshotRecord extends BaseRecord {
 
 const SNAPSHOT: RecordKind<SnapshotRecord> = {
   noun: "snapshot",
-  // It has no settings.
-  at: 0,
-  words: 0,
-  settings: () => 0,
-  commit() {},
   remove(snapshot) {
     snapshot.exchange.core[Call.destroySnapshot](snapshot.index);
     snapshot.index = -1;
@@ -47,40 +44,14 @@ const SNAPSHOT: RecordKind<SnapshotRecord> = {
 
 const NO_NUMBERS = new Float64Array(0);
 
-let snapshotRecordOf: (value: unknown) => SnapshotRecord | undefined;
-
-class Snapshot implements api.Snapshot {
-  readonly #record: SnapshotRecord;
-
-  static {
-    snapshotRecordOf = (value) => (isObject(value) && #record in value ? value.#record : undefined);
-  }
-
-  constructor(record: SnapshotRecord) {
-    this.#record = record;
-  }
-
-  get [Symbol.toStringTag](): string {
-    return "Snapshot";
-  }
+class Snapshot extends Shell<SnapshotRecord> implements api.Snapshot {
+  readonly #record: SnapshotRecord = recordOf(this);
 
   get byteLength(): number {
     const snapshot = this.#record;
     beginRead(snapshot, "byteLength");
     return snapshot.coreBytes + snapshot.numbers.byteLength;
   }
-
-  get destroyed(): boolean {
-    return this.#record.index < 0;
-  }
-
-  destroy(): void {
-    destroy(this.#record);
-  }
-}
-
-function checkSnapshot(name: string, value: unknown, scene: SceneRecord): SnapshotRecord {
-  return checkRecord(name, value, "snapshot", snapshotRecordOf(value), scene);
 }
 
 /** Member by member, since `Object.assign` would box the time. */
@@ -100,7 +71,7 @@ export function takeSnapshot(scene: SceneRecord, into: api.Snapshot | undefined)
     );
   }
   if (into === undefined || into === null) return createSnapshot(scene);
-  fill(checkSnapshot("into", into, scene));
+  fill(checkRecord("into", into, SNAPSHOT, scene));
   return into;
 }
 
@@ -110,7 +81,6 @@ function createSnapshot(scene: SceneRecord): Snapshot {
     exchange: scene.exchange,
     scene,
     index: checkMemory(scene.exchange.core[Call.createSnapshot]() || -1),
-    serial: nextSerial(),
     coreBytes: 0,
     tables: scene.tables.map(() => ({ items: [], version: -1 })),
     timeline: createTimeline(),
@@ -130,7 +100,7 @@ function createSnapshot(scene: SceneRecord): Snapshot {
 function fill(snapshot: SnapshotRecord): void {
   const { scene } = snapshot;
   const { tables } = scene;
-  snapshot.coreBytes = checkMemory(scene.exchange.core[Call.takeSnapshot](scene.index, snapshot.index));
+  snapshot.coreBytes = checkMemory(callOn(snapshot, Call.takeSnapshot));
   for (let index = 0; index < tables.length; index++) tables[index].copyTo(snapshot.tables[index]);
   copyTimeline(scene.timeline, snapshot.timeline);
 
@@ -150,9 +120,9 @@ function fill(snapshot: SnapshotRecord): void {
 }
 
 export function restoreSnapshot(scene: SceneRecord, given: api.Snapshot): void {
-  const snapshot = checkSnapshot("snapshot", given, scene);
+  const snapshot = checkRecord("snapshot", given, SNAPSHOT, scene);
   if (scene.listening !== Listening.None) throw failure("a listener must not restore its own scene");
-  checkMemory(scene.exchange.core[Call.restoreSnapshot](scene.index, snapshot.index));
+  checkMemory(callOn(snapshot, Call.restoreSnapshot));
   const { tables, timeline, listeners } = scene;
   const { version } = scene.colliders;
   for (let index = 0; index < tables.length; index++) tables[index].restore(snapshot.tables[index]);
@@ -188,10 +158,10 @@ function register(scene: SceneRecord, state: GameState): void {
 export function addState(
   scene: SceneRecord,
   values: Float64Array,
-  options: api.StateOptions | undefined,
+  options: api.StateOptions = {},
 ): () => void {
   const { length } = checkTypedArray("values", values, "Float64Array", 0);
-  const { owner } = checkOptions(options);
+  const { owner } = checkObject("options", options);
   const state = {
     values,
     length,

@@ -1,6 +1,6 @@
 // `update` and `advance`.
-import { checkInteger, checkNumber, checkOptions, failure } from "../bridge/checks.js";
-import { knownKeys, spotCheckKeys } from "../bridge/keys.js";
+import { checkInteger, checkNumber, failure } from "../bridge/checks.js";
+import { checkOptions, knownKeys } from "../bridge/keys.js";
 import { Limit } from "../bridge/layout.js";
 import { beginWrite, Listening, type SceneRecord } from "../bridge/records.js";
 import type { AdvanceOptions } from "../types/scene.js";
@@ -29,8 +29,7 @@ const lastAlpha = new Float64Array(1);
 
 function runDueSteps(scene: SceneRecord, elapsed: number, options: AdvanceOptions | undefined): void {
   beginStepping(scene, "advance");
-  const { step = DEFAULT_STEP, maxSteps = DEFAULT_MAX_STEPS } = checkOptions(options);
-  spotCheckKeys(ADVANCE_KEYS, options);
+  const { step = DEFAULT_STEP, maxSteps = DEFAULT_MAX_STEPS } = checkOptions(ADVANCE_KEYS, options);
   checkNumber("elapsed", elapsed, 0, Limit.magnitude);
   checkNumber("step", step, Limit.minStep, Limit.step);
   checkInteger("maxSteps", maxSteps, 1, 1e6);

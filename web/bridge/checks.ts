@@ -81,12 +81,6 @@ export function checkVectorLike<T>(name: string, value: T, wanted = "an object")
   return refuse(name, isObject(value) ? `${wanted} (with named members, not an array)` : wanted, value);
 }
 
-export const NO_OPTIONS = {};
-
-export function checkOptions<T extends object>(options: T | undefined, name = "options"): Partial<T> {
-  return options === undefined ? NO_OPTIONS : checkObject(name, options);
-}
-
 /** Null is accepted, so that the result of the last cast can be passed to the next. */
 export function checkOut<T>(out: T | undefined, name = "out"): T | undefined {
   return out === undefined || out === null ? undefined : checkVectorLike(name, out);

@@ -279,6 +279,16 @@ export class Exchange {
     return rotation;
   }
 
+  /** The vector that the last call left in the exchange. */
+  result<Out extends Vec3 = Vec3>(out?: Out, at = At.vector): Filled<Out> {
+    return this.vector(this.base + at, out);
+  }
+
+  /** The number that the last call left in the exchange. */
+  number(): number {
+    return this.heap.f32[this.base + At.number];
+  }
+
   /** The transform at `at`. */
   pose<Out extends Required<Pose> = Required<Pose>>(at: number, out?: Out): Filled<Out> {
     const position = this.vector(at + InTransform.position, checkOut(out)?.position);

@@ -1,14 +1,15 @@
 // Warns of a key that a desc does not have, which is usually a slip or another engine's name for something.
-import { NO_OPTIONS, place, warn } from "./checks.js";
+import { checkObject, place, warn } from "./checks.js";
 
 /** The keys of one kind of desc. */
 export interface KnownKeys {
   /** What the desc describes, as in "a collider". */
   readonly noun: string;
-  readonly names: ReadonlySet<string>;
+  readonly names: readonly string[];
   /** What to use in place of keys that are often given by mistake, where that is not the most similar name. */
   readonly advice: ReadonlyMap<string, string>;
-  readonly warned: Set<string>;
+  /** Its names, and the keys that have been warned of. */
+  readonly accepted: Set<string>;
   spotChecksLeft: number;
 }
 
@@ -24,31 +25,38 @@ export function knownKeys(
 ): KnownKeys {
   return {
     noun,
-    names: new Set(names),
+    names,
     advice: new Map(Object.entries(advice)),
-    warned: new Set(),
+    accepted: new Set(names),
     spotChecksLeft: SPOT_CHECKS,
   };
 }
 
-/** Warns once of each key that `desc` gives a value and should not have. */
-export function checkKeys(keys: KnownKeys, desc: object): void {
-  for (const key in desc) if (!keys.names.has(key) && !keys.warned.has(key)) warnOfKey(keys, desc, key);
+/** Checks that the argument `name` is an object, and warns once of each key that it gives a value and should not have. */
+export function checkDesc<T>(keys: KnownKeys, name: string, desc: T): T & object {
+  const given = checkObject(name, desc);
+  for (const key in given) {
+    if (keys.accepted.has(key) || given[key] === undefined) continue;
+    keys.accepted.add(key);
+    const meant = keys.advice.get(key) ?? mostSimilar(key, keys.names);
+    const advice = meant ? `Did you mean ${meant}?` : `Its keys are ${keys.names.join(", ")}.`;
+    warn(`${place(key)} is ignored, as ${keys.noun} has no such key. ${advice}`);
+  }
+  return given;
 }
 
-/** As `checkKeys`, for a call that games make every frame: only the first calls are checked. */
-export function spotCheckKeys(keys: KnownKeys, desc: object | undefined): void {
-  if (keys.spotChecksLeft === 0 || desc === undefined || desc === NO_OPTIONS) return;
+/** As `checkDesc`, for a call that games make every frame: only the first calls have their keys checked. */
+export function spotCheckDesc<T>(keys: KnownKeys, name: string, desc: T): T & object {
+  if (keys.spotChecksLeft === 0) return checkObject(name, desc);
   keys.spotChecksLeft--;
-  checkKeys(keys, desc);
+  return checkDesc(keys, name, desc);
 }
 
-function warnOfKey(keys: KnownKeys, desc: object, key: string): void {
-  if (Reflect.get(desc, key) === undefined) return;
-  keys.warned.add(key);
-  const meant = keys.advice.get(key) ?? mostSimilar(key, keys.names);
-  const advice = meant ? `Did you mean ${meant}?` : `Its keys are ${[...keys.names].join(", ")}.`;
-  warn(`${place(key)} is ignored, as ${keys.noun} has no such key. ${advice}`);
+const NO_OPTIONS = {};
+
+/** For a call that games make every frame. */
+export function checkOptions<T extends object>(keys: KnownKeys, options: T | undefined): Partial<T> {
+  return options === undefined ? NO_OPTIONS : spotCheckDesc(keys, "options", options);
 }
 
 /** Of a name in lower case, with a space at each end so that its first and last letters count as much as others. */
@@ -58,7 +66,7 @@ function letterPairs(name: string): string[] {
 }
 
 /** By Dice's coefficient: twice the pairs of letters that two names share, over all their pairs. */
-function mostSimilar(key: string, names: Iterable<string>): string | undefined {
+function mostSimilar(key: string, names: readonly string[]): string | undefined {
   const pairs = letterPairs(key);
   let best: string | undefined;
   let bestSimilarity = MIN_SIMILARITY;

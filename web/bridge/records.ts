@@ -7,15 +7,22 @@ import type { ShapeType } from "../types/geometry.js";
 import type { Joint, JointType } from "../types/joint.js";
 import type { Vehicle } from "../types/vehicle.js";
 import type { Chained } from "./chain.js";
-import { begin, failure, place, refuse } from "./checks.js";
+import { begin, failure } from "./checks.js";
 import type { Exchange } from "./exchange.js";
 import { Call, type ObjectKind, Part } from "./layout.js";
 import type { Subscriptions } from "./subscriptions.js";
-import type { Entry, Table, TableEntry } from "./table.js";
+import type { Entry, Links, Table, TableEntry } from "./table.js";
 
 /** What differs between scenes, colliders, shapes and the rest. */
 export interface RecordKind<Item> {
   /** For error messages. */
+  readonly noun: string;
+  /** Takes it out of the core and out of its table. */
+  remove(record: Item): void;
+}
+
+/** Of an object whose settings the core holds. */
+export interface SettingsKind<Item> {
   readonly noun: string;
   /** Where the exchange has room for its settings, and their length. */
   readonly at: number;
@@ -23,16 +30,39 @@ export interface RecordKind<Item> {
   /** Where its settings are in the heap, until the next call that changes the scene. */
   settings(record: Item): number;
   /** Has the core take on the settings in the exchange. */
-  commit(record: Item): void;
-  /** Takes it out of the core and out of its table. */
-  remove(record: Item): void;
+  readonly configure: Call;
 }
 
-export interface BaseRecord extends Entry {
-  readonly kind: RecordKind<this>;
+/** Of an object in one of a scene's tables that has settings. */
+export type TableKind<Item> = RecordKind<Item> & SettingsKind<Item> & Links<Item>;
+
+/** Any object that the core holds. */
+export interface CoreRecord {
+  readonly kind: { readonly noun: string };
   readonly exchange: Exchange;
-  /** A scene's is itself. */
-  scene: SceneRecord;
+  /** What the core knows it by, or -1 while it is destroyed. */
+  readonly index: number;
+  /** A scene's is itself. The engine has none, nor has geometry that scenes share. */
+  readonly scene?: SceneRecord;
+}
+
+/** One that has a `destroy` of its own. */
+export interface BaseRecord extends CoreRecord {
+  readonly kind: RecordKind<this>;
+}
+
+export interface InSceneRecord extends CoreRecord {
+  readonly scene: SceneRecord;
+}
+
+export interface SettingsRecord extends InSceneRecord {
+  readonly kind: SettingsKind<this>;
+}
+
+export interface TableRecord extends Entry {
+  readonly kind: RecordKind<this> & Links<this>;
+  readonly exchange: Exchange;
+  readonly scene: SceneRecord;
 }
 
 /** Makes public objects, for modules that their classes themselves import. */
@@ -108,7 +138,11 @@ export interface GameState {
 type AnyTable = Pick<Table<TableEntry>, "clear" | "copyTo" | "restore">;
 
 /** Its `index` is the address of the core's scene. */
-export interface SceneRecord extends BaseRecord {
+export interface SceneRecord {
+  readonly kind: RecordKind<SceneRecord> & SettingsKind<SceneRecord>;
+  readonly exchange: Exchange;
+  index: number;
+  scene: SceneRecord;
   readonly shells: Shells;
   /** The living scenes of its `Physics`, which it is among. */
   readonly siblings: Set<SceneRecord>;
@@ -139,11 +173,12 @@ export interface SceneRecord extends BaseRecord {
 
 /** Ties a record that cannot outlive a collider, such as a joint, to that collider. */
 export interface Attachment extends Chained<Attachment> {
-  readonly record: BaseRecord;
+  readonly record: TableRecord;
   collider: ColliderRecord;
 }
 
-export interface ColliderRecord extends BaseRecord {
+export interface ColliderRecord extends TableRecord {
+  readonly kind: TableKind<this>;
   object: Collider;
   readonly id: number;
   /** Its chains are in no order after a restore, so sort them `byCreation` where order matters. */
@@ -156,7 +191,8 @@ export interface ColliderRecord extends BaseRecord {
   subscriptions: Subscriptions | undefined;
 }
 
-export interface ShapeRecord extends BaseRecord, Chained<ShapeRecord> {
+export interface ShapeRecord extends TableRecord, Chained<ShapeRecord> {
+  readonly kind: TableKind<this>;
   object: Shape;
   readonly id: number;
   readonly collider: ColliderRecord;
@@ -164,7 +200,8 @@ export interface ShapeRecord extends BaseRecord, Chained<ShapeRecord> {
   type: ShapeType;
 }
 
-export interface JointRecord extends BaseRecord {
+export interface JointRecord extends TableRecord {
+  readonly kind: TableKind<this>;
   object: Joint;
   readonly type: JointType;
   /** `a`, and then `b` unless that is the world. */
@@ -173,12 +210,13 @@ export interface JointRecord extends BaseRecord {
   broken: boolean;
 }
 
-export interface CharacterRecord extends BaseRecord {
+export interface CharacterRecord extends TableRecord {
+  readonly kind: TableKind<this>;
   object: Character;
   readonly collider: ColliderRecord;
 }
 
-export interface VehicleRecord extends BaseRecord {
+export interface VehicleRecord extends TableRecord {
   object: Vehicle;
   chassis: Attachment;
 }
@@ -187,38 +225,24 @@ export interface VehicleRecord extends BaseRecord {
 export const PENDING = undefined as never;
 
 /** Opens a public call that only reads. */
-export function beginRead(record: BaseRecord, call: string): Exchange {
+export function beginRead(record: CoreRecord, call: string): Exchange {
   begin(call);
   if (record.index < 0) throw failure(`this ${record.kind.noun} is destroyed`);
   return record.exchange;
 }
 
 /** Opens a public call that changes the scene. */
-export function beginWrite(record: BaseRecord, call: string): Exchange {
+export function beginWrite(record: CoreRecord, call: string): Exchange {
   const exchange = beginRead(record, call);
-  if (record.scene.filtering > 0) throw failure("a filter must not change the scene");
+  if (record.scene?.filtering) throw failure("a filter must not change the scene");
   return exchange;
 }
 
-/** The public `destroy`. */
-export function destroy(record: BaseRecord): void {
-  if (record.index < 0) return;
-  beginWrite(record, "destroy");
-  record.kind.remove(record);
-}
-
-/** Checks that an argument, whose record is `record` if it is a `noun`, lives in this scene. */
-export function checkRecord<Item extends BaseRecord>(
-  name: string,
-  value: unknown,
-  noun: string,
-  record: Item | undefined,
-  scene: SceneRecord,
-): Item {
-  if (!record) refuse(name, `a ${noun}`, value);
-  if (record.index < 0) throw failure(`${place(name)} is a destroyed ${noun}`);
-  if (record.scene !== scene) throw failure(`${place(name)} is a ${noun} of another scene`, RangeError);
-  return record;
+/** Calls a function of the core that takes a scene and one of its objects, and then these. */
+export function callOn(record: InSceneRecord, call: Call, a = 0, b = 0, c = 0, d = 0): number {
+  const run: (...values: [number, number, number, number, number, number]) => number =
+    record.exchange.core[call];
+  return run(record.scene.index, record.index, a, b, c, d);
 }
 
 /** The public object of the living shape that the core knows by `index`. */

@@ -1,9 +1,18 @@
 // The settings that the core holds for each object. A change copies them to the exchange, writes the new value
 // there, and commits them, so that a bad value changes nothing.
-import { checkChoice, checkFlag, checkInteger, checkMask, checkNumber, type Slip } from "./checks.js";
+import {
+  checkChoice,
+  checkFlag,
+  checkInteger,
+  checkMask,
+  checkMemory,
+  checkNumber,
+  type Slip,
+} from "./checks.js";
 import { asWritten, type Exchange } from "./exchange.js";
 import { Limit } from "./layout.js";
-import { type BaseRecord, beginRead, beginWrite } from "./records.js";
+import { beginRead, beginWrite, callOn, type SettingsRecord } from "./records.js";
+import { recordOf, type View } from "./shell.js";
 
 /** How one kind of setting is checked and stored. */
 export interface Rule<Value> {
@@ -23,16 +32,17 @@ export interface Field<Value> {
   readonly rule: Rule<Value>;
 }
 
+export type FieldsOf<Values> = { readonly [Name in keyof Values]: Field<Values[Name]> };
 export type Fields = Readonly<Record<string, Field<unknown>>>;
 
 /** Makes fields from each one's offset and rule, by name. */
 export function fields<Values>(
   table: { [Name in keyof Values]: [offset: number, rule: Rule<Values[Name]>] },
-): { readonly [Name in keyof Values]: Field<Values[Name]> } {
+): FieldsOf<Values> {
   const entries = Object.entries<[number, Rule<unknown>]>(table);
   return Object.fromEntries(
     entries.map(([name, [offset, rule]]) => [name, { name, setter: `set ${name}`, offset, rule }]),
-  ) as { [Name in keyof Values]: Field<Values[Name]> };
+  ) as FieldsOf<Values>;
 }
 
 export const float = (min: number, max: number, slip?: Slip): Rule<number> => ({
@@ -83,11 +93,11 @@ export function putFields(exchange: Exchange, at: number, table: Fields, desc: o
 }
 
 /** Where an object's settings are in the heap, until the next call that changes the scene. */
-export function locateSettings(record: BaseRecord): number {
+export function locateSettings(record: SettingsRecord): number {
   return record.kind.settings(record);
 }
 
-export function copySettings(record: BaseRecord): Exchange {
+export function copySettings(record: SettingsRecord): Exchange {
   const { exchange, kind } = record;
   const from = kind.settings(record);
   exchange.heap.i32.copyWithin(exchange.base + kind.at, from, from + kind.words);
@@ -95,27 +105,43 @@ export function copySettings(record: BaseRecord): Exchange {
 }
 
 /** Opens a public call that changes settings, with a copy of them in the exchange. It ends with `commit`. */
-export function beginEdit(record: BaseRecord, call: string): Exchange {
+export function beginEdit(record: SettingsRecord, call: string): Exchange {
   beginWrite(record, call);
   return copySettings(record);
 }
 
-export function commit(record: BaseRecord): void {
-  record.kind.commit(record);
+export function commit(record: SettingsRecord): void {
+  checkMemory(callOn(record, record.kind.configure));
 }
 
 /** A property's getter. */
-export function getField<Value>(record: BaseRecord, field: Field<Value>): Value {
-  return field.rule.read(beginRead(record, field.name), locateSettings(record) + field.offset);
+export function getField<Value>(record: SettingsRecord, field: Field<Value>, call = field.name): Value {
+  return field.rule.read(beginRead(record, call), locateSettings(record) + field.offset);
+}
+
+/** Gives a class a property for each field, unless it has written that itself. */
+export function defineFields({ prototype }: { prototype: View<SettingsRecord> }, table: Fields): void {
+  for (const field of Object.values(table)) {
+    Object.defineProperty(prototype, field.name, {
+      configurable: true,
+      get(this: View<SettingsRecord>) {
+        return getField(recordOf(this), field);
+      },
+      set(this: View<SettingsRecord>, value: unknown) {
+        setField(recordOf(this), field, value);
+      },
+      ...Object.getOwnPropertyDescriptor(prototype, field.name),
+    });
+  }
 }
 
 /** A property's setter. */
-export function setField<Value>(record: BaseRecord, field: Field<Value>, value: Value): void {
+export function setField<Value>(record: SettingsRecord, field: Field<Value>, value: Value): void {
   putField(beginEdit(record, field.setter), record.kind.at, field, value);
   commit(record);
 }
 
 /** A public call that reads one float of the settings, times `factor`, as it was written. */
-export function getFloat(record: BaseRecord, call: string, offset: number, factor = 1): number {
+export function getFloat(record: SettingsRecord, call: string, offset: number, factor = 1): number {
   return asWritten(beginRead(record, call).heap.f32[locateSettings(record) + offset] * factor);
 }

@@ -8,6 +8,7 @@ export interface Entry {
 }
 
 export interface TableEntry extends Entry {
+  readonly kind: Links<this>;
   readonly object: unknown;
   /** The public id, if its kind has one. */
   readonly id?: number;
@@ -25,7 +26,6 @@ export interface Links<Item> {
 /** What a snapshot holds of a table. */
 export interface TableCopy<Item> {
   readonly items: (Item | undefined)[];
-
   version: number;
 }
 
@@ -36,15 +36,10 @@ export class Table<Item extends TableEntry> {
   /** The same for the same contents: each change takes a new one, and a restore takes the snapshot's. */
   version = 0;
   private lastVersion = 0;
-  private readonly links: Links<Item>;
   /** Made when first asked for. It may hold retired records, since deleting those would make garbage. */
   private byId: Map<number | undefined, Item> | undefined;
   private list: readonly Item["object"][] = [];
   private listVersion = -1;
-
-  constructor(links: Links<Item>) {
-    this.links = links;
-  }
 
   add(record: Item, index: number): void {
     // An array with holes is slower to read.
@@ -82,7 +77,7 @@ export class Table<Item extends TableEntry> {
 
   /** The living record with this id. */
   find(id: number): Item | undefined {
-    this.byId ??= this.mapIds();
+    this.byId ??= new Map(this.records().map((record) => [record.id, record]));
     const record = this.byId.get(id);
     return record && record.index >= 0 ? record : undefined;
   }
@@ -100,18 +95,13 @@ export class Table<Item extends TableEntry> {
     const { items } = this;
     for (let index = 0; index < items.length; index++) {
       const record = items[index];
-      if (record !== undefined && (index >= copy.items.length || record !== copy.items[index]))
-        this.extract(record);
+      if (record && record !== copy.items[index]) this.extract(record);
     }
     for (let index = 0; index < copy.items.length; index++) {
       const record = copy.items[index];
-      if (record !== undefined && items[index] === undefined) this.insert(record, index);
+      if (record && !items[index]) this.insert(record, index);
     }
     this.version = copy.version;
-  }
-
-  private mapIds(): Map<number | undefined, Item> {
-    return new Map(this.records().map((record) => [record.id, record]));
   }
 
   private insert(record: Item, index: number): void {
@@ -119,11 +109,11 @@ export class Table<Item extends TableEntry> {
     this.count++;
     record.index = index;
     this.byId?.set(record.id, record);
-    this.links.link(record);
+    record.kind.link(record);
   }
 
   private extract(record: Item): void {
-    this.links.unlink(record);
+    record.kind.unlink(record);
     this.items[record.index] = undefined;
     this.count--;
     record.index = -1;

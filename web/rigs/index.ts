@@ -1,7 +1,5 @@
 export { createCar } from "./car.js";
 export type { Car, CarInput, CarOptions } from "./car-types.js";
-export { createWalker } from "./walker.js";
-export type { Walker, WalkerInput, WalkerOptions } from "./walker-types.js";
 export { createHumanoid } from "./humanoid.js";
 export { createRagdoll } from "./ragdoll.js";
 export type {
@@ -13,3 +11,5 @@ export type {
   RagdollDesc,
   RagdollOptions,
 } from "./ragdoll-types.js";
+export { createWalker } from "./walker.js";
+export type { Walker, WalkerInput, WalkerOptions } from "./walker-types.js";

@@ -10,12 +10,11 @@ const mostPages = 32768;
  * that may allocate.
  */
 export class Heap {
-  u8!: Uint8Array;
-  u16!: Uint16Array;
-  i32!: Int32Array;
-  u32!: Uint32Array;
-  f32!: Float32Array;
-  f64!: Float64Array;
+  declare u8: Uint8Array;
+  declare i32: Int32Array;
+  declare u32: Uint32Array;
+  declare f32: Float32Array;
+  declare f64: Float64Array;
 
   constructor(memory: WebAssembly.Memory) {
     this.view(memory.buffer);
@@ -30,7 +29,6 @@ export class Heap {
 
   private view(buffer: ArrayBufferLike): void {
     this.u8 = new Uint8Array(buffer);
-    this.u16 = new Uint16Array(buffer);
     this.i32 = new Int32Array(buffer);
     this.u32 = new Uint32Array(buffer);
     this.f32 = new Float32Array(buffer);

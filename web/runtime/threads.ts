@@ -12,7 +12,7 @@ export class Threads {
   shortfall: string | null = null;
 
   private readonly setup: WorkerSetup;
-  private readonly workers: PoolWorker[] = [];
+  private readonly spawned: PoolWorker[] = [];
   private wanted = 0;
   /** Workers that are loading, and those that were given a pthread. */
   private loading = 0;
@@ -66,7 +66,7 @@ export class Threads {
     this.destroyed = true;
     // A browser may not end a worker that is blocked in wasm, so have each return first.
     this.pool.stopWorkers();
-    for (const worker of this.workers.splice(0)) worker.terminate();
+    for (const worker of this.spawned.splice(0)) worker.terminate();
   }
 
   private abandon(): never {
@@ -81,7 +81,7 @@ export class Threads {
       const url = this.locateScript();
       const worker = await spawnWorker(url, this.setup, (created) => {
         if (this.destroyed) throw new Error("destroyed");
-        this.workers.push(created);
+        this.spawned.push(created);
       }).catch((error: unknown) => {
         throw new Error(`the worker script ${url} did not load: ${messageOf(error)}`);
       });

@@ -1,18 +1,18 @@
 import { begin, checkNumber, DEGREES, failure, leaveArgument, refuse } from "../../bridge/checks.js";
 import type { Exchange } from "../../bridge/exchange.js";
 import { At, Call, InJoint } from "../../bridge/layout.js";
-import type { JointRecord, SceneRecord } from "../../bridge/records.js";
+import { callOn, type JointRecord, type SceneRecord } from "../../bridge/records.js";
 import {
   AMOUNT,
   beginEdit,
   commit,
+  defineFields,
   fields,
-  getField,
   getFloat,
   locateSettings,
   putFields,
-  setField,
 } from "../../bridge/settings.js";
+import { recordOf } from "../../bridge/shell.js";
 import type * as api from "../../types/joint.js";
 import type { Filled, Quat, Vec3 } from "../../types/math.js";
 import { checkRange, getDrive, getRange, putRange, putSpring } from "./drives.js";
@@ -20,12 +20,11 @@ import { Joint, type JointKind } from "./joint.js";
 import {
   aimFrames,
   bodyOf,
+  Coordinate,
   getInWorld,
   MAX_FACTOR,
   measure,
-  SIDE_A,
-  SIDE_B,
-  TURN_X,
+  Side,
   X_AXIS,
   ZERO,
 } from "./records.js";
@@ -37,8 +36,8 @@ const TURN = 2 * HALF_TURN;
 
 /** Throws unless the normal in the exchange points away from the axis there. */
 function checkNormal(exchange: Exchange): void {
-  const axis = exchange.vector(exchange.base + At.vector);
-  const { x, y, z } = exchange.vector(exchange.base + At.point);
+  const axis = exchange.result();
+  const { x, y, z } = exchange.result(undefined, At.point);
   if (Math.abs(x * axis.x + y * axis.y + z * axis.z) > 1 - 1e-6)
     throw failure(`normal must not lie along the axis, got (${x}, ${y}, ${z})`, RangeError);
 }
@@ -57,7 +56,7 @@ function putSwing(exchange: Exchange, swing: api.Swing | null): void {
 }
 
 function putTwist(exchange: Exchange, twist: api.Range | null): void {
-  const range = checkRange("twist", twist, TURN, DEGREES);
+  const range = checkRange("twist", twist, undefined, TURN, DEGREES);
   if (twist !== null) checkNumber("twist.max", range.max, range.min, range.min + TURN);
   putRange(exchange, range);
 }
@@ -75,42 +74,30 @@ function reaim(joint: JointRecord, call: string, at: At, name: string, direction
   const exchange = beginEdit(joint, call);
   // Reading the direction may run the user's getters, so it comes before the exchange is filled.
   exchange.putDirection(at, name, direction);
-  const unit = exchange.vector(exchange.base + at);
-  exchange.core[Call.getFrame](joint.scene.index, joint.index, bodyOf(joint, SIDE_A), SIDE_A);
+  const unit = exchange.result(undefined, at);
+  callOn(joint, Call.getFrame, bodyOf(joint, Side.A), Side.A);
   exchange.putDirection(at, name, unit);
   if (at === At.point) checkNormal(exchange);
-  aimFrames(joint.scene, bodyOf(joint, SIDE_A), bodyOf(joint, SIDE_B));
+  aimFrames(joint.scene, bodyOf(joint, Side.A), bodyOf(joint, Side.B));
   commit(joint);
 }
 
 class BallJoint extends Joint implements api.BallJoint {
-  readonly #record: JointRecord;
-
-  constructor(record: JointRecord, userData: unknown) {
-    super(record, userData);
-    this.#record = record;
-  }
+  readonly #record: JointRecord = recordOf(this);
+  declare friction: number;
 
   get swingAngle(): number {
-    const y = measure(this.#record, "swingAngle", TURN_X + 1, false);
-    const z = measure(this.#record, "swingAngle", TURN_X + 2, false);
+    const y = measure(this.#record, "swingAngle", Coordinate.TurnY, false);
+    const z = measure(this.#record, "swingAngle", Coordinate.TurnZ, false);
     return Math.sqrt(y * y + z * z);
   }
 
   get twistAngle(): number {
-    return measure(this.#record, "twistAngle", TURN_X, false);
-  }
-
-  get friction(): number {
-    return getField(this.#record, FIELDS.friction);
-  }
-
-  set friction(value: number) {
-    setField(this.#record, FIELDS.friction, value);
+    return measure(this.#record, "twistAngle", Coordinate.TurnX, false);
   }
 
   getAxis<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
-    return getInWorld(this.#record, "getAxis", SIDE_A, At.vector, out);
+    return getInWorld(this.#record, "getAxis", Side.A, At.vector, out);
   }
 
   setAxis(axis: Vec3): void {
@@ -118,7 +105,7 @@ class BallJoint extends Joint implements api.BallJoint {
   }
 
   getNormal<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
-    return getInWorld(this.#record, "getNormal", SIDE_A, At.point, out);
+    return getInWorld(this.#record, "getNormal", Side.A, At.point, out);
   }
 
   setNormal(normal: Vec3): void {
@@ -163,6 +150,8 @@ class BallJoint extends Joint implements api.BallJoint {
     commit(this.#record);
   }
 }
+
+defineFields(BallJoint, FIELDS);
 
 /** From the anchor toward `a`'s origin, or x if they coincide. */
 function limbAxis({ a, anchor }: api.BallJointDesc): Vec3 {

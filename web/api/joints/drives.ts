@@ -1,13 +1,13 @@
 // Drives, motors and ranges: the settings that several kinds of joint have.
 //
 // Games set drives and motors every frame, so their numbers are tested in line, where they need no boxes.
-import { checkNumber, checkObject, enterArgument, leaveArgument, type Slip } from "../../bridge/checks.js";
+import { checkNumber, enterArgument, leaveArgument, type Slip } from "../../bridge/checks.js";
 import { type Exchange, SNAP } from "../../bridge/exchange.js";
-import { knownKeys, spotCheckKeys } from "../../bridge/keys.js";
+import { type KnownKeys, knownKeys, spotCheckDesc } from "../../bridge/keys.js";
 import { At, InDrive, InJoint } from "../../bridge/layout.js";
 import { beginRead, type JointRecord } from "../../bridge/records.js";
 import { getFloat, locateSettings } from "../../bridge/settings.js";
-import type { Drive, Range } from "../../types/joint.js";
+import type { Drive, HingeMotor, Range, SliderMotor } from "../../types/joint.js";
 import { checkFactor, MAX_FACTOR, putSetting } from "./records.js";
 
 const DRIVE_KEYS = knownKeys("a drive", ["target", "velocity", "frequency", "dampingRatio", "maxForce"], {
@@ -32,9 +32,8 @@ export function putSpring<Given extends Drive<unknown, unknown>>(
 ): drive is Given {
   exchange.putInteger(At.joint + driveAt(index) + InDrive.enabled, +(drive !== null));
   if (drive === null) return false;
-  checkObject(name, drive);
   enterArgument(name);
-  spotCheckKeys(DRIVE_KEYS, drive);
+  spotCheckDesc(DRIVE_KEYS, "", drive);
   // A game's drives have different sets of keys, and V8 boxes a number that it reads where it has also read none.
   let frequency = 10;
   let dampingRatio = 1;
@@ -89,11 +88,16 @@ export function getDrive(joint: JointRecord, call: string, index: number): Drive
 }
 
 /** Checks a range within ±`most`. Null gives the range with no ends. */
-export function checkRange(name: string, range: Range | null, most = MAX_FACTOR, slip?: Slip): Range {
+export function checkRange(
+  name: string,
+  range: Range | null,
+  keys = RANGE_KEYS,
+  most = MAX_FACTOR,
+  slip?: Slip,
+): Range {
   if (range === null) return { min: -Infinity, max: Infinity };
-  checkObject(name, range);
   enterArgument(name);
-  spotCheckKeys(RANGE_KEYS, range);
+  spotCheckDesc(keys, "", range);
   const min = checkNumber("min", range.min, -most, most, slip);
   const max = checkNumber("max", range.max, min, most, slip);
   leaveArgument();
@@ -115,4 +119,29 @@ export function getRange(
 ): Range | null {
   const min = getFloat(joint, call, lower);
   return min === -Infinity ? null : { min, max: getFloat(joint, call, upper) };
+}
+
+/**
+ * Writes the speed and the strength of a hinge's motor or a slider's, whose strength has the key `strength`. Tells
+ * whether there is a motor.
+ */
+export function putMotor<Motor extends HingeMotor | SliderMotor>(
+  exchange: Exchange,
+  keys: KnownKeys,
+  strength: "maxTorque" | "maxForce",
+  motor: Motor | null,
+): motor is Motor {
+  const { f32, i32 } = exchange.heap;
+  const at = exchange.base + At.joint;
+  i32[at + InJoint.hasMotor] = +(motor !== null);
+  f32[at + InJoint.motorSpeed] = f32[at + InJoint.maxMotorForce] = 0;
+  if (motor === null) return false;
+  const { velocity } = spotCheckDesc(keys, "motor", motor);
+  const most = strength === "maxTorque" ? (motor as HingeMotor).maxTorque : (motor as SliderMotor).maxForce;
+  if (!(typeof velocity === "number" && Math.abs(velocity) <= MAX_FACTOR))
+    checkFactor("motor.velocity", velocity);
+  if (!(typeof most === "number" && most >= 0)) checkNumber(`motor.${strength}`, most, 0, Infinity);
+  f32[at + InJoint.motorSpeed] = velocity + SNAP - SNAP;
+  f32[at + InJoint.maxMotorForce] = most + SNAP - SNAP;
+  return true;
 }

@@ -1,14 +1,15 @@
-import { checkChoice, checkObject, refuse } from "../../bridge/checks.js";
+import { checkChoice, refuse } from "../../bridge/checks.js";
 import type { Exchange } from "../../bridge/exchange.js";
-import { checkKeys, knownKeys } from "../../bridge/keys.js";
+import { checkDesc, knownKeys } from "../../bridge/keys.js";
 import { At, Call, InJoint, InTransform } from "../../bridge/layout.js";
-import { beginRead, type JointRecord, type SceneRecord } from "../../bridge/records.js";
+import { beginRead, callOn, type JointRecord, type SceneRecord } from "../../bridge/records.js";
 import { beginEdit, commit } from "../../bridge/settings.js";
+import { recordOf } from "../../bridge/shell.js";
 import type * as api from "../../types/joint.js";
 import type { Filled, Quat } from "../../types/math.js";
 import { checkRange, getDrive, getRange, putDrive } from "./drives.js";
 import { Joint, type JointKind } from "./joint.js";
-import { bodyOf, measure, putSetting, SIDE_A, SIDE_B } from "./records.js";
+import { bodyOf, measure, putSetting, Side } from "./records.js";
 
 /** In the order of the core's coordinates. */
 const AXES: readonly api.JointAxis[] = ["x", "y", "z", "turnX", "turnY", "turnZ"];
@@ -16,7 +17,7 @@ const AXIS_KEYS = knownKeys("a generic joint's set of axes", AXES);
 const LOCKED: api.Range = { min: 0, max: 0 };
 
 function putAxes(exchange: Exchange, axes: api.JointAxes): void {
-  checkKeys(AXIS_KEYS, checkObject("axes", axes));
+  checkDesc(AXIS_KEYS, "axes", axes);
   for (const [index, axis] of AXES.entries()) {
     const { [axis]: motion = "locked" } = axes;
     const name = `axes.${axis}`;
@@ -29,7 +30,7 @@ function putAxes(exchange: Exchange, axes: api.JointAxes): void {
 }
 
 function putDrives(exchange: Exchange, drives: api.JointDrives): void {
-  checkKeys(AXIS_KEYS, checkObject("drives", drives));
+  checkDesc(AXIS_KEYS, "drives", drives);
   for (const [index, axis] of AXES.entries())
     putDrive(exchange, index, `drives.${axis}`, drives[axis] ?? null);
 }
@@ -46,12 +47,7 @@ function readAxis(joint: JointRecord, call: string, axis: api.JointAxis): number
 }
 
 class GenericJoint extends Joint implements api.GenericJoint {
-  readonly #record: JointRecord;
-
-  constructor(record: JointRecord, userData: unknown) {
-    super(record, userData);
-    this.#record = record;
-  }
+  readonly #record: JointRecord = recordOf(this);
 
   getOffset(axis: api.JointAxis): number {
     return measure(this.#record, "getOffset", readAxis(this.#record, "getOffset", axis), false);
@@ -64,14 +60,14 @@ class GenericJoint extends Joint implements api.GenericJoint {
   getRotation<Out extends Quat = Quat>(out?: Out): Filled<Out> {
     const joint = this.#record;
     const exchange = beginRead(joint, "getRotation");
-    exchange.core[Call.getFrame](joint.scene.index, joint.index, bodyOf(joint, SIDE_B), SIDE_B);
+    callOn(joint, Call.getFrame, bodyOf(joint, Side.B), Side.B);
     return exchange.rotation(exchange.base + At.pose + InTransform.rotation, out);
   }
 
   setRotation(rotation: Quat): void {
     const joint = this.#record;
     beginEdit(joint, "setRotation");
-    putRotation(joint.scene, bodyOf(joint, SIDE_A), bodyOf(joint, SIDE_B), rotation);
+    putRotation(joint.scene, bodyOf(joint, Side.A), bodyOf(joint, Side.B), rotation);
     commit(joint);
   }
 

@@ -1,20 +1,12 @@
 import { failure } from "../../bridge/checks.js";
 import { At, Body, Call, InDrive, InJoint, InTransform } from "../../bridge/layout.js";
 import type { JointRecord } from "../../bridge/records.js";
-import {
-  beginEdit,
-  commit,
-  fields,
-  float,
-  getField,
-  MAXIMUM,
-  putFields,
-  setField,
-} from "../../bridge/settings.js";
+import { beginEdit, commit, defineFields, fields, float, MAXIMUM, putFields } from "../../bridge/settings.js";
+import { recordOf } from "../../bridge/shell.js";
 import type * as api from "../../types/joint.js";
 import type { Filled, Quat, Vec3 } from "../../types/math.js";
 import { Joint, type JointKind } from "./joint.js";
-import { frameOffset, getInWorld, MAX_FACTOR, SIDE_B } from "./records.js";
+import { frameOffset, getInWorld, MAX_FACTOR, Side } from "./records.js";
 
 const FACTOR = float(0, MAX_FACTOR);
 const FIELDS = fields({
@@ -24,50 +16,26 @@ const FIELDS = fields({
 });
 
 class GrabJoint extends Joint implements api.GrabJoint {
-  readonly #record: JointRecord;
-
-  constructor(record: JointRecord, userData: unknown) {
-    super(record, userData);
-    this.#record = record;
-  }
-
-  get frequency(): number {
-    return getField(this.#record, FIELDS.frequency);
-  }
-
-  set frequency(value: number) {
-    setField(this.#record, FIELDS.frequency, value);
-  }
-
-  get dampingRatio(): number {
-    return getField(this.#record, FIELDS.dampingRatio);
-  }
-
-  set dampingRatio(value: number) {
-    setField(this.#record, FIELDS.dampingRatio, value);
-  }
-
-  get maxForce(): number {
-    return getField(this.#record, FIELDS.maxForce);
-  }
-
-  set maxForce(value: number) {
-    setField(this.#record, FIELDS.maxForce, value);
-  }
+  readonly #record: JointRecord = recordOf(this);
+  declare frequency: number;
+  declare dampingRatio: number;
+  declare maxForce: number;
 
   getTarget<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
-    return getInWorld(this.#record, "getTarget", SIDE_B, At.pose, out);
+    return getInWorld(this.#record, "getTarget", Side.B, At.pose, out);
   }
 
   setTarget(position: Vec3, rotation?: Quat): void {
     const exchange = beginEdit(this.#record, "setTarget");
-    const at = At.joint + frameOffset(SIDE_B);
+    const at = At.joint + frameOffset(Side.B);
     exchange.putPoint(at + InTransform.position, "position", position);
     if (rotation !== undefined) exchange.putRotation(at + InTransform.rotation, "rotation", rotation);
     exchange.putInteger(At.joint + InJoint.holdsRotation, +(rotation !== undefined));
     commit(this.#record);
   }
 }
+
+defineFields(GrabJoint, FIELDS);
 
 export const GRAB: JointKind<api.GrabJointDesc> = {
   shell: GrabJoint,

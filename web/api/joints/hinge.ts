@@ -1,24 +1,25 @@
-import { checkFlag, checkNumber, checkObject } from "../../bridge/checks.js";
+import { checkFlag } from "../../bridge/checks.js";
 import { type Exchange, SNAP } from "../../bridge/exchange.js";
-import { knownKeys, spotCheckKeys } from "../../bridge/keys.js";
+import { knownKeys } from "../../bridge/keys.js";
 import { At, Call, InJoint } from "../../bridge/layout.js";
-import { beginWrite, type JointRecord } from "../../bridge/records.js";
+import { beginWrite, callOn, type JointRecord } from "../../bridge/records.js";
 import { beginEdit, commit, getFloat, putFields } from "../../bridge/settings.js";
+import { recordOf } from "../../bridge/shell.js";
 import type * as api from "../../types/joint.js";
 import type { Filled, Vec3 } from "../../types/math.js";
-import { getDrive, getFlag, getRange, putDrive } from "./drives.js";
+import { checkRange, getDrive, getFlag, getRange, putDrive, putMotor, putRange } from "./drives.js";
 import { Joint, type JointKind } from "./joint.js";
 import {
+  Coordinate,
   checkFactor,
   getInWorld,
   MAX_FACTOR,
   measure,
   putAxis,
   putSetting,
-  SIDE_A,
+  Side,
   SOFTNESS_FIELDS,
   setAxis,
-  TURN_X,
 } from "./records.js";
 
 const LIMIT_KEYS = knownKeys("a hinge's range", ["min", "max", ...Object.keys(SOFTNESS_FIELDS)]);
@@ -26,58 +27,38 @@ const MOTOR_KEYS = knownKeys("a hinge's motor", ["velocity", "maxTorque", "freeS
   speed: "velocity",
   maxForce: "maxTorque",
 });
-const NO_MOTOR: api.HingeMotor = { velocity: 0, maxTorque: 0 };
 
 function putLimits(exchange: Exchange, limits: api.HingeLimits | null): void {
-  let min = -Infinity;
-  let max = Infinity;
+  putRange(exchange, checkRange("limits", limits, LIMIT_KEYS));
   putSetting(exchange, InJoint.stiffness, 0);
   putSetting(exchange, InJoint.damping, 0);
-  if (limits !== null) {
-    spotCheckKeys(LIMIT_KEYS, checkObject("limits", limits));
-    min = checkFactor("limits.min", limits.min);
-    max = checkNumber("limits.max", limits.max, min, MAX_FACTOR);
-    putFields(exchange, At.joint, SOFTNESS_FIELDS, limits, "limits.");
-  }
-  putSetting(exchange, InJoint.lower, min);
-  putSetting(exchange, InJoint.upper, max);
+  if (limits) putFields(exchange, At.joint, SOFTNESS_FIELDS, limits, "limits.");
 }
 
-/** Games set a motor every frame, so its numbers are tested in line, where they need no boxes. */
-function putMotor(exchange: Exchange, motor: api.HingeMotor | null): void {
-  const given = motor === null ? NO_MOTOR : checkObject("motor", motor);
-  spotCheckKeys(MOTOR_KEYS, given);
-  const { velocity, maxTorque, gearRatio = 1, freeSpin = false } = given;
-  if (!(typeof velocity === "number" && Math.abs(velocity) <= MAX_FACTOR))
-    checkFactor("motor.velocity", velocity);
+function putHingeMotor(exchange: Exchange, motor: api.HingeMotor | null): void {
+  let gearRatio = 1;
+  let freeSpin = false;
+  if (putMotor(exchange, MOTOR_KEYS, "maxTorque", motor)) {
+    // Asked first, as a drive's numbers are.
+    if ("gearRatio" in motor) ({ gearRatio = 1 } = motor);
+    ({ freeSpin = false } = motor);
+  }
   if (!(typeof gearRatio === "number" && Math.abs(gearRatio) <= MAX_FACTOR))
     checkFactor("motor.gearRatio", gearRatio);
-  if (!(typeof maxTorque === "number" && maxTorque >= 0))
-    checkNumber("motor.maxTorque", maxTorque, 0, Infinity);
   exchange.putInteger(At.joint + InJoint.freeSpin, checkFlag("motor.freeSpin", freeSpin));
-  exchange.putInteger(At.joint + InJoint.hasMotor, +(motor !== null));
-  const { f32 } = exchange.heap;
-  const at = exchange.base + At.joint;
-  f32[at + InJoint.motorSpeed] = velocity + SNAP - SNAP;
-  f32[at + InJoint.maxMotorForce] = maxTorque + SNAP - SNAP;
-  f32[at + InJoint.gearRatio] = gearRatio + SNAP - SNAP;
+  exchange.heap.f32[exchange.base + At.joint + InJoint.gearRatio] = gearRatio + SNAP - SNAP;
 }
 
 function setAngle(joint: JointRecord, angle: number): void {
   joint.exchange.putFloat(At.number, angle);
-  joint.exchange.core[Call.setHingeAngle](joint.scene.index, joint.index);
+  callOn(joint, Call.setHingeAngle);
 }
 
 class HingeJoint extends Joint implements api.HingeJoint {
-  readonly #record: JointRecord;
-
-  constructor(record: JointRecord, userData: unknown) {
-    super(record, userData);
-    this.#record = record;
-  }
+  readonly #record: JointRecord = recordOf(this);
 
   get angle(): number {
-    return measure(this.#record, "angle", TURN_X, false);
+    return measure(this.#record, "angle", Coordinate.TurnX, false);
   }
 
   set angle(angle: number) {
@@ -86,11 +67,11 @@ class HingeJoint extends Joint implements api.HingeJoint {
   }
 
   get speed(): number {
-    return measure(this.#record, "speed", TURN_X, true);
+    return measure(this.#record, "speed", Coordinate.TurnX, true);
   }
 
   getAxis<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
-    return getInWorld(this.#record, "getAxis", SIDE_A, At.vector, out);
+    return getInWorld(this.#record, "getAxis", Side.A, At.vector, out);
   }
 
   setAxis(axis: Vec3): void {
@@ -121,7 +102,7 @@ class HingeJoint extends Joint implements api.HingeJoint {
   }
 
   setMotor(motor: api.HingeMotor | null): void {
-    putMotor(beginEdit(this.#record, "setMotor"), motor);
+    putHingeMotor(beginEdit(this.#record, "setMotor"), motor);
     commit(this.#record);
   }
 
@@ -141,7 +122,7 @@ export const HINGE: JointKind<api.HingeJointDesc> = {
   put(scene, { axis, limits, motor, drive, angle }, bodyA, bodyB) {
     putAxis(scene, bodyA, bodyB, axis);
     if (limits !== undefined) putLimits(scene.exchange, limits);
-    if (motor !== undefined) putMotor(scene.exchange, motor);
+    if (motor !== undefined) putHingeMotor(scene.exchange, motor);
     if (drive !== undefined) putDrive(scene.exchange, 0, "drive", drive);
     if (angle !== undefined) checkFactor("angle", angle);
   },

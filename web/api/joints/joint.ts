@@ -1,20 +1,12 @@
 import { checkObject } from "../../bridge/checks.js";
 import { At, InJointState, InTransform } from "../../bridge/layout.js";
-import { beginRead, destroy, type JointRecord, type SceneRecord } from "../../bridge/records.js";
-import { beginEdit, commit, getField, locateSettings, setField } from "../../bridge/settings.js";
+import { beginRead, type JointRecord, type SceneRecord } from "../../bridge/records.js";
+import { beginEdit, commit, defineFields, locateSettings } from "../../bridge/settings.js";
+import { defineConstant, recordOf, Shell } from "../../bridge/shell.js";
 import type { Collider } from "../../types/collider.js";
 import type * as api from "../../types/joint.js";
 import type { Filled, Pose, Vec3 } from "../../types/math.js";
-import {
-  bodyOf,
-  frameOffset,
-  getInWorld,
-  JOINT_FIELDS,
-  locateJoint,
-  putAnchor,
-  SIDE_A,
-  SIDE_B,
-} from "./records.js";
+import { bodyOf, frameOffset, getInWorld, JOINT_FIELDS, locateJoint, putAnchor, Side } from "./records.js";
 
 /** What the API has to know of a kind of joint. `kinds.ts` lists them. */
 export interface JointKind<Desc> {
@@ -29,19 +21,22 @@ export interface JointKind<Desc> {
   finish?(joint: JointRecord, desc: Desc): void;
 }
 
-export class Joint implements api.Joint {
-  readonly #record: JointRecord;
+export class Joint extends Shell<JointRecord> implements api.Joint {
+  readonly #record: JointRecord = recordOf(this);
   declare readonly type: api.JointType;
   declare userData: unknown;
+  declare breakForce: number;
+  declare breakTorque: number;
+  declare collideConnected: boolean;
+  declare massScaleA: number;
+  declare massScaleB: number;
+  declare inertiaScaleA: number;
+  declare inertiaScaleB: number;
 
   constructor(record: JointRecord, userData: unknown) {
-    this.#record = record;
-    Object.defineProperty(this, "type", { value: record.type, enumerable: true });
+    super(record);
+    defineConstant(this, "type", record.type);
     this.userData = userData;
-  }
-
-  get [Symbol.toStringTag](): string {
-    return "Joint";
   }
 
   get a(): Collider {
@@ -59,92 +54,32 @@ export class Joint implements api.Joint {
     return joint.broken;
   }
 
-  get destroyed(): boolean {
-    return this.#record.index < 0;
-  }
-
-  get breakForce(): number {
-    return getField(this.#record, JOINT_FIELDS.breakForce);
-  }
-
-  set breakForce(value: number) {
-    setField(this.#record, JOINT_FIELDS.breakForce, value);
-  }
-
-  get breakTorque(): number {
-    return getField(this.#record, JOINT_FIELDS.breakTorque);
-  }
-
-  set breakTorque(value: number) {
-    setField(this.#record, JOINT_FIELDS.breakTorque, value);
-  }
-
-  get collideConnected(): boolean {
-    return getField(this.#record, JOINT_FIELDS.collideConnected);
-  }
-
-  set collideConnected(value: boolean) {
-    setField(this.#record, JOINT_FIELDS.collideConnected, value);
-  }
-
-  get massScaleA(): number {
-    return getField(this.#record, JOINT_FIELDS.massScaleA);
-  }
-
-  set massScaleA(value: number) {
-    setField(this.#record, JOINT_FIELDS.massScaleA, value);
-  }
-
-  get massScaleB(): number {
-    return getField(this.#record, JOINT_FIELDS.massScaleB);
-  }
-
-  set massScaleB(value: number) {
-    setField(this.#record, JOINT_FIELDS.massScaleB, value);
-  }
-
-  get inertiaScaleA(): number {
-    return getField(this.#record, JOINT_FIELDS.inertiaScaleA);
-  }
-
-  set inertiaScaleA(value: number) {
-    setField(this.#record, JOINT_FIELDS.inertiaScaleA, value);
-  }
-
-  get inertiaScaleB(): number {
-    return getField(this.#record, JOINT_FIELDS.inertiaScaleB);
-  }
-
-  set inertiaScaleB(value: number) {
-    setField(this.#record, JOINT_FIELDS.inertiaScaleB, value);
-  }
-
   getAnchor<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
-    return getInWorld(this.#record, "getAnchor", SIDE_A, At.pose, out);
+    return getInWorld(this.#record, "getAnchor", Side.A, At.pose, out);
   }
 
   setAnchor(anchor: Vec3): void {
     const joint = this.#record;
     beginEdit(joint, "setAnchor");
-    putAnchor(joint.scene, bodyOf(joint, SIDE_A), SIDE_A, "anchor", anchor);
-    if (joint.type !== "spring") putAnchor(joint.scene, bodyOf(joint, SIDE_B), SIDE_B, "anchor", anchor);
+    putAnchor(joint.scene, bodyOf(joint, Side.A), Side.A, "anchor", anchor);
+    if (joint.type !== "spring") putAnchor(joint.scene, bodyOf(joint, Side.B), Side.B, "anchor", anchor);
     commit(joint);
   }
 
   getFrameA<Out extends Required<Pose> = Required<Pose>>(out?: Out): Filled<Out> {
-    return beginRead(this.#record, "getFrameA").pose(locateSettings(this.#record) + frameOffset(SIDE_A), out);
+    return beginRead(this.#record, "getFrameA").pose(locateSettings(this.#record) + frameOffset(Side.A), out);
   }
 
   setFrameA(frame: Pose): void {
-    setFrame(this.#record, "setFrameA", SIDE_A, frame);
+    setFrame(this.#record, "setFrameA", Side.A, frame);
   }
 
   getFrameB<Out extends Required<Pose> = Required<Pose>>(out?: Out): Filled<Out> {
-    return beginRead(this.#record, "getFrameB").pose(locateSettings(this.#record) + frameOffset(SIDE_B), out);
+    return beginRead(this.#record, "getFrameB").pose(locateSettings(this.#record) + frameOffset(Side.B), out);
   }
 
   setFrameB(frame: Pose): void {
-    setFrame(this.#record, "setFrameB", SIDE_B, frame);
+    setFrame(this.#record, "setFrameB", Side.B, frame);
   }
 
   getForce<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
@@ -154,11 +89,9 @@ export class Joint implements api.Joint {
   getTorque<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
     return getLoad(this.#record, "getTorque", InJointState.torque, out);
   }
-
-  destroy(): void {
-    destroy(this.#record);
-  }
 }
+
+defineFields(Joint, JOINT_FIELDS);
 
 function setFrame(joint: JointRecord, call: string, side: number, frame: Pose): void {
   const exchange = beginEdit(joint, call);

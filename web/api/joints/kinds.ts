@@ -1,6 +1,6 @@
 // The table of the kinds of joint, and how one is added.
 import { checkChoice, checkMemory, checkObject, failure } from "../../bridge/checks.js";
-import { checkKeys, knownKeys } from "../../bridge/keys.js";
+import { checkDesc, knownKeys } from "../../bridge/keys.js";
 import { At, Body, Call, InJoint, InJointState, Part } from "../../bridge/layout.js";
 import {
   type ColliderRecord,
@@ -12,14 +12,13 @@ import {
 import { putFields } from "../../bridge/settings.js";
 import { nextSerial } from "../../bridge/table.js";
 import type { JointDesc, JointType } from "../../types/joint.js";
-import { createAttachment } from "../bodies.js";
-import { checkCollider } from "../collider.js";
+import { checkCollider, createAttachment } from "../bodies.js";
 import { BALL } from "./ball.js";
 import { GENERIC } from "./generic.js";
 import { GRAB } from "./grab.js";
 import { HINGE } from "./hinge.js";
 import { Joint, type JointKind } from "./joint.js";
-import { JOINT, JOINT_FIELDS, putAnchor, putAxis, SIDE_A, SIDE_B, X_AXIS } from "./records.js";
+import { JOINT, JOINT_FIELDS, putAnchor, putAxis, Side, X_AXIS } from "./records.js";
 import { SLIDER } from "./slider.js";
 import { SPRING } from "./spring.js";
 
@@ -49,7 +48,7 @@ const KEYS = TYPES.map((type) =>
 export function addJoint(scene: SceneRecord, desc: JointDesc): JointRecord {
   const { exchange } = scene;
   const type = checkChoice("type", checkObject("desc", desc).type, TYPES);
-  checkKeys(KEYS[type], desc);
+  checkDesc(KEYS[type], "desc", desc);
   const a = checkCollider("a", desc.a, scene);
   const b = desc.b === undefined ? undefined : checkCollider("b", desc.b, scene);
   if (a === b) throw failure("b is the same collider as a: it cannot be joined to itself", RangeError);
@@ -59,8 +58,8 @@ export function addJoint(scene: SceneRecord, desc: JointDesc): JointRecord {
   exchange.putInteger(At.joint + InJoint.type, type);
   putFields(exchange, At.joint, JOINT_FIELDS, desc);
   putAxis(scene, a.index, bodyB, X_AXIS);
-  putAnchor(scene, a.index, SIDE_A, "anchor", desc.anchor);
-  putAnchor(scene, bodyB, SIDE_B, "anchor", desc.anchor);
+  putAnchor(scene, a.index, Side.A, "anchor", desc.anchor);
+  putAnchor(scene, bodyB, Side.B, "anchor", desc.anchor);
   KINDS[TYPES[type]].put?.(scene, desc, a.index, bodyB);
 
   const index = checkMemory(exchange.core[Call.addJoint](scene.index, bodyB, a.index));

@@ -6,20 +6,30 @@ import type { Exchange } from "../../bridge/exchange.js";
 import { At, Body, Call, InJoint, InJointState, InTransform, Part } from "../../bridge/layout.js";
 import {
   beginRead,
+  callOn,
   type JointRecord,
   locate,
-  type RecordKind,
   type SceneRecord,
+  type TableKind,
 } from "../../bridge/records.js";
 import { AMOUNT, beginEdit, commit, FLAG, fields, MAXIMUM, type Rule } from "../../bridge/settings.js";
-import type { Links } from "../../bridge/table.js";
 import type { Filled, Vec3 } from "../../types/math.js";
 import { attach, unattach } from "../bodies.js";
 
-export const SIDE_A = 1;
-export const SIDE_B = 0;
-/** Among the core's six coordinates of a joint: the turn about x. Those about y and z follow. */
-export const TURN_X = 3;
+export enum Side {
+  B,
+  A,
+}
+
+/** The core's six coordinates of a joint. */
+export enum Coordinate {
+  X,
+  Y,
+  Z,
+  TurnX,
+  TurnY,
+  TurnZ,
+}
 
 export const X_AXIS: Vec3 = { x: 1, y: 0, z: 0 };
 export const ZERO: Vec3 = { x: 0, y: 0, z: 0 };
@@ -41,10 +51,10 @@ export const JOINT_FIELDS = fields({
   breakForce: [InJoint.breakForce, MAXIMUM],
   breakTorque: [InJoint.breakTorque, MAXIMUM],
   collideConnected: [InJoint.collideConnected, FLAG],
-  massScaleA: [InJoint.inverseMassScales + SIDE_A, SCALE],
-  massScaleB: [InJoint.inverseMassScales + SIDE_B, SCALE],
-  inertiaScaleA: [InJoint.inverseInertiaScales + SIDE_A, SCALE],
-  inertiaScaleB: [InJoint.inverseInertiaScales + SIDE_B, SCALE],
+  massScaleA: [InJoint.inverseMassScales + Side.A, SCALE],
+  massScaleB: [InJoint.inverseMassScales + Side.B, SCALE],
+  inertiaScaleA: [InJoint.inverseInertiaScales + Side.A, SCALE],
+  inertiaScaleB: [InJoint.inverseInertiaScales + Side.B, SCALE],
 });
 
 /** Of limits that give. */
@@ -53,19 +63,16 @@ export const SOFTNESS_FIELDS = fields({
   damping: [InJoint.damping, AMOUNT],
 });
 
-export const JOINT: RecordKind<JointRecord> = {
+export const JOINT: TableKind<JointRecord> = {
   noun: "joint",
   at: At.joint,
   words: InJoint.words,
   settings: (joint) => locateJoint(joint) + InJointState.settings,
-  commit: (joint) => joint.exchange.core[Call.configureJoint](joint.scene.index, joint.index),
+  configure: Call.configureJoint,
   remove(joint) {
-    joint.exchange.core[Call.removeJoint](joint.scene.index, joint.index);
+    callOn(joint, Call.removeJoint);
     joint.scene.joints.remove(joint);
   },
-};
-
-export const JOINT_LINKS: Links<JointRecord> = {
   link: (joint) => joint.sides.forEach(attach),
   unlink: (joint) => joint.sides.forEach(unattach),
 };
@@ -77,7 +84,7 @@ export function locateJoint(joint: JointRecord): number {
 
 /** The core's index of the body on a side. */
 export function bodyOf(joint: JointRecord, side: number): number {
-  const place = side === SIDE_A ? 0 : 1;
+  const place = side === Side.A ? 0 : 1;
   return place < joint.sides.length ? joint.sides[place].collider.index : Body.world;
 }
 
@@ -108,7 +115,7 @@ export function putAxis(scene: SceneRecord, bodyA: number, bodyB: number, axis: 
 /** The public call. */
 export function setAxis(joint: JointRecord, axis: Vec3): void {
   beginEdit(joint, "setAxis");
-  putAxis(joint.scene, bodyOf(joint, SIDE_A), bodyOf(joint, SIDE_B), axis);
+  putAxis(joint.scene, bodyOf(joint, Side.A), bodyOf(joint, Side.B), axis);
   commit(joint);
 }
 
@@ -127,13 +134,13 @@ export function getInWorld<Out extends Vec3>(
   out: Out | undefined,
 ): Filled<Out> {
   const exchange = beginRead(joint, call);
-  exchange.core[Call.getFrame](joint.scene.index, joint.index, bodyOf(joint, side), side);
-  return exchange.vector(exchange.base + at, out);
+  callOn(joint, Call.getFrame, bodyOf(joint, side), side);
+  return exchange.result(out, at);
 }
 
 /** A public call that reads one of the joint's coordinates, or how fast that changes. */
 export function measure(joint: JointRecord, call: string, axis: number, speed: boolean): number {
   const exchange = beginRead(joint, call);
-  exchange.core[Call.measureJoint](joint.scene.index, joint.index, axis, +speed);
-  return exchange.heap.f32[exchange.base + At.number];
+  callOn(joint, Call.measureJoint, axis, +speed);
+  return exchange.number();
 }

@@ -1,21 +1,19 @@
 import { checkNumber } from "../../bridge/checks.js";
 import { At, InJoint, Limit } from "../../bridge/layout.js";
 import type { JointRecord } from "../../bridge/records.js";
-import { beginEdit, commit, getField, getFloat, putFields, setField } from "../../bridge/settings.js";
+import { beginEdit, commit, defineFields, getFloat, putFields } from "../../bridge/settings.js";
+import { recordOf } from "../../bridge/shell.js";
 import type * as api from "../../types/joint.js";
 import type { Filled, Vec3 } from "../../types/math.js";
 import { Joint, type JointKind } from "./joint.js";
-import { bodyOf, getInWorld, measure, putAnchor, putSetting, SIDE_B, SOFTNESS_FIELDS } from "./records.js";
+import { bodyOf, getInWorld, measure, putAnchor, putSetting, Side, SOFTNESS_FIELDS } from "./records.js";
 
 const checkMinDistance = (value: unknown): number => checkNumber("minDistance", value, 0, Limit.coordinate);
 
 class SpringJoint extends Joint implements api.SpringJoint {
-  readonly #record: JointRecord;
-
-  constructor(record: JointRecord, userData: unknown) {
-    super(record, userData);
-    this.#record = record;
-  }
+  readonly #record: JointRecord = recordOf(this);
+  declare stiffness: number;
+  declare damping: number;
 
   get distance(): number {
     return measure(this.#record, "distance", 0, false);
@@ -43,33 +41,19 @@ class SpringJoint extends Joint implements api.SpringJoint {
     commit(this.#record);
   }
 
-  get stiffness(): number {
-    return getField(this.#record, SOFTNESS_FIELDS.stiffness);
-  }
-
-  set stiffness(value: number) {
-    setField(this.#record, SOFTNESS_FIELDS.stiffness, value);
-  }
-
-  get damping(): number {
-    return getField(this.#record, SOFTNESS_FIELDS.damping);
-  }
-
-  set damping(value: number) {
-    setField(this.#record, SOFTNESS_FIELDS.damping, value);
-  }
-
   getAnchorB<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
-    return getInWorld(this.#record, "getAnchorB", SIDE_B, At.pose, out);
+    return getInWorld(this.#record, "getAnchorB", Side.B, At.pose, out);
   }
 
   setAnchorB(anchor: Vec3): void {
     const joint = this.#record;
     beginEdit(joint, "setAnchorB");
-    putAnchor(joint.scene, bodyOf(joint, SIDE_B), SIDE_B, "anchor", anchor);
+    putAnchor(joint.scene, bodyOf(joint, Side.B), Side.B, "anchor", anchor);
     commit(joint);
   }
 }
+
+defineFields(SpringJoint, SOFTNESS_FIELDS);
 
 export const SPRING: JointKind<api.SpringJointDesc> = {
   shell: SpringJoint,
@@ -78,7 +62,7 @@ export const SPRING: JointKind<api.SpringJointDesc> = {
   put(scene, desc, _bodyA, bodyB) {
     const { exchange } = scene;
     const { anchor, anchorB, minDistance, maxDistance } = desc;
-    putAnchor(scene, bodyB, SIDE_B, "anchorB", anchorB);
+    putAnchor(scene, bodyB, Side.B, "anchorB", anchorB);
     const [x, y, z] = [anchorB.x - anchor.x, anchorB.y - anchor.y, anchorB.z - anchor.z];
     const distance = Math.sqrt(x * x + y * y + z * z);
     const min =

@@ -1,6 +1,6 @@
-import { checkNumber, checkObject, failure } from "../../bridge/checks.js";
+import { checkNumber, failure } from "../../bridge/checks.js";
 import { asWritten, type Exchange } from "../../bridge/exchange.js";
-import { checkKeys, knownKeys } from "../../bridge/keys.js";
+import { checkDesc, knownKeys } from "../../bridge/keys.js";
 import { InFluid, Limit } from "../../bridge/layout.js";
 import type { FilledFluid, Fluid } from "../../types/fluid.js";
 
@@ -11,8 +11,7 @@ const NO_FLUID: Fluid = { density: 0, drag: 0 };
 
 /** Checks a fluid, and writes it to `at` in the exchange. */
 export function putFluid(exchange: Exchange, at: number, fluid: Fluid | null): void {
-  const given = fluid === null ? NO_FLUID : checkObject("fluid", fluid);
-  checkKeys(KEYS, given);
+  const given = fluid === null ? NO_FLUID : checkDesc(KEYS, "fluid", fluid);
   const { density = 1000, drag = 2, flow = STILL } = given;
   exchange.putFloat(at + InFluid.density, checkNumber("fluid.density", density, 0, Limit.magnitude));
   exchange.putFloat(at + InFluid.drag, checkNumber("fluid.drag", drag, 0, Limit.magnitude));

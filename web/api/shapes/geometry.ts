@@ -11,7 +11,7 @@ export interface GeometryKind<Geometry extends { type: string }> {
   readonly mayBeDynamic: boolean;
   /** The keys that its desc has beside `type` and those of every shape. */
   readonly keys: readonly string[];
-  /** Where it keeps its `radius`, if that is not `InGeometry.radius`. */
+  /** Where it keeps its `radius`, if it has one. */
   readonly radiusWords?: readonly number[];
   /**
    * Checks a geometry and writes it to `at` in the heap, which has its kind and else zeros.

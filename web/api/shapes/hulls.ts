@@ -1,22 +1,22 @@
 // Convex hulls: the public handle, and the kind of shape.
 
-import { checkInteger, checkMemory, checkOptions, failure, isObject, place } from "../../bridge/checks.js";
+import { checkInteger, checkMemory, failure, place } from "../../bridge/checks.js";
 import type { Exchange } from "../../bridge/exchange.js";
-import { checkKeys, knownKeys } from "../../bridge/keys.js";
-import { At, Call, InGeometry, Limit, ShapeKind } from "../../bridge/layout.js";
+import { checkDesc, knownKeys } from "../../bridge/keys.js";
+import { Call, InGeometry, Limit, ShapeKind } from "../../bridge/layout.js";
+import { beginRead } from "../../bridge/records.js";
+import { recordOf, Shell } from "../../bridge/shell.js";
 import type * as api from "../../types/hull.js";
 import type { GeometryKind } from "./geometry.js";
 import {
-  beginHandleCall,
   checkGroups,
   checkHandle,
   checkScaledSize,
-  type HandleRecord,
-  isReleased,
+  HandleRecord,
+  handleKind,
   putFloats,
   putOwnResource,
   putScale,
-  releaseHandle,
   retainAt,
 } from "./resources.js";
 
@@ -25,35 +25,19 @@ const DEFAULT_VERTICES = 64;
 /** A count, up to two triangles for each vertex, and the vertices. */
 const SURFACE_BYTES = 4 * (1 + 9 * Limit.hullVertices);
 
-let recordOf: (value: unknown) => HandleRecord | undefined;
+const HANDLE = handleKind("hull");
 
-class Hull implements api.Hull {
-  readonly #record: HandleRecord;
-
-  static {
-    recordOf = (value) => (isObject(value) && #record in value ? value.#record : undefined);
-  }
-
-  constructor(record: HandleRecord) {
-    this.#record = record;
-  }
-
-  get [Symbol.toStringTag](): string {
-    return "Hull";
-  }
+class Hull extends Shell<HandleRecord> implements api.Hull {
+  readonly #record: HandleRecord = recordOf(this);
 
   get volume(): number {
-    const exchange = beginHandleCall(this.#record, "volume");
+    const exchange = beginRead(this.#record, "volume");
     exchange.core[Call.measureHull](this.#record.resource);
-    return exchange.heap.f32[exchange.base + At.number];
-  }
-
-  get destroyed(): boolean {
-    return isReleased(this.#record);
+    return exchange.number();
   }
 
   getTriangles(): api.HullTriangles {
-    const exchange = beginHandleCall(this.#record, "getTriangles");
+    const exchange = beginRead(this.#record, "getTriangles");
     const buffer = exchange.openTransfer(SURFACE_BYTES);
     const vertexCount = exchange.core[Call.listHull](this.#record.resource);
     const { f32, u32 } = exchange.heap;
@@ -62,10 +46,6 @@ class Hull implements api.Hull {
       positions: f32.slice(vertices, vertices + 3 * vertexCount),
       indices: u32.slice(buffer + 1, vertices),
     };
-  }
-
-  destroy(): void {
-    releaseHandle(this.#record);
   }
 }
 
@@ -84,12 +64,11 @@ function buildHull(exchange: Exchange, points: ArrayLike<number>, maxVertices: n
 export function createHull(
   exchange: Exchange,
   points: ArrayLike<number>,
-  options?: api.HullOptions,
+  options: api.HullOptions = {},
 ): api.Hull {
-  checkKeys(KEYS, checkOptions(options));
-  const { maxVertices = DEFAULT_VERTICES } = options ?? {};
+  const { maxVertices = DEFAULT_VERTICES } = checkDesc(KEYS, "options", options);
   checkInteger("maxVertices", maxVertices, 4, Limit.hullVertices);
-  return new Hull({ exchange, noun: "hull", resource: buildHull(exchange, points, maxVertices) });
+  return new Hull(new HandleRecord(HANDLE, exchange, buildHull(exchange, points, maxVertices)));
 }
 
 export const HULL: GeometryKind<api.HullGeometry | api.HullPointsGeometry> = {
@@ -105,7 +84,7 @@ export const HULL: GeometryKind<api.HullGeometry | api.HullPointsGeometry> = {
     putScale(exchange, at, scale);
     if (points === undefined) {
       // The call holds a count of its own, since a query's filter may destroy the handle.
-      const resource = checkHandle(exchange, "hull", hull, recordOf(hull));
+      const resource = checkHandle(exchange, HANDLE, hull);
       exchange.core[Call.retainGeometry](resource);
       putOwnResource(exchange, at, resource);
     } else {
@@ -115,7 +94,7 @@ export const HULL: GeometryKind<api.HullGeometry | api.HullPointsGeometry> = {
   },
   read: (exchange, at) => ({
     type: "hull",
-    hull: new Hull(retainAt(exchange, at, "hull")),
+    hull: new Hull(retainAt(exchange, at, HANDLE)),
     scale: exchange.setting(at + InGeometry.half, undefined),
   }),
 };

@@ -3,10 +3,9 @@ import { checkChoice, checkObject, enterArgument, leaveArgument } from "../../br
 import type { Exchange } from "../../bridge/exchange.js";
 import { InGeometry } from "../../bridge/layout.js";
 import type { ConvexGeometry, ShapeDesc, ShapeGeometry, ShapeType } from "../../types/geometry.js";
-import { CONE, CYLINDER } from "./frustums.js";
 import type { GeometryKind } from "./geometry.js";
 import { HULL } from "./hulls.js";
-import { BOX, CAPSULE, PLANE, SPHERE } from "./primitives.js";
+import { BOX, CAPSULE, CONE, CYLINDER, PLANE, SPHERE } from "./primitives.js";
 import { HEIGHT_FIELD, MESH } from "./surface-geometry.js";
 import { VOXELS } from "./voxel-geometry.js";
 

@@ -1,42 +1,57 @@
-// Spheres, capsules, boxes and planes. The core holds each as a box of half extents, rounded by a radius.
+// Spheres, capsules, cylinders, cones, boxes and planes. The core holds each as the half extents of a box, which for
+// the first two is rounded by a radius.
 import { asWritten, SNAP } from "../../bridge/exchange.js";
 import { InGeometry, Limit, ShapeKind } from "../../bridge/layout.js";
-import type { BoxGeometry, CapsuleGeometry, PlaneGeometry, SphereGeometry } from "../../types/geometry.js";
+import type {
+  BoxGeometry,
+  CapsuleGeometry,
+  ConeGeometry,
+  CylinderGeometry,
+  PlaneGeometry,
+  SphereGeometry,
+} from "../../types/geometry.js";
 import { checkLength, type GeometryKind } from "./geometry.js";
 
-export const SPHERE: GeometryKind<SphereGeometry> = {
-  type: "sphere",
-  kind: ShapeKind.Sphere,
-  isConvex: true,
-  mayBeDynamic: true,
-  keys: ["radius"],
-  write(exchange, at, { radius }) {
-    if (!(typeof radius === "number" && radius >= 0 && radius <= Limit.size)) checkLength("radius", radius);
-    exchange.heap.f32[at + InGeometry.radius] = radius + SNAP - SNAP;
-  },
-  read: ({ heap }, at) => ({ type: "sphere", radius: asWritten(heap.f32[at + InGeometry.radius]) }),
-  extract: ({ type, radius }) => ({ type, radius }),
-};
+type Round = SphereGeometry | CapsuleGeometry | CylinderGeometry | ConeGeometry;
 
-export const CAPSULE: GeometryKind<CapsuleGeometry> = {
-  type: "capsule",
-  kind: ShapeKind.Capsule,
-  isConvex: true,
-  mayBeDynamic: true,
-  keys: ["radius", "height"],
-  write(exchange, at, { radius, height }) {
-    if (!(typeof radius === "number" && radius >= 0 && radius <= Limit.size)) checkLength("radius", radius);
-    if (!(typeof height === "number" && height >= 0 && height <= Limit.size)) checkLength("height", height);
-    exchange.heap.f32[at + InGeometry.radius] = radius + SNAP - SNAP;
-    exchange.heap.f32[at + InGeometry.half + 1] = (height + SNAP - SNAP) / 2;
-  },
-  read: ({ heap }, at) => ({
-    type: "capsule",
-    radius: asWritten(heap.f32[at + InGeometry.radius]),
-    height: asWritten(2 * heap.f32[at + InGeometry.half + 1]),
-  }),
-  extract: ({ type, radius, height }) => ({ type, radius, height }),
-};
+/** A kind with a radius, which it keeps in each of `radiusWords`, and but for the sphere a height. */
+function roundKind(
+  type: Round["type"],
+  kind: ShapeKind,
+  radiusWords: readonly number[],
+): GeometryKind<Round> {
+  const extract = ({ radius, height }: { radius: number; height?: number }) =>
+    (kind === ShapeKind.Sphere ? { type, radius } : { type, radius, height }) as Round;
+  return {
+    type,
+    kind,
+    isConvex: true,
+    mayBeDynamic: true,
+    keys: kind === ShapeKind.Sphere ? ["radius"] : ["radius", "height"],
+    radiusWords,
+    write({ heap: { f32 } }, at, geometry) {
+      const { radius } = geometry;
+      if (!(typeof radius === "number" && radius >= 0 && radius <= Limit.size)) checkLength("radius", radius);
+      for (let index = 0; index < radiusWords.length; index++)
+        f32[at + radiusWords[index]] = radius + SNAP - SNAP;
+      if (geometry.type === "sphere") return;
+      const { height } = geometry;
+      if (!(typeof height === "number" && height >= 0 && height <= Limit.size)) checkLength("height", height);
+      f32[at + InGeometry.half + 1] = (height + SNAP - SNAP) / 2;
+    },
+    read: ({ heap: { f32 } }, at) =>
+      extract({
+        radius: asWritten(f32[at + radiusWords[0]]),
+        height: asWritten(2 * f32[at + InGeometry.half + 1]),
+      }),
+    extract,
+  };
+}
+
+export const SPHERE = roundKind("sphere", ShapeKind.Sphere, [InGeometry.radius]);
+export const CAPSULE = roundKind("capsule", ShapeKind.Capsule, [InGeometry.radius]);
+export const CYLINDER = roundKind("cylinder", ShapeKind.Cylinder, [InGeometry.half, InGeometry.half + 2]);
+export const CONE = roundKind("cone", ShapeKind.Cone, [InGeometry.half, InGeometry.half + 2]);
 
 export const BOX: GeometryKind<BoxGeometry> = {
   type: "box",

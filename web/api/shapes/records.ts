@@ -2,17 +2,18 @@
 import { detach, prepend } from "../../bridge/chain.js";
 import { checkMemory, checkObject, refuse } from "../../bridge/checks.js";
 import type { Exchange } from "../../bridge/exchange.js";
-import { checkKeys, knownKeys } from "../../bridge/keys.js";
+import { checkDesc, knownKeys } from "../../bridge/keys.js";
 import { At, Call, InPlacement, InShape, Limit, Part } from "../../bridge/layout.js";
 import {
   type ColliderRecord,
+  callOn,
   locate,
   PENDING,
-  type RecordKind,
   type ShapeRecord,
+  type TableKind,
 } from "../../bridge/records.js";
 import { AMOUNT, choice, FLAG, fields, float, locateSettings, putFields } from "../../bridge/settings.js";
-import { type Links, nextSerial } from "../../bridge/table.js";
+import { nextSerial } from "../../bridge/table.js";
 import type { CombineMode, ShapeDesc, ShapeType } from "../../types/geometry.js";
 import type { Vec3 } from "../../types/math.js";
 import { checkHoldsFluid, putFluid } from "./fluid.js";
@@ -53,26 +54,23 @@ const ADVICE = {
   offset: "position",
   bounciness: "restitution",
 };
-const KEYS = new Map(
+const KEYS = Object.fromEntries(
   ALL_KINDS.kinds.map((kind) => [
-    kind,
+    kind.type,
     knownKeys(`a ${kind.type} shape`, [...kind.keys, ...COMMON_KEYS], ADVICE),
   ]),
 );
 
-const SHAPE: RecordKind<ShapeRecord> = {
+const SHAPE: TableKind<ShapeRecord> = {
   noun: "shape",
   at: At.shape,
   words: InShape.words,
   settings: (shape) => locate(shape.scene, Part.ShapeSettings, shape.index),
-  commit: (shape) => shape.exchange.core[Call.configureShape](shape.scene.index, shape.index),
+  configure: Call.configureShape,
   remove(shape) {
-    shape.exchange.core[Call.removeShape](shape.scene.index, shape.index);
+    callOn(shape, Call.removeShape);
     forgetShape(shape);
   },
-};
-
-export const SHAPE_LINKS: Links<ShapeRecord> = {
   link(shape) {
     const { collider } = shape;
     collider.firstShape = prepend(collider.firstShape, shape);
@@ -93,8 +91,7 @@ export function kindOf(shape: ShapeRecord): AnyKind {
 export function checkMayBeDynamic(shape: ShapeRecord): void {
   const { type, mayBeDynamic } = kindOf(shape);
   if (!mayBeDynamic) refuse("type", `"static" or "kinematic" with a ${type}`, "dynamic", true);
-  if (type === "voxels" && !shape.exchange.core[Call.findCellBounds](shape.scene.index, shape.index))
-    refuseSpan();
+  if (type === "voxels" && !callOn(shape, Call.findCellBounds)) refuseSpan();
 }
 
 /** A collider that does not take every kind of shape. */
@@ -108,8 +105,7 @@ export function putShape(
   holder: Holder | undefined,
 ): void {
   const kind = checkKind(checkObject(name, desc).type, ALL_KINDS);
-  const keys = KEYS.get(kind);
-  if (keys) checkKeys(keys, desc);
+  checkDesc(KEYS[kind.type], name, desc);
   if (holder === "a character" && kind.isConvex) checkKind(kind.type, CHARACTER_KINDS);
   if (holder && !(holder === "a character" ? kind.isConvex : kind.mayBeDynamic)) {
     refuse("type", `convex on ${holder}, such as a hull or several`, kind.type, true);
@@ -130,7 +126,7 @@ export function putSurfaceVelocity(exchange: Exchange, name: string, velocity: V
 
 /** Adds the shape that the exchange describes. */
 export function addShape(collider: ColliderRecord, userData: unknown): ShapeRecord {
-  const index = checkMemory(collider.exchange.core[Call.addShape](collider.scene.index, collider.index));
+  const index = checkMemory(callOn(collider, Call.addShape));
   return adoptShape(collider, index, userData);
 }
 

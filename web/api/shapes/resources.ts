@@ -1,63 +1,48 @@
 // Hulls, meshes and height fields, which the core keeps in one store and counts: a count for each handle, shape
 // and snapshot that uses one.
-import { begin, checkInteger, checkNumber, failure, isObject, place, refuse } from "../../bridge/checks.js";
+import { checkInteger, checkNumber, failure, isObject, place, refuse } from "../../bridge/checks.js";
 import { type Exchange, SNAP } from "../../bridge/exchange.js";
 import { Call, InGeometry, Limit } from "../../bridge/layout.js";
+import type { BaseRecord, RecordKind } from "../../bridge/records.js";
+import { checkRecord } from "../../bridge/shell.js";
 import type { Vec3 } from "../../types/math.js";
 
 /** The core divides by a scale. */
 const MIN_SCALE = 1e-6;
 
-/** What a user's handle, such as a `Mesh`, holds. */
-export interface HandleRecord {
-  readonly exchange: Exchange;
-  /** For error messages. */
-  readonly noun: string;
-  /** In the store. Zero once the handle is given up. */
-  resource: number;
+/** What a user's handle, such as a `Mesh`, holds: one count of a resource. */
+export class HandleRecord implements BaseRecord {
+  constructor(
+    readonly kind: RecordKind<HandleRecord>,
+    readonly exchange: Exchange,
+    /** In the store, or -1 once the handle is given up. */
+    public resource: number,
+  ) {}
+
+  /** It ends with its engine. */
+  get index(): number {
+    return this.exchange.core ? this.resource : -1;
+  }
 }
 
-export function isReleased({ exchange, resource }: HandleRecord): boolean {
-  return resource === 0 || !exchange.core;
-}
+export const handleKind = (noun: string): RecordKind<HandleRecord> => ({
+  noun,
+  remove(handle) {
+    handle.exchange.core[Call.releaseGeometry](handle.resource);
+    handle.resource = -1;
+  },
+});
 
-/** Opens a public call on a handle. */
-export function beginHandleCall(handle: HandleRecord, call: string): Exchange {
-  begin(call);
-  if (isReleased(handle)) throw failure(`this ${handle.noun} is destroyed`);
-  return handle.exchange;
-}
-
-/** The public `destroy`. */
-export function releaseHandle(handle: HandleRecord): void {
-  if (!isReleased(handle)) handle.exchange.core[Call.releaseGeometry](handle.resource);
-  handle.resource = 0;
-}
-
-/** Checks the member `noun` of a geometry, whose record is `handle` if it is one. Returns its resource. */
-export function checkHandle(
-  exchange: Exchange,
-  noun: string,
-  value: unknown,
-  handle: HandleRecord | undefined,
-): number {
-  if (!handle) refuse(noun, `a ${noun}`, value);
-  if (isReleased(handle)) throw failure(`${place(noun)} is a destroyed ${noun}`);
-  if (handle.exchange !== exchange)
-    throw failure(`${place(noun)} is a ${noun} of another physics`, RangeError);
-  return handle.resource;
-}
-
-/** Of the geometry at `at` in the heap. */
-export function resourceAt(exchange: Exchange, at: number): number {
-  return exchange.heap.u32[at + InGeometry.kind] >>> 8;
+/** Checks the member of a geometry that is a handle, and returns its resource. */
+export function checkHandle(exchange: Exchange, kind: RecordKind<HandleRecord>, value: unknown): number {
+  return checkRecord(kind.noun, value, kind, exchange).resource;
 }
 
 /** A record with a count of its own, for the resource of the geometry at `at` in the heap. */
-export function retainAt(exchange: Exchange, at: number, noun: string): HandleRecord {
-  const resource = resourceAt(exchange, at);
+export function retainAt(exchange: Exchange, at: number, kind: RecordKind<HandleRecord>): HandleRecord {
+  const resource = exchange.heap.u32[at + InGeometry.kind] >>> 8;
   exchange.core[Call.retainGeometry](resource);
-  return { exchange, noun, resource };
+  return new HandleRecord(kind, exchange, resource);
 }
 
 /** Into the geometry at `at` in the heap, which has none yet. */

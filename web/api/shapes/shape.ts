@@ -1,7 +1,16 @@
 import { checkObject, checkOut, checkOutList, failure } from "../../bridge/checks.js";
 import { At, Call, InGeometry, InShape, InTransform, Limit } from "../../bridge/layout.js";
-import { beginRead, destroy, type ShapeRecord } from "../../bridge/records.js";
-import { beginEdit, commit, getField, getFloat, locateSettings, setField } from "../../bridge/settings.js";
+import { beginRead, callOn, type ShapeRecord } from "../../bridge/records.js";
+import {
+  beginEdit,
+  commit,
+  defineFields,
+  getField,
+  getFloat,
+  locateSettings,
+  setField,
+} from "../../bridge/settings.js";
+import { defineConstant, recordOf, Shell } from "../../bridge/shell.js";
 import type * as api from "../../types/collider.js";
 import type { FilledFluid, Fluid } from "../../types/fluid.js";
 import type { CombineMode, ConvexGeometry, ShapeGeometry, ShapeType } from "../../types/geometry.js";
@@ -15,7 +24,6 @@ import { kindOf, putSurfaceVelocity, SHAPE_FIELDS } from "./records.js";
 import { checkScaledSize, putScale, releaseOwned } from "./resources.js";
 
 const HALF = InShape.geometry + InGeometry.half;
-const RADIUS_WORDS = [InGeometry.radius];
 
 /** Refuses a call that needs a geometry with this key, or with none a convex one. */
 function requireKind(shape: ShapeRecord, key?: string): void {
@@ -23,29 +31,22 @@ function requireKind(shape: ShapeRecord, key?: string): void {
   if (!(key ? keys.includes(key) : isConvex)) throw failure(`not for a shape of type "${type}"`, TypeError);
 }
 
-function radiusWordsOf(shape: ShapeRecord): readonly number[] {
-  return kindOf(shape).radiusWords ?? RADIUS_WORDS;
-}
-
-/** One length of its geometry, or 0 if its kind has no such key. */
-function getLength(shape: ShapeRecord, key: string, offset: number, factor: number): number {
-  const length = getFloat(shape, key, offset, factor);
-  return kindOf(shape).keys.includes(key) ? length : 0;
-}
-
-export class Shape implements api.ShapeBase {
-  readonly #record: ShapeRecord;
+export class Shape extends Shell<ShapeRecord> implements api.ShapeBase {
+  readonly #record: ShapeRecord = recordOf(this);
   declare readonly id: number;
   declare userData: unknown;
+  declare isTrigger: boolean;
+  declare density: number;
+  declare friction: number;
+  declare restitution: number;
+  declare rollingResistance: number;
+  declare frictionCombine: CombineMode;
+  declare restitutionCombine: CombineMode;
 
   constructor(record: ShapeRecord, userData: unknown) {
-    this.#record = record;
-    Object.defineProperty(this, "id", { value: record.id, enumerable: true });
+    super(record);
+    defineConstant(this, "id", record.id);
     this.userData = userData;
-  }
-
-  get [Symbol.toStringTag](): string {
-    return "Shape";
   }
 
   get type(): ShapeType {
@@ -58,34 +59,6 @@ export class Shape implements api.ShapeBase {
     return this.#record.collider.object;
   }
 
-  get destroyed(): boolean {
-    return this.#record.index < 0;
-  }
-
-  get isTrigger(): boolean {
-    return getField(this.#record, SHAPE_FIELDS.isTrigger);
-  }
-
-  set isTrigger(value: boolean) {
-    setField(this.#record, SHAPE_FIELDS.isTrigger, value);
-  }
-
-  get density(): number {
-    return getField(this.#record, SHAPE_FIELDS.density);
-  }
-
-  set density(value: number) {
-    setField(this.#record, SHAPE_FIELDS.density, value);
-  }
-
-  get friction(): number {
-    return getField(this.#record, SHAPE_FIELDS.friction);
-  }
-
-  set friction(value: number) {
-    setField(this.#record, SHAPE_FIELDS.friction, value);
-  }
-
   get staticFriction(): number {
     const own = getField(this.#record, SHAPE_FIELDS.staticFriction);
     return own < 0 ? this.friction : own;
@@ -95,57 +68,25 @@ export class Shape implements api.ShapeBase {
     setField(this.#record, SHAPE_FIELDS.staticFriction, value);
   }
 
-  get restitution(): number {
-    return getField(this.#record, SHAPE_FIELDS.restitution);
-  }
-
-  set restitution(value: number) {
-    setField(this.#record, SHAPE_FIELDS.restitution, value);
-  }
-
-  get rollingResistance(): number {
-    return getField(this.#record, SHAPE_FIELDS.rollingResistance);
-  }
-
-  set rollingResistance(value: number) {
-    setField(this.#record, SHAPE_FIELDS.rollingResistance, value);
-  }
-
-  get frictionCombine(): CombineMode {
-    return getField(this.#record, SHAPE_FIELDS.frictionCombine);
-  }
-
-  set frictionCombine(value: CombineMode) {
-    setField(this.#record, SHAPE_FIELDS.frictionCombine, value);
-  }
-
-  get restitutionCombine(): CombineMode {
-    return getField(this.#record, SHAPE_FIELDS.restitutionCombine);
-  }
-
-  set restitutionCombine(value: CombineMode) {
-    setField(this.#record, SHAPE_FIELDS.restitutionCombine, value);
-  }
-
   get radius(): number {
     const shape = this.#record;
     beginRead(shape, "radius");
-    return getLength(shape, "radius", InShape.geometry + radiusWordsOf(shape)[0], 1);
+    const words = kindOf(shape).radiusWords;
+    return words ? getFloat(shape, "radius", InShape.geometry + words[0]) : 0;
   }
 
   set radius(radius: number) {
     const shape = this.#record;
     const exchange = beginEdit(shape, "set radius");
     requireKind(shape, "radius");
-    checkLength("radius", radius);
-    const words = radiusWordsOf(shape);
-    for (let index = 0; index < words.length; index++)
-      exchange.putFloat(At.shape + InShape.geometry + words[index], radius);
+    for (const word of kindOf(shape).radiusWords ?? [])
+      exchange.putFloat(At.shape + InShape.geometry + word, checkLength("radius", radius));
     commit(shape);
   }
 
   get height(): number {
-    return getLength(this.#record, "height", HALF + 1, 2);
+    const height = getFloat(this.#record, "height", HALF + 1, 2);
+    return kindOf(this.#record).keys.includes("height") ? height : 0;
   }
 
   set height(height: number) {
@@ -276,18 +217,16 @@ export class Shape implements api.ShapeBase {
     const exchange = beginRead(shape, "getClosestPoint");
     exchange.putPoint(At.point, "worldPoint", worldPoint);
     checkOut(out);
-    const isFound = exchange.core[Call.closestPoint](shape.scene.index, shape.index);
-    return isFound ? exchange.vector(exchange.base + At.vector, out) : null;
+    const isFound = callOn(shape, Call.closestPoint);
+    return isFound ? exchange.result(out) : null;
   }
 
   getOverlaps(out?: api.Shape[]): api.Shape[] {
     const shape = this.#record;
-    const { core } = beginRead(shape, "getOverlaps");
+    beginRead(shape, "getOverlaps");
     const shapes = checkOutList(out);
-    return readShapes(shape.scene, core[Call.listOverlaps](shape.scene.index, shape.index), shapes);
-  }
-
-  destroy(): void {
-    destroy(this.#record);
+    return readShapes(shape.scene, callOn(shape, Call.listOverlaps), shapes);
   }
 }
+
+defineFields(Shape, SHAPE_FIELDS);

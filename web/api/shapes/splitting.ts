@@ -1,8 +1,8 @@
 // `VoxelShape.split`: the core makes the pieces, and this gives them and their joints their records.
-import { checkInteger, checkMemory, checkOptions } from "../../bridge/checks.js";
-import { knownKeys, spotCheckKeys } from "../../bridge/keys.js";
+import { checkInteger, checkMemory } from "../../bridge/checks.js";
+import { checkOptions, knownKeys } from "../../bridge/keys.js";
 import { At, Call, InCrumb, InSplitPiece } from "../../bridge/layout.js";
-import { beginWrite, type ShapeRecord } from "../../bridge/records.js";
+import { beginWrite, callOn, type ShapeRecord } from "../../bridge/records.js";
 import type { SplitResult, VoxelShape } from "../../types/collider.js";
 import type { SplitOptions } from "../../types/voxels.js";
 import { adoptBody } from "../bodies.js";
@@ -23,11 +23,10 @@ function checkCount(name: string, count: number): number {
 export function split(shape: ShapeRecord, options: SplitOptions | undefined): SplitResult {
   const { core, heap, base } = beginWrite(shape, "split");
   const { scene } = shape;
-  const { minCells = 1, maxCells = DEFAULT_MAX_CELLS } = checkOptions(options);
-  spotCheckKeys(KEYS, options);
-  const count = core[Call.splitGrid](
-    scene.index,
-    shape.index,
+  const { minCells = 1, maxCells = DEFAULT_MAX_CELLS } = checkOptions(KEYS, options);
+  const count = callOn(
+    shape,
+    Call.splitGrid,
     checkCount("minCells", minCells),
     checkCount("maxCells", maxCells),
   );

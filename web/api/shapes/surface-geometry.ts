@@ -1,32 +1,23 @@
 // Meshes and height fields, from the user's arrays to the core's store.
 
-import {
-  checkFlag,
-  checkInteger,
-  checkMemory,
-  checkObject,
-  failure,
-  isObject,
-  place,
-  refuse,
-} from "../../bridge/checks.js";
+import { checkFlag, checkInteger, checkMemory, failure, place, refuse } from "../../bridge/checks.js";
 import type { Exchange } from "../../bridge/exchange.js";
-import { checkKeys, knownKeys } from "../../bridge/keys.js";
+import { checkDesc, knownKeys } from "../../bridge/keys.js";
 import { Call, InGeometry, Limit, ShapeKind } from "../../bridge/layout.js";
+import { beginRead } from "../../bridge/records.js";
+import { recordOf, Shell } from "../../bridge/shell.js";
 import type * as api from "../../types/surfaces.js";
 import { checkLength, type GeometryKind } from "./geometry.js";
 import {
-  beginHandleCall,
   checkGroups,
   checkHandle,
   checkScaledSize,
-  type HandleRecord,
-  isReleased,
+  HandleRecord,
+  handleKind,
   putFloats,
   putOwnResource,
   putResource,
   putScale,
-  releaseHandle,
 } from "./resources.js";
 
 /** In m. */
@@ -34,39 +25,14 @@ const DEFAULT_THICKNESS = 1000;
 
 const DATA_KEYS = knownKeys("a mesh", ["positions", "indices"], { vertices: "positions" });
 
-let recordOf: (value: unknown) => HandleRecord | undefined;
+export const MESH_HANDLE = handleKind("mesh");
 
-export class Mesh implements api.Mesh {
-  readonly #record: HandleRecord;
-
-  static {
-    recordOf = (value) => (isObject(value) && #record in value ? value.#record : undefined);
-  }
-
-  constructor(record: HandleRecord) {
-    this.#record = record;
-  }
-
-  get [Symbol.toStringTag](): string {
-    return "Mesh";
-  }
+export class Mesh extends Shell<HandleRecord> implements api.Mesh {
+  readonly #record: HandleRecord = recordOf(this);
 
   get triangleCount(): number {
-    return beginHandleCall(this.#record, "triangleCount").core[Call.countTriangles](this.#record.resource);
+    return beginRead(this.#record, "triangleCount").core[Call.countTriangles](this.#record.resource);
   }
-
-  get destroyed(): boolean {
-    return isReleased(this.#record);
-  }
-
-  destroy(): void {
-    releaseHandle(this.#record);
-  }
-}
-
-/** Returns its resource. */
-export function checkMesh(exchange: Exchange, mesh: unknown): number {
-  return checkHandle(exchange, "mesh", mesh, recordOf(mesh));
 }
 
 function putIndices(
@@ -105,8 +71,8 @@ function buildMesh(exchange: Exchange, { positions, indices }: api.MeshData): nu
 }
 
 export function createMesh(exchange: Exchange, data: api.MeshData): api.Mesh {
-  checkKeys(DATA_KEYS, checkObject("data", data));
-  return new Mesh({ exchange, noun: "mesh", resource: buildMesh(exchange, data) });
+  checkDesc(DATA_KEYS, "data", data);
+  return new Mesh(new HandleRecord(MESH_HANDLE, exchange, buildMesh(exchange, data)));
 }
 
 /** Copies `count` heights, each within `max` of zero, to the transfer buffer, which the caller then closes. */
@@ -131,7 +97,7 @@ export const MESH: GeometryKind<api.MeshGeometry> = {
     } = geometry as Partial<typeof geometry & api.MeshData & { mesh: unknown }>;
     putScale(exchange, at, scale);
     exchange.heap.i32[at + InGeometry.radius] = checkFlag("oneSided", oneSided);
-    if (positions === undefined) putResource(exchange, at, checkMesh(exchange, mesh));
+    if (positions === undefined) putResource(exchange, at, checkHandle(exchange, MESH_HANDLE, mesh));
     else if (mesh === undefined) putOwnResource(exchange, at, buildMesh(exchange, geometry as api.MeshData));
     else refuse("positions", "left out when there is a mesh", positions);
     checkScaledSize(exchange, at);

@@ -3,64 +3,51 @@
 import { checkFlag, checkInteger, checkMemory } from "../../bridge/checks.js";
 import type { Exchange } from "../../bridge/exchange.js";
 import { At, Call, InGeometry, InShape, Limit, ShapeKind } from "../../bridge/layout.js";
-import { beginRead, beginWrite, type ShapeRecord } from "../../bridge/records.js";
+import { beginRead, beginWrite, callOn, type ShapeRecord } from "../../bridge/records.js";
 import {
   beginEdit,
   commit,
+  defineFields,
   FLAG,
   fields,
-  getField,
   LENGTH,
   locateSettings,
-  setField,
 } from "../../bridge/settings.js";
+import { recordOf } from "../../bridge/shell.js";
 import type * as api from "../../types/surfaces.js";
-import { checkScaledSize, putResource, retainAt } from "./resources.js";
+import { checkHandle, checkScaledSize, putResource, retainAt } from "./resources.js";
 import { Shape } from "./shape.js";
-import { checkMesh, Mesh, putHeights } from "./surface-geometry.js";
+import { MESH_HANDLE, Mesh, putHeights } from "./surface-geometry.js";
 
 const SCALE = InShape.geometry + InGeometry.half;
 /** Within the exchange. */
 const GEOMETRY = At.shape + InShape.geometry;
 
-const FIELDS = fields({
-  oneSided: [InShape.geometry + InGeometry.radius, FLAG],
-  thickness: [InShape.geometry + InGeometry.radius, LENGTH],
-});
-
 export class MeshShape extends Shape implements api.MeshSurface {
-  readonly #record: ShapeRecord;
-
-  constructor(record: ShapeRecord, userData: unknown) {
-    super(record, userData);
-    this.#record = record;
-  }
-
-  get oneSided(): boolean {
-    return getField(this.#record, FIELDS.oneSided);
-  }
-
-  set oneSided(value: boolean) {
-    setField(this.#record, FIELDS.oneSided, value);
-  }
+  readonly #record: ShapeRecord = recordOf(this);
+  declare oneSided: boolean;
 
   getMesh(): api.Mesh {
     const shape = this.#record;
-    return new Mesh(retainAt(beginRead(shape, "getMesh"), locateSettings(shape) + InShape.geometry, "mesh"));
+    return new Mesh(
+      retainAt(beginRead(shape, "getMesh"), locateSettings(shape) + InShape.geometry, MESH_HANDLE),
+    );
   }
 
   setMesh(mesh: api.Mesh): void {
     const exchange = beginEdit(this.#record, "setMesh");
     exchange.putInteger(GEOMETRY + InGeometry.kind, ShapeKind.Mesh);
-    putResource(exchange, exchange.base + GEOMETRY, checkMesh(exchange, mesh));
+    putResource(exchange, exchange.base + GEOMETRY, checkHandle(exchange, MESH_HANDLE, mesh));
     checkScaledSize(exchange, exchange.base + GEOMETRY);
     commit(this.#record);
   }
 }
 
+defineFields(MeshShape, fields({ oneSided: [InShape.geometry + InGeometry.radius, FLAG] }));
+
 /** Along x for side 0, and along z for side 1. */
-function countSamples({ exchange, scene, index }: ShapeRecord, side: number): number {
-  return exchange.core[Call.countSamples](scene.index, index, side);
+function countSamples(shape: ShapeRecord, side: number): number {
+  return callOn(shape, Call.countSamples, side);
 }
 
 /** Writes a column and a row that are at least `spare` short of the last. */
@@ -70,12 +57,8 @@ function putSample(exchange: Exchange, shape: ShapeRecord, column: number, row: 
 }
 
 export class HeightFieldShape extends Shape implements api.HeightGrid {
-  readonly #record: ShapeRecord;
-
-  constructor(record: ShapeRecord, userData: unknown) {
-    super(record, userData);
-    this.#record = record;
-  }
+  readonly #record: ShapeRecord = recordOf(this);
+  declare thickness: number;
 
   get columns(): number {
     beginRead(this.#record, "columns");
@@ -87,20 +70,12 @@ export class HeightFieldShape extends Shape implements api.HeightGrid {
     return countSamples(this.#record, 1);
   }
 
-  get thickness(): number {
-    return getField(this.#record, FIELDS.thickness);
-  }
-
-  set thickness(value: number) {
-    setField(this.#record, FIELDS.thickness, value);
-  }
-
   getHeight(column: number, row: number): number {
     const shape = this.#record;
     const exchange = beginRead(shape, "getHeight");
     putSample(exchange, shape, column, row, 0);
-    exchange.core[Call.getHeight](shape.scene.index, shape.index);
-    return exchange.heap.f32[exchange.base + At.number];
+    callOn(shape, Call.getHeight);
+    return exchange.number();
   }
 
   setHeights(column: number, row: number, columns: number, rows: number, heights: ArrayLike<number>): void {
@@ -113,8 +88,7 @@ export class HeightFieldShape extends Shape implements api.HeightGrid {
     const stretch = Math.max(1, Math.abs(exchange.heap.f32[locateSettings(shape) + SCALE + 1]));
     try {
       putHeights(exchange, heights, count, Math.floor(Limit.coordinate / stretch));
-      if (count > 0)
-        checkMemory(exchange.core[Call.setHeights](shape.scene.index, shape.index, columns, rows));
+      if (count > 0) checkMemory(callOn(shape, Call.setHeights, columns, rows));
     } finally {
       exchange.closeTransfer();
     }
@@ -124,13 +98,15 @@ export class HeightFieldShape extends Shape implements api.HeightGrid {
     const shape = this.#record;
     const exchange = beginRead(shape, "isHole");
     putSample(exchange, shape, column, row, 1);
-    return exchange.core[Call.isHole](shape.scene.index, shape.index) !== 0;
+    return callOn(shape, Call.isHole) !== 0;
   }
 
   setHole(column: number, row: number, hole: boolean): void {
     const shape = this.#record;
     const exchange = beginWrite(shape, "setHole");
     putSample(exchange, shape, column, row, 1);
-    checkMemory(exchange.core[Call.setHole](shape.scene.index, shape.index, checkFlag("hole", hole)));
+    checkMemory(callOn(shape, Call.setHole, checkFlag("hole", hole)));
   }
 }
+
+defineFields(HeightFieldShape, fields({ thickness: [InShape.geometry + InGeometry.radius, LENGTH] }));

@@ -1,15 +1,11 @@
-import { checkNumber, failure } from "../../bridge/checks.js";
+import { failure } from "../../bridge/checks.js";
 import { InGeometry, Limit, ShapeKind } from "../../bridge/layout.js";
+import { float } from "../../bridge/settings.js";
 import type { VoxelGeometry } from "../../types/geometry.js";
 import type { GeometryKind } from "./geometry.js";
 
-/** With these, every cell is within reach of a float, and a float resolves a cell's parts. In m. */
-const MIN_VOXEL_SIZE = 1e-3;
-const MAX_VOXEL_SIZE = 1e3;
-
-export function checkVoxelSize(size: unknown): number {
-  return checkNumber("voxelSize", size, MIN_VOXEL_SIZE, MAX_VOXEL_SIZE);
-}
+/** In m. In this range every cell is within reach of a float, and a float resolves a cell's parts. */
+export const VOXEL_SIZE = float(1e-3, 1e3);
 
 export function refuseSpan(): never {
   throw failure(`a dynamic grid spans at most ${Limit.dynamicSpan} cells on each axis`, RangeError);
@@ -22,6 +18,6 @@ export const VOXELS: GeometryKind<VoxelGeometry> = {
   mayBeDynamic: true,
   keys: ["voxelSize"],
   write(exchange, at, { voxelSize = 1 }) {
-    exchange.heap.f32[at + InGeometry.radius] = checkVoxelSize(voxelSize);
+    VOXEL_SIZE.write(exchange, at - exchange.base + InGeometry.radius, "voxelSize", voxelSize);
   },
 };

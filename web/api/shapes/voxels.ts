@@ -6,16 +6,16 @@ import {
   checkMemory,
   checkNumber,
   checkObject,
-  checkOptions,
   checkTypedArray,
   failure,
   refuse,
 } from "../../bridge/checks.js";
 import type { Exchange } from "../../bridge/exchange.js";
-import { checkKeys, knownKeys, spotCheckKeys } from "../../bridge/keys.js";
+import { checkDesc, checkOptions, knownKeys } from "../../bridge/keys.js";
 import { At, Call, EditResult, InBlock, InBox, InGeometry, InShape, Limit } from "../../bridge/layout.js";
-import { beginRead, beginWrite, type ShapeRecord } from "../../bridge/records.js";
-import { AMOUNT, beginEdit, commit, fields, getFloat, putFields } from "../../bridge/settings.js";
+import { beginRead, beginWrite, callOn, type ShapeRecord } from "../../bridge/records.js";
+import { AMOUNT, defineFields, fields, putFields } from "../../bridge/settings.js";
+import { recordOf } from "../../bridge/shell.js";
 import type { SplitResult } from "../../types/collider.js";
 import type { Filled, Vec3 } from "../../types/math.js";
 import type {
@@ -30,9 +30,7 @@ import { putFluid } from "./fluid.js";
 import { FRICTION, RESTITUTION } from "./records.js";
 import { Shape } from "./shape.js";
 import { split } from "./splitting.js";
-import { checkVoxelSize, refuseSpan } from "./voxel-geometry.js";
-
-const VOXEL_SIZE = InShape.geometry + InGeometry.radius;
+import { refuseSpan, VOXEL_SIZE } from "./voxel-geometry.js";
 
 const MATERIAL = fields({
   friction: [InBlock.friction, FRICTION],
@@ -90,33 +88,20 @@ function putRange(exchange: Exchange, min: Vec3, name: "max" | "size", end: Vec3
 }
 
 export class VoxelShape extends Shape implements VoxelGrid {
-  readonly #record: ShapeRecord;
-
-  constructor(record: ShapeRecord, userData: unknown) {
-    super(record, userData);
-    this.#record = record;
-  }
-
-  get voxelSize(): number {
-    return getFloat(this.#record, "voxelSize", VOXEL_SIZE);
-  }
-
-  set voxelSize(size: number) {
-    beginEdit(this.#record, "set voxelSize").putFloat(At.shape + VOXEL_SIZE, checkVoxelSize(size));
-    commit(this.#record);
-  }
+  readonly #record: ShapeRecord = recordOf(this);
+  declare voxelSize: number;
 
   get cellCount(): number {
     const shape = this.#record;
     const exchange = beginRead(shape, "cellCount");
-    exchange.core[Call.countCells](shape.scene.index, shape.index);
+    callOn(shape, Call.countCells);
     return exchange.heap.f64[((exchange.base + At.ball) >> 1) + 3];
   }
 
   getBounds(): CellBounds | null {
     const shape = this.#record;
-    const { core, heap, base } = beginRead(shape, "getBounds");
-    core[Call.findCellBounds](shape.scene.index, shape.index);
+    const { heap, base } = beginRead(shape, "getBounds");
+    callOn(shape, Call.findCellBounds);
     const [min, max] = [base + At.minCell, base + At.maxCell].map((at) => ({
       x: heap.i32[at],
       y: heap.i32[at + 1],
@@ -133,8 +118,8 @@ export class VoxelShape extends Shape implements VoxelGrid {
     const shape = this.#record;
     const exchange = beginRead(shape, "toCells");
     exchange.putPoint(At.point, "worldPoint", worldPoint);
-    exchange.core[Call.toCells](shape.scene.index, shape.index);
-    return exchange.vector(exchange.base + At.vector, out);
+    callOn(shape, Call.toCells);
+    return exchange.result(out);
   }
 
   get(x: number, y: number, z: number): number {
@@ -148,21 +133,21 @@ export class VoxelShape extends Shape implements VoxelGrid {
     const shape = this.#record;
     const exchange = beginWrite(shape, "set");
     putCoordinates(exchange, x, y, z);
-    checkEdit(exchange.core[Call.setBlock](shape.scene.index, shape.index, checkBlock("block", block)));
+    checkEdit(callOn(shape, Call.setBlock, checkBlock("block", block)));
   }
 
   fill(min: Vec3, max: Vec3, block: number): void {
     const shape = this.#record;
     const exchange = beginWrite(shape, "fill");
     putRange(exchange, min, "max", max, checkBlock("block", block) !== 0);
-    checkEdit(exchange.core[Call.fillCells](shape.scene.index, shape.index, block, 1));
+    checkEdit(callOn(shape, Call.fillCells, block, 1));
   }
 
   unload(min: Vec3, max: Vec3): void {
     const shape = this.#record;
     const exchange = beginWrite(shape, "unload");
     putRange(exchange, min, "max", max, false);
-    checkEdit(exchange.core[Call.fillCells](shape.scene.index, shape.index, 0, 0));
+    checkEdit(callOn(shape, Call.fillCells, 0, 0));
   }
 
   fillSphere(center: Vec3, radius: number, block: number, options?: FillSphereOptions): number {
@@ -173,15 +158,14 @@ export class VoxelShape extends Shape implements VoxelGrid {
     const across = Math.floor(2 * checkNumber("radius", radius, 0, Limit.cell));
     if (across * across * across > Limit.editCells) refuseEdit(`radius ${radius}`, across * across * across);
     checkBlock("block", block);
-    exchange.putBlocks(At.hasOnly, At.only, "only", checkOptions(options).only);
-    spotCheckKeys(FILL_KEYS, options);
+    exchange.putBlocks(At.hasOnly, At.only, "only", checkOptions(FILL_KEYS, options).only);
     const { f64 } = exchange.heap;
     const ball = (exchange.base + At.ball) >> 1;
     f64[ball] = center.x;
     f64[ball + 1] = center.y;
     f64[ball + 2] = center.z;
     f64[ball + 3] = radius;
-    return checkEdit(exchange.core[Call.fillBall](shape.scene.index, shape.index, block));
+    return checkEdit(callOn(shape, Call.fillBall, block));
   }
 
   setRegion(min: Vec3, size: Vec3, blocks: Uint8Array, options?: SetRegionOptions): void {
@@ -189,13 +173,12 @@ export class VoxelShape extends Shape implements VoxelGrid {
     const exchange = beginWrite(shape, "setRegion");
     const cells = putRange(exchange, min, "size", size, true);
     checkTypedArray("blocks", blocks, "Uint8Array", cells);
-    const { skipEmpty = false } = checkOptions(options);
-    spotCheckKeys(REGION_KEYS, options);
+    const { skipEmpty = false } = checkOptions(REGION_KEYS, options);
     const skips = checkFlag("skipEmpty", skipEmpty);
     if (cells === 0) return;
     const buffer = exchange.openTransfer(cells);
     exchange.heap.u8.set(blocks.length === cells ? blocks : blocks.subarray(0, cells), buffer * 4);
-    const result = exchange.core[Call.setRegion](shape.scene.index, shape.index, skips);
+    const result = callOn(shape, Call.setRegion, skips);
     exchange.closeTransfer();
     checkEdit(result);
   }
@@ -207,7 +190,7 @@ export class VoxelShape extends Shape implements VoxelGrid {
     const blocks = checkTypedArray("out", out ?? new Uint8Array(cells), "Uint8Array", cells);
     if (cells === 0) return blocks;
     const from = exchange.openTransfer(cells) * 4;
-    exchange.core[Call.getRegion](shape.scene.index, shape.index);
+    callOn(shape, Call.getRegion);
     const { u8 } = exchange.heap;
     // A view to copy from would be garbage, which only a large region outweighs.
     if (cells > Limit.stageBytes) blocks.set(u8.subarray(from, from + cells));
@@ -220,8 +203,7 @@ export class VoxelShape extends Shape implements VoxelGrid {
     const shape = this.#record;
     const exchange = beginWrite(shape, "setBlockType");
     checkInteger("block", block, 1, 255);
-    const { solid = true, anchor = false, fluid = null, boxes } = checkObject("type", type);
-    checkKeys(BLOCK_KEYS, type);
+    const { solid = true, anchor = false, fluid = null, boxes } = checkDesc(BLOCK_KEYS, "type", type);
     exchange.resetSettings();
     putFields(exchange, At.block, MATERIAL, type);
     putFluid(exchange, At.block + InBlock.fluid, fluid);
@@ -244,8 +226,8 @@ export class VoxelShape extends Shape implements VoxelGrid {
       if (low.x >= high.x || low.y >= high.y || low.z >= high.z)
         refuse(`${name}.max`, "above min on each axis", max, true);
     }
-    checkEdit(
-      exchange.core[Call.setBlockType](shape.scene.index, shape.index, block, +isSolid, isAnchor, count),
-    );
+    checkEdit(callOn(shape, Call.setBlockType, block, +isSolid, isAnchor, count));
   }
 }
+
+defineFields(VoxelShape, fields({ voxelSize: [InShape.geometry + InGeometry.radius, VOXEL_SIZE] }));

@@ -3,9 +3,18 @@
 // V8 boxes a fraction that passes to or from a function which it has not inlined, and it is sure to inline only the
 // very smallest. So these pass through a field, and the public accessors do nothing but touch that.
 import { checkNumber, DEGREES } from "../../bridge/checks.js";
-import { SNAP } from "../../bridge/exchange.js";
-import { At, Call, InControls, InWheelState, Limit, Part } from "../../bridge/layout.js";
-import { beginRead, beginWrite, locateItems, type VehicleRecord } from "../../bridge/records.js";
+import { type Exchange, SNAP } from "../../bridge/exchange.js";
+import { At, Call, InControls, InWheel, InWheelState, Limit, Part } from "../../bridge/layout.js";
+import {
+  beginRead,
+  beginWrite,
+  callOn,
+  locateItems,
+  type SceneRecord,
+  type SettingsKind,
+  type SettingsRecord,
+  type VehicleRecord,
+} from "../../bridge/records.js";
 
 export enum Quantity {
   Steer,
@@ -35,27 +44,44 @@ const QUANTITIES = [
   describe("slip", InWheelState.slip),
 ];
 
-/** A wheel lives as long as its vehicle, and keeps its index in the core for as long. */
-export class WheelRecord {
-  declare readonly vehicle: VehicleRecord;
-  declare readonly index: number;
-  /** Declared, so that it holds a fraction from the start, which V8 then writes in place. */
+const WHEEL: SettingsKind<WheelRecord> = {
+  noun: "wheel's vehicle",
+  at: At.wheel,
+  words: InWheel.words,
+  settings: (wheel) => wheel.locate() + InWheelState.settings,
+  configure: Call.configureWheel,
+};
+
+/** A wheel lives as long as its vehicle, and keeps its slot in the core for as long. */
+export class WheelRecord implements SettingsRecord {
+  readonly kind = WHEEL;
+  declare readonly exchange: Exchange;
+  declare readonly scene: SceneRecord;
+  declare private readonly vehicle: VehicleRecord;
+  declare private readonly slot: number;
+  /** It holds a fraction from the start, which V8 then writes in place. */
   declare value: number;
 
-  constructor(vehicle: VehicleRecord, index: number) {
+  constructor(vehicle: VehicleRecord, slot: number) {
+    this.exchange = vehicle.exchange;
+    this.scene = vehicle.scene;
     this.vehicle = vehicle;
-    this.index = index;
+    this.slot = slot;
     this.value = 0.5;
+  }
+
+  get index(): number {
+    return this.vehicle.index < 0 ? -1 : this.slot;
   }
 
   /** Where its `InWheelState` is in the heap, until the next vehicle is added. */
   locate(): number {
-    return locateItems(this.vehicle.scene, Part.Wheels) + this.index * InWheelState.words;
+    return locateItems(this.scene, Part.Wheels) + this.slot * InWheelState.words;
   }
 
   read(quantity: Quantity): this {
     const { name, offset } = QUANTITIES[quantity];
-    this.value = beginRead(this.vehicle, name).heap.f32[this.locate() + offset];
+    this.value = beginRead(this, name).heap.f32[this.locate() + offset];
     return this;
   }
 
@@ -63,7 +89,7 @@ export class WheelRecord {
   readSpeed(): this {
     const { vehicle } = this;
     const exchange = beginRead(vehicle, "speed");
-    exchange.core[Call.measureSpeed](vehicle.scene.index, vehicle.index);
+    callOn(vehicle, Call.measureSpeed);
     this.value = exchange.heap.f32[exchange.base + At.number];
     return this;
   }
@@ -75,7 +101,7 @@ export class WheelRecord {
 
   private commit(quantity: Quantity): void {
     const { name, setter, offset, min, max } = QUANTITIES[quantity];
-    const { heap, base, core } = beginWrite(this.vehicle, setter);
+    const { heap, base } = beginWrite(this, setter);
     if (!(typeof this.value === "number" && this.value >= min && this.value <= max)) {
       checkNumber(name, this.value, min, max, quantity === Quantity.Steer ? DEGREES : undefined);
     }
@@ -88,6 +114,6 @@ export class WheelRecord {
       const from = InWheelState.controls + word;
       f32[base + At.controls + word] = from === offset ? value : f32[at + from];
     }
-    core[Call.controlWheel](this.vehicle.scene.index, this.index);
+    callOn(this, Call.controlWheel);
   }
 }

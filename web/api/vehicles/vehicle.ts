@@ -2,29 +2,27 @@ import { listChain } from "../../bridge/chain.js";
 import {
   checkList,
   checkMemory,
-  checkObject,
   enterArgument,
   failure,
   leaveArgument,
   refuse,
 } from "../../bridge/checks.js";
-import { checkKeys, knownKeys } from "../../bridge/keys.js";
+import { checkDesc, knownKeys } from "../../bridge/keys.js";
 import { At, Call, InVehicle, InWheel, InWheelState, Limit, Part } from "../../bridge/layout.js";
 import {
   type ColliderRecord,
-  destroy,
+  callOn,
   locateItems,
   PENDING,
-  type RecordKind,
   type SceneRecord,
   type VehicleRecord,
 } from "../../bridge/records.js";
-import { locateSettings } from "../../bridge/settings.js";
-import { type Links, nextSerial } from "../../bridge/table.js";
+import { getField } from "../../bridge/settings.js";
+import { recordOf, Shell } from "../../bridge/shell.js";
+import { nextSerial } from "../../bridge/table.js";
 import type { Collider } from "../../types/collider.js";
 import type * as api from "../../types/vehicle.js";
-import { attach, createAttachment, TYPE_FIELD, unattach } from "../bodies.js";
-import { checkCollider } from "../collider.js";
+import { attach, checkCollider, createAttachment, TYPE_FIELD, unattach } from "../bodies.js";
 import { WheelRecord } from "./numbers.js";
 import { putWheel, Wheel } from "./wheel.js";
 
@@ -33,27 +31,19 @@ const KEYS = knownKeys("a vehicle", ["chassis", "wheels", "userData"], {
   collider: "chassis",
 });
 
-/** Only its wheels have settings. */
-const VEHICLE: RecordKind<VehicleRecord> = {
+const VEHICLE: VehicleRecord["kind"] = {
   noun: "vehicle",
-  at: 0,
-  words: 0,
-  settings: () => 0,
-  commit() {},
   remove(vehicle) {
-    vehicle.exchange.core[Call.removeVehicle](vehicle.scene.index, vehicle.index);
+    callOn(vehicle, Call.removeVehicle);
     vehicle.scene.vehicles.remove(vehicle);
   },
-};
-
-export const VEHICLE_LINKS: Links<VehicleRecord> = {
   link: (vehicle) => attach(vehicle.chassis),
   unlink: (vehicle) => unattach(vehicle.chassis),
 };
 
 function checkChassis(scene: SceneRecord, given: Collider): ColliderRecord {
   const chassis = checkCollider("chassis", given, scene);
-  const type = TYPE_FIELD.rule.read(scene.exchange, locateSettings(chassis) + TYPE_FIELD.offset);
+  const type = getField(chassis, TYPE_FIELD, "addVehicle");
   if (type !== "dynamic") refuse("chassis.type", '"dynamic"', type, true);
   if (listChain(chassis.firstAttachment).some(({ record }) => record.kind.noun === VEHICLE.noun)) {
     throw failure("chassis already belongs to a vehicle", RangeError);
@@ -64,7 +54,7 @@ function checkChassis(scene: SceneRecord, given: Collider): ColliderRecord {
 /** Checks all of `desc` before it adds anything. */
 export function addVehicle(scene: SceneRecord, desc: api.VehicleDesc): VehicleRecord {
   const { exchange } = scene;
-  checkKeys(KEYS, checkObject("desc", desc));
+  checkDesc(KEYS, "desc", desc);
   const { chassis: given, wheels, userData } = desc;
   const count = checkList("wheels", wheels).length;
   if (count < 1 || count > Limit.wheels)
@@ -78,7 +68,7 @@ export function addVehicle(scene: SceneRecord, desc: api.VehicleDesc): VehicleRe
     }
     leaveArgument();
     const chassis = checkChassis(scene, given);
-    const index = checkMemory(exchange.core[Call.addVehicle](scene.index, chassis.index, count));
+    const index = checkMemory(callOn(chassis, Call.addVehicle, count));
     for (let wheel = 0; wheel < count; wheel++) {
       exchange.restore(bottom + wheel * InWheel.words, exchange.base + At.wheel, InWheel.words);
       exchange.core[Call.addWheel](scene.index, index);
@@ -117,21 +107,17 @@ export function adoptVehicle(scene: SceneRecord, index: number, userData: unknow
   return vehicle;
 }
 
-class Vehicle implements api.Vehicle {
-  readonly #record: VehicleRecord;
+class Vehicle extends Shell<VehicleRecord> implements api.Vehicle {
+  readonly #record: VehicleRecord = recordOf(this);
   readonly #wheels: readonly Wheel[];
   readonly #firstWheel: WheelRecord;
   declare userData: unknown;
 
   constructor(record: VehicleRecord, wheels: readonly WheelRecord[], userData: unknown) {
-    this.#record = record;
+    super(record);
     this.#wheels = Object.freeze(wheels.map((wheel) => new Wheel(wheel)));
     this.#firstWheel = wheels[0];
     this.userData = userData;
-  }
-
-  get [Symbol.toStringTag](): string {
-    return "Vehicle";
   }
 
   get chassis(): Collider {
@@ -144,13 +130,5 @@ class Vehicle implements api.Vehicle {
 
   get speed(): number {
     return this.#firstWheel.readSpeed().value;
-  }
-
-  get destroyed(): boolean {
-    return this.#record.index < 0;
-  }
-
-  destroy(): void {
-    destroy(this.#record);
   }
 }

@@ -1,9 +1,18 @@
-import { checkObject, checkOut } from "../../bridge/checks.js";
+import { checkOut } from "../../bridge/checks.js";
 import { asWritten, type Exchange } from "../../bridge/exchange.js";
-import { checkKeys, knownKeys } from "../../bridge/keys.js";
+import { checkDesc, knownKeys } from "../../bridge/keys.js";
 import { At, Call, InWheel, InWheelState, Limit } from "../../bridge/layout.js";
-import { beginRead, beginWrite } from "../../bridge/records.js";
-import { type Field, fields, float, putField, putFields } from "../../bridge/settings.js";
+import { beginRead, callOn } from "../../bridge/records.js";
+import {
+  beginEdit,
+  commit,
+  defineFields,
+  fields,
+  float,
+  putField,
+  putFields,
+} from "../../bridge/settings.js";
+import { recordOf, View } from "../../bridge/shell.js";
 import type { Hit } from "../../types/hit.js";
 import type { Filled, Pose, Vec3 } from "../../types/math.js";
 import type * as api from "../../types/vehicle.js";
@@ -30,7 +39,7 @@ const KEYS = knownKeys("a wheel", ["position", ...Object.keys(FIELDS)], {
 
 /** Checks a wheel's desc, which is the argument that was entered, and writes it to the exchange. */
 export function putWheel(exchange: Exchange, desc: api.WheelDesc): void {
-  checkKeys(KEYS, checkObject("", desc));
+  checkDesc(KEYS, "", desc);
   const { position, radius } = desc;
   exchange.resetSettings();
   exchange.putVector(At.wheel + InWheel.position, "position", position, Limit.size);
@@ -39,16 +48,14 @@ export function putWheel(exchange: Exchange, desc: api.WheelDesc): void {
   putFields(exchange, At.wheel, FIELDS, desc);
 }
 
-export class Wheel implements api.Wheel {
-  readonly #record: WheelRecord;
-
-  constructor(record: WheelRecord) {
-    this.#record = record;
-  }
-
-  get [Symbol.toStringTag](): string {
-    return "Wheel";
-  }
+export class Wheel extends View<WheelRecord> implements api.Wheel {
+  readonly #record: WheelRecord = recordOf(this);
+  declare radius: number;
+  declare width: number;
+  declare travel: number;
+  declare frequency: number;
+  declare dampingRatio: number;
+  declare grip: number;
 
   get steer(): number {
     return asWritten(this.#record.read(Quantity.Steer).value);
@@ -74,59 +81,8 @@ export class Wheel implements api.Wheel {
     this.#record.control(Quantity.Brake, value);
   }
 
-  get radius(): number {
-    return this.#get(FIELDS.radius);
-  }
-
-  set radius(value: number) {
-    this.#set(FIELDS.radius, value);
-  }
-
-  get width(): number {
-    return this.#get(FIELDS.width);
-  }
-
-  set width(value: number) {
-    this.#set(FIELDS.width, value);
-  }
-
-  get travel(): number {
-    return this.#get(FIELDS.travel);
-  }
-
-  set travel(value: number) {
-    this.#set(FIELDS.travel, value);
-  }
-
-  get frequency(): number {
-    return this.#get(FIELDS.frequency);
-  }
-
-  set frequency(value: number) {
-    this.#set(FIELDS.frequency, value);
-  }
-
-  get dampingRatio(): number {
-    return this.#get(FIELDS.dampingRatio);
-  }
-
-  set dampingRatio(value: number) {
-    this.#set(FIELDS.dampingRatio, value);
-  }
-
-  get grip(): number {
-    return this.#get(FIELDS.grip);
-  }
-
-  set grip(value: number) {
-    this.#set(FIELDS.grip, value);
-  }
-
   get grounded(): boolean {
-    return (
-      beginRead(this.#record.vehicle, "grounded").heap.i32[this.#record.locate() + InWheelState.grounded] !==
-      0
-    );
+    return beginRead(this.#record, "grounded").heap.i32[this.#record.locate() + InWheelState.grounded] !== 0;
   }
 
   get spin(): number {
@@ -142,15 +98,20 @@ export class Wheel implements api.Wheel {
   }
 
   getPosition<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
-    return beginRead(this.#record.vehicle, "getPosition").setting(
+    return beginRead(this.#record, "getPosition").setting(
       this.#record.locate() + InWheelState.settings + InWheel.position,
       out,
     );
   }
 
   setPosition(position: Vec3): void {
-    this.#beginEdit("setPosition").putVector(At.wheel + InWheel.position, "position", position, Limit.size);
-    this.#commit();
+    beginEdit(this.#record, "setPosition").putVector(
+      At.wheel + InWheel.position,
+      "position",
+      position,
+      Limit.size,
+    );
+    commit(this.#record);
   }
 
   getPose<Out extends Required<Pose> = Required<Pose>>(out?: Out): Filled<Out> {
@@ -162,8 +123,8 @@ export class Wheel implements api.Wheel {
   }
 
   getGround(out?: Hit): Hit | null {
-    const { scene } = this.#record.vehicle;
-    const { heap } = beginRead(this.#record.vehicle, "getGround");
+    const { scene } = this.#record;
+    const { heap } = beginRead(this.#record, "getGround");
     checkOut(out);
     const at = this.#record.locate();
     const isOnGround =
@@ -171,35 +132,11 @@ export class Wheel implements api.Wheel {
     return isOnGround ? readHit(scene, at + InWheelState.ground, out) : null;
   }
 
-  #get(field: Field<number>): number {
-    return field.rule.read(
-      beginRead(this.#record.vehicle, field.name),
-      this.#record.locate() + InWheelState.settings + field.offset,
-    );
-  }
-
-  #set(field: Field<number>, value: number): void {
-    putField(this.#beginEdit(field.setter), At.wheel, field, value);
-    this.#commit();
-  }
-
-  #beginEdit(call: string): Exchange {
-    const exchange = beginWrite(this.#record.vehicle, call);
-    const from = this.#record.locate() + InWheelState.settings;
-    exchange.heap.i32.copyWithin(exchange.base + At.wheel, from, from + InWheel.words);
-    return exchange;
-  }
-
-  #commit(): void {
-    this.#record.vehicle.exchange.core[Call.configureWheel](
-      this.#record.vehicle.scene.index,
-      this.#record.index,
-    );
-  }
-
   #pose<Out extends Required<Pose>>(call: string, inWorld: number, out: Out | undefined): Filled<Out> {
-    const exchange = beginRead(this.#record.vehicle, call);
-    exchange.core[Call.getWheelPose](this.#record.vehicle.scene.index, this.#record.index, inWorld);
+    const exchange = beginRead(this.#record, call);
+    callOn(this.#record, Call.getWheelPose, inWorld);
     return exchange.pose(exchange.base + At.pose, out);
   }
 }
+
+defineFields(Wheel, FIELDS);
