@@ -32,7 +32,8 @@ set(hot_paths
   src/scene/poses.cpp
   src/shapes/wheel_cast.cpp
   src/solver/batching.cpp
-  src/solver/bodies
+  src/solver/bodies/load_bodies.cpp
+  src/solver/bodies/store_bodies.cpp
   src/solver/constraints.cpp
   src/solver/contacts/prepare_contacts.cpp
   src/solver/contacts/store_contacts.cpp

@@ -67,9 +67,9 @@ SCREE_INLINE bool advanceShape(World& world, uint32_t shape, const BodyPose& pos
   return true;
 }
 
-/// A kinematic body with a target arrives there exactly, and a character is there already.
-/// Returns how far it has to be swept.
-[[gnu::noinline]] float arriveAtTarget(World& world, uint32_t body) {
+}  // namespace
+
+float arriveAtTarget(World& world, uint32_t body) {
   BodyPose& pose = world.poses[body];
   const BodyPose previous{pose.position, world.stepCount, pose.rotation};
   const Transform target =
@@ -86,43 +86,21 @@ SCREE_INLINE bool advanceShape(World& world, uint32_t shape, const BodyPose& pos
   return length(pose.position - previous.position);
 }
 
-SCREE_INLINE void moveBody(World& world, uint32_t index, const BodyMove& move, float dt,
-                           EscapedShapes& escapes) {
-  BodyHeader& header = world.headers[index];
-  BodyPose& pose = world.poses[index];
-  BodyMotion& motion = world.motions[index];
-  const Body& body = world.bodies[index];
-  if ((header.flags & kBodyForced) != 0) motion.force = motion.torque = kZero;
-  float distance = move.distance;
-  if ((header.flags & kSteered) == 0) {
-    (world.previousPoses[index] = pose).step = world.stepCount;
-    store4(&pose.position, keepXyz(load4(&move.position)));
-    store4(&pose.rotation, load4(&move.rotation));
-  } else {
-    distance = arriveAtTarget(world, index);
+void moveShapes(World& world, const uint32_t* bodies, uint32_t count, float dt, EscapedShapes& escapes) {
+  for (const uint32_t* end = bodies + count; bodies != end; ++bodies) {
+    const uint32_t body = *bodies;
+    const bool fast = (world.headers[body].flags & kBodyFast) != 0;
+    if (fast && isDynamic(world, body)) sweepAgainstStatics(world, body, dt);
+    const Float4 ahead = keepXyz(load4(&world.motions[body].linearVelocity)) * dt;
+    uint32_t escape = kNone;
+    for (uint32_t shape = world.bodies[body].firstShape; shape != kNone;
+         shape = world.placements[shape].next) {
+      if (!advanceShape(world, shape, world.poses[body], ahead, fast)) continue;
+      world.broadPhase.proxies[shape].escaped = true;
+      escape = escape == kNone ? shape : escape;
+    }
+    if (escape != kNone) escapes.shapes[escapes.count++] = escape;
   }
-  header.odometer +=
-      static_cast<uint32_t>(static_cast<int32_t>(minOf(motion.travel, 100.0f) * 1e6f + 0.999f));
-  const bool dynamic = header.type == BodyType::Dynamic;
-  const bool fast = distance > 0.5f * minOf(body.thickness, dynamic ? kHuge : 1.0f);
-  header.flags = (header.flags & ~(kBodyFast | kBodyWalks | kBodyForced)) | (fast ? kBodyFast : 0);
-  if (fast && dynamic) sweepAgainstStatics(world, index, dt);
-
-  const Float4 ahead = keepXyz(load4(&motion.linearVelocity)) * dt;
-  uint32_t escape = kNone;
-  for (uint32_t shape = body.firstShape; shape != kNone; shape = world.placements[shape].next) {
-    if (!advanceShape(world, shape, pose, ahead, fast)) continue;
-    world.broadPhase.proxies[shape].escaped = true;
-    escape = escape == kNone ? shape : escape;
-  }
-  if (escape != kNone) escapes.shapes[escapes.count++] = escape;
-}
-
-}  // namespace
-
-void moveBodies(World& world, const uint32_t* bodies, const BodyMove* moves, uint32_t count, float dt,
-                EscapedShapes& escapes) {
-  for (uint32_t i = 0; i < count; ++i) moveBody(world, bodies[i], moves[i], dt, escapes);
 }
 
 }  // namespace scree

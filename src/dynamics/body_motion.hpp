@@ -6,13 +6,21 @@
 // bounds. Safe on many threads, each with its own bodies.
 namespace scree {
 
-/// Where a step takes a body.
-struct alignas(16) BodyMove {
-  Vec3 position;
-  /// How far its centre of mass goes, in m.
-  float distance;
-  Quat rotation;
-};
+/// A kinematic body with a target arrives there exactly, and a character is there already. Returns how far it
+/// has to be swept.
+float arriveAtTarget(World& world, uint32_t body);
+
+/// Once a body has its new pose and `BodyMotion`. Its centre of mass went `distance`, in m.
+SCREE_INLINE void noteMove(World& world, uint32_t body, float distance) {
+  BodyHeader& header = world.headers[body];
+  BodyMotion& motion = world.motions[body];
+  if ((header.flags & kBodyForced) != 0) motion.force = motion.torque = kZero;
+  header.odometer +=
+      static_cast<uint32_t>(static_cast<int32_t>(minOf(motion.travel, 100.0f) * 1e6f + 0.999f));
+  const bool fast =
+      distance > 0.5f * world.bodies[body].thickness || (distance > 0.5f && header.type != BodyType::Dynamic);
+  header.flags = (header.flags & ~(kBodyFast | kBodyWalks | kBodyForced)) | (fast ? kBodyFast : 0);
+}
 
 /// For each moved body with shapes that left their fat bounds, the first of those. All are marked `escaped`.
 struct EscapedShapes {
@@ -21,9 +29,8 @@ struct EscapedShapes {
   uint32_t count;
 };
 
-/// Moves `count` bodies, whose `BodyMotion` is up to date, and adds to `escapes`.
-void moveBodies(World& world, const uint32_t* bodies, const BodyMove* moves, uint32_t count, float dt,
-                EscapedShapes& escapes);
+/// Sweeps the fast ones among `count` moved bodies, takes the shapes of all along, and adds to `escapes`.
+void moveShapes(World& world, const uint32_t* bodies, uint32_t count, float dt, EscapedShapes& escapes);
 
 /// Whether a body that contacts cannot move pushes others with a limited force, as a character's does.
 SCREE_INLINE bool pushesWithLimitedForce(const World& world, uint32_t body) {

@@ -10,11 +10,8 @@ namespace scree {
 /// header. Where there are fewer than four, the first is repeated: its lanes compute the same numbers and
 /// write them to the same place.
 struct alignas(16) BatchHeader {
-  union {
-    SolverBody* bodiesA[4];
-    /// Of static contacts: the motion of a kinematic first side, or null if that side stands still.
-    const BodyMotion* kinematics[4];
-  };
+  /// A side that is not dynamic is `stillBody`, or a copy of a kinematic body.
+  SolverBody* bodiesA[4];
   SolverBody* bodiesB[4];
   union {
     Manifold* manifolds[4];
@@ -30,10 +27,13 @@ struct alignas(16) BatchHeader {
   bool hasExtras;
   /// Of contacts: some lane has restitution.
   bool hasRestitution;
-  /// Of the general kernel: how often one pass goes over the points.
+  /// Of contacts: how often one pass goes over the points.
   uint8_t iterations;
-  /// Of the central kernel: some lane has a body that can turn.
-  bool canRotate;
+  /// Of contacts: some lane's first side moves, and for the central kernel, some lane has a body that can
+  /// turn.
+  bool bothMove, canRotate;
+  /// Of contacts: that of their `Softness`.
+  float biasRate;
 
   [[nodiscard]] SCREE_INLINE SolverBody* const (&bodies(int side) const)[4] {
     return side == 0 ? bodiesA : bodiesB;

@@ -11,9 +11,6 @@ namespace {
 /// seldom share a body and batches fill up.
 constexpr uint32_t kRanks = 4;
 
-/// Stands for a body that does not move. Nothing writes to it.
-SolverBody stillBody;
-
 /// A group's constraints, in one linked list for each colour, kernel and rank.
 struct Lists {
   /// For each colour, the lists that it has, a bit each. Only those have a head.
@@ -54,7 +51,7 @@ struct Packer {
     const uint32_t kernel = head->kernel;
     const bool bothDynamic = head->colour != kStaticContacts;
     if (kernel != batch->kernel && !(isGeneralKernel(kernel) && isGeneralKernel(batch->kernel))) lanes = 4;
-    const uint32_t size = batchSize(kernel, bothDynamic);
+    const uint32_t size = batchSize(kernel);
     for (const Constraint* each = head; each != nullptr; each = each->nextToPack) {
       const uint32_t flags = each->flags;
       SolverBody* first =
@@ -68,6 +65,7 @@ struct Packer {
         for (int lane = 1; lane < 4; ++lane) setLane(lane, first, second, each->record);
       }
       setLane(lanes++, first, second, each->record);
+      batch->bothMove |= first != &stillBody;
     }
   }
 
@@ -78,15 +76,22 @@ struct Packer {
 
   /// What a batch's header holds for a side that is static or kinematic.
   SCREE_INLINE SolverBody* fixedSide(const Constraint& constraint, uint32_t awakeIndex) {
-    if (constraint.colour == kStaticContacts) {
-      return awakeIndex == kNone ? nullptr
-                                 : reinterpret_cast<SolverBody*>(&world.motions[world.awake[awakeIndex]]);
-    }
-    if (!constraint.needsKinematicCopy()) return &stillBody;
     // Merely to count, the still body does as well: it can only make more batches.
-    if (capacity == 0) return &stillBody;
+    return constraint.needsKinematicCopy() && capacity != 0 ? copyKinematic(constraint, awakeIndex)
+                                                            : &stillBody;
+  }
+
+  [[gnu::noinline]] SolverBody* copyKinematic(const Constraint& constraint, uint32_t awakeIndex) const {
     SolverBody* copy = plan.kinematicCopies.bodies + plan.kinematicCopies.count++;
-    loadBodies(world, {&world.awake[awakeIndex], copy, 1}, step);
+    const uint32_t body = world.awake[awakeIndex];
+    loadBody(world, body, step, *copy);
+    if (constraint.colour == kStaticContacts) {
+      // A contact's copy is centred on the other body. It has the velocity there of half a step on, or cargo
+      // would leave a turntable along the tangent.
+      const Float4 spin = copy->angularVelocity;
+      const Float4 swing = xyz::cross(spin, toFloat4(static_cast<Manifold*>(constraint.record)->offset));
+      copy->unconstrainedLinear = copy->linearVelocity += swing + xyz::cross(spin, swing) * (0.5f * step.dt);
+    }
     return copy;
   }
 
@@ -97,6 +102,7 @@ struct Packer {
     batch->kernel = static_cast<uint8_t>(kernel);
     batch->bothDynamic = bothDynamic;
     batch->hasExtras = hasExtras;
+    batch->bothMove = false;
     lanes = 0;
   }
 

@@ -10,7 +10,8 @@ namespace scree {
 struct Plan {
   Group* group;
   BodyRange bodies;
-  /// Of the kinematic bodies that its joints hold. They are moved along, and never stored.
+  /// Of the kinematic bodies that its joints hold or its contacts touch. They are moved along, and never
+  /// stored.
   BodyRange kinematicCopies;
   Float4* batches;
   /// Room for one for each body.

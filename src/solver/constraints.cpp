@@ -54,8 +54,6 @@ void collectConstraints(World& world, uint32_t partition, PartitionConstraints& 
         if (manifold.patch.count == 0) break;
         kernel = pair.kernel == kCentralManifolds ? kCentralKernel : manifold.patch.count;
       }
-      // Three points are solved as four, of which one has no mass.
-      if (kernel == 3) kernel = kMaxPoints;
       if (firstFixed) rank = staticRanks[b.awakeIndex % kPartitionSize]++;
       if ((flags & Constraint::kHasExtras) != 0) manifold.pair = index;
       add(&manifold);

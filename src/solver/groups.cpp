@@ -158,7 +158,7 @@ bool Groups::build(World& world, float dt) {
       !positions.resize(count) || !groupOf.resize(count) || !islandOf.resize(count)) {
     return false;
   }
-  for (uint32_t kernel = 0; kernel < kKernelCount; ++kernel) batchSizes[kernel] = batchSize(kernel, true);
+  for (uint32_t kernel = 0; kernel < kKernelCount; ++kernel) batchSizes[kernel] = batchSize(kernel);
   parallelFor(partitionCount, world.isBusy(), [&](uint32_t partition) { beginPartition(world, partition); });
   bool hasLinks = false;
   for (uint32_t partition = 0; partition < partitionCount; ++partition) {

@@ -67,7 +67,7 @@ class Groups {
   /// By awake index: its group, and its parent in the union-find and then its island, or kNone.
   Array<uint32_t> groupOf, islandOf;
   Array<Island> islands;
-  /// By kernel: of a batch of a colour, which no static one exceeds.
+  /// By kernel.
   uint32_t batchSizes[kKernelCount] = {};
 };
 

@@ -7,13 +7,31 @@
 #include "solver/wheels/wheel_kernel.hpp"
 
 namespace scree {
+namespace {
+
+SCREE_INLINE void iterateContacts(ContactBatch& batch, const ContactPass& pass) {
+  auto& central = static_cast<CentralBatch&>(batch);
+  auto& general = static_cast<GeneralBatch&>(batch);
+  const bool isCentral = batch.kernel == kCentralKernel;
+  if (pass.relax) {
+    const Float4 parted = dot(batch.normal, relativeOf(batch, &SolverBody::deltaPosition));
+    isCentral ? central.updateSeparations(parted) : general.updateSeparations(parted);
+  }
+  Vec3x4 velocity = relativeOf(batch, &SolverBody::linearVelocity);
+  const Float4 speed = dot(batch.normal, velocity);
+  if (batch.hasExtras) velocity += batch.extras().beltVelocity;
+  applyLinear(batch,
+              isCentral ? central.iterate(velocity, speed, pass) : general.iterate(velocity, speed, pass));
+}
+
+}  // namespace
 
 static_assert(kContactExtrasSize * sizeof(Float4) == sizeof(ContactExtras));
 
-uint32_t batchSize(uint32_t kernel, bool bothDynamic) {
+uint32_t batchSize(uint32_t kernel) {
   if (kernel == kWheelKernel) return wheelBatchBytes() / 16;
   if (!isContactKernel(kernel)) return jointBatchBytes(kernel) / 16;
-  return (kernel == kCentralKernel ? sizeof(CentralBatch) : GeneralBatch::bytesFor(kernel, bothDynamic)) / 16;
+  return (kernel == kCentralKernel ? sizeof(CentralBatch) : GeneralBatch::bytesFor(kernel)) / 16;
 }
 
 bool prepareBatches(Batches batches, const World& world, const Step& step) {
@@ -30,51 +48,21 @@ bool prepareBatches(Batches batches, const World& world, const Step& step) {
   return mayBounce;
 }
 
-template <bool BothDynamic>
-void solveBatches(Batches batches, const Step& step) {
-  const Float4 inverseH = splat(step.inverseH);
-  const ContactPass general{
-      inverseH, splat((BothDynamic ? step.general : step.staticContact).biasRate), {}, {}};
-  const ContactPass central{
-      inverseH, splat((BothDynamic ? step.central : step.staticContact).biasRate), {}, {}};
+void iterateBatches(Batches batches, const Step& step, Pass pass) {
+  const bool relax = pass == Pass::Relax, stores = relax && step.isLastSubstep();
+  const ContactPass contactPass{splat(step.inverseH), splat(-step.bounceThreshold), relax};
   for (BatchHeader& batch : batches) {
-    if (batch.kernel == kCentralKernel) {
-      static_cast<CentralBatch&>(batch).solve<BothDynamic>(central);
-    } else if (!BothDynamic || isContactKernel(batch.kernel)) {
-      static_cast<GeneralBatch&>(batch).solve<BothDynamic>(general);
+    if (isContactKernel(batch.kernel)) {
+      auto& contacts = static_cast<ContactBatch&>(batch);
+      iterateContacts(contacts, contactPass);
+      if (relax && batch.hasExtras) resistRolling(contacts);
+      if (stores) storeContacts(contacts, step);
     } else if (batch.kernel == kWheelKernel) {
-      solveWheels(batch, step);
+      relax ? relaxWheels(batch, step) : solveWheels(batch, step);
     } else {
-      solveJoints(batch, step);
+      relax ? relaxJoints(batch, step) : solveJoints(batch, step);
     }
   }
 }
-
-template <bool BothDynamic>
-void relaxBatches(Batches batches, const Step& step) {
-  const ContactPass pass{splat(step.inverseH), Float4{}, splat(step.h * static_cast<float>(step.substep + 1)),
-                         splat(-step.bounceThreshold)};
-  const bool last = step.isLastSubstep();
-  for (BatchHeader& batch : batches) {
-    if (batch.kernel == kCentralKernel) {
-      static_cast<CentralBatch&>(batch).relax<BothDynamic>(pass);
-    } else if (!BothDynamic || isContactKernel(batch.kernel)) {
-      static_cast<GeneralBatch&>(batch).relax<BothDynamic>(pass);
-    } else if (batch.kernel == kWheelKernel) {
-      relaxWheels(batch, step);
-      continue;
-    } else {
-      relaxJoints(batch, step);
-      continue;
-    }
-    if (batch.hasExtras) resistRolling(static_cast<ContactBatch&>(batch));
-    if (last) storeContacts(static_cast<ContactBatch&>(batch), step);
-  }
-}
-
-template void solveBatches<true>(Batches, const Step&);
-template void solveBatches<false>(Batches, const Step&);
-template void relaxBatches<true>(Batches, const Step&);
-template void relaxBatches<false>(Batches, const Step&);
 
 }  // namespace scree

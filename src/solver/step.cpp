@@ -1,5 +1,7 @@
 #include "solver/step.hpp"
 
+#include "solver/bodies/speed_limits.hpp"
+
 namespace scree {
 namespace {
 
@@ -46,6 +48,7 @@ Step stepOf(const World& world, float dt, const StepOptions& options) {
   step.joint = softness(0.25f * rate * minOf(options.jointStiffening, n), 2.0f, step.h);
   if (options.measuresStrain)
     step.compliance = n * n * step.general.impulseScale() / (step.general.massScale * step.general.biasRate);
+  step.carefulSpin = carefulTurn(dt) / dt;
   step.bounceThreshold = world.settings.bounceThreshold;
   step.maxPushSpeed =
       options.crowded ? kCrowdPushSpeed : (refinement > 1 ? kRefinedPushSpeed : kMaxPushSpeed);

@@ -34,6 +34,8 @@ struct Step {
   /// A contact point of mass m and impulse λ would be `compliance` · λ / m deep at the scene's own substep.
   /// Zero where strain is not measured.
   float compliance;
+  /// In rad/s. Only a body's own setting limits a spin that is slower than this.
+  float carefulSpin;
   /// In m/s. `maxPushSpeed` bounds that of every contact.
   float bounceThreshold, maxPushSpeed;
 

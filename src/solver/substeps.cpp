@@ -1,5 +1,6 @@
 #include "solver/substeps.hpp"
 
+#include "dynamics/body_motion.hpp"
 #include "solver/bodies/integrate.hpp"
 #include "solver/contacts/contacts.hpp"
 #include "solver/kernels.hpp"
@@ -71,11 +72,14 @@ void bounce(const Passes& passes, const Step& step, uint32_t rounds) {
 
 void finishPlan(World& world, Plan& plan, const Step& step) {
   Group& group = *plan.group;
-  if (group.options.crowded && !separateCrowd(plan.bodies, plan.coloured(), plan.staticContacts(), step)) {
+  // A crowd is a closed group, whose kinematic copies follow its bodies.
+  const BodyRange all{nullptr, plan.bodies.bodies, group.count + plan.kinematicCopies.count};
+  if (group.options.crowded && !separateCrowd(all, plan.all(), step)) {
     for (uint32_t i = 0; i < group.count; ++i) world.strains[plan.bodies.indices[i]].crowdTime = 0.0f;
   }
   EscapedShapes escapes{plan.escapes, 0};
-  group.hasResting = storeBodies(world, plan.bodies, step, escapes);
+  group.hasResting = storeBodies(world, plan.bodies, step);
+  moveShapes(world, plan.bodies.indices, group.count, step.dt, escapes);
   group.escapeCount = escapes.count;
   if (group.options.measuresStrain) recordStrain(world, plan.bodies, group.constraints, step.inverseH);
 }
@@ -83,7 +87,8 @@ void finishPlan(World& world, Plan& plan, const Step& step) {
 }  // namespace
 
 void beginPlan(World& world, Plan& plan, const Step& step) {
-  loadBodies(world, plan.bodies, step);
+  for (uint32_t i = 0; i < plan.bodies.count; ++i)
+    loadBody(world, plan.bodies.indices[i], step, plan.bodies.bodies[i]);
   plan.mayBounce = prepareBatches(plan.staticContacts(), world, step);
 }
 
@@ -97,15 +102,15 @@ void runSubsteps(World& world, Plan* plans, uint32_t count, Step step) {
   // ground.
   for (; step.substep < step.substeps; ++step.substep) {
     if (mayBounce) bounce(passes, step, count == 1 ? kClosedBounceRounds : kSharedBounceRounds);
-    passes.overColours([&](Plan& /*plan*/, Batches batches) { solveBatches<true>(batches, step); });
+    passes.overColours([&](Plan& /*plan*/, Batches batches) { iterateBatches(batches, step, Pass::Solve); });
     passes.overPlans([&](Plan& plan) {
-      solveBatches<false>(plan.staticContacts(), step);
+      iterateBatches(plan.staticContacts(), step, Pass::Solve);
       integratePositions(plan.bodies, step);
       integratePositions(plan.kinematicCopies, step);
     });
-    passes.overColours([&](Plan& /*plan*/, Batches batches) { relaxBatches<true>(batches, step); });
+    passes.overColours([&](Plan& /*plan*/, Batches batches) { iterateBatches(batches, step, Pass::Relax); });
     passes.overPlans([&](Plan& plan) {
-      relaxBatches<false>(plan.staticContacts(), step);
+      iterateBatches(plan.staticContacts(), step, Pass::Relax);
       if (step.isLastSubstep()) {
         finishPlan(world, plan, step);
       } else {

@@ -4,6 +4,7 @@
 
 #include "dice.hpp"
 #include "math/functions.hpp"
+#include "solver/bodies/rotation.hpp"
 
 namespace scree {
 namespace {
@@ -24,9 +25,9 @@ TEST_CASE("the core's own functions agree with libm") {
 
 TEST_CASE("a rotation vector turns a quaternion by its length") {
   for (const float angle : {1e-4f, 0.1f, 0.8f, 2.0f, 3.0f}) {
-    const Vec4x4 q = turned({Float4{}, Float4{}, Float4{}, splat(1.0f)}, splat(Vec3(0.0f, angle, 0.0f)));
-    CHECK(2.0f * std::atan2(q.y[0], q.w[0]) == doctest::Approx(angle).epsilon(2e-4));
-    CHECK(std::hypot(q.y[0], q.w[0]) == doctest::Approx(1.0f).epsilon(1e-6));
+    const Float4 q = turned(kIdentity.lanes(), Float4{0.0f, angle, 0.0f, 0.0f});
+    CHECK(2.0f * std::atan2(q[1], q[3]) == doctest::Approx(angle).epsilon(2e-4));
+    CHECK(std::hypot(q[1], q[3]) == doctest::Approx(1.0f).epsilon(1e-6));
   }
 }
 

@@ -4,7 +4,9 @@ namespace scree {
 
 void integratePositions(BodyRange range, const Step& step) {
   const Float4 h = splat(step.h);
+  const bool last = step.isLastSubstep();
   for (SolverBody *body = range.bodies, *end = body + range.count; body != end; ++body) {
+    if (last) body->strain = Float4{};
     body->deltaPosition += body->linearVelocity * h;
     body->deltaRotation += body->angularVelocity * h;
   }

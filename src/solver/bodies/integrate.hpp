@@ -1,6 +1,5 @@
 #pragma once
 
-#include "dynamics/body_motion.hpp"
 #include "solver/bodies/body_range.hpp"
 #include "solver/step.hpp"
 
@@ -8,20 +7,13 @@
 // velocity, and then moves with it.
 namespace scree {
 
-/// Fills the solver's bodies, and gives them the first substep's velocities.
-void loadBodies(World& world, BodyRange range, const Step& step);
+/// Fills a solver's body, and gives it the first substep's velocities.
+void loadBody(const World& world, uint32_t index, const Step& step, SolverBody& body);
 void integratePositions(BodyRange range, const Step& step);
 /// Begins the next substep, with the warm start.
 void integrateVelocities(BodyRange range);
-/// Writes the velocities back and moves the bodies. Returns whether any has been slow for long enough to
-/// sleep.
-bool storeBodies(World& world, BodyRange range, const Step& step, EscapedShapes& escapes);
-
-/// What Euler's equations, u̇x = cx uy uz and so on, add to a scaled angular velocity. `rates` is the
-/// coefficients times the time.
-SCREE_INLINE Vec3x4 gyroscopicChange(const Vec3x4& u, const Vec3x4& rates) {
-  return {rates.x * u.y * u.z, rates.y * u.z * u.x, rates.z * u.x * u.y};
-}
+/// Writes the velocities and poses back. Returns whether any body has been slow for long enough to sleep.
+bool storeBodies(World& world, BodyRange range, const Step& step);
 
 /// Sets a substep's velocities before its constraints:  v ← damping · v + external.
 SCREE_INLINE void applyExternal(SolverBody& body, Float4 linearVelocity, Float4 angularVelocity) {

@@ -4,7 +4,7 @@
 
 namespace scree {
 
-/// An awake body during one step, in three cache lines. The passes over contacts touch only the first.
+/// An awake body during one step, in three cache lines. Most passes over contacts touch only the first.
 ///
 /// Every angular quantity here is scaled by the root of the inertia. With the world's inverse inertia written
 /// as I⁻¹ = L Lᵀ, the solver holds u, where ω = L u. The angular Jacobian r × n of a constraint row then
@@ -15,6 +15,8 @@ namespace scree {
 /// A kinematic body has L = 1, and no constraint writes to it.
 struct SolverBody {
   Float4 linearVelocity, angularVelocity;
+  /// By world axis. The fourth number is L, if that is a plain number.
+  Float4 inverseMass;
   /// Since the step began.
   Float4 deltaPosition, deltaRotation;
 
@@ -24,14 +26,27 @@ struct SolverBody {
   Float4 unconstrainedLinear, unconstrainedAngular;
   /// What gravity, forces and torques add to the velocities in one substep. The fourth number is the factor
   /// that damping applies in one substep.
-  Float4 externalLinear, externalAngular;
+  Float4 externalLinear;
+  union {
+    Float4 externalAngular;
+    /// From the middle of the last substep on: sums over its contacts, for `BodyStrain`. With a contact's
+    /// force F, the depth δ that F gives at the scene's own substep, and the radius ρ of a flat contact: Σ F,
+    /// Σ F δ,  Σ F δ / ρ².
+    Float4 strain;
+  };
 
   /// The columns of L. The fourth number of each is the inverse mass along that world axis.
   Float4 invInertiaRoot[3];
-  /// Sums over its contacts, for `BodyStrain`. With a contact's force F, the depth δ that F gives at the
-  /// scene's own substep, and the radius ρ of a flat contact:  Σ F,  Σ F δ,  Σ F δ / ρ².
-  Float4 strain;
+
+  /// L u, from the scaled axes to the world's. The fourth number is meaningless.
+  [[nodiscard]] SCREE_INLINE Float4 unscaled(Float4 u) const {
+    return invInertiaRoot[0] * splatLane<0>(u) + invInertiaRoot[1] * splatLane<1>(u) +
+           invInertiaRoot[2] * splatLane<2>(u);
+  }
 };
+
+/// Stands for a side that does not move. Nothing writes to it.
+inline SolverBody stillBody;
 
 using SolverBodyField = Float4 SolverBody::*;
 
@@ -58,26 +73,6 @@ SCREE_INLINE InverseMasses gatherInverseMasses(SolverBody* const (&bodies)[4]) {
   const Vec4x4 y = gatherFrom(bodies, [](const SolverBody& body) { return &body.invInertiaRoot[1]; });
   const Vec4x4 z = gatherFrom(bodies, [](const SolverBody& body) { return &body.invInertiaRoot[2]; });
   return {{x.xyz(), y.xyz(), z.xyz()}, {x.w, y.w, z.w}};
-}
-
-SCREE_INLINE void scatterInverseMasses(SolverBody* const (&bodies)[4], const InverseMasses& masses) {
-  const auto store = [&](int axis, const Vec3x4& column, Float4 inverseMass) {
-    scatterTo(bodies, [&](SolverBody& body) { return &body.invInertiaRoot[axis]; },
-              {column.x, column.y, column.z, inverseMass});
-  };
-  store(0, masses.invInertiaRoot.x, masses.inverseMass.x);
-  store(1, masses.invInertiaRoot.y, masses.inverseMass.y);
-  store(2, masses.invInertiaRoot.z, masses.inverseMass.z);
-}
-
-/// Of four bodies that are alike along every axis.
-struct IsotropicMasses {
-  Float4 invInertiaRoot, inverseMass;
-};
-
-SCREE_INLINE IsotropicMasses gatherIsotropicMasses(SolverBody* const (&bodies)[4]) {
-  const Vec4x4 x = gatherFrom(bodies, [](const SolverBody& body) { return &body.invInertiaRoot[0]; });
-  return {x.x, x.w};
 }
 
 }  // namespace scree

@@ -1,33 +1,29 @@
 #pragma once
 
-#include "solver/bodies/body_range.hpp"
+#include "world/world.hpp"
 
 namespace scree {
 
-/// What scales a vector of this squared length to at most `limit`; zero for one that overflowed.
-SCREE_INLINE Float4 capScale(Float4 squared, Float4 limit) {
-  return keep(squared < 1e37f, minOf(splat(1.0f), limit / sqrtOf(squared + 1e-30f)));
-}
+/// `v`, scaled as `measure` has to be for a length of at most `limit`. Zero if that overflowed.
+[[nodiscard]] Float4 capped(Float4 v, Float4 measure, float limit);
 
-SCREE_INLINE Vec3x4 capped(const Vec3x4& v, Float4 limit) {
-  const Float4 squared = dot(v, v);
-  if (laneBits(squared <= limit * limit) == 15) return v;
-  return keep(squared < 1e37f, v * capScale(squared, limit));
-}
+/// In rad. Contacts are linear in a body's turn, so an eighth of a turn a step at 60 Hz keeps them near the
+/// truth.
+SCREE_INLINE float carefulTurn(float dt) { return clampOf(15.0f * kPi * dt, 0.25f * kPi, kMaxTurn); }
 
-/// In rad/s. Contacts are linear in a body's turn, so an eighth of a turn a step at 60 Hz keeps them near the
-/// truth. A body with a `freeTurn` is spared that, and so is the spin about a body's `spinAxis`.
-SCREE_INLINE Float4 maxAngularSpeed(const FourBodies& bodies, float dt) {
-  Float4 careful = splat(clampOf(15.0f * kPi * dt, 0.25f * kPi, kMaxTurn));
-  const Vec3x4 axes = gather<&BodyMass::spinAxis>(bodies.masses);
-  if (const Mask4 rolls = dot(axes, axes) > 0.0f; laneBits(rolls) != 0) {
-    const Vec3x4 worldAxes = rotate(toMatrix(gather<&BodyPose::rotation>(bodies.poses)), axes);
-    const Float4 axial = minOf(
-        absOf(dot(worldAxes, gather<&BodyMotion::angularVelocity>(bodies.motions))) * dt, splat(kMaxTurn));
-    careful = select(rolls, minOf(sqrtOf(careful * careful + axial * axial), splat(kMaxTurn)), careful);
-  }
-  return minOf(gather<&BodyMass::maxAngularSpeed>(bodies.masses),
-               maxOf(gather<&BodyMass::freeTurn>(bodies.masses), careful) * (1.0f / dt));
-}
+/// In rad/s. A body with a `freeTurn` is spared the `carefulTurn`, and so is the spin about a body's
+/// `spinAxis`.
+[[nodiscard]] float maxAngularSpeed(const World& world, uint32_t body, float dt);
+
+/// Where a step takes a body, in world axes.
+struct BodyStep {
+  Float4 linearVelocity, angularVelocity;
+  /// Of its centre of mass, and the rotation vector about that.
+  Float4 displacement, turn;
+};
+
+/// Holds a step to the body's limits, and returns the lengths of its four vectors. The turn is then given as
+/// the same rotation of at most π.
+Float4 limitStep(const World& world, uint32_t body, float dt, BodyStep& step);
 
 }  // namespace scree

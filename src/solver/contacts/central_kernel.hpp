@@ -12,73 +12,46 @@ namespace scree {
 ///   slip = the rest of (vB − vA) + n × (kA uA + kB uB)        mass = 1 / (1/mA + 1/mB + kA² + kB²)
 ///   a friction impulse P adds k (P × n) to each u
 struct CentralBatch : ContactBatch {
-  struct Side {
-    Float4 inverseMass;
-    /// k
-    Float4 scaledRadius;
-  };
-
   NormalRow point;
-  Side b;
-  union {
-    Side a;
-    /// Of a static contact: A's velocity at the point.
-    Vec3x4 surfaceVelocity;
-  };
+  /// k, by side and lane.
+  float scaledRadii[2][4];
   Float4 frictionMass;
   Vec3x4 frictionImpulse;
 
-  template <bool BothDynamic>
-  SCREE_INLINE void solve(const ContactPass& pass) {
-    Motions<BothDynamic> now;
-    now.template loadLinear<&SolverBody::linearVelocity>(*this);
-    const Float4 speed = dot(normal, relativeVelocity(now));
-    applyLinear(now, normal * solvePoint<BothDynamic, false>(*this, speed, pass));
-  }
+  /// `parted` is how far the centres of mass have moved apart along the normal.
+  SCREE_INLINE void updateSeparations(Float4 parted) { point.separation = point.startSeparation + parted; }
 
-  template <bool BothDynamic>
-  SCREE_INLINE void relax(const ContactPass& pass) {
-    Motions<BothDynamic> now;
-    now.template loadLinear<&SolverBody::deltaPosition>(*this);
-    Float4 parted = dot(normal, now.relativeLinear());
-    if constexpr (!BothDynamic) parted -= dot(normal, surfaceVelocity) * pass.elapsed;
-    point.separation = point.startSeparation + parted;
-
-    now.template loadLinear<&SolverBody::linearVelocity>(*this);
-    const Float4 speed = dot(normal, relativeVelocity(now));
-    Vec3x4 slip = relativeVelocity(now) - normal * speed;
-    const Float4 impulse = solvePoint<BothDynamic, true>(*this, speed, pass);
-    if (hasExtras) slip += extras().beltVelocity;
-    if (canRotate) {
-      now.template loadAngular<&SolverBody::angularVelocity>(*this);
-      Vec3x4 rolling = now.angularB * b.scaledRadius;
-      if constexpr (BothDynamic) rolling += now.angularA * a.scaledRadius;
-      slip += cross(normal, rolling);
-    }
+  /// Takes the velocity of B's centre of mass against A's, and its part along the normal. Returns the linear
+  /// impulse, which the bodies have yet to get.
+  SCREE_INLINE Vec3x4 iterate(const Vec3x4& velocity, Float4 speed, const ContactPass& pass) {
+    const Vec3x4 push = normal * solvePoint(*this, point, speed, pass);
+    if (!pass.relax) return push;
+    point.stepImpulse += point.impulse;
+    Vec3x4 slip = velocity - normal * speed;
+    if (canRotate) slip += cross(normal, rollingOf(&SolverBody::angularVelocity));
     const Vec3x4 wanted = frictionImpulse - slip * frictionMass;
     const Vec3x4 next = wanted * coulombScale(dot(wanted, wanted), friction * point.impulse);
     const Vec3x4 change = next - frictionImpulse;
     frictionImpulse = next;
-    applyLinear(now, change + normal * impulse);
-    if (!canRotate) return;
-    const Vec3x4 axis = cross(change, normal);
-    now.angularB += axis * b.scaledRadius;
-    if constexpr (BothDynamic) now.angularA += axis * a.scaledRadius;
-    now.storeAngularVelocities(*this);
+    if (canRotate) applyAngular(change);
+    return push + change;
   }
 
- private:
-  /// At the point, but for the dynamic bodies' turning.
-  template <bool BothDynamic>
-  [[nodiscard]] SCREE_INLINE Vec3x4 relativeVelocity(const Motions<BothDynamic>& now) const {
-    if constexpr (BothDynamic) return now.relativeLinear();
-    return now.relativeLinear() - surfaceVelocity;
+  /// kA uA + kB uB
+  [[nodiscard]] SCREE_INLINE Vec3x4 rollingOf(SolverBodyField field) const {
+    const auto of = [&](int lane) {
+      return bodiesA[lane]->*field * scaledRadii[0][lane] + bodiesB[lane]->*field * scaledRadii[1][lane];
+    };
+    return transpose(of(0), of(1), of(2), of(3)).xyz();
   }
-  template <bool BothDynamic>
-  SCREE_INLINE void applyLinear(Motions<BothDynamic>& now, const Vec3x4& impulse) const {
-    now.linearB += impulse * b.inverseMass;
-    if constexpr (BothDynamic) now.linearA -= impulse * a.inverseMass;
-    now.storeLinearVelocities(*this);
+  /// Of a friction impulse.
+  SCREE_INLINE void applyAngular(const Vec3x4& impulse) const {
+    const ByLane axes(cross(impulse, normal));
+    addToEach(bodiesB, &SolverBody::angularVelocity,
+              [&](int lane) { return axes[lane] * scaledRadii[1][lane]; });
+    if (!bothDynamic) return;
+    addToEach(bodiesA, &SolverBody::angularVelocity,
+              [&](int lane) { return axes[lane] * scaledRadii[0][lane]; });
   }
 };
 

@@ -5,9 +5,7 @@
 // What the two contact kernels share. The normal points from body A to body B, a row's speed is B's less A's,
 // and its impulse acts on B and, negated, on A.
 //
-// The passes of each substep come in two forms. With `BothDynamic` clear, A is static or kinematic: it takes
-// no impulse, and only lends its surface velocity, which is the same all through the step. What runs once a
-// step asks `BatchHeader::bothDynamic` instead, and is compiled once.
+// In a static contact A is static or kinematic. It takes no impulse, and only lends its velocity.
 namespace scree {
 
 /// The row that keeps one contact point from penetrating: speed ≥ 0, impulse ≥ 0.
@@ -31,19 +29,17 @@ struct ContactExtras {
   /// its accumulated impulse on B.
   Float4 rollingArm, rollingMass;
   Vec3x4 rollingImpulse;
-  /// Of a kinematic A.
-  Vec3x4 kinematicAngular;
   /// The most that a normal row's impulse may be, over its mass, in m/s. Vast unless A has a limited push.
   Float4 maxSpeedChange;
 };
 
 /// Its normal rows follow it at once, and then what its kernel needs.
 struct ContactBatch : BatchHeader {
+  /// Of its `Softness`, as is `biasRate`.
+  Float4 massScale;
   Vec3x4 normal;
   /// The fastest that the bias pushes an overlap apart, in m/s.
   Float4 maxPushSpeed;
-  /// Of its `Softness`.
-  Float4 massScale;
   /// The coefficient for this step: static or sliding.
   Float4 friction;
 
@@ -57,10 +53,9 @@ struct ContactBatch : BatchHeader {
 /// What a pass needs of its `Step`, in all four lanes.
 struct ContactPass {
   Float4 inverseH;
-  /// Of the solve pass. The relax pass has none.
-  Float4 biasRate;
-  /// Of the relax pass: the time since the step began, and the speed below which a point will bounce.
-  Float4 elapsed, bounceSpeed;
+  /// The speed below which a point will bounce.
+  Float4 bounceSpeed;
+  bool relax;
 };
 
 /// With separation s, speed v, mass m and accumulated impulse λ, a normal row's next impulse is
@@ -71,73 +66,65 @@ struct ContactPass {
 ///   s > 0, speculative    1            s / h            the gap may close within the substep
 ///   s ≤ 0, solve pass     massScale    biasRate · s     the overlap is pushed out softly
 ///   s ≤ 0, relax pass     1            0                which takes back the speed that that gave
-struct NormalLaw {
-  Float4 scale, bias;
-};
-
-SCREE_INLINE NormalLaw softLaw(Float4 separation, Float4 massScale, Float4 maxPushSpeed,
-                               const ContactPass& pass) {
+///
+/// Returns the change of λ. The speed comes in last, since a point waits for that of the one before.
+SCREE_INLINE Float4 solvePoint(ContactBatch& batch, NormalRow& point, Float4 speed, const ContactPass& pass) {
+  const Float4 separation = point.separation, impulse = point.impulse;
   const Mask4 apart = separation > 0.0f;
-  return {select(apart, splat(1.0f), massScale),
-          maxOf(separation * select(apart, pass.inverseH, pass.biasRate), -maxPushSpeed)};
-}
-
-/// The relax pass brakes a point that would close its gap in the next substep. One that is to bounce there
-/// must keep its speed, and gets this added to its bias.
-SCREE_INLINE Float4 leaveToBounce(Float4 separation, Float4 speed, const ContactPass& pass) {
-  return keep((separation > 0.0f) & (speed < pass.bounceSpeed), splat(4.0f * kMaxSpeed));
-}
-
-/// Solves a contact of one point, and returns the change of its impulse.
-template <bool BothDynamic, bool Relax>
-SCREE_INLINE Float4 solvePoint(ContactBatch& batch, Float4 speed, const ContactPass& pass) {
-  NormalRow& point = *batch.points();
-  Float4 next;
-  if constexpr (Relax) {
-    if (batch.hasRestitution) speed += leaveToBounce(point.separation, speed, pass);
-    next = point.impulse - point.mass * (speed + maxOf(Float4{}, point.separation) * pass.inverseH);
+  Float4 response = point.mass, change;
+  if (pass.relax) {
+    // This pass brakes a point that would close its gap in the next substep. One that is to bounce there
+    // must keep its speed.
+    if (batch.hasRestitution) speed += keep(apart & (speed < pass.bounceSpeed), splat(4.0f * kMaxSpeed));
+    change = response * keep(apart, separation * -pass.inverseH);
   } else {
-    const NormalLaw law = softLaw(point.separation, batch.massScale, batch.maxPushSpeed, pass);
-    next = law.scale * (point.impulse - point.mass * law.bias) - law.scale * point.mass * speed;
+    const Float4 scale = maxOf(batch.massScale, keep(apart, splat(1.0f)));
+    const Float4 bias = separation * select(apart, pass.inverseH, splat(batch.biasRate));
+    response *= scale;
+    change = (scale - 1.0f) * impulse - response * maxOf(bias, -batch.maxPushSpeed);
   }
-  if (!BothDynamic && batch.hasExtras) next = minOf(next, point.mass * batch.extras().maxSpeedChange);
-  next = maxOf(Float4{}, next);
-  const Float4 change = next - point.impulse;
-  point.impulse = next;
-  if constexpr (Relax) point.stepImpulse += next;
+  change = maxOf(-impulse, change - response * speed);
+  if (batch.hasExtras) change = minOf(change, point.mass * batch.extras().maxSpeedChange - impulse);
+  point.impulse = impulse + change;
   return change;
 }
 
-/// The velocities of a batch's bodies, or their displacements since the step began.
-template <bool BothDynamic>
-struct Motions {
-  Vec3x4 linearB, angularB;
-  Vec3x4 linearA, angularA;
+/// A linear field of B less that of A.
+SCREE_INLINE Vec3x4 relativeOf(const BatchHeader& batch, SolverBodyField field) {
+  const auto of = [&](int lane) { return batch.bodiesB[lane]->*field - batch.bodiesA[lane]->*field; };
+  return transpose(of(0), of(1), of(2), of(3)).xyz();
+}
 
-  template <SolverBodyField Linear>
-  SCREE_INLINE void loadLinear(const BatchHeader& batch) {
-    linearB = gather<Linear>(batch.bodiesB).xyz();
-    if constexpr (BothDynamic) linearA = gather<Linear>(batch.bodiesA).xyz();
+/// Adds `changeOf(lane)` to one vector of four bodies. A body that lanes repeat gets it once.
+template <class ChangeOf>
+SCREE_INLINE void addToEach(SolverBody* const (&bodies)[4], SolverBodyField field, const ChangeOf& changeOf) {
+  Float4 &a = bodies[0]->*field, &b = bodies[1]->*field, &c = bodies[2]->*field, &d = bodies[3]->*field;
+  const Vec4x4 sums{a + changeOf(0), b + changeOf(1), c + changeOf(2), d + changeOf(3)};
+  a = sums.x;
+  b = sums.y;
+  c = sums.z;
+  d = sums.w;
+}
+
+/// Four vectors, each in a `Float4` of its own.
+struct ByLane {
+  Float4 vectors[4];
+
+  SCREE_INLINE explicit ByLane(const Vec3x4& v) {
+    const Vec4x4 turned = transpose(v.x, v.y, v.z, v.z);
+    std::memcpy(vectors, &turned, sizeof vectors);
   }
-  template <SolverBodyField Angular>
-  SCREE_INLINE void loadAngular(const BatchHeader& batch) {
-    angularB = gather<Angular>(batch.bodiesB).xyz();
-    if constexpr (BothDynamic) angularA = gather<Angular>(batch.bodiesA).xyz();
-  }
-  SCREE_INLINE void storeLinearVelocities(const BatchHeader& batch) const {
-    scatter<&SolverBody::linearVelocity>(batch.bodiesB, linearB);
-    if constexpr (BothDynamic) scatter<&SolverBody::linearVelocity>(batch.bodiesA, linearA);
-  }
-  SCREE_INLINE void storeAngularVelocities(const BatchHeader& batch) const {
-    scatter<&SolverBody::angularVelocity>(batch.bodiesB, angularB);
-    if constexpr (BothDynamic) scatter<&SolverBody::angularVelocity>(batch.bodiesA, angularA);
-  }
-  /// Of B's centre of mass against A's, where A is dynamic.
-  [[nodiscard]] SCREE_INLINE Vec3x4 relativeLinear() const {
-    if constexpr (BothDynamic) return linearB - linearA;
-    return linearB;
-  }
+  SCREE_INLINE Float4 operator[](int lane) const { return vectors[lane]; }
 };
+
+SCREE_INLINE void applyLinear(const BatchHeader& batch, const Vec3x4& impulse) {
+  const ByLane impulses(impulse);
+  addToEach(batch.bodiesB, &SolverBody::linearVelocity,
+            [&](int lane) { return impulses[lane] * batch.bodiesB[lane]->inverseMass; });
+  if (!batch.bothDynamic) return;
+  addToEach(batch.bodiesA, &SolverBody::linearVelocity,
+            [&](int lane) { return -(impulses[lane] * batch.bodiesA[lane]->inverseMass); });
+}
 
 /// What scales a friction impulse of this squared size back to the Coulomb limit, μ times the normal impulse.
 SCREE_INLINE Float4 coulombScale(Float4 squared, Float4 limit) {

@@ -5,45 +5,37 @@
 namespace scree {
 namespace {
 
-[[gnu::noinline]] Vec3x4 gatherField(SolverBody* const (&bodies)[4], SolverBodyField field) {
-  return gatherFrom(bodies, [&](const SolverBody& body) { return &(body.*field); }).xyz();
+/// The vector that is `after` places behind `field`.
+[[gnu::noinline]] Vec3x4 gatherField(SolverBody* const (&bodies)[4], SolverBodyField field, int after = 0) {
+  return gatherFrom(bodies, [&](const SolverBody& body) { return &(body.*field) + after; }).xyz();
 }
 
 }  // namespace
 
-ContactMotion motionOf(ContactBatch& batch, SolverBodyField linear, SolverBodyField angular,
-                       float kinematicScale) {
-  Vec3x4 relative = gatherField(batch.bodiesB, linear), angularA{};
-  const Vec3x4 angularB = gatherField(batch.bodiesB, angular);
-  if (batch.bothDynamic) {
-    relative -= gatherField(batch.bodiesA, linear);
-    angularA = gatherField(batch.bodiesA, angular);
-  }
-  ContactMotion motion;
-  if (batch.kernel == kCentralKernel) {
-    const auto& central = static_cast<CentralBatch&>(batch);
-    if (!batch.bothDynamic) relative -= central.surfaceVelocity * splat(kinematicScale);
-    motion.normal[0] = dot(batch.normal, relative);
-    motion.slip = relative - batch.normal * motion.normal[0] +
-                  cross(batch.normal, angularB * central.b.scaledRadius + angularA * central.a.scaledRadius);
-    return motion;
-  }
+ContactMotion motionOf(ContactBatch& batch, SolverBodyField linear) {
   using enum GeneralBatch::Row;
-  const GeneralBatch::Parts parts(batch);
-  Float4 rows[kRowCount] = {};
-  SCREE_KEEP_LOOP
-  for (int row = 0; row < GeneralBatch::rowsFor(parts.count); ++row) {
-    rows[row] = dot(parts.b.jacobians[row], angularB) - (batch.bothDynamic
-                                                             ? dot(parts.a.jacobians[row], angularA)
-                                                             : parts.surfaceSpeeds[row] * kinematicScale);
+  const bool central = batch.kernel == kCentralKernel;
+  const GeneralBatch::Rows& rows = GeneralBatch::rowsOf(batch);
+  Vec3x4 relative{};
+  Float4 speeds[kRowCount] = {};
+  for (int side = batch.bothMove ? 0 : 1; side < 2; ++side) {
+    const Float4 sign = splat(side == 0 ? -1.0f : 1.0f);
+    const Vec3x4 angular = gatherField(batch.bodies(side), linear, 1);
+    relative += gatherField(batch.bodies(side), linear) * sign;
+    if (central) {
+      relative += cross(batch.normal, angular) * load4(static_cast<CentralBatch&>(batch).scaledRadii[side]);
+      continue;
+    }
+    for (int row = 0; row < (batch.kernel > 1 ? kTwist : kTilt0); ++row)
+      speeds[row] += dot(rows.jacobians[row][side], angular) * sign;
   }
   const Float4 alongNormal = dot(batch.normal, relative);
-  motion.slip = relative - batch.normal * alongNormal + parts.friction.tangents[0] * rows[kTangent0] +
-                parts.friction.tangents[1] * rows[kTangent1];
-  motion.normal[0] = rows[kNormal] += alongNormal;
-  SCREE_KEEP_LOOP
-  for (int i = 0; i < parts.count && parts.count > 1; ++i)
-    motion.normal[i] = parts.atPoint(i, {rows[kNormal], rows[kTilt0], rows[kTilt1]});
+  ContactMotion motion;
+  motion.slip = relative - batch.normal * alongNormal;
+  for (int i = 0; i < 2 && !central; ++i) motion.slip += rows.tangents[i] * speeds[kTangent0 + i];
+  motion.normal[0] = speeds[kNormal] += alongNormal;
+  for (int i = 0; i < batch.kernel && batch.kernel > 1; ++i)
+    motion.normal[i] = rows.levers[i].speedOf({speeds[kNormal], speeds[kTilt0], speeds[kTilt1]});
   return motion;
 }
 
@@ -54,6 +46,21 @@ Float4 approachSpeedOf(ContactBatch& batch) {
   for (int i = 0; i < batch.pointCount(); ++i)
     fastest = maxOf(fastest, keep(batch.points()[i].mass > 0.0f, -motion.normal[i]));
   return fastest;
+}
+
+void chooseFriction(ContactBatch& batch) {
+  Vec3x4 slip = unconstrainedMotionOf(batch).slip - externalMotionOf(batch).slip;
+  if (batch.hasExtras) slip += batch.extras().beltVelocity;
+  batch.friction = select(dot(slip, slip) > kSlipSpeed * kSlipSpeed, batch.friction,
+                          gather<&Manifold::staticFriction>(batch.manifolds));
+}
+
+void dampImpacts(ContactBatch& batch) {
+  const Mask4 struck = approachSpeedOf(batch) > 0.5f * kImpactSpeed;
+  const Float4 a = gatherField(batch.bodiesA, &SolverBody::inverseMass).x,
+               b = gatherField(batch.bodiesB, &SolverBody::inverseMass).x;
+  const Float4 share = minOf(splat(0.7f), 4.0f * sqrtOf(minOf(a, b) * reciprocalOrZero(maxOf(a, b))));
+  batch.massScale = minOf(batch.massScale, 1.0f - keep(struck, share));
 }
 
 }  // namespace scree

@@ -6,6 +6,9 @@
 // What a batch of contacts needs beside the two passes of a substep, whichever its kernel.
 namespace scree {
 
+/// Bodies that close faster than this strike each other, in m/s.
+inline constexpr float kImpactSpeed = 1.0f;
+
 /// Fills the batch from its manifolds, and warm starts it. Returns whether a lane may bounce in this step.
 bool prepareContacts(ContactBatch& batch, const World& world, const Step& step);
 /// Writes the forces and separations back to the manifolds, and adds to the bodies' strain.
@@ -17,7 +20,8 @@ bool bounceBatches(Batches batches, const Step& step, bool moved);
 
 /// After the last substep: moves overlapping bodies apart, and gives them no speed. It leaves the batches
 /// spent. Returns whether any two are still deep inside each other.
-bool separateCrowd(BodyRange range, Batches coloured, Batches staticContacts, const Step& step);
+/// `range` includes the kinematic copies.
+bool separateCrowd(BodyRange range, Batches batches, const Step& step);
 
 // For a batch that `hasExtras`.
 
@@ -36,18 +40,24 @@ struct ContactMotion {
   Vec3x4 slip;
 };
 
-/// For the bodies' fields `linear` and `angular`, with a kinematic side's velocity times `kinematicScale`.
-ContactMotion motionOf(ContactBatch& batch, SolverBodyField linear, SolverBodyField angular,
-                       float kinematicScale);
+/// For the bodies' field `linear`, and the angular one that follows it.
+ContactMotion motionOf(ContactBatch& batch, SolverBodyField linear);
 /// With the velocities of this substep before its constraints.
 inline ContactMotion unconstrainedMotionOf(ContactBatch& batch) {
-  return motionOf(batch, &SolverBody::unconstrainedLinear, &SolverBody::unconstrainedAngular, 1.0f);
+  return motionOf(batch, &SolverBody::unconstrainedLinear);
 }
 /// What gravity and forces add to that in one substep.
 inline ContactMotion externalMotionOf(ContactBatch& batch) {
-  return motionOf(batch, &SolverBody::externalLinear, &SolverBody::externalAngular, 0.0f);
+  return motionOf(batch, &SolverBody::externalLinear);
 }
 /// The fastest that a point of each lane closes.
 Float4 approachSpeedOf(ContactBatch& batch);
+
+/// Static friction holds until the surfaces slip, as they did or did not when the step began.
+void chooseFriction(ContactBatch& batch);
+/// The warm start makes a light body under a heavy one a spring, which would throw back a load that lands on
+/// it. So the contact that is struck forgets a share of its impulse in each substep, which makes it the
+/// damper that just stops the rebound: about 4 √(m / M).
+void dampImpacts(ContactBatch& batch);
 
 }  // namespace scree

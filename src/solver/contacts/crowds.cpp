@@ -1,6 +1,4 @@
-#include "solver/contacts/central_kernel.hpp"
 #include "solver/contacts/contacts.hpp"
-#include "solver/contacts/general_kernel.hpp"
 #include "solver/kernels.hpp"
 
 // Bodies that are placed inside each other are a crowd. The usual push adds up along a row of them, and one
@@ -15,25 +13,19 @@ constexpr int kIterations = 6;
 constexpr float kCorrection = 0.5f;
 constexpr float kAllowedDepth = kSlop;
 
-/// Readies the batches to be solved from rest, and returns the least separation.
-float restart(Batches batches) {
+/// Readies the batches to be solved from rest, and returns the least separation of two dynamic bodies.
+float restart(Batches batches, float biasRate) {
   Float4 deepest{};
   for (BatchHeader& header : batches) {
     auto& batch = static_cast<ContactBatch&>(header);
+    batch.biasRate = biasRate;
     batch.massScale = splat(1.0f);
     batch.maxPushSpeed = gather<&Manifold::maxPushSpeed>(batch.manifolds);
     for (int i = 0; i < batch.pointCount(); ++i) {
       NormalRow& point = batch.points()[i];
-      deepest = minOf(deepest, keep(point.mass > 0.0f, point.separation));
+      if (batch.bothDynamic) deepest = minOf(deepest, keep(point.mass > 0.0f, point.separation));
       point.separation += kAllowedDepth;
       point.impulse = Float4{};
-    }
-    if (batch.bothDynamic) continue;
-    if (batch.kernel == kCentralKernel) {
-      static_cast<CentralBatch&>(batch).surfaceVelocity = Vec3x4{};
-    } else {
-      std::memset(GeneralBatch::Parts(batch).surfaceSpeeds, 0,
-                  GeneralBatch::rowsFor(batch.kernel) * sizeof(Float4));
     }
   }
   return smallest(deepest);
@@ -41,9 +33,13 @@ float restart(Batches batches) {
 
 }  // namespace
 
-bool separateCrowd(BodyRange range, Batches coloured, Batches staticContacts, const Step& step) {
-  if (!(restart(coloured) < -0.5f * kCrowdDepth)) return false;
-  restart(staticContacts);
+bool separateCrowd(BodyRange range, Batches batches, const Step& step) {
+  for (const BatchHeader& batch : batches) {
+    if (!isContactKernel(batch.kernel)) return false;
+  }
+  Step whole{};
+  whole.inverseH = 1.0f / step.dt;
+  if (!(restart(batches, kCorrection * minOf(whole.inverseH, 60.0f)) < -0.5f * kCrowdDepth)) return false;
   SolverBody* const end = range.bodies + range.count;
   // The substeps are over, so the unconstrained velocities are free to hold the real ones meanwhile.
   for (SolverBody* body = range.bodies; body != end; ++body) {
@@ -51,13 +47,7 @@ bool separateCrowd(BodyRange range, Batches coloured, Batches staticContacts, co
     body->unconstrainedAngular = body->angularVelocity;
     body->linearVelocity = body->angularVelocity = Float4{};
   }
-  Step whole = step;
-  whole.inverseH = 1.0f / step.dt;
-  whole.general = whole.central = whole.staticContact = {kCorrection * minOf(whole.inverseH, 60.0f), 1.0f};
-  for (int i = 0; i < kIterations; ++i) {
-    solveBatches<true>(coloured, whole);
-    solveBatches<false>(staticContacts, whole);
-  }
+  for (int i = 0; i < kIterations; ++i) iterateBatches(batches, whole, Pass::Solve);
   for (SolverBody* body = range.bodies; body != end; ++body) {
     const float time = step.dt * kMaxPushSpeed / maxOf(kMaxPushSpeed, length(toVec3(body->linearVelocity)));
     body->deltaPosition += body->linearVelocity * time;

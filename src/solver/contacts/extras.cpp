@@ -41,8 +41,6 @@ void prepareExtras(ContactBatch& batch, const World& world, const Step& step) {
     }
     extras.rollingMass[lane] = inverseInertia > 1e-30f ? 1.0f / inverseInertia : 0.0f;
     setLane(extras.rollingImpulse, lane, manifold.rollingTorque * step.warmStartScale);
-    if (!batch.bothDynamic && batch.kinematics[lane] != nullptr)
-      setLane(extras.kinematicAngular, lane, batch.kinematics[lane]->angularVelocity);
   }
   applyRolling(batch, extras.rollingImpulse);
 }
@@ -76,8 +74,8 @@ void limitPushes(ContactBatch& batch, const World& world, const Step& step) {
 void resistRolling(ContactBatch& batch) {
   ContactExtras& extras = batch.extras();
   if (laneBits(extras.rollingArm > 0.0f) == 0) return;
-  Vec3x4 relative = Vec3x4{} - extras.kinematicAngular;
-  for (int side = batch.bothDynamic ? 0 : 1; side < 2; ++side) {
+  Vec3x4 relative{};
+  for (int side = 0; side < 2; ++side) {
     relative += rotate(gatherInverseMasses(batch.bodies(side)).invInertiaRoot,
                        gather<&SolverBody::angularVelocity>(batch.bodies(side)).xyz()) *
                 splat(side == 0 ? -1.0f : 1.0f);

@@ -16,8 +16,7 @@ namespace {
 constexpr int kImpactRounds = 3;
 constexpr uint8_t kImpactIterations = 8;
 
-constexpr uint32_t kMaxBatchSize =
-    GeneralBatch::bytesFor(kMaxPoints, true) / sizeof(Float4) + kContactExtrasSize;
+constexpr uint32_t kMaxBatchSize = GeneralBatch::bytesFor(kMaxPoints) / sizeof(Float4) + kContactExtrasSize;
 
 struct Impact {
   /// The lanes that strike, and when, from the start of the substep.
@@ -28,9 +27,8 @@ struct Impact {
   Float4 rebounds[kMaxPoints];
 };
 
-void updateSeparations(ContactBatch& batch, const Step& step) {
-  const ContactMotion moved = motionOf(batch, &SolverBody::deltaPosition, &SolverBody::deltaRotation,
-                                       step.h * static_cast<float>(step.substep));
+void updateSeparations(ContactBatch& batch) {
+  const ContactMotion moved = motionOf(batch, &SolverBody::deltaPosition);
   for (int i = 0; i < batch.pointCount(); ++i)
     batch.points()[i].separation = batch.points()[i].startSeparation + moved.normal[i];
 }
@@ -71,9 +69,9 @@ void beginImpact(ContactBatch& copy, const Impact& impact, Float4 restitution) {
   if (copy.kernel == kCentralKernel) {
     static_cast<CentralBatch&>(copy).frictionImpulse = Vec3x4{};
   } else {
-    const GeneralBatch::Parts parts(copy);
-    parts.friction.impulses[0] = parts.friction.impulses[1] = Float4{};
-    if (parts.count > 1) parts.patch.twistImpulse = Float4{};
+    GeneralBatch::Rows& rows = GeneralBatch::rowsOf(copy);
+    rows.tangentImpulses[0] = rows.tangentImpulses[1] = Float4{};
+    if (copy.kernel > 1) rows.twistImpulse = Float4{};
   }
   if (copy.hasExtras) {
     copy.extras().rollingImpulse = Vec3x4{};
@@ -82,19 +80,19 @@ void beginImpact(ContactBatch& copy, const Impact& impact, Float4 restitution) {
   // Friction is solved with the impulse that stops the approach, and the rebound adds e times that.
   copy.friction *= 1.0f + minOf(restitution, splat(1.0f));
   copy.massScale = splat(1.0f);
+  copy.biasRate = 1.0f;
   copy.maxPushSpeed = splat(kHuge);
   copy.iterations = kImpactIterations;
 }
 
 void solveImpact(ContactBatch& copy, const Impact& impact) {
   // With a bias rate of 1/s, the solve pass drives each point's speed to minus its separation.
-  Step rigid{};
-  rigid.general = rigid.central = rigid.staticContact = {1.0f, 1.0f};
+  const Step rigid{};
   const Batches alone{reinterpret_cast<Float4*>(&copy), reinterpret_cast<Float4*>(&copy) + copy.size};
   for (int round = copy.kernel == kCentralKernel ? kImpactRounds - 1 : 0; round < kImpactRounds; ++round)
-    (copy.bothDynamic ? relaxBatches<true> : relaxBatches<false>)(alone, rigid);
+    iterateBatches(alone, rigid, Pass::Relax);
   for (int i = 0; i < copy.pointCount(); ++i) copy.points()[i].separation = -impact.rebounds[i];
-  (copy.bothDynamic ? solveBatches<true> : solveBatches<false>)(alone, rigid);
+  iterateBatches(alone, rigid, Pass::Solve);
 }
 
 bool bounce(ContactBatch& batch, const Step& step) {
@@ -106,7 +104,7 @@ bool bounce(ContactBatch& batch, const Step& step) {
   auto& copy = *reinterpret_cast<ContactBatch*>(room);
   SolverBody bodies[2][4];
   const int firstSide = batch.bothDynamic ? 0 : 1;
-  for (int side = firstSide; side < 2; ++side) {
+  for (int side = 0; side < 2; ++side) {
     for (int lane = 0; lane < 4; ++lane) {
       SolverBody& body = bodies[side][lane] = *batch.bodies(side)[lane];
       body.linearVelocity = body.unconstrainedLinear;
@@ -143,7 +141,7 @@ bool bounceBatches(Batches batches, const Step& step, bool moved) {
   for (BatchHeader& header : batches) {
     if (!isContactKernel(header.kernel)) continue;
     auto& batch = static_cast<ContactBatch&>(header);
-    if (moved || batch.hasRestitution) updateSeparations(batch, step);
+    if (moved || batch.hasRestitution) updateSeparations(batch);
     if (batch.hasRestitution && bounce(batch, step)) bounced = true;
   }
   return bounced;

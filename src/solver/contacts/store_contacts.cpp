@@ -24,8 +24,8 @@ SCREE_INLINE Vec3x4 storable(const Vec3x4& force) {
     work += point.impulse * (point.impulse * reciprocalOrZero(point.mass));
   }
   work *= step.compliance;
-  if (batch.kernel == kMaxPoints) {
-    const Float4 radius = GeneralBatch::Parts(batch).patch.radius;
+  if (batch.kernel > 2) {
+    const Float4 radius = GeneralBatch::rowsOf(batch).radius;
     tilt = keep(batch.points()[2].mass > 0.0f, work * reciprocalOrZero(radius * radius));
   }
   SCREE_KEEP_LOOP
@@ -48,10 +48,9 @@ void storeContacts(ContactBatch& batch, const Step& step) {
   if (batch.kernel == kCentralKernel) {
     sliding = static_cast<CentralBatch&>(batch).frictionImpulse;
   } else {
-    const GeneralBatch::Parts parts(batch);
-    const GeneralBatch::Friction& friction = parts.friction;
-    sliding = friction.tangents[0] * friction.impulses[0] + friction.tangents[1] * friction.impulses[1];
-    if (parts.count > 1) twist = finiteOrZero(snapped(parts.patch.twistImpulse * inverseH, kLeastForce));
+    const GeneralBatch::Rows& rows = GeneralBatch::rowsOf(batch);
+    sliding = rows.tangents[0] * rows.tangentImpulses[0] + rows.tangents[1] * rows.tangentImpulses[1];
+    if (batch.kernel > 1) twist = finiteOrZero(snapped(rows.twistImpulse * inverseH, kLeastForce));
   }
   scatter<&Manifold::frictionImpulse, &Manifold::twistImpulse>(batch.manifolds, storable(sliding * inverseH),
                                                                twist);

@@ -11,27 +11,22 @@ constexpr float kLeastInertiaShare = 1e-5f;
 
 }  // namespace
 
-Mat3x4 withJointInertia(const World& world, BodyRange range, uint32_t first, float h,
-                        const Mat3x4& invInertiaRoot) {
-  float least[4] = {};
-  SCREE_KEEP_LOOP
-  for (uint32_t lane = 0; lane < 4; ++lane) {
-    const uint32_t body = range.indexAt(first + lane);
-    if (world.bodies[body].jointCount == 0 || !isDynamic(world, body)) continue;
-    forEachPair(world, body, [&](uint32_t index, uint32_t /*other*/) {
-      const Pair& pair = world.pairs[index];
-      if (pair.kind != PairKind::Joint) return;
-      const Joint& joint = world.joints[pair.data];
-      const Vec3 arm = joint.settings.frames[pair.bodies[1] == body].position - world.masses[body].center;
-      const float force = sqrtOf(minOf(lengthSquared(joint.force), kHuge)), reach = length(arm);
-      least[lane] +=
-          reach * (kLeastInertia * h * h * force + kLeastInertiaShare * world.masses[body].mass * reach);
-    });
+void addJointInertia(const World& world, uint32_t body, float h, Float4 (&invInertiaRoot)[3]) {
+  if (world.bodies[body].jointCount == 0 || !isDynamic(world, body)) return;
+  const BodyMass& mass = world.masses[body];
+  float least = 0.0f;
+  forEachPair(world, body, [&](uint32_t index, uint32_t /*other*/) {
+    const Pair& pair = world.pairs[index];
+    if (pair.kind != PairKind::Joint) return;
+    const Joint& joint = world.joints[pair.data];
+    const float reach = length(joint.settings.frames[pair.bodies[1] == body].position - mass.center);
+    const float force = minOf(length(joint.force), 1e15f);
+    least += reach * (kLeastInertia * h * h * force + kLeastInertiaShare * mass.mass * reach);
+  });
+  for (Float4& column : invInertiaRoot) {
+    const float excess = least * xyz::dot(column, column);
+    if (excess > 1.0f) column /= sqrtOf(minOf(excess, kHuge));
   }
-  const auto heavier = [&](const Vec3x4& axis) {
-    return axis * (1.0f / sqrtOf(clampOf(load4(least) * dot(axis, axis), splat(1.0f), splat(kHuge))));
-  };
-  return {heavier(invInertiaRoot.x), heavier(invInertiaRoot.y), heavier(invInertiaRoot.z)};
 }
 
 }  // namespace scree
