@@ -2,7 +2,7 @@
 // A character walks a level from GLTFLoader, among rolling barrels.
 import { type Collider, createPhysics } from "scree-physics";
 import { createWalker } from "scree-physics/rigs";
-import { addObject, syncObjects } from "scree-physics/three";
+import { addObject, createObject, syncObjects } from "scree-physics/three";
 import * as THREE from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 
@@ -23,10 +23,7 @@ async function loadLevel(bytes: ArrayBuffer): Promise<void> {
 }
 
 const walker = createWalker(scene, { position: { x: 0, y: 0, z: 0 } });
-const hero = new THREE.Mesh(
-  new THREE.CapsuleGeometry(0.3, 1.2),
-  new THREE.MeshLambertMaterial({ color: "gold" }),
-);
+const hero = createObject(scene, walker.character.collider, new THREE.MeshLambertMaterial({ color: "gold" }));
 const barrel = new THREE.Mesh(
   new THREE.CylinderGeometry(0.4, 0.4, 1.1),
   new THREE.MeshLambertMaterial({ color: "tomato" }),
@@ -97,14 +94,10 @@ scene.on("beforeStep", (dt) => {
 await loadLevel(await (await fetch(new URL("./level.glb", import.meta.url))).arrayBuffer());
 output.value = "level.glb is solid";
 
-const [heroes, pose] = [[walker.character.collider], new Float32Array(7)];
 let lastTime: number | undefined;
 renderer.setAnimationLoop((time) => {
-  const alpha = scene.advance((time - (lastTime ?? time)) / 1000);
+  syncObjects(scene, scene.advance((time - (lastTime ?? time)) / 1000));
   lastTime = time;
-  syncObjects(scene, alpha);
-  scene.readPoses(heroes, pose, alpha);
-  hero.position.fromArray(pose);
   camera.position.set(0, 4, 9).add(hero.position);
   camera.lookAt(hero.position);
   renderer.render(world, camera);

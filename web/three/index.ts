@@ -3,6 +3,7 @@
  *
  * @module scree-physics/three
  */
+export { attachObject, createObject } from "./attach.js";
 export { createDebugLines } from "./debug-lines.js";
 export { addInstance, addObject, refreshObject } from "./objects.js";
 export { syncObjects } from "./sync.js";

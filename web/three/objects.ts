@@ -8,6 +8,7 @@ import {
   Vector3,
 } from "three";
 import type { Collider, Scene, Shape } from "../index.js";
+import { checkObject, checkScene, describe } from "./checks.js";
 import { splitPose } from "./matrices.js";
 import { addMeshShape } from "./shapes.js";
 import { Binding, bind, bindingOf } from "./sync.js";
@@ -15,20 +16,9 @@ import type { ObjectDesc, ObjectShapeOptions } from "./types.js";
 
 const KINDS = ["mesh", "hull", "box", "sphere", "cylinder", "capsule", "none"];
 
-function describe(value: unknown): string {
-  if (typeof value === "string") return JSON.stringify(value);
-  if (Object(value) !== value) return String(value);
-  const { type, name, isObject3D, scene } = value as Object3D & { scene?: Object3D };
-  if (isObject3D) return name ? `the ${type} "${name}"` : `a ${type}`;
-  return scene?.isObject3D ? "a loaded glTF; pass its .scene" : "another object";
-}
-
 function checkArguments(call: string, scene: Scene, object: Object3D, desc: ObjectDesc): void {
-  if (typeof scene?.addCollider !== "function") {
-    throw new TypeError(`${call}: scene must be a Scene of Scree's, not ${describe(scene)}`);
-  }
-  if (!object?.isObject3D)
-    throw new TypeError(`${call}: object must be an Object3D, not ${describe(object)}`);
+  checkScene(call, scene);
+  checkObject(call, object);
   if (Object(desc) !== desc) {
     throw new TypeError(`${call}: desc must be an object such as { type: "static" }, not ${describe(desc)}`);
   }

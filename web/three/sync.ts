@@ -1,6 +1,6 @@
 // Moves objects to where their colliders are.
 import { type InstancedMesh, Matrix4, type Object3D, Quaternion, Sphere, Vector3 } from "three";
-import type { Collider, Scene, Shape } from "../index.js";
+import type { Collider, Scene, Shape, Vehicle, Wheel } from "../index.js";
 import { isSheared, UNIT_SCALE } from "./matrices.js";
 
 const POSE_FLOATS = 7;
@@ -12,6 +12,8 @@ const position = new Vector3();
 const rotation = new Quaternion();
 const local = new Matrix4();
 const reach = new Sphere();
+const hub = new Matrix4();
+const hubPose = { position: new Vector3(), rotation: { x: 0, y: 0, z: 0, w: 1 } };
 
 /** Ties a collider to an object, or to one instance of it. */
 export class Binding {
@@ -23,6 +25,9 @@ export class Binding {
   isPlain = false;
   /** What the object was last placed in. */
   frame: Frame | null = null;
+  /** A wheel of the collider's, whose pose on it comes before the stretch. */
+  wheel: Wheel | undefined;
+  vehicle: Vehicle | undefined;
 
   constructor(
     readonly scene: Scene,
@@ -79,7 +84,7 @@ class SyncList {
   rebuild(source: readonly Collider[]): void {
     this.source = source;
     this.bindings = source
-      .flatMap((collider) => bindings.get(collider) ?? [])
+      .flatMap((collider) => [bindings.get(collider) ?? [], ...(attached.get(collider) ?? [])].flat())
       .filter(({ sync }) => sync !== false)
       .map((binding) => ({ binding, depth: depthOf(binding) }))
       .sort((first, second) => first.depth - second.depth)
@@ -108,12 +113,33 @@ class SyncList {
   }
 }
 
+/** The object that each collider was made of. */
 const bindings = new WeakMap<Collider, Binding>();
+/** The objects that only follow it. */
+const attached = new WeakMap<Collider, Set<Binding>>();
 const lists = new WeakMap<Scene, SyncList>();
+
+/** Makes the next `syncObjects` list a scene's bindings anew. */
+function relist(scene: Scene): void {
+  const list = lists.get(scene);
+  if (list) list.source = null;
+  else lists.set(scene, new SyncList());
+}
 
 export function bind(binding: Binding): void {
   bindings.set(binding.collider, binding);
-  if (!lists.has(binding.scene)) lists.set(binding.scene, new SyncList());
+  relist(binding.scene);
+}
+
+/** @returns the function that undoes it, and tells whether that was still to do. */
+export function attach(binding: Binding): () => boolean {
+  const followers = attached.get(binding.collider) ?? new Set();
+  attached.set(binding.collider, followers.add(binding));
+  relist(binding.scene);
+  return () => {
+    relist(binding.scene);
+    return followers.delete(binding);
+  };
 }
 
 export const bindingOf = (collider: Collider): Binding | undefined => bindings.get(collider);
@@ -125,19 +151,19 @@ function depthOf({ object, instance }: Binding): number {
 }
 
 function place(
-  { object, instance, stretch, isPlain }: Binding,
+  { object, instance, stretch, isPlain, wheel }: Binding,
   frame: Frame,
   poses: Float32Array,
   at: number,
 ): void {
-  if (instance < 0 && isPlain && frame.isIdentity && object.matrixAutoUpdate) {
+  if (instance < 0 && !wheel && isPlain && frame.isIdentity && object.matrixAutoUpdate) {
     object.position.fromArray(poses, at);
     object.quaternion.fromArray(poses, at + 3);
     return;
   }
-  local
-    .compose(position.fromArray(poses, at), rotation.fromArray(poses, at + 3), UNIT_SCALE)
-    .multiply(stretch);
+  local.compose(position.fromArray(poses, at), rotation.fromArray(poses, at + 3), UNIT_SCALE);
+  if (wheel) local.multiply(hubOf(wheel));
+  local.multiply(stretch);
   if (!frame.isIdentity) local.premultiply(frame.inverse);
   if (instance >= 0) {
     placeInstance(object as InstancedMesh, instance);
@@ -148,6 +174,12 @@ function place(
   object.matrixWorldNeedsUpdate = true;
 }
 
+/** A wheel's pose on its chassis. */
+function hubOf(wheel: Wheel): Matrix4 {
+  wheel.getLocalPose(hubPose);
+  return hub.compose(hubPose.position, rotation.copy(hubPose.rotation), UNIT_SCALE);
+}
+
 function placeInstance(mesh: InstancedMesh, instance: number): void {
   mesh.setMatrixAt(instance, local);
   mesh.instanceMatrix.needsUpdate = true;
@@ -156,7 +188,7 @@ function placeInstance(mesh: InstancedMesh, instance: number): void {
   if (boundingSphere) mesh.boundingSphere?.union(reach.copy(boundingSphere).applyMatrix4(local));
 }
 
-/** V8 boxes a fraction that is passed to a function which it does not inline. */
+/** V8 boxes a fraction that is passed to a function which it does not inline, so `syncObjects` is one short call. */
 const blend = new Float64Array(1);
 
 function readPoses(scene: Scene): SyncList | undefined {
@@ -169,14 +201,18 @@ function readPoses(scene: Scene): SyncList | undefined {
   return list;
 }
 
-function placeMoved(list: SyncList): void {
+function placeMoved(scene: Scene): void {
+  const list = readPoses(scene);
+  if (!list) return;
   list.calls++;
   for (let index = 0; index < list.bindings.length; index++) {
     const binding = list.bindings[index];
     const container = binding.instance < 0 ? binding.object.parent : binding.object;
     const frame = binding.frame?.object === container ? binding.frame : list.frameOf(container);
     frame.read(list.calls);
-    if (!list.takePose(POSE_FLOATS * index) && !frame.hasMoved && frame === binding.frame) continue;
+    const hasMoved = list.takePose(POSE_FLOATS * index) || frame.hasMoved || frame !== binding.frame;
+    // A wheel can turn on a chassis that stands still.
+    if (binding.vehicle ? binding.vehicle.destroyed : !hasMoved) continue;
     if (frame.hasMoved || frame !== binding.frame) binding.isPlain &&= frame.isIdentity;
     binding.frame = frame;
     if (binding.sync ?? binding.collider.type === "dynamic")
@@ -185,12 +221,11 @@ function placeMoved(list: SyncList): void {
 }
 
 /**
- * Moves the objects of a scene's dynamic colliders to where those are, whatever their parents. `alpha` is that of
- * `Scene.advance`. An object is touched only if its collider or its parent has moved. Under a stretched parent it may
- * set an object's `matrix` and clear `matrixAutoUpdate`.
+ * Moves the objects of a scene's dynamic colliders, and those that were attached, whatever their parents. `alpha` is
+ * that of `Scene.advance`. But for a wheel's, an object is touched only if its collider or its parent has moved. Under
+ * a stretched parent it may set an object's `matrix` and clear `matrixAutoUpdate`.
  */
 export function syncObjects(scene: Scene, alpha = 1): void {
   blend[0] = alpha;
-  const list = readPoses(scene);
-  if (list) placeMoved(list);
+  placeMoved(scene);
 }
