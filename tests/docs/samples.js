@@ -37,6 +37,30 @@ export function findSamples(page, markdown) {
   });
 }
 
+/**
+ * What a sample declares, as names and types, and the functions that it defines at its top, with their parameters.
+ * A component's parameters are its props.
+ */
+export function outline({ code, extension }) {
+  const { statements } = ts.createSourceFile(`sample.${extension}`, code, ts.ScriptTarget.Latest, true);
+  const typed = ({ name, type }) => [name.getText(), type?.getText()];
+  const [declared, functions] = [[], []];
+  for (const statement of statements) {
+    const has = (kind) => Boolean(statement.modifiers?.some((modifier) => modifier.kind === kind));
+    const isFunction = ts.isFunctionDeclaration(statement);
+    for (const node of isFunction ? [statement] : (statement.declarationList?.declarations ?? [])) {
+      const [name, type] = typed(node);
+      const { parameters } = node.initializer ?? node;
+      if (has(ts.SyntaxKind.DeclareKeyword)) declared.push([name, isFunction ? `() => ${type}` : type]);
+      else if (parameters) {
+        const inputs = parameters.flatMap((parameter) => parameter.type?.members ?? [parameter]);
+        functions.push({ name, parameters: inputs.map(typed), isExported: has(ts.SyntaxKind.ExportKeyword) });
+      }
+    }
+  }
+  return { declared, functions };
+}
+
 /** Compiles each sample as a module of its own, under the project's strict settings, and gives each one's errors. */
 export function compile(samples) {
   const { config } = ts.readConfigFile(join(root, "tsconfig.json"), ts.sys.readFile);

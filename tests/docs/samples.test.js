@@ -12,7 +12,7 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { transformSync } from "esbuild";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { compile, findBlocks, findSamples, root } from "./samples.js";
+import { compile, findBlocks, findSamples, outline, root } from "./samples.js";
 
 // The folders under docs/ hold pictures and the generated reference, whose blocks are signatures.
 const pages = ["README.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)]
@@ -40,13 +40,24 @@ afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
 function run(sample) {
   const path = join(folder, `${sample.page.replace(/\W/g, "-")}-${sample.line}.mjs`);
-  writeFileSync(path, transformSync(sample.code, { loader: sample.extension, format: "esm" }).code);
-  return promisify(execFile)(process.execPath, [path], { cwd: folder, timeout: 60_000 });
+  const parts = outline(sample);
+  const hidden = parts.functions.filter(({ isExported }) => !isExported).map(({ name }) => name);
+  const options = { loader: sample.extension, format: "esm", jsx: "automatic" };
+  writeFileSync(path, transformSync(`${sample.code}\nexport { ${hidden} };`, options).code);
+  // react-three-fiber loads three.js in a way that Node warns of.
+  const player = ["--no-deprecation", join(import.meta.dirname, "play-fragment.js")];
+  const args = sample.whole ? [path] : [...player, path, JSON.stringify(parts)];
+  return promisify(execFile)(process.execPath, args, { cwd: folder, timeout: 60_000 });
 }
 
 test("a faulty sample fails to compile and to run", async () => {
   expect(errors.at(-1)).toEqual([expect.stringMatching(/^faulty\.md:5: .*noSuchCall/)]);
   await expect(run(faulty)).rejects.toThrow(/noSuchCall is not a function/);
+});
+
+test("so does a fault in a function that only a game would call", async () => {
+  const code = "declare const scene: Scene;\nfunction shoot(eye: Vec3) { scene.raycast(eye); }";
+  await expect(run({ ...faulty, code, whole: false })).rejects.toThrow(/raycast: direction/);
 });
 
 test("the README has a whole program", () => {
@@ -59,8 +70,8 @@ describe.for(pages)("$page", ({ page, markdown }) => {
       expect(errors[samples.indexOf(sample)]).toEqual([]);
     });
 
-    if (!sample.whole) continue;
-    test(`the program at line ${sample.line} runs`, async () => {
+    if (sample.syntaxOnly) continue;
+    test(`the sample at line ${sample.line} runs`, async () => {
       const { stdout, stderr } = await run(sample);
       expect(stderr).toBe("");
       expect(stdout).not.toMatch(/\bNaN\b|\bundefined\b/);

@@ -42,6 +42,8 @@ export async function createStage(physics) {
         advance(time, false, store.getState());
       }
     },
+    /** Lets what has suspended go on. */
+    settle: () => act(() => new Promise((resolve) => setTimeout(resolve, 10))),
     state: () => store.getState(),
     named: (name) => stage.world.getObjectByName(name),
   };
