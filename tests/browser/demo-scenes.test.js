@@ -7,35 +7,22 @@ import {
   button,
   choose,
   desktop,
-  eventually,
   freeze,
   hash,
   movers,
   readout,
+  reset,
   run,
   screenOf,
   setUpDemo,
 } from "./demo-support.js";
-import { launchChromium, launchFirefox } from "./support/browser.js";
+import { countColors, launchChromium, launchFirefox } from "./support/browser.js";
+import { eventually } from "./support/eventually.js";
 import { serve } from "./support/server.js";
 
 const open = setUpDemo();
 const bodies = async (page) => (await movers(page)).filter(({ type }) => type === "dynamic");
 const click = async (page, point) => page.mouse.click(...(await screenOf(page, point)));
-
-/** Starts a scene afresh, with no step played. */
-async function begin(name) {
-  const page = await freeze(await open(name, desktop));
-  await reset(page);
-  return page;
-}
-
-async function reset(page) {
-  await page.evaluate(() => Object.assign(globalThis, { ended: app.demo }));
-  await page.keyboard.press("Backspace");
-  await page.waitForFunction(() => app.demo !== ended, null, { polling: 20 });
-  await run(page, 0);
-}
 
 /** Presses on a point of the world, and drags it to another, which the game gets a second to follow. */
 async function drag(page, from, to) {
@@ -52,7 +39,7 @@ async function hold(page, key, steps) {
 }
 
 test("level: the walker walks, the car drives through the barrels, and a .glb of the visitor's takes its place", async () => {
-  const page = await begin("level");
+  const page = await open.still("level", desktop);
   const walker = () => page.evaluate(() => app.demo.scene.characters[0].getPosition());
   const barrels = async () => (await bodies(page)).filter(({ shape }) => shape === "cylinder");
   await hold(page, "KeyW", 60);
@@ -76,7 +63,7 @@ test("level: the walker walks, the car drives through the barrels, and a .glb of
 });
 
 test("ragdolls: one is lifted by a drag, and a click drops in another", async () => {
-  const page = await begin("ragdolls");
+  const page = await open.still("ragdolls", desktop);
   await run(page, 240);
   const limbs = await bodies(page);
   // The highest heavy part lies on top of any others.
@@ -88,12 +75,12 @@ test("ragdolls: one is lifted by a drag, and a click drops in another", async ()
   );
   expect(held.y).toBeGreaterThan(torso.y + 1.2);
   await page.mouse.up();
-  await click(page, { x: 5, y: 1.2, z: 3 });
+  await click(page, { x: 3.5, y: 1.2, z: 0 });
   expect((await bodies(page)).length).toBe((limbs.length * 13) / 12);
 });
 
 test("town: bombs bring the tower down, and a rewind puts it back", async () => {
-  const page = await begin("town");
+  const page = await open.still("town", desktop);
   const towerTop = () =>
     page.evaluate(() => app.demo.scene.raycast({ x: 8.9, y: 90, z: -3.9 }, { x: 0, y: -1, z: 0 }).point.y);
   const whole = await towerTop();
@@ -111,7 +98,7 @@ test("town: bombs bring the tower down, and a rewind puts it back", async () => 
 });
 
 test("Jenga: the tower stands, also without a middle block, and falls when it is pulled", async () => {
-  const page = await begin("jenga");
+  const page = await open.still("jenga", desktop);
   await run(page, 120);
   // The middle block of the seventh storey, by its end.
   await click(page, { x: 0.0375, y: 6.5 * 0.015, z: 0 });
@@ -126,7 +113,7 @@ test("Jenga: the tower stands, also without a middle block, and falls when it is
 });
 
 test("billiards: a break scatters the rack, the balls stop, and one is dragged into a pocket", async () => {
-  const page = await begin("billiards");
+  const page = await open.still("billiards", desktop);
   const racked = await bodies(page);
   await click(page, racked[1]);
   await run(page, 1200);
@@ -147,13 +134,14 @@ test("billiards: a break scatters the rack, the balls stop, and one is dragged i
   expect(await readout(page, "Potted")).toBe(1);
 });
 
-test("every scene rewinds and plays on as it did, and opens from its file as it was saved", async () => {
-  const page = await freeze(await open("jenga", desktop));
+test("every scene draws, rewinds and plays on as it did, and opens from its file as it was saved", async () => {
+  const page = await open.still("triggers", desktop);
   const options = await page.locator("#scenes option").allTextContents();
   for (const title of options.filter((title) => title !== "Triggers")) {
     await choose(page, title);
     if (title === "Pile") await page.getByRole("slider", { name: "Bodies" }).fill("250");
     await run(page, 60);
+    expect(await countColors(page, "app.engine.update()"), title).toBeGreaterThan(15);
     const present = await hash(page);
     await page.getByRole("slider", { name: "Rewind" }).fill("-0.6");
     const age = await page.evaluate(() => app.history.age);
@@ -184,6 +172,24 @@ test("every scene rewinds and plays on as it did, and opens from its file as it 
   }
 });
 
+test("the triggers draw, rewind, and open from their file", async () => {
+  const page = await open("triggers", desktop);
+  await eventually(() => page.evaluate(() => app.state.time)).toBeGreaterThan(1.5);
+  await freeze(page);
+  expect(await countColors(page, "app.engine.update()")).toBeGreaterThan(15);
+  const present = await page.evaluate(() => app.state.time);
+  await page.getByRole("slider", { name: "Rewind" }).fill("-1");
+  expect(await page.evaluate(() => app.state.time)).toBeCloseTo(present - 1, 0);
+
+  const saved = await movers(page);
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Save").click()]);
+  await choose(page, "Jenga");
+  await page.setInputFiles("#saved-file", await download.path());
+  await eventually(() => page.title()).toBe("Scree: Triggers");
+  const places = (list) => list.map(({ x, z }) => [x, z]);
+  expect(places(await movers(page))).toEqual(places(saved));
+});
+
 test("with no WebGL, the page says what to do", async () => {
   const [server, browser] = await Promise.all([serve(open.folder()), launchChromium()]);
   onTestFinished(() => Promise.all([browser.close(), server.close()]));
@@ -203,7 +209,13 @@ test("it starts in Firefox", async () => {
   // Headless Firefox has no WebGL without a display. There all else runs, on a context that draws nothing.
   await page.evaluateOnNewDocument(() => {
     const { getContext } = HTMLCanvasElement.prototype;
-    const answers = { getExtension: null, getParameter: 16, getShaderParameter: true, getShaderInfoLog: "" };
+    const answers = {
+      getExtension: null,
+      getParameter: 16,
+      getShaderParameter: true,
+      getShaderInfoLog: "",
+      getShaderPrecisionFormat: { precision: 23 },
+    };
     const answer = (name) => (_, key) =>
       name === "getProgramParameter" ? key === WebGL2RenderingContext.LINK_STATUS : answers[name];
     const blind = new Proxy(
@@ -219,5 +231,6 @@ test("it starts in Firefox", async () => {
     page.evaluate(() =>
       globalThis.app?.steps > 3 ? "plays" : document.querySelector("#loading p").textContent,
     );
-  await eventually(read).toBe("plays");
+  await eventually(read).toMatch(/plays|could not/);
+  expect(await read()).toBe("plays");
 });

@@ -2,15 +2,13 @@
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { launchChromium, openPage } from "./support/browser.js";
+import { eventually } from "./support/eventually.js";
 import { serve } from "./support/server.js";
 import { buildWithVite } from "./support/vite.js";
 
 /** WebGL runs in software here, so the screens are small. */
 export const desktop = { viewport: { width: 720, height: 490 } };
 export const phone = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
-
-/** Waits for an effect, however slowly the frames come. */
-export const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 100 });
 
 /** Builds the demo for this file's tests. The function that it returns opens a scene, and fails on any console error. */
 export function setUpDemo() {
@@ -37,7 +35,13 @@ export function setUpDemo() {
     await page.waitForSelector("#loading", { state: "hidden", timeout: 60_000 });
     return page;
   };
-  return Object.assign(open, { folder: () => site.folder });
+  /** With no step played and its clock stopped, so that a test goes the same way on any machine. */
+  async function still(scene, screen) {
+    const page = await freeze(await open(scene, screen));
+    await reset(page);
+    return page;
+  }
+  return Object.assign(open, { still, folder: () => site.folder });
 }
 
 /** The number that the panel shows beside `label`. */
@@ -52,11 +56,18 @@ export async function play(page, count) {
   await eventually(() => page.evaluate(() => app.steps)).toBeGreaterThanOrEqual(goal);
 }
 
-/** Stops the clock and the frames, which are dear. From then on the demo goes on only by `run`. */
+/** Stops the clock and the frames. From then on the demo goes on only by `run`. */
 export async function freeze(page) {
   await page.keyboard.press("KeyP");
   await page.evaluate(() => app.engine.pause());
   return page;
+}
+
+export async function reset(page) {
+  await page.evaluate(() => Object.assign(globalThis, { ended: app.demo }));
+  await page.keyboard.press("Backspace");
+  await page.waitForFunction(() => app.demo !== ended, null, { polling: 20 });
+  await run(page, 0);
 }
 
 /** Plays `count` steps at once, and then brings the page up to date, but for its picture. */

@@ -6,7 +6,6 @@ import {
   centerOf,
   choose,
   desktop,
-  eventually,
   freeze,
   hash,
   movers,
@@ -18,6 +17,7 @@ import {
   setUpDemo,
   touch,
 } from "./demo-support.js";
+import { eventually } from "./support/eventually.js";
 
 const open = setUpDemo();
 
@@ -95,7 +95,7 @@ describe("the page", () => {
 
   test("keeps all controls on a small screen, clear of each other, and large enough for a finger", async () => {
     const page = await freeze(await open("jenga", phone));
-    for (const title of ["Sandbox", "Pinball", "Level", "Billiards"]) {
+    for (const title of await page.locator("#scenes option").allTextContents()) {
       await choose(page, title);
       for (const [width, height] of [
         [320, 568],
@@ -118,7 +118,7 @@ describe("the page", () => {
             ...boxes("[type=range]").filter(({ height }) => height < 36),
           ].map(({ name }) => name);
         });
-        expect(faults, `${title} at ${width} by ${height}`).toEqual([]);
+        expect.soft(faults, `${title} at ${width} by ${height}`).toEqual([]);
       }
     }
   });
@@ -161,34 +161,39 @@ describe("sandbox", () => {
       return grids.reduce((count, grid) => count + grid.cellCount, 0);
     });
 
+  async function use(page, tool) {
+    await page.getByRole("button", { name: tool }).tap();
+    await page.touchscreen.tap(180, 330);
+  }
+
   test("by touch: looks down, digs, builds, throws, bombs, and walks with the stick", async () => {
-    const page = await open("sandbox", phone);
-    const use = async (tool) => {
-      await page.getByRole("button", { name: tool }).tap();
-      await page.touchscreen.tap(180, 330);
-    };
+    const page = await open.still("sandbox", phone);
+    await run(page, 30);
     await (await touch(page, { x: 180, y: 230 }, { x: 180, y: 300 }, { x: 180, y: 370 }))();
 
     const whole = await solidCells(page);
-    await use("Dig");
+    await use(page, "Dig");
     expect(await solidCells(page)).toBe(whole - 1);
-    await use("Build");
+    await use(page, "Build");
     expect(await solidCells(page)).toBe(whole);
 
     const before = (await movers(page)).length;
-    await use("Throw");
+    await use(page, "Throw");
     expect(await movers(page)).toHaveLength(before + 1);
 
-    await use("Bomb");
+    await run(page, 60);
+    await use(page, "Bomb");
+    await run(page, 60);
     // Half of a ball of 3.5 m holds 90 cells.
-    await eventually(() => solidCells(page)).toBeLessThan(whole - 50);
+    expect(await solidCells(page)).toBeLessThan(whole - 50);
     const dug = whole + 1 - (await solidCells(page));
-    await eventually(() => readout(page, "Blocks dug")).toBe(dug);
+    expect(await readout(page, "Blocks dug")).toBe(dug);
 
     const start = await player(page);
     const stick = await centerOf(page.locator(".stick"));
     const lift = await touch(page, stick, { x: stick.x, y: stick.y + 55 });
-    await eventually(async () => (await player(page)).z).toBeGreaterThan(start.z + 1);
+    await run(page, 40);
+    expect((await player(page)).z).toBeGreaterThan(start.z + 1);
     await lift.tapBeside(await centerOf(page.getByRole("button", { name: "Grab" })));
     expect(await page.locator(".toolbar [aria-pressed=true]").textContent()).toMatch(/Grab/);
     await lift();
@@ -212,13 +217,8 @@ describe("sandbox", () => {
     await run(page, 0);
   }
 
-  async function use(page, tool) {
-    await page.getByRole("button", { name: tool }).tap();
-    await page.touchscreen.tap(180, 330);
-  }
-
   test("digging straight down eight times makes a shaft, and the tool drags a ball", async () => {
-    const page = await freeze(await open("sandbox", phone));
+    const page = await open.still("sandbox", phone);
     await look(page, { x: 0.5, y: 6.7, z: 9.5 }, { x: 0.5, y: 0, z: 9.49 });
     for (let dig = 0; dig < 8; dig++) {
       await use(page, "Dig");
@@ -240,7 +240,7 @@ describe("sandbox", () => {
   });
 
   test("bombs take the .vox pavilion's pillars, and its roof falls whole, floats, is dug, and breaks again", async () => {
-    const page = await freeze(await open("sandbox", phone));
+    const page = await open.still("sandbox", phone);
     const pieces = () =>
       page.evaluate(() =>
         app.demo.scene.colliders
@@ -299,8 +299,14 @@ describe("sandbox", () => {
     await page.keyboard.up("KeyW");
     // The meadow is at 5 m, and the player is 1.8 m tall.
     await eventually(async () => (await player(page)).y).toBeCloseTo(5.9, 1);
-    await page.keyboard.press("Space");
+    await page.keyboard.down("Space");
     await eventually(async () => (await player(page)).y).toBeGreaterThan(6.7);
+    await page.keyboard.up("Space");
+
+    // The file picker gives the keys back.
+    await Promise.all([page.waitForEvent("filechooser"), page.locator(".file").click()]);
+    await page.locator(".file input").dispatchEvent("cancel");
+    expect(await page.evaluate(() => document.activeElement.tagName)).toBe("BODY");
 
     const whole = await solidCells(page);
     await page.mouse.click(500, 150);
@@ -342,7 +348,7 @@ describe("pinball", () => {
   });
 
   test("in ten minutes of play by keys, flippers return the ball, and it never sticks or leaves the table", async () => {
-    const page = await open("pinball", desktop);
+    const page = await open.still("pinball", desktop);
     const game = await page.evaluate((layerMask) => {
       const key = (type, code) =>
         document.body.dispatchEvent(new KeyboardEvent(type, { code, bubbles: true }));
@@ -399,5 +405,12 @@ describe("triggers", () => {
     expect(await readout(page, "Rays that hit")).toBeGreaterThan(20);
     expect(await readout(page, "Rays that hit")).toBeLessThan(45);
     expect(await nearest()).toBeCloseTo(4);
+    // The farthest mover circles at 9.2 m, and only movers rise over the tiles.
+    const reach = await page.evaluate(() => {
+      const { positions } = app.demo.scene.debugLines();
+      const across = (at) => (positions[at + 1] > 1 ? Math.hypot(positions[at], positions[at + 2]) : 0);
+      return Math.max(...Array.from({ length: positions.length / 3 }, (_, end) => across(3 * end)));
+    });
+    expect(reach).toBeGreaterThan(9.2);
   });
 });

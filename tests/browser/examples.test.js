@@ -11,8 +11,8 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { WebSocket } from "ws";
 import { toGlb } from "../../scripts/assets/level.mjs";
 import { file, model } from "../web/vox/write.js";
-import { eventually } from "./demo-support.js";
-import { launchChromium, openPage } from "./support/browser.js";
+import { countColors, launchChromium, openPage } from "./support/browser.js";
+import { eventually } from "./support/eventually.js";
 import { serve } from "./support/server.js";
 import { buildWithVite } from "./support/vite.js";
 
@@ -110,6 +110,7 @@ test("three.js: the boxes come to rest, and the InstancedMesh holds their poses"
     for (let step = 0; step < 900; step++) scene.update(1 / 60);
   });
   await eventually(() => output(page)).toBe("0 of 400 awake");
+  expect(await countColors(page)).toBeGreaterThan(5);
   const boxes = await page.evaluate(() =>
     colliders.map((collider, index) => ({
       drawn: [...boxes.instanceMatrix.array.subarray(16 * index + 12, 16 * index + 15)],
@@ -126,6 +127,7 @@ test("three.js: the boxes come to rest, and the InstancedMesh holds their poses"
 test("a .glb level: the walker climbs its stairs, barrels roll down its ramp, and a dropped file takes its place", async () => {
   const page = await open("glb");
   await eventually(() => output(page)).toBe("level.glb is solid");
+  expect(await countColors(page)).toBeGreaterThan(15);
   const play = (steps) =>
     page.evaluate((steps) => {
       for (let step = 0; step < steps; step++) scene.update(1 / 60);
@@ -162,6 +164,7 @@ test("a .glb level: the walker climbs its stairs, barrels roll down its ramp, an
 test("Galacean: the crates land, a script hears it, and their entities rest on the floor", async () => {
   const page = await open("galacean");
   await eventually(() => output(page)).toBe("12 on the floor, 12 asleep");
+  expect(await countColors(page)).toBeGreaterThan(2);
   const heights = await page.evaluate(() => crates.map((crate) => crate.transform.position.y));
   expect(heights).toEqual(Array(12).fill(expect.closeTo(0.5, 1)));
 });

@@ -3,10 +3,11 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { root } from "../../scripts/lib/process.mjs";
+import { countColors } from "../browser/support/browser.js";
+import { eventually } from "../browser/support/eventually.js";
 import { createProjectWithTarball } from "./project.js";
 
 export const SCREEN = { viewport: { width: 680, height: 480 } };
-const eventually = (read) => expect.poll(read, { timeout: 120_000, interval: 100 });
 
 /** A project with the packed package and a copy of the example. It lies in the checkout, where the peers are installed. */
 export async function createExampleProject() {
@@ -38,6 +39,7 @@ async function bytesWhenOff(page) {
 export async function expectExampleToWork(page, project, appPath) {
   await expectRunning(page);
   await eventually(() => page.locator("output").textContent()).toMatch(/has landed/);
+  expect(await countColors(page)).toBeGreaterThan(5);
   const lag = await page.evaluate(() => {
     const knot = scene.colliders.find(({ userData }) => userData.name === "knot");
     return { drawn: knot.userData.position.distanceTo(knot.getPosition()), height: knot.getPosition().y };

@@ -77,4 +77,6 @@ async function run() {
   return { landedOn, heights, threadCount: backend.physics.threadCount };
 }
 
+// The picture is what is tested, so no frame may be skipped.
+window.draws = true;
 window.result = run();

@@ -1,5 +1,6 @@
 import { type Camera, Ray, Vector2, Vector3 } from "@galacean/engine";
 import type { Vec3 } from "scree-physics";
+import { coveredShare } from "../ui/hud.js";
 import type { Input } from "../ui/input.js";
 
 export interface OrbitView {
@@ -20,7 +21,7 @@ export function rayThrough(camera: Camera, x: number, y: number): Ray {
   return camera.viewportPointToRay(new Vector2(x, y), new Ray());
 }
 
-/** A camera that circles a point, and backs off on a narrow screen. */
+/** A camera that circles a point. It backs off on a narrow screen, and keeps the view clear of the panel. */
 export class Orbit {
   private readonly target = new Vector3();
   private zoom = 1;
@@ -47,7 +48,8 @@ export class Orbit {
   update(): void {
     const { camera, target, view } = this;
     target.copyFrom(view.target);
-    const half = Math.max(view.halfHeight, view.halfWidth / camera.aspectRatio);
+    const covered = coveredShare();
+    const half = Math.max(view.halfHeight / (1 - covered), view.halfWidth / camera.aspectRatio);
     const distance = (this.zoom * half) / Math.tan((camera.fieldOfView * Math.PI) / 360);
     const level = distance * Math.cos(view.pitch);
     const { transform } = camera.entity;
@@ -57,6 +59,7 @@ export class Orbit {
       target.z + level * Math.cos(view.yaw),
     );
     transform.lookAt(target);
+    transform.translate(0, this.zoom * half * covered, 0);
     // Shadows are spent on what lies around the target.
     camera.nearClipPlane = distance / 8;
     camera.scene.shadowDistance = distance + (view.shadowReach ?? 2.2 * view.halfHeight);

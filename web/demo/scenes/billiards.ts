@@ -5,7 +5,7 @@ import { SceneView } from "../render/scene-view.js";
 import { addRoom } from "../render/scenery.js";
 import type { Demo, Stage } from "../stage.js";
 import { addBody, bodiesOf, named } from "../world/bodies.js";
-import { buildPoolTable, HALF_LENGTH } from "../world/pool-table.js";
+import { buildPoolTable, drawPockets, HALF_LENGTH } from "../world/pool-table.js";
 import { along, ZERO } from "../world/vectors.js";
 
 /** In metres. */
@@ -23,7 +23,8 @@ function build(scene: Scene): Scene {
   for (let row = 0, index = 0; row < 5; row++) {
     for (let place = -row; place <= row; place += 2, index++) {
       const position = { x: 1.002 * RADIUS * place, y: RADIUS, z: -HALF_LENGTH / 2 - 1.736 * RADIUS * row };
-      const rotation = { x: 0.6, y: index, z: 0.3, w: 1 };
+      // On its side, so that a stripe shows from above.
+      const rotation = { x: Math.cos(index), y: Math.sin(index), z: -Math.sin(index), w: Math.cos(index) };
       addBody(scene, {
         ...ball,
         shape,
@@ -52,6 +53,7 @@ export function billiards({ physics, saved, keep, root, camera, hud, input }: St
   });
 
   addRoom(camera, 8);
+  drawPockets(root);
   // The table lies along the longer side of the screen.
   const isWide = camera.aspectRatio > 1;
   const frame = isWide

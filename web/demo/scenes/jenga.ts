@@ -54,7 +54,7 @@ export function jenga({ physics, saved, keep, root, camera, hud, input }: Stage)
     const { origin, direction } = orbit.ray(x, y);
     const hit = scene.raycast(origin, direction);
     const block = hit ? blocks.indexOf(hit.shape.collider) : -1;
-    if (hit && block >= 0) Object.assign(push, { block, x: -hit.normal.x, z: -hit.normal.z, left: 0.65 });
+    if (hit && block >= 0) Object.assign(push, { block, x: -hit.normal.x, z: -hit.normal.z, left: 1 });
   };
   const showHeight = hud.readout("Height, mm");
   hud.note("Middle blocks are often loose.");

@@ -1,4 +1,7 @@
+import type { Entity } from "@galacean/engine";
 import type { Scene } from "scree-physics";
+import { Instances } from "../render/instances.js";
+import { cylinder } from "../render/meshes.js";
 import { addBody, type BodyDesc, box } from "./bodies.js";
 
 /** Of the cloth between the cushions, in metres. Its top is y = 0, and it lies along z. */
@@ -6,7 +9,7 @@ export const [HALF_WIDTH, HALF_LENGTH] = [0.56, 1.12];
 /** How far a pocket's opening reaches along each cushion, and into the cloth. */
 const [MOUTH, BITE] = [0.075, 0.04];
 const [CUSHION, RAIL] = [0.05, 0.09];
-const [CLOTH, CUSHIONS, WOOD] = [0x1f8a63, 0x18704f, 0x6e4127];
+const [CLOTH, CUSHIONS, WOOD, PIT] = [0x1f8a63, 0x18704f, 0x6e4127, 0x08080c];
 
 export function buildPoolTable(scene: Scene): void {
   const add = (x: number, y: number, z: number, shape: BodyDesc["shape"], color: number) =>
@@ -30,7 +33,7 @@ export function buildPoolTable(scene: Scene): void {
   // The bed is a slab, with flush strips under the cushions. The gaps between the strips are the pockets.
   const [bedX, bedZ] = [HALF_WIDTH - BITE, HALF_LENGTH - BITE];
   add(0, -0.001, 0, { ...box(2 * bedX, 0.002, 2 * bedZ), ...cloth }, CLOTH);
-  add(0, -0.07, 0, box(2 * outerX, 0.002, 2 * outerZ), 0x08080c).shapes[0].isTrigger = true;
+  add(0, -0.07, 0, box(2 * outerX, 0.002, 2 * outerZ), PIT).shapes[0].isTrigger = true;
   for (const side of [-1, 1]) {
     const strip = BITE + CUSHION;
     add(0, -0.001, side * (bedZ + strip / 2), { ...box(2 * bedX, 0.002, strip), ...cloth }, CLOTH);
@@ -46,8 +49,8 @@ export function buildPoolTable(scene: Scene): void {
       add(
         side * (bedX + strip / 2),
         -0.001,
-        (end * (from + bedZ)) / 2,
-        { ...box(strip, 0.002, bedZ - from), ...cloth },
+        (end * (strip / 2 + bedZ)) / 2,
+        { ...box(strip, 0.002, bedZ - strip / 2), ...cloth },
         CLOTH,
       );
       add(
@@ -75,4 +78,18 @@ export function buildPoolTable(scene: Scene): void {
     position: { x: 0, y: -0.8, z: 0 },
     shapes: [{ type: "plane", isTrigger: true }],
   });
+}
+
+/** A dark disc over each square gap in the bed, which a ball sinks through. */
+export function drawPockets(root: Entity): void {
+  const discs = new Instances(root, cylinder(32));
+  const inset = (BITE - CUSHION) / 2;
+  const disc = { type: "cylinder", radius: (BITE + CUSHION) / Math.SQRT2, height: 0.002 } as const;
+  for (const side of [-1, 1]) {
+    for (const end of [-1, 0, 1]) {
+      const position = { x: side * (HALF_WIDTH - inset), y: 0, z: end * (HALF_LENGTH - inset) };
+      discs.add(disc, { color: PIT, finish: "cloth" }, position);
+    }
+  }
+  discs.draw();
 }
