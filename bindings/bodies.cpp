@@ -30,8 +30,8 @@ void push(Scene& scene, uint32_t body, Push kind) {
   const bool angular = kind == Push::Torque || kind == Push::AngularImpulse;
   const bool atPoint = kind == Push::ForceAtPoint || kind == Push::ImpulseAtPoint;
   const auto apply = kind < Push::Impulse ? applyForce : applyImpulse;
-  apply(scene.world, body, angular ? kZero : exchange.vector, atPoint ? &exchange.point : nullptr,
-        angular ? exchange.vector : kZero);
+  const Vec3 vector = exchange.vector, point = exchange.point;
+  apply(scene.world, body, angular ? kZero : vector, atPoint ? &point : nullptr, angular ? vector : kZero);
 }
 
 bool isSleeping(Scene& scene, uint32_t body) { return scree::isSleeping(scene.world, body); }

@@ -45,8 +45,8 @@ struct Exchange {
   Query query;
 
   Transform pose;
-  Vec3 vector = kZero;
-  Vec3 point = kZero;
+  Float3 vector = kZero;
+  Float3 point = kZero;
   float number = 0.0f;
 
   CellRange cells;

@@ -5,7 +5,7 @@
 namespace scree::bindings {
 
 uint32_t createHull(uint32_t pointCount, uint32_t maxVertices) {
-  const uint32_t resource = scree::createHull(static_cast<const Vec3*>(stage), pointCount, maxVertices);
+  const uint32_t resource = scree::createHull(static_cast<const Float3*>(stage), pointCount, maxVertices);
   return resource != kNoResource ? resource : kNone;
 }
 
@@ -20,7 +20,7 @@ uint32_t listHull(uint32_t resource) {
   auto* words = static_cast<uint32_t*>(stage);
   *words++ = hull.triangles.size();
   for (const uint8_t corner : hull.triangles) *words++ = corner;
-  auto* positions = reinterpret_cast<Vec3*>(words);
+  auto* positions = reinterpret_cast<Float3*>(words);
   for (const Float4& vertex : hull.vertices) *positions++ = toVec3(vertex) + hull.centroid;
   return hull.vertices.size();
 }

@@ -33,9 +33,9 @@ uint32_t listHits(Scene& scene, Search search) {
 void raycastBatch(Scene& scene, uint32_t count, uint32_t parts) {
   auto* rays = static_cast<Ray*>(stage);
   auto* distances = reinterpret_cast<float*>(rays + count);
-  auto* normals = reinterpret_cast<Vec3*>(distances + count);
+  auto* normals = reinterpret_cast<Float3*>(distances + count);
   auto* ids = reinterpret_cast<uint32_t*>(normals + count);
-  auto* voxels = reinterpret_cast<Cell*>(ids + count);
+  auto* voxels = reinterpret_cast<PackedCell*>(ids + count);
   const RayResults results{distances, (parts & kBatchNormals) != 0 ? normals : nullptr,
                            (parts & kBatchIds) != 0 ? ids : nullptr,
                            (parts & kBatchVoxels) != 0 ? voxels : nullptr};

@@ -16,7 +16,10 @@ void configureShape(Scene& scene, uint32_t shape) {
 void removeShape(Scene& scene, uint32_t shape) { removeAndRelease(scene, scree::removeShape, shape); }
 
 bool closestPoint(Scene& scene, uint32_t shape) {
-  return scree::closestPoint(scene.world, shape, exchange.point, exchange.vector);
+  Vec3 closest = kZero;
+  const bool found = scree::closestPoint(scene.world, shape, exchange.point, closest);
+  exchange.vector = closest;
+  return found;
 }
 
 void toCells(Scene& scene, uint32_t shape) {

@@ -16,7 +16,7 @@ uint32_t row() { return exchange.cells.min.z; }
 }  // namespace
 
 uint32_t buildMesh(uint32_t vertexCount, uint32_t triangleCount, bool indexed) {
-  const auto* positions = static_cast<const Vec3*>(stage);
+  const auto* positions = static_cast<const Float3*>(stage);
   const auto* indices = indexed ? reinterpret_cast<const uint32_t*>(positions + vertexCount) : nullptr;
   bool hasArea = true;
   const uint32_t resource = createMesh({positions, indices, triangleCount}, hasArea);

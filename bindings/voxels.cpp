@@ -68,7 +68,8 @@ uint32_t setBlockType(Scene& scene, uint32_t shape, uint32_t block, bool solid, 
   const bool done = editGrid(scene.world, shape, true, change, [&](Grid& grid) {
     const auto& [material, density, fluid] = exchange.block;
     return scree::setBlockType(
-        grid, block, {material, solid, static_cast<const Aabb*>(stage), boxCount, density, anchor, fluid});
+        grid, block,
+        {material, solid, static_cast<const PackedAabb*>(stage), boxCount, density, anchor, fluid});
   });
   return done ? 0 : kNone;
 }

@@ -79,7 +79,7 @@ void printLayouts() {
   LAYOUT(InBlast, Blast, OWN(center), OWN(radius), OWN(impulse), OWN(layerMask), OWN(occlude))
   LAYOUT(InSplitPiece, SplitPiece, OWN(body), OWN(shape))
   LAYOUT(InCrumb, Crumb, OWN(cell), OWN(block))
-  LAYOUT(InBox, Aabb, OWN(min), OWN(max))
+  LAYOUT(InBox, PackedAabb, OWN(min), OWN(max))
   LAYOUT(InScene, SceneSettings, OWN(gravity), OWN(substeps), OWN(bounceThreshold), OWN(sleep),
          OWN(triggersMeetTriggers), OWN(triggerLayers), OWN(triggerStayLayers), OWN(contactLayers),
          OWN(contactStayLayers), OWN(bodyListeners))

@@ -12,7 +12,7 @@ SCREE_INLINE int treeOf(ProxyType type) { return type == ProxyType::Moving ? 1 :
 
 /// A shape's entry in the broad phase. Its bounds are fat: the shape can move within them for a while.
 struct alignas(16) Proxy {
-  Vec3 min = kZero;
+  Float3 min = kZero;
   ProxyType type = ProxyType::None;
   uint8_t layer : 7 = 0;
   /// A worker gave it new bounds, and `moved` has yet to be called.
@@ -21,7 +21,7 @@ struct alignas(16) Proxy {
   bool inMoveBuffer = false;
   /// It is in `BroadPhase::pendingRefits`.
   bool refitPending = false;
-  Vec3 max = kZero;
+  Float3 max = kZero;
   uint32_t body = kNone;
 
   [[nodiscard]] SCREE_INLINE Aabb bounds() const { return {min, max}; }

@@ -294,7 +294,7 @@ struct Mover {
 void arrive(World& world, Character& character, const Vec3& offset, const Vec3& blockedMove) {
   const uint32_t body = character.body;
   uint16_t& flags = world.headers[body].flags;
-  const Vec3 earlier = (flags & kBodyWalks) != 0 ? character.blockedMove : kZero;
+  const Vec3 earlier = (flags & kBodyWalks) != 0 ? Vec3(character.blockedMove) : kZero;
   character.blockedMove = clampOf(earlier + blockedMove, Vec3(-kMaxSize), Vec3(kMaxSize));
   const Hit& ground = character.ground;
   const uint32_t ignoredShapeId =

@@ -83,7 +83,7 @@ bool press(World& world, Character& character, uint32_t body, float dt) {
 /// may.
 void strain(World& world, Character& character, float dt) {
   if ((world.headers[character.body].flags & kBodyWalks) != 0) {
-    Vec3& velocity = world.motions[character.body].linearVelocity;
+    Float3& velocity = world.motions[character.body].linearVelocity;
     velocity = clampOf(velocity + character.blockedMove / dt, Vec3(-kMaxSpeed), Vec3(kMaxSpeed));
   }
   character.blockedMove = kZero;

@@ -8,14 +8,14 @@ inline constexpr uint32_t kMaxPoints = 4;
 
 struct ContactPoint {
   /// On the second shape's surface.
-  Vec3 position;
+  Float3 position;
   /// Along the normal, in m; negative where they overlap.
   float separation;
 };
 
 /// Where two shapes meet along one normal, which points from the first to the second.
 struct Patch {
-  Vec3 normal;
+  Float3 normal;
   uint32_t count;
   ContactPoint points[kMaxPoints];
 };
@@ -25,18 +25,18 @@ struct alignas(16) Manifold {
   /// In world axes, from body B's centre of mass. The solver keeps the separations up to date.
   Patch patch;
   /// From A's centre of mass to B's, when the points were found.
-  Vec3 offset;
+  Float3 offset;
   /// The pair's next manifold. Only pairs with a composite have more than one.
   uint32_t next;
   float friction, staticFriction, restitution, maxPushSpeed;
   /// For warm starting: the impulses on B of the last substep, over its length.
-  Vec3 frictionImpulse;
+  Float3 frictionImpulse;
   float twistImpulse;
   float impulses[kMaxPoints];
   /// Over the whole of the last step.
   float stepImpulses[kMaxPoints];
   /// The same as `frictionImpulse`, of rolling resistance.
-  Vec3 rollingTorque;
+  Float3 rollingTorque;
   /// The solver notes it here for a contact with extras, and it means nothing between steps.
   uint32_t pair;
 };

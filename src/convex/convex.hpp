@@ -71,7 +71,7 @@ inline float reachAlong(const Geometry& convex, const Quat& rotation, const Vec3
 inline Geometry inflated(Geometry convex, float margin) {
   // A box keeps its sharp edges, which its routines rely on.
   if (convex.kind == ShapeKind::Box) {
-    convex.half += margin;
+    convex.half = convex.half + margin;
   } else {
     convex.radius += margin;
   }

@@ -71,9 +71,9 @@ struct Geometry {
   uint32_t resource : 24 = 0;
   union {
     /// The half extents of a primitive's core.
-    Vec3 half = kZero;
+    Float3 half = kZero;
     /// Of shared geometry, by axis. It may be negative.
-    Vec3 scale;
+    Float3 scale;
   };
   union {
     /// By which a convex shape's core is grown. A user's cylinder, cone or hull has none.

@@ -29,7 +29,7 @@ void dispose(Resource* hull) { destroy(static_cast<Hull*>(hull)); }
 
 struct Builder {
   /// Relative to `origin`.
-  Array<Vec3> points;
+  Array<Float3> points;
   Vec3 origin = kZero;
   Array<Cell> lattice;
   /// The length of the lattice's unit, in m.
@@ -47,7 +47,7 @@ struct Builder {
     const uint32_t count = points.size();
     if (!lattice.resize(count) || !owners.resize(count) || !heights.resize(count)) return false;
     float size = 1e-6f;
-    for (const Vec3& point : points) size = maxOf(size, largest(absOf(point)));
+    for (const Float3& point : points) size = maxOf(size, largest(absOf(point)));
     unit = size / Polytope::kRange;
     for (uint32_t i = 0; i < count; ++i) lattice[i] = Polytope::toLattice(points[i] / unit);
     return true;
@@ -127,7 +127,7 @@ struct Builder {
     }
     keepMarked();
     const Vec3 centroid(moment / (4.0 * volume));
-    for (Vec3& point : points) point -= centroid;
+    for (Float3& point : points) point -= centroid;
     origin += centroid;
     return true;
   }
@@ -254,7 +254,7 @@ struct Builder {
     integrate(hull);
     if (!mergeFacets(hull) || !listFaces(hull)) return Outcome::OutOfMemory;
     while (hull.planes.size() % 4 != 0) hull.planes.push(hull.planes.back());
-    for (const Vec3& point : points) {
+    for (const Float3& point : points) {
       hull.vertices.push(toFloat4(point));
       hull.outerRadius = maxOf(hull.outerRadius, length(point));
     }
@@ -263,8 +263,8 @@ struct Builder {
       hull.blocks.push(transpose(vertexAt(i), vertexAt(i + 1), vertexAt(i + 2), vertexAt(i + 3)).xyz());
     hull.centroid = origin;
     Hasher hasher;
-    hasher.add(&origin, sizeof origin);
-    hasher.add(points.data(), count * sizeof(Vec3));
+    hasher.add(&origin, sizeof(Float3));
+    hasher.add(points.data(), count * sizeof(Float3));
     hull.hash = hasher.state;
     hull.dispose = dispose;
     return Outcome::Done;
@@ -282,7 +282,7 @@ struct Builder {
 
 }  // namespace
 
-uint32_t createHull(const Vec3* points, uint32_t count, uint32_t maxVertices) {
+uint32_t createHull(const Float3* points, uint32_t count, uint32_t maxVertices) {
   Builder builder;
   if (!builder.points.reserve(count)) return kNoResource;
   Aabb bounds{points[0], points[0]};
@@ -308,9 +308,9 @@ uint32_t createHull(const Vec3* points, uint32_t count, uint32_t maxVertices) {
 }
 
 void writeHull(const Hull& hull, ByteWriter& writer) {
-  writer.write(&hull.centroid, sizeof(Vec3));
+  writer.write(&hull.centroid, sizeof(Float3));
   writer.writeWord(hull.vertices.size());
-  for (const Float4& vertex : hull.vertices) writer.write(&vertex, sizeof(Vec3));
+  for (const Float4& vertex : hull.vertices) writer.write(&vertex, sizeof(Float3));
 }
 
 uint32_t readHull(ByteReader& reader) {
@@ -320,14 +320,14 @@ uint32_t readHull(ByteReader& reader) {
   };
   const auto isNear = [](const Vec3& point) { return isValidSize(absOf(point) * 0.25f); };
   Builder builder;
-  reader.read(&builder.origin, sizeof(Vec3));
+  reader.read(&builder.origin, sizeof(Float3));
   const uint32_t count = reader.readWord();
   if (count < 4 || count > kMaxHullVertices) return refuse("a hull has too few or too many vertices");
   Builder::Outcome outcome = Builder::Outcome::OutOfMemory;
   Hull* hull = nullptr;
   if (builder.points.resize(count)) {
-    if (!reader.read(builder.points.data(), count * sizeof(Vec3))) return kNoResource;
-    for (const Vec3& point : builder.points) {
+    if (!reader.read(builder.points.data(), count * sizeof(Float3))) return kNoResource;
+    for (const Float3& point : builder.points) {
       if (!isNear(point) || !isNear(builder.origin)) return refuse("a hull has a vertex out of range");
     }
     hull = builder.makeHull(outcome);

@@ -12,7 +12,7 @@ inline constexpr uint32_t kMaxHullPoints = 1u << 22;
 /// shared geometry, with one count. It fails, with `kNoResource`, only if memory runs out. A flat hull is
 /// given a little thickness. Past `maxVertices`, which is from 4 to `kMaxHullVertices`, the points that
 /// matter least are left out.
-[[nodiscard]] uint32_t createHull(const Vec3* points, uint32_t count, uint32_t maxVertices);
+[[nodiscard]] uint32_t createHull(const Float3* points, uint32_t count, uint32_t maxVertices);
 
 /// Writes the centroid and the vertices, from which `readHull` makes the same hull to the bit.
 void writeHull(const Hull& hull, ByteWriter& writer);

@@ -55,7 +55,7 @@ bool isTouchingPoint(const Manifold& manifold, uint32_t point) {
   // The point has moved with side 1 since it was found.
   const float drift = world.motions[pair.bodies[0]].travel + world.motions[pair.bodies[1]].travel;
   for (uint32_t side = 0; side < 2; ++side) {
-    const Vec3 surface = side == 0 ? point.position - normal * point.separation : point.position;
+    const Vec3 surface = side == 0 ? point.position - normal * point.separation : Vec3(point.position);
     const Vec3 otherCenter = worldCenter(world, pair.bodies[1 - side]);
     const HitPart part = nearestVoxel(viewOf(world, pair.shapes[side]), surface, otherCenter, drift);
     point.cells[side ^ first] = {part.voxel, part.block};
@@ -83,7 +83,7 @@ bool isTouchingPoint(const Manifold& manifold, uint32_t point) {
     for (uint32_t i = 0; i < patch.count; ++i) {
       if (!isTouchingPoint(manifold, i)) continue;
       EventPoint& point = world.eventPoints.push({center + patch.points[i].position,
-                                                  first == 0 ? patch.normal : kZero - patch.normal,
+                                                  first == 0 ? Vec3(patch.normal) : kZero - patch.normal,
                                                   manifold.stepImpulses[i],
                                                   patch.points[i].separation,
                                                   {}});

@@ -12,8 +12,9 @@ const BodyMass& currentMass(World& world, uint32_t body);
 
 SCREE_SHARED Vec3 worldCenter(const World& world, uint32_t body) {
   const BodyPose& pose = world.poses[body];
-  const Vec3& center = world.masses[body].center;
-  return (laneBits(load4(&center) != 0.0f) & 7) == 0 ? pose.position : toWorld(pose.transform(), center);
+  const Float3& center = world.masses[body].center;
+  return (laneBits(load4(&center) != 0.0f) & 7) == 0 ? Vec3(pose.position)
+                                                     : toWorld(pose.transform(), center);
 }
 
 /// What a body's shapes weigh by their densities, in kg, whatever mass it was given.

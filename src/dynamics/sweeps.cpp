@@ -149,7 +149,7 @@ void sweepAgainstStatics(World& world, uint32_t body, float dt) {
   // It has not fallen for the rest of the step, and must not gain the speed of that.
   const BodyMass& mass = world.masses[body];
   const Vec3 pull = world.settings.gravity * (mass.gravityScale * mass.mass) * mass.inverseMass;
-  Vec3& velocity = world.motions[body].linearVelocity;
+  Float3& velocity = world.motions[body].linearVelocity;
   const Vec3 corrected = velocity - pull * (dt * (1.0f - share));
   if (lengthSquared(corrected) < lengthSquared(velocity)) velocity = corrected;
 }

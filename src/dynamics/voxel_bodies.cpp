@@ -24,7 +24,7 @@ bool editGrid(World& world, uint32_t shape, bool wakes, Change& change, const Ca
   const uint32_t body = world.placements[shape].body;
   const Vec3 spin = world.motions[body].angularVelocity;
   const bool spins = isDynamic(world, body) && spin != kZero;
-  const Vec3 center = spins ? currentMass(world, body).center : kZero;
+  const Vec3 center = spins ? Vec3(currentMass(world, body).center) : kZero;
   Grid* grid = ownGrid(world, shape);
   if (grid == nullptr || !apply(*grid)) return false;
   if (hasFluids(*grid)) world.hadFluid = 1;

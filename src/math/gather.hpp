@@ -23,7 +23,7 @@ namespace scree {
 #define SCREE_UNROLL
 #endif
 
-/// A `Vec3` and the number that follows it in its record, of four records.
+/// A `Float3` and the number that follows it in its record, of four records.
 struct VectorAndScalar {
   Vec3x4 vector;
   Float4 scalar;
@@ -58,7 +58,7 @@ template <auto First, auto... Rest, class Item>
   return (follows(item.*Rest) && ...);
 }
 
-/// One field: a `Float4` for a float, a `Mask4` for an integer or enum, a `Vec3x4` for a `Vec3` (which must
+/// One field: a `Float4` for a float, a `Mask4` for an integer or enum, a `Vec3x4` for a `Float3` (which must
 /// not be the record's last field), and a `Vec4x4` for a field of 16 bytes.
 template <auto Field, class Item>
 SCREE_INLINE auto gather(Item* const (&items)[4]) {
@@ -68,7 +68,7 @@ SCREE_INLINE auto gather(Item* const (&items)[4]) {
   } else if constexpr (sizeof(Type) <= sizeof(int32_t)) {
     return Mask4{static_cast<int32_t>(items[0]->*Field), static_cast<int32_t>(items[1]->*Field),
                  static_cast<int32_t>(items[2]->*Field), static_cast<int32_t>(items[3]->*Field)};
-  } else if constexpr (sizeof(Type) == sizeof(Vec3)) {
+  } else if constexpr (std::is_same_v<Type, Float3>) {
     return gatherFrom(items, [](const Item& item) { return &(item.*Field); }).xyz();
   } else {
     static_assert(sizeof(Type) == sizeof(Float4));
@@ -76,9 +76,10 @@ SCREE_INLINE auto gather(Item* const (&items)[4]) {
   }
 }
 
-/// A `Vec3` and the float after it.
+/// A `Float3` and the float after it.
 template <auto Vector, auto Scalar, class Item>
 SCREE_INLINE VectorAndScalar gather(Item* const (&items)[4]) {
+  static_assert(sizeof(items[0]->*Vector) == sizeof(Float3));
   assert((arePacked<Vector, Scalar>(*items[0])));
   const Vec4x4 lanes = gatherFrom(items, [](const Item& item) { return &(item.*Vector); });
   return {lanes.xyz(), lanes.w};
@@ -114,9 +115,10 @@ SCREE_INLINE void scatter(Item* const (&items)[4], const Vec4x4& lanes) {
   scatterTo(items, [](Item& item) { return &(item.*Field); }, lanes);
 }
 
-/// Writes a `Vec3` and the float after it.
+/// Writes a `Float3` and the float after it.
 template <auto Vector, auto Scalar, class Item>
 SCREE_INLINE void scatter(Item* const (&items)[4], const Vec3x4& vector, Float4 scalar) {
+  static_assert(sizeof(items[0]->*Vector) == sizeof(Float3));
   assert((arePacked<Vector, Scalar>(*items[0])));
   scatterTo(items, [](Item& item) { return &(item.*Vector); }, {vector.x, vector.y, vector.z, scalar});
 }

@@ -8,45 +8,43 @@
 // none. The order of the operations here is part of what makes results the same on every machine.
 namespace scree {
 
-/// Its operators work on each component.
+template <class V>
+struct Packed;
+
+/// Its operators work on each component. It fills a SIMD register, whose last lane holds anything.
 template <class T>
 struct Vector3 {
-  T x, y, z;
+  using V = Vector3;
+  using Lanes [[gnu::vector_size(4 * sizeof(T))]] = T;
+
+  union {
+    Lanes all;
+    struct {
+      T x, y, z;
+    };
+  };
 
   Vector3() = default;
-  SCREE_INLINE constexpr Vector3(T x, T y, T z) : x(x), y(y), z(z) {}
-  SCREE_INLINE constexpr explicit Vector3(T all) : x(all), y(all), z(all) {}
+  SCREE_INLINE constexpr Vector3(T x, T y, T z) : all{x, y, z, 0} {}
+  SCREE_INLINE constexpr explicit Vector3(T each) : all{each, each, each, each} {}
   template <class U>
-  SCREE_INLINE explicit Vector3(const Vector3<U>& v)
-      : Vector3(of(__builtin_convertvector(v.lanes(), Lanes))) {}
+  SCREE_INLINE constexpr explicit Vector3(const Vector3<U>& v) : all(__builtin_convertvector(v.all, Lanes)) {}
+  template <class U>
+  SCREE_INLINE explicit Vector3(const Packed<Vector3<U>>& v) : Vector3(Vector3<U>::of(v.lanes())) {}
 
   /// A component by its address, and so with no branch.
-  SCREE_INLINE T& operator[](int axis) {
-    return *reinterpret_cast<T*>(reinterpret_cast<char*>(this) + axis * sizeof(T));
-  }
-  SCREE_INLINE T operator[](int axis) const {
-    return *reinterpret_cast<const T*>(reinterpret_cast<const char*>(this) + axis * sizeof(T));
-  }
+  SCREE_INLINE T& operator[](int axis) { return reinterpret_cast<T*>(this)[axis]; }
+  SCREE_INLINE T operator[](int axis) const { return reinterpret_cast<const T*>(this)[axis]; }
 
-  using V = Vector3;
-  /// Arithmetic is done on SIMD lanes, which takes far less code than on three numbers, and gives the same
-  /// bits.
-  using Lanes [[gnu::vector_size(4 * sizeof(T))]] = T;
-  /// Of floats, the last lane holds anything.
-  [[nodiscard]] SCREE_INLINE Lanes lanes() const {
-    if constexpr (std::is_integral_v<T>) return lanes(0);
-    Lanes all;
-    __builtin_memcpy(&all, this, sizeof(V));
-    return all;
-  }
+  [[nodiscard]] SCREE_INLINE Lanes lanes() const { return all; }
   [[nodiscard]] SCREE_INLINE Lanes lanes(T last) const {
-    Lanes all{0, 0, 0, last};
-    __builtin_memcpy(&all, this, sizeof(V));
-    return all;
+    Lanes copy = all;
+    copy[3] = last;
+    return copy;
   }
-  SCREE_INLINE static V of(Lanes all) {
+  SCREE_INLINE static V of(Lanes lanes) {
     V v;
-    __builtin_memcpy(&v, &all, sizeof(V));
+    v.all = lanes;
     return v;
   }
 
@@ -82,8 +80,41 @@ struct Vector3 {
   SCREE_INLINE V& operator/=(T b) { return *this = *this / b; }
 };
 
+/// A vector with no fourth number, for records, saves and what TypeScript reads. It converts to and from
+/// `Vector3`, whose operators serve it too.
+template <class T>
+struct Packed<Vector3<T>> {
+  using V = Vector3<T>;
+  T x, y, z;
+
+  Packed() = default;
+  SCREE_INLINE constexpr Packed(T x, T y, T z) : x(x), y(y), z(z) {}
+  SCREE_INLINE constexpr Packed(const V& v) {
+    if (std::is_constant_evaluated()) {
+      x = v.all[0], y = v.all[1], z = v.all[2];
+    } else {
+      __builtin_memcpy(this, &v, sizeof(Packed));
+    }
+  }
+  SCREE_INLINE operator V() const { return V::of(lanes()); }
+
+  SCREE_INLINE T& operator[](int axis) { return reinterpret_cast<T*>(this)[axis]; }
+  SCREE_INLINE T operator[](int axis) const { return reinterpret_cast<const T*>(this)[axis]; }
+  [[nodiscard]] SCREE_INLINE V::Lanes lanes(T last = 0) const {
+    typename V::Lanes all{0, 0, 0, last};
+    __builtin_memcpy(&all, this, sizeof(Packed));
+    return all;
+  }
+
+  SCREE_INLINE Packed& operator+=(const V& b) { return *this = *this + b; }
+  SCREE_INLINE Packed& operator-=(const V& b) { return *this = *this - b; }
+  SCREE_INLINE Packed& operator*=(T b) { return *this = *this * b; }
+};
+
 using Vec3 = Vector3<float>;
+using Float3 = Packed<Vec3>;
 using Cell = Vector3<int>;
+using PackedCell = Packed<Cell>;
 
 template <class T>
 SCREE_INLINE T& at(Vector3<T>& v, int axis) {
@@ -93,6 +124,8 @@ template <class T>
 SCREE_INLINE T at(const Vector3<T>& v, int axis) {
   return v[axis];
 }
+SCREE_INLINE float& at(Float3& v, int axis) { return v[axis]; }
+SCREE_INLINE float at(const Float3& v, int axis) { return v[axis]; }
 SCREE_INLINE Cell operator&(const Cell& cell, int mask) { return Cell::of(cell.lanes() & mask); }
 
 /// Stored x, y, z, w, but constructed from w, x, y, z.

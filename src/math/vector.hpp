@@ -112,7 +112,7 @@ SCREE_INLINE Vec3 rotateExtents(const Mat3& m, const Vec3& half) {
 
 /// A rigid pose: rotate, then translate.
 struct Transform {
-  Vec3 position = kZero;
+  Float3 position = kZero;
   Quat rotation = kIdentity;
 };
 
@@ -132,6 +132,11 @@ inline Transform toLocal(const Transform& frame, const Transform& world) {
 struct Aabb {
   Vec3 min = kZero;
   Vec3 max = kZero;
+};
+
+/// As saves and TypeScript lay one out.
+struct PackedAabb {
+  Float3 min, max;
 };
 
 SCREE_INLINE Aabb around(const Vec3& center, const Vec3& half) { return {center - half, center + half}; }

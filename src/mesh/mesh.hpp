@@ -27,7 +27,7 @@ struct Mesh : Resource {
   /// The root is the first.
   MeshNode* nodes = nullptr;
   /// Exactly as they were given. Four bytes past the last may be read.
-  Vec3* vertices = nullptr;
+  Float3* vertices = nullptr;
   /// For each triangle, its index in the data that the mesh was made from.
   uint32_t* sourceIndices = nullptr;
   /// Three vertices for each triangle, and then zeros for three more, so that four can be read from any.
@@ -44,7 +44,7 @@ struct Mesh : Resource {
 /// Borrowed, and checked already: the counts are within `kMaxMeshVertices` and `kMaxTriangles`, the positions
 /// within `kMaxCoordinate`, and the indices in range.
 struct MeshData {
-  const Vec3* positions = nullptr;
+  const Float3* positions = nullptr;
   /// Three for each triangle. Null if every three positions are one.
   const uint32_t* indices = nullptr;
   uint32_t triangleCount = 0;

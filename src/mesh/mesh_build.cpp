@@ -63,11 +63,12 @@ class Builder {
     mesh.vertexCount = vertices.size();
 
     // The arrays go into one allocation of just their size.
-    const uint32_t nodeBytes = sizeof(MeshNode) * nodes.size(), vertexBytes = sizeof(Vec3) * vertices.size();
+    const uint32_t nodeBytes = sizeof(MeshNode) * nodes.size(),
+                   vertexBytes = sizeof(Float3) * vertices.size();
     mesh.byteCount = nodeBytes + vertexBytes + sizeof(uint32_t) * (count + corners.size());
     mesh.nodes = static_cast<MeshNode*>(allocate(mesh.byteCount));
     if (mesh.nodes == nullptr) return false;
-    mesh.vertices = reinterpret_cast<Vec3*>(mesh.nodes + nodes.size());
+    mesh.vertices = reinterpret_cast<Float3*>(mesh.nodes + nodes.size());
     mesh.sourceIndices = reinterpret_cast<uint32_t*>(mesh.vertices + vertices.size());
     mesh.corners = mesh.sourceIndices + count;
     std::memcpy(mesh.nodes, nodes.data(), nodeBytes);
@@ -81,7 +82,7 @@ class Builder {
   }
 
  private:
-  [[nodiscard]] SCREE_INLINE const Vec3& corner(uint32_t triangle, uint32_t k) const {
+  [[nodiscard]] SCREE_INLINE Vec3 corner(uint32_t triangle, uint32_t k) const {
     return data.positions[data.indices != nullptr ? data.indices[3 * triangle + k] : 3 * triangle + k];
   }
 
@@ -145,7 +146,7 @@ class Builder {
   }
 
   void addLeaf(uint32_t first, uint32_t count, Bounds& bounds) {
-    Vec3* const written = vertices.data();
+    Float3* const written = vertices.data();
     uint32_t end = vertices.size();
     for (uint32_t i = first; i < first + count; ++i) {
       for (uint32_t k = 0; k < 3; ++k) {
@@ -209,7 +210,7 @@ class Builder {
   /// Its spare capacity is the second buffer of the sort.
   Array<Item> items;
   Array<MeshNode> nodes;
-  Array<Vec3> vertices;
+  Array<Float3> vertices;
   Array<uint32_t> corners;
   /// By the hash of a position: the last vertex that had that hash.
   uint32_t lastSeen[1u << kWeldTableBits] = {};

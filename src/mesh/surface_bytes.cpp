@@ -31,7 +31,7 @@ void writeMesh(const Mesh& mesh, ByteWriter& writer) {
     indices[3 * mesh.sourceIndices[i / 3] + i % 3] = mesh.corners[i];
   writer.writeWord(mesh.vertexCount);
   writer.writeWord(mesh.sourceCount);
-  writer.write(mesh.vertices, sizeof(Vec3) * mesh.vertexCount);
+  writer.write(mesh.vertices, sizeof(Float3) * mesh.vertexCount);
   writer.write(indices.data(), sizeof(uint32_t) * indices.size());
 }
 
@@ -52,7 +52,7 @@ uint32_t readMesh(ByteReader& reader) {
   }
   bool hasArea = true;
   const uint32_t mesh =
-      createMesh({reinterpret_cast<const Vec3*>(positions.data()), indices.data(), triangleCount}, hasArea);
+      createMesh({reinterpret_cast<const Float3*>(positions.data()), indices.data(), triangleCount}, hasArea);
   if (!hasArea) {
     reader.refuse("a mesh has no triangle with an area");
   } else if (mesh == kNoResource) {

@@ -20,9 +20,9 @@ struct QueryFilter {
 
 /// Seven floats, as a batch holds them.
 struct Ray {
-  Vec3 origin = kZero;
+  Float3 origin = kZero;
   /// Finite, and of any length but zero.
-  Vec3 direction = kUp;
+  Float3 direction = kUp;
   /// May be infinite. A negative one misses.
   float maxDistance = kHuge;
 };
@@ -53,9 +53,9 @@ struct Sweep {
 /// One item a ray. Any but `distances` may be null. A miss has distance -1, and zeros in the rest.
 struct RayResults {
   float* distances = nullptr;
-  Vec3* normals = nullptr;
+  Float3* normals = nullptr;
   uint32_t* ids = nullptr;
-  Cell* voxels = nullptr;
+  PackedCell* voxels = nullptr;
 };
 
 /// On all threads.

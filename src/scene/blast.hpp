@@ -5,7 +5,7 @@
 namespace scree {
 
 struct Blast {
-  Vec3 center = kZero;
+  Float3 center = kZero;
   /// In m.
   float radius = 0.0f;
   /// At the centre, in N s. It fades evenly to nothing at `radius`.

@@ -50,7 +50,7 @@ void setLayerCollision(Scene& scene, uint32_t layerA, uint32_t layerB, bool coll
 
 void shiftOrigin(Scene& scene, const Vec3& offset) {
   World& world = scene.world;
-  const auto shift = [&](Vec3& position) {
+  const auto shift = [&](Float3& position) {
     position = clampOf(position - offset, Vec3(-kMaxCoordinate), Vec3(kMaxCoordinate));
   };
   forEachBody(world, [&](uint32_t body) {

@@ -54,7 +54,7 @@ void readMatrices(const Scene& scene, const uint32_t* bodies, uint32_t count, fl
 const SceneStats& currentStats(Scene& scene);
 
 struct DebugLine {
-  Vec3 from, to;
+  Float3 from, to;
   /// 0xRRGGBB.
   uint32_t colour;
 };

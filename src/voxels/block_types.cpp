@@ -42,7 +42,7 @@ bool setBlockType(Grid& grid, uint8_t block, const BlockSettings& settings) {
   Array<Aabb> boxes;
   if (!boxes.resize(count) || !ownTypes(grid)) return false;
 
-  for (uint32_t i = 0; i < count; ++i) boxes[i] = settings.boxes[i];
+  for (uint32_t i = 0; i < count; ++i) boxes[i] = {settings.boxes[i].min, settings.boxes[i].max};
   BlockTypes& types = *grid.types;
   types.byBlock[block].boxes.swap(boxes);
   types.byBlock[block].properties = {settings.material, settings.density, settings.fluid};

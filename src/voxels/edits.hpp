@@ -28,7 +28,7 @@ struct BlockSettings {
   BlockMaterial material;
   bool solid = true;
   /// The solid part of the cell, within 0..1; they are copied. None stands for the whole cell.
-  const Aabb* boxes = nullptr;
+  const PackedAabb* boxes = nullptr;
   uint32_t boxCount = 0;
   /// In kg/m³. Negative stands for the shape's own.
   float density = -1.0f;

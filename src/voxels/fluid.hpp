@@ -11,7 +11,7 @@ struct Fluid {
   /// How fast a body that is wholly under takes on the fluid's velocity, in 1/s.
   float drag = 0.0f;
   /// In m/s, in world axes.
-  Vec3 flow = kZero;
+  Float3 flow = kZero;
 
   [[nodiscard]] bool isPresent() const { return density > 0.0f || drag > 0.0f; }
 };

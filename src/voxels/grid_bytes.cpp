@@ -20,7 +20,7 @@ static_assert(sizeof(SavedType) == 44);
 enum class ChunkForm : uint16_t { Uniform, Bits, Bytes };
 
 struct SavedChunk {
-  Cell corner;
+  PackedCell corner;
   uint16_t block;
   ChunkForm form;
 };
@@ -62,13 +62,17 @@ void describe(const Grid& grid, bool withHistory, const Sink& write) {
                           type.properties};
     write(&block, sizeof block);
     write(&saved, sizeof saved);
-    for (const Aabb& box : type.boxes) write(&box, sizeof box);
+    for (const Aabb& box : type.boxes) {
+      const PackedAabb packed{box.min, box.max};
+      write(&packed, sizeof packed);
+    }
   }
   const uint32_t end = 0, emptiedChunks = grid.emptiedChunks;
   write(&end, sizeof end);
   writeChunks(grid.chunks, write);
   if (!withHistory) return;
-  write(&grid.bounds, sizeof grid.bounds);
+  const PackedCell bounds[2] = {grid.bounds.min, grid.bounds.max};
+  write(bounds, sizeof bounds);
   write(&emptiedChunks, sizeof emptiedChunks);
   writeChunks(grid.emptied, write);
 }
@@ -113,15 +117,15 @@ bool isWithin(Float4 values, Float4 low, Float4 high) {
 
 bool readType(ByteReader& reader, Grid& grid, uint32_t block) {
   SavedType saved{};
-  Aabb boxes[kMaxBlockBoxes];
+  PackedAabb boxes[kMaxBlockBoxes];
   if (!reader.read(&saved, sizeof saved)) return false;
   if (block > 255 || saved.boxCount > kMaxBlockBoxes) return reader.refuse(kBadType);
-  if (!reader.read(boxes, saved.boxCount * sizeof(Aabb))) return false;
+  if (!reader.read(boxes, saved.boxCount * sizeof(PackedAabb))) return false;
   const auto& [material, density, fluid] = saved.properties;
   bool valid = isWithin(load4(&saved.properties), splat(-1.0f), Float4{1e6f, 100.0f, kMaxMagnitude}) &&
                isWithin(Float4{fluid.density, fluid.drag}, Float4{}, splat(kMaxMagnitude)) &&
                isWithin(toFloat4(fluid.flow), splat(-kMaxSpeed), splat(kMaxSpeed));
-  for (const Aabb* box = boxes; box != boxes + saved.boxCount; ++box) {
+  for (const PackedAabb* box = boxes; box != boxes + saved.boxCount; ++box) {
     valid = valid && isWithin(toFloat4(box->min), Float4{}, toFloat4(box->max)) &&
             isWithin(toFloat4(box->max), Float4{}, splat(1.0f));
   }
@@ -135,7 +139,9 @@ bool readInto(ByteReader& reader, Grid& grid) {
   while (const uint32_t block = reader.readWord()) {
     if (!readType(reader, grid, block)) return false;
   }
-  if (!readChunks(reader, grid.chunks) || !reader.read(&grid.bounds, sizeof grid.bounds)) return false;
+  PackedCell bounds[2];
+  if (!readChunks(reader, grid.chunks) || !reader.read(bounds, sizeof bounds)) return false;
+  grid.bounds = {bounds[0], bounds[1]};
   grid.emptiedChunks = reader.readWord();
   if (!readChunks(reader, grid.emptied)) return false;
   // Lookups trust that a grid with bounds has a chunk.

@@ -5,7 +5,7 @@
 namespace scree {
 uint8_t getBlock(const Grid& grid, const Cell& cell) {
   if (!contains(grid.bounds, cell)) return 0;
-  const auto [x, y, z] = cell;
+  const int x = cell.x, y = cell.y, z = cell.z;
   const Chunk* chunk = grid.chunks.find(chunkKey(x, y, z));
   if (chunk == nullptr) return 0;
   // The bits are an eighth of the bytes, so more likely in the cache.

@@ -6,7 +6,7 @@
 namespace scree {
 
 struct Crumb {
-  Cell cell;
+  PackedCell cell;
   uint32_t block;
 };
 

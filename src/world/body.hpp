@@ -19,9 +19,9 @@ struct BodySettings {
   float mass = 0.0f;
   /// With `hasInertia`: the moments about the body's own axes, where zero locks that axis.
   uint32_t hasInertia = 0;
-  Vec3 inertia = kZero;
+  Float3 inertia = kZero;
   uint32_t hasCenterOfMass = 0;
-  Vec3 centerOfMass = kZero;
+  Float3 centerOfMass = kZero;
   float linearDamping = 0.0f;
   float angularDamping = 0.0f;
   float gravityScale = 1.0f;
@@ -38,7 +38,7 @@ struct BodySettings {
 };
 
 struct alignas(16) BodyPose {
-  Vec3 position = kZero;
+  Float3 position = kZero;
   /// In `World::previousPoses`: the step that moved the body away from this pose.
   uint32_t step = kNone;
   Quat rotation = kIdentity;
@@ -48,16 +48,16 @@ struct alignas(16) BodyPose {
 
 struct alignas(16) BodyMotion {
   /// Of the centre of mass.
-  Vec3 linearVelocity = kZero;
+  Float3 linearVelocity = kZero;
   /// How long it has been slow enough to sleep, in s.
   float restTime = 0.0f;
-  Vec3 angularVelocity = kZero;
+  Float3 angularVelocity = kZero;
   /// An upper bound on how far any point of its surface moved in the last step, in m.
   float travel = 0.0f;
   /// Act over the next step.
-  Vec3 force = kZero;
+  Float3 force = kZero;
   float unused0 = 0.0f;
-  Vec3 torque = kZero;
+  Float3 torque = kZero;
   float unused1 = 0.0f;
 };
 
@@ -78,31 +78,31 @@ struct BodyStrain {
   /// Since it was placed deep inside another body: for how much longer its island may count as a crowd, in s.
   float crowdTime = 0.0f;
   /// Its velocity halfway through its rest, against which the end of that is checked.
-  Vec3 restVelocity = kZero;
+  Float3 restVelocity = kZero;
 };
 
 /// Derived from a body's settings and shapes.
 struct alignas(16) BodyMass {
   /// By world axis: zero where locked, and unless dynamic.
-  Vec3 inverseMass = kZero;
+  Float3 inverseMass = kZero;
   float gravityScale = 0.0f;
   /// The square roots of the inverse principal moments.
-  Vec3 inertiaScale = kZero;
+  Float3 inertiaScale = kZero;
   /// From the centre of mass to the farthest point, in m.
   float reach = 0.0f;
   /// Turns the principal axes into the body's.
   Quat principalAxes = kIdentity;
   /// The centre of mass, in the body's frame.
-  Vec3 center = kZero;
+  Float3 center = kZero;
   /// In rad/s.
   float maxAngularSpeed = 0.0f;
   /// The coefficients of Euler's equations for the scaled spin; zero for spheres and cubes.
-  Vec3 gyroscopic = kZero;
+  Float3 gyroscopic = kZero;
   float sleepSpeed = 0.0f;
-  Vec3 inertia = kZero;
+  Float3 inertia = kZero;
   float mass = 0.0f;
   /// In the body's frame: the axis of a barrel or a wheel, about which it may turn far. Else zero.
-  Vec3 spinAxis = kZero;
+  Float3 spinAxis = kZero;
   /// How far it may turn in one step, in rad, where that is more than contacts usually allow. Else zero.
   float freeTurn = 0.0f;
 };

@@ -34,10 +34,10 @@ struct CharacterLoad {
   /// In N.
   float force = 0.0f;
   /// From the body's centre of mass to the character's feet, when they last woke it.
-  Vec3 settledArm = kZero;
+  Float3 settledArm = kZero;
   /// The body's, as that step began.
-  Vec3 linearVelocity = kZero;
-  Vec3 angularVelocity = kZero;
+  Float3 linearVelocity = kZero;
+  Float3 angularVelocity = kZero;
 };
 
 inline constexpr uint32_t kMaxMoveHits = 16;
@@ -49,7 +49,7 @@ struct Character {
   uint32_t body = kNone;
   CharacterLoad load;
   /// The part of its moves since the last step that bodies which it strains against kept it from.
-  Vec3 blockedMove = kZero;
+  Float3 blockedMove = kZero;
   /// Whether the last move found no way out of what it overlaps, and so stayed.
   uint32_t crushed = 0;
   /// What the last move left it standing on. It is grounded unless `ground.shape` is kNone.

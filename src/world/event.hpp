@@ -39,15 +39,15 @@ struct Event {
 };
 
 struct EventCell {
-  Cell voxel{0, 0, 0};
+  PackedCell voxel{0, 0, 0};
   /// Zero unless the shape is a grid.
   uint32_t block = 0;
 };
 
 struct EventPoint {
-  Vec3 position;
+  Float3 position;
   /// From the first shape to the second.
-  Vec3 normal;
+  Float3 normal;
   float impulse, separation;
   /// Under the point, on the first shape and on the second.
   EventCell cells[2];

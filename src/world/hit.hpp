@@ -11,9 +11,9 @@ struct Hit {
   uint32_t shape = kNone;
   uint32_t id = 0;
   float distance = 0.0f;
-  Vec3 point = kZero;
-  Vec3 normal = kZero;
-  Cell voxel{0, 0, 0};
+  Float3 point = kZero;
+  Float3 normal = kZero;
+  PackedCell voxel{0, 0, 0};
   /// Not zero if, and only if, the shape is voxels.
   uint32_t block = 0;
   /// The user's own index, if the shape is a mesh.

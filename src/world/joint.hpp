@@ -75,7 +75,7 @@ struct JointSettings {
   Quat basis = kIdentity;
   /// What its drive pulls toward.
   Quat targetRotation = kIdentity;
-  Vec3 targetSpin = kZero;
+  Float3 targetSpin = kZero;
 
   // Of a grab.
 
@@ -98,11 +98,11 @@ struct Joint {
   /// kNone once it is broken or a body is gone.
   uint32_t pair = kNone;
   /// On side 1 over the last step, in N.
-  Vec3 force = kZero;
+  Float3 force = kZero;
   /// Its twist, counted on past whole turns, in rad. A spring keeps its length here.
   float angle = 0.0f;
   /// On side 1 over the last step, about the anchor, in N m.
-  Vec3 torque = kZero;
+  Float3 torque = kZero;
   /// How many times too far it would give with the scene's own substeps. Above 1, its island takes more.
   float strain = 0.0f;
   /// Over the last substep, for warm starting. Their order is the kernel's.

@@ -30,7 +30,7 @@ struct ShapeSettings {
   /// A ball holds on a slope whose tangent is less.
   float rollingResistance = 0.0f;
   /// Of a conveyor belt, in the shape's own frame.
-  Vec3 surfaceVelocity = kZero;
+  Float3 surfaceVelocity = kZero;
 };
 
 /// What contacts and queries read of a shape, in one cache line.

@@ -24,7 +24,7 @@ struct WheelControls {
 
 struct WheelSettings {
   /// The top of the strut, in the chassis's frame.
-  Vec3 position = kZero;
+  Float3 position = kZero;
   /// In m, as are the next two.
   float radius = 0.3f;
   float width = 0.2f;
@@ -40,12 +40,12 @@ struct WheelSettings {
 /// What the cast leaves for the solver, in world axes.
 struct WheelContact {
   /// From the chassis's centre of mass to where the tyre's forces act.
-  Vec3 arm = kZero;
-  Vec3 normal = kUp;
+  Float3 arm = kZero;
+  Float3 normal = kUp;
   /// The way that the wheel rolls, along the ground.
-  Vec3 forward = kZero;
+  Float3 forward = kZero;
   /// Of the ground's surface against its body, as on a conveyor belt.
-  Vec3 surfaceVelocity = kZero;
+  Float3 surfaceVelocity = kZero;
   /// Of the angle between the strut and the normal. Positive.
   float cosine = 1.0f;
   /// The wheel's grip on this ground.

@@ -23,7 +23,7 @@ template <class Record>
 inline constexpr Record kBlank{};
 
 struct SceneSettings {
-  Vec3 gravity{0.0f, -9.81f, 0.0f};
+  Float3 gravity{0.0f, -9.81f, 0.0f};
   /// For a step of up to 1/60 s. A longer step takes more, so that contacts stay as stiff.
   uint32_t substeps = 4;
   /// Slower impacts do not bounce, or a ball would never come to rest. In m/s.

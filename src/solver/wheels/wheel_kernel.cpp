@@ -207,10 +207,10 @@ void iterate(WheelBatch& batch, const Step& step, float maxPushSpeed) {
 /// What `prepareWheels` needs of a lane's bodies that the solver's own records lack.
 struct LaneBodies {
   /// From the ground's centre of mass to the contact.
-  Vec3 groundArm;
+  Float3 groundArm;
   /// The share of the chassis's mass that this wheel carries.
   float carriedMass;
-  Vec3 groundVelocity;
+  Float3 groundVelocity;
   /// 1 or 0.
   float groundMoves;
 };
