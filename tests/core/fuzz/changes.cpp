@@ -2,8 +2,11 @@
 
 #include "dynamics/exclusions.hpp"
 #include "fuzz/calls.hpp"
+#include "fuzz/grids.hpp"
 #include "fuzz/oracle.hpp"
 #include "fuzz/surfaces.hpp"
+#include "fuzz/vehicles.hpp"
+#include "shapes/storage.hpp"
 
 namespace scree::fuzz {
 namespace {
@@ -14,7 +17,7 @@ constexpr size_t kUsualBodies = 40;
 bool canBeDynamic(const Driver& driver, uint32_t body) {
   const World& world = driver.world();
   for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
-    if (!isConvex(world.placements[shape].geometry)) return false;
+    if (!mayBeDynamic(world.placements[shape].geometry)) return false;
   }
   return true;
 }
@@ -25,16 +28,14 @@ void addShapeTo(Driver& driver, Values& values, uint32_t body) {
     return addSurface(driver, values, body);
   ShapeSettings settings;
   settings.geometry = values.convex();
-  if (driver.world().headers[body].type != BodyType::Dynamic && values.oneIn(3)) {
-    settings.geometry =
-        values.oneIn(3) ? Geometry{ShapeKind::Plane} : Geometry{ShapeKind::Voxels, kZero, 1.0f};
+  if (!isDynamic(driver.world(), body) && values.oneIn(9)) {
+    settings.geometry = {ShapeKind::Plane};
+  } else if (values.oneIn(isDynamic(driver.world(), body) ? 8 : 4)) {
+    settings.geometry = {ShapeKind::Voxels, kZero, values.among({0.25f, 0.5f, 1.0f})};
   }
   if (values.oneIn(2)) values.vary(settings);
   const uint32_t shape = driver.addShape(body, settings);
-  if (settings.geometry.kind != ShapeKind::Voxels) return;
-  driver.editGrid(shape, true, [](Grid& grid, Change& change) {
-    return fillRange(grid, {{-3, -2, -3}, {3, 0, 3}}, 1, change);
-  });
+  if (ownsGrid(settings.geometry)) driver.paint(shape, {.range = {{-2, -2, -2}, {3, 0, 2}}, .block = 1});
 }
 
 void addBody(Driver& driver, Values& values) {
@@ -111,58 +112,6 @@ void changeShape(Driver& driver, Values& values) {
   } else {
     configureShape(driver.world(), shape, settings);
   }
-}
-
-bool setRandomBlockType(Grid& grid, Values& values, Change& change) {
-  BlockSettings settings;
-  Aabb boxes[3];
-  for (Aabb& box : boxes) {
-    box.min = 0.25f * Vec3(values.cellIn({Cell(-2), Cell(4)}));
-    box.min = maxOf(box.min, kZero);
-    box.max = minOf(box.min + (values.isExtreme() ? Vec3(1e-6f) : values.vector(0.1f, 2.0f)), Vec3(1.0f));
-  }
-  settings.boxes = boxes;
-  settings.boxCount = values.between(0, 4);
-  settings.solid = !values.oneIn(4);
-  if (values.oneIn(2)) settings.material = {values.amount(0, 1, 0, 1e6f), values.amount(0, 1, 0, 100)};
-  change.range = grid.bounds;
-  return setBlockType(grid, values.between(1, 5), settings);
-}
-
-bool editCells(Grid& grid, Values& values, Change& change) {
-  const auto block = static_cast<uint8_t>(values.among({0, 0, 1, 1, 2, 3, 4}));
-  Cell corner = values.cellIn({{-7, -4, -7}, {6, 3, 6}});
-  if (values.isExtreme()) at(corner, values.between(0, 3)) = values.among({-kMaxCell, kMaxCell - 8, 5000});
-  const CellRange range{corner, corner + values.cellIn({Cell(0), Cell(8)})};
-  switch (values.between(0, 5)) {
-    case 0:
-      return setBlock(grid, corner, block, change);
-    case 1:
-      if (values.oneIn(40)) return fillRange(grid, {Cell(-kMaxCell), Cell(kMaxCell + 1)}, 0, change);
-      return fillRange(grid, values.oneIn(20) ? CellRange{{-16, -16, -16}, {16, 0, 16}} : range, block,
-                       change);
-    case 2: {
-      const QueryFilter only = values.filter();
-      const CellBall ball{corner.x + 0.3, corner.y + 0.0, corner.z + 0.5, values.real(0.0f, 4.0f)};
-      return fillSphere(grid, ball, block, only.hasBlocks != 0 ? &only.blocks : nullptr, change);
-    }
-    case 3: {
-      uint8_t blocks[8 * 8 * 8];
-      for (uint8_t& each : blocks) each = values.oneIn(2) ? 0 : values.between(1, 5);
-      return setRegion(grid, range, blocks, values.oneIn(2), change);
-    }
-    default:
-      return setRandomBlockType(grid, values, change);
-  }
-}
-
-void editGrid(Driver& driver, Values& values) {
-  std::vector<uint32_t> grids = driver.shapes;
-  std::erase_if(grids, [&](uint32_t shape) { return !ownsGrid(driver.world().placements[shape].geometry); });
-  if (grids.empty()) return;
-  const uint32_t shape = pick(values, grids);
-  driver.editGrid(shape, !values.oneIn(5),
-                  [&](Grid& grid, Change& change) { return editCells(grid, values, change); });
 }
 
 void useCharacter(Driver& driver, Values& values) {
@@ -261,6 +210,9 @@ constexpr Call kChanges[] = {
     {"addJoint", 5, onBody<addJoint>},
     {"changeJoint", 5, changeJoint},
     {"editGrid", 14, editGrid},
+    {"splitGrid", 4, splitGrid},
+    {"explode", 2, explode},
+    {"useVehicle", 8, useVehicle},
     {"editHeights", 4, editHeights},
     {"useCharacter", 16, useCharacter},
     {"configureScene", 2, configureScene},
@@ -277,9 +229,7 @@ void furnish(Driver& driver, Values& values, bool crowd) {
   ShapeSettings settings;
   settings.geometry = {ShapeKind::Voxels, kZero, 1.0f};
   const uint32_t floor = driver.addShape(driver.addBody({}, {}), settings);
-  driver.editGrid(floor, true, [](Grid& grid, Change& change) {
-    return fillRange(grid, {{-20, -2, -20}, {20, 0, 20}}, 1, change);
-  });
+  driver.paint(floor, {.range = {{-20, -2, -20}, {20, 0, 20}}, .block = 1});
   for (int i = 0; crowd && i < 420; ++i) {
     settings.geometry = values.among({makeSphere(0.5f), makeBox(Vec3(0.5f)), makeCapsule(0.3f, 0.25f)});
     settings.isTrigger = values.oneIn(20);

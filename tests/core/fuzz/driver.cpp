@@ -6,7 +6,10 @@
 #include <cmath>
 #include <thread>
 
+#include "dynamics/voxel_bodies.hpp"
 #include "tasks/pool.hpp"
+#include "vehicle/vehicle.hpp"
+#include "voxels/grid_body.hpp"
 
 namespace scree::fuzz {
 
@@ -88,6 +91,11 @@ void Driver::removeBody(uint32_t body) {
     removeCharacter(world(), character);
     return true;
   });
+  std::erase_if(vehicles, [&](uint32_t vehicle) {
+    if (world().vehicles[vehicle].chassis != body) return false;
+    removeVehicle(world(), vehicle);
+    return true;
+  });
   // As the API does: a broken joint would not learn that its body is gone.
   std::erase_if(joints, [&](uint32_t index) {
     const Joint& joint = world().joints[index];
@@ -111,10 +119,19 @@ void Driver::removeJoint(uint32_t joint) {
 
 void Driver::editGrid(uint32_t shape, bool wakes, Callback<bool(Grid&, Change&)> edit) {
   Change change;
-  if (shape != kNone && attempt([&] { return edit(*ownGrid(world(), shape), change); }) &&
-      !change.range.empty()) {
-    gridEdited(world(), shape, change.range, wakes);
+  const auto apply = [&](Grid& grid) { return edit(grid, change); };
+  if (shape != kNone) attempt([&] { return scree::editGrid(world(), shape, wakes, change, apply); });
+}
+
+void Driver::paint(uint32_t shape, Brush brush) {
+  if (shape == kNone) return;
+  const Grid& old = *gridOf(world().placements[shape].geometry);
+  CellRange filled = brush.region = brush.range;
+  if (old.body != nullptr && brush.canFill() && !filled.empty()) {
+    if (!old.bounds.empty()) include(filled, old.bounds);
+    if (!fitsDynamicGrid(filled)) return;
   }
+  editGrid(shape, brush.marks, [&](Grid& grid, Change& change) { return scree::paint(grid, brush, change); });
 }
 
 void Driver::follow(const Event& event) {
@@ -157,6 +174,11 @@ void Driver::check() const {
     if (!isFinite(joint.force) || !isFinite(joint.torque) || !std::isfinite(joint.angle)) {
       FAIL("the load or angle of joint ", index, " is not finite");
     }
+  }
+  for (const Wheel& wheel : world().wheels) {
+    if (wheel.vehicle != kNone &&
+        !(isFinite({wheel.spin, wheel.load, wheel.slip}) && std::isfinite(wheel.length)))
+      FAIL("a wheel's state is not finite");
   }
   if (const char* broken = validate(world())) FAIL(doctest::String(broken));
   if (const char* broken = validateDerived(world())) FAIL(doctest::String(broken));

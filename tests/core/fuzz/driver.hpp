@@ -30,6 +30,8 @@ class Driver {
   void removeShape(uint32_t shape);
   void removeJoint(uint32_t joint);
   void editGrid(uint32_t shape, bool wakes, Callback<bool(Grid&, Change&)> edit);
+  /// Does nothing if a dynamic grid would grow too large.
+  void paint(uint32_t shape, Brush brush);
   /// Makes a call that is all or nothing, and returns whether it was done.
   bool attempt(Callback<bool()> call);
   /// Steps, and follows the events.
@@ -44,7 +46,7 @@ class Driver {
 
   /// Null if there was no memory for it.
   Scene* scene;
-  std::vector<uint32_t> bodies, shapes, joints, characters;
+  std::vector<uint32_t> bodies, shapes, joints, characters, vehicles;
 
   /// Whether memory may run out. If so, a call that fails must leave the scene's hash as it was.
   bool starving = false;

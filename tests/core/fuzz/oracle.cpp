@@ -88,7 +88,10 @@ void stepAndCompare(Driver& driver, float dt) {
     if (!touching.contains(pair)) report(world, pair, "overlap and set off no trigger");
   }
   for (const ShapePair& pair : touching) {
-    if (!near.contains(pair) && !either(pair, isFast)) report(world, pair, "are apart and set off a trigger");
+    const bool isKnown =
+        isConvex(world.placements[pair.first].geometry) || isConvex(world.placements[pair.second].geometry);
+    if (isKnown && !near.contains(pair) && !either(pair, isFast))
+      report(world, pair, "are apart and set off a trigger");
   }
 }
 

@@ -1,8 +1,9 @@
 #include "fuzz/values.hpp"
 
-#include "convex/hull_builder.hpp"
-
 #include <cmath>
+
+#include "convex/hull_builder.hpp"
+#include "shapes/shape.hpp"
 
 namespace scree::fuzz {
 namespace {
@@ -74,6 +75,11 @@ Geometry Values::roundedBox() {
   return among({makeSphere(sizes.x), makeBox(sizes), makeCapsule(sizes.x, sizes.y)});
 }
 
+Fluid Values::fluid() {
+  return {amount(0.0f, 3000.0f, 0.0f, kMaxMagnitude), amount(0.0f, 5.0f, 0.0f, kMaxMagnitude),
+          signedVector(3.0f, kMaxSpeed)};
+}
+
 float Values::timeStep() { return oneIn(8) ? amount(0.002f, 0.06f, kMinStep, kMaxStep) : 1.0f / 60.0f; }
 
 void Values::vary(BodySettings& settings) {
@@ -119,6 +125,7 @@ void Values::vary(ShapeSettings& settings) {
   if (changes()) settings.surfaceVelocity = signedVector(3.0f, kMaxSpeed);
   if (changes()) settings.density = amount(10.0f, 8000.0f, 0.0f, kMaxMagnitude);
   if (changes()) settings.isTrigger = settings.isTrigger == 0;
+  if (settings.isTrigger != 0 && mayHoldFluid(settings.geometry) && oneIn(2)) settings.fluid = fluid();
 }
 
 void Values::vary(JointDrive& drive) {

@@ -33,6 +33,7 @@ class Values : public Dice {
   Geometry convex();
   /// A sphere, a capsule or a box.
   Geometry roundedBox();
+  Fluid fluid();
   float timeStep();
 
   /// Each changes a few fields.
