@@ -24,7 +24,8 @@ target_link_options(scree PRIVATE
   -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=2MB -sMAXIMUM_MEMORY=2GB
   # Binaryen optimises for size. A link at -Oz would also sort the functions by use, which parts those that are
   # alike. Large functions compress worse than the small ones that they are made of, and take longer to tier up.
-  $<$<NOT:$<BOOL:${SCREE_QUICK}>>:-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=150,-Oz>
+  # Runs of zeros in the data compress better than the code that would leave them out.
+  $<$<NOT:$<BOOL:${SCREE_QUICK}>>:-sBINARYEN_EXTRA_PASSES=--skip-pass=memory-packing,--one-caller-inline-max-function-size=150,-Oz>
   -sMALLOC=emmalloc -sSTACK_SIZE=256KB
   # It has the JavaScript side of Embind, in place of -lembind.
   --js-library=${library} --pre-js=${prelude}
@@ -38,6 +39,8 @@ if(SCREE_THREADS)
   set_target_properties(scree PROPERTIES OUTPUT_NAME scree-threads)
   target_compile_options(scree PRIVATE -pthread)
   target_link_options(scree PRIVATE -pthread -Wno-pthreads-mem-growth -sDEFAULT_PTHREAD_STACK_SIZE=256KB
+    # See src/tasks/unused_libc.cpp.
+    -Wl,--wrap=_emscripten_thread_mailbox_init,--wrap=__wait,--wrap=__stdio_write
     # What web/runtime/worker.ts calls; exports.js keeps their names. The last is never called: it keeps
     # the constructor in its file, which makes the caller's thread a pthread.
     -lexports.js
