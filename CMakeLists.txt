@@ -30,7 +30,6 @@ set(hot_paths
   src/mesh/walk.cpp
   src/query/traversal.cpp
   src/scene/poses.cpp
-  src/shapes/wheel_cast.cpp
   src/solver/batching.cpp
   src/solver/bodies/load_bodies.cpp
   src/solver/bodies/store_bodies.cpp
@@ -42,7 +41,7 @@ set(hot_paths
   src/solver/joints/joint_batch.cpp
   src/solver/joints/point_kernel.cpp
   src/solver/kernels.cpp
-  src/solver/wheels
+  src/solver/wrench.cpp
   src/voxels/ray.cpp
 )
 

@@ -30,10 +30,9 @@ struct Constraint {
   [[nodiscard]] bool linksBodies() const { return (flags & (kFirstFixed | kSecondFixed)) == 0; }
   /// The awake index of a dynamic side.
   [[nodiscard]] uint32_t dynamicSide() const { return (flags & kSecondFixed) != 0 ? first : second; }
-  /// Joints and contacts follow their bodies through the substeps, and so need a copy of a moving kinematic
-  /// one.
+  /// It follows its bodies through the substeps, and so needs a copy of a moving kinematic one.
   [[nodiscard]] bool needsKinematicCopy() const {
-    return !linksBodies() && first != kNone && second != kNone && kernel != kWheelKernel;
+    return !linksBodies() && first != kNone && second != kNone;
   }
 };
 

@@ -6,10 +6,10 @@
 #include "dynamics/shapes.hpp"
 #include "dynamics/sleep.hpp"
 #include "dynamics/surfaces.hpp"
-#include "query/pieces.hpp"
-#include "shapes/wheel_cast.hpp"
+#include "solver/wheels/wheel_kernel.hpp"
 #include "tasks/pool.hpp"
 #include "vehicle/vehicle.hpp"
+#include "vehicle/wheel_cast.hpp"
 
 namespace scree {
 namespace {
@@ -20,16 +20,12 @@ constexpr float kFullGripFriction = 0.6f;
 constexpr float kMaxLookAhead = 10.0f;
 /// From this many vehicles on, their casts take longer than waking the workers.
 constexpr uint32_t kMinSharedVehicles = 256;
+/// Of a normal at an edge, which is level where the edge is as high as the hub.
+constexpr float kMaxSlope = 10.0f;
+/// A tread whose slope is this near to that of a face lies on the face, and not on its edge.
+constexpr float kSlopeTolerance = 0.01f;
 
-struct Probe {
-  WheelCast cast;
-  Aabb bounds;
-  /// The highest rest so far, on `shape`.
-  WheelHit hit;
-  uint32_t shape;
-};
-
-SCREE_INLINE Vec3 velocityAt(const World& world, uint32_t body, const Vec3& point) {
+Vec3 velocityAt(const World& world, uint32_t body, const Vec3& point) {
   const BodyMotion& motion = world.motions[body];
   return motion.linearVelocity + cross(motion.angularVelocity, point - worldCenter(world, body));
 }
@@ -39,26 +35,16 @@ bool isRunning(const World& world, const Vehicle& vehicle) {
          world.headers[vehicle.chassis].awakeIndex != kNone;
 }
 
-/// The cast goes past the travel by as far as the strut sinks in this step, so that a landing is not missed.
-Probe probeOf(const World& world, uint32_t chassis, const Wheel& wheel, float dt) {
-  const WheelSettings& settings = wheel.settings;
-  const Transform frame = toWorld(world.poses[chassis].transform(), steeredFrame(wheel));
-  const float sink = -dot(velocityAt(world, chassis, frame.position), rotate(frame.rotation, kUp)) * dt;
-  const float reach = settings.travel + kContactMargin + clampOf(sink, 0.0f, kMaxLookAhead);
-  const WheelCast cast{frame, settings.radius, 0.5f * settings.width, reach};
-  return {cast, cast.bounds(), {}, kNone};
-}
-
 /// The solver follows the ground as a plane through the step. The hub goes over an edge on a circle, whose
 /// tangent would throw a fast wheel far higher than the edge is. So the slope is that of the chord to where
-/// the step ends. `advance` is how far the hub moves along the wheel's z in the step.
-float slopeOverStep(const WheelHit& hit, float radius, float advance) {
-  const float side = signOf(hit.normal.z), tangent = absOf(hit.normal.z), approach = -side * advance;
-  if (tangent <= side * hit.faceSlope || approach < 0.01f * radius) return hit.normal.z;
-  const float height = radius / sqrtOf(1.0f + tangent * tangent);
+/// the step ends. `advance` is how far the hub moves along the wheel's z in the step, in radii.
+float slopeOverStep(float slope, float faceSlope, float advance) {
+  const float side = signOf(slope), tangent = absOf(slope), approach = -side * advance;
+  if (tangent <= side * faceSlope || approach < 0.01f) return slope;
+  const float height = 1.0f / sqrtOf(1.0f + tangent * tangent);
   const float gapAfter = maxOf(0.0f, height * tangent - approach);
-  const float chord = (sqrtOf(maxOf(0.0f, radius * radius - gapAfter * gapAfter)) - height) / approach;
-  return side * minOf(tangent, maxOf(chord, side * hit.faceSlope));
+  const float chord = (sqrtOf(1.0f - gapAfter * gapAfter) - height) / approach;
+  return side * minOf(tangent, maxOf(chord, side * faceSlope));
 }
 
 float groundFriction(const World& world, const Hit& ground) {
@@ -69,36 +55,32 @@ float groundFriction(const World& world, const Hit& ground) {
   return own >= 0.0f ? own : settings.material.friction;
 }
 
-void touchDown(const World& world, uint32_t chassis, const Probe& probe, float dt, Wheel& wheel) {
-  const WheelHit& hit = probe.hit;
-  const Placement& placement = world.placements[probe.shape];
-  const Vec3& top = probe.cast.frame.position;
-  const Mat3 axes = toMatrix(probe.cast.frame.rotation);
+void touchDown(const World& world, uint32_t chassis, const WheelCast& cast, float dt, Wheel& wheel) {
+  const auto& [top, rotation] = cast.frame;
   const float radius = wheel.settings.radius;
-  wheel.length = hit.length;
+  // The way that the ground pushes, scaled to a y of 1. Across the axle it points at the hub.
+  Vec3 normal = cast.face;
+  const float slope = cast.point.z / minOf(cast.point.y + cast.length, -radius / kMaxSlope);
+  const bool onEdge = absOf(slope - normal.z) > kSlopeTolerance;
+  if (onEdge) normal.z = slope;
   Hit& ground = wheel.ground;
-  ground.shape = probe.shape;
-  ground.id = placement.id;
-  ground.distance = maxOf(hit.length, 0.0f);
-  ground.point = top + rotate(axes, hit.point);
-  ground.normal = rotate(axes, hit.normal) / length(hit.normal) + 0.0f;
-  setPart(hit.part, ground);
-
-  Vec3 normal = hit.normal;
-  if (normal.z != hit.faceSlope) {
-    const Vec3 velocity =
-        velocityAt(world, chassis, ground.point) - velocityAt(world, placement.body, ground.point);
-    normal.z = slopeOverStep(hit, radius, dot(velocity, axes[2]) * dt);
+  wheel.length = cast.length;
+  ground.distance = maxOf(cast.length, 0.0f);
+  describeHit(world, cast.piece, top, rotate(rotation, cast.point), unitOr(rotate(rotation, normal), kUp),
+              ground);
+  if (onEdge) {
+    const Vec3 velocity = velocityAt(world, chassis, ground.point) -
+                          velocityAt(world, world.placements[ground.shape].body, ground.point);
+    normal.z = slopeOverStep(slope, cast.face.z, unrotate(rotation, velocity).z * dt / radius);
   }
   // The forces act midway between the rims. At the true point they would jump from rim to rim as the chassis
   // rolls.
-  const float radial = 1.0f / sqrtOf(1.0f + normal.z * normal.z);
-  const Vec3 tread(0.0f, -hit.length - radius * radial, -radius * radial * normal.z);
+  const Vec3 radial = unitOr({0.0f, 1.0f, normal.z}, kUp);
   WheelContact& contact = wheel.contact;
-  contact.arm = (top - worldCenter(world, chassis)) + rotate(axes, tread);
+  contact.arm = (top - worldCenter(world, chassis)) - rotate(rotation, kUp * cast.length + radial * radius);
   contact.cosine = 1.0f / length(normal);
-  contact.normal = rotate(axes, normal * contact.cosine);
-  contact.forward = rotate(axes, Vec3(0.0f, normal.z, -1.0f) * radial);
+  contact.normal = rotate(rotation, normal * contact.cosine);
+  contact.forward = rotate(rotation, Vec3(0.0f, radial.z, -radial.y));
   contact.surfaceVelocity = surfaceVelocityOf(world, ground.shape);
   contact.surfaceVelocity -= contact.normal * dot(contact.surfaceVelocity, contact.normal);
   contact.friction = wheel.settings.grip * minOf(1.0f, groundFriction(world, ground) / kFullGripFriction);
@@ -112,9 +94,9 @@ void clearContact(Wheel& wheel) {
   for (float& impulse : wheel.impulses) impulse = 0.0f;
 }
 
-void spinFreely(Wheel& wheel, float carriedMass, float dt) {
+void spinFreely(Wheel& wheel, float mass, float dt) {
   const float radius = wheel.settings.radius;
-  const float spinPerTorque = dt / (kWheelMassShare * carriedMass * radius * radius);
+  const float spinPerTorque = dt / (kWheelMassShare * mass * radius * radius);
   const float limit = kMaxSpeed / radius;
   // The torque first meets the brake, and what is left of the brake slows the wheel.
   const float driven = wheel.spin + clampOf(wheel.controls.torque * spinPerTorque, -kHuge, kHuge);
@@ -123,50 +105,28 @@ void spinFreely(Wheel& wheel, float carriedMass, float dt) {
   wheel.angle = wrappedAngle(wheel.angle + wheel.spin * dt);
 }
 
-/// Writes only to the vehicle's own wheels.
-void castWheels(World& world, const Vehicle& vehicle, float dt) {
+/// Writes only to the wheel.
+void castWheel(const World& world, const Vehicle& vehicle, Wheel& wheel, float dt) {
   const uint32_t chassis = vehicle.chassis;
-  union Probes {
-    Probes() {}  // NOLINT(modernize-use-equals-default): leaves the items unwritten
-    Probe items[kMaxWheels];
-  } storage;
-  Probe* probes = storage.items;
-  uint32_t count = 0;
-  Aabb bounds{Vec3(kHuge), Vec3(-kHuge)};
-  forEachWheel(world, vehicle, [&](const Wheel& wheel, uint32_t /*index*/) {
-    probes[count] = probeOf(world, chassis, wheel, dt);
-    bounds = merged(bounds, probes[count++].bounds);
+  const Transform frame = toWorld(world.poses[chassis].transform(), steeredFrame(wheel));
+  // The cast goes past the travel by as far as the strut sinks in this step, so that a landing is not missed.
+  const float sink = -unrotate(frame.rotation, velocityAt(world, chassis, frame.position)).y * dt;
+  WheelCast cast{world, frame, wheel.settings,
+                 wheel.settings.travel + kContactMargin + clampOf(sink, 0.0f, kMaxLookAhead)};
+  QueryFilter filter;
+  filter.layerMask = world.layerMasks[world.headers[chassis].layer];
+  filter.ignoredBody = chassis;
+  forEachShape(world, cast.boundsAt(frame), filter, [&](uint32_t shape) {
+    const uint32_t body = world.placements[shape].body;
+    if (!areExcluded(world, chassis, body) && !joinedWithoutContact(world, chassis, body))
+      cast.lowerOnto(shape);
   });
-
-  world.broadPhase.overlap(bounds, world.layerMasks[world.headers[chassis].layer], [&](uint32_t shape) {
-    const Placement& placement = world.placements[shape];
-    if (placement.isTrigger || placement.body == chassis || areExcluded(world, chassis, placement.body) ||
-        joinedWithoutContact(world, chassis, placement.body))
-      return;
-    const Proxy& proxy = world.broadPhase.proxies[shape];
-    for (Probe* probe = probes; probe != probes + count; ++probe) {
-      WheelHit hit;
-      if (!overlaps(probe->bounds, {proxy.min, proxy.max}) ||
-          !castWheel(probe->cast, viewOf(world, shape), hit))
-        continue;
-      // The trees give shapes in no fixed order, so a tie goes by id.
-      const bool tied = hit.length == probe->hit.length;
-      if (tied ? placement.id > world.placements[probe->shape].id : hit.length > probe->hit.length) continue;
-      probe->hit = hit;
-      probe->shape = shape;
-    }
-  });
-
-  const Probe* probe = probes;
-  forEachWheel(world, vehicle, [&](Wheel& wheel, uint32_t /*index*/) {
-    if (probe->shape != kNone) {
-      touchDown(world, chassis, *probe, dt, wheel);
-    } else {
-      clearContact(wheel);
-      spinFreely(wheel, world.masses[chassis].mass / static_cast<float>(vehicle.wheelCount), dt);
-    }
-    ++probe;
-  });
+  if (cast.piece.shape != kNone) {
+    touchDown(world, chassis, cast, dt, wheel);
+  } else {
+    clearContact(wheel);
+    spinFreely(wheel, carriedMass(world, vehicle), dt);
+  }
 }
 
 /// Gives a wheel the pair that its cast asks for.
@@ -198,8 +158,11 @@ bool updateWheelContacts(World& world, float dt) {
   if (running.empty()) return true;
 
   world.broadPhase.refresh();
-  parallelFor(running.size(), running.size() >= kMinSharedVehicles,
-              [&](uint32_t i) { castWheels(world, world.vehicles[running[i]], dt); });
+  parallelFor(running.size(), running.size() >= kMinSharedVehicles, [&](uint32_t i) {
+    const Vehicle& vehicle = world.vehicles[running[i]];
+    forEachWheel(world, vehicle,
+                 [&](Wheel& wheel, uint32_t /*index*/) { castWheel(world, vehicle, wheel, dt); });
+  });
 
   bool roomy = true;
   for (const uint32_t index : running) {

@@ -13,28 +13,24 @@
 //   - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - - -
 //   spring         one row, for its length, in batches of its own
 //
-// The locked rows are eliminated exactly from K = J M⁻¹ Jᵀ. The others then take turns on the small matrix
-// that is left, and touch no body until they are done.
+// Each locked row is eliminated from the others, which are then at right angles to it under M⁻¹: no impulse
+// of theirs changes its speed. So one turn for each row solves the locked ones exactly, and a limit or a
+// drive has the mass that it really has to move.
 namespace scree {
 
-/// `impulses` are the six rows' limit impulses, which are all that a locked row has, and then their drives'.
+/// `impulses` are the six rows' limit impulses, and then their drives'. A locked row has two equal limits.
 struct AxesBatch : JointBatch {
   struct Row : AxisRow {
     Mask4 isLocked;
-    /// 1 / D where it is locked, else zero.
-    Float4 inversePivot;
-    /// Its direction in the world: the linear Jacobian of an offset, or the angular one of a turn.
-    Vec3x4 axis;
-    /// By side, scaled by the root of the inertia, and without the side's sign.
-    Vec3x4 angularJacobians[2];
-    /// Its entries of K, of what is left of K once the locked rows are eliminated, and of its column of L,
-    /// which is zero unless it is locked.
-    Float4 matrix[kJointAxes], reduced[kJointAxes], column[kJointAxes];
+    /// With the locked rows eliminated, as its position is.
+    Wrench jacobian;
+    /// What its inverse mass must exceed once they are. See `kLeastPivot`.
+    Float4 leastPivot;
   };
 
   int rowCount;
-  /// The rows that are not locked in some lane, a bit each.
-  uint32_t unlockedRows;
+  /// How many rows are not locked in some lane.
+  int unlockedCount;
   /// A grab's turns are the rotation vector, and its bounds are on the length of its force and of its torque.
   Mask4 isGrab;
   Float4 maxGrabImpulses[2];
@@ -44,15 +40,11 @@ struct AxesBatch : JointBatch {
   /// The twist that each lane expects, or a spring's length.
   Float4 angle;
   Row rows[kJointAxes];
-
-  [[nodiscard]] Float4 impulseOfRow(int row) const {
-    return rowImpulses[row] + rowImpulses[kJointAxes + row];
-  }
 };
 
 /// As their namesakes for a `PointBatch`.
 void load(AxesBatch& batch, const World& world, const Step& step);
-void linearise(AxesBatch& batch, JointImpulse& correction);
+void linearise(AxesBatch& batch, Wrench& impulse);
 void iterate(AxesBatch& batch, const Softness& softness, const Step& step);
 
 }  // namespace scree

@@ -22,7 +22,6 @@ void loadGrab(AxesBatch& batch, int lane, const JointSettings& settings, float r
 }  // namespace
 
 void load(AxesBatch& batch, const World& world, const Step& step) {
-  loadJoints(batch, world, step);
   batch.rowCount = batch.kernel == kSpringKernel ? 1 : kJointAxes;
   for (int i = 0; i < batch.rowCount; ++i) batch.rows[i] = AxesBatch::Row{};
   batch.isGrab = batch.countsTurns = Mask4{};
@@ -52,19 +51,19 @@ void load(AxesBatch& batch, const World& world, const Step& step) {
       batch.rows[0].setFrom(lane, settings, step);
     }
   }
-  batch.unlockedRows = 0;
+  batch.unlockedCount = 0;
   for (int i = 0; i < batch.rowCount; ++i) {
     AxesBatch::Row& row = batch.rows[i];
     row.isLocked = (row.min == row.max) & (row.springCompliance == 0.0f);
-    batch.rowImpulses[kJointAxes + i] = keep(~row.isLocked, batch.rowImpulses[kJointAxes + i]);
-    if (laneBits(row.isLocked) != 15) batch.unlockedRows |= 1u << i;
+    if (laneBits(row.isLocked) != 15) ++batch.unlockedCount;
   }
   if (batch.rowCount == 1) return;
   // As `expectedTwist`.
   const AxisRow& twist = batch.rows[kFirstTurn];
   batch.countsTurns |= twist.max - twist.min >= 2.0f * kPi;
   batch.angle = select(batch.countsTurns, batch.angle, 0.5f * (twist.min + twist.max));
-  for (JointSide& side : batch.sides) side.frame = side.startFrame = compose(side.frame, cycles);
+  for (JointFrame& frame : batch.frames)
+    frame.rotation = frame.startRotation = compose(frame.rotation, cycles);
 }
 
 }  // namespace scree

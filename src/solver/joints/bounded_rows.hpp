@@ -34,7 +34,8 @@ struct Limits {
   }
 };
 
-/// A hard limit is rigid until it is reached, so that it stops the row exactly there, and soft beyond.
+/// A hard limit is rigid until it is reached, so that it stops the row exactly there, and soft beyond. Two
+/// equal limits are an equality row.
 Limits hardLimits(Float4 position, Float4 min, Float4 max, const Softness& softness, const Step& step);
 
 /// A `JointDrive` over one substep, by the implicit Euler rule. With a = 2ζ + hω and c = hωa:

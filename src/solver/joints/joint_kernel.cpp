@@ -8,16 +8,29 @@ namespace {
 
 bool isPointKernel(uint32_t kernel) { return kernel == kHingeKernel || kernel == kConeKernel; }
 
-/// What follows the bodies' move in every kernel: the rows are linearised, the warm start corrected, and the
-/// bias taken back.
-template <class Batch>
-void relax(Batch& batch, const Step& step) {
-  followBodies(batch);
-  JointImpulse correction;
-  linearise(batch, correction);
-  // The linear Jacobians of point rows are the world's axes, and need no correction.
-  if (!step.isLastSubstep()) correctWarmStart(batch, correction, !isPointKernel(batch.kernel));
-  iterate(batch, kRigid, step);
+/// Brings the rows up to date with the frames, and sets `impulse` to what their impulses come to now.
+void linearise(JointBatch& batch, Wrench& impulse) {
+  relateFrames(batch);
+  if (isPointKernel(batch.kernel)) {
+    linearise(static_cast<PointBatch&>(batch), impulse);
+  } else {
+    linearise(static_cast<AxesBatch&>(batch), impulse);
+  }
+}
+
+void iterate(JointBatch& batch, const Softness& softness, const Step& step) {
+  if (isPointKernel(batch.kernel)) {
+    iterate(static_cast<PointBatch&>(batch), softness, step);
+  } else {
+    iterate(static_cast<AxesBatch&>(batch), softness, step);
+  }
+}
+
+/// See `Joint::angle`.
+Float4 angleOf(const JointBatch& batch) {
+  if (!isPointKernel(batch.kernel)) return static_cast<const AxesBatch&>(batch).angle;
+  const auto& points = static_cast<const PointBatch&>(batch);
+  return points.hasCones() ? Float4{} : twistOf(batch.rotation, points.hinge.twist.position);
 }
 
 }  // namespace
@@ -29,18 +42,15 @@ uint32_t jointBatchBytes(uint32_t kernel) {
 }
 
 void prepareJoints(BatchHeader& header, const World& world, const Step& step) {
-  JointImpulse warmStart;
-  if (isPointKernel(header.kernel)) {
-    auto& batch = static_cast<PointBatch&>(header);
-    load(batch, world, step);
-    linearise(batch, warmStart);
-    warmStart.linear = batch.impulses[0];
+  auto& batch = static_cast<JointBatch&>(header);
+  loadJoints(batch, world, step);
+  if (isPointKernel(batch.kernel)) {
+    load(static_cast<PointBatch&>(batch), step);
   } else {
-    auto& batch = static_cast<AxesBatch&>(header);
-    load(batch, world, step);
-    linearise(batch, warmStart);
+    load(static_cast<AxesBatch&>(batch), world, step);
   }
-  applyToBodies(static_cast<JointBatch&>(header), warmStart);
+  linearise(batch, batch.impulse);
+  batch.apply(batch.impulse);
 }
 
 void solveJoints(BatchHeader& header, const Step& step) {
@@ -48,31 +58,22 @@ void solveJoints(BatchHeader& header, const Step& step) {
     auto& batch = static_cast<PointBatch&>(header);
     if (batch.hasTwist) batch.hinge.twist.substepPosition = batch.hinge.twist.position;
     if (batch.hasMotor[ConeRows::kDrive]) aimDrive(batch);
-    iterate(batch, step.joint, step);
   } else {
     auto& batch = static_cast<AxesBatch&>(header);
     for (int i = 0; i < batch.rowCount; ++i) batch.rows[i].substepPosition = batch.rows[i].position;
-    iterate(batch, step.joint, step);
   }
+  iterate(static_cast<JointBatch&>(header), step.joint, step);
 }
 
 void relaxJoints(BatchHeader& header, const Step& step) {
-  Float4 angle{};
-  if (isPointKernel(header.kernel)) {
-    auto& batch = static_cast<PointBatch&>(header);
-    relax(batch, step);
-    batch.stepImpulses[0] += batch.impulses[0];
-    batch.stepImpulses[1] += batch.angularImpulse;
-    if (step.isLastSubstep() && !batch.hasCones())
-      angle = twistOf(batch.rotation, batch.hinge.twist.position);
-  } else {
-    auto& batch = static_cast<AxesBatch&>(header);
-    relax(batch, step);
-    for (int i = 0; i < batch.rowCount; ++i)
-      addScaled(batch.stepImpulses[i / 3], batch.rows[i].axis, batch.impulseOfRow(i));
-    angle = batch.angle;
-  }
-  if (step.isLastSubstep()) storeJoints(static_cast<JointBatch&>(header), angle, step);
+  auto& batch = static_cast<JointBatch&>(header);
+  followBodies(batch);
+  Wrench current;
+  linearise(batch, current);
+  correctWarmStart(batch, current, step);
+  iterate(batch, kRigid, step);
+  addScaled(batch.stepImpulse, batch.impulse, splat(1.0f));
+  if (step.isLastSubstep()) storeJoints(batch, angleOf(batch), step);
 }
 
 }  // namespace scree

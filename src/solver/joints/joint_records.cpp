@@ -4,50 +4,37 @@
 namespace scree {
 namespace {
 
-/// As `gather`, for where size matters more than speed.
-[[gnu::noinline]] Vec4x4 gatherAt(const void* const (&fields)[4]) {
-  return transpose(load4(fields[0]), load4(fields[1]), load4(fields[2]), load4(fields[3]));
-}
-
-/// Gives the anchors as a sum of two parts, the bodies' origins and the way from those. Differences of the
-/// parts are exact far from zero.
-void loadSide(JointBatch& batch, int s, const World& world, Vec3x4& origin, Vec3x4& fromOrigin) {
-  JointSide& side = batch.sides[s];
-  const void *origins[4], *rotations[4], *centers[4], *anchors[4], *frames[4];
-  Float4 massScale{};
-  side.inertiaScale = Float4{};
-  const float sign = s == 0 ? -1.0f : 1.0f;
+/// Places one side's frame. Gives its anchor as a sum of two parts, the body's origin and the way from there.
+/// Differences of the parts are exact far from zero.
+void loadFrame(JointBatch& batch, int s, const World& world, Vec3x4& origin, Vec3x4& fromOrigin,
+               Float4& massScale) {
+  const void *poses[4], *masses[4], *frames[4];
   for (int lane = 0; lane < 4; ++lane) {
-    const Joint& joint = *batch.joints[lane];
-    const uint32_t body = joint.bodies[s];
-    origins[lane] = &world.poses[body].position;
-    rotations[lane] = &world.poses[body].rotation;
-    centers[lane] = &world.masses[body].center;
-    anchors[lane] = &joint.settings.frames[s].position;
-    frames[lane] = &joint.settings.frames[s].rotation;
-    side.targets[lane] = &batch.sink;
-    if (!isDynamic(world, body)) continue;
-    if (lane == 0 || &joint != batch.joints[0]) side.targets[lane] = batch.bodies(s)[lane];
-    laneOf(massScale, lane) = sign * joint.settings.inverseMassScales[s];
-    laneOf(side.inertiaScale, lane) = sign * joint.settings.inverseInertiaScales[s];
+    const JointSettings& settings = batch.joints[lane]->settings;
+    const uint32_t body = batch.joints[lane]->bodies[s];
+    poses[lane] = &world.poses[body];
+    masses[lane] = &world.masses[body];
+    frames[lane] = &settings.frames[s];
+    const bool moves = isDynamic(world, body);
+    laneOf(massScale, lane) = moves ? settings.inverseMassScales[s] : 0.0f;
+    laneOf(batch.sides[s].inertiaScale, lane) = moves ? settings.inverseInertiaScales[s] : 0.0f;
   }
-  const Vec4x4 rotation = gatherAt(rotations);
-  side.frame = side.startFrame = compose(rotation, gatherAt(frames));
+  JointFrame& frame = batch.frames[s];
+  const Vec4x4 rotation = gatherAt(poses, offsetof(BodyPose, rotation));
+  frame.rotation = frame.startRotation = compose(rotation, gatherAt(frames, offsetof(Transform, rotation)));
   const Mat3x4 axes = toMatrix(rotation);
-  origin = gatherAt(origins).xyz();
-  fromOrigin = rotate(axes, gatherAt(anchors).xyz());
-  side.arm = side.startArm = fromOrigin - rotate(axes, gatherAt(centers).xyz());
-  const InverseMasses inverses = gatherInverseMasses(batch.bodies(s));
-  side.invInertiaRoot = inverses.invInertiaRoot;
-  side.inverseMass = inverses.inverseMass * massScale;
+  origin = gatherAt(poses, offsetof(BodyPose, position)).xyz();
+  fromOrigin = rotate(axes, gatherAt(frames, offsetof(Transform, position)).xyz());
+  batch.sides[s].arm = frame.startArm =
+      fromOrigin - rotate(axes, gatherAt(masses, offsetof(BodyMass, center)).xyz());
 }
 
-/// Writes four numbers to each joint, `offset` bytes in. It forgets an overflow, so that it does not come
-/// back with the warm start, and what would become denormal.
-void storeFour(const JointBatch& batch, size_t offset, const Float4* values, float scale) {
-  const Vec4x4 records = transpose(values[0], values[1], values[2], values[3]);
+/// Writes `scale` times three numbers, and a fourth, to each joint, `offset` bytes in. It forgets an
+/// overflow, so that it does not come back with the warm start, and what would become denormal.
+void storeFour(const JointBatch& batch, size_t offset, const Float4* values, float scale, Float4 last) {
+  const Vec4x4 records = transpose(values[0] * scale, values[1] * scale, values[2] * scale, last);
   for (int lane = 0; lane < 4; ++lane) {
-    const Float4 record = (&records.x)[lane] * scale;
+    const Float4 record = (&records.x)[lane];
     store4(reinterpret_cast<char*>(batch.joints[lane]) + offset,
            keep(absOf(record) < kHuge, snapped(record, 1e-15f)));
   }
@@ -62,29 +49,30 @@ int impulseCountOf(const JointBatch& batch) {
 
 void loadJoints(JointBatch& batch, const World& world, const Step& step) {
   Vec3x4 origins[2], fromOrigins[2];
-  for (int s = 0; s < 2; ++s) {
-    loadSide(batch, s, world, origins[s], fromOrigins[s]);
-    batch.stepImpulses[s] = Vec3x4{};
+  Float4 massScales[2];
+  for (int s = 0; s < 2; ++s) loadFrame(batch, s, world, origins[s], fromOrigins[s], massScales[s]);
+  batch.loadSides(massScales);
+  for (int i = 0; i < 3; ++i) {
+    at(batch.gap, i) = at(batch.startGap, i) =
+        (at(origins[1], i) - at(origins[0], i)) + (at(fromOrigins[1], i) - at(fromOrigins[0], i));
   }
-  batch.gap = batch.startGap = (origins[1] - origins[0]) + (fromOrigins[1] - fromOrigins[0]);
-  SolverBody& sink = batch.sink;
-  sink.linearVelocity = sink.angularVelocity = sink.unconstrainedLinear = sink.unconstrainedAngular =
-      Float4{};
+  batch.stepImpulse = Wrench{};
   for (int i = 0; i < impulseCountOf(batch); i += 4) {
-    const Vec4x4 last = gatherFrom(batch.joints, [&](const Joint& joint) { return joint.impulses + i; });
+    const Vec4x4 last = gatherAt(reinterpret_cast<const void* const*>(batch.joints),
+                                 offsetof(Joint, impulses) + i * sizeof(float));
     for (int j = 0; j < 4; ++j) batch.rowImpulses[i + j] = (&last.x)[j] * step.warmStartScale;
   }
 }
 
 void storeJoints(const JointBatch& batch, Float4 angle, const Step& step) {
-  for (int i = 0; i < impulseCountOf(batch); i += 4)
-    storeFour(batch, offsetof(Joint, impulses) + i * sizeof(float), batch.rowImpulses + i, step.inverseH);
-  const Float4 inverseDt = splat(1.0f / step.dt);
-  const Vec3x4 force = batch.stepImpulses[0] * inverseDt, torque = batch.stepImpulses[1] * inverseDt;
-  static_assert(offsetof(Joint, strain) == offsetof(Joint, force) + 7 * sizeof(float));
-  const Float4 results[8] = {force.x, force.y, force.z, angle, torque.x, torque.y, torque.z, Float4{}};
-  for (int i = 0; i < 8; i += 4)
-    storeFour(batch, offsetof(Joint, force) + i * sizeof(float), results + i, 1.0f);
+  for (int i = 0; i < impulseCountOf(batch); i += 4) {
+    storeFour(batch, offsetof(Joint, impulses) + i * sizeof(float), batch.rowImpulses + i, step.inverseH,
+              batch.rowImpulses[i + 3] * step.inverseH);
+  }
+  static_assert(offsetof(Joint, angle) == offsetof(Joint, force) + sizeof(Float3));
+  static_assert(offsetof(Joint, strain) == offsetof(Joint, torque) + sizeof(Float3));
+  storeFour(batch, offsetof(Joint, force), &batch.stepImpulse.force.x, 1.0f / step.dt, angle);
+  storeFour(batch, offsetof(Joint, torque), &batch.stepImpulse.torque.x, 1.0f / step.dt, Float4{});
 }
 
 }  // namespace scree

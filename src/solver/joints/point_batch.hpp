@@ -94,15 +94,10 @@ struct ConeRows {
 struct PointBatch : JointBatch {
   /// Of each side, in world axes, with the joint's scale.
   Symmetric3x4 inverseInertias[2];
-  /// The arms, and the sum of the angular rows' impulses in world axes, that the warm start has.
-  Vec3x4 warmArms[2], angularImpulse;
   /// Of the point rows' matrix K.
   Factors3x4 pointFactors;
   /// B, the relative spin that a unit impulse along each world axis gives; and B U⁻ᵀ D⁻¹.
   Mat3x4 coupling, eliminatedCoupling;
-  /// Of side 0's frame.
-  Mat3x4 axes;
-  Vec4x4 rotation;
   Symmetric3x4 schur;
   Factors3x4 schurFactors;
   /// Whether any lane of a batch of hinges has a twist row, and which motors any lane of cones has.
@@ -115,10 +110,10 @@ struct PointBatch : JointBatch {
   [[nodiscard]] bool hasCones() const { return kernel == kConeKernel; }
 };
 
-/// Fills a batch from its joints and their bodies, but for what depends on the poses within the step.
-void load(PointBatch& batch, const World& world, const Step& step);
-/// Brings all rows up to date with the frames, and finds the warm start correction.
-void linearise(PointBatch& batch, JointImpulse& correction);
+/// Fills what `loadJoints` does not, but for what depends on the poses within the step.
+void load(PointBatch& batch, const Step& step);
+/// Brings all rows up to date with the frames, and sets `impulse` to what their impulses come to now.
+void linearise(PointBatch& batch, Wrench& impulse);
 void iterate(PointBatch& batch, const Softness& softness, const Step& step);
 
 /// The parts of those two for a batch of cones. The first returns the angular rows' impulse, and the second

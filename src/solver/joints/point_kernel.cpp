@@ -19,8 +19,7 @@ namespace {
 //
 // Returns the trace of Σ W, which tells what is small beside S.
 SCREE_INLINE Float4 eliminatePoint(PointBatch& batch) {
-  // Side 0's masses are negative, so subtracting them adds.
-  const Vec3x4 inverseMass = batch.sides[1].inverseMass - batch.sides[0].inverseMass;
+  const Vec3x4& inverseMass = batch.inverseMasses[0];
   Symmetric3x4 k{inverseMass.x, {}, {}, inverseMass.y, {}, inverseMass.z};
   Mat3x4 b{};
   SCREE_KEEP_LOOP
@@ -92,26 +91,16 @@ SCREE_INLINE Vec3x4 solveHinges(PointBatch& batch, const Vec3x4& spin, const Sof
 
 }  // namespace
 
-void linearise(PointBatch& batch, JointImpulse& correction) {
-  batch.rotation = relativeRotation(batch);
-  batch.axes = toMatrix(batch.sides[0].frame);
+void linearise(PointBatch& batch, Wrench& impulse) {
   Float4 size = eliminatePoint(batch);
   // No pivot is large beside infinity, so a plain ball's angular rows are left out.
   if (!batch.hasCones()) size = select(batch.hinge.isLocked, size, splat(__builtin_inff()));
   const Vec3x4 diagonal{size, size, size};
   factorise(batch.schur, diagonal, batch.schurFactors);
-  const Vec3x4 impulse =
+  impulse.torque =
       rotate(batch.axes, batch.hasCones() ? lineariseCones(batch, diagonal) : lineariseHinges(batch));
-
-  const Vec3x4 change = impulse - batch.angularImpulse;
-  batch.angularImpulse = impulse;
-  SCREE_KEEP_LOOP
-  for (int s = 0; s < 2; ++s) {
-    const JointSide& side = batch.sides[s];
-    correction.angular[s] =
-        unrotate(side.invInertiaRoot, cross(side.arm - batch.warmArms[s], batch.impulses[0]) + change);
-    batch.warmArms[s] = side.arm;
-  }
+  impulse.force = batch.impulses[0];
+  batch.findMoments(impulse);
 }
 
 // One iteration. With Δτ the change of the angular rows' impulse, the point rows get
@@ -121,7 +110,7 @@ void iterate(PointBatch& batch, const Softness& softness, const Step& step) {
   Vec3x4 spins[2], velocities[2];
   SCREE_KEEP_LOOP
   for (int s = 0; s < 2; ++s) {
-    const JointSide& side = batch.sides[s];
+    const Side& side = batch.sides[s];
     spins[s] = rotate(side.invInertiaRoot, gather<&SolverBody::angularVelocity>(batch.bodies(s)).xyz());
     velocities[s] = gather<&SolverBody::linearVelocity>(batch.bodies(s)).xyz() + cross(spins[s], side.arm);
   }
@@ -133,21 +122,16 @@ void iterate(PointBatch& batch, const Softness& softness, const Step& step) {
   const Vec3x4 spin =
       unrotate(batch.axes, spins[1] - spins[0] - rotate(batch.eliminatedCoupling, eliminated) -
                                rotate(batch.coupling, released));
-  const Vec3x4 angular = rotate(batch.axes, batch.hasCones() ? solveCones(batch, spin, softness, step)
-                                                             : solveHinges(batch, spin, softness, step));
-  batch.angularImpulse += angular;
-
+  Wrench change;
+  change.torque = rotate(batch.axes, batch.hasCones() ? solveCones(batch, spin, softness, step)
+                                                      : solveHinges(batch, spin, softness, step));
   const Vec3x4 solution =
-      factors.back(eliminated * factors.inversePivots + unrotate(batch.eliminatedCoupling, angular));
-  JointImpulse change;
-  change.linear = Vec3x4{} - (solution + released);
-  batch.impulses[0] += change.linear;
-  SCREE_KEEP_LOOP
-  for (int s = 0; s < 2; ++s) {
-    const JointSide& side = batch.sides[s];
-    change.angular[s] = unrotate(side.invInertiaRoot, cross(side.arm, change.linear) + angular);
-  }
-  applyToBodies(batch, change);
+      factors.back(eliminated * factors.inversePivots + unrotate(batch.eliminatedCoupling, change.torque));
+  change.force = Vec3x4{} - (solution + released);
+  batch.impulses[0] += change.force;
+  batch.findMoments(change);
+  batch.apply(change);
+  addScaled(batch.impulse, change, splat(1.0f));
 }
 
 }  // namespace scree

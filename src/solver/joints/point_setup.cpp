@@ -53,19 +53,16 @@ void loadCones(PointBatch& batch, const Step& step) {
 
 }  // namespace
 
-void load(PointBatch& batch, const World& world, const Step& step) {
-  loadJoints(batch, world, step);
+void load(PointBatch& batch, const Step& step) {
   for (int s = 0; s < 2; ++s) {
     // L Lᵀ, by the rows of L.
     const Mat3x4& root = batch.sides[s].invInertiaRoot;
-    const Vec3x4 x = rotate(root, {root.x.x, root.y.x, root.z.x}),
-                 y = rotate(root, {root.x.y, root.y.y, root.z.y}),
-                 z = rotate(root, {root.x.z, root.y.z, root.z.z});
-    const Float4 scale = absOf(batch.sides[s].inertiaScale);
-    batch.inverseInertias[s] = {x.x * scale, x.y * scale, x.z * scale, y.y * scale, y.z * scale, z.z * scale};
-    batch.warmArms[s] = Vec3x4{};
+    Float4* entry = &batch.inverseInertias[s].xx;
+    for (int i = 0; i < 3; ++i) {
+      const Vec3x4 column = rotate(root, {at(root.x, i), at(root.y, i), at(root.z, i)});
+      for (int j = i; j < 3; ++j) *entry++ = at(column, j) * batch.inverseMasses[1 + s].x;
+    }
   }
-  batch.angularImpulse = Vec3x4{};
   batch.hasTwist = batch.hasMotor[ConeRows::kDrive] = false;
   if (batch.hasCones()) {
     loadCones(batch, step);
