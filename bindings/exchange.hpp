@@ -49,7 +49,7 @@ struct Exchange {
   Float3 point = kZero;
   float number = 0.0f;
 
-  CellRange cells;
+  PackedRange cells;
   CellBall ball;
   /// Without it, `fillSphere` replaces every type.
   uint32_t hasOnly = 0;

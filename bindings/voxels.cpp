@@ -17,7 +17,7 @@ const Grid& gridOf(Scene& scene, uint32_t shape) {
 /// Of `exchange.cells`.
 uint32_t edit(Scene& scene, uint32_t shape, Brush& brush) {
   const Grid& old = gridOf(scene, shape);
-  CellRange filled = brush.range = brush.region = exchange.cells;
+  CellRange filled = brush.range = brush.region = {exchange.cells.min, exchange.cells.max};
   if (old.body != nullptr && brush.canFill() && !filled.empty()) {
     if (!old.bounds.empty()) include(filled, old.bounds);
     if (!fitsDynamicGrid(filled)) return kTooLarge;
@@ -46,7 +46,7 @@ uint32_t fillCells(Scene& scene, uint32_t shape, uint32_t block, bool wake) {
 }
 
 uint32_t fillBall(Scene& scene, uint32_t shape, uint32_t block) {
-  exchange.cells = rangeOf(exchange.ball);
+  exchange.cells = packed(rangeOf(exchange.ball));
   Brush brush{.block = static_cast<uint8_t>(block),
               .ball = &exchange.ball,
               .only = exchange.hasOnly != 0 ? &exchange.only : nullptr};
@@ -59,17 +59,16 @@ uint32_t setRegion(Scene& scene, uint32_t shape, bool skipEmpty) {
 }
 
 void getRegion(Scene& scene, uint32_t shape) {
-  scree::getRegion(gridOf(scene, shape), exchange.cells, static_cast<uint8_t*>(stage));
+  scree::getRegion(gridOf(scene, shape), {exchange.cells.min, exchange.cells.max},
+                   static_cast<uint8_t*>(stage));
 }
 
 uint32_t setBlockType(Scene& scene, uint32_t shape, uint32_t block, bool solid, bool anchor,
                       uint32_t boxCount) {
   Change change{gridOf(scene, shape).bounds, gridOf(scene, shape).chunks.size()};
   const bool done = editGrid(scene.world, shape, true, change, [&](Grid& grid) {
-    const auto& [material, density, fluid] = exchange.block;
     return scree::setBlockType(
-        grid, block,
-        {material, solid, static_cast<const PackedAabb*>(stage), boxCount, density, anchor, fluid});
+        grid, block, {exchange.block, solid, anchor, boxCount, static_cast<const PackedAabb*>(stage)});
   });
   return done ? 0 : kNone;
 }
@@ -79,8 +78,9 @@ void countCells(Scene& scene, uint32_t shape) {
 }
 
 bool findCellBounds(Scene& scene, uint32_t shape) {
-  exchange.cells = tightBounds(gridOf(scene, shape));
-  return fitsDynamicGrid(exchange.cells);
+  const CellRange bounds = tightBounds(gridOf(scene, shape));
+  exchange.cells = packed(bounds);
+  return fitsDynamicGrid(bounds);
 }
 
 uint32_t splitGrid(Scene& scene, uint32_t shape, uint32_t minCells, uint32_t maxCells) {

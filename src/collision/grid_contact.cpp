@@ -18,29 +18,9 @@ namespace {
 /// Boxes that are closer than this, in m, try their other faces if a seam took all of their points.
 constexpr float kRetryGap = 0.2f * kSlop;
 
-struct Axes {
-  Float4 x, y, z;
-
-  explicit Axes(const Mat3& m) : x(toFloat4(m[0])), y(toFloat4(m[1])), z(toFloat4(m[2])) {}
-  [[nodiscard]] Float4 turn(Float4 v) const {
-    return x * splatLane<0>(v) + y * splatLane<1>(v) + z * splatLane<2>(v);
-  }
-  /// The half extents around a box that it turns.
-  [[nodiscard]] Float4 extents(Float4 half) const {
-    return absOf(x) * splatLane<0>(half) + absOf(y) * splatLane<1>(half) + absOf(z) * splatLane<2>(half);
-  }
-};
-
-SCREE_INLINE bool allWithin(Float4 gaps, Float4 limit) { return (laneBits(gaps <= limit) & 7) == 7; }
-
-/// Keeps the points that are near, or that `motion` brings together.
-void dropDistantPoints(Patch& patch, const Vec3& motion) {
-  const float reach = maxOf(kContactMargin, -dot(patch.normal, motion));
-  uint32_t kept = 0;
-  for (uint32_t i = 0; i < patch.count; ++i) {
-    if (patch.points[i].separation <= reach) patch.points[kept++] = patch.points[i];
-  }
-  patch.count = kept;
+/// Along each axis, between a box and another with this centre and these half extents.
+SCREE_INLINE Float4 gapsTo(const CoverBox& box, Float4 center, Float4 half) {
+  return absOf(box.center - center) - box.half - half;
 }
 
 class Collector {
@@ -51,95 +31,96 @@ class Collector {
         up(up),
         contact(contact),
         cover(*grid.grid->body),
-        solidA{other.grid, Cell(0), other.grid != nullptr ? other.geometry.cellSize : 1.0f},
-        solidB{grid.grid, grid.grid->bounds.min, grid.geometry.cellSize},
+        solidA{other.grid, other.grid != nullptr ? other.geometry.cellSize : 1.0f},
+        solidB{grid.grid, grid.geometry.cellSize, grid.grid->bounds.min},
         corner{toWorld(grid.pose, Vec3(solidB.origin) * solidB.cellSize), grid.pose.rotation},
-        rotation(inverted(other.pose.rotation) * grid.pose.rotation),
-        convex{makeBox(kZero), kZero, toMatrix(rotation)},
-        toA(convex.axes),
-        toB(toMatrix(inverted(rotation))),
-        motion(unrotate(other.pose.rotation, worldMotion)),
-        margin(kContactMargin + length(motion)),
+        convex{makeBox(kZero), kZero, toMatrix(inverted(other.pose.rotation) * grid.pose.rotation)},
+        axesOfA(toMatrix(inverted(grid.pose.rotation) * other.pose.rotation)),
+        halfMotion(0.5f * toFloat4(unrotate(other.pose.rotation, worldMotion))),
+        margin(kContactMargin + length(worldMotion)),
         gap(isComposite(other.geometry) ? minOf(grainOf(other), solidB.cellSize) : solidB.cellSize),
         reach(maxOf(gap, kContactMargin)) {
-    const GridPose local = other.grid != nullptr ? toGrid(other.pose, solidA.cellSize, corner)
-                                                 : GridPose{Cell(0), toLocal(other.pose, corner)};
+    const GridPose local = toGrid(other.pose, solidA.cellSize, corner);
     solidA.origin = local.origin;
     cornerInA = toFloat4(local.pose.position);
+    if (other.grid == nullptr) cornerInA += local.origin.floats();
   }
 
   /// Returns the distance that the grid can move untested. Positions are left along A's axes, from the
   /// corner.
   float collect() {
     const bool boxes = other.grid != nullptr || other.geometry.kind == ShapeKind::Box;
-    const Float4 halfMotion = 0.5f * toFloat4(motion);
     for (const CoverTile& each : cover.tiles) {
       tile = &each;
-      tileCornerB = toFloat4(Vec3(each.place.min - solidB.origin));
       const CoverBox bounds = inMetres(each.bounds);
-      const CoverBox region{cornerInA + toA.turn(bounds.center) + halfMotion,
-                            toA.extents(bounds.half) + absOf(halfMotion) + reach};
-      boxes ? collideBoxesIn(region) : collideEachBox(region);
+      region = {cornerInA + toA(bounds.center) + halfMotion,
+                xyz::rotateExtents(convex.axes, bounds.half) + absOf(halfMotion) + reach};
+      boxes ? collideBoxesOfA() : collideEachBox();
     }
     // Sunk so far that only seams are near, any way out is better than none.
-    if (contact.count == 0 && sunkGap < -kContactMargin) collideWhole(sunkB, false);
+    if (contact.count == 0 && sunkGap < -kContactMargin) {
+      seamsCount = true;
+      collideWhole(sunkB);
+    }
     return gap;
   }
 
   [[nodiscard]] const Transform& cornerPose() const { return corner; }
 
  private:
-  /// Of one of the tile's boxes: from the grid's corner, along its axes.
+  [[nodiscard]] SCREE_INLINE Float4 toA(Float4 v) const { return xyz::rotate(convex.axes, v); }
+  [[nodiscard]] SCREE_INLINE Float4 toB(Float4 v) const { return xyz::rotate(axesOfA, v); }
+  /// Of a box of the cover: from the grid's corner, along its axes.
   [[nodiscard]] SCREE_INLINE CoverBox inMetres(const CoverBox& box) const {
-    return {(tileCornerB + box.center) * solidB.cellSize, box.half * solidB.cellSize};
+    return {box.center * solidB.cellSize, box.half * solidB.cellSize};
   }
 
-  /// Takes the boxes that A is made of within a region to the tile.
-  void collideBoxesIn(const CoverBox& region) {
-    const auto offer = [&](const CoverBox& box) {
-      if (allWithin(absOf(box.center - region.center) - box.half, region.half)) collideTile(box);
-    };
-    if (other.geometry.kind == ShapeKind::Box) return offer({Float4{}, toFloat4(other.geometry.half)});
+  /// Takes the boxes that A is made of within the region to the tile.
+  void collideBoxesOfA() {
+    if (other.grid == nullptr) return collideTile(Float4{}, toFloat4(other.geometry.half));
     const float size = solidA.cellSize;
-    if (const GridBody* coverA = other.grid->body) {
-      for (const CoverTile& tileA : coverA->tiles) {
-        const Float4 start = toFloat4(Vec3(tileA.place.min - solidA.origin));
-        const Float4 offset = (start + tileA.bounds.center) * size - region.center;
-        if (!allWithin(absOf(offset) - tileA.bounds.half * size, region.half)) continue;
-        for (const CoverBox *box = &coverA->boxes[tileA.firstBox], *end = box + tileA.boxCount; box != end;
-             ++box)
-          offer({(start + box->center) * size, box->half * size});
-      }
+    const Float4 center = region.center / size, half = region.half / size;
+    const GridBody* coverA = other.grid->body;
+    if (coverA == nullptr) {
+      forEachBox(*other.grid, cellsUnder(center, half, solidA.origin), solidA.origin, nullptr,
+                 [this](Float4 boxCenter, Float4 boxHalf) {
+                   collideTile(boxCenter * solidA.cellSize, boxHalf * solidA.cellSize);
+                   return true;
+                 });
       return;
     }
-    const CellRange cells =
-        cellsUnder(around(toVec3(region.center), toVec3(region.half)), solidA.origin, size);
-    forEachBox(*other.grid, cells, solidA.origin, nullptr, [&](const Aabb& box) {
-      collideTile({toFloat4(centerOf(box)) * size, toFloat4(halfOf(box)) * size});
-      return true;
-    });
+    const Float4 start = (other.grid->bounds.min - solidA.origin).floats(), seen = center - start;
+    for (const CoverTile& tileA : coverA->tiles) {
+      if (onAnyAxis(gapsTo(tileA.bounds, seen, half) > 0.0f)) continue;
+      for (const CoverBox *box = coverA->boxes.data() + tileA.firstBox,
+                          *end = coverA->boxes.data() + tileA.endBox;
+           box != end; ++box) {
+        if (!onAnyAxis(gapsTo(*box, seen, half) > 0.0f))
+          collideTile((start + box->center) * size, box->half * size);
+      }
+    }
   }
 
-  /// Finds the tile's boxes that the path of `boxA` comes near, by their gaps along B's axes and in B's
+  /// Finds the tile's boxes that the path of a box of A comes near, by their gaps along B's axes and in B's
   /// cells.
-  [[gnu::noinline]] void collideTile(const CoverBox& boxA) {
-    const float size = solidB.cellSize, scale = 1.0f / size;
-    const Float4 halfMotionB = toB.turn(0.5f * toFloat4(motion));
-    const Float4 centerB = (toB.turn(boxA.center - cornerInA) - halfMotionB) * scale - tileCornerB;
-    const Float4 halfB = (toB.extents(boxA.half) + absOf(halfMotionB)) * scale, limit = splat(reach * scale);
-    if (!allWithin(absOf(tile->bounds.center - centerB) - tile->bounds.half - halfB, limit)) return;
-    for (const CoverBox *box = &cover.boxes[tile->firstBox], *end = box + tile->boxCount; box != end; ++box) {
-      const Float4 gapsB = absOf(box->center - centerB) - box->half - halfB;
-      if (!allWithin(gapsB, limit)) continue;
+  [[gnu::noinline]] void collideTile(Float4 centerA, Float4 halfA) {
+    const float size = solidB.cellSize, scale = 1.0f / size, limit = reach * scale;
+    const Float4 centerB = toB(centerA - cornerInA - halfMotion) * scale;
+    const Float4 halfB = (xyz::rotateExtents(axesOfA, halfA) + absOf(toB(halfMotion))) * scale;
+    if (onAnyAxis(gapsTo(tile->bounds, centerB, halfB) > limit)) return;
+    for (const CoverBox *box = cover.boxes.data() + tile->firstBox, *end = cover.boxes.data() + tile->endBox;
+         box != end; ++box) {
+      const Float4 gapsB = gapsTo(*box, centerB, halfB);
+      if (onAnyAxis(gapsB > limit)) continue;
       const CoverBox boxB = inMetres(*box);
-      const Float4 center = cornerInA + toA.turn(boxB.center) - boxA.center,
-                   halfMotion = 0.5f * toFloat4(motion);
-      const Float4 gaps = absOf(center + halfMotion) - absOf(halfMotion) - boxA.half - toA.extents(boxB.half);
-      const float apart = largest(toVec3(maxOf(gaps, gapsB * size)));
+      const Float4 center = cornerInA + toA(boxB.center) - centerA;
+      const Float4 gaps =
+          absOf(center + halfMotion) - absOf(halfMotion) - halfA - xyz::rotateExtents(convex.axes, boxB.half);
+      const float apart = xyz::largest(maxOf(gaps, gapsB * size));
       if (apart > kContactMargin) {
         gap = minOf(gap, apart);
       } else {
-        collideBoxPair(boxA, boxB, center);
+        collideBoxPair({centerA, halfA}, boxB, center);
       }
     }
   }
@@ -157,9 +138,9 @@ class Collector {
 
     // The least overlap is across a seam, so the faces of both take turns. A far deeper one is the open end
     // of a corner that the box only leans into, and the boxes beside it hold that.
-    const Float4 centerB = toB.turn(center);
-    Vec3 gaps[2] = {toVec3(absOf(center) - boxA.half - toA.extents(boxB.half)),
-                    toVec3(absOf(centerB) - boxB.half - toB.extents(boxA.half))};
+    const Float4 centerB = toB(center);
+    Vec3 gaps[2] = {toVec3(absOf(center) - boxA.half - xyz::rotateExtents(convex.axes, boxB.half)),
+                    toVec3(absOf(centerB) - boxB.half - xyz::rotateExtents(axesOfA, boxA.half))};
     for (;;) {
       const int side = largest(gaps[1]) > largest(gaps[0]) ? 1 : 0, axis = largestAxis(gaps[side]);
       if (at(gaps[side], axis) < 2.0f * minOf(apart, 0.0f) - kContactMargin) return;
@@ -174,7 +155,7 @@ class Collector {
   }
 
   /// For a shape that is not made of boxes.
-  void collideEachBox(const CoverBox& region) {
+  void collideEachBox() {
     const Aabb bounds = around(toVec3(region.center), toVec3(region.half));
     bool near = isConvex(other.geometry) || (!isBounded(other.geometry) && bounds.min.y < 0.0f);
     if (isComposite(other.geometry)) {
@@ -183,12 +164,11 @@ class Collector {
         return -1.0f;
       });
     }
-    for (uint32_t i = 0; near && i < tile->boxCount; ++i)
-      collideWhole(inMetres(cover.boxes[tile->firstBox + i]), true);
+    for (uint32_t i = tile->firstBox; near && i < tile->endBox; ++i) collideWhole(inMetres(cover.boxes[i]));
   }
 
   /// Takes one box to all of A, by the routine for any convex shape.
-  [[gnu::noinline]] void collideWhole(const CoverBox& boxB, bool legalOnly) {
+  [[gnu::noinline]] void collideWhole(const CoverBox& boxB) {
     const Geometry box = makeBox(toVec3(boxB.half));
     const Transform pose{toWorld(corner, toVec3(boxB.center)), corner.rotation};
     PatchSet found;
@@ -201,11 +181,7 @@ class Collector {
     rotatePatches(inverted(other.pose.rotation), found);
     for (uint32_t i = 0; i < found.count; ++i) {
       const float depth = deepestOf(found.patches[i]);
-      if (!legalOnly) {
-        add(boxB, found.patches[i]);
-      } else if (!addIfLegal(nullptr, boxB, found.patches[i])) {
-        noteSunk(boxB, depth);
-      }
+      if (!addIfLegal(nullptr, boxB, found.patches[i])) noteSunk(boxB, depth);
     }
   }
 
@@ -215,31 +191,27 @@ class Collector {
     sunkB = boxB;
   }
 
-  /// Adds the points, given from the centre of B's box, that no seam made. False if there are none.
+  /// Adds the points, given from the centre of B's box, that no seam made and that are near, or that the
+  /// motion brings together. False if there are none.
   [[gnu::noinline]] bool addIfLegal(const CoverBox* boxA, const CoverBox& boxB, Patch& patch) {
-    dropDistantPoints(patch, motion);
-    const Float4 normal = toFloat4(patch.normal), normalB = toB.turn(-normal);
-    const Float4 center = toFloat4(convex.center), towardB = boxA != nullptr ? toB.turn(-center) : Float4{};
+    const Float4 normal = toFloat4(patch.normal), normalB = toB(-normal), shift = toA(boxB.center);
+    const Float4 center = toFloat4(convex.center), towardB = boxA != nullptr ? toB(-center) : Float4{};
+    const float near = maxOf(kContactMargin, -2.0f * xyz::dot(normal, halfMotion));
     uint32_t kept = 0;
     for (uint32_t i = 0; i < patch.count; ++i) {
-      const ContactPoint point = patch.points[i];
-      const Float4 position = toFloat4(point.position);
-      if (solidB.isCovered(boxB, toB.turn(position), normalB, towardB)) continue;
+      const Float4 position = patch.points[i].position.lanes();
+      const float separation = patch.points[i].separation;
+      if (separation > near || (!seamsCount && solidB.isCovered(boxB, toB(position), normalB, towardB)))
+        continue;
       if (boxA != nullptr && solidA.grid != nullptr &&
-          solidA.isCovered(*boxA, center + position - normal * point.separation, normal, center)) {
+          solidA.isCovered(*boxA, center + position - normal * separation, normal, center)) {
         continue;
       }
-      patch.points[kept++] = point;
+      patch.points[kept++] = {toVec3(position + shift), separation};
     }
     patch.count = kept;
-    if (kept > 0) add(boxB, patch);
+    if (kept > 0) addPatch(contact, patch, makeBox(Vec3(solidB.cellSize)));
     return kept > 0;
-  }
-
-  [[gnu::noinline]] void add(const CoverBox& boxB, Patch& patch) {
-    const Vec3 shift = toVec3(toA.turn(boxB.center));
-    for (uint32_t i = 0; i < patch.count; ++i) patch.points[i].position += shift;
-    addPatch(contact, patch, makeBox(Vec3(solidB.cellSize)));
   }
 
   const ShapeView& other;
@@ -251,19 +223,20 @@ class Collector {
   /// The low corner of the grid's bounds: in the world, and from A's origin.
   Transform corner;
   Float4 cornerInA{};
-  Quat rotation;
   /// B's box in hand, from A's.
   Convex convex;
-  Axes toA, toB;
-  Vec3 motion;
+  /// As B sees them.
+  Mat3 axesOfA;
+  Float4 halfMotion;
   /// In m: how far apart points are made; the least gap so far; and how far around the grid it looks.
   float margin, gap, reach;
   const CoverTile* tile = nullptr;
-  /// In cells, from the grid's corner.
-  Float4 tileCornerB{};
+  /// What the tile can reach, from A's origin.
+  CoverBox region{};
   /// The deepest box that found no legal contact.
   CoverBox sunkB{};
   float sunkGap = 0.0f;
+  bool seamsCount = false;
 };
 
 }  // namespace

@@ -19,23 +19,24 @@ class Collector {
  public:
   Collector(const Grid& grid, float cellSize, const GridPose& local, const Geometry& geometry, float margin,
             PatchSet& contact)
-      : solid{&grid, local.origin, cellSize},
+      : solid{&grid, cellSize, local.origin},
         margin(margin),
         contact(contact),
         convex{geometry, kZero, toMatrix(local.pose.rotation)},
-        center(local.pose.position),
-        extents(extentsOf(geometry, local.pose.rotation)) {
+        center(toFloat4(local.pose.position)),
+        extents(toFloat4(extentsOf(geometry, local.pose.rotation))) {
     lastResort.count = 0;
   }
 
   /// Returns the distance that the shape can move untested.
   float collect(const Vec3& up) {
     const float size = solid.cellSize;
-    const CellRange range = cellsUnder(around(center, extents + margin), solid.origin, size);
-    const Vec3 low = Vec3(range.min - solid.origin) * size, high = Vec3(range.max - solid.origin) * size;
-    gap = minOf(size, smallest(minOf(center - low, high - center) - extents));
-    forEachBox(*solid.grid, range, solid.origin, nullptr, [this](const Aabb& box) {
-      collide({toFloat4(centerOf(box)) * solid.cellSize, toFloat4(halfOf(box)) * solid.cellSize});
+    const CellRange range = cellsUnder(center / size, (extents + margin) / size, solid.origin);
+    const Float4 low = (range.min - solid.origin).floats() * size,
+                 high = (range.max - solid.origin).floats() * size;
+    gap = minOf(size, xyz::smallest(minOf(center - low, high - center) - extents));
+    forEachBox(*solid.grid, range, solid.origin, nullptr, [this](Float4 middle, Float4 half) {
+      collide({middle * solid.cellSize, half * solid.cellSize});
       return !buried;
     });
     // Sunk into a corner, each box's points can be covered by the next box. Any way out is then better than
@@ -49,32 +50,25 @@ class Collector {
   /// Replaces the contacts by a push towards the nearest open face, and a floor to stand on meanwhile.
   void digOut(const Vec3& up) {
     Vec3 way = up == kZero ? kUp : up;
-    float nearest = kMaxEscape * solid.cellSize, depth = nearest;
+    const float size = solid.cellSize, step = hasParts(*solid.grid, solid.grid->solid) ? kPartStep : 1.0f;
+    float nearest = kMaxEscape * size, depth = nearest;
     for (int face = 0; face < 6; ++face) {
-      const int axis = (face / 2 + 1) % 3;
-      const float sign = face % 2 == 0 ? 1.0f : -1.0f, distance = distanceToOpen(axis, sign, nearest);
+      const Float4 out = xyz::alongAxis((face / 2 + 1) % 3, face % 2 == 0 ? 1.0f : -1.0f);
+      const float start = xyz::dot(center, out) / size, extent = xyz::dot(extents, absOf(out));
+      float distance = (floorOf(start / step) * step - start) * size;
+      do {
+        distance += step * size;
+      } while (distance < nearest && solid.holds(center + out * (distance + kProbe * size)));
       // Down is a way out only for what already hangs well out of a ceiling: below may be another shape.
-      const bool sinks = sign * up[axis] < -0.1f && distance >= 0.5f * extents[axis];
+      const bool sinks = xyz::dot(out, up.lanes()) < -0.1f && distance >= 0.5f * extent;
       if (distance >= nearest || sinks) continue;
       nearest = distance;
-      depth = distance + extents[axis];
-      way = alongAxis(axis, sign);
+      depth = distance + extent;
+      way = toVec3(out);
     }
     setSinglePoint(contact.patches[0], way, kZero, -depth);
     setSinglePoint(contact.patches[1], up, kZero, 0.0f);
     contact.count = up != kZero && absOf(dot(way, up)) < 0.1f ? 2 : 1;
-  }
-
-  /// From the centre, in m. It gives up past `limit`.
-  [[nodiscard]] float distanceToOpen(int axis, float sign, float limit) const {
-    const float step = solid.grid->parts.meets(solid.grid->solid) ? kPartStep : 1.0f;
-    Vec3 point = center / solid.cellSize;
-    const float start = sign * point[axis];
-    for (float border = (floorOf(start / step) + 1.0f) * step;; border += step) {
-      point[axis] = sign * (border + kProbe);
-      const float distance = (border - start) * solid.cellSize;
-      if (distance >= limit || !isSolidAt(*solid.grid, solid.origin, point)) return distance;
-    }
   }
 
   /// Drops the points that a seam made. Returns false if those were what mattered.
@@ -94,7 +88,7 @@ class Collector {
   }
 
   void collideOpenFace(const CoverBox& box, const Vec3& half, Patch& patch) const {
-    Vec3 gaps = absOf(convex.center) - half - extents;
+    Vec3 gaps = absOf(convex.center) - half - toVec3(extents);
     // A far deeper face is the open end of a corner that the shape only leans into. The boxes beside it hold
     // that. It leans only across faces that its centre is beyond: between two others, the gap is just its own
     // width.
@@ -112,9 +106,8 @@ class Collector {
 
   void collide(const CoverBox& box) {
     const Vec3 half = toVec3(box.half);
-    convex.center = center - toVec3(box.center);
-    if (largest(absOf(convex.center) - half) <= 0.0f)
-      buried = isSolidAt(*solid.grid, solid.origin, center / solid.cellSize);
+    convex.center = toVec3(center - box.center);
+    if (!onAnyAxis(absOf(center - box.center) > box.half)) buried = solid.holds(center);
     Patch patch;
     gap = minOf(gap, collideBox(half, convex, margin, patch));
     if (patch.count == 0) return;
@@ -132,7 +125,7 @@ class Collector {
   PatchSet& contact;
   /// Its centre is relative to the box in hand.
   Convex convex;
-  Vec3 center, extents;
+  Float4 center, extents;
   float gap = 0.0f;
   Patch lastResort;
   bool buried = false;

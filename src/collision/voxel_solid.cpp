@@ -12,8 +12,7 @@ bool VoxelSolid::isCovered(const CoverBox& box, Float4 point, Float4 normal, Flo
   const Float4 inside = box.center + clampOf(drawn, probe - box.half, box.half - probe);
   const Float4 beyond = box.center + face + select(normal > 0.0f, splat(probe), splat(-probe));
   for (uint32_t axes = laneBits(onFace) & 7; axes != 0; axes &= axes - 1) {
-    const Float4 probed = select(Mask4{0, 1, 2, 3} == __builtin_ctz(axes), beyond, inside);
-    if (isSolidAt(*grid, origin, toVec3(probed / cellSize))) return true;
+    if (holds(select(axisMask(axes & (0 - axes)), beyond, inside))) return true;
   }
   return false;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "collision/manifold.hpp"
-#include "voxels/grid_body.hpp"
+#include "voxels/grid.hpp"
 
 namespace scree {
 
@@ -12,9 +12,13 @@ inline constexpr float kProbe = 1e-3f;
 /// and what is left of its seams is a face or an edge of a box that other cells cover.
 struct VoxelSolid {
   const Grid* grid = nullptr;
-  Cell origin{0, 0, 0};
   float cellSize = 1.0f;
+  Cell4 origin{0};
 
+  /// Whether a point lies in it.
+  [[nodiscard]] bool holds(Float4 point) const {
+    return blockAt(*grid, origin, point / cellSize, grid->solid) != 0;
+  }
   /// Whether any component of `normal` leaves `box` at `point` into the solid. The point and `toward`, the
   /// centre of what touches it, are relative to the box's centre.
   [[nodiscard]] bool isCovered(const CoverBox& box, Float4 point, Float4 normal, Float4 toward) const;

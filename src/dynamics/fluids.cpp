@@ -7,8 +7,7 @@
 #include "tasks/pool.hpp"
 #include "voxels/placement.hpp"
 
-// Near a shape, a fluid is taken as level layers. So all that a shape is asked is its volume below a plane,
-// and each surface between two layers adds that volume times what changes there.
+// Near a shape, a fluid is taken as level layers. So all that a shape is asked is its volume below a plane.
 namespace scree {
 namespace {
 
@@ -64,7 +63,7 @@ class Immersion {
 
   Content total;
   /// Of the displaced mass about the centre of mass, in kg m.
-  Vec3 moment = kZero;
+  Float4 moment{};
 
  private:
   void immerse(uint32_t holder) {
@@ -75,43 +74,47 @@ class Immersion {
     const Vec3 upright = absOf(unrotate(fluid.pose.rotation, world.settings.gravity));
     const bool isPlane = !isBounded(fluid.geometry);
     axis = isPlane || upright.y == largest(upright) ? 1 : (upright.x > upright.z ? 0 : 2);
-    normal = unrotate(local.rotation, alongAxis(axis, 1.0f));
+    normal = xyz::unrotate(toFloat4(local.rotation), xyz::alongAxis(axis, 1.0f));
     level = at(local.position, axis);
     if (fluid.grid != nullptr) return addLayers(*fluid.grid, fluid.geometry.cellSize);
 
     const Content content = contentOf(world.shapes[holder].settings.fluid);
-    if (isPlane) return addSurface(0.0f, content, 1.0f);
+    if (isPlane) return addLayer(-kHuge, 0.0f, content, 1.0f);
     // Sideways, a box counts for the share of the shape's bounds that it covers.
-    const Vec3& half = fluid.geometry.half;
-    Vec3 shares =
-        maxOf(minOf(bounds.max, half) - maxOf(bounds.min, -half), kZero) / (bounds.max - bounds.min + 1e-20f);
-    at(shares, axis) = 1.0f;
-    addSurface(at(half, axis), content, shares.x * shares.y * shares.z);
-    addSurface(-at(half, axis), content, -shares.x * shares.y * shares.z);
+    const Float4 half = fluid.geometry.half.lanes(), low = bounds.min.lanes(), high = bounds.max.lanes();
+    const Float4 shares =
+        select(axisMask(1u << axis), splat(1.0f),
+               maxOf(minOf(high, half) - maxOf(low, -half), Float4{}) / (high - low + 1e-20f));
+    addLayer(-fluid.geometry.half[axis], fluid.geometry.half[axis], content,
+             shares[0] * shares[1] * shares[2]);
   }
 
-  /// Adds `weight` times the content for all of the shape below a height in the fluid's frame.
-  void addSurface(float height, const Content& content, float weight) {
+  /// Adds `weight` times the content for all of the shape between two heights in the fluid's frame.
+  void addLayer(float bottom, float top, const Content& content, float weight) {
     if (weight == 0.0f || content.share() == 0.0f) return;
-    const Volume volume = volumeBelow(viewOf(world, shape), normal, height - level);
-    total.add(content, volume.size * weight);
-    moment += (rotate(shapePose.rotation, volume.moment) + (shapePose.position - center) * volume.size) *
-              (content.density() * weight);
+    const Geometry& geometry = world.placements[shape].geometry;
+    const Volume volume =
+        (volumeBelow(geometry, normal, top - level) - volumeBelow(geometry, normal, bottom - level)) * weight;
+    total.add(content, volume[3]);
+    moment += (xyz::rotate(toFloat4(shapePose.rotation), volume) +
+               (shapePose.position - center).lanes() * volume[3]) *
+              content.density();
   }
 
+  /// Layers of cells that are alike and lie on each other are one.
   void addLayers(const Grid& grid, float cellSize) {
-    const CellRange cells = clipped(cellsUnder(bounds, Cell(0), cellSize), grid.bounds);
+    const CellRange cells = clipped(cellsUnder(bounds, Cell4(0), cellSize), grid.bounds);
     if (cells.empty()) return;
-    const int first = at(cells.min, axis), end = at(cells.max, axis), stride = 1 + (end - first) / kMaxLayers;
+    const int first = cells.min[axis], end = cells.max[axis], stride = 1 + (end - first) / kMaxLayers;
     Content below;
-    float top = 0.0f;
+    float bottom = 0.0f, top = 0.0f;
     for (int layer = first; layer < end + stride; layer += stride) {
-      float fill = 1.0f;
+      float fill = 0.0f;
       const Content content = layer < end ? sampleLayer(grid, cellSize, layer, fill) : Content{};
-      const float bottom = static_cast<float>(layer) * cellSize;
-      if (content != below || top != bottom) {
-        addSurface(top, below, 1.0f);
-        addSurface(bottom, content, -1.0f);
+      const float base = static_cast<float>(layer) * cellSize;
+      if (content != below || top != base) {
+        addLayer(bottom, top, below, 1.0f);
+        bottom = base;
       }
       below = content;
       top = (static_cast<float>(layer + stride - 1) + fill) * cellSize;
@@ -119,31 +122,25 @@ class Immersion {
   }
 
   /// The mean over the cells under the shape that are not solid, since it cannot be in the others. `fill` is
-  /// how high a fluid that is a part block stands in its cell.
+  /// how high the fluid stands in its cells.
   Content sampleLayer(const Grid& grid, float cellSize, int layer, float& fill) const {
-    const Vec3 size = bounds.max - bounds.min;
-    const auto count = static_cast<int>(minOf(2.0f + largest(size) / cellSize, kMaxSamples));
-    Content sum;
-    float open = 0.0f, highest = 0.0f;
-    for (int sample = 0; sample < count * count; ++sample) {
-      Cell place(0);
-      place[(axis + 1) % 3] = sample % count;
-      place[(axis + 2) % 3] = sample / count;
-      Cell cell = cellAt((bounds.min + size * (Vec3(place) + 0.5f) / static_cast<float>(count)) / cellSize);
-      at(cell, axis) = layer;
-      const uint8_t block = getBlock(grid, cell);
-      if (isSolidBlock(grid, block)) continue;
-      open += 1.0f;
-      const BlockType& type = grid.types->byBlock[block];
-      if (!type.properties.fluid.isPresent()) continue;
-      sum.add(contentOf(type.properties.fluid), 1.0f);
-      highest = maxOf(highest, type.boxes.empty() ? 1.0f : at(type.boxes[0].max, axis));
-    }
+    const Float4 low = bounds.min.lanes() / cellSize, size = bounds.max.lanes() / cellSize - low;
+    const auto count = static_cast<int>(minOf(2.0f + xyz::largest(size), kMaxSamples));
     Content mean;
-    if (sum.share() == 0.0f) return mean;
-    fill = highest;
-    mean.add(sum, 1.0f / open);
-    return mean;
+    float open = 0.0f;
+    for (int sample = 0; sample < count * count; ++sample) {
+      const Cell4 place = select(axisMask(axis == 0 ? 2 : 1), Cell4(sample % count), Cell4(sample / count));
+      const Cell4 cell = cellAt(low + size * (place.floats() + 0.5f) / static_cast<float>(count));
+      const uint8_t block = getBlock(grid, select(axisMask(1u << axis), Cell4(layer), cell));
+      if (grid.solid.has(block)) continue;
+      open += 1.0f;
+      const BlockType& type = typeOf(grid, block);
+      if (!type.properties.fluid.isPresent()) continue;
+      mean.add(contentOf(type.properties.fluid), 1.0f);
+      fill = maxOf(fill, type.boxCount == 0 ? 1.0f : type.boxes[0].max[axis]);
+    }
+    open = maxOf(open, 1.0f);
+    return {mean.amounts / open, mean.flow / open};
   }
 
   const World& world;
@@ -157,7 +154,7 @@ class Immersion {
   float level = 0.0f;
   /// The fluid's axis across its layers, and that along the shape's axes.
   int axis = 1;
-  Vec3 normal = kUp;
+  Float4 normal{};
 };
 
 void applyToBody(World& world, uint32_t body, float dt) {
@@ -168,7 +165,9 @@ void applyToBody(World& world, uint32_t body, float dt) {
   if (!(displaced.share() > 0.0f && displaced.density() < kHuge)) return;
   float volume = 1e-30f;
   for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next)
-    volume += world.placements[shape].isTrigger ? 0.0f : volumeBelow(viewOf(world, shape), kUp, kHuge).size;
+    volume += world.placements[shape].isTrigger
+                  ? 0.0f
+                  : volumeBelow(world.placements[shape].geometry, toFloat4(kUp), kHuge)[3];
 
   // The surface is a spring of ω² = ρ g A / m, where the area A is about the volume over the thickness.
   // Where ω dt would pass 1, as for a leaf, the net force is scaled down, which leaves the balance where it
@@ -190,7 +189,7 @@ void applyToBody(World& world, uint32_t body, float dt) {
              (mass.mass * (1.0f - kept) / dt);
     motion.angularVelocity *= kept;
   }
-  const Vec3 torque = cross(gravity, immersion.moment) * softening;
+  const Vec3 torque = cross(gravity, toVec3(immersion.moment)) * softening;
   // Sizes and densities at their limits can overflow.
   if (!(lengthSquared(force) + lengthSquared(torque) < kMaxMagnitude * kMaxMagnitude)) return;
   motion.force += force;

@@ -18,18 +18,18 @@ struct JointMove {
 
 /// The piece that holds the solid cell at a point, given in cells, or kNone. An anchor often lies on a
 /// surface, so the nearest cell counts, if it is within about one.
-uint32_t pieceAt(const Grid& grid, const GridSplit& split, const Vec3& point) {
-  Cell nearest(0);
+uint32_t pieceAt(const Grid& grid, const GridSplit& split, Float4 point) {
+  Cell4 nearest(0);
   float least = kHuge;
   for (int i = 0; i < 27; ++i) {
-    const Cell cell = cellAt(point) + Cell(i % 3, i / 3 % 3, i / 9) - 1;
-    const float distance = lengthSquared(point - Vec3(cell) - 0.5f);
-    if (distance >= least || !isSolidBlock(grid, getBlock(grid, cell))) continue;
+    const Cell4 cell = cellAt(point) + Cell4(i % 3, i / 3 % 3, i / 9) - 1;
+    const float distance = xyz::length(point - cell.floats() - 0.5f);
+    if (distance >= least || !grid.solid.has(getBlock(grid, cell))) continue;
     least = distance;
     nearest = cell;
   }
   for (uint32_t piece = 0; piece < split.pieces.size() && least < kHuge; ++piece) {
-    if (getBlock(resourceAt<Grid>(split.pieces[piece]), nearest) != 0) return piece;
+    if (getBlock(resourceAt<Grid>(split.pieces[piece].resource), nearest) != 0) return piece;
   }
   return kNone;
 }
@@ -44,7 +44,8 @@ bool findJointMoves(const World& world, uint32_t shape, const GridSplit& split, 
     if (pair.kind != PairKind::Joint) return;
     const uint32_t side = pair.bodies[0] == body ? 0 : 1;
     const Vec3 anchor = toLocal(settings.local, world.joints[pair.data].settings.frames[side].position);
-    const uint32_t piece = pieceAt(*gridOf(settings.geometry), split, anchor / settings.geometry.cellSize);
+    const uint32_t piece =
+        pieceAt(*gridOf(settings.geometry), split, anchor.lanes() / settings.geometry.cellSize);
     if (piece != kNone) moves.push({pair.data, side, piece});
   });
   return true;
@@ -86,8 +87,8 @@ bool splitShape(World& world, uint32_t shape, uint32_t minCells, uint32_t maxCel
   settings.mass = 0.0f;
   settings.hasInertia = settings.hasCenterOfMass = 0;
   settings.inertia = settings.centerOfMass = kZero;
-  for (const uint32_t resource : split.pieces) {
-    shapeSettings.geometry.resource = resource;
+  for (const LoosePiece& piece : split.pieces) {
+    shapeSettings.geometry.resource = piece.resource;
     const uint32_t body = addBody(world, settings, world.poses[parent].transform());
     pieces.push({body, addShape(world, body, shapeSettings)});
     shareOf(body);

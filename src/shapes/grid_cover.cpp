@@ -13,32 +13,34 @@ float weighGrid(const Geometry& geometry, float density, MassProperties& solid) 
   if (moments.volume == 0.0) return 0.0f;
   solid.volume = static_cast<float>(moments.volume * size * size * size);
   // With the covariance C of the mass about its centre, the inertia of one kilogram is tr(C) 1 - C.
-  double covariance[3][3];
+  Mat3 covariance;
   for (int i = 0; i < 3; ++i) {
-    at(solid.centroid, i) = static_cast<float>((at(grid.bounds.min, i) + m[i][3] / total) * size);
+    solid.centroid[i] = static_cast<float>((grid.bounds.min[i] + m[i][3] / total) * size);
     for (int j = i; j < 3; ++j)
-      covariance[i][j] = covariance[j][i] = (m[i][j] - m[i][3] * m[j][3] / total) / total * size * size;
+      covariance[i][j] = covariance[j][i] =
+          static_cast<float>((m[i][j] - m[i][3] * m[j][3] / total) / total * size * size);
   }
-  const double trace = covariance[0][0] + covariance[1][1] + covariance[2][2];
   for (int i = 0; i < 3; ++i) {
-    for (int j = 0; j < 3; ++j)
-      at(solid.inertia[i], j) = static_cast<float>((i == j ? trace : 0.0) - covariance[i][j]);
+    const int j = (i + 1) % 3, k = (i + 2) % 3;
+    solid.inertia[i] = -covariance[i];
+    solid.inertia[i][i] = covariance[j][j] + covariance[k][k];
   }
   const double mass = total * size * size * size;
   return mass < 1e30 ? maxOf(static_cast<float>(mass), 1e-20f) : 1e30f;
 }
 
 void forEachCoverBox(const Geometry& geometry, const CoverVisitor& visit) {
-  const GridBody& cover = *gridOf(geometry)->body;
+  const Grid& grid = *gridOf(geometry);
+  const GridBody& cover = *grid.body;
   const float size = geometry.cellSize;
   for (const CoverTile& tile : cover.tiles) {
     const auto give = [&](const CoverBox& box, bool isTile) {
-      return visit(makeBox(toVec3(box.half) * size), (Vec3(tile.place.min) + toVec3(box.center)) * size,
+      return visit(makeBox(toVec3(box.half) * size), toVec3((grid.bounds.min.floats() + box.center) * size),
                    isTile);
     };
     if (!give(tile.bounds, true)) continue;
-    for (uint32_t i = 0; i < tile.boxCount; ++i) {
-      if (!give(cover.boxes[tile.firstBox + i], false)) return;
+    for (uint32_t i = tile.firstBox; i < tile.endBox; ++i) {
+      if (!give(cover.boxes[i], false)) return;
     }
   }
 }

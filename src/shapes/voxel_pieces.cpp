@@ -6,17 +6,19 @@
 namespace scree {
 namespace {
 
-/// `box` is in cells from `origin`.
-SCREE_INLINE Piece pieceOf(const Aabb& box, const Cell& origin, float cellSize) {
-  return {
-      makeBox(halfOf(box) * cellSize), {centerOf(box) * cellSize, kIdentity}, kNone, origin, centerOf(box)};
+/// Of a box in cells from `origin`.
+float visitBox(const PieceVisitor& visit, Float4 center, Float4 half, const Cell& origin, float cellSize) {
+  return visit({makeBox(toVec3(half * cellSize)),
+                {toVec3(center * cellSize), kIdentity},
+                kNone,
+                origin,
+                toVec3(center)});
 }
 
 }  // namespace
 
 Aabb VoxelPieces::localBounds() const {
-  const CellRange cells = grid.bounds.empty() ? CellRange{} : grid.bounds;
-  return {Vec3(cells.min) * cellSize, Vec3(cells.max) * cellSize};
+  return {Vec3(grid.bounds.min) * cellSize, Vec3(grid.bounds.max) * cellSize};
 }
 
 float VoxelPieces::outerRadius() const {
@@ -30,40 +32,44 @@ LocalPose VoxelPieces::localize(const Transform& other) const {
 
 void VoxelPieces::forEachPiece(const Cell& origin, const Aabb& bounds, const BlockSet* blocks,
                                const PieceVisitor& visit) const {
-  forEachBox(grid, cellsUnder(bounds, origin, cellSize), origin, blocks,
-             [&](const Aabb& box) { return visit(pieceOf(box, origin, cellSize)) >= 0.0f; });
+  forEachBox(grid, cellsUnder(bounds, origin, cellSize), origin, blocks, [&](Float4 center, Float4 half) {
+    return visitBox(visit, center, half, origin, cellSize) >= 0.0f;
+  });
 }
 
 void VoxelPieces::forEachPieceAlong(const Cell& origin, const Aabb& bounds, const Vec3& direction,
                                     float distance, const BlockSet* blocks, const PieceVisitor& visit) const {
-  forEachBoxAlong(grid, {bounds.min / cellSize, bounds.max / cellSize}, direction,
-                  minOf(distance / cellSize, kHuge), origin, blocks,
-                  [&](const Aabb& box) { return visit(pieceOf(box, origin, cellSize)) / cellSize; });
+  forEachBoxAlong(
+      grid, {centerOf(bounds).lanes() / cellSize, halfOf(bounds).lanes() / cellSize}, toFloat4(direction),
+      minOf(distance / cellSize, kHuge), origin, blocks,
+      [&](Float4 center, Float4 half) { return visitBox(visit, center, half, origin, cellSize) / cellSize; });
 }
 
 bool VoxelPieces::castRay(const Vec3& origin, const Vec3& direction, float maxDistance,
                           const BlockSet* blocks, CastHit& hit, HitPart& part) const {
   const bool turned = !isUnrotated(pose.rotation);
-  Vec3 start = origin - pose.position, along = direction;
+  const Float4 rotation = toFloat4(pose.rotation);
+  Float4 start = toFloat4(origin - pose.position), along = toFloat4(direction);
   if (turned) {
-    start = unrotate(pose.rotation, start);
-    along = unrotate(pose.rotation, along);
+    start = xyz::unrotate(rotation, start);
+    along = xyz::unrotate(rotation, along);
   }
-  Cell corner(0);
+  Cell4 corner(0);
   if (cellSize != 1.0f) {
     // From the nearest corner, so that a start just short of a border is not rounded onto it.
     corner = cellAt(start / cellSize + 0.5f);
-    start = (start - Vec3(corner) * cellSize) / cellSize;
+    start = (start - corner.floats() * cellSize) / cellSize;
   }
   GridHit found;
   // A little further, so that a hit at just the limit survives the change of units.
   const float limit = maxDistance / cellSize * 1.000001f;
-  if (!castGridRay(grid, corner, start, along, limit, blocks, found)) return false;
+  if (!castGridRay(grid, corner, start, keepXyz(along), limit, blocks, found)) return false;
   hit.distance = found.distance * cellSize;
   hit.point = origin + direction * hit.distance;
   // Adding zero turns a negative zero into a plain one.
-  hit.normal =
-      (found.inside ? -direction : (turned ? rotate(pose.rotation, found.normal) : found.normal)) + 0.0f;
+  hit.normal = toVec3(
+      (found.inside ? -direction.lanes() : (turned ? xyz::rotate(rotation, found.normal) : found.normal)) +
+      0.0f);
   hit.inside = found.inside;
   part.voxel = found.cell;
   part.block = found.block;
@@ -74,8 +80,9 @@ HitPart VoxelPieces::describeHit(const Piece& piece, const Vec3& point) const {
   // Just within the box, so that the cell is one of its own.
   const Vec3 half = piece.geometry.half / cellSize;
   const Vec3 inset = maxOf(half - (1e-3f + 2e-7f * largest(absOf(piece.cellOffset))), kZero);
-  const Cell voxel =
-      piece.cell + cellAt(piece.cellOffset + clampOf(toLocal(piece.pose, point) / cellSize, -inset, inset));
+  const Cell4 voxel =
+      Cell4(piece.cell) +
+      cellAt((piece.cellOffset + clampOf(toLocal(piece.pose, point) / cellSize, -inset, inset)).lanes());
   return {voxel, getBlock(grid, voxel)};
 }
 
@@ -85,12 +92,12 @@ BlockMaterial VoxelPieces::materialAt(const Vec3& center, const Vec3& normal, co
   const Vec3 below = point - normal * (separation + 0.01f * cellSize);
   // A point on a cell's rim could belong to either side: try towards the shape's centre, then away from it.
   const Vec3 inwards = unitOr(normal * dot(point, normal) - point, kZero) * (0.02f * cellSize);
-  const auto blockAt = [&](const Vec3& offset) {
-    const Vec3 cells = (local.pose.position + unrotate(pose.rotation, offset)) / cellSize;
-    return isSolidAt(grid, local.origin, cells) ? getBlock(grid, local.origin + cellAt(cells)) : uint8_t{0};
-  };
-  const uint8_t block = blockAt(below + inwards);
-  return blockMaterial(grid, block != 0 ? block : blockAt(below - inwards));
+  uint8_t block = 0;
+  for (float side = 1.0f; side >= -1.0f && block == 0; side -= 2.0f) {
+    const Vec3 offset = local.pose.position + unrotate(pose.rotation, below + inwards * side);
+    block = blockAt(grid, local.origin, offset.lanes() / cellSize, grid.solid);
+  }
+  return blockMaterial(grid, block);
 }
 
 void VoxelPieces::outline(const Pen& pen) const {

@@ -43,7 +43,7 @@ struct VoxelPieces {
   [[nodiscard]] HitPart describeHit(const Piece& piece, const Vec3& point) const;
 
   /// Whether any part has a material of its own.
-  [[nodiscard]] bool hasMaterials() const { return grid.hasMaterials; }
+  [[nodiscard]] bool hasMaterials() const { return scree::hasMaterials(grid); }
   /// Under a contact point with a shape whose centre is at `center`. All is in world axes: `point` is on that
   /// shape, relative to its centre, and `separation` along `normal` from the composite.
   [[nodiscard]] BlockMaterial materialAt(const Vec3& center, const Vec3& normal, const Vec3& point,

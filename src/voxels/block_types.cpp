@@ -4,58 +4,50 @@
 namespace scree {
 namespace {
 
-/// Gives the grid types that it shares with no other.
-bool ownTypes(Grid& grid) {
-  if (grid.types != nullptr && grid.types->references == 1) return true;
-  auto* types = create<BlockTypes>();
-  if (types == nullptr) return false;
-  if (grid.types != nullptr) {
-    types->anchors = grid.types->anchors;
-    for (uint32_t block = 1; block < 256; ++block) {
-      types->byBlock[block].properties = grid.types->byBlock[block].properties;
-      if (types->byBlock[block].boxes.assign(grid.types->byBlock[block].boxes)) continue;
-      destroy(types);
-      return false;
-    }
-  }
-  releaseTypes(grid.types);
-  grid.types = types;
-  return true;
-}
+constexpr BlockType kDefaultType;
+
+size_t bytesOfTypes(uint32_t boxCount) { return sizeof(BlockTypes) + boxCount * sizeof(PackedAabb); }
 
 }  // namespace
 
 void releaseTypes(BlockTypes* types) {
-  if (types != nullptr && --types->references == 0) destroy(types);
+  if (types != nullptr && --types->references == 0) release(types, bytesOfTypes(types->boxCount));
 }
 
-BlockMaterial blockMaterial(const Grid& grid, uint8_t block) {
-  return grid.types != nullptr ? grid.types->byBlock[block].properties.material : BlockMaterial{};
+const BlockType& typeOf(const Grid& grid, uint32_t block) {
+  return grid.types != nullptr ? grid.types->byBlock[block] : kDefaultType;
 }
 
-bool setBlockType(Grid& grid, uint8_t block, const BlockSettings& settings) {
-  assert(block != 0 && settings.boxCount <= kMaxBlockBoxes);
-  uint32_t count = settings.boxCount;
-  for (uint32_t i = 0; i < settings.boxCount; ++i) {
-    if (largest(settings.boxes[i].min) <= 0.0f && smallest(settings.boxes[i].max) >= 1.0f) count = 0;
+bool setBlockType(Grid& grid, uint8_t block, BlockType type) {
+  assert(block != 0 && type.boxCount <= kMaxBlockBoxes);
+  for (uint32_t i = 0; i < type.boxCount; ++i) {
+    if (largest(type.boxes[i].min) <= 0.0f && smallest(type.boxes[i].max) >= 1.0f) type.boxCount = 0;
   }
-  Array<Aabb> boxes;
-  if (!boxes.resize(count) || !ownTypes(grid)) return false;
+  const uint32_t boxCount =
+      (grid.types != nullptr ? grid.types->boxCount : 0) - typeOf(grid, block).boxCount + type.boxCount;
+  auto* types = static_cast<BlockTypes*>(allocate(bytesOfTypes(boxCount)));
+  if (types == nullptr) return false;
+  std::memset(static_cast<void*>(types), 0, sizeof *types);
+  types->references = 1;
+  types->boxCount = boxCount;
+  grid.solid = {};
 
-  for (uint32_t i = 0; i < count; ++i) boxes[i] = {settings.boxes[i].min, settings.boxes[i].max};
-  BlockTypes& types = *grid.types;
-  types.byBlock[block].boxes.swap(boxes);
-  types.byBlock[block].properties = {settings.material, settings.density, settings.fluid};
-  types.anchors.set(block, settings.anchor);
-  grid.solid.set(block, settings.solid && !settings.fluid.isPresent());
-  grid.parts.set(block, count > 0);
-  grid.hasMaterials = types.hasFluids = false;
-  for (const BlockType& type : types.byBlock) {
-    const BlockProperties& each = type.properties;
-    grid.hasMaterials |= maxOf(each.material.friction, each.material.restitution) >= 0.0f;
-    types.hasFluids |= each.fluid.isPresent();
+  auto* boxes = reinterpret_cast<PackedAabb*>(types + 1);
+  for (uint32_t each = 0; each < 256; ++each) {
+    const BlockType& given = each == block ? type : typeOf(grid, each);
+    types->byBlock[each] = given;
+    types->byBlock[each].boxes = boxes;
+    for (uint32_t i = 0; i < given.boxCount; ++i) *boxes++ = given.boxes[i];
+    const auto& [material, density, fluid] = given.properties;
+    types->hasMaterials |= maxOf(material.friction, material.restitution) >= 0.0f;
+    types->hasFluids |= fluid.isPresent();
+    types->parts.addIf(each, given.boxCount > 0);
+    types->anchors.addIf(each, given.anchor != 0);
+    grid.solid.addIf(each, each != 0 && given.solid != 0 && !fluid.isPresent());
   }
-  if (grid.body != nullptr) grid.body->markStale(grid.bounds);
+  releaseTypes(grid.types);
+  grid.types = types;
+  if (grid.body != nullptr) grid.body->stale = grid.bounds;
   return true;
 }
 

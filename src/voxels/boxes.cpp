@@ -1,245 +1,167 @@
 #include "voxels/grid.hpp"
+#include "voxels/row.hpp"
 
-// A window is a brick that may start at any cell: up to 4³ cells in 64 bits, with (x, y, z) at bit x + 4y +
-// 16z.
+// A tile is up to 16³ cells that may start anywhere, and so lie in up to eight chunks. It is read into rows
+// of bits, and covered greedily: once for all whole blocks, and once for each box of each part block in it.
 namespace scree {
 namespace {
 
-/// The cells of a window on its x, y and z axes.
-constexpr uint64_t kLineX = 0xF, kLineY = 0x1111, kLineZ = 0x0001000100010001u;
-/// By n, the cells whose x is under n, and those whose y is, and those whose z is.
-constexpr uint64_t kBelow[3][5] = {
-    {0, 0x1111111111111111u, 0x3333333333333333u, 0x7777777777777777u, kAllBits},
-    {0, 0x000F000F000F000Fu, 0x00FF00FF00FF00FFu, 0x0FFF0FFF0FFF0FFFu, kAllBits},
-    {0, 0xFFFF, 0xFFFFFFFF, 0xFFFFFFFFFFFF, kAllBits},
-};
+constexpr uint32_t kNoKind = 256;
 
-struct Search {
-  const Grid& grid;
-  const Cell& origin;
-  const BlockSet& seen;
-  /// Whether every type is seen and is a whole block, so that no type need be read.
-  bool plain;
-  const Callback<bool(const Aabb&)>& visit;
-  /// Whether a box may not grow over the cells of an earlier one.
-  bool disjoint = false;
-};
+class Cover {
+ public:
+  Cover(const Grid& grid, Cell4 origin, const BlockSet* blocks, const BoxVisitor& visit, bool disjoint)
+      : origin(origin),
+        grid(grid),
+        seen(blocks != nullptr ? *blocks : grid.solid),
+        visit(visit),
+        seesAll(blocks == nullptr && grid.types == nullptr),
+        taken(disjoint ? 0x10001 : 0x10000) {}
 
-/// Whether all of a chunk's types are seen, and are whole blocks.
-bool isPlain(const Search& search, const Chunk& chunk) {
-  if (chunk.block != 0) return search.seen.has(chunk.block) && !search.grid.parts.has(chunk.block);
-  assert(chunk.bits != nullptr);
-  uint32_t others = 0;
-  for (int i = 0; i < 8; ++i) {
-    others |= chunk.bits->blocks->types.bits[i] & (~search.seen.bits[i] | search.grid.parts.bits[i]);
-  }
-  return others == 0;
-}
-
-/// Of the cells in `line`, those that run unbroken through `held` both ways from the one at bit `seed`.
-SCREE_INLINE uint64_t runThrough(uint64_t held, uint64_t line, int seed) {
-  const uint64_t gaps = line & ~held;
-  const uint64_t before = (uint64_t{1} << seed) - 1;
-  const uint64_t later = gaps & ~before;
-  const int first = 63 - __builtin_clzll((gaps & before) << 1 | 1);
-  return line & (later - 1) & ~later & (kAllBits << first);
-}
-
-/// Covers the cells of the window at `start` with boxes of the shape `part`.
-/// Boxes grow only along the axes on which that spans the cell.
-bool coverWindow(const Search& search, uint64_t cells, const Cell& start, const Aabb& part) {
-  const Vec3 corner(start - search.origin);
-  const bool growX = part.min.x <= 0.0f && part.max.x >= 1.0f;
-  const bool growY = part.min.y <= 0.0f && part.max.y >= 1.0f;
-  const bool growZ = part.min.z <= 0.0f && part.max.z >= 1.0f;
-  for (uint64_t left = cells; left != 0;) {
-    const int seed = __builtin_ctzll(left);
-    const int x = seed & 3, y = seed & 12, z = seed & 48;
-    // Each run is found on an axis of the window, after the directions already grown are folded onto it.
-    const uint64_t xs = runThrough(growX ? cells >> (y + z) : uint64_t{1} << x, kLineX, x);
-    uint64_t rows = cells | ~(xs * kBelow[0][1]);
-    rows &= rows >> 2;
-    rows &= rows >> 1;
-    const uint64_t zs = runThrough(growZ ? rows >> y : uint64_t{1} << z, kLineZ, z);
-    uint64_t layers = rows | ~(zs * 0xFFFF);
-    layers &= layers >> 32;
-    layers &= layers >> 16;
-    const uint64_t ys = runThrough(growY ? layers : uint64_t{1} << y, kLineY, y);
-
-    const uint64_t box = xs * ys * zs;
-    left &= ~box;
-    if (search.disjoint) cells = left;
-    const int first = __builtin_ctzll(box), last = 63 - __builtin_clzll(box);
-    const Vec3 low(offsetOfBit(first)), high(offsetOfBit(last));
-    if (!search.visit({corner + low + part.min, corner + high + part.max})) return false;
-  }
-  return true;
-}
-
-/// Keeps the whole blocks of a window that are seen, and gives the boxes of its part blocks.
-bool sift(const Search& search, const Cell& corner, uint64_t& cells) {
-  uint8_t types[64];
-  uint64_t parts = 0;
-  for (uint64_t left = cells; left != 0; left &= left - 1) {
-    const int bit = __builtin_ctzll(left);
-    const uint8_t type = getBlock(search.grid, corner + offsetOfBit(bit));
-    const bool seen = search.seen.has(type), part = search.grid.parts.has(type);
-    types[bit] = type;
-    cells ^= static_cast<uint64_t>(part || !seen) << bit;
-    parts |= static_cast<uint64_t>(part && seen) << bit;
-  }
-  while (parts != 0) {
-    const uint8_t type = types[__builtin_ctzll(parts)];
-    uint64_t same = 0;
-    for (uint64_t left = parts; left != 0; left &= left - 1) {
-      const int bit = __builtin_ctzll(left);
-      same |= static_cast<uint64_t>(types[bit] == type) << bit;
+  bool coverTile(Cell4 low, Cell4 high) {
+    // The chunks under the tile's corners, with x in the index's lowest bit.
+    const Cell4 last = high - 1;
+    const uint32_t crossed = laneBits((low.lanes ^ last.lanes) >> 4 != 0) & 7;
+    bool any = false;
+    plain = true;
+    for (uint32_t i = 0; i < 8; ++i) {
+      const Chunk* chunk =
+          (i & ~crossed) == 0 ? grid.chunks.chunkAt(select(axisMask(i), last, low)) : nullptr;
+      chunks[i] = chunk;
+      if (chunk == nullptr) continue;
+      any = true;
+      if (seesAll) continue;
+      const BlockSet held = typesOf(*chunk);
+      plain = plain && seen.holdsAll(held) && !hasParts(grid, held);
     }
-    parts ^= same;
-    for (const Aabb& part : search.grid.types->byBlock[type].boxes) {
-      if (!coverWindow(search, same, corner, part)) return false;
+    if (!any) return true;
+    size = high - low;
+    start = low & 15;
+    corner = low - origin;
+    if (plain && crossed == 0 && chunks[0]->bits == nullptr) return give(Cell4(0), size, kWholeCell);
+
+    for (kind = 0; kind != kNoKind; kind = nextKind) {
+      const BlockType* type = kind != 0 ? &typeOf(grid, kind) : nullptr;
+      for (uint32_t i = 0; i < (kind != 0 ? type->boxCount : 1); ++i) {
+        readRows();
+        if (!coverRows(kind != 0 ? type->boxes[i] : kWholeCell)) return false;
+      }
+    }
+    return true;
+  }
+
+ private:
+  /// Those of some filled lanes that are of the kind in hand. It also looks for the next kind.
+  uint32_t sift(Row row, uint32_t lanes) {
+    for (uint32_t left = lanes; left != 0;) {
+      const uint8_t block = firstOf(row, left);
+      const uint32_t own = !seen.has(block) ? kNoKind : (typeOf(grid, block).boxCount > 0 ? block : 0);
+      left &= ~lanesOf(row, block);
+      if (own != kind) lanes &= ~lanesOf(row, block);
+      if (own > kind && own < nextKind) nextKind = own;
+    }
+    return lanes;
+  }
+
+  void readRows() {
+    nextKind = kNoKind;
+    const uint32_t span = ((1u << size[0]) - 1) << start[0];
+    for (int z = 0; z < size[2]; ++z) {
+      for (int y = 0; y < size[1]; ++y) {
+        const int index = rowIndex(start[1] + y, start[2] + z);
+        const Chunk* const* pair = chunks + ((start[1] + y) >> 4 << 1 | (start[2] + z) >> 4 << 2);
+        uint32_t lanes = 0;
+        for (int shift = 0; shift < 32; shift += 16) {
+          const Chunk* chunk = *pair++;
+          if (chunk == nullptr) continue;
+          const uint32_t filled =
+              (chunk->bits != nullptr ? chunk->bits->filled.rows[index] : 0xFFFF) & span >> shift;
+          lanes |= (plain ? filled : sift(loadRow(*chunk, index), filled)) << shift;
+        }
+        rows[z][y] = (lanes >> start[0]) * 0x10001;
+      }
     }
   }
-  return true;
-}
 
-/// The window at `offset` in the first of two bricks that follow each other along an axis.
-SCREE_INLINE uint64_t join(int axis, uint64_t first, uint64_t second, int offset) {
-  const int stride = 1 << (2 * axis);
-  const uint64_t fromFirst = kBelow[axis][4 - offset];
-  return ((first >> (offset * stride)) & fromFirst) |
-         ((second << (((4 - offset) * stride) & 63)) & ~fromFirst);
-}
-
-/// Finds the whole blocks in a range of up to 4³ cells within the grid's bounds, and gives its part blocks'
-/// boxes.
-bool readWindow(const Search& search, const CellRange& range, uint64_t& cells) {
-  const Cell& low = range.min;
-  const Cell high = range.max - 1;
-  // The bricks under the range's corners, with x in the index's lowest bit.
-  uint64_t bricks[8];
-  bool plain = true;
-  const Chunk* chunk = nullptr;
-  uint64_t key = 0;
-  for (int i = 0; i < 8; ++i) {
-    const int x = i & 1 ? high.x : low.x, y = i & 2 ? high.y : low.y, z = i & 4 ? high.z : low.z;
-    if (chunkKey(x, y, z) != key) {
-      key = chunkKey(x, y, z);
-      chunk = search.grid.chunks.find(key);
-      plain = plain && (search.plain || chunk == nullptr || isPlain(search, *chunk));
-    }
-    bricks[i] =
-        chunk == nullptr ? 0 : (chunk->bits == nullptr ? kAllBits : chunk->bits->bricks[brickIndex(x, y, z)]);
-  }
-  for (int axis = 0; axis < 3; ++axis) {
-    const uint64_t within = kBelow[axis][range.max[axis] - low[axis]];
-    for (size_t i = 0; i < 4u >> axis; ++i)
-      bricks[i] = join(axis, bricks[2 * i], bricks[2 * i + 1], low[axis] & 3) & within;
-  }
-  cells = bricks[0];
-  return plain || cells == 0 || sift(search, low, cells);
-}
-
-/// Up to 16³ cells, by z and y, with a bit for each x.
-using TileRows = uint16_t[kChunkSide][kChunkSide];
-
-bool allHold(const TileRows& rows, uint32_t xs, int firstY, int endY, int firstZ, int endZ) {
-  for (int z = firstZ; z < endZ; ++z) {
-    for (int y = firstY; y < endY; ++y) {
+  [[nodiscard]] SCREE_INLINE bool holds(uint32_t xs, int y, int firstZ, int endZ) const {
+    for (int z = firstZ; z < endZ; ++z) {
       if ((rows[z][y] & xs) != xs) return false;
     }
+    return true;
   }
-  return true;
-}
 
-/// As `coverWindow`, for up to 16³ cells.
-bool coverTile(const Search& search, const CellRange& tile) {
-  const Cell size = tile.max - tile.min;
-  TileRows rows = {};
-  // By z, the y of each row with cells that no box covers yet.
-  uint32_t open[kChunkSide] = {};
-  for (int z = 0; z < size.z; z += 4) {
-    for (int y = 0; y < size.y; y += 4) {
-      for (int x = 0; x < size.x; x += 4) {
-        const Cell corner = tile.min + Cell(x, y, z);
-        uint64_t cells = 0;
-        if (!readWindow(search, clipped(tile, {corner, corner + 4}), cells)) return false;
-        while (cells != 0) {
-          const int bit = __builtin_ctzll(cells) & 60;
-          const int rowY = y + ((bit >> 2) & 3), rowZ = z + (bit >> 4);
-          rows[rowZ][rowY] |= static_cast<uint16_t>(((cells >> bit) & 15) << x);
-          open[rowZ] |= 1u << rowY;
-          cells &= ~(kLineX << bit);
+  /// With boxes of the shape `part`, which grow only along the axes on which that spans its cell.
+  bool coverRows(const PackedAabb& part) {
+    const uint32_t spans = laneBits((part.min.lanes() <= 0.0f) & (part.max.lanes() >= 1.0f));
+    for (int z = 0; z < size[2]; ++z) {
+      for (int y = 0; y < size[1]; ++y) {
+        while (rows[z][y] >> 16 != 0) {
+          const int seed = __builtin_ctz(rows[z][y] >> 16);
+          int lowX = seed, highX = seed + 1, lowY = y, highY = y + 1, lowZ = z, highZ = z + 1;
+          if ((spans & 1) != 0) {
+            const uint32_t gaps = ~(rows[z][y] & 0xFFFF);
+            lowX = 31 - __builtin_clz((gaps & ((1u << seed) - 1)) << 1 | 1);
+            highX = seed + __builtin_ctz(gaps >> seed);
+          }
+          const uint32_t xs = (1u << highX) - (1u << lowX);
+          if ((spans & 4) != 0) {
+            while (lowZ > 0 && (rows[lowZ - 1][y] & xs) == xs) --lowZ;
+            while (highZ < size[2] && (rows[highZ][y] & xs) == xs) ++highZ;
+          }
+          if ((spans & 2) != 0) {
+            while (lowY > 0 && holds(xs, lowY - 1, lowZ, highZ)) --lowY;
+            while (highY < size[1] && holds(xs, highY, lowZ, highZ)) ++highY;
+          }
+          for (int boxZ = z; boxZ < highZ; ++boxZ) {
+            for (int boxY = lowY; boxY < highY; ++boxY) rows[boxZ][boxY] &= ~(xs * taken);
+          }
+          if (!give({lowX, lowY, lowZ}, {highX, highY, highZ}, part)) return false;
         }
       }
     }
+    return true;
   }
 
-  TileRows covered = {};
-  const Cell corner = tile.min - search.origin;
-  for (int z = 0; z < size.z; ++z) {
-    while (open[z] != 0) {
-      const int y = __builtin_ctz(open[z]);
-      const uint32_t left = rows[z][y] & ~covered[z][y];
-      if (left == 0) {
-        open[z] &= open[z] - 1;
-        continue;
-      }
-      const auto xs = static_cast<uint32_t>(runThrough(rows[z][y], 0xFFFF, __builtin_ctz(left)));
-      Cell low(__builtin_ctz(xs), y, z), high(32 - __builtin_clz(xs), y + 1, z + 1);
-      while (low.z > 0 && (rows[low.z - 1][y] & xs) == xs) --low.z;
-      while (high.z < size.z && (rows[high.z][y] & xs) == xs) ++high.z;
-      while (low.y > 0 && allHold(rows, xs, low.y - 1, low.y, low.z, high.z)) --low.y;
-      while (high.y < size.y && allHold(rows, xs, high.y, high.y + 1, low.z, high.z)) ++high.y;
-      for (int boxZ = z; boxZ < high.z; ++boxZ) {
-        for (int boxY = low.y; boxY < high.y; ++boxY) {
-          covered[boxZ][boxY] |= static_cast<uint16_t>(xs);
-          rows[boxZ][boxY] &= search.disjoint ? ~xs : ~0u;
-        }
-      }
-      if (!search.visit({Vec3(corner + low), Vec3(corner + high)})) return false;
-    }
+  [[nodiscard]] bool give(Cell4 low, Cell4 high, const PackedAabb& part) const {
+    const Float4 min = (corner + low).floats() + part.min.lanes(),
+                 max = (corner + high - 1).floats() + part.max.lanes();
+    return visit(keepXyz(0.5f * (min + max)), keepXyz(0.5f * (max - min)));
   }
-  return true;
-}
 
-/// A range that is too long for one tile is cut at the chunks' borders.
-bool coverTiles(const Search& search, const CellRange& range) {
-  const ChunkTable& chunks = search.grid.chunks;
-  return chunks.forEachPlace(range, true, [&](const Cell& corner) {
-    const Chunk* chunk = chunks.chunkAt(corner);
-    if (chunk == nullptr) return true;
-    const CellRange tile = clipped(range, {corner, corner + kChunkSide});
-    if (chunk->bits != nullptr || !isPlain(search, *chunk)) return coverTile(search, tile);
-    return search.visit({Vec3(tile.min - search.origin), Vec3(tile.max - search.origin)});
-  });
-}
+  Cell4 origin;
+  const Grid& grid;
+  const BlockSet& seen;
+  const BoxVisitor& visit;
+  bool seesAll;
+  /// Times the lanes of a box, the bits that it clears in `rows`.
+  uint32_t taken;
+
+  // Of the tile in hand. NOLINTBEGIN(*-member-init)
+  /// Its low corner: within its chunk, and from the origin.
+  Cell4 size, start, corner;
+  const Chunk* chunks[8];
+  /// Whether every type in its chunks is seen and is a whole block, so that no type need be read.
+  bool plain;
+  /// What is being covered: 0 for whole blocks, or else the type of a part block.
+  uint32_t kind, nextKind;
+  /// By z and y. The low half has the cells that a box may grow over, and the high half those that none
+  /// covers yet.
+  uint32_t rows[kChunkSide][kChunkSide];
+  // NOLINTEND(*-member-init)
+};
 
 }  // namespace
 
-void forEachBox(const Grid& grid, const CellRange& range, const Cell& origin, const BlockSet* blocks,
-                const Callback<bool(const Aabb&)>& visit) {
+bool forEachBox(const Grid& grid, const CellRange& range, Cell4 origin, const BlockSet* blocks,
+                const BoxVisitor& visit, bool disjoint) {
   const CellRange held = clipped(range, grid.bounds);
-  if (held.empty()) return;
-  const Search search{grid, origin, blocks != nullptr ? *blocks : grid.solid,
-                      blocks == nullptr && grid.types == nullptr, visit};
-  const int longest =
-      (held.max.x - held.min.x - 1) | (held.max.y - held.min.y - 1) | (held.max.z - held.min.z - 1);
-  if (longest < 4) {
-    static constexpr Aabb kWholeCell{kZero, Vec3(1.0f)};
-    uint64_t cells = 0;
-    if (readWindow(search, held, cells) && cells != 0) coverWindow(search, cells, held.min, kWholeCell);
-  } else if (longest < kChunkSide) {
-    coverTile(search, held);
-  } else {
-    coverTiles(search, held);
-  }
-}
-
-bool forEachDisjointBox(const Grid& grid, const CellRange& tile, const Callback<bool(const Aabb&)>& visit) {
-  const Search search{grid, tile.min, grid.solid, grid.types == nullptr, visit, true};
-  const bool oneChunk = (tile.min & ~15) == ((tile.max - 1) & ~15);
-  return oneChunk ? coverTiles(search, tile) : coverTile(search, tile);
+  if (held.empty()) return true;
+  Cover cover(grid, origin, blocks, visit, disjoint);
+  if (!onAnyAxis((held.max - held.min).lanes > kChunkSide)) return cover.coverTile(held.min, held.max);
+  return grid.chunks.forEachPlace(held, true, [&](Cell4 corner) {
+    const CellRange tile = clipped(held, chunkRange(corner));
+    return cover.coverTile(tile.min, tile.max);
+  });
 }
 
 }  // namespace scree

@@ -6,129 +6,129 @@
 namespace scree {
 namespace {
 
-Row* rowsOf(ChunkBlocks& blocks) { return reinterpret_cast<Row*>(blocks.cells); }
+constexpr CellBits kNoCells{};
+constexpr CellBits kEveryCell = [] {
+  CellBits cells{};
+  for (uint64_t& word : cells.words) word = kAllBits;
+  return cells;
+}();
 
-bool ownBits(Chunk& chunk) {
-  ChunkBits& shared = *chunk.bits;
-  if (shared.references == 1) return true;
-  auto* bits = create<ChunkBits>();
-  auto* blocks = shared.blocks != nullptr ? create<ChunkBlocks>() : nullptr;
-  if (bits == nullptr || (blocks == nullptr && shared.blocks != nullptr)) {
-    destroy(bits);
-    destroy(blocks);
-    return false;
-  }
-  *bits = shared;
-  if (blocks != nullptr) *blocks = *shared.blocks;
-  bits->blocks = blocks;
+/// Gives a chunk bits that it shares with no other, and with `mixed` a byte for each cell too.
+bool expand(Chunk& chunk, bool mixed) {
+  const ChunkBlocks* held = blocksOf(chunk);
+  mixed = mixed || held != nullptr;
+  if (chunk.bits != nullptr && chunk.bits->references == 1 && mixed == (held != nullptr)) return true;
+  auto* bits = static_cast<ChunkBits*>(allocate(sizeof(ChunkBits)));
+  if (bits == nullptr) return false;
+  bits->filled = filledCells(&chunk);
   bits->references = 1;
-  --shared.references;
+  bits->blocks = nullptr;
+  if (mixed) {
+    bits->blocks = static_cast<ChunkBlocks*>(allocate(sizeof(ChunkBlocks)));
+    if (bits->blocks == nullptr) {
+      destroy(bits);
+      return false;
+    }
+    if (held != nullptr) {
+      *bits->blocks = *held;
+    } else {
+      for (int index = 0; index < kChunkRows; ++index) bits->blocks->rows[index] = loadRow(chunk, index);
+      bits->blocks->types = typesOf(chunk);
+    }
+    chunk.block = 0;
+  }
+  releaseBits(chunk);
   chunk.bits = bits;
   return true;
 }
 
 }  // namespace
 
-CellRange rangeOfBits(const Cell& corner, uint64_t cells) {
-  CellRange range{corner, corner + 4};
-  for (int axis = 0; axis < 3; ++axis) {
-    const int stride = 1 << (2 * axis);
-    for (uint64_t layer = kLowFace[axis]; (cells & layer) == 0; layer <<= stride) ++at(range.min, axis);
-    for (uint64_t layer = kLowFace[axis] << 3 * stride; (cells & layer) == 0; layer >>= stride)
-      --at(range.max, axis);
-  }
-  return range;
-}
-
 BlockSet typesOf(const Chunk& chunk) {
   if (const ChunkBlocks* blocks = blocksOf(chunk)) return blocks->types;
   BlockSet types;
-  types.add(chunk.block);
+  types.addIf(chunk.block, chunk.block != 0);
   return types;
 }
 
-Row loadRow(const Chunk& chunk, int y, int z) {
+const CellBits& filledCells(const Chunk* chunk) {
+  if (chunk == nullptr || isEmpty(*chunk)) return kNoCells;
+  return chunk->bits != nullptr ? chunk->bits->filled : kEveryCell;
+}
+
+const CellBits& cellsOf(const Chunk& chunk, const BlockSet& blocks, CellBits& room) {
+  const BlockSet held = typesOf(chunk);
+  if (!blocks.meets(held)) return kNoCells;
+  if (blocks.holdsAll(held)) return filledCells(&chunk);
+  for (int index = 0; index < kChunkRows; ++index) room.rows[index] = lanesIn(loadRow(chunk, index), blocks);
+  return room;
+}
+
+Row loadRow(const Chunk& chunk, int index) {
   const Row same = splatRow(chunk.block);
   if (chunk.bits == nullptr) return same;
-  if (chunk.bits->blocks != nullptr) return rowsOf(*chunk.bits->blocks)[y + kChunkSide * z];
-  const uint64_t* bricks = chunk.bits->bricks + brickIndex(0, y, z);
-  const int shift = bitIndex(0, y, z);
-  uint32_t lanes = 0;
-  for (int i = 0; i < 4; ++i) lanes |= static_cast<uint32_t>((bricks[i] >> shift) & 15) << (4 * i);
-  return same & laneMask(lanes);
-}
-
-void storeRow(Chunk& chunk, int y, int z, Row row) {
-  const uint32_t lanes = filledLanes(row);
-  uint64_t* bricks = chunk.bits->bricks + brickIndex(0, y, z);
-  const int shift = bitIndex(0, y, z);
-  for (int i = 0; i < 4; ++i) bricks[i] ^= (((bricks[i] >> shift) ^ (lanes >> (4 * i))) & 15) << shift;
-
-  ChunkBlocks* blocks = chunk.bits->blocks;
-  if (blocks == nullptr) return;
-  rowsOf(*blocks)[y + kChunkSide * z] = row;
-  for (uint32_t left = lanes; left != 0;) {
-    const uint8_t type = blocks->cells[byteIndex(__builtin_ctz(left), y, z)];
-    blocks->types.add(type);
-    left &= filledLanes(row ^ splatRow(type));
-  }
-}
-
-void addLanes(uint64_t* bricks, int y, int z, uint32_t lanes) {
-  for (uint64_t* brick = bricks + brickIndex(0, y, z); lanes != 0; lanes >>= 4, ++brick)
-    *brick |= uint64_t{lanes & 15} << bitIndex(0, y, z);
+  if (chunk.bits->blocks != nullptr) return chunk.bits->blocks->rows[index];
+  return same & laneMask(chunk.bits->filled.rows[index]);
 }
 
 uint32_t lanesIn(Row row, const BlockSet& blocks) {
   uint32_t lanes = 0;
   for (uint32_t left = filledLanes(row); left != 0;) {
-    const uint8_t type = row[__builtin_ctz(left)];
-    const uint32_t others = filledLanes(row ^ splatRow(type));
-    if (blocks.has(type)) lanes |= left & ~others;
-    left &= others;
+    const uint8_t type = firstOf(row, left);
+    if (blocks.has(type)) lanes |= lanesOf(row, type);
+    left &= ~lanesOf(row, type);
   }
   return lanes;
 }
 
-Chunk shareChunk(const Chunk& chunk) {
-  if (chunk.bits != nullptr) ++chunk.bits->references;
-  return chunk;
+void includeLanes(CellRange& range, Cell4 first, uint32_t lanes) {
+  include(range, {first + Cell4(__builtin_ctz(lanes), 0, 0), first + Cell4(32 - __builtin_clz(lanes), 1, 1)});
 }
 
-bool expand(Chunk& chunk, bool mixed) {
-  if (chunk.bits == nullptr) {
-    chunk.bits = create<ChunkBits>();
-    if (chunk.bits == nullptr) return false;
-    if (chunk.block != 0) std::memset(chunk.bits->bricks, 255, sizeof chunk.bits->bricks);
+bool storeRow(Chunk& chunk, int index, Row row) {
+  uint8_t type = chunk.block;
+  if (!expand(chunk, !isAllOf(row, type))) return false;
+  chunk.bits->filled.rows[index] = filledLanes(row);
+  ChunkBlocks* blocks = chunk.bits->blocks;
+  if (blocks == nullptr) {
+    chunk.block = type;
+    return true;
   }
-  if (!ownBits(chunk)) return false;
-  if (!mixed || chunk.bits->blocks != nullptr) return true;
-  auto* blocks = create<ChunkBlocks>();
-  if (blocks == nullptr) return false;
-  if (chunk.block != 0) {
-    for (int row = 0; row < kChunkSide * kChunkSide; ++row)
-      rowsOf(*blocks)[row] = loadRow(chunk, row & 15, row >> 4);
-    blocks->types.add(chunk.block);
+  blocks->rows[index] = row;
+  for (uint32_t left = filledLanes(row); left != 0; left &= ~lanesOf(row, type)) {
+    type = firstOf(row, left);
+    blocks->types.add(type);
   }
-  chunk.bits->blocks = blocks;
-  chunk.block = 0;
   return true;
+}
+
+CellBits* editCells(Chunk* chunk) {
+  if (chunk == nullptr || !expand(*chunk, false)) return nullptr;
+  chunk->block = 1;
+  return &chunk->bits->filled;
 }
 
 void compact(Chunk& chunk) {
   ChunkBits* bits = chunk.bits;
-  if (bits == nullptr) return;
+  // What is shared has not been written.
+  if (bits == nullptr || bits->references > 1) return;
   uint64_t occupied = 0, inAll = kAllBits;
-  for (int i = 63; i >= 0; --i) {
-    occupied = occupied << 1 | static_cast<uint64_t>(bits->bricks[i] != 0);
-    inAll &= bits->bricks[i];
+  for (int index = 0; index < 64; ++index) {
+    uint64_t word = bits->filled.words[index];
+    inAll &= word;
+    // Folds the four rows into one, and each four of its lanes into a bit. The product gathers those.
+    word |= word >> 32;
+    word |= word >> 16;
+    word |= word >> 2;
+    word |= word >> 1;
+    occupied |= ((word & 0x1111) * 0x249 >> 9 & 15) << brickIndex(0, 4 * index, index / 4);
   }
   bits->occupied = occupied;
 
   if (bits->blocks != nullptr) {
     uint8_t type = 0;
-    for (int row = 0; row < kChunkSide * kChunkSide; ++row) {
-      if (!isAllOf(rowsOf(*bits->blocks)[row], type)) return;
+    for (const Row row : bits->blocks->rows) {
+      if (!isAllOf(row, type)) return;
     }
     destroy(bits->blocks);
     bits->blocks = nullptr;
@@ -136,6 +136,11 @@ void compact(Chunk& chunk) {
   }
   if (occupied == 0) chunk.block = 0;
   if (occupied == 0 || inAll == kAllBits) releaseBits(chunk);
+}
+
+Chunk shareChunk(const Chunk& chunk) {
+  if (chunk.bits != nullptr) ++chunk.bits->references;
+  return chunk;
 }
 
 void releaseBits(Chunk& chunk) {

@@ -1,6 +1,7 @@
 #include "voxels/chunk_table.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "core/memory.hpp"
 
@@ -42,9 +43,7 @@ uint32_t ChunkTable::indexOf(uint64_t key) const {
   return index;
 }
 
-const Chunk* ChunkTable::chunkAt(const Cell& cell) const {
-  return count > 0 ? find(chunkKey(cell.x, cell.y, cell.z)) : nullptr;
-}
+const Chunk* ChunkTable::chunkAt(Cell4 cell) const { return count > 0 ? find(chunkKey(cell)) : nullptr; }
 
 bool ChunkTable::ownPage(uint32_t index) {
   Chunk*& page = pages[index / kPageSlots];
@@ -58,10 +57,10 @@ bool ChunkTable::ownPage(uint32_t index) {
   return true;
 }
 
-Chunk* ChunkTable::prepare(const Cell& cell) {
+Chunk* ChunkTable::prepare(Cell4 cell) {
   const bool isNew = chunkAt(cell) == nullptr;
   if (isNew && capacityFor(count + 1) > capacity() && !fit(count + 1)) return nullptr;
-  const uint64_t key = chunkKey(cell.x, cell.y, cell.z);
+  const uint64_t key = chunkKey(cell);
   const uint32_t first = indexOf(key);
   // A removal moves later chunks of the run. Those added after this one own their pages too.
   for (uint32_t index = first; index == first || slot(index).key != 0; index = (index + 1) & mask()) {
@@ -72,17 +71,14 @@ Chunk* ChunkTable::prepare(const Cell& cell) {
   return &slot(first);
 }
 
-Chunk* ChunkTable::owned(const Cell& cell) {
-  if (count == 0) return nullptr;
-  const uint32_t index = indexOf(chunkKey(cell.x, cell.y, cell.z));
-  Chunk& chunk = slot(index);
-  const bool shared = referencesOf(pages[index / kPageSlots], slotsPerPage()) > 1 ||
-                      (chunk.bits != nullptr && chunk.bits->references > 1);
-  return chunk.key == 0 || shared ? nullptr : &chunk;
+void ChunkTable::swap(ChunkTable& other) noexcept {
+  std::swap(pages, other.pages);
+  std::swap(count, other.count);
+  std::swap(homeShift, other.homeShift);
 }
 
-void ChunkTable::remove(Chunk& chunk) {
-  releaseBits(chunk);
+void ChunkTable::removeIfEmpty(Chunk& chunk) {
+  if (!isEmpty(chunk)) return;
   uint32_t hole = indexOf(chunk.key);
   // Later chunks of the run move back into the hole, unless that is before their home.
   for (uint32_t index = (hole + 1) & mask(); slot(index).key != 0; index = (index + 1) & mask()) {
@@ -124,12 +120,8 @@ bool ChunkTable::fit(uint32_t room) {
   for (uint32_t index = 0; index < capacity() && wanted > 0; ++index) {
     if (slot(index).key != 0) fresh.slot(fresh.indexOf(slot(index).key)) = shareChunk(slot(index));
   }
-  const uint32_t held = count;
-  clear();
-  pages = fresh.pages;
-  count = held;
-  homeShift = fresh.homeShift;
-  fresh.pages = nullptr;
+  fresh.count = count;
+  swap(fresh);
   return true;
 }
 
@@ -177,22 +169,19 @@ bool ChunkTable::forEach(const Callback<bool(const Chunk&)>& visit) const {
 }
 
 bool ChunkTable::forEachPlace(const CellRange& range, bool presentOnly,
-                              const Callback<bool(const Cell&)>& visit) const {
+                              const Callback<bool(Cell4)>& visit) const {
   if (range.empty()) return true;
-  const Cell first = range.min & ~15;
-  uint64_t places = 1;
-  for (int axis = 0; axis < 3; ++axis)
-    places *= static_cast<uint32_t>(at(range.max, axis) - at(first, axis) + 15) / 16;
-
-  if (presentOnly && places > count) {
+  const Cell4 first = range.min & ~15;
+  const Float4 places = Cell4((range.max - first + 15).lanes >> 4).floats();
+  if (presentOnly && places[0] * places[1] * places[2] > static_cast<float>(count)) {
     return forEach([&](const Chunk& chunk) {
-      const Cell corner = chunkCorner(chunk.key);
+      const Cell4 corner = chunkCorner(chunk.key);
       return clipped(range, chunkRange(corner)).empty() || visit(corner);
     });
   }
-  for (int z = first.z; z < range.max.z; z += kChunkSide) {
-    for (int y = first.y; y < range.max.y; y += kChunkSide) {
-      for (int x = first.x; x < range.max.x; x += kChunkSide) {
+  for (int z = first[2]; z < range.max[2]; z += kChunkSide) {
+    for (int y = first[1]; y < range.max[1]; y += kChunkSide) {
+      for (int x = first[0]; x < range.max[0]; x += kChunkSide) {
         if (!visit({x, y, z})) return false;
       }
     }

@@ -25,15 +25,14 @@ class ChunkTable {
     }
   }
   /// The chunk that holds a cell, or null. The table may be empty.
-  [[nodiscard]] const Chunk* chunkAt(const Cell& cell) const;
+  [[nodiscard]] const Chunk* chunkAt(Cell4 cell) const;
 
   /// The chunk that holds a cell, added as an empty one if there is none. Its slot may be written, and it can
   /// be removed without fail. Its bits may still be shared: see `expand`.
-  [[nodiscard]] Chunk* prepare(const Cell& cell);
-  /// The chunk that holds a cell, if there is one and both it and its bits may be written. Never allocates.
-  [[nodiscard]] Chunk* owned(const Cell& cell);
-  /// Of a chunk that was prepared.
-  void remove(Chunk& chunk);
+  [[nodiscard]] Chunk* prepare(Cell4 cell);
+  /// A chunk is empty only if it was prepared, so this cannot fail.
+  void removeIfEmpty(Chunk& chunk);
+  void swap(ChunkTable& other) noexcept;
   void clear();
   /// Makes room for `room` chunks, and gives back what is more than they need.
   bool fit(uint32_t room);
@@ -42,12 +41,11 @@ class ChunkTable {
   /// Makes this empty table a copy of `other`, at a pointer for each page.
   [[nodiscard]] bool share(const ChunkTable& other);
 
-  /// Visits the chunks until `visit` returns false, in an order that depends on their keys alone. `visit` may
-  /// remove chunks.
+  /// Visits the chunks until `visit` returns false, in an order that depends on their keys alone.
   bool forEach(const Callback<bool(const Chunk&)>& visit) const;
   /// Gives the corner of each chunk's place that `range` reaches into, until `visit` returns false. With
   /// `presentOnly` it may leave out places that have no chunk, and then costs no more than `forEach`.
-  bool forEachPlace(const CellRange& range, bool presentOnly, const Callback<bool(const Cell&)>& visit) const;
+  bool forEachPlace(const CellRange& range, bool presentOnly, const Callback<bool(Cell4)>& visit) const;
 
   [[nodiscard]] SCREE_INLINE uint32_t size() const { return count; }
 

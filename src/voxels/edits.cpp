@@ -1,36 +1,25 @@
 #include "voxels/edits.hpp"
 
-#include "voxels/emptied.hpp"
+#include <utility>
+
 #include "voxels/grid_body.hpp"
 #include "voxels/row.hpp"
 
-// An edit goes over its chunks twice. The first pass gives each the storage that its new cells need, and
-// changes no cell, so it can be undone by compacting. The second cannot fail.
+// An edit first paints copies of the chunks that it changes, and makes room for them in the grid. Only when
+// all of that has found memory do the copies take the chunks' places, which cannot fail.
 namespace scree {
 namespace {
 
-/// What a brush makes of one chunk.
-struct Outcome {
-  /// Of the cells that change: their count, and on each axis a bit for each coordinate within the chunk.
-  uint32_t count = 0;
-  uint32_t changed[3] = {};
-  /// Of the rows that it crosses: their first type, and whether they hold another, or an empty cell.
-  uint8_t type = 0;
-  bool mixed = false;
-  bool gaps = false;
+/// What is to be at one place in `Grid::chunks` and in `Grid::emptied`.
+struct Draft {
+  Chunk cells, marks;
 };
 
-/// The cells of `range` in the chunk at `corner`, counted from that corner.
-CellRange partIn(const CellRange& range, const Cell& corner) {
-  return clipped({range.min - corner, range.max - corner}, chunkRange(Cell(0)));
-}
-
 /// Where a cell is in the bytes of a region.
-SCREE_SHARED size_t regionIndex(const CellRange& range, int x, int y, int z) {
-  const auto width = static_cast<size_t>(range.max.x - range.min.x);
-  const auto height = static_cast<size_t>(range.max.y - range.min.y);
-  return static_cast<size_t>(x - range.min.x) +
-         width * (static_cast<size_t>(y - range.min.y) + height * static_cast<size_t>(z - range.min.z));
+SCREE_SHARED size_t regionIndex(const CellRange& range, Cell4 cell) {
+  const Cell4 size = range.max - range.min, local = cell - range.min;
+  const int index = local[0] + size[0] * (local[1] + size[1] * local[2]);
+  return index;
 }
 
 SCREE_INLINE void copyCells(uint8_t* to, const uint8_t* from, int count) {
@@ -42,130 +31,107 @@ SCREE_INLINE void copyCells(uint8_t* to, const uint8_t* from, int count) {
   }
 }
 
-/// The row that starts at cell (x, y, z), after the brush has been over its lanes `first` up to `end`.
-Row paintRow(const Brush& brush, Row old, int x, int y, int z, int first, int end) {
-  uint32_t lanes = (1u << end) - (1u << first);
-  Row fresh = splatRow(brush.block);
-  if (brush.source != nullptr) {
-    copyCells(reinterpret_cast<uint8_t*>(&fresh) + first,
-              brush.source + regionIndex(brush.region, x + first, y, z), end - first);
-    if (brush.skipEmpty) lanes &= filledLanes(fresh);
+/// A copy of the chunk at `corner` that shares its bits, or an empty one.
+Chunk copyOf(const ChunkTable& table, Cell4 corner) {
+  const Chunk* chunk = table.chunkAt(corner);
+  return chunk != nullptr ? shareChunk(*chunk) : Chunk{chunkKey(corner), 0, nullptr};
+}
+
+/// Puts a copy in its chunk's place if it is `wanted`, and gives up the other of the two.
+void settle(ChunkTable& table, Chunk& copy, bool wanted) {
+  if (auto* slot = const_cast<Chunk*>(table.chunkAt(chunkCorner(copy.key)))) {
+    if (wanted) std::swap(*slot, copy);
+    table.removeIfEmpty(*slot);
   }
-  if (brush.ball != nullptr) {
-    const CellBall& ball = *brush.ball;
-    const double up = y + 0.5 - ball.y, deep = z + 0.5 - ball.z;
-    for (int lane = first; lane < end; ++lane) {
-      const double across = x + lane + 0.5 - ball.x;
-      const bool inside = across * across + up * up + deep * deep <= ball.radius * ball.radius;
-      if (!inside || (brush.only != nullptr && !brush.only->has(old[lane]))) lanes ^= 1u << lane;
+  releaseBits(copy);
+}
+
+/// Call once the chunk of cells at `corner` is gone. A mark matters only beside a solid cell, so a chunk of
+/// marks with no cells at or beside its place is dropped: a game that never splits does not fill up.
+void dropLoneMarks(Grid& grid, Cell4 corner) {
+  for (int side = 0; side < 7; ++side) {
+    const Cell4 place = placeBeside(corner, side);
+    bool lone = grid.emptied.chunkAt(place) != nullptr;
+    for (int face = 0; face < 7 && lone; ++face)
+      lone = grid.chunks.chunkAt(placeBeside(place, face)) == nullptr;
+    Chunk none{chunkKey(place), 0, nullptr};
+    // If there is no memory to remove them, they do no harm.
+    if (lone && grid.emptied.prepare(place) != nullptr) settle(grid.emptied, none, true);
+  }
+}
+
+/// Those of some lanes, of the row that starts at `first`, that a brush with a ball sets.
+uint32_t lanesInBall(const Brush& brush, Row old, Cell4 first, uint32_t lanes) {
+  const CellBall& ball = *brush.ball;
+  const double up = first[1] + 0.5 - ball.y, deep = first[2] + 0.5 - ball.z;
+  for (uint32_t left = lanes; left != 0; left &= left - 1) {
+    const double across = first[0] + __builtin_ctz(left) + 0.5 - ball.x;
+    if (across * across + up * up + deep * deep > ball.radius * ball.radius) lanes ^= left & (0 - left);
+  }
+  if (brush.only == nullptr) return lanes;
+  return lanes & (lanesIn(old, *brush.only) | (brush.only->has(0) ? ~filledLanes(old) : 0));
+}
+
+bool paintDraft(const Grid& grid, const Brush& brush, Cell4 corner, Draft& draft, Change& change) {
+  const CellRange whole = chunkRange(corner), part = clipped(brush.range, whole);
+  const BlockSet& solid = grid.solid;
+  if (draft.cells.bits == nullptr && brush.isPlain() && part == whole) {
+    if (draft.cells.block == brush.block) return true;
+    if (brush.marks && solid.has(draft.cells.block) && !solid.has(brush.block)) {
+      releaseBits(draft.marks);
+      draft.marks.block = 1;
     }
+    draft.cells.block = brush.block;
+    include(change.range, whole);
+    change.count += kChunkCells;
+    return true;
   }
-  return old ^ ((old ^ fresh) & laneMask(lanes));
-}
-
-/// Whether a brush changes a chunk all at once, without a look at its rows.
-bool paintsWhole(const Grid& grid, const Brush& brush, const Chunk& chunk, const Cell& corner) {
-  return chunk.bits == nullptr && brush.isPlain() && grid.body == nullptr &&
-         contains(brush.range, chunkRange(corner));
-}
-
-/// Keeps the sums and the marks in step with a row that changes.
-void noteRow(Grid& grid, Chunk* marks, Row old, Row row, const Cell& first) {
-  if (grid.body != nullptr) {
-    tallyRow(*grid.body, old, filledLanes(row ^ old), first, -1);
-    tallyRow(*grid.body, row, filledLanes(row ^ old), first, 1);
-  }
-  if (marks == nullptr) return;
-  const uint32_t emptied = lanesIn(old, grid.solid) & ~lanesIn(row, grid.solid);
-  if (emptied != 0) markLanes(*marks, first.y, first.z, emptied);
-}
-
-/// Without `write` it only looks, and stops once it knows what storage the chunk needs.
-Outcome paintChunk(Grid& grid, const Brush& brush, Chunk& chunk, const Cell& corner, bool write,
-                   Chunk* marks) {
-  const CellRange part = partIn(brush.range, corner);
-  Outcome outcome;
-  outcome.mixed = blocksOf(chunk) != nullptr;
-  if (!contains(brush.range, chunkRange(corner))) {
-    // The cells that the brush spares keep the chunk's type.
-    if (!write) outcome.type = chunk.block;
-    outcome.gaps = true;
-  } else if (paintsWhole(grid, brush, chunk, corner)) {
-    if (chunk.block == brush.block) return outcome;
-    if (marks != nullptr && grid.solid.has(chunk.block)) markWhole(*marks);
-    return {kChunkCells, {0xFFFF, 0xFFFF, 0xFFFF}, brush.block};
-  }
-  for (int z = part.min.z; z < part.max.z; ++z) {
-    for (int y = part.min.y; y < part.max.y; ++y) {
-      const Row old = loadRow(chunk, y, z);
-      const Row row = paintRow(brush, old, corner.x, corner.y + y, corner.z + z, part.min.x, part.max.x);
-      outcome.mixed |= !isAllOf(row, outcome.type);
-      outcome.gaps |= filledLanes(row) != 0xFFFF;
-      const uint32_t changed = filledLanes(row ^ old);
-      if (changed == 0) continue;
-      outcome.count += __builtin_popcount(changed);
-      outcome.changed[0] |= changed;
-      outcome.changed[1] |= 1u << y;
-      outcome.changed[2] |= 1u << z;
-      if (write) {
-        noteRow(grid, marks, old, row, corner + Cell(0, y, z));
-        if (chunk.bits != nullptr) storeRow(chunk, y, z, row);
-      } else if (outcome.mixed) {
-        return outcome;
+  const CellBits* stencil = brush.stencil != nullptr ? &filledCells(brush.stencil->chunkAt(corner)) : nullptr;
+  const Chunk* model = brush.model != nullptr ? brush.model->chunks.chunkAt(corner) : nullptr;
+  const int start = part.min[0] - corner[0], end = part.max[0] - corner[0];
+  for (int z = part.min[2]; z < part.max[2]; ++z) {
+    for (int y = part.min[1]; y < part.max[1]; ++y) {
+      const int index = rowIndex(y, z);
+      uint32_t lanes = stencil != nullptr ? stencil->rows[index] : (1u << end) - (1u << start);
+      if (lanes == 0) continue;
+      const Cell4 first(corner[0], y, z);
+      const Row old = loadRow(draft.cells, index);
+      Row row = model != nullptr ? loadRow(*model, index) : splatRow(brush.block);
+      if (brush.source != nullptr) {
+        copyCells(reinterpret_cast<uint8_t*>(&row) + start,
+                  brush.source + regionIndex(brush.region, {part.min[0], y, z}), end - start);
+        if (brush.skipEmpty) lanes &= filledLanes(row);
       }
+      lanes &= filledLanes(row ^ old);
+      if (brush.ball != nullptr) lanes = lanesInBall(brush, old, first, lanes);
+      if (lanes == 0) continue;
+      if (!storeRow(draft.cells, index, old ^ ((old ^ row) & laneMask(lanes)))) return false;
+      includeLanes(change.range, first, lanes);
+      change.count += __builtin_popcount(lanes);
+
+      uint32_t emptied = brush.marks ? lanes & lanesIn(old, solid) : 0;
+      if (emptied != 0) emptied &= ~lanesIn(row, solid);
+      if (emptied == 0) continue;
+      CellBits* marks = editCells(&draft.marks);
+      if (marks == nullptr) return false;
+      marks->rows[index] |= emptied;
     }
   }
-  return outcome;
-}
-
-/// Whether a brush can empty cells of the chunk at `corner` that then lie beside solid ones.
-bool leavesMarks(const Grid& grid, const Brush& brush, const Cell& corner) {
-  if (!brush.marks || (brush.source == nullptr && grid.solid.has(brush.block))) return false;
-  const CellRange around{corner - 1, corner + (kChunkSide + 1)};
-  return !brush.isPlain() || !contains(brush.range, clipped(around, grid.bounds));
-}
-
-bool prepareChunk(Grid& grid, const Brush& brush, const Cell& corner, bool adds) {
-  const Chunk* found = grid.chunks.chunkAt(corner);
-  if (found == nullptr && !adds) return true;
-  Chunk old = found != nullptr ? *found : Chunk{};
-  const Outcome outcome = paintChunk(grid, brush, old, corner, false, nullptr);
-  if (outcome.count == 0) return true;
-  if (found != nullptr && leavesMarks(grid, brush, corner) &&
-      !prepareMarks(grid, corner, paintsWhole(grid, brush, old, corner))) {
-    return false;
-  }
-  Chunk* chunk = grid.chunks.prepare(corner);
-  if (chunk == nullptr) return false;
-  const bool uniform = !outcome.mixed && (outcome.type == 0 || !outcome.gaps);
-  return (uniform && chunk->bits == nullptr) || expand(*chunk, outcome.mixed);
-}
-
-/// Returns whether any cell changed.
-bool writeChunk(Grid& grid, const Brush& brush, Chunk& chunk, const Cell& corner, Change& change) {
-  Chunk* marks = leavesMarks(grid, brush, corner) ? grid.emptied.owned(corner) : nullptr;
-  const Outcome outcome = paintChunk(grid, brush, chunk, corner, true, marks);
-  if (outcome.count == 0) return false;
-  if (chunk.bits == nullptr || (chunk.bits->blocks == nullptr && outcome.type != 0))
-    chunk.block = outcome.type;
-  CellRange changed{corner, corner};
-  for (int axis = 0; axis < 3; ++axis) {
-    at(changed.min, axis) += __builtin_ctz(outcome.changed[axis]);
-    at(changed.max, axis) += 32 - __builtin_clz(outcome.changed[axis]);
-  }
-  include(change.range, changed);
-  change.count += outcome.count;
+  compact(draft.cells);
+  compact(draft.marks);
   return true;
 }
 
-bool reserveSumsFor(Grid& grid, const Brush& brush) {
-  if (grid.body == nullptr) return true;
-  BlockSet types;
-  types.add(brush.block);
-  const CellRange& region = brush.region;
-  const size_t size = region.empty() ? 0 : regionIndex(region, region.min.x, region.min.y, region.max.z);
-  for (size_t i = 0; i < size && brush.source != nullptr; ++i) types.add(brush.source[i]);
-  return reserveSums(grid, types);
+void updateBounds(Grid& grid, const CellRange& changed) {
+  include(grid.bounds, changed);
+  // Drawing the bounds in keeps rays short in a world that streams. It reads every chunk, so it waits for
+  // many to go; but a dynamic grid's are always tight.
+  const bool atRim = !contains({grid.bounds.min + 1, grid.bounds.max - 1}, changed);
+  if (grid.body != nullptr ? atRim : grid.emptiedChunks > grid.chunks.size() / 4) {
+    grid.emptiedChunks = 0;
+    grid.bounds = tightBounds(grid);
+  }
+  if (grid.body != nullptr) include(grid.body->stale, changed);
 }
 
 int cellNear(double coordinate) {
@@ -180,72 +146,70 @@ int cellNear(double coordinate) {
 bool paint(Grid& grid, Brush& brush, Change& change) {
   change = {};
   const bool adds = brush.canFill();
-  brush.range = clipped(brush.range, kAllCells);
-  const CellRange reach = adds ? brush.range : clipped(brush.range, grid.bounds);
-  const bool prepared =
-      reserveSumsFor(grid, brush) && grid.chunks.forEachPlace(reach, !adds, [&](const Cell& corner) {
-        return prepareChunk(grid, brush, corner, adds);
-      });
-
-  grid.chunks.forEachPlace(reach, true, [&](const Cell& corner) {
-    // One that is still shared was not prepared, and so has nothing to change.
-    Chunk* chunk = grid.chunks.owned(corner);
-    const bool changed = chunk != nullptr && prepared && writeChunk(grid, brush, *chunk, corner, change);
-    if (!changed && prepared) return true;
-    compactMarks(grid, corner);
-    if (chunk != nullptr) finishChunk(grid, *chunk, changed);
+  brush.range = clipped(brush.range, adds ? kAllCells : grid.bounds);
+  Array<Draft> drafts;
+  const ChunkTable& places = brush.stencil != nullptr ? *brush.stencil : grid.chunks;
+  const bool presentOnly = brush.stencil != nullptr || !adds;
+  const bool done = places.forEachPlace(brush.range, presentOnly, [&](Cell4 corner) {
+    if (presentOnly && places.chunkAt(corner) == nullptr) return true;
+    if (!drafts.reserveMore()) return false;
+    Draft& draft = drafts.push({copyOf(grid.chunks, corner), copyOf(grid.emptied, corner)});
+    const uint64_t before = change.count;
+    if (!paintDraft(grid, brush, corner, draft, change)) return false;
+    if (change.count != before) {
+      return reserveSums(grid, draft.cells) && grid.chunks.prepare(corner) != nullptr &&
+             (isEmpty(draft.marks) || grid.emptied.prepare(corner) != nullptr);
+    }
+    releaseBits(draft.cells);
+    releaseBits(draft.marks);
+    drafts.pop();
     return true;
   });
-  finishEdit(grid, change);
-  return prepared;
-}
 
-void finishChunk(Grid& grid, Chunk& chunk, bool changed) {
-  compact(chunk);
-  if (!isEmpty(chunk)) return;
-  const Cell corner = chunkCorner(chunk.key);
-  grid.chunks.remove(chunk);
-  if (!changed) return;
-  ++grid.emptiedChunks;
-  dropLoneMarks(grid, corner);
-}
-
-void finishEdit(Grid& grid, const Change& change) {
-  if (change.count > 0) {
-    include(grid.bounds, change.range);
-    // Drawing the bounds in keeps rays short in a world that streams. It reads every chunk, so it waits for
-    // many to go; but a dynamic grid's are always tight.
-    const bool atRim = !contains({grid.bounds.min + 1, grid.bounds.max - 1}, change.range);
-    if (grid.body != nullptr ? atRim : grid.emptiedChunks > grid.chunks.size() / 4) {
-      grid.emptiedChunks = 0;
-      grid.bounds = tightBounds(grid);
+  for (Draft& draft : drafts) {
+    if (done && grid.body != nullptr) {
+      tally(*grid.body, *grid.chunks.chunkAt(chunkCorner(draft.cells.key)), change.range, -1);
+      tally(*grid.body, draft.cells, change.range, 1);
     }
-    if (grid.body != nullptr) grid.body->markStale(change.range);
+    settle(grid.chunks, draft.cells, done);
+    settle(grid.emptied, draft.marks, done);
   }
-  // One cell that comes and goes must not resize the table each time. Larger edits leave it at its smallest.
-  grid.chunks.shrink(grid.chunks.size() * (change.count == 1 ? 2 : 1));
-  grid.emptied.shrink(grid.emptied.size() * (change.count == 1 ? 2 : 1));
+  if (!done) change = {};
+  if (change.count > 0) {
+    for (const Draft& draft : drafts) {
+      const Cell4 corner = chunkCorner(draft.cells.key);
+      if (grid.chunks.chunkAt(corner) != nullptr) continue;
+      ++grid.emptiedChunks;
+      dropLoneMarks(grid, corner);
+    }
+    updateBounds(grid, change.range);
+  }
+  // One cell that comes and goes must not resize a table each time. Larger edits leave it at its smallest.
+  const uint32_t slack = change.count == 1 ? 2 : 1;
+  grid.chunks.shrink(grid.chunks.size() * slack);
+  grid.emptied.shrink(grid.emptied.size() * slack);
+  return done;
 }
 
 CellRange rangeOf(const CellBall& ball) {
   const auto corner = [&ball](double reach) {
-    return Cell(cellNear(ball.x + reach), cellNear(ball.y + reach), cellNear(ball.z + reach));
+    return Cell4(cellNear(ball.x + reach), cellNear(ball.y + reach), cellNear(ball.z + reach));
   };
   return {corner(-ball.radius), corner(ball.radius + 1.0)};
 }
 
 void getRegion(const Grid& grid, const CellRange& range, uint8_t* blocks) {
   if (range.empty()) return;
-  std::memset(blocks, 0, regionIndex(range, range.min.x, range.min.y, range.max.z));
-  grid.chunks.forEachPlace(clipped(range, grid.bounds), true, [&](const Cell& corner) {
+  std::memset(blocks, 0, regionIndex(range, range.max - 1) + 1);
+  grid.chunks.forEachPlace(clipped(range, grid.bounds), true, [&](Cell4 corner) {
     const Chunk* chunk = grid.chunks.chunkAt(corner);
     if (chunk == nullptr) return true;
-    const CellRange part = partIn(range, corner);
-    for (int z = part.min.z; z < part.max.z; ++z) {
-      for (int y = part.min.y; y < part.max.y; ++y) {
-        const Row row = loadRow(*chunk, y, z);
-        copyCells(blocks + regionIndex(range, corner.x + part.min.x, corner.y + y, corner.z + z),
-                  reinterpret_cast<const uint8_t*>(&row) + part.min.x, part.max.x - part.min.x);
+    const CellRange part = clipped(range, chunkRange(corner));
+    for (int z = part.min[2]; z < part.max[2]; ++z) {
+      for (int y = part.min[1]; y < part.max[1]; ++y) {
+        const Row row = loadRow(*chunk, rowIndex(y, z));
+        copyCells(blocks + regionIndex(range, {part.min[0], y, z}),
+                  reinterpret_cast<const uint8_t*>(&row) + (part.min[0] & 15), part.max[0] - part.min[0]);
       }
     }
     return true;

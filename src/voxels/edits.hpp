@@ -24,19 +24,6 @@ struct CellBall {
   double radius = 0.0;
 };
 
-struct BlockSettings {
-  BlockMaterial material;
-  bool solid = true;
-  /// The solid part of the cell, within 0..1; they are copied. None stands for the whole cell.
-  const PackedAabb* boxes = nullptr;
-  uint32_t boxCount = 0;
-  /// In kg/m³. Negative stands for the shape's own.
-  float density = -1.0f;
-  bool anchor = false;
-  /// A type with a fluid is not solid.
-  Fluid fluid{};
-};
-
 /// What an edit writes, and where.
 struct Brush {
   CellRange range{};
@@ -48,14 +35,17 @@ struct Brush {
   /// With a ball, it sets only the cells whose centres are in or on that, and whose type is in any `only`.
   const CellBall* ball = nullptr;
   const BlockSet* only = nullptr;
+  /// With a stencil, it sets only the cells of that set: to `block`, or else to what `model` has there.
+  const ChunkTable* stencil = nullptr;
+  const Grid* model = nullptr;
   /// Whether the cells that it empties are marked for the next split.
   bool marks = true;
 
   /// Whether it gives every cell of its range the same type.
-  [[nodiscard]] bool isPlain() const { return source == nullptr && ball == nullptr; }
+  [[nodiscard]] bool isPlain() const { return source == nullptr && ball == nullptr && stencil == nullptr; }
   /// Whether it can fill a cell that was empty.
   [[nodiscard]] bool canFill() const {
-    return source != nullptr || (block != 0 && (only == nullptr || only->has(0)));
+    return source != nullptr || model != nullptr || (block != 0 && (only == nullptr || only->has(0)));
   }
 };
 
@@ -68,7 +58,7 @@ struct Brush {
   Brush brush{.range = range, .block = block};
   return paint(grid, brush, change);
 }
-[[nodiscard]] inline bool setBlock(Grid& grid, const Cell& cell, uint8_t block, Change& change) {
+[[nodiscard]] inline bool setBlock(Grid& grid, Cell4 cell, uint8_t block, Change& change) {
   return fillRange(grid, {cell, cell + 1}, block, change);
 }
 [[nodiscard]] inline bool fillSphere(Grid& grid, const CellBall& ball, uint8_t block, const BlockSet* only,
@@ -84,11 +74,7 @@ struct Brush {
 /// Fills all of `blocks`, which is laid out as for `setRegion`.
 void getRegion(const Grid& grid, const CellRange& range, uint8_t* blocks);
 
-/// For other kinds of edit. The first ends the work on a chunk that was prepared, and the second on the grid.
-void finishChunk(Grid& grid, Chunk& chunk, bool changed);
-void finishEdit(Grid& grid, const Change& change);
-
-/// `block` is not 0. Applies to existing cells too.
-[[nodiscard]] bool setBlockType(Grid& grid, uint8_t block, const BlockSettings& settings);
+/// `block` is not 0. Applies to existing cells too. The boxes are copied.
+[[nodiscard]] bool setBlockType(Grid& grid, uint8_t block, BlockType type);
 
 }  // namespace scree

@@ -1,7 +1,7 @@
 #include "voxels/grid.hpp"
 
 #include "voxels/grid_body.hpp"
-#include "voxels/row.hpp"
+#include "voxels/placement.hpp"
 
 namespace scree {
 
@@ -15,9 +15,7 @@ uint32_t createGrid(const Grid* model) {
   if (grid == nullptr) return kNoResource;
   grid->dispose = [](Resource* resource) { destroy(static_cast<Grid*>(resource)); };
   if (model != nullptr && model->types != nullptr) {
-    grid->hasMaterials = model->hasMaterials;
     grid->solid = model->solid;
-    grid->parts = model->parts;
     grid->types = model->types;
     ++grid->types->references;
   }
@@ -36,24 +34,11 @@ uint32_t cloneGrid(const Grid& grid) {
   return kNoResource;
 }
 
-const uint64_t* bricksOf(const Chunk& chunk, const BlockSet& blocks, uint64_t (&room)[64]) {
-  const BlockSet held = typesOf(chunk);
-  const bool all = blocks.holdsAll(held);
-  if (all && chunk.bits != nullptr) return chunk.bits->bricks;
-  std::memset(room, all ? 255 : 0, sizeof room);
-  if (all || !blocks.meets(held)) return room;
-  for (int z = 0; z < kChunkSide; ++z) {
-    for (int y = 0; y < kChunkSide; ++y) addLanes(room, y, z, lanesIn(loadRow(chunk, y, z), blocks));
-  }
-  return room;
-}
-
 uint64_t countSolidCells(const Grid& grid) {
   uint64_t count = 0;
   grid.chunks.forEach([&](const Chunk& chunk) {
-    uint64_t room[64];
-    const uint64_t* bricks = bricksOf(chunk, grid.solid, room);
-    for (int brick = 0; brick < 64; ++brick) count += __builtin_popcountll(bricks[brick]);
+    CellBits room;
+    for (const uint64_t word : cellsOf(chunk, grid.solid, room).words) count += __builtin_popcountll(word);
     return true;
   });
   return count;
@@ -62,16 +47,38 @@ uint64_t countSolidCells(const Grid& grid) {
 CellRange tightBounds(const Grid& grid) {
   CellRange bounds;
   grid.chunks.forEach([&](const Chunk& chunk) {
-    const Cell corner = chunkCorner(chunk.key);
+    const Cell4 corner = chunkCorner(chunk.key);
     if (chunk.bits == nullptr) include(bounds, chunkRange(corner));
     if (contains(bounds, chunkRange(corner))) return true;
-    for (uint64_t left = chunk.bits->occupied; left != 0; left &= left - 1) {
-      const int brick = __builtin_ctzll(left);
-      include(bounds, rangeOfBits(corner + 4 * offsetOfBit(brick), chunk.bits->bricks[brick]));
+    for (int index = 0; index < kChunkRows; ++index) {
+      const uint32_t lanes = chunk.bits->filled.rows[index];
+      if (lanes != 0) includeLanes(bounds, corner + Cell4(0, index & 15, index >> 4), lanes);
     }
     return true;
   });
   return bounds;
+}
+
+uint8_t getBlock(const Grid& grid, Cell4 cell) {
+  const Chunk* chunk = contains(grid.bounds, cell) ? grid.chunks.chunkAt(cell) : nullptr;
+  if (chunk == nullptr) return 0;
+  const int index = cellIndex(cell[0], cell[1], cell[2]);
+  // The bits are an eighth of the bytes, so more likely in the cache.
+  if (chunk->bits != nullptr && (chunk->bits->filled.words[index >> 6] >> (index & 63) & 1) == 0) return 0;
+  return filledBlock(*chunk, index);
+}
+
+uint8_t blockAt(const Grid& grid, Cell4 origin, Float4 offset, const BlockSet& blocks) {
+  const Cell4 cell = cellAt(offset);
+  const uint8_t block = getBlock(grid, origin + cell);
+  if (block == 0 || !blocks.has(block)) return 0;
+  const BlockType& type = typeOf(grid, block);
+  for (const PackedAabb* box = type.boxes; box != type.boxes + type.boxCount; ++box) {
+    if (!onAnyAxis((offset < cell.floats() + box->min.lanes()) |
+                   (offset >= cell.floats() + box->max.lanes())))
+      return block;
+  }
+  return type.boxCount == 0 ? block : 0;
 }
 
 }  // namespace scree

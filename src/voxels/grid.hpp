@@ -23,18 +23,27 @@ struct BlockProperties {
   Fluid fluid;
 };
 
+/// All but its last member is saved as it lies in memory.
 struct BlockType {
-  BlockProperties properties;
-  /// The solid part of the cell, within 0..1. Empty for a whole block.
-  Array<Aabb> boxes;
+  BlockProperties properties{};
+  /// A type with a fluid is not solid, whatever this says.
+  uint32_t solid = 1;
+  /// Whether it holds what is joined to it in place.
+  uint32_t anchor = 0;
+  /// The solid part of the cell, within 0..1. None stands for the whole cell.
+  uint32_t boxCount = 0;
+  const PackedAabb* boxes = nullptr;
 };
 
-/// Shared by the copies of a grid and the pieces split from it, until one of them changes a type.
+/// Shared by the copies of a grid and the pieces split from it, and never changed. The types' boxes follow it
+/// in memory.
 struct BlockTypes {
-  uint32_t references = 1;
-  bool hasFluids = false;
-  /// The types that hold what is joined to them in place.
-  BlockSet anchors;
+  uint32_t references;
+  /// Of all the types together.
+  uint32_t boxCount;
+  bool hasMaterials, hasFluids;
+  /// The types that fill only part of their cell, and those that are anchors.
+  BlockSet parts, anchors;
   BlockType byBlock[256];
 };
 
@@ -49,21 +58,18 @@ struct Grid : Resource {
   ~Grid();
 
   /// Since `bounds` was last drawn in.
-  uint32_t emptiedChunks : 31 = 0;
-  /// Whether any block type has a material of its own.
-  bool hasMaterials : 1 = false;
+  uint32_t emptiedChunks = 0;
   /// Holds every cell that is not empty. Without a `body` it may be larger, but depends only on the edits
   /// made.
   CellRange bounds;
   ChunkTable chunks;
   BlockSet solid{{~1u, ~0u, ~0u, ~0u, ~0u, ~0u, ~0u, ~0u}};
-  /// The types that fill only part of their cell.
-  BlockSet parts;
   /// Null while every type is a whole, solid block of the shape's material.
   BlockTypes* types = nullptr;
   /// Null unless it is on a dynamic body. See grid_body.hpp.
   GridBody* body = nullptr;
-  /// Where the next split looks. See emptied.hpp.
+  /// Where the next split looks: the set of cells that edits have turned from solid to not solid since the
+  /// last.
   ChunkTable emptied;
 };
 
@@ -81,35 +87,51 @@ void releaseTypes(BlockTypes* types);
 /// These two read every chunk.
 [[nodiscard]] uint64_t countSolidCells(const Grid& grid);
 [[nodiscard]] CellRange tightBounds(const Grid& grid);
-/// The 64 bricks of a chunk's cells whose types are in `blocks`: its own bits if those serve, else `room`.
-[[nodiscard]] const uint64_t* bricksOf(const Chunk& chunk, const BlockSet& blocks, uint64_t (&room)[64]);
 
+/// The whole of a cell, for a type that has no boxes.
+inline constexpr PackedAabb kWholeCell{kZero, Vec3(1.0f)};
+
+[[nodiscard]] const BlockType& typeOf(const Grid& grid, uint32_t block);
+[[nodiscard]] inline BlockMaterial blockMaterial(const Grid& grid, uint32_t block) {
+  return typeOf(grid, block).properties.material;
+}
+[[nodiscard]] inline bool hasMaterials(const Grid& grid) {
+  return grid.types != nullptr && grid.types->hasMaterials;
+}
 [[nodiscard]] inline bool hasFluids(const Grid& grid) {
   return grid.types != nullptr && grid.types->hasFluids;
 }
-[[nodiscard]] inline bool isSolidBlock(const Grid& grid, uint8_t block) { return grid.solid.has(block); }
-[[nodiscard]] uint8_t getBlock(const Grid& grid, const Cell& cell);
-[[nodiscard]] BlockMaterial blockMaterial(const Grid& grid, uint8_t block);
-/// Whether the point `origin + offset` lies in the solid part of a solid block.
-[[nodiscard]] bool isSolidAt(const Grid& grid, const Cell& origin, const Vec3& offset);
+/// Whether any of these types fills only part of its cell.
+[[nodiscard]] inline bool hasParts(const Grid& grid, const BlockSet& blocks) {
+  return grid.types != nullptr && grid.types->parts.meets(blocks);
+}
+
+[[nodiscard]] uint8_t getBlock(const Grid& grid, Cell4 cell);
+/// The type of the block in whose solid part the point `origin + offset` lies, if that is in `blocks`; else
+/// 0. Like a cell, a part holds its low faces and not its high ones.
+[[nodiscard]] uint8_t blockAt(const Grid& grid, Cell4 origin, Float4 offset, const BlockSet& blocks);
+[[nodiscard]] SCREE_INLINE bool isSolidAt(const Grid& grid, Cell4 origin, const Vec3& offset) {
+  return blockAt(grid, origin, offset.lanes(), grid.solid) != 0;
+}
+
+/// Returns false to stop.
+using BoxVisitor = Callback<bool(Float4 center, Float4 half)>;
 
 /// Covers what is solid in `range` with boxes, given relative to `origin` so that they are exact far from
 /// zero. Whole cells are merged into few boxes, each grown as far as it goes within the range and free to
 /// overlap the others: a floor is one box, a corner three. A range over 16 cells long is split into tiles
 /// first. Part blocks give their own boxes, merged along the axes on which they span their cell. `blocks`
-/// chooses the types to see; null is the solid ones. `visit` returns false to stop.
-void forEachBox(const Grid& grid, const CellRange& range, const Cell& origin, const BlockSet* blocks,
-                const Callback<bool(const Aabb&)>& visit);
+/// chooses the types to see; null is the solid ones. With `disjoint`, no two boxes share a whole cell.
+/// Returns false if `visit` did.
+bool forEachBox(const Grid& grid, const CellRange& range, Cell4 origin, const BlockSet* blocks,
+                const BoxVisitor& visit, bool disjoint = false);
 
-/// As `forEachBox` for the solid cells of a range of up to 16³, from its low corner, but no two boxes share a
-/// whole cell. Returns false if `visit` did.
-bool forEachDisjointBox(const Grid& grid, const CellRange& tile, const Callback<bool(const Aabb&)>& visit);
-
-/// Gives boxes, as `forEachBox` does, for all that `bounds` (relative to `origin`) can meet while it moves
-/// along the unit `direction`, roughly nearest first and perhaps more than once. `visit` returns the distance
-/// that is still of interest; a negative one stops.
-void forEachBoxAlong(const Grid& grid, const Aabb& bounds, const Vec3& direction, float maxDistance,
-                     const Cell& origin, const BlockSet* blocks, const Callback<float(const Aabb&)>& visit);
+/// Gives boxes, as `forEachBox` does, for all that `moving` (relative to `origin`) can meet on its way along
+/// the unit `direction`, roughly nearest first and perhaps more than once. `visit` returns the distance that
+/// is still of interest; a negative one stops.
+void forEachBoxAlong(const Grid& grid, const CoverBox& moving, Float4 direction, float maxDistance,
+                     Cell4 origin, const BlockSet* blocks,
+                     const Callback<float(Float4 center, Float4 half)>& visit);
 
 /// Adds the cells and block types, whatever order of edits made them. `withHistory` adds what else can change
 /// a later result: the bounds, and the cells emptied since the last split.

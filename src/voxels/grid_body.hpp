@@ -16,32 +16,26 @@ struct CellSums {
   uint64_t products[4][4] = {};
 };
 
-struct CoverBox {
-  Float4 center, half;
-};
-
-/// The part of a cover that lies in a range of up to 16³ cells. Its boxes are in cells, from `place.min`.
+/// The part of a cover that lies in a range of up to 16³ cells.
 struct CoverTile {
   /// Holds all of its boxes.
   CoverBox bounds;
-  CellRange place;
-  uint32_t firstBox, boxCount;
+  /// Which of the grid's tiles it is, counting the empty ones.
+  uint32_t place;
+  uint32_t firstBox, endBox;
 };
 
 struct GridBody {
+  /// The grid's bounds when the tiles were made, and the cells that have changed since.
+  CellRange covered, stale;
   /// By block type, one more than its index in `sums`, or zero. Edits keep these up to date.
   uint8_t sumsOfBlock[256] = {};
   Array<CellSums> sums;
 
-  /// The tiles that hold anything solid, by z, y and x. Boxes of different cells do not overlap.
+  /// The tiles that hold anything solid, by z, y and x.
   Array<CoverTile> tiles;
+  /// In cells from `Grid::bounds.min`. Boxes of different cells do not overlap.
   Array<CoverBox> boxes;
-  /// The grid's bounds when the tiles were made, and the cells that have changed since.
-  CellRange covered, stale;
-
-  void markStale(const CellRange& cells) {
-    if (!cells.empty()) include(stale, cells);
-  }
 };
 
 /// Volume, centre and spread of a grid's solid cells, in cells from `Grid::bounds.min`.
@@ -51,19 +45,19 @@ struct GridMoments {
   double volume = 0.0;
 };
 
-[[nodiscard]] bool fitsDynamicGrid(const CellRange& bounds);
+[[nodiscard]] SCREE_INLINE bool fitsDynamicGrid(const CellRange& bounds) {
+  return !onAnyAxis((bounds.max - bounds.min).lanes > kMaxDynamicSpan);
+}
 /// Gives a grid whose cells fit a `GridBody`, with a stale cover. False if there is no memory.
 [[nodiscard]] bool addGridBody(Grid& grid);
 void removeGridBody(Grid& grid);
 /// Gives `to` a copy of the `GridBody` of `from`, if that has one.
 [[nodiscard]] bool copyGridBody(const Grid& from, Grid& to);
 
-/// Makes room for the sums of these types, if the grid has a `GridBody`.
-[[nodiscard]] bool reserveSums(Grid& grid, const BlockSet& blocks);
-/// Adds `length` cells that run along x from `first` to the sums. A `sign` of -1 takes them away.
-void tallyRun(GridBody& body, uint8_t block, const Cell& first, int length, int sign);
-/// The same for the cells of a row that are among `lanes`.
-void tallyRow(GridBody& body, Row row, uint32_t lanes, const Cell& first, int sign);
+/// Makes room for the sums of a chunk's types, if the grid has a `GridBody`.
+[[nodiscard]] bool reserveSums(Grid& grid, const Chunk& chunk);
+/// Adds to the sums the rows of a chunk that `range` crosses. A `sign` of -1 takes them away.
+void tally(GridBody& body, const Chunk& chunk, const CellRange& range, int sign);
 /// Of a grid with a `GridBody`. `density` is that of the block types which have none of their own.
 [[nodiscard]] GridMoments momentsOf(const Grid& grid, float density);
 

@@ -1,7 +1,6 @@
 #include "voxels/ray.hpp"
 
 #include "math/float4.hpp"
-#include "voxels/points.hpp"
 
 namespace scree {
 namespace {
@@ -13,54 +12,38 @@ constexpr int kNear = 32;
 /// Adding it to a float under 2^22 in size rounds that to an integer, which the sum's low bits then hold.
 constexpr float kRounder = 12582912.0f;
 
-SCREE_INLINE Mask4 toLanes(const Cell& cell) { return Mask4{cell.x, cell.y, cell.z, 0}; }
-SCREE_INLINE Float4 toFloats(Mask4 lanes) { return __builtin_convertvector(lanes, Float4); }
-SCREE_INLINE Mask4 nearestOf(Float4 v) { return bitsOf(v + kRounder) - bitsOf(splat(kRounder)); }
-SCREE_INLINE Mask4 choose(Mask4 mask, Mask4 yes, Mask4 no) { return (mask & yes) | (~mask & no); }
+SCREE_INLINE Cell4 nearestOf(Float4 v) { return Cell4(bitsOf(v + kRounder) - bitsOf(splat(kRounder))); }
 
 /// A ray that starts within half a cell of the corner `origin`, where floats are finest.
 struct Ray {
-  Cell origin;
-  Vec3 offset;
-  Vec3 direction;
+  Cell4 origin;
+  Float4 offset, direction;
+
+  /// Of a face that it meets across an axis. Zero for the axis -1.
+  [[nodiscard]] SCREE_INLINE Float4 normalOn(int axis) const {
+    return keep(Mask4{0, 1, 2, 3} == axis, select(direction < 0.0f, splat(1.0f), splat(-1.0f)));
+  }
 };
 
 /// Finds the nearest of a part block's boxes. `hit` holds the cell.
-[[gnu::noinline]] bool hitParts(const Ray& ray, const Array<Aabb>& boxes, float maxDistance, GridHit& hit) {
-  const Vec3 corner(hit.cell - ray.origin);
+[[gnu::noinline]] bool hitParts(const Ray& ray, const BlockType& type, float maxDistance, GridHit& hit) {
+  const Float4 corner = (hit.cell - ray.origin).floats();
+  const Mask4 still = ray.direction == 0.0f;
   bool found = false;
-  for (const Aabb& box : boxes) {
-    float enter = 0.0f, leave = kHuge;
-    int face = -1;
-#pragma GCC unroll 1
-    for (int axis = 0; axis < 3; ++axis) {
-      const float low = at(corner, axis) + at(box.min, axis) - at(ray.offset, axis);
-      const float high = at(corner, axis) + at(box.max, axis) - at(ray.offset, axis);
-      const float along = at(ray.direction, axis);
-      if (along == 0.0f) {
-        if (low > 0.0f || high <= 0.0f) leave = 0.0f;
-        continue;
-      }
-      const float first = (along > 0.0f ? low : high) / along;
-      leave = minOf(leave, (along > 0.0f ? high : low) / along);
-      if (first > enter) {
-        enter = first;
-        face = axis;
-      }
-    }
-    if (leave <= 0.0f || enter > leave || enter > maxDistance) continue;
+  for (const PackedAabb* box = type.boxes; box != type.boxes + type.boxCount; ++box) {
+    const Float4 low = corner + box->min.lanes() - ray.offset, high = corner + box->max.lanes() - ray.offset;
+    const Float4 toLow = low / ray.direction, toHigh = high / ray.direction;
+    const Float4 firsts = keep(~still, minOf(toLow, toHigh));
+    const float enter = largest(firsts), leave = smallest(select(still, splat(kHuge), maxOf(toLow, toHigh)));
+    if (onAnyAxis(still & ((low > 0.0f) | (high <= 0.0f))) || leave <= 0.0f ||
+        enter > minOf(leave, maxDistance))
+      continue;
     found = true;
-    maxDistance = hit.distance = enter;
-    hit.inside = face < 0;
-    if (face >= 0) hit.normal = alongAxis(face, -signOf(at(ray.direction, face)));
+    hit.inside = enter <= 0.0f;
+    maxDistance = hit.distance = absOf(enter);
+    hit.normal = ray.normalOn(__builtin_ctz(laneBits(firsts == enter)));
   }
   return found;
-}
-
-/// 1 if the aligned cube of 2³ bits around `bit` is empty, else 0: for cells in a brick, or bricks in a
-/// chunk.
-SCREE_INLINE uint32_t isCubeEmpty(uint64_t bits, int bit) {
-  return (bits & (uint64_t{0x330033} << (bit & 0x2A))) == 0 ? 1 : 0;
 }
 
 // Each step of a ray waits for the one before, so its speed is the latency of a step. That is least in plain
@@ -97,20 +80,20 @@ struct Axis {
 /// loop.
 struct Course {
   Axis axes[3];
-  /// Turns the index of a mirrored cell or brick into the true one.
-  int mirrorBits;
+  /// Each turns the index of a mirrored cell or brick into the true one.
+  int mirrorCell, mirrorBrick;
   uint64_t limit;
 };
 
 /// For a start within `kNear` of the grid's bounds. False if the ray has left them behind.
 SCREE_INLINE bool aim(const Grid& grid, const Ray& ray, float maxDistance, Course& course) {
-  const Mask4 mirror = toFloat4(ray.direction) < 0.0f;
-  const Float4 direction = absOf(toFloat4(ray.direction)), inverse = kTicksPerCell / direction;
-  const Float4 start = select(mirror, -toFloat4(ray.offset), toFloat4(ray.offset));
-  const Mask4 origin = (toLanes(ray.origin) ^ mirror) - mirror;
-  const Mask4 end = choose(mirror, -toLanes(grid.bounds.min), toLanes(grid.bounds.max));
-  const Float4 ahead = toFloats(end - origin + Mask4{0, 0, 0, 1}) - start;
-  if (laneBits(ahead <= 0.0f) != 0) return false;
+  const Mask4 mirror = ray.direction < 0.0f;
+  const Float4 direction = absOf(ray.direction), inverse = kTicksPerCell / direction;
+  const Float4 start = select(mirror, -ray.offset, ray.offset);
+  const Mask4 origin = (ray.origin.lanes ^ mirror) - mirror;
+  const Cell4 end = select(mirror, Cell4(-grid.bounds.min.lanes), grid.bounds.max);
+  const Float4 ahead = (end - Cell4(origin)).floats() - start;
+  if (onAnyAxis(ahead <= 0.0f)) return false;
 
   const Mask4 first = origin + (start < 0.0f);
   const Float4 never = splat(kNever * kTicksPerCell), perCell = minOf(inverse, never);
@@ -122,8 +105,9 @@ SCREE_INLINE bool aim(const Grid& grid, const Ray& ray, float maxDistance, Cours
                          wholeOf(toBorder[axis]) - ticks * static_cast<uint64_t>(first[axis]),
                          wholeOf(rate[axis]) + 1};
   }
-  course.mirrorBits = bitIndex(mirror[0], mirror[1], mirror[2]);
-  course.limit = wholeOf(minOf(maxDistance * kTicksPerCell, smallest(ahead * inverse)));
+  course.mirrorCell = cellIndex(mirror[0], mirror[1], mirror[2]);
+  course.mirrorBrick = brickIndex(mirror[0], mirror[1], mirror[2]);
+  course.limit = wholeOf(minOf(maxDistance * kTicksPerCell, xyz::smallest(ahead * inverse)));
   return true;
 }
 
@@ -143,25 +127,30 @@ SCREE_INLINE bool aim(const Grid& grid, const Ray& ray, float maxDistance, Cours
       // One less than the side of the empty cube around the cell.
       int mask = kChunkSide - 1;
       bool filled = chunk != nullptr;
+      const int index = cellIndex(x.cell, y.cell, z.cell) ^ course.mirrorCell;
       if (bits != nullptr) {
-        const int index = brickIndex(x.cell, y.cell, z.cell) ^ course.mirrorBits,
-                  bit = bitIndex(x.cell, y.cell, z.cell) ^ course.mirrorBits;
-        const uint64_t brick = bits->bricks[index];
-        mask = (brick == 0 ? 3 : 0) | isCubeEmpty(brick, bit) | isCubeEmpty(bits->occupied, index) << 2;
-        filled = ((brick >> bit) & 1) != 0;
+        const int brick = brickIndex(x.cell, y.cell, z.cell) ^ course.mirrorBrick;
+        // The aligned cubes of 2³ cells, of one brick and of 2³ bricks.
+        const uint64_t word = bits->filled.words[index >> 6],
+                       layers = word | bits->filled.words[index >> 6 ^ 4];
+        mask = ((layers >> (index & 0x2E) & 0x30003) == 0 ? 1 : 0) |
+               ((bits->occupied >> brick & 1) == 0 ? 2 : 0) |
+               ((bits->occupied >> (brick & 0x2A) & 0x330033) == 0 ? 4 : 0);
+        filled = (word >> (index & 63) & 1) != 0;
       }
       if (filled) {
         mask = 0;
-        const Cell cell(x.cell ^ x.mirror, y.cell ^ y.mirror, z.cell ^ z.mirror);
-        const uint8_t block = filledBlock(*chunk, cell.x, cell.y, cell.z);
+        const uint8_t block = filledBlock(*chunk, index);
         if (seen.has(block)) {
-          const Mask4 onFace = Mask4{0, 1, 2, 3} == face;
-          const Vec3 normal =
-              toVec3(keep(onFace, select(toFloat4(ray.direction) < 0.0f, splat(1.0f), splat(-1.0f))));
-          hit = {static_cast<float>(static_cast<int64_t>(ticks)) / kTicksPerCell, normal, cell, block,
+          hit = {static_cast<float>(static_cast<int64_t>(ticks)) / kTicksPerCell,
+                 ray.normalOn(face),
+                 {x.cell ^ x.mirror, y.cell ^ y.mirror, z.cell ^ z.mirror},
+                 block,
                  face < 0};
-          if (!grid.parts.has(block) || hitParts(ray, grid.types->byBlock[block].boxes, maxDistance, hit))
+          if (grid.types == nullptr || !grid.types->parts.has(block) ||
+              hitParts(ray, grid.types->byBlock[block], maxDistance, hit)) {
             return true;
+          }
         }
       }
 
@@ -194,30 +183,25 @@ SCREE_INLINE bool aim(const Grid& grid, const Ray& ray, float maxDistance, Cours
 
 /// Moves the start of a ray from outside the grid's bounds to a cell short of them. False if it misses them.
 [[gnu::noinline]] bool approach(const Grid& grid, Ray& ray, double& travelled) {
-  double start[3], leave = 1e300;
+  const Cell4 low = grid.bounds.min - ray.origin - 1, high = grid.bounds.max - ray.origin + 1;
+  double leave = 1e300;
 #pragma GCC unroll 1
   for (int axis = 0; axis < 3; ++axis) {
-    start[axis] = static_cast<double>(at(ray.origin, axis)) + at(ray.offset, axis);
-    const double low = at(grid.bounds.min, axis) - 1 - start[axis],
-                 high = at(grid.bounds.max, axis) + 1 - start[axis];
-    const double along = at(ray.direction, axis);
-    if (along == 0.0) {
-      if (low > 0.0 || high < 0.0) return false;
-      continue;
-    }
-    const double first = (along > 0.0 ? low : high) / along, last = (along > 0.0 ? high : low) / along;
+    const double start = ray.offset[axis], along = ray.direction[axis];
+    // Without motion on an axis, both are infinite, with opposite signs if the ray is between the faces.
+    const double toLow = (low[axis] - start) / along, toHigh = (high[axis] - start) / along;
+    const double first = toLow < toHigh ? toLow : toHigh, last = toLow < toHigh ? toHigh : toLow;
     if (first > travelled) travelled = first;
     if (last < leave) leave = last;
   }
   if (!(travelled <= leave)) return false;
 #pragma GCC unroll 1
   for (int axis = 0; axis < 3; ++axis) {
-    const double low = at(grid.bounds.min, axis) - 1, high = at(grid.bounds.max, axis) + 1;
-    const double moved = start[axis] + travelled * at(ray.direction, axis);
-    const double inside = moved > high ? high : moved > low ? moved : low;
+    const double moved = ray.offset[axis] + travelled * ray.direction[axis];
+    const double inside = moved > high[axis] ? high[axis] : (moved > low[axis] ? moved : low[axis]);
     const double corner = __builtin_floor(inside + 0.5);
-    at(ray.origin, axis) = static_cast<int>(corner);
-    at(ray.offset, axis) = static_cast<float>(inside - corner);
+    ray.origin.lanes[axis] += static_cast<int>(corner);
+    ray.offset[axis] = static_cast<float>(inside - corner);
   }
   return true;
 }
@@ -228,25 +212,19 @@ SCREE_INLINE bool aim(const Grid& grid, const Ray& ray, float maxDistance, Cours
 [[gnu::noinline]] bool leaveSurface(const Grid& grid, Ray& ray, const BlockSet& seen, GridHit& hit) {
   hit.normal = -ray.direction;
   static constexpr uint8_t kAxisSets[] = {2, 1, 4, 3, 6, 5, 7};
-#pragma GCC unroll 1
-  for (int attempt = 0; attempt < 7 * 8; ++attempt) {
-    const int axes = kAxisSets[attempt >> 3], negative = attempt & 7;
+  for (uint32_t attempt = 0; attempt < 7 * 8; ++attempt) {
+    const uint32_t axes = kAxisSets[attempt >> 3], negative = attempt & 7;
     if ((negative & ~axes) != 0) continue;
-    Vec3 offset = ray.offset, normal = kZero;
-#pragma GCC unroll 1
-    for (int axis = 0; axis < 3; ++axis) {
-      if (((axes >> axis) & 1) == 0) continue;
-      const float sign = ((negative >> axis) & 1) != 0 ? -1.0f : 1.0f;
-      at(offset, axis) += sign * kTouch;
-      if (sign * at(ray.direction, axis) < 0.0f) normal = alongAxis(axis, sign);
-    }
-    if (isInBlock(grid, ray.origin, offset, seen)) continue;
-    if (normal == kZero) {
+    const Float4 out = keep(axisMask(axes), select(axisMask(negative), splat(-1.0f), splat(1.0f)));
+    const Float4 offset = ray.offset + kTouch * out;
+    if (blockAt(grid, ray.origin, offset, seen) != 0) continue;
+    const uint32_t against = laneBits(out * ray.direction < 0.0f);
+    if (against == 0) {
       ray.offset = offset;
       return true;
     }
     hit.inside = false;
-    hit.normal = normal;
+    hit.normal = ray.normalOn(31 - __builtin_clz(against));
     break;
   }
   return false;
@@ -254,18 +232,16 @@ SCREE_INLINE bool aim(const Grid& grid, const Ray& ray, float maxDistance, Cours
 
 }  // namespace
 
-bool castGridRay(const Grid& grid, const Cell& origin, const Vec3& offset, const Vec3& direction,
-                 float maxDistance, const BlockSet* blocks, GridHit& hit) {
+bool castGridRay(const Grid& grid, Cell4 origin, Float4 offset, Float4 direction, float maxDistance,
+                 const BlockSet* blocks, GridHit& hit) {
   if (grid.chunks.size() == 0 || maxDistance < 0.0f) return false;
+  const Cell4 whole = nearestOf(keep(absOf(offset) <= 1e6f, offset));
   Ray ray{origin, offset, direction};
   double travelled = 0.0;
-  const Float4 start = toFloat4(offset);
-  const Mask4 near = (start >= toFloats(toLanes(grid.bounds.min - origin) - kNear)) &
-                     (start <= toFloats(toLanes(grid.bounds.max - origin) + kNear)) & (absOf(start) < 1e6f);
-  if (laneBits(near) == 15) {
-    const Mask4 whole = nearestOf(start);
-    ray.origin += Cell(whole[0], whole[1], whole[2]);
-    ray.offset = toVec3(start - toFloats(whole));
+  if (!onAnyAxis(absOf(offset) > 1e6f) &&
+      contains({grid.bounds.min - kNear, grid.bounds.max + kNear}, origin + whole)) {
+    ray.origin = origin + whole;
+    ray.offset = offset - whole.floats();
   } else if (!approach(grid, ray, travelled) || travelled > maxDistance) {
     return false;
   }

@@ -8,8 +8,8 @@ struct GridHit {
   /// Along the ray, in cells.
   float distance = 0.0f;
   /// Out of the face that was hit, along one axis of the grid.
-  Vec3 normal = kZero;
-  Cell cell{0, 0, 0};
+  Float4 normal{};
+  Cell4 cell{0};
   uint8_t block = 0;
   /// The ray starts within a block, by more than rounding: the distance is 0 and the normal opposes the
   /// direction.
@@ -19,10 +19,9 @@ struct GridHit {
 /// Casts from `origin + offset`, in cells and any distance from the grid, along the unit `direction`.
 /// `maxDistance` counts as reached, and may be infinite. `blocks` chooses the types to see; null is the solid
 /// ones. A ray along a border between cells runs in the cells on its high side. Touching is not inside: a ray
-/// that starts on a face misses it going along or away, and hits it at 0 going in. After a miss, `hit` holds
-/// nothing of use.
-[[nodiscard]] bool castGridRay(const Grid& grid, const Cell& origin, const Vec3& offset,
-                               const Vec3& direction, float maxDistance, const BlockSet* blocks,
-                               GridHit& hit);
+/// that starts on a face misses it going along or away, and hits it at 0 going in. The last lane of
+/// `direction` is zero. After a miss, `hit` holds nothing of use.
+[[nodiscard]] bool castGridRay(const Grid& grid, Cell4 origin, Float4 offset, Float4 direction,
+                               float maxDistance, const BlockSet* blocks, GridHit& hit);
 
 }  // namespace scree

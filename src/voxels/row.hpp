@@ -21,8 +21,14 @@ SCREE_INLINE uint32_t filledLanes(Row row) {
 #endif
 }
 
+/// The type of the first of some cells.
+SCREE_SHARED uint8_t firstOf(Row row, uint32_t lanes) { return row[__builtin_ctz(lanes)]; }
+
+/// The cells of one type.
+SCREE_INLINE uint32_t lanesOf(Row row, uint8_t block) { return filledLanes(row ^ splatRow(block)) ^ 0xFFFF; }
+
 /// 255 in the cells of `lanes`, and 0 in the others.
-SCREE_INLINE Row laneMask(uint32_t lanes) {
+SCREE_SHARED Row laneMask(uint32_t lanes) {
   using Halves = uint64_t __attribute__((vector_size(16)));
   constexpr uint64_t kEachByte = 0x0101010101010101u;
   const Halves picked = Halves{(lanes & 255) * kEachByte, (lanes >> 8) * kEachByte} & 0x8040201008040201u;
@@ -30,9 +36,9 @@ SCREE_INLINE Row laneMask(uint32_t lanes) {
 }
 
 /// Whether all the cells that are not empty are of `type`. If that is 0, the first such cell sets it.
-SCREE_INLINE bool isAllOf(Row row, uint8_t& type) {
+SCREE_SHARED bool isAllOf(Row row, uint8_t& type) {
   const uint32_t filled = filledLanes(row);
-  if (type == 0 && filled != 0) type = row[__builtin_ctz(filled)];
+  if (type == 0 && filled != 0) type = firstOf(row, filled);
   return (filled & filledLanes(row ^ splatRow(type))) == 0;
 }
 

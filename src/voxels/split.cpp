@@ -1,127 +1,100 @@
 #include "voxels/split.hpp"
 
+#include <utility>
+
+#include "core/sort.hpp"
+#include "voxels/flood.hpp"
 #include "voxels/grid_body.hpp"
 
 namespace scree {
 namespace {
 
-using BrickVisitor = Callback<bool(const BrickCells&)>;
-
-bool forEachBrick(const LooseCells& loose, const Component& component, const BrickVisitor& visit) {
-  for (uint32_t i = 0; i < component.brickCount; ++i) {
-    if (!visit(loose.bricks[component.firstBrick + i])) return false;
-  }
-  return true;
-}
-
-bool forEachBrick(const LooseCells& loose, const BrickVisitor& visit) {
-  for (const Component& component : loose.components) {
-    if (!forEachBrick(loose, component, visit)) return false;
-  }
-  return true;
-}
-
-/// Calls `visit(cell, block)` for the cells of a brick of this chunk.
-template <class Visit>
-SCREE_INLINE void forEachCell(const Chunk& chunk, const BrickCells& brick, const Visit& visit) {
-  for (uint64_t left = brick.cells; left != 0; left &= left - 1) {
-    const Cell cell = brick.corner + offsetOfBit(__builtin_ctzll(left));
-    visit(cell, filledBlock(chunk, cell.x, cell.y, cell.z));
-  }
-}
-
-uint64_t& bitsOf(Chunk& chunk, const Cell& cell) {
-  return chunk.bits->bricks[brickIndex(cell.x, cell.y, cell.z)];
-}
-
-bool copyBrick(const Grid& from, const BrickCells& brick, Grid& to) {
-  const Chunk& source = *from.chunks.chunkAt(brick.corner);
-  Chunk* chunk = to.chunks.prepare(brick.corner);
-  if (chunk == nullptr || !expand(*chunk, source.block == 0)) return false;
-  chunk->block = source.block;
-  bitsOf(*chunk, brick.corner) = brick.cells;
-  if (source.block != 0) return true;
-  ChunkBlocks& blocks = *chunk->bits->blocks;
-  forEachCell(source, brick, [&](const Cell& cell, uint8_t block) {
-    blocks.cells[byteIndex(cell.x, cell.y, cell.z)] = block;
-    blocks.types.add(block);
+/// Gives the first cell and the lanes of each row that has any of a component's cells.
+void forEachRow(const Component& component, const Callback<void(Cell4 first, uint32_t lanes)>& visit) {
+  component.cells.forEach([&](const Chunk& chunk) {
+    for (int index = 0; index < kChunkRows; ++index) {
+      const uint32_t lanes = chunk.bits->filled.rows[index];
+      if (lanes != 0) visit(chunkCorner(chunk.key) + Cell4(0, index & 15, index >> 4), lanes);
+    }
+    return true;
   });
-  return true;
 }
 
-bool addPiece(const Grid& grid, const Component& component, GridSplit& split) {
+struct Extent {
+  explicit Extent(const Component& component) {
+    forEachRow(component, [this](Cell4 first, uint32_t lanes) {
+      includeLanes(bounds, first, lanes);
+      constexpr int64_t kSide = 2 * kMaxCell + 1;
+      const int64_t order = (first[1] * kSide + first[2]) * kSide + first[0] + __builtin_ctz(lanes);
+      if (order < lowest) lowest = order;
+    });
+  }
+
+  CellRange bounds;
+  /// As in `LoosePiece`.
+  int64_t lowest = INT64_MAX;
+};
+
+bool loosen(const Grid& grid, const Component& component, uint32_t minCells, GridSplit& split) {
+  const Extent extent(component);
+  if (component.count == 0 || !fitsDynamicGrid(extent.bounds)) return true;
+  if (!addCells(split.cells, component.cells)) return false;
+  if (component.count < minCells) {
+    if (!split.crumbs.reserveMore(component.count)) return false;
+    forEachRow(component, [&](Cell4 first, uint32_t lanes) {
+      for (; lanes != 0; lanes &= lanes - 1) {
+        const Cell4 cell = first + Cell4(__builtin_ctz(lanes), 0, 0);
+        split.crumbs.push({Cell(cell), getBlock(grid, cell)});
+      }
+    });
+    return true;
+  }
   const uint32_t resource = split.pieces.reserveMore() ? createGrid(&grid) : kNoResource;
   if (resource == kNoResource) return false;
-  Grid& piece = editableGrid(split.pieces.push(resource));
-  if (!forEachBrick(split.loose, component,
-                    [&](const BrickCells& brick) { return copyBrick(grid, brick, piece); }))
-    return false;
-  piece.chunks.forEach([&](const Chunk& chunk) {
-    compact(*piece.chunks.owned(chunkCorner(chunk.key)));
-    return true;
-  });
-  piece.bounds = component.bounds;
-  return addGridBody(piece);
-}
-
-bool addCrumbs(const Grid& grid, const Component& component, GridSplit& split) {
-  return forEachBrick(split.loose, component, [&](const BrickCells& brick) {
-    if (!split.crumbs.reserveMore(64)) return false;
-    forEachCell(*grid.chunks.chunkAt(brick.corner), brick,
-                [&](const Cell& cell, uint8_t block) { split.crumbs.push({cell, block}); });
-    return true;
-  });
-}
-
-void eraseBrick(Grid& grid, const BrickCells& brick) {
-  Chunk& chunk = *grid.chunks.owned(brick.corner);
-  bitsOf(chunk, brick.corner) &= ~brick.cells;
-  if (grid.body == nullptr && chunk.block != 0) return;
-  forEachCell(chunk, brick, [&](const Cell& cell, uint8_t block) {
-    if (grid.body != nullptr) tallyRun(*grid.body, block, cell, 1, -1);
-    if (chunk.block == 0) chunk.bits->blocks->cells[byteIndex(cell.x, cell.y, cell.z)] = 0;
-  });
+  split.pieces.push({extent.lowest, resource});
+  Brush copy{.range = extent.bounds, .stencil = &component.cells, .model = &grid, .marks = false};
+  Change change;
+  return paint(editableGrid(resource), copy, change) && addGridBody(editableGrid(resource));
 }
 
 }  // namespace
 
+void GridSplit::clear() {
+  while (!pieces.empty()) releaseResource(pieces.pop().resource);
+  crumbs.clear();
+  cells.clear();
+}
+
 bool planSplit(const Grid& grid, uint32_t minCells, uint32_t maxCells, GridSplit& split) {
-  if (!findLooseCells(grid, maxCells, split.loose)) return false;
-  for (const Component& component : split.loose.components) {
-    if (!(component.cellCount < minCells ? addCrumbs : addPiece)(grid, component, split)) return false;
+  // Of a dynamic grid, the largest so far is held back.
+  Component largest;
+  uint32_t overflows = 0;
+  const bool done = forEachComponent(grid, maxCells, overflows, [&](Component& component) {
+    if (grid.body != nullptr &&
+        (component.count != largest.count ? component.count > largest.count
+                                          : Extent(component).lowest < Extent(largest).lowest)) {
+      component.cells.swap(largest.cells);
+      std::swap(component.count, largest.count);
+    }
+    return loosen(grid, component, minCells, split);
+  });
+  if (!done) return false;
+  if (grid.body != nullptr && overflows > 1) {
+    // Only a full count tells which of them is the largest.
+    split.clear();
+    return planSplit(grid, minCells, UINT32_MAX, split);
   }
+  if (overflows > 0 && !loosen(grid, largest, minCells, split)) return false;
+  sort(split.pieces.data(), split.pieces.size(),
+       [](const LoosePiece& a, const LoosePiece& b) { return a.lowest < b.lowest; });
   return true;
 }
 
 bool applySplit(Grid& grid, const GridSplit& split, Change& change) {
-  change = {};
-  const bool prepared = forEachBrick(split.loose, [&](const BrickCells& brick) {
-    Chunk* chunk = grid.chunks.prepare(brick.corner);
-    return chunk != nullptr && expand(*chunk, false);
-  });
-  if (prepared) {
-    grid.emptied.clear();
-    forEachBrick(split.loose, [&](const BrickCells& brick) {
-      eraseBrick(grid, brick);
-      return true;
-    });
-    for (const Component& component : split.loose.components) {
-      include(change.range, component.bounds);
-      change.count += component.cellCount;
-    }
-  }
-  const Chunk* last = nullptr;
-  forEachBrick(split.loose, [&](const BrickCells& brick) {
-    Chunk* chunk = grid.chunks.owned(brick.corner);
-    if (chunk == nullptr || chunk == last) return true;
-    // A chunk that goes leaves its slot to another.
-    const uint32_t count = grid.chunks.size();
-    finishChunk(grid, *chunk, prepared);
-    last = grid.chunks.size() == count ? chunk : nullptr;
-    return true;
-  });
-  finishEdit(grid, change);
-  return prepared;
+  Brush eraser{.range = kAllCells, .stencil = &split.cells, .marks = false};
+  if (!paint(grid, eraser, change)) return false;
+  grid.emptied.clear();
+  return true;
 }
 
 }  // namespace scree

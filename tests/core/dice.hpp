@@ -18,8 +18,8 @@ struct Dice {
   }
   bool oneIn(int count) { return between(0, count) == 0; }
   Cell cellIn(const CellRange& range) {
-    return {between(range.min.x, range.max.x), between(range.min.y, range.max.y),
-            between(range.min.z, range.max.z)};
+    return {between(range.min[0], range.max[0]), between(range.min[1], range.max[1]),
+            between(range.min[2], range.max[2])};
   }
   Vec3 vector(float low, float high) { return {real(low, high), real(low, high), real(low, high)}; }
 

@@ -6,8 +6,8 @@ namespace {
 std::vector<Aabb> boxesIn(const Grid& grid, const CellRange& range, const Cell& origin,
                           const BlockSet* blocks = nullptr) {
   std::vector<Aabb> boxes;
-  forEachBox(grid, range, origin, blocks, [&](const Aabb& box) {
-    boxes.push_back(box);
+  forEachBox(grid, range, origin, blocks, [&](Float4 center, Float4 half) {
+    boxes.push_back(around(toVec3(center), toVec3(half)));
     return true;
   });
   return boxes;
@@ -54,8 +54,8 @@ TEST_CASE("voxels: boxes cover just what is solid in the range") {
       const bool filtered = typed && dice.oneIn(3);
       const std::vector<Aabb> boxes = boxesIn(grid, range, center, filtered ? &wet : nullptr);
       for (const Aabb& box : boxes) {
-        REQUIRE(largest(maxOf(Vec3(range.min - center) - box.min, box.max - Vec3(range.max - center))) <=
-                0.0f);
+        REQUIRE(largest(maxOf(Vec3(range.min - Cell4(center)) - box.min,
+                              box.max - Vec3(range.max - Cell4(center)))) <= 0.0f);
       }
       int wrong = 0;
       forEachCell(range, [&](const Cell& cell) {
@@ -82,7 +82,7 @@ TEST_CASE("voxels: no box of whole cells could grow further in its range") {
     for (const Aabb& box : boxesIn(grid, range, Cell(0))) {
       for (int side = 0; side < 6; ++side) {
         CellRange grown{Cell(box.min), Cell(box.max)};
-        (side < 3 ? grown.min : grown.max)[side % 3] += side < 3 ? -1 : 1;
+        (side < 3 ? grown.min : grown.max).lanes[side % 3] += side < 3 ? -1 : 1;
         bool blocked = volumeOf(clipped(grown, range)) < volumeOf(grown);
         forEachCell(grown, [&](const Cell& cell) { blocked = blocked || plain.get(cell) == 0; });
         REQUIRE(blocked);
@@ -119,7 +119,7 @@ TEST_CASE("voxels: a search for boxes stops when asked, and a vast one costs by 
     const Cell corner = dice.cellIn({Cell(-24), Cell(24)});
     int visits = 0;
     forEachBox(grid, {corner, corner + dice.between(2, 24)}, Cell(0), nullptr,
-               [&](const Aabb&) { return ++visits < 0; });
+               [&](Float4, Float4) { return ++visits < 0; });
     REQUIRE(visits <= 1);
   }
 }
@@ -147,10 +147,12 @@ TEST_CASE("voxels: a sweep finds the first cell that its bounds meet") {
       const float reach = dice.oneIn(2) ? __builtin_inff() : dice.real(0, 60);
       float expected = kHuge, found = kHuge;
       for (const Aabb& box : solid) expected = minOf(expected, firstOverlap(bounds, direction, box));
-      forEachBoxAlong(grid, bounds, direction, reach, center, nullptr, [&](const Aabb& box) {
-        found = minOf(found, firstOverlap(bounds, direction, box));
-        return found;
-      });
+      const CoverBox moving{toFloat4(centerOf(bounds)), toFloat4(halfOf(bounds))};
+      forEachBoxAlong(
+          grid, moving, toFloat4(direction), reach, center, nullptr, [&](Float4 middle, Float4 half) {
+            found = minOf(found, firstOverlap(bounds, direction, around(toVec3(middle), toVec3(half))));
+            return found;
+          });
       REQUIRE(minOf(found, reach) == minOf(expected, reach));
       hits += expected < minOf(reach, kHuge);
     }

@@ -101,7 +101,7 @@ TEST_CASE("voxels: edits match a plain array, and report just the cells that cha
       REQUIRE(edit.apply(grid, change));
       const Change expected = edit.apply(plain);
       REQUIRE(change.count == expected.count);
-      REQUIRE((change.range.min == expected.range.min && change.range.max == expected.range.max));
+      REQUIRE((change.range == expected.range));
       REQUIRE(holdsSame(grid, plain));
       for (int i = 0; i < 20; ++i) {
         const Cell cell = dice.cellIn({center - 30, center + 30});
@@ -138,7 +138,7 @@ TEST_CASE("voxels: an edit that runs out of memory changes nothing") {
         ++failures;
         REQUIRE(change.count == 0);
         REQUIRE(hashOf(grid) == hash);
-        REQUIRE((grid.bounds.min == bounds.min && grid.bounds.max == bounds.max));
+        REQUIRE((grid.bounds == bounds));
       }
       edit.apply(plain);
       REQUIRE(holdsSame(grid, plain));
@@ -186,9 +186,9 @@ TEST_CASE("voxels: a grid's bytes give it back, and damaged ones give a sound gr
   {
     Grid grid;
     Change change;
-    const Aabb slab{{0, 0, 0}, {1, 0.5f, 1}};
-    REQUIRE(setBlockType(grid, 127, {{0.1f, -1.0f}, true, &slab, 1, 500.0f, true}));
-    REQUIRE(setBlockType(grid, 9, {.material = {}, .fluid = {1000.0f, 2.0f, {1, 0, 0}}}));
+    const PackedAabb slab{{0, 0, 0}, {1, 0.5f, 1}};
+    REQUIRE(setBlockType(grid, 127, {{{0.1f, -1.0f}, 500.0f, {}}, 1, 1, 1, &slab}));
+    REQUIRE(setBlockType(grid, 9, {{{}, -1.0f, {1000.0f, 2.0f, {1, 0, 0}}}}));
     for (int round = 0; round < 12; ++round)
       REQUIRE(RandomEdit(dice, {Cell(-16), Cell(16)}).apply(grid, change));
     const std::vector<uint8_t> bytes = bytesOf(grid);
@@ -226,8 +226,8 @@ TEST_CASE("voxels: boxes come in the same order, however the chunks were made") 
     REQUIRE(backward.chunks.fit(1000 * (round % 2) + backward.chunks.size()));
     const auto boxesOf = [](const Grid& grid) {
       std::vector<Vec3> corners;
-      forEachBox(grid, kAllCells, Cell(0), nullptr, [&](const Aabb& box) {
-        corners.push_back(box.min);
+      forEachBox(grid, kAllCells, Cell(0), nullptr, [&](Float4 center, Float4 half) {
+        corners.push_back(toVec3(center - half));
         return true;
       });
       return corners;
@@ -241,12 +241,15 @@ TEST_CASE("voxels: a block type that runs out of memory changes nothing") {
   Grid grid;
   const uint64_t hash = hashOf(grid);
   const size_t before = allocatedBytes();
-  const Aabb slab{{0, 0, 0}, {1, 0.5f, 1}};
-  for (int allowed = 0; allowed < 2; ++allowed) {
+  const PackedAabb slab{{0, 0, 0}, {1, 0.5f, 1}};
+  for (int allowed = 0;; ++allowed) {
     failAllocationsAfter(allowed);
-    const bool done = setBlockType(grid, 4, {{0.1f, 0.2f}, false, &slab, 1});
+    const bool done = setBlockType(grid, 4, {{{0.1f, 0.2f}, -1.0f, {}}, 0, 0, 1, &slab});
     failAllocationsAfter(-1);
-    CHECK_FALSE(done);
+    if (done) {
+      CHECK(allowed > 0);
+      break;
+    }
     CHECK(hashOf(grid) == hash);
     CHECK(allocatedBytes() == before);
   }
@@ -256,9 +259,9 @@ TEST_CASE("voxels: a block type applies to existing cells, and can be set back")
   Grid grid;
   fill(grid, {Cell(-2), Cell(2)}, 7);
   const uint64_t hash = hashOf(grid);
-  const Aabb slab{{0, 0, 0}, {1, 0.5f, 1}};
-  REQUIRE(setBlockType(grid, 7, {{0.1f, -1.0f}, true, &slab, 1}));
-  CHECK(grid.hasMaterials);
+  const PackedAabb slab{{0, 0, 0}, {1, 0.5f, 1}};
+  REQUIRE(setBlockType(grid, 7, {{{0.1f, -1.0f}, -1.0f, {}}, 1, 0, 1, &slab}));
+  CHECK(hasMaterials(grid));
   CHECK(blockMaterial(grid, 7).friction == 0.1f);
   CHECK(blockMaterial(grid, 8).friction < 0.0f);
   CHECK(isSolidAt(grid, Cell(0), {-0.5f, -0.75f, 0.5f}));
@@ -268,7 +271,7 @@ TEST_CASE("voxels: a block type applies to existing cells, and can be set back")
   CHECK_FALSE(isSolidAt(grid, Cell(0), {-0.5f, -0.75f, 0.5f}));
   CHECK(hashOf(grid) != hash);
   REQUIRE(setBlockType(grid, 7, {}));
-  CHECK_FALSE(grid.hasMaterials);
+  CHECK_FALSE(hasMaterials(grid));
   CHECK(hashOf(grid) == hash);
 }
 
@@ -333,7 +336,7 @@ TEST_CASE("voxels: memory follows what the grid holds") {
       fill(grid, place(i), 2);
       if (i >= 40) fill(grid, place(i - 40), 0);
     }
-    CHECK(grid.bounds.max.x - grid.bounds.min.x <= 16 * 60);
+    CHECK(grid.bounds.max[0] - grid.bounds.min[0] <= 16 * 60);
   }
 }
 

@@ -23,10 +23,11 @@ double entry(const Vec3& start, const Vec3& direction, const Aabb& box, double m
 
 struct Cast {
   Cast(const Grid& grid, const Vec3& start, const Vec3& direction, float reach = kNoLimit)
-      : found(castGridRay(grid, Cell(0), start, unitOr(direction, kUp), reach, nullptr, hit)) {}
+      : found(castGridRay(grid, Cell(0), start.lanes(), toFloat4(unitOr(direction, kUp)), reach, nullptr,
+                          hit)) {}
   [[nodiscard]] bool hits(float distance, const Vec3& normal) const {
     return found && !hit.inside && std::abs(hit.distance - distance) <= 1e-6f * distance &&
-           hit.normal == normal;
+           toVec3(hit.normal) == normal;
   }
 
   GridHit hit;
@@ -80,7 +81,8 @@ TEST_CASE("voxels: rays match a test of every block") {
         latest = std::min(latest, entry(start, direction, box, -3e-4));
       }
       GridHit hit;
-      if (!castGridRay(grid, center, start, direction, reach, filtered ? &wet : nullptr, hit)) {
+      if (!castGridRay(grid, center, start.lanes(), toFloat4(direction), reach, filtered ? &wet : nullptr,
+                       hit)) {
         REQUIRE(latest >= reach);
         ++misses;
         continue;
@@ -88,18 +90,18 @@ TEST_CASE("voxels: rays match a test of every block") {
       REQUIRE(hit.distance >= earliest * (1 - 1e-6));
       REQUIRE(hit.distance <= std::min<double>(reach, latest * (1 + 1e-6)));
       REQUIRE(hit.block == plain.get(hit.cell));
-      const Vec3 point = start + direction * hit.distance, corner(hit.cell - center);
+      const Vec3 point = start + direction * hit.distance, corner(hit.cell - Cell4(center));
       REQUIRE(overlaps(widened({corner, corner + 1.0f}, 3e-4f + 1e-6f * hit.distance), {point, point}));
       if (hit.inside) {
-        REQUIRE((hit.distance == 0.0f && hit.normal == -direction));
+        REQUIRE((hit.distance == 0.0f && toVec3(hit.normal) == -direction));
         ++insides;
         continue;
       }
       ++hits;
-      REQUIRE((lengthSquared(hit.normal) == 1.0f && dot(hit.normal, direction) < 0.0f));
+      REQUIRE((lengthSquared(toVec3(hit.normal)) == 1.0f && dot(toVec3(hit.normal), direction) < 0.0f));
       if (aligned || filtered || hit.distance > 100.0f) continue;
-      REQUIRE(isSolidAt(grid, center, point - 1e-4f * hit.normal));
-      REQUIRE_FALSE(isSolidAt(grid, center, point + 1e-4f * hit.normal));
+      REQUIRE(isSolidAt(grid, center, point - 1e-4f * toVec3(hit.normal)));
+      REQUIRE_FALSE(isSolidAt(grid, center, point + 1e-4f * toVec3(hit.normal)));
     }
   }
   CHECK(hits > 500);
@@ -132,7 +134,7 @@ TEST_CASE("voxels: rays along borders and through edges find no crack") {
   for (const float x : {0.0f, 16.0f, -16.0f, 1.0f}) CHECK(Cast(grid, {x, 5, -x}, -kUp).hits(5.0f, kUp));
   CHECK(Cast(grid, {0, 5, 0}, {1, -1, 1}).hits(5.0f * std::sqrt(3.0f), kUp));
   CHECK(Cast(grid, {-50, -2, 0}, {1, 0, 0}).hits(10.0f, {-1, 0, 0}));
-  CHECK(Cast(grid, {1e-9f, 5, -1e-9f}, -kUp).hit.cell == Cell(0, -1, -1));
+  CHECK(Cell(Cast(grid, {1e-9f, 5, -1e-9f}, -kUp).hit.cell) == Cell(0, -1, -1));
   CHECK_FALSE(Cast(grid, {0, 5, 0}, {1, 0, 1e-30f}).found);
 
   for (int i = 0; i < 8; ++i) fill(grid, {{i, 0, 7 - i}, {i + 1, 1, 8 - i}}, kStone);
@@ -153,8 +155,8 @@ TEST_CASE("voxels: a ray that is almost parallel to a border crosses it where it
     const Cast cast(grid, start, direction);
     const double distance = (4000.0 - start.x) / direction.x;
     REQUIRE(cast.hits(static_cast<float>(distance), {-1, 0, 0}));
-    REQUIRE(cast.hit.cell.z == std::floor(start.z + direction.z * distance));
-    REQUIRE(std::abs(cast.hit.cell.y + 0.5 - (start.y + direction.y * distance)) < 0.501);
+    REQUIRE(cast.hit.cell[2] == std::floor(start.z + direction.z * distance));
+    REQUIRE(std::abs(cast.hit.cell[1] + 0.5 - (start.y + direction.y * distance)) < 0.501);
   }
 }
 
@@ -165,7 +167,7 @@ TEST_CASE("voxels: a ray reaches just as far as its limit, from any distance") {
   for (const float height : {0.25f, 5.0f, 3e4f, 1e7f, 1e13f}) {
     const Cast cast(grid, {3.5f, height, 3.5f}, -kUp, height);
     CHECK(cast.hits(height, kUp));
-    CHECK(cast.hit.cell == Cell(3, -1, 3));
+    CHECK(Cell(cast.hit.cell) == Cell(3, -1, 3));
     CHECK_FALSE(Cast(grid, {3.5f, height, 3.5f}, -kUp, 0.9999f * height).found);
   }
   CHECK(Cast(grid, {-3e6f, -0.5f, 3.5f}, {1, 0, 0}).hits(3e6f + 3.0f, {-1, 0, 0}));

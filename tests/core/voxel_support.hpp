@@ -11,9 +11,9 @@ namespace scree::voxel_test {
 
 template <class Visit>
 void forEachCell(const CellRange& range, const Visit& visit) {
-  for (int z = range.min.z; z < range.max.z; ++z) {
-    for (int y = range.min.y; y < range.max.y; ++y) {
-      for (int x = range.min.x; x < range.max.x; ++x) visit(Cell(x, y, z));
+  for (int z = range.min[2]; z < range.max[2]; ++z) {
+    for (int y = range.min[1]; y < range.max[1]; ++y) {
+      for (int x = range.min[0]; x < range.max[0]; ++x) visit(Cell(x, y, z));
     }
   }
 }
@@ -27,7 +27,7 @@ inline size_t volumeOf(const CellRange& range) {
 struct PlainGrid {
   explicit PlainGrid(const CellRange& range) : range(range), cells(volumeOf(range)) {}
   uint8_t& operator[](const Cell& cell) {
-    const Cell local = cell - range.min, size = range.max - range.min;
+    const Cell local = Cell4(cell) - range.min, size = range.max - range.min;
     return cells[local.x + size.x * (local.y + size.y * local.z)];
   }
   uint8_t get(const Cell& cell) { return clipped(range, {cell, cell + 1}).empty() ? 0 : (*this)[cell]; }
@@ -58,9 +58,10 @@ inline std::vector<Aabb> partsOf(uint8_t block) {
 
 inline void defineBlockTypes(Grid& grid) {
   for (uint8_t block = kWater; block <= kPost; ++block) {
-    const std::vector<Aabb> parts = partsOf(block);
-    REQUIRE(
-        setBlockType(grid, block, {{}, block != kWater, parts.data(), static_cast<uint32_t>(parts.size())}));
+    std::vector<PackedAabb> parts;
+    for (const Aabb& part : partsOf(block)) parts.push_back({part.min, part.max});
+    REQUIRE(setBlockType(grid, block,
+                         {{}, block != kWater, 0, static_cast<uint32_t>(parts.size()), parts.data()}));
   }
 }
 

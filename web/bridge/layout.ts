@@ -27,30 +27,30 @@ export enum At {
   vector = 228,
   point = 231,
   number = 234,
-  minCell = 236,
-  maxCell = 240,
-  ball = 244,
-  hasOnly = 252,
-  only = 253,
-  block = 261,
-  blast = 269,
-  list = 276,
-  hash = 277,
-  words = 288,
+  minCell = 235,
+  maxCell = 238,
+  ball = 242,
+  hasOnly = 250,
+  only = 251,
+  block = 259,
+  blast = 267,
+  list = 274,
+  hash = 275,
+  words = 284,
 }
 
 export enum AtLoad {
-  fault = 282,
-  place = 283,
-  user = 284,
-  userBytes = 285,
-  words = 288,
+  fault = 280,
+  place = 281,
+  user = 282,
+  userBytes = 283,
+  words = 284,
 }
 
 export enum AtObject {
-  id = 279,
-  bodies = 280,
-  words = 288,
+  id = 277,
+  bodies = 278,
+  words = 284,
 }
 
 export enum InQuery {

@@ -20,9 +20,9 @@ uint32_t pickGrid(const Driver& driver, Values& values) {
 }
 
 void setRandomBlockType(Driver& driver, Values& values, uint32_t shape) {
-  BlockSettings settings;
-  Aabb boxes[3];
-  for (Aabb& box : boxes) {
+  BlockType settings;
+  PackedAabb boxes[3];
+  for (PackedAabb& box : boxes) {
     box.min = maxOf(0.25f * Vec3(values.cellIn({Cell(-2), Cell(4)})), kZero);
     box.max = minOf(box.min + (values.isExtreme() ? Vec3(1e-6f) : values.vector(0.1f, 2.0f)), Vec3(1.0f));
   }
@@ -30,9 +30,10 @@ void setRandomBlockType(Driver& driver, Values& values, uint32_t shape) {
   settings.boxCount = values.between(0, 4);
   settings.solid = !values.oneIn(4);
   settings.anchor = values.oneIn(4);
-  if (values.oneIn(2)) settings.material = {values.amount(0, 1, 0, 1e6f), values.amount(0, 1, 0, 100)};
-  if (values.oneIn(3)) settings.density = values.amount(10.0f, 8000.0f, 0.0f, kMaxMagnitude);
-  if (!settings.solid && values.oneIn(2)) settings.fluid = values.fluid();
+  if (values.oneIn(2))
+    settings.properties.material = {values.amount(0, 1, 0, 1e6f), values.amount(0, 1, 0, 100)};
+  if (values.oneIn(3)) settings.properties.density = values.amount(10.0f, 8000.0f, 0.0f, kMaxMagnitude);
+  if (!settings.solid && values.oneIn(2)) settings.properties.fluid = values.fluid();
   const auto block = static_cast<uint8_t>(values.between(1, 5));
   driver.editGrid(shape, true, [&](Grid& grid, Change& change) {
     change = {grid.bounds, 1};

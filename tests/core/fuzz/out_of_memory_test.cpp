@@ -31,9 +31,9 @@ uint32_t addTerrain(Driver& driver) {
     return setRegion(grid, {{0, 0, 0}, {2, 1, 2}}, corner, true, change);
   });
   edit([](Grid& grid, Change& change) {
-    const Aabb slab{kZero, {1.0f, 0.5f, 1.0f}};
+    const PackedAabb slab{kZero, {1.0f, 0.5f, 1.0f}};
     change.range = grid.bounds;
-    return setBlockType(grid, 2, {{0.1f, 0.5f}, true, &slab, 1});
+    return setBlockType(grid, 2, {{{0.1f, 0.5f}, -1.0f, {}}, 1, 0, 1, &slab});
   });
   return shape;
 }
