@@ -20,9 +20,9 @@ set(hot_paths
   src/collision/convex.cpp
   src/collision/general.cpp
   src/collision/surface_contact.cpp
+  src/convex/climb.cpp
+  src/convex/convex.cpp
   src/convex/core.cpp
-  src/convex/gjk.cpp
-  src/convex/hull.cpp
   src/convex/ray.cpp
   src/dynamics/body_motion.cpp
   src/dynamics/contacts.cpp

@@ -5,11 +5,6 @@
 namespace scree {
 namespace {
 
-Vec3 axisOf(const Quat& q) {
-  return {2.0f * (q.x * q.y - q.w * q.z), 1.0f - 2.0f * (q.x * q.x + q.z * q.z),
-          2.0f * (q.y * q.z + q.w * q.x)};
-}
-
 /// Spheres are capsules of no height here.
 float collideCapsules(const Geometry& first, const Vec3& axisA, const Geometry& second, const Vec3& axisB,
                       const Vec3& offset, float margin, Patch& patch) {
@@ -48,25 +43,22 @@ float collideOrdered(const Geometry& first, const Transform& firstPose, const Ge
                      const Transform& secondPose, float margin, Patch& patch, const Vec3& guess) {
   const Vec3 offset = secondPose.position - firstPose.position;
   if (first.kind == ShapeKind::Sphere || first.kind == ShapeKind::Capsule) {
-    return collideCapsules(first, axisOf(firstPose.rotation), second, axisOf(secondPose.rotation), offset,
-                           margin, patch);
+    return collideCapsules(first, rotate(firstPose.rotation, kUp), second, rotate(secondPose.rotation, kUp),
+                           offset, margin, patch);
   }
   const Mat3 frame = toMatrix(firstPose.rotation);
-  if (isConvex(first) && !isRoundedBox(first)) {
-    return collideGeneral(Core(first, -offset, frame), Core(second, kZero, toMatrix(secondPose.rotation)),
-                          guess == kZero ? unitOr(offset, kUp) : guess, guess != kZero, margin, patch);
-  }
   Convex convex{second, unrotate(frame, offset), frame};
   if (second.kind != ShapeKind::Sphere)
     convex.axes = toMatrix(inverted(firstPose.rotation) * secondPose.rotation);
   float gap = 0.0f;
-  if (first.kind == ShapeKind::Plane) {
+  if (first.kind == ShapeKind::Box) {
+    gap = collideBox(first.half, convex, margin, patch);
+  } else if (first.kind == ShapeKind::Plane) {
     convex.center.x = convex.center.z = 0.0f;
-    gap = isRoundedBox(second) ? convex.center.y - rotateExtents(convex.axes, second.half).y - second.radius
-                               : convex.center.y - reachAlong(convex, -kUp);
+    gap = convex.center.y - reachAlong(convex, -kUp);
     collideFace({4.0f * kMaxSize, 0.0f, 4.0f * kMaxSize}, convex, 1, 1.0f, margin, patch);
   } else {
-    gap = collideBox(first.half, convex, margin, patch);
+    gap = collideGeneral(first, convex, unrotate(frame, guess), margin, patch);
   }
   if (patch.count > 0) rotatePatch(frame, patch);
   return gap;

@@ -109,11 +109,11 @@ struct FacePair {
   }
 };
 
-/// The contact of `convex`, whose centre is the origin, with a polygon alone.
-void clipToFace(Face& face, const Core& owner, const Vec3& normal, const Convex& convex, float margin,
-                Patch& patch) {
+/// The contact of `convex`, whose centre is the origin, with the face of `owner` that has this normal.
+void clipToFace(const Core& owner, const Vec3& normal, const Convex& convex, float margin, Patch& patch) {
   const Core core(convex.geometry, kZero, convex.axes);
-  Face incident;
+  Face face, incident;
+  owner.supportFace(normal, core, face);
   core.supportFace(-normal, owner, incident);
   ContactPoint points[kMaxClipped];
   patch.normal = normal;
@@ -150,59 +150,42 @@ float collideGeneral(const Core& first, const Core& second, const Vec3& guess, b
   return gap;
 }
 
+float collideGeneral(const Geometry& first, const Convex& convex, const Vec3& guess, float margin,
+                     Patch& patch) {
+  const bool lasting = guess != kZero;
+  return collideGeneral(Core(first, -convex.center, kIdentityAxes), Core(convex.geometry, kZero, convex.axes),
+                        lasting ? guess : unitOr(convex.center, kUp), lasting, margin, patch);
+}
+
 float collideGeneral(const Vec3& half, const Convex& convex, float margin, Patch& patch) {
   patch.count = 0;
-  const Vec3 extents = extentsOf(convex.geometry, convex.axes), beyond = absOf(convex.center) - half;
-  if (largest(beyond - extents) > margin) return largest(beyond - extents);
+  const Vec3 beyond = absOf(convex.center) - half;
   Vec3 gaps = beyond;
-  for (int axis = 0; axis < 3; ++axis) {
-    // The extents are those of the farther side, so they serve only where the face is far off.
-    const bool within = at(beyond + extents, axis) <= 0.0f;
-    at(gaps, axis) -=
-        within ? at(extents, axis) : reachAlong(convex, alongAxis(axis, -signOf(at(convex.center, axis))));
-  }
+  for (int axis = 0; axis < 3; ++axis)
+    gaps[axis] -= reachAlong(convex, alongAxis(axis, -signOf(convex.center[axis])));
   if (largest(gaps) > margin) return largest(gaps);
   if (onlyGraze(gaps, minOf(smallest(half), innerRadius(convex.geometry)))) return 0.0f;
   const int axis = largestAxis(gaps);
   const float sign = signOf(at(convex.center, axis));
   // Wholly over one face, as on the ground: no other normal can matter.
-  if (largest(beyond + extents - alongAxis(axis, kHuge)) <= 0.0f && at(beyond, axis) > 0.0f) {
+  const Core core(convex.geometry, kZero, convex.axes);
+  if (beyond[axis] > 0.0f && largest(beyond - alongAxis(axis, kHuge)) <= -core.outerRadius) {
     clipToBoxFace(half, convex, axis, sign, margin, patch);
     return largest(gaps);
   }
-  const Core core(convex.geometry, kZero, convex.axes);
-  Vec3 offset;
-  const Geometry box = cropBox(half, convex.center, core.outerRadius, offset);
-  return collideGeneral(Core(box, offset, Mat3(1.0f)), core, alongAxis(axis, sign), false, margin, patch);
-}
-
-float collideGeneral(const Triangle& triangle, const Convex& convex, float margin, Patch& patch) {
-  const Triangle near = triangle.relativeTo(convex.center);
-  const Vec3 normal = triangle.normal();
-  return collideGeneral(Core(near), Core(convex.geometry, kZero, convex.axes),
-                        normal * signOf(-dot(normal, near.corners[0])), false, margin, patch);
+  return collideGeneral(Core::nearPartOfBox(half, convex.center, core.outerRadius), core,
+                        alongAxis(axis, sign), false, margin, patch);
 }
 
 void clipToBoxFace(const Vec3& half, const Convex& convex, int axis, float sign, float margin, Patch& patch) {
-  // Only the part of the face that is near, since the corners of a vast one are not exact.
-  const Vec3 reach(2.0f * outerRadius(convex.geometry) + kContactMargin), normal = alongAxis(axis, sign);
-  Aabb part{maxOf(-half - convex.center, -reach), minOf(half - convex.center, reach)};
-  at(part.min, axis) = at(part.max, axis) = sign * at(half, axis) - at(convex.center, axis);
-  patch.count = 0;
-  if (smallest(part.max - part.min) < 0.0f) return;
-  const Geometry plate = makeBox(halfOf(part));
-  const Core owner(plate, centerOf(part), Mat3(1.0f));
-  Face face;
-  owner.supportFace(normal, owner, face);
-  clipToFace(face, owner, normal, convex, margin, patch);
+  const Vec3 normal = alongAxis(axis, sign), middle = normal * half;
+  clipToFace(Core::nearPartOfBox(half - absOf(middle), convex.center - middle, outerRadius(convex.geometry)),
+             normal, convex, margin, patch);
 }
 
 void clipToTriangleFace(const Triangle& triangle, const Vec3& normal, const Convex& convex, float margin,
                         Patch& patch) {
-  const Core owner(triangle.relativeTo(convex.center));
-  Face face;
-  owner.supportFace(normal, owner, face);
-  clipToFace(face, owner, normal, convex, margin, patch);
+  clipToFace(Core(triangle.relativeTo(convex.center)), normal, convex, margin, patch);
 }
 
 }  // namespace scree

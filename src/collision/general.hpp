@@ -12,10 +12,11 @@ namespace scree {
 /// their last contact.
 float collideGeneral(const Core& first, const Core& second, const Vec3& guess, bool lasting, float margin,
                      Patch& patch);
+/// With any convex shape at the origin, along the axes. `guess` is the normal of their last contact, or zero.
+float collideGeneral(const Geometry& first, const Convex& convex, const Vec3& guess, float margin,
+                     Patch& patch);
 /// With a box at the origin, along the axes.
 float collideGeneral(const Vec3& half, const Convex& convex, float margin, Patch& patch);
-/// With either side of a triangle.
-float collideGeneral(const Triangle& triangle, const Convex& convex, float margin, Patch& patch);
 
 /// The contact with the face of a box alone, whatever the nearest feature is: the one at `sign * half` on
 /// `axis`.

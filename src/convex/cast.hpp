@@ -16,15 +16,9 @@ struct CastHit {
   bool inside = false;
 };
 
-/// Moves `convex` from `pose` along the unit `direction`, without turning, until it meets `target`, which is
-/// convex or a plane. Touching is not inside: a shape that moves along or away from what it touches misses
-/// it, and one that moves into it hits at 0 with the surface's normal. Any size may be zero.
-[[nodiscard]] bool castConvex(const Geometry& convex, const Transform& pose, const Vec3& direction,
-                              float maxDistance, const Geometry& target, const Transform& targetPose,
-                              CastHit& hit);
-
-/// The same for a point. It also hits what it only grazes, unless it starts there, so that it cannot slip
-/// between two shapes that touch.
+/// Moves a point along the unit `direction` until it meets `target`, which is convex or a plane. Touching is
+/// not inside: a ray that starts on the surface misses it going along or away, and hits at 0 going in. One
+/// that starts elsewhere also hits what it only grazes, so that it cannot slip between two shapes that touch.
 [[nodiscard]] bool castRay(const Vec3& origin, const Vec3& direction, float maxDistance,
                            const Geometry& target, const Transform& targetPose, CastHit& hit);
 
@@ -40,18 +34,6 @@ struct Impact {
   /// They overlap by more than the tolerance at the start. The normal is the shortest way out.
   bool inside = false;
 };
-
-/// `castConvex` without the point, where an overlap of up to `tolerance` is a touch.
-[[nodiscard]] bool findImpact(const Geometry& convex, const Transform& pose, const Vec3& direction,
-                              float maxDistance, const Geometry& target, const Transform& targetPose,
-                              float tolerance, Impact& impact);
-
-// The same against either side of a triangle.
-
-[[nodiscard]] bool findImpact(const Geometry& convex, const Transform& pose, const Vec3& direction,
-                              float maxDistance, const Triangle& target, float tolerance, Impact& impact);
-[[nodiscard]] bool castConvex(const Geometry& convex, const Transform& pose, const Vec3& direction,
-                              float maxDistance, const Triangle& target, CastHit& hit);
 
 /// A motion that closes on a surface by less than this, per metre, runs along it.
 inline constexpr float kParallel = 2e-6f;

@@ -16,56 +16,36 @@ namespace scree {
 /// - `isValid()`: whether its numbers are such as a user can give.
 /// - `support(direction)`: the farthest point of its core, which is the shape without `Geometry::radius`.
 /// - `supportFace(query, face)`: the face of its core at that point.
-/// - `meetRay(origin, direction, tolerance, hit)`: sets `inside`, or the distance and a normal of any length.
-///   Rounded boxes have theirs in ray.cpp.
+/// - `faceGap(point)`: a plane that touches its core, and the point's height above that. Outside the core the
+///   height is positive, and inside it is minus the depth. Rays use it, except on rounded boxes.
 template <class Visit>
 SCREE_INLINE auto visitConvex(const Geometry& convex, const Visit& visit) {
-  if (!isRoundedBox(convex)) [[unlikely]] {
-    switch (traitsOf(convex.kind).family) {
-      case ShapeFamily::Frustum:
-        return visit(Frustum(convex));
-      case ShapeFamily::Hull:
-        return visit(ScaledHull{convex});
-      // A plane has no size, and so answers as the point at its origin.
-      case ShapeFamily::Plane:
-      case ShapeFamily::Composite:
-      case ShapeFamily::RoundedBox:
-        break;
-    }
-  }
+  if (isFrustum(convex)) return visit(Frustum{convex});
+  if (convex.kind == ShapeKind::Hull) return visit(ScaledHull{convex});
+  // A plane has no size, and so answers as the point at its origin.
   return visit(RoundedBox{convex});
 }
 
 /// The pose of a shape's centre, given that of its own frame. Only a convex shape's can differ.
-SCREE_INLINE Transform centeredPose(const Geometry& geometry, const Transform& pose) {
-  if (isRoundedBox(geometry) || !isConvex(geometry)) return pose;
-  return {toWorld(pose, visitConvex(geometry, [](auto kind) { return kind.centroid(); })), pose.rotation};
-}
+[[nodiscard]] Transform centeredPose(const Geometry& geometry, const Transform& pose);
 
 /// Of a sphere about the centre that lies within the shape, and is the largest such or near it.
-SCREE_INLINE float innerRadius(const Geometry& convex) {
-  return visitConvex(convex, [](auto kind) { return kind.innerRadius(); });
-}
+[[nodiscard]] float innerRadius(const Geometry& convex);
 /// Of a sphere about the centre that holds the shape, and is the smallest such or near it.
-SCREE_INLINE float outerRadius(const Geometry& convex) {
-  return visitConvex(convex, [](auto kind) { return kind.outerRadius(); });
-}
+[[nodiscard]] float outerRadius(const Geometry& convex);
+
+/// The farthest point of its core along a `direction` of about unit length, both in its own axes.
+[[nodiscard]] Float4 supportOf(const Geometry& convex, Float4 direction);
 
 /// The half extents of the smallest axis-aligned box about the centre that holds the turned shape.
-SCREE_INLINE Vec3 extentsOf(const Geometry& convex, const Mat3& axes) {
-  return visitConvex(convex, [&](auto kind) { return kind.extents(axes); });
-}
-inline Vec3 extentsOf(const Geometry& convex, const Quat& rotation) {
-  return isIsotropic(convex) ? Vec3(convex.radius) : extentsOf(convex, toMatrix(rotation));
-}
+[[nodiscard]] Vec3 extentsOf(const Geometry& convex, const Mat3& axes);
+[[nodiscard]] Vec3 extentsOf(const Geometry& convex, const Quat& rotation);
 inline Aabb boundsOf(const Geometry& convex, const Transform& pose) {
   return around(pose.position, extentsOf(convex, pose.rotation));
 }
 
 /// How far the shape reaches from its centre along the unit `direction`.
-inline float reachAlong(const Geometry& convex, const Quat& rotation, const Vec3& direction) {
-  return visitConvex(convex, [&](auto kind) { return kind.reach(unrotate(rotation, direction)); });
-}
+[[nodiscard]] float reachAlong(const Geometry& convex, const Quat& rotation, const Vec3& direction);
 
 /// The shape with its surface moved out by `margin`, or in if that is negative.
 inline Geometry inflated(Geometry convex, float margin) {
@@ -76,11 +56,6 @@ inline Geometry inflated(Geometry convex, float margin) {
     convex.radius += margin;
   }
   return convex;
-}
-
-/// Whether it is too small to tell from a point, given a `tolerance` in m.
-SCREE_INLINE bool isPointLike(const Geometry& convex, float tolerance) {
-  return (isRoundedBox(convex) ? largest(convex.half) + convex.radius : outerRadius(convex)) <= tolerance;
 }
 
 /// A convex shape in the frame of what it is tested against. A sphere's axes may be left at zero.
@@ -94,9 +69,6 @@ SCREE_INLINE Aabb boundsOf(const Convex& convex) {
   return around(convex.center, extentsOf(convex.geometry, convex.axes));
 }
 /// From its centre, along the unit `direction`.
-SCREE_INLINE float reachAlong(const Convex& convex, const Vec3& direction) {
-  return visitConvex(convex.geometry,
-                     [&](auto kind) { return kind.reach(unrotate(convex.axes, direction)); });
-}
+[[nodiscard]] float reachAlong(const Convex& convex, const Vec3& direction);
 
 }  // namespace scree

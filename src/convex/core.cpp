@@ -6,21 +6,38 @@ Core::Core(const Geometry& convex, const Vec3& center, const Mat3& axes)
     : radius(convex.radius),
       outerRadius(scree::outerRadius(convex)),
       center(center),
-      geometry(&convex),
+      geometry(convex),
       columns{toFloat4(axes[0]), toFloat4(axes[1]), toFloat4(axes[2])},
       rows(transpose(columns.x, columns.y, columns.z, Float4{}).xyz()),
       position(toFloat4(center)) {}
 
 Core::Core(const Triangle& triangle)
     : center((triangle.corners[0] + triangle.corners[1] + triangle.corners[2]) / 3.0f),
+      isTriangle(true),
       columns{toFloat4(triangle.corners[0]), toFloat4(triangle.corners[1]), toFloat4(triangle.corners[2])},
       rows(transpose(columns.x, columns.y, columns.z, columns.z).xyz()) {
   const Vec3x4 arms = rows - splat(center);
   outerRadius = sqrtOf(largest(dot(arms, arms)));
 }
 
+// The true depth is at most that of the centre plus the reach, and the faces that cropping makes are deeper.
+Core Core::nearPartOfBox(const Vec3& half, const Vec3& seen, float reach) {
+  const Vec3 low = -half - seen, high = half - seen, nearest = clampOf(kZero, low, high);
+  const float room = 2.5f * reach + kContactMargin + maxOf(0.0f, smallest(half - absOf(seen)));
+  const Aabb kept{maxOf(low, nearest - room), minOf(high, nearest + room)};
+  return {makeBox(halfOf(kept)), centerOf(kept), kIdentityAxes};
+}
+
+Float4 Core::support(Float4 direction) const {
+  const Float4 own = toOwnAxes(direction);
+  if (!isTriangle) return position + fromOwnAxes(supportOf(geometry, own));
+  const Float4 first = splatLane<0>(own), second = splatLane<1>(own);
+  return select(splatLane<2>(own) > maxOf(first, second), columns.z,
+                select(second > first, columns.y, columns.x));
+}
+
 void Core::supportFace(const Vec3& direction, const Core& other, Face& face) const {
-  if (geometry == nullptr) {
+  if (isTriangle) {
     const Vec3 normal = Triangle{{toVec3(columns.x), toVec3(columns.y), toVec3(columns.z)}}.normal();
     const bool front = dot(normal, direction) >= 0.0f;
     face.normal = front ? normal : -normal;
@@ -32,19 +49,9 @@ void Core::supportFace(const Vec3& direction, const Core& other, Face& face) con
   }
   const FaceQuery query{toVec3(toOwnAxes(toFloat4(direction))),
                         toVec3(toOwnAxes(toFloat4(other.center - center))), other.outerRadius};
-  visitConvex(*geometry, [&](auto kind) { kind.supportFace(query, face); });
+  visitConvex(geometry, [&](auto kind) { kind.supportFace(query, face); });
   face.normal = toVec3(fromOwnAxes(toFloat4(face.normal)));
   for (uint32_t i = 0; i < face.count; ++i) face.points[i] = position + fromOwnAxes(face.points[i]);
-}
-
-// The true depth is at most that of the centre plus the reach, and the faces that cropping makes are deeper.
-Geometry cropBox(const Vec3& half, const Vec3& center, float reach, Vec3& offset) {
-  const Vec3 low = -half - center, high = half - center;
-  const Vec3 room(2.5f * reach + kContactMargin + maxOf(0.0f, smallest(half - absOf(center))));
-  const Vec3 nearest = clampOf(kZero, low, high);
-  const Aabb kept{maxOf(low, nearest - room), minOf(high, nearest + room)};
-  offset = centerOf(kept);
-  return makeBox(halfOf(kept));
 }
 
 }  // namespace scree

@@ -5,13 +5,15 @@
 
 namespace scree {
 
+inline constexpr Mat3 kIdentityAxes(1.0f);
+
 SCREE_INLINE float dot3(Float4 a, Float4 b) {
   const Float4 terms = a * b;
   return terms[0] + terms[1] + terms[2];
 }
 
 /// Any convex shape or a triangle, as the general routines see it: a support mapping, grown by a radius. They
-/// work in a frame whose origin is near both shapes. The geometry or triangle is borrowed.
+/// work in a frame whose origin is near both shapes.
 class Core {
  public:
   /// By which it is grown, and that of a sphere around it. In m.
@@ -20,18 +22,13 @@ class Core {
 
   Core(const Geometry& convex, const Vec3& center, const Mat3& axes);
   explicit Core(const Triangle& triangle);
+  /// The part of a box along the axes that matters to a shape at the origin, which is at `seen` from the
+  /// box's centre and has the radius `reach`. It has the same distance and depth as the whole, but corners
+  /// near enough to be exact where the box is vast.
+  [[nodiscard]] static Core nearPartOfBox(const Vec3& half, const Vec3& seen, float reach);
 
   /// Its farthest point along `direction`, which is of about unit length.
-  [[nodiscard]] SCREE_INLINE Float4 support(Float4 direction) const {
-    const Float4 own = toOwnAxes(direction);
-    if (geometry != nullptr) {
-      const auto farthest = [own](auto kind) __attribute__((always_inline)) { return kind.support(own); };
-      return position + fromOwnAxes(visitConvex(*geometry, farthest));
-    }
-    const Float4 first = splatLane<0>(own), second = splatLane<1>(own);
-    return select(splatLane<2>(own) > maxOf(first, second), columns.z,
-                  select(second > first, columns.y, columns.x));
-  }
+  [[nodiscard]] Float4 support(Float4 direction) const;
   /// Its face that is nearest to facing the unit `direction`, where `other` is.
   void supportFace(const Vec3& direction, const Core& other, Face& face) const;
 
@@ -43,16 +40,11 @@ class Core {
     return columns.x * splatLane<0>(v) + columns.y * splatLane<1>(v) + columns.z * splatLane<2>(v);
   }
 
-  /// Null for a triangle.
-  const Geometry* geometry = nullptr;
+  Geometry geometry;
+  bool isTriangle = false;
   /// Of its rotation. A triangle has its corners as the columns, and their x, y and z as the rows.
   Vec3x4 columns, rows;
   Float4 position{};
 };
-
-/// The part of a box that matters to a shape of the radius `reach` at `center`, given in the box's frame. It
-/// has the same distance and depth, but corners near enough to be exact where the box is vast. Returns its
-/// geometry, and sets `offset` to its centre less `center`.
-[[nodiscard]] Geometry cropBox(const Vec3& half, const Vec3& center, float reach, Vec3& offset);
 
 }  // namespace scree

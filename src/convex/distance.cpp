@@ -8,7 +8,7 @@ namespace scree {
 namespace {
 
 /// Of a point from the box of `half` at the origin.
-SCREE_INLINE Separation pointFromBox(const Vec3& point, const Vec3& half) {
+Separation pointFromBox(const Vec3& point, const Vec3& half) {
   const Vec3 outside = point - clampOf(point, -half, half);
   const float squared = lengthSquared(outside);
   if (squared > 1e-24f) {
@@ -108,30 +108,33 @@ Separation separationOf(const Geometry& convex, const Transform& pose, const Geo
     const Vec3 normal = rotate(otherPose.rotation, kUp);
     return {normal, dot(normal, offset) - reachAlong(convex, pose.rotation, -normal)};
   }
-  if (!isRoundedBox(convex) || !isRoundedBox(other))
-    return proximityOf(convex, pose, other, otherPose, kZero, maxDepth).separation;
   const float radius = convex.radius + other.radius;
-  if ((convex.kind == ShapeKind::Sphere || isUnrotated(pose.rotation)) &&
+  // The work is done in the frame of the fuller core, or of the larger, where its faces are exact.
+  const bool swap =
+      convex.kind != other.kind ? rankOf(convex) > rankOf(other) : largest(convex.half) > largest(other.half);
+  const Geometry &guest = swap ? other : convex, &host = swap ? convex : other;
+  const bool boxes = isRoundedBox(convex) && isRoundedBox(other);
+  if (!boxes && !(isIsotropic(guest) && isFrustum(host)))
+    return proximityOf(convex, pose, other, otherPose, kZero, maxDepth).separation;
+  if (boxes && (convex.kind == ShapeKind::Sphere || isUnrotated(pose.rotation)) &&
       (other.kind == ShapeKind::Sphere || isUnrotated(otherPose.rotation))) {
     // Cores with the same axes add up to one box.
     const Separation cores = pointFromBox(offset, convex.half + other.half);
     return {cores.normal, cores.gap - radius};
   }
-  // The work is done in the frame of the fuller core, or of the larger, where its faces are exact.
-  const bool swap =
-      convex.kind != other.kind ? rankOf(convex) > rankOf(other) : largest(convex.half) > largest(other.half);
-  const Geometry& guest = swap ? other : convex;
-  const Vec3& hostHalf = swap ? convex.half : other.half;
   const Quat& hostRotation = swap ? pose.rotation : otherPose.rotation;
   const float sign = swap ? -1.0f : 1.0f;
   const Mat3 frame = toMatrix(hostRotation);
   const Vec3 center = unrotate(frame, offset * sign);
-  const Separation cores =
-      guest.kind == ShapeKind::Sphere
-          ? pointFromBox(center, hostHalf)
-          : coreFromBox(center,
-                        toMatrix(inverted(hostRotation) * (swap ? otherPose.rotation : pose.rotation)), guest,
-                        hostHalf);
+  Separation cores;
+  if (!boxes) {
+    cores = Frustum{host}.faceGap(center);
+  } else if (isIsotropic(guest)) {
+    cores = pointFromBox(center, host.half);
+  } else {
+    const Mat3 axes = toMatrix(inverted(hostRotation) * (swap ? otherPose.rotation : pose.rotation));
+    cores = coreFromBox(center, axes, guest, host.half);
+  }
   return {rotate(frame, cores.normal * sign), cores.gap - radius};
 }
 
@@ -146,7 +149,7 @@ Separation separationOf(const Geometry& convex, const Transform& pose, const Tri
     return {cores.normal, cores.gap - convex.radius};
   }
   return withoutGraze(convex, axes, near, face,
-                      proximityOf(convex, pose, triangle, kZero, maxDepth).separation);
+                      proximityOf(convex, pose, triangle, face, maxDepth).separation);
 }
 
 }  // namespace scree

@@ -31,15 +31,4 @@ SCREE_INLINE float touchTolerance(const Vec3& position, const Vec3& otherPositio
 /// the origin.
 [[nodiscard]] float nearestOnSegmentToBox(const Vec3& center, const Vec3& half, const Vec3& boxHalf);
 
-/// The point of `other` nearest to `point`: exactly `point` if that is inside.
-[[nodiscard]] Vec3 nearestPoint(const Geometry& other, const Transform& otherPose, const Vec3& point);
-[[nodiscard]] Vec3 nearestPoint(const Triangle& triangle, const Vec3& point);
-
-/// Where `convex` touches `other` across `normal`, on the surface of `other`. Where faces meet, it is as near
-/// the middle of the face of `convex` as is quick to find.
-[[nodiscard]] Vec3 touchPoint(const Geometry& convex, const Transform& pose, const Geometry& other,
-                              const Transform& otherPose, const Vec3& normal);
-[[nodiscard]] Vec3 touchPoint(const Geometry& convex, const Transform& pose, const Triangle& triangle,
-                              const Vec3& normal);
-
 }  // namespace scree

@@ -27,38 +27,51 @@ Proximity proximityOf(const Geometry& convex, const Transform& pose, const Geome
                     (convex.kind != ShapeKind::Sphere && outerRadius(convex) > outerRadius(other));
   const Geometry& guest = swap ? other : convex;
   const Transform &guestPose = swap ? otherPose : pose, &hostPose = swap ? pose : otherPose;
-  Geometry host = swap ? convex : other;
+  const Geometry& host = swap ? convex : other;
   const float sign = swap ? -1.0f : 1.0f;
-  const Mat3 frame = toMatrix(hostPose.rotation);
-  const Vec3 center = unrotate(frame, guestPose.position - hostPose.position);
-  Proximity found;
-  if (guest.kind == ShapeKind::Sphere && traitsOf(host.kind).family == ShapeFamily::Frustum) {
-    const Separation cores = Frustum(host).separationOf(center);
-    found = {{cores.normal, cores.gap - host.radius - guest.radius},
-             cores.normal * (host.radius - cores.gap)};
-  } else {
-    Vec3 offset = -center;
-    if (host.kind == ShapeKind::Box) host = cropBox(host.half, center, outerRadius(guest), offset);
-    const Core first(host, offset, Mat3(1.0f));
-    const Core second(guest, kZero, toMatrix(inverted(hostPose.rotation) * guestPose.rotation));
-    found = findExactly(first, second, unitOr(guess == kZero ? -offset : unrotate(frame, guess * sign), kUp),
-                        maxDepth);
-  }
+  const Transform local = toLocal(hostPose, guestPose);
+  const Core second(guest, kZero, toMatrix(local.rotation));
+  const Core first = host.kind == ShapeKind::Box
+                         ? Core::nearPartOfBox(host.half, local.position, second.outerRadius)
+                         : Core(host, -local.position, kIdentityAxes);
+  const Proximity found = findExactly(
+      first, second, unitOr(unrotate(hostPose.rotation, guess * sign), unitOr(-first.center, kUp)), maxDepth);
   const Separation& separation = found.separation;
   const Vec3 point = swap ? found.point + separation.normal * separation.gap : found.point;
-  return {{rotate(frame, separation.normal * sign), separation.gap},
-          guestPose.position + rotate(frame, point)};
+  return {{rotate(hostPose.rotation, separation.normal * sign), separation.gap},
+          guestPose.position + rotate(hostPose.rotation, point)};
 }
 
 Proximity proximityOf(const Geometry& convex, const Transform& pose, const Triangle& triangle,
                       const Vec3& guess, float maxDepth) {
-  const Triangle near = triangle.relativeTo(pose.position);
-  const Vec3 normal = triangle.normal();
-  Proximity found =
-      findExactly(Core(near), Core(convex, kZero, toMatrix(pose.rotation)),
-                  guess == kZero ? normal * signOf(-dot(normal, near.corners[0])) : guess, maxDepth);
+  Proximity found = findExactly(Core(triangle.relativeTo(pose.position)),
+                                Core(convex, kZero, toMatrix(pose.rotation)), guess, maxDepth);
   found.point += pose.position;
   return found;
+}
+
+// Each step goes to a plane that has all the shape behind it. That is Newton's method on a convex function:
+// it never passes the surface, and it ends exactly on a flat face.
+bool marchRay(const Vec3& origin, const Vec3& direction, const Geometry& target, const Mat3& axes,
+              float tolerance, CastHit& hit) {
+  constexpr int kMaxSteps = 32;
+  const Vec3 along = unrotate(axes, direction);
+  Vec3 point = unrotate(axes, origin);
+  hit.distance = 0.0f;
+  for (int step = 0; step < kMaxSteps && hit.distance < 100.0f * kMaxCoordinate; ++step) {
+    const Separation plane = visitConvex(target, [&](auto kind) { return kind.faceGap(point); });
+    const float closing = -dot(plane.normal, along);
+    const bool arrived = plane.gap <= tolerance;
+    hit.inside = step == 0 && plane.gap < -tolerance;
+    if (closing <= (arrived ? kParallel : 1e-20f)) return hit.inside || (arrived && step > 0);
+    hit.normal = rotate(axes, plane.normal);
+    // At a graze, the last step could be long for a gap that is only rounding.
+    const float advance = plane.gap / (arrived ? maxOf(closing, 0.1f) : closing);
+    hit.distance += advance;
+    if (arrived) return true;
+    point += along * advance;
+  }
+  return false;
 }
 
 }  // namespace scree

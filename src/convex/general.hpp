@@ -1,15 +1,21 @@
 #pragma once
 
+#include "convex/cast.hpp"
 #include "convex/gjk.hpp"
 
-// For src/convex alone: what distance.hpp answers where no closed form is known.
+// What distance.hpp and cast.hpp answer where no closed form is known.
 namespace scree {
 
 /// `other` is convex. The point is on the surface of `other`, in the frame that the poses are given in.
-/// `guess` is a unit normal out of `other`, or zero.
+/// `guess` is a unit normal out of `other`. Unless that is a triangle, it may be zero.
 [[nodiscard]] Proximity proximityOf(const Geometry& convex, const Transform& pose, const Geometry& other,
                                     const Transform& otherPose, const Vec3& guess, float maxDepth);
 [[nodiscard]] Proximity proximityOf(const Geometry& convex, const Transform& pose, const Triangle& triangle,
                                     const Vec3& guess, float maxDepth);
+
+/// `castRay` at a plane or at a convex shape that is no rounded box, whose centre is the origin. It sets the
+/// distance and the normal, or `inside`.
+[[nodiscard]] bool marchRay(const Vec3& origin, const Vec3& direction, const Geometry& target,
+                            const Mat3& axes, float tolerance, CastHit& hit);
 
 }  // namespace scree

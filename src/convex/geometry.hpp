@@ -114,7 +114,7 @@ inline constexpr float kMinScale = 1e-6f, kMaxScale = 1e6f;
 
 /// Whether each component is from `low` to `high`. NaN is not.
 inline bool isWithin(const Vec3& v, float low, float high) {
-  return v.x >= low && v.y >= low && v.z >= low && largest(v) <= high;
+  return (laneBits((v.lanes() >= low) & (v.lanes() <= high)) & 7) == 7;
 }
 inline bool isValidSize(const Vec3& size) { return isWithin(size, 0.0f, kMaxSize); }
 inline bool isValidScale(const Vec3& scale) { return isWithin(absOf(scale), kMinScale, kMaxScale); }
@@ -136,6 +136,9 @@ SCREE_INLINE bool isAmong(ShapeKind kind, uint32_t kinds) {
 SCREE_INLINE bool isRoundedBox(const Geometry& geometry) {
   return isAmong(geometry.kind, kindsOf(ShapeFamily::RoundedBox));
 }
+SCREE_INLINE bool isFrustum(const Geometry& geometry) {
+  return isAmong(geometry.kind, kindsOf(ShapeFamily::Frustum));
+}
 SCREE_INLINE bool isComposite(const Geometry& geometry) {
   return isAmong(geometry.kind, kindsOf(ShapeFamily::Composite));
 }
@@ -148,8 +151,7 @@ SCREE_INLINE bool isBounded(const Geometry& geometry) { return geometry.kind != 
 SCREE_INLINE bool isIsotropic(const Geometry& geometry) { return geometry.kind == ShapeKind::Sphere; }
 /// Whether turning it about its own y axis changes nothing.
 SCREE_INLINE bool isAxisymmetric(const Geometry& geometry) {
-  return isIsotropic(geometry) || geometry.kind == ShapeKind::Capsule ||
-         isAmong(geometry.kind, kindsOf(ShapeFamily::Frustum));
+  return isIsotropic(geometry) || geometry.kind == ShapeKind::Capsule || isFrustum(geometry);
 }
 SCREE_INLINE uint32_t rankOf(const Geometry& geometry) { return traitsOf(geometry.kind).rank; }
 
@@ -171,8 +173,8 @@ struct MassProperties {
   Mat3 inertia{kZero, kZero, kZero};
 };
 
-SCREE_INLINE Mat3 diagonalMatrix(const Vec3& entries) {
-  return {alongAxis(0, entries.x), alongAxis(1, entries.y), alongAxis(2, entries.z)};
+inline Mat3 diagonalMatrix(const Vec3& entries) {
+  return {{entries.x, 0.0f, 0.0f}, {0.0f, entries.y, 0.0f}, {0.0f, 0.0f, entries.z}};
 }
 
 }  // namespace scree

@@ -1,126 +1,50 @@
 #include "convex/gjk.hpp"
 
+#include "convex/climb.hpp"
 #include "convex/polytope.hpp"
-#include "convex/simplex.hpp"
 
 namespace scree {
 namespace {
 
-/// Polyhedra take a few steps. On a curved surface each halves the error in the normal's angle.
-constexpr int kMaxSteps = 40;
 constexpr uint32_t kMaxExpansions = 48;
-/// What rounding leaves of a gap, as a share of the shapes' sizes.
-constexpr float kRounding = 5e-7f;
-/// The target's height above the best plane, at first, after a close guess and at least, as shares of the
-/// smaller shape's size.
-constexpr float kFirstLift = 0.5f, kSeededLift = 0.03f, kLeastLift = 2e-3f;
-/// Shapes that are this share of the smaller's size past the gap of interest need no better bound.
-constexpr float kFarShare = 0.15f;
+/// A height that may be only the rounding to the polytope's lattice, in its units.
+constexpr float kFlat = 2.0f;
 /// A face whose normal is further off than about 3° is not tried.
 constexpr float kNearNormal = 0.9985f;
-
-/// The differences around a close guess are sampled this far from it, in rad.
-constexpr float kSeedAngle = 0.03f;
-
-/// The difference that is least along `normal`.
-[[gnu::noinline]] Float4 supportOfDifference(const Core& first, const Core& second, Float4 normal,
-                                             Float4& source) {
-  source = second.support(-normal);
-  return source - first.support(normal);
-}
-
-/// GJK finds the point of the differences that is nearest to the origin, but only if the origin is outside.
-/// So while the cores are close or overlap, it is aimed at a target that is sure to be outside: the origin's
-/// projection on the best plane so far, lifted off it. The direction to the nearest point is then always a
-/// normal with a gap at least as wide. That climbs to the best normal near the guess, and to the best of all
-/// if the cores are apart. The result is between the cores.
-Proximity climb(const Core& first, const Core& second, const Vec3& guess, const SearchLimits& limits) {
-  const float span = first.outerRadius + second.outerRadius;
-  const float size = maxOf(minOf(first.outerRadius, second.outerRadius), 0.02f * span + 1e-9f);
-  const float rounding = kRounding * (span + largest(absOf(second.center - first.center)));
-  const float tolerance = rounding + limits.precision * minOf(first.outerRadius, second.outerRadius);
-  const float leastLift = kLeastLift * size, maxGap = limits.maxGap + first.radius + second.radius;
-  Float4 bestNormal = toFloat4(guess), source;
-  Float4 point = supportOfDifference(first, second, bestNormal, source);
-  float bestGap = dot3(bestNormal, point);
-  Simplex simplex(point, source);
-  // A high target turns the normal gently, and a low one finishes fast.
-  float lift = kFirstLift * size;
-  if (limits.guessIsClose && bestGap <= maxGap) {
-    // Three normals around it mostly find the corners of the facet that holds the answer.
-    const Vec3 side = perpendicular(guess) * kSeedAngle;
-    const Float4 u = toFloat4(side), v = toFloat4(cross(guess, side) * 0.866f);
-    const Float4 tilts[3] = {u, v - 0.5f * u, -v - 0.5f * u};
-    for (int i = 0; i < 3; ++i)
-      simplex.points[i + 1] =
-          supportOfDifference(first, second, bestNormal + tilts[i], simplex.sources[i + 1]);
-    simplex.count = 4;
-    lift = kSeededLift * size;
-  }
-  for (int step = 0;; ++step) {
-    const bool far = bestGap > maxGap;
-    if (bestGap > maxGap + kFarShare * size) break;
-    const Float4 target = bestNormal * (far ? 0.0f : minOf(bestGap - lift, 0.0f));
-    const Float4 way = simplex.reduce(target, 0.5f * rounding);
-    const float distance = sqrtOf(dot3(way, way));
-    if (step == kMaxSteps || distance < 1e-12f || (far && 2.0f * bestGap > distance + maxGap)) break;
-    const Float4 normal = way / distance;
-    point = supportOfDifference(first, second, normal, source);
-    const float gap = dot3(normal, point), gain = gap - bestGap;
-    // Whether no difference is nearer to the target than the simplex is.
-    const bool settled = dot3(normal, simplex.points[0] - point) <= tolerance;
-    if (gain > (settled ? -tolerance : 0.0f)) {
-      bestNormal = normal;
-      bestGap = gap;
-    }
-    if (!settled) {
-      simplex.add(point, source);
-      lift = maxOf(0.5f * lift, leastLift);
-      continue;
-    }
-    // The next target would be the same if this one is on the line of the normal through the origin.
-    const Float4 aside = target - normal * dot3(normal, target);
-    if (dot3(aside, aside) <= 25.0f * tolerance * tolerance || (gain <= tolerance && lift == leastLift))
-      break;
-    lift = leastLift;
-  }
-  return {{toVec3(bestNormal), bestGap}, simplex.source()};
-}
 
 /// The expanding polytope algorithm: it grows a polytope within the differences, always at the facet that is
 /// nearest to the origin, until that facet is on their surface. Improves `best`, which is between the cores.
 void expand(const Core& first, const Core& second, float maxDepth, Separation& best) {
-  const float scale = Polytope::kRange / (first.outerRadius - first.radius + second.outerRadius -
-                                          second.radius + length(second.center - first.center));
-  Cell lattice[kMaxExpansions];
+  Polytope polytope;
+  polytope.scale = Polytope::kRange / (first.outerRadius - first.radius + second.outerRadius - second.radius +
+                                       length(second.center - first.center));
+  Vec3 points[kMaxExpansions];
   uint32_t count = 0;
   const auto sample = [&](const Vec3& normal) {
     Float4 source;
-    const Vec3 point = toVec3(supportOfDifference(first, second, toFloat4(normal), source));
-    if (dot(normal, point) > best.gap) best = {normal, dot(normal, point)};
-    lattice[count++] = Polytope::toLattice(point * scale);
+    points[count] = toVec3(supportOfDifference(first, second, normal.lanes(), source));
+    const float gap = dot(normal, points[count++]);
+    if (gap > best.gap) best = {normal, gap};
   };
-  const Vec3 side = perpendicular(best.normal);
-  const Mat3 axes{best.normal, side, cross(best.normal, side)};
-  for (int i = 0; i < 6; ++i) sample(i % 2 == 0 ? axes[i / 2] : -axes[i / 2]);
-  Polytope polytope;
-  for (Vec3 flat = kUp; !polytope.start(lattice, count, 2.0f, flat);) {
+  // Both ways along the guess, and then out of each plane that the samples lie in.
+  Vec3 flat = best.normal;
+  do {
     // Differences that are flat have no depth, and their plane has been tried by now.
     if (count == 12) return;
     sample(flat);
     sample(-flat);
-  }
+  } while (polytope.start(points, count, kFlat, flat) <= kFlat);
   while (count < kMaxExpansions) {
     const Polytope::Facet* nearest = polytope.facets;
     float height = -kHuge;
     for (const Polytope::Facet& facet : polytope) {
-      const float own = facet.alive ? polytope.heightOf(Cell(0), facet) : -kHuge;
+      const float own = facet.alive ? polytope.heightOf(kZero, facet) : -kHuge;
       if (own > height) nearest = &facet;
       height = maxOf(height, own);
     }
-    if (height < -maxDepth * scale) return;
-    sample(Vec3(Vector3<double>(nearest->normal) * -nearest->inverseLength));
-    if (best.gap > 0.0f || polytope.heightOf(lattice[count - 1], *nearest) <= 2.0f) return;
+    if (height < -maxDepth * polytope.scale) return;
+    sample(-nearest->normal);
+    if (best.gap > 0.0f || polytope.heightOf(points[count - 1], *nearest) <= kFlat) return;
     polytope.add(count - 1);
   }
 }

@@ -1,33 +1,25 @@
 #include "convex/hull.hpp"
 
-#include "convex/cast.hpp"
+#include "convex/convex.hpp"
 
 // A scale S takes a vertex v to S v, and a face's normal n to the direction of S⁻¹ n.
 namespace scree {
 
 Vec3 ScaledHull::centroid() const { return hull().centroid * geometry.scale; }
 
-float ScaledHull::innerRadius() const {
-  return hull().innerRadius * smallest(absOf(geometry.scale)) + geometry.radius;
-}
+float ScaledHull::innerRadius() const { return hull().innerRadius * smallest(absOf(geometry.scale)); }
 
-float ScaledHull::outerRadius() const {
-  return hull().outerRadius * largest(absOf(geometry.scale)) + geometry.radius;
-}
+float ScaledHull::outerRadius() const { return hull().outerRadius * largest(absOf(geometry.scale)); }
 
 Vec3 ScaledHull::extents(const Mat3& axes) const {
   const Vec3& scale = geometry.scale;
   const Mat3x4 frame{splat(axes[0] * scale.x), splat(axes[1] * scale.y), splat(axes[2] * scale.z)};
   Vec3x4 most{};
-  for (const Vec3x4& block : hull().blocks) {
-    const Vec3x4 turned = rotate(frame, block);
+  for (const Vec4x4& block : hull().blocks) {
+    const Vec3x4 turned = frame.x * block.x + frame.y * block.y + frame.z * block.z;
     most = {maxOf(most.x, absOf(turned.x)), maxOf(most.y, absOf(turned.y)), maxOf(most.z, absOf(turned.z))};
   }
-  return Vec3(largest(most.x), largest(most.y), largest(most.z)) + geometry.radius;
-}
-
-float ScaledHull::reach(const Vec3& direction) const {
-  return dot(toVec3(support(toFloat4(direction))), direction) + geometry.radius;
+  return Vec3(largest(most.x), largest(most.y), largest(most.z));
 }
 
 MassProperties ScaledHull::massProperties() const {
@@ -61,63 +53,40 @@ void ScaledHull::outline(const Pen& pen) const {
   }
 }
 
-// Of the faces at the farthest vertex. One that faces the direction better may be far from the contact.
-void ScaledHull::supportFace(const FaceQuery& query, Face& face) const {
-  const Hull& shared = hull();
-  const Float4 scale = toFloat4(geometry.scale), inverse = 1.0f / toFloat4(geometry.scale, 1.0f);
-  const uint32_t vertex = shared.farthestVertex(toFloat4(query.direction) * scale);
-  const uint32_t last = shared.firstFaces[vertex + 1] - 1;
-  uint32_t best = 0;
-  float bestCosine = -kHuge;
-  for (uint32_t i = shared.firstFaces[vertex]; i <= last; i += 4) {
-    const auto faceAt = [&](uint32_t lane) { return shared.faces[i + lane < last ? i + lane : last]; };
-    const auto normalAt = [&](uint32_t lane) { return shared.planes[faceAt(lane)] * inverse; };
-    const Vec3x4 normals = transpose(normalAt(0), normalAt(1), normalAt(2), normalAt(3)).xyz();
-    const Float4 cosines = dot(normals, splat(query.direction)) / sqrtOf(dot(normals, normals));
-    const float cosine = largest(cosines);
-    if (cosine > bestCosine) best = faceAt(__builtin_ctz(laneBits(cosines == cosine) | 8));
-    bestCosine = maxOf(bestCosine, cosine);
+uint32_t ScaledHull::findFace(const Vec3& point, Separation& separation) const {
+  const Array<Vec4x4>& planes = hull().planes;
+  const Vec3 inverse = 1.0f / geometry.scale;
+  const Vec3x4 stretch = splat(inverse), at = splat(point);
+  Greatest height;
+  for (const Vec4x4& block : planes) {
+    const Vec3x4 normals = block.xyz() * stretch;
+    height.offer((dot(normals, at) - block.w) / sqrtOf(dot(normals, normals)));
   }
-  face.normal = unitOr(toVec3(shared.planes[best] * inverse), query.direction);
-  const uint32_t first = shared.firstCorners[best];
-  face.count = shared.firstCorners[best + 1] - first;
-  const bool mirrored = scale[0] * scale[1] * scale[2] < 0.0f;
-  for (uint32_t i = 0; i < face.count; ++i)
-    face.points[mirrored ? face.count - 1 - i : i] = shared.vertices[shared.corners[first + i]] * scale;
+  const uint32_t face = height.index();
+  separation = {unitOr(laneOf(planes[face / 4].xyz(), face % 4) * inverse, kUp), largest(height.most)};
+  return face;
 }
 
-// The ray is inside from the last plane that it enters to the first that it leaves.
-bool ScaledHull::meetRay(const Vec3& origin, const Vec3& direction, float tolerance, CastHit& hit) const {
-  const float reach = outerRadius() + 2.0f * tolerance;
-  if (lengthSquared(origin - direction * minOf(dot(origin, direction), 0.0f)) > reach * reach) return false;
-  const Array<Float4>& planes = hull().planes;
-  const Vec3x4 inverse = splat(1.0f / geometry.scale);
-  float enter = -kHuge;
-  Float4 leaves = splat(kHuge), widest = splat(-kHuge);
-  Mask4 grazes{};
-  for (uint32_t i = 0; i < planes.size(); i += 4) {
-    const Vec4x4 block = transpose(planes[i], planes[i + 1], planes[i + 2], planes[i + 3]);
-    const Vec3x4 normals = block.xyz() * inverse;
-    const Float4 unit = 1.0f / sqrtOf(dot(normals, normals));
-    const Float4 gaps = (dot(normals, splat(origin)) - block.w) * unit;
-    const Float4 closing = -dot(normals, splat(direction)) * unit;
-    const Mask4 nears = closing > 1e-20f, parts = closing < -1e-20f;
-    if (laneBits(~nears & (gaps > 0.0f)) != 0) return false;
-    widest = maxOf(widest, gaps);
-    grazes |= (gaps >= -tolerance) & (closing < kParallel);
-    const Float4 crossings = gaps / select(nears | parts, closing, splat(1.0f));
-    const Float4 enters = select(nears, crossings, splat(-kHuge));
-    leaves = minOf(leaves, select(parts, crossings, splat(kHuge)));
-    if (laneBits(enters > enter) == 0) continue;
-    enter = largest(enters);
-    hit.normal = toVec3(planes[i + __builtin_ctz(laneBits(enters == enter) | 8)]) / geometry.scale;
-  }
-  hit.inside = largest(widest) < -tolerance;
-  hit.distance = enter;
-  if (hit.inside) return true;
-  if (largest(widest) <= tolerance && laneBits(grazes) != 0) return false;
-  // A ray at a vertex or an edge enters and leaves at once, but for rounding.
-  return enter <= smallest(leaves) + tolerance;
+Separation ScaledHull::faceGap(const Vec3& point) const {
+  Separation separation;
+  findFace(point, separation);
+  return separation;
+}
+
+// A point just beyond the farthest vertex is highest above that face of the vertex which best faces the
+// direction. Another that faces it better may be far from the contact.
+void ScaledHull::supportFace(const FaceQuery& query, Face& face) const {
+  const Hull& shared = hull();
+  const Vec3 vertex = toVec3(supportOf(geometry, query.direction.lanes()));
+  Separation found;
+  const uint32_t best = findFace(vertex + query.direction * (0.01f * length(vertex)), found);
+  face.normal = found.normal;
+  const uint32_t first = shared.firstCorners[best], count = shared.firstCorners[best + 1] - first;
+  const Float4 scale = load4(&geometry.scale);
+  const bool mirrored = scale[0] * scale[1] * scale[2] < 0.0f;
+  face.count = count;
+  for (uint32_t i = 0; i < count; ++i)
+    face.points[mirrored ? count - 1 - i : i] = shared.vertices[shared.corners[first + i]] * scale;
 }
 
 }  // namespace scree

@@ -7,24 +7,17 @@
 
 namespace scree {
 
-struct CastHit;
-
 /// A convex polyhedron, about its centroid. Triangles that lie in one plane are merged into one face.
 struct Hull : Resource {
-  /// The vertices four at a time, with the last repeated to fill up.
-  Array<Vec3x4> blocks;
   /// With zero in their last lanes.
   Array<Float4> vertices;
-  /// For each face, its unit normal and its distance from the centroid. The last is repeated to fill up a
-  /// multiple of four.
-  Array<Float4> planes;
+  /// The vertices four at a time, and likewise each face's unit normal and distance from the centroid. The
+  /// spare lanes of the last block repeat its first.
+  Array<Vec4x4> blocks, planes;
   /// Face i has the vertices that `corners` lists from `firstCorners[i]` up to `firstCorners[i + 1]`,
   /// anticlockwise.
   Array<uint32_t> firstCorners;
   Array<uint8_t> corners;
-  /// In the same way, the faces at each vertex.
-  Array<uint32_t> firstFaces;
-  Array<uint16_t> faces;
   /// Three vertices each, anticlockwise. They close the surface exactly.
   Array<uint8_t> triangles;
 
@@ -34,22 +27,20 @@ struct Hull : Resource {
   /// The mean of x xᵀ over its volume, in m².
   Mat3 covariance{0.0f};
   float innerRadius = 0.0f, outerRadius = 0.0f;
+};
 
-  /// The vertex that is farthest along `direction`.
-  [[nodiscard]] SCREE_INLINE uint32_t farthestVertex(Float4 direction) const {
-    const Vec3x4 lanes{splatLane<0>(direction), splatLane<1>(direction), splatLane<2>(direction)};
-    Float4 most = splat(-kHuge);
-    Mask4 index{0, 1, 2, 3}, best{};
-    for (const Vec3x4& block : blocks) {
-      const Float4 reach = dot(block, lanes);
-      best = bitsOf(select(reach > most, fromBits(index), fromBits(best)));
-      most = maxOf(most, reach);
-      index += 4;
-    }
-    alignas(16) uint32_t candidates[4];
-    store4(candidates, fromBits(best));
-    const uint32_t vertex = candidates[__builtin_ctz(laneBits(most == largest(most)) | 8)];
-    return vertex < vertices.size() ? vertex : vertices.size() - 1;
+/// Finds the greatest of some numbers, which it is given four at a time. Of equals it takes the lowest lane.
+struct Greatest {
+  Float4 most = splat(-kHuge);
+  Mask4 next{0, 1, 2, 3}, indices{};
+
+  SCREE_INLINE void offer(Float4 numbers) {
+    indices = bitsOf(select(numbers > most, fromBits(next), fromBits(indices)));
+    most = maxOf(most, numbers);
+    next += 4;
+  }
+  [[nodiscard]] SCREE_INLINE uint32_t index() const {
+    return static_cast<uint32_t>(indices[__builtin_ctz(laneBits(most == largest(most)) | 8)]);
   }
 };
 
@@ -63,17 +54,24 @@ struct ScaledHull {
   [[nodiscard]] float innerRadius() const;
   [[nodiscard]] float outerRadius() const;
   [[nodiscard]] Vec3 extents(const Mat3& axes) const;
-  [[nodiscard]] float reach(const Vec3& direction) const;
   [[nodiscard]] MassProperties massProperties() const;
   [[nodiscard]] bool isValid() const;
   void outline(const Pen& pen) const;
 
   [[nodiscard]] SCREE_INLINE Float4 support(Float4 direction) const {
+    const Hull& shared = hull();
     const Float4 scale = load4(&geometry.scale);
-    return hull().vertices[hull().farthestVertex(direction * scale)] * scale;
+    const Vec3x4 along = splat(toVec3(direction * scale));
+    Greatest reach;
+    for (const Vec4x4& block : shared.blocks) reach.offer(dot(block.xyz(), along));
+    return shared.vertices[reach.index()] * scale;
   }
   void supportFace(const FaceQuery& query, Face& face) const;
-  [[nodiscard]] bool meetRay(const Vec3& origin, const Vec3& direction, float tolerance, CastHit& hit) const;
+  [[nodiscard]] Separation faceGap(const Vec3& point) const;
+
+ private:
+  /// The face whose plane the point is highest above.
+  uint32_t findFace(const Vec3& point, Separation& separation) const;
 };
 
 }  // namespace scree

@@ -2,39 +2,50 @@
 
 namespace scree {
 
-Cell Polytope::toLattice(const Vec3& point) {
-  const Vec3 near = clampOf(point, Vec3(-kRange), Vec3(kRange)) + 0.5f;
-  return Cell(Vec3(floorOf(near.x), floorOf(near.y), floorOf(near.z)));
+// Shifted to be positive, so that cutting off the fraction rounds.
+[[gnu::noinline]] Cell Polytope::toLattice(const Vec3& point) const {
+  return Cell(clampOf(point * scale + (kRange + 0.5f), kZero, Vec3(2.0f * kRange)));
 }
 
-float Polytope::heightOf(const Cell& point, const Facet& facet) const {
-  const Cell arm = point - points[facet.corners[0]];
-  const int64_t volume = facet.normal.x * arm.x + facet.normal.y * arm.y + facet.normal.z * arm.z;
-  return static_cast<float>(static_cast<double>(volume) * facet.inverseLength);
+float Polytope::heightOf(const Vec3& point, const Facet& facet) const {
+  const Cell arm = toLattice(point) - facet.origin;
+  return static_cast<float>(facet.area[0] * arm.x + facet.area[1] * arm.y + facet.area[2] * arm.z) *
+         facet.inverseArea;
 }
 
 void Polytope::addFacet(uint32_t a, uint32_t b, uint32_t c, uint32_t& slot) {
   while (slot < slotCount && facets[slot].alive) ++slot;
   if (slot == slotCount) ++slotCount;
   ++liveCount;
-  const Vector3<int64_t> u(points[b] - points[a]), v(points[c] - points[a]);
-  const Vector3<int64_t> normal(u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x);
-  const Vector3<double> squares = Vector3<double>(normal) * Vector3<double>(normal);
-  facets[slot] = {{a, b, c}, true, true, normal, 1.0 / __builtin_sqrt(squares.x + squares.y + squares.z)};
+  Facet& facet = facets[slot];
+  facet.corners[0] = a;
+  facet.corners[1] = b;
+  facet.corners[2] = c;
+  facet.alive = facet.fresh = true;
+  facet.origin = toLattice(points[a]);
+  const Cell u = toLattice(points[b]) - facet.origin, v = toLattice(points[c]) - facet.origin;
+  facet.normal = kZero;
+  for (int x = 0, y = 1, z = 2; x < 3; y = z, z = x++) {
+    facet.area[x] = int64_t{u[y]} * v[z] - int64_t{u[z]} * v[y];
+    facet.normal[x] = static_cast<float>(facet.area[x]);
+  }
+  facet.inverseArea = 1.0f / length(facet.normal);
+  facet.normal *= facet.inverseArea;
 }
 
-bool Polytope::start(const Cell* lattice, uint32_t count, float thickness, Vec3& flatNormal) {
-  points = lattice;
+float Polytope::start(const Vec3* cloud, uint32_t count, float thickness, Vec3& flatNormal) {
+  points = cloud;
   slotCount = liveCount = 0;
   // The point farthest from the first; then the farthest from that one, from the line through both, and from
   // the plane through all three. `spanned` has the unit vectors along that line or plane.
   uint32_t corners[4] = {};
   Vec3 spanned[3] = {kZero, kZero, kZero};
+  float height = 0.0f;
   for (int round = 0; round < 4; ++round) {
-    const Cell base = points[corners[0]];
+    const Cell base = toLattice(points[corners[0]]);
     Vec3 farthest = kZero;
     for (uint32_t i = 0; i < count; ++i) {
-      Vec3 offset(points[i] - base);
+      Vec3 offset(toLattice(points[i]) - base);
       // Twice, since the first pass leaves rounding errors in proportion to the length.
       for (int pass = 0; pass < 4; ++pass) offset -= spanned[pass & 1] * dot(offset, spanned[pass & 1]);
       if (lengthSquared(offset) <= lengthSquared(farthest)) continue;
@@ -42,10 +53,10 @@ bool Polytope::start(const Cell* lattice, uint32_t count, float thickness, Vec3&
       corners[round] = i;
     }
     if (round == 0) continue;
-    startHeight = length(farthest);
-    if (startHeight <= thickness) {
+    height = length(farthest);
+    if (height <= thickness) {
       flatNormal = round == 3 ? cross(spanned[0], spanned[1]) : perpendicular(spanned[0]);
-      return false;
+      return height;
     }
     spanned[round - 1] = unitOr(farthest, kZero);
   }
@@ -56,7 +67,7 @@ bool Polytope::start(const Cell* lattice, uint32_t count, float thickness, Vec3&
   addFacet(b, a, corners[3], slot);
   addFacet(c, b, corners[3], slot);
   addFacet(a, c, corners[3], slot);
-  return true;
+  return height;
 }
 
 // The facets that the point is above form a disc. An edge that two of them share cancels, which leaves the

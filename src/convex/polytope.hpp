@@ -4,8 +4,8 @@
 
 namespace scree {
 
-/// A convex surface of triangles that grows by a point at a time. Points lie on a lattice of whole numbers,
-/// where the side of a plane that one is on is exact. So no input can leave it torn or dented.
+/// A convex surface of triangles that grows by a point at a time. Points are rounded to a lattice of whole
+/// numbers, where the side of a plane that one is on is exact. So no input can leave it torn or dented.
 class Polytope {
  public:
   /// Of a coordinate, in size. The volume that four points span then fits 63 bits.
@@ -19,35 +19,37 @@ class Polytope {
     bool alive;
     /// The last `start` or `add` made it.
     bool fresh;
-    Vector3<int64_t> normal;
-    double inverseLength;
+    /// Its first corner, and the cross product of the edges from there.
+    Cell origin;
+    int64_t area[3];
+    float inverseArea;
+    /// Of unit length.
+    Vec3 normal;
   };
 
   /// Some are not alive.
   Facet facets[kMaxFacets];
   uint32_t slotCount = 0;
-  /// The least height of the tetrahedron that it started as.
-  float startHeight = 0.0f;
+  /// The lattice's units to a metre. Set it before `start`. Heights are in those units.
+  float scale = 1.0f;
 
-  /// The nearest point of the lattice to one that is given in its units.
-  static Cell toLattice(const Vec3& point);
-
-  /// Begins with a large tetrahedron among the points, which it borrows. If they all lie within `thickness`
-  /// of a plane, it returns false and gives that plane's unit normal.
-  [[nodiscard]] bool start(const Cell* lattice, uint32_t count, float thickness, Vec3& flatNormal);
+  /// Begins with a large tetrahedron among the points, which it borrows. Returns the least height of that. If
+  /// it is `thickness` or less, the points are flat, and it only gives their plane's unit normal.
+  [[nodiscard]] float start(const Vec3* cloud, uint32_t count, float thickness, Vec3& flatNormal);
   /// Takes in the point at an index, which is above a facet. There must be room for one more vertex.
   void add(uint32_t point);
 
   /// Of a point above a facet's plane. Its sign is exact.
-  [[nodiscard]] float heightOf(const Cell& point, const Facet& facet) const;
+  [[nodiscard]] float heightOf(const Vec3& point, const Facet& facet) const;
   [[nodiscard]] uint32_t vertexCount() const { return liveCount / 2 + 2; }
   Facet* begin() { return facets; }
   Facet* end() { return facets + slotCount; }
 
  private:
+  [[nodiscard]] Cell toLattice(const Vec3& point) const;
   void addFacet(uint32_t a, uint32_t b, uint32_t c, uint32_t& slot);
 
-  const Cell* points = nullptr;
+  const Vec3* points = nullptr;
   uint32_t liveCount = 0;
 };
 

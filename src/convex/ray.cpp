@@ -1,21 +1,11 @@
 #include "convex/cast.hpp"
 #include "convex/distance.hpp"
-#include "math/float4.hpp"
+#include "convex/general.hpp"
 
 // Each of these takes the origin relative to the target's centre, and sets the distance and the normal, or
 // `inside`.
 namespace scree {
 namespace {
-
-SCREE_INLINE bool meetPlane(const Vec3& origin, const Vec3& direction, const Vec3& normal, float tolerance,
-                            CastHit& hit) {
-  const float gap = dot(origin, normal), closing = -dot(direction, normal);
-  hit.inside = gap < -tolerance;
-  if (closing <= (gap > tolerance ? 1e-20f : kParallel)) return hit.inside;
-  hit.distance = gap / closing;
-  hit.normal = normal;
-  return true;
-}
 
 SCREE_INLINE bool meetBox(const Vec3& origin, const Vec3& direction, const Vec3& boxHalf, const Mat3& axes,
                           float tolerance, CastHit& hit) {
@@ -86,21 +76,6 @@ SCREE_INLINE bool meetCapsule(const Vec3& origin, const Vec3& direction, const V
   return meetRound(origin - axis * clampOf(height, -half, half), direction, radius, hit);
 }
 
-/// The other convex kinds work in their own axes.
-[[gnu::noinline]] bool meetOther(const Vec3& origin, const Vec3& direction, const Geometry& target,
-                                 const Mat3& axes, float tolerance, CastHit& hit) {
-  hit.normal = kZero;
-  const bool met = visitConvex(target, [&]<class Kind>(Kind kind) {
-    if constexpr (std::is_same_v<Kind, RoundedBox>) {
-      return false;
-    } else {
-      return kind.meetRay(unrotate(axes, origin), unrotate(axes, direction), tolerance, hit);
-    }
-  });
-  hit.normal = rotate(axes, hit.normal);
-  return met;
-}
-
 }  // namespace
 
 bool castRay(const Vec3& origin, const Vec3& direction, float maxDistance, const Geometry& target,
@@ -111,10 +86,8 @@ bool castRay(const Vec3& origin, const Vec3& direction, float maxDistance, const
   hit.inside = false;
   if (target.kind == ShapeKind::Box) {
     if (!meetBox(offset, direction, target.half, axes, tolerance, hit)) return false;
-  } else if (target.kind == ShapeKind::Plane) {
-    if (!meetPlane(offset, direction, axes[1], tolerance, hit)) return false;
   } else if (!isRoundedBox(target)) {
-    if (!meetOther(offset, direction, target, axes, tolerance, hit)) return false;
+    if (!marchRay(offset, direction, target, axes, tolerance, hit)) return false;
   } else if (!meetCapsule(offset, direction, axes[1], target.half.y, target.radius, tolerance, hit)) {
     return false;
   }

@@ -11,13 +11,10 @@ struct RoundedBox {
   const Geometry& geometry;
 
   [[nodiscard]] SCREE_INLINE Vec3 centroid() const { return kZero; }
-  [[nodiscard]] SCREE_INLINE float innerRadius() const { return smallest(geometry.half) + geometry.radius; }
-  [[nodiscard]] SCREE_INLINE float outerRadius() const { return length(geometry.half) + geometry.radius; }
+  [[nodiscard]] SCREE_INLINE float innerRadius() const { return smallest(geometry.half); }
+  [[nodiscard]] SCREE_INLINE float outerRadius() const { return length(geometry.half); }
   [[nodiscard]] SCREE_INLINE Vec3 extents(const Mat3& axes) const {
-    return rotateExtents(axes, geometry.half) + geometry.radius;
-  }
-  [[nodiscard]] SCREE_INLINE float reach(const Vec3& direction) const {
-    return dot(absOf(direction), geometry.half) + geometry.radius;
+    return rotateExtents(axes, geometry.half);
   }
   [[nodiscard]] MassProperties massProperties() const;
   [[nodiscard]] bool isValid() const;
@@ -28,6 +25,8 @@ struct RoundedBox {
     return select(direction < 0.0f, -half, half);
   }
   void supportFace(const FaceQuery& query, Face& face) const;
+  /// Only a plane asks: rays have closed forms for the rest.
+  [[nodiscard]] SCREE_INLINE Separation faceGap(const Vec3& point) const { return {kUp, point.y}; }
 };
 
 /// A sphere, capsule or box made longer by `amount` at each end of its y axis.

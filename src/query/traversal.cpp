@@ -70,7 +70,7 @@ bool castThrough(const World& world, const Ray& ray, const Sweep* sweep, const Q
   if (unit.maxDistance < 0.0f) return all != nullptr;
   Traversal traversal{world, filter, hit, all, {unit, {}}, true, unit.maxDistance};
   Vec3 half = kZero;
-  if (sweep != nullptr && !isPointLike(sweep->geometry, touchTolerance(ray.origin, kZero))) {
+  if (sweep != nullptr && outerRadius(sweep->geometry) > touchTolerance(ray.origin, kZero)) {
     unit.origin = centeredPose(sweep->geometry, {ray.origin, sweep->rotation}).position;
     traversal.sweep = {unit, sweep->geometry, sweep->rotation};
     traversal.isRay = false;

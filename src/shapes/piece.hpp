@@ -35,19 +35,26 @@ SCREE_INLINE Piece trianglePiece(const Triangle& triangle, uint32_t index) {
 /// Returns the distance that is still of interest, or a negative one to stop.
 using PieceVisitor = Callback<float(const Piece&)>;
 
-// As their namesakes in src/convex, with a piece as the other shape.
-
+/// As its namesakes in src/convex.
 [[nodiscard]] Separation separationOf(const Geometry& convex, const Transform& pose, const Piece& piece,
                                       float maxDepth = kHuge);
 SCREE_INLINE float gapBetween(const Geometry& convex, const Transform& pose, const Piece& piece) {
   return separationOf(convex, pose, piece, kSureOverlap).gap;
 }
+
+/// Moves `convex` from `pose` along the unit `direction`, without turning, until it meets the piece. An
+/// overlap of up to `tolerance` is a touch, and not inside: a shape that moves along or away from what it
+/// touches misses it, and one that moves into it hits at 0 with the surface's normal. Any size may be zero.
 [[nodiscard]] bool findImpact(const Geometry& convex, const Transform& pose, const Vec3& direction,
                               float maxDistance, const Piece& piece, float tolerance, Impact& impact);
+/// The same with the point, and a tolerance that allows for rounding alone.
 [[nodiscard]] bool castConvex(const Geometry& convex, const Transform& pose, const Vec3& direction,
                               float maxDistance, const Piece& piece, CastHit& hit);
+/// Where `convex` touches the piece across `normal`, on the piece's surface. Where faces meet, it is as near
+/// the middle of the face of `convex` as is quick to find.
 [[nodiscard]] Vec3 touchPoint(const Geometry& convex, const Transform& pose, const Piece& piece,
                               const Vec3& normal);
+/// Exactly `point` if that is inside.
 [[nodiscard]] Vec3 nearestPoint(const Piece& piece, const Vec3& point);
 /// From `piece.pose.position`.
 [[nodiscard]] float reachAlong(const Piece& piece, const Vec3& direction);

@@ -97,7 +97,7 @@ float gapToComposite(const Geometry& convex, const Transform& pose, const ShapeV
 
 bool closestPoint(const ShapeView& shape, const Vec3& point, Vec3& closest) {
   if (!isComposite(shape.geometry)) {
-    closest = nearestPoint(shape.geometry, shape.pose, point);
+    closest = nearestPoint({shape.geometry, shape.pose}, point);
     return true;
   }
   // Cubes that double in size, until one holds both the nearest point found and the sphere through it.

@@ -4,9 +4,8 @@
 
 #include "collision/convex.hpp"
 #include "collision/voxel_contact.hpp"
-#include "convex/cast.hpp"
-#include "convex/distance.hpp"
 #include "shape_oracle.hpp"
+#include "shapes/piece.hpp"
 #include "voxels/edits.hpp"
 
 using namespace scree;
@@ -81,7 +80,8 @@ struct Blocks {
     first.distance = kHuge;
     for (const Figure& cell : cells) {
       CastHit hit;
-      if (castConvex(convex.geometry, convex.pose, direction, first.distance, cell.geometry, cell.pose, hit))
+      if (castConvex(convex.geometry, convex.pose, direction, first.distance, {cell.geometry, cell.pose},
+                     hit))
         first = hit;
     }
     return first.distance < kHuge;

@@ -45,7 +45,8 @@ Piece pieceOf(const Solid& solid) {
 Separation separate(const Solid& convex, const Solid& other) {
   // Not by `separationOf`, which gives a box only a lower bound on its distance from a triangle.
   if (other.isTriangle())
-    return proximityOf(convex.geometry(), convex.pose(), other.triangle(), kZero, kHuge).separation;
+    return proximityOf(convex.geometry(), convex.pose(), other.triangle(), other.triangle().normal(), kHuge)
+        .separation;
   return separationOf(convex.geometry(), convex.pose(), pieceOf(other));
 }
 
@@ -53,8 +54,10 @@ float collide(const Solid& first, const Solid& second, const Vec3& guess, Patch&
   if (!first.isTriangle())
     return collideConvex(first.geometry(), first.pose(), second.geometry(), second.pose(), kContactMargin,
                          patch, guess);
-  const Convex convex{second.geometry(), second.pose().position, toMatrix(second.pose().rotation)};
-  return collideGeneral(first.triangle(), convex, kContactMargin, patch);
+  const Triangle near = first.triangle().relativeTo(second.pose().position);
+  const Vec3 face = near.normal() * signOf(-dot(near.normal(), near.corners[0]));
+  return collideGeneral(Core(near), Core(second.geometry(), kZero, toMatrix(second.pose().rotation)), face,
+                        false, kContactMargin, patch);
 }
 
 /// A point on both shapes, and a plane through it that parts them and that the motion closes on, prove a

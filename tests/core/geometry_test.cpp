@@ -1,8 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "convex/cast.hpp"
-#include "convex/distance.hpp"
 #include "shape_oracle.hpp"
+#include "shapes/piece.hpp"
 
 using namespace scree;
 using oracle::Dice;
@@ -45,7 +44,7 @@ void requireFirstContact(const Figure& convex, const Point& direction, const Fig
 bool checkCast(const Figure& convex, const Vec3& direction, float limit, const Figure& target,
                double tolerance) {
   CastHit hit;
-  if (!castConvex(convex.geometry, convex.pose, direction, limit, target.geometry, target.pose, hit)) {
+  if (!castConvex(convex.geometry, convex.pose, direction, limit, {target.geometry, target.pose}, hit)) {
     REQUIRE(oracle::minimum(0, limit, [&](double distance) {
               return signedDistance(convex.moved(Point(direction) * distance), target);
             }) > -tolerance);
@@ -124,9 +123,9 @@ TEST_CASE("a shape that touches another misses it going along or away, and hits 
     const Transform pose{other.pose.position + normal * (floor.half.y + reachAlong(shape, rotation, normal)),
                          rotation};
     CastHit hit;
-    REQUIRE(!castConvex(shape, pose, along, kHuge, floor, other.pose, hit));
-    REQUIRE(!castConvex(shape, pose, normal, kHuge, floor, other.pose, hit));
-    REQUIRE(castConvex(shape, pose, unitOr(along - normal, kUp), kHuge, floor, other.pose, hit));
+    REQUIRE(!castConvex(shape, pose, along, kHuge, {floor, other.pose}, hit));
+    REQUIRE(!castConvex(shape, pose, normal, kHuge, {floor, other.pose}, hit));
+    REQUIRE(castConvex(shape, pose, unitOr(along - normal, kUp), kHuge, {floor, other.pose}, hit));
     REQUIRE(!hit.inside);
     REQUIRE(hit.distance < 1e-5f);
     REQUIRE(length(hit.normal - normal) < 1e-4f);
@@ -137,7 +136,7 @@ TEST_CASE("crossed edges meet where they cross") {
   const float sine = std::sin(kPi / 8), cosine = std::cos(kPi / 8);
   CastHit hit;
   REQUIRE(castConvex(makeBox({2, 0.5f, 0.5f}), {{0.3f, 5, 0.7f}, {cosine, sine, 0, 0}}, -kUp, kHuge,
-                     makeBox({0.5f, 0.5f, 2}), {kZero, {cosine, 0, 0, sine}}, hit));
+                     {makeBox({0.5f, 0.5f, 2}), {kZero, {cosine, 0, 0, sine}}}, hit));
   CHECK(hit.distance == doctest::Approx(5 - std::sqrt(2.0)));
   CHECK(length(hit.point - Vec3(0, std::sqrt(0.5f), 0.7f)) < 1e-5f);
   CHECK(length(hit.normal - kUp) < 1e-5f);
@@ -146,7 +145,7 @@ TEST_CASE("crossed edges meet where they cross") {
 TEST_CASE("a box of no thickness stops rays and shapes") {
   for (const Geometry& shape : {makeSphere(0), makeSphere(0.5f), makeBox(Vec3(0.5f)), makeCapsule(0, 0.5f)}) {
     CastHit hit;
-    REQUIRE(castConvex(shape, {{0.1f, 3, 0.2f}}, -kUp, kHuge, makeBox({1, 0, 1}), {}, hit));
+    REQUIRE(castConvex(shape, {{0.1f, 3, 0.2f}}, -kUp, kHuge, {makeBox({1, 0, 1}), {}}, hit));
     CHECK(hit.distance == doctest::Approx(3 - shape.half.y - shape.radius));
     CHECK(hit.normal == kUp);
   }
@@ -154,7 +153,7 @@ TEST_CASE("a box of no thickness stops rays and shapes") {
 
 TEST_CASE("the nearest point of every kind is on it, at its distance") {
   forEachPair(300, 2.0f, [](Dice&, const Figure& from, const Figure& other, bool) {
-    const Vec3 point = nearestPoint(other.geometry, other.pose, from.pose.position);
+    const Vec3 point = nearestPoint({other.geometry, other.pose}, from.pose.position);
     const double distance = other.distanceTo(from.center);
     if (distance < -1e-6) REQUIRE(point == from.pose.position);
     REQUIRE(other.distanceTo(point) < 1e-5);

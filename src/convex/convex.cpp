@@ -1,0 +1,45 @@
+#include "convex/convex.hpp"
+
+namespace scree {
+namespace {
+
+float ownReach(const Geometry& convex, const Vec3& direction) {
+  return dot(toVec3(supportOf(convex, direction.lanes())), direction) + convex.radius;
+}
+
+}  // namespace
+
+Transform centeredPose(const Geometry& geometry, const Transform& pose) {
+  if (isRoundedBox(geometry) || !isConvex(geometry)) return pose;
+  return {toWorld(pose, visitConvex(geometry, [](auto kind) { return kind.centroid(); })), pose.rotation};
+}
+
+float innerRadius(const Geometry& convex) {
+  return visitConvex(convex, [](auto kind) { return kind.innerRadius(); }) + convex.radius;
+}
+
+float outerRadius(const Geometry& convex) {
+  return visitConvex(convex, [](auto kind) { return kind.outerRadius(); }) + convex.radius;
+}
+
+[[gnu::noinline]] Float4 supportOf(const Geometry& convex, Float4 direction) {
+  return visitConvex(convex, [direction](auto kind) { return kind.support(direction); });
+}
+
+[[gnu::noinline]] Vec3 extentsOf(const Geometry& convex, const Mat3& axes) {
+  return visitConvex(convex, [&](auto kind) { return kind.extents(axes); }) + convex.radius;
+}
+
+Vec3 extentsOf(const Geometry& convex, const Quat& rotation) {
+  return isIsotropic(convex) ? Vec3(convex.radius) : extentsOf(convex, toMatrix(rotation));
+}
+
+float reachAlong(const Geometry& convex, const Quat& rotation, const Vec3& direction) {
+  return ownReach(convex, unrotate(rotation, direction));
+}
+
+float reachAlong(const Convex& convex, const Vec3& direction) {
+  return ownReach(convex.geometry, unrotate(convex.axes, direction));
+}
+
+}  // namespace scree
