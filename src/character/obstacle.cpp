@@ -59,9 +59,8 @@ bool Obstacle::findFaceImpact(const Geometry& shape, Float4 position, Float4 dir
       if (dot(cross(last, corner.lanes() - point), normal) < 0.0f) return false;
       last = corner.lanes() - point;
     }
-  } else if (piece.geometry.kind != ShapeKind::Box || !isUnrotated(piece.pose.rotation) ||
-             xyz::largest(absOf(point - piece.pose.position.lanes()) - piece.geometry.half.lanes() -
-                          absOf(face)) > 0.0f) {
+  } else if (!piece.isAlignedBox() || xyz::largest(absOf(point - piece.pose.position.lanes()) -
+                                                   piece.geometry.half.lanes() - absOf(face)) > 0.0f) {
     return false;
   }
   impact = {maxOf(0.0f, entries[slab]), entries[slab] + tolerance / closings[slab], toVec3(face), false};

@@ -9,8 +9,8 @@ bool isBehind(const Transform& pose, const Piece& piece) {
   return piece.oneSided && dot(piece.triangle.normal(), pose.position - piece.triangle.corners[0]) < 0.0f;
 }
 
-const Vec3& anchorOf(const Piece& piece) {
-  return piece.isTriangle() ? piece.triangle.corners[0] : piece.pose.position;
+Vec3 anchorOf(const Piece& piece) {
+  return piece.isTriangle() ? piece.triangle.corners[0] : Vec3(piece.pose.position);
 }
 
 Vec3 nearestPoint(const Geometry& geometry, const Transform& pose, const Vec3& point) {
@@ -46,7 +46,7 @@ bool findImpact(const Geometry& convex, const Transform& pose, const Vec3& direc
   constexpr int kMaxSteps = 48;
   if (isBehind(pose, piece)) return false;
   // From the piece, so that the position grows more exact as it comes near.
-  const Vec3& anchor = anchorOf(piece);
+  const Vec3 anchor = anchorOf(piece);
   const Triangle triangle = piece.triangle.relativeTo(anchor);
   const Transform still{kZero, piece.pose.rotation};
   Transform moving{pose.position - anchor, pose.rotation};

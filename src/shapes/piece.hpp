@@ -23,6 +23,10 @@ struct Piece {
   bool oneSided = false;
 
   [[nodiscard]] SCREE_INLINE bool isTriangle() const { return triangleIndex != kNone; }
+  /// Whether it is a box along the axes of its frame.
+  [[nodiscard]] SCREE_INLINE bool isAlignedBox() const {
+    return geometry.kind == ShapeKind::Box && isUnrotated(pose.rotation);
+  }
 };
 
 SCREE_INLINE Piece trianglePiece(const Triangle& triangle, uint32_t index) {
