@@ -8,7 +8,7 @@ const names = `
   dropEnter end ended endedCount events exchange extract f32 f64 fail failed filtering findBrokenJoints
   finish first firstAttachment firstShape gameStateList gameStates hasMovedJoints hasNewEnter heap i32 index
   inheritedBits insert isConvex isFlipped isNew isRepeat items keepForExits kind kinds lastRevision
-  lastStepSerial lastVersion layers link links list listVersion listeners listening loading locate
+  lastStepSerial layers link list listVersion listeners listening loading locate
   locateScript mask maxCount mayBeDynamic names next notifyAll notifyOfPair notifyOfStep noun number numbers
   object objects openTransfer owned places pool precedesEnter previous put putBlocks putCell putDirection
   putFloat putInteger putPoint putPose putQuantity putRotation putVector radiusWords read readSpeed record

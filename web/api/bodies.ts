@@ -10,7 +10,7 @@ import {
   leaveArgument,
   type Slip,
 } from "../bridge/checks.js";
-import type { Exchange } from "../bridge/exchange.js";
+import { type Exchange, plainVector } from "../bridge/exchange.js";
 import { checkDesc, knownKeys } from "../bridge/keys.js";
 import {
   At,
@@ -177,8 +177,8 @@ export function addCollider(scene: SceneRecord, desc: ColliderDesc): ColliderRec
       removeCollider(collider);
       throw error;
     }
-    if (linearVelocity) collider.object.setLinearVelocity(linearVelocity);
-    if (angularVelocity) collider.object.setAngularVelocity(angularVelocity);
+    if (linearVelocity) collider.object.setLinearVelocity(plainVector(linearVelocity));
+    if (angularVelocity) collider.object.setAngularVelocity(plainVector(angularVelocity));
     return collider;
   } finally {
     exchange.top = bottom;

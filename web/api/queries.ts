@@ -10,11 +10,9 @@ import {
   checkOutList,
   checkTypedArray,
   enterArgument,
-  FINITE,
   failure,
   leaveArgument,
   refuse,
-  refuseComponents,
   trimList,
 } from "../bridge/checks.js";
 import type { Exchange } from "../bridge/exchange.js";
@@ -246,24 +244,23 @@ export function overlap(
   }
 }
 
-function refuseRay(rays: Float32Array, at: number): never {
+/** Throws for the ray at `at`, as a single cast would. */
+function refuseRay(exchange: Exchange, rays: Float32Array, at: number): void {
   const name = `rays[${at}..${at + InRay.words - 1}]: `;
   const vector = (from: number): Vec3 => ({ x: rays[from], y: rays[from + 1], z: rays[from + 2] });
   checkNumber(`${name}maxDistance`, rays[at + InRay.maxDistance], 0, Infinity);
-  for (const [key, value] of Object.entries(vector(at + InRay.origin))) {
-    checkNumber(`${name}origin.${key}`, value, -Limit.coordinate, Limit.coordinate);
-  }
-  refuseComponents(`${name}direction`, vector(at + InRay.direction), "xyz", -FINITE, FINITE);
+  exchange.putPoint(At.origin, `${name}origin`, vector(at + InRay.origin));
+  exchange.putDirection(At.direction, `${name}direction`, vector(at + InRay.direction));
 }
 
-function checkRays(rays: Float32Array): number {
+function checkRays(exchange: Exchange, rays: Float32Array): number {
   const { length } = checkTypedArray("rays", rays, "Float32Array", 0);
   if (length % InRay.words !== 0) refuse("rays.length", `a multiple of ${InRay.words}`, length, true);
   for (let at = 0; at < length; at += InRay.words) {
     const reach = Math.max(Math.abs(rays[at]), Math.abs(rays[at + 1]), Math.abs(rays[at + 2]));
     const heading = Math.abs(rays[at + 3]) + Math.abs(rays[at + 4]) + Math.abs(rays[at + 5]);
     if (!(reach <= Limit.coordinate && heading > 0 && heading < Infinity && rays[at + 6] >= 0))
-      refuseRay(rays, at);
+      refuseRay(exchange, rays, at);
   }
   return length / InRay.words;
 }
@@ -278,7 +275,7 @@ export function raycastBatch(
   options?: QueryOptions,
 ): void {
   const exchange = beginRead(scene, "raycastBatch");
-  const count = checkRays(rays);
+  const count = checkRays(exchange, rays);
   const { distances, normals, shapeIds, voxels } = checkObject("out", out);
   checkTypedArray("out.distances", distances, "Float32Array", count);
   if (normals !== undefined) checkTypedArray("out.normals", normals, "Float32Array", 3 * count);

@@ -4,10 +4,17 @@ import { Limit } from "./layout.js";
 let call = "";
 let parent = "";
 let item = -1;
+/** Whether the call under way reads a desc, and so is none that a game makes every frame. */
+export let isSettingUp = false;
+
+export function beginSettingUp(): void {
+  isSettingUp = true;
+}
 
 /** Names the public call that is under way, for the errors below. */
 export function begin(name: string): void {
   call = name;
+  isSettingUp = false;
   parent = "";
 }
 

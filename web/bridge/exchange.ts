@@ -10,6 +10,7 @@ import {
   enterArgument,
   FINITE,
   isObject,
+  isSettingUp,
   leaveArgument,
   refuseComponents,
 } from "./checks.js";
@@ -20,6 +21,17 @@ import { At, Call, type Core, InBlockSet, InTransform, Limit } from "./layout.js
  * slowed a hundredfold by denormal floats, and could not invert them.
  */
 export const SNAP = 2 ** -14;
+
+// V8 boxes the numbers that it reads at a place where it has seen many forms of object, or one that a spread made.
+// Descs have all sorts, so their vectors are copied before they reach the code that serves every frame.
+const orNaN = (part: unknown): number => (typeof part === "number" ? part : Number.NaN);
+export const plainVector = ({ x, y, z }: Vec3): Vec3 => ({ x: orNaN(x), y: orNaN(y), z: orNaN(z) });
+const plainRotation = ({ x, y, z, w }: Quat): Quat => ({
+  x: orNaN(x),
+  y: orNaN(y),
+  z: orNaN(z),
+  w: orNaN(w),
+});
 
 /** One wasm instance, as the objects of the API see it. */
 export class Exchange {
@@ -120,7 +132,7 @@ export class Exchange {
 
   putVector(at: number, name: string, vector: Vec3, max: number, min = -max): void {
     if (isObject(vector)) {
-      const { x, y, z } = vector;
+      const { x, y, z } = isSettingUp ? plainVector(vector) : vector;
       if (
         typeof x === "number" &&
         x >= min &&
@@ -155,7 +167,7 @@ export class Exchange {
   /** At unit length, from any finite length but zero. */
   putDirection(at: number, name: string, direction: Vec3): void {
     if (isObject(direction)) {
-      let { x, y, z } = direction;
+      let { x, y, z } = isSettingUp ? plainVector(direction) : direction;
       if (typeof x === "number" && typeof y === "number" && typeof z === "number") {
         let squared = x * x + y * y + z * z;
         if (!(squared > 1e-200 && squared < 1e200)) {
@@ -183,7 +195,7 @@ export class Exchange {
   /** At unit length, from any finite length but zero. */
   putRotation(at: number, name: string, rotation: Quat): void {
     if (isObject(rotation)) {
-      let { x, y, z, w } = rotation;
+      let { x, y, z, w } = isSettingUp ? plainRotation(rotation) : rotation;
       if (typeof x === "number" && typeof y === "number" && typeof z === "number" && typeof w === "number") {
         let squared = x * x + y * y + z * z + w * w;
         if (!(squared > 1e-200 && squared < 1e200)) {

@@ -1,5 +1,5 @@
 // Warns of a key that a desc does not have, which is usually a slip or another engine's name for something.
-import { checkObject, place, warn } from "./checks.js";
+import { beginSettingUp, checkObject, place, warn } from "./checks.js";
 
 /** The keys of one kind of desc. */
 export interface KnownKeys {
@@ -34,6 +34,11 @@ export function knownKeys(
 
 /** Checks that the argument `name` is an object, and warns once of each key that it gives a value and should not have. */
 export function checkDesc<T>(keys: KnownKeys, name: string, desc: T): T & object {
+  beginSettingUp();
+  return checkKeys(keys, name, desc);
+}
+
+function checkKeys<T>(keys: KnownKeys, name: string, desc: T): T & object {
   const given = checkObject(name, desc);
   for (const key in given) {
     if (keys.accepted.has(key) || given[key] === undefined) continue;
@@ -49,7 +54,7 @@ export function checkDesc<T>(keys: KnownKeys, name: string, desc: T): T & object
 export function spotCheckDesc<T>(keys: KnownKeys, name: string, desc: T): T & object {
   if (keys.spotChecksLeft === 0) return checkObject(name, desc);
   keys.spotChecksLeft--;
-  return checkDesc(keys, name, desc);
+  return checkKeys(keys, name, desc);
 }
 
 const NO_OPTIONS = {};

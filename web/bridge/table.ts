@@ -35,7 +35,6 @@ export class Table<Item extends TableEntry> {
   count = 0;
   /** The same for the same contents: each change takes a new one, and a restore takes the snapshot's. */
   version = 0;
-  private lastVersion = 0;
   /** Made when first asked for. It may hold retired records, since deleting those would make garbage. */
   private byId: Map<number | undefined, Item> | undefined;
   private list: readonly Item["object"][] = [];
@@ -45,13 +44,13 @@ export class Table<Item extends TableEntry> {
     // An array with holes is slower to read.
     while (this.items.length < index) this.items.push(undefined);
     this.insert(record, index);
-    this.version = ++this.lastVersion;
+    this.version = nextSerial();
   }
 
   remove(record: Item): void {
     this.extract(record);
     this.byId?.delete(record.id);
-    this.version = ++this.lastVersion;
+    this.version = nextSerial();
   }
 
   /** Its scene is going, with all the lookups. */
@@ -126,7 +125,7 @@ export function nextSerial(): number {
   return ++serials;
 }
 
-/** That of the newest record. */
+/** No record has a greater one. */
 export function lastSerial(): number {
   return serials;
 }

@@ -1,5 +1,5 @@
 // Drives a ragdoll's joints toward a pose, with no garbage.
-import type { BallJoint, HingeJoint, Quat, Vec3 } from "../index.js";
+import type { BallJoint, Collider, HingeJoint, Quat, Vec3 } from "../index.js";
 import { checkNumber } from "./checks.js";
 
 /** At full strength, in Hz. A drive is tuned to its two bones alone, and must hold all that hangs on them. */
@@ -56,8 +56,19 @@ function checkRotations(rotations: Float32Array, count: number): void {
   }
 }
 
+const isDestroyed = (collider: Collider): boolean => collider.destroyed;
+
+/** The `strength` of the public `drive`, which as an argument might be boxed. */
+export const effort = { strength: 0.5 };
+
 /** The public `drive`. Both the stiffness and the greatest torque follow the square of the strength. */
-export function pull(muscles: readonly Muscle[], rotations: Float32Array, strength: number): void {
+export function pull(
+  colliders: readonly Collider[],
+  muscles: readonly Muscle[],
+  rotations: Float32Array,
+): void {
+  if (colliders.every(isDestroyed)) throw new Error("drive: this ragdoll is destroyed");
+  const { strength } = effort;
   if (!(typeof strength === "number" && strength >= 0 && strength <= 1))
     checkNumber("drive", "strength", strength, 0, 1);
   // A limp ragdoll has no use for a pose, so one that is still all zeros will do.

@@ -1,6 +1,6 @@
 import type { BallJoint, Collider, ConvexGeometry, HingeJoint, Scene, ShapeDesc } from "../index.js";
 import { checkNumber, checkObject, checkRotation, checkVector, refuse, warnOfUnknownKeys } from "./checks.js";
-import { createMuscle, type Muscle, pull } from "./muscles.js";
+import { createMuscle, effort, type Muscle, pull } from "./muscles.js";
 import type * as api from "./ragdoll-types.js";
 import {
   along,
@@ -101,7 +101,10 @@ function partOverlaps(scene: Scene, bones: readonly api.BoneDesc[], colliders: r
         position: along(bones[index].position, rotate(rotation, shape.position ?? ZERO)),
         rotation: compose(rotation, shape.rotation ?? IDENTITY),
       };
-      for (const { collider: other } of scene.overlap(shape as ConvexGeometry, pose)) {
+      // Its geometry alone: V8 boxes the numbers that queries read once they have seen many forms of object.
+      const geometry =
+        shape.type === "capsule" ? { type: shape.type, radius: shape.radius, height: shape.height } : shape;
+      for (const { collider: other } of scene.overlap(geometry as ConvexGeometry, pose)) {
         const otherIndex = colliders.indexOf(other);
         const areJoined = bones[index].parent === otherIndex || bones[otherIndex]?.parent === index;
         if (otherIndex >= 0 && otherIndex !== index && !areJoined)
@@ -169,16 +172,14 @@ class Ragdoll implements api.Ragdoll {
   }
 
   drive(rotations: Float32Array, strength: number): void {
-    if (this.#colliders.every(isDestroyed)) throw new Error("drive: this ragdoll is destroyed");
-    pull(this.#muscles, rotations, strength);
+    effort.strength = strength;
+    pull(this.#colliders, this.#muscles, rotations);
   }
 
   destroy(): void {
     for (const collider of this.#colliders) collider.destroy();
   }
 }
-
-const isDestroyed = (collider: Collider): boolean => collider.destroyed;
 
 /** `call` is the name that errors give. */
 export function buildRagdoll(call: string, scene: Scene, desc: api.RagdollDesc): api.Ragdoll {

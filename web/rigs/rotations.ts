@@ -29,10 +29,11 @@ export function rotate(rotation: Quat, vector: Vec3): Vec3 {
 export const inverse = ({ x, y, z, w }: Quat): Quat => ({ x, y, z, w: -w });
 
 /** The rotation `q`, then `p`. */
-export const compose = (p: Quat, q: Quat): Quat => ({
-  ...along(along(cross(p, q), q, p.w), p, q.w),
-  w: p.w * q.w - dot(p, q),
-});
+export function compose(p: Quat, q: Quat): Quat {
+  // With no spread, whose form of object would have V8 box the numbers of every rotation that a query reads.
+  const { x, y, z } = along(along(cross(p, q), q, p.w), p, q.w);
+  return { x, y, z, w: p.w * q.w - dot(p, q) };
+}
 
 /** A rotation, not of unit length, that lays the y axis along `direction` or against it. */
 export function layAlong(direction: Vec3): Quat {

@@ -56,6 +56,14 @@ function measure(frame, frames) {
 for (const extra of ["friction", "density", "restitution", "staticFriction", "userData"]) {
   mover.addShape({ ...ballShape, [extra]: 0.5 }).destroy();
 }
+// Nor must the forms of object in its descs.
+for (const extra of ["a", "b", "c", "d", "e"]) {
+  const position = { ...vec(0.5, 90.5, 0.5), [extra]: 0 };
+  const rotation = { ...position, w: 0.5 };
+  const a = scene.addCollider({ type: "dynamic", position, rotation, linearVelocity: position });
+  scene.addJoint({ type: "ball", a, anchor: position, axis: position });
+  a.destroy();
+}
 const stopReading = scene.on("contactStay", (_a, _b, contact) => contact.getPoint(0));
 for (let frame = 0; frame < 2000; frame++) {
   scene.update(1 / 60);

@@ -1,4 +1,12 @@
-import { begin, checkNumber, DEGREES, failure, leaveArgument, refuse } from "../../bridge/checks.js";
+import {
+  begin,
+  beginSettingUp,
+  checkNumber,
+  DEGREES,
+  failure,
+  leaveArgument,
+  refuse,
+} from "../../bridge/checks.js";
 import type { Exchange } from "../../bridge/exchange.js";
 import { At, Call, InJoint } from "../../bridge/layout.js";
 import { callOn, type JointRecord, type SceneRecord } from "../../bridge/records.js";
@@ -166,6 +174,7 @@ function putFrames(scene: SceneRecord, desc: api.BallJointDesc, bodyA: number, b
   const { axis = isLimited ? limbAxis(desc) : X_AXIS, normal } = desc;
   // Reading the position was a call of its own, which errors would name.
   begin("addJoint");
+  beginSettingUp();
   exchange.putDirection(At.vector, "axis", axis);
   exchange.putPoint(At.point, "normal", ZERO);
   if (normal !== undefined) {

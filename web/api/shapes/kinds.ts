@@ -1,5 +1,5 @@
 // The table of the kinds of shape, and geometries between the API's form and the core's.
-import { checkChoice, checkObject, enterArgument, leaveArgument } from "../../bridge/checks.js";
+import { checkChoice, checkObject, enterArgument, isSettingUp, leaveArgument } from "../../bridge/checks.js";
 import type { Exchange } from "../../bridge/exchange.js";
 import { InGeometry } from "../../bridge/layout.js";
 import type { ConvexGeometry, ShapeDesc, ShapeGeometry, ShapeType } from "../../types/geometry.js";
@@ -53,7 +53,7 @@ export function kindAt(exchange: Exchange, at: number): AnyKind {
 export function putGeometry(exchange: Exchange, at: number, kind: AnyKind, geometry: ShapeDesc): void {
   for (let word = 0; word < InGeometry.words; word++) exchange.putInteger(at + word, 0);
   exchange.putInteger(at + InGeometry.kind, kind.kind);
-  kind.write(exchange, exchange.base + at, geometry);
+  kind.write(exchange, exchange.base + at, (isSettingUp && kind.extract?.(geometry)) || geometry);
 }
 
 /** Checks the argument `name`, and writes it to `at` in the exchange. */

@@ -110,7 +110,7 @@ export function putShape(
   if (holder && !(holder === "a character" ? kind.isConvex : kind.mayBeDynamic)) {
     refuse("type", `convex on ${holder}, such as a hull or several`, kind.type, true);
   }
-  putGeometry(exchange, At.shape + InShape.geometry, kind, kind.extract?.(desc) ?? desc);
+  putGeometry(exchange, At.shape + InShape.geometry, kind, desc);
   exchange.putPose(At.shape + InShape.local, "", desc.position, desc.rotation, Limit.size);
   putFields(exchange, At.shape, SHAPE_FIELDS, desc);
   if (desc.surfaceVelocity !== undefined)

@@ -84,7 +84,10 @@ export function checkGroups(
   max: number,
 ): number {
   if (!isObject(values) || typeof values.length !== "number") refuse(name, "an array of numbers", values);
-  const length = checkInteger(`${name}.length`, values.length, min * stride, max * stride);
+  const { length } = values;
+  // Asked first, since the name would be garbage.
+  if (!(length >= min * stride && length <= max * stride))
+    checkInteger(`${name}.length`, length, min * stride, max * stride);
   if (length % stride !== 0) refuse(`${name}.length`, `a multiple of ${stride}`, length, true);
   return length / stride;
 }

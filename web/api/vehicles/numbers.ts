@@ -2,7 +2,7 @@
 //
 // V8 boxes a fraction that passes to or from a function which it has not inlined, and it is sure to inline only the
 // very smallest. So these pass through a field, and the public accessors do nothing but touch that.
-import { checkNumber, DEGREES } from "../../bridge/checks.js";
+import { checkNumber, DEGREES, type Slip } from "../../bridge/checks.js";
 import { type Exchange, SNAP } from "../../bridge/exchange.js";
 import { At, Call, InControls, InWheel, InWheelState, Limit, Part } from "../../bridge/layout.js";
 import {
@@ -16,32 +16,35 @@ import {
   type VehicleRecord,
 } from "../../bridge/records.js";
 
-export enum Quantity {
-  Steer,
-  Torque,
-  Brake,
-  Spin,
-  Load,
-  Slip,
+/** In rad, with room for the rounding of π to a float. */
+const MAX_STEER = Math.fround(Math.PI);
+const MIN_STEER = -MAX_STEER;
+
+export enum Access {
+  GetSteer,
+  GetTorque,
+  GetBrake,
+  GetSpin,
+  GetLoad,
+  GetSlip,
+  GetSpeed,
+  SetSteer,
+  SetTorque,
+  SetBrake,
 }
 
-/** `offset` is within `InWheelState`. The range is of a control. */
-const describe = (name: string, offset: number, min = 0, max = 0) => ({
-  name,
-  setter: `set ${name}`,
-  offset,
-  min,
-  max,
-});
-
-/** By `Quantity`. */
-const QUANTITIES = [
-  describe("steer", InWheelState.controls + InControls.steer, -Math.fround(Math.PI), Math.fround(Math.PI)),
-  describe("torque", InWheelState.controls + InControls.torque, -Limit.magnitude, Limit.magnitude),
-  describe("brake", InWheelState.controls + InControls.brake, 0, Limit.magnitude),
-  describe("spin", InWheelState.spin),
-  describe("load", InWheelState.load),
-  describe("slip", InWheelState.slip),
+/** By `Access`. V8 does not inline a call that goes to one of many functions, so the accessors stay small. */
+const ACCESSES: readonly ((wheel: WheelRecord) => void)[] = [
+  (wheel) => wheel.read("steer", InWheelState.controls + InControls.steer),
+  (wheel) => wheel.read("torque", InWheelState.controls + InControls.torque),
+  (wheel) => wheel.read("brake", InWheelState.controls + InControls.brake),
+  (wheel) => wheel.read("spin", InWheelState.spin),
+  (wheel) => wheel.read("load", InWheelState.load),
+  (wheel) => wheel.read("slip", InWheelState.slip),
+  (wheel) => wheel.readSpeed(),
+  (wheel) => wheel.commit("set steer", "steer", InControls.steer, MIN_STEER, MAX_STEER, DEGREES),
+  (wheel) => wheel.commit("set torque", "torque", InControls.torque, -Limit.magnitude, Limit.magnitude),
+  (wheel) => wheel.commit("set brake", "brake", InControls.brake, 0, Limit.magnitude),
 ];
 
 const WHEEL: SettingsKind<WheelRecord> = {
@@ -79,41 +82,41 @@ export class WheelRecord implements SettingsRecord {
     return locateItems(this.scene, Part.Wheels) + this.slot * InWheelState.words;
   }
 
-  read(quantity: Quantity): this {
-    const { name, offset } = QUANTITIES[quantity];
+  get(access: Access): number {
+    ACCESSES[access](this);
+    return this.value;
+  }
+
+  set(access: Access, value: number): void {
+    this.value = value;
+    ACCESSES[access](this);
+  }
+
+  /** Into `value`, the float at `offset` in its `InWheelState`. */
+  read(name: string, offset: number): void {
     this.value = beginRead(this, name).heap.f32[this.locate() + offset];
-    return this;
   }
 
   /** Into `value`, that of its vehicle. */
-  readSpeed(): this {
+  readSpeed(): void {
     const { vehicle } = this;
     const exchange = beginRead(vehicle, "speed");
     callOn(vehicle, Call.measureSpeed);
     this.value = exchange.heap.f32[exchange.base + At.number];
-    return this;
   }
 
-  control(quantity: Quantity, value: number): void {
-    this.value = value;
-    this.commit(quantity);
-  }
-
-  private commit(quantity: Quantity): void {
-    const { name, setter, offset, min, max } = QUANTITIES[quantity];
-    const { heap, base } = beginWrite(this, setter);
-    if (!(typeof this.value === "number" && this.value >= min && this.value <= max)) {
-      checkNumber(name, this.value, min, max, quantity === Quantity.Steer ? DEGREES : undefined);
-    }
+  /** Sets a control to `value`. */
+  commit(call: string, name: string, control: InControls, min: number, max: number, slip?: Slip): void {
+    const { heap, base } = beginWrite(this, call);
+    if (!(typeof this.value === "number" && this.value >= min && this.value <= max))
+      checkNumber(name, this.value, min, max, slip);
     const { f32 } = heap;
-    const at = this.locate();
+    const at = this.locate() + InWheelState.controls;
     const value = Math.fround(this.value + SNAP - SNAP);
     // A game sets most of them to what they are already.
-    if (f32[at + offset] === value) return;
-    for (let word = 0; word < InControls.words; word++) {
-      const from = InWheelState.controls + word;
-      f32[base + At.controls + word] = from === offset ? value : f32[at + from];
-    }
+    if (f32[at + control] === value) return;
+    for (let word = 0; word < InControls.words; word++) f32[base + At.controls + word] = f32[at + word];
+    f32[base + At.controls + control] = value;
     callOn(this, Call.controlWheel);
   }
 }

@@ -23,7 +23,7 @@ import { nextSerial } from "../../bridge/table.js";
 import type { Collider } from "../../types/collider.js";
 import type * as api from "../../types/vehicle.js";
 import { attach, checkCollider, createAttachment, TYPE_FIELD, unattach } from "../bodies.js";
-import { WheelRecord } from "./numbers.js";
+import { Access, WheelRecord } from "./numbers.js";
 import { putWheel, Wheel } from "./wheel.js";
 
 const KEYS = knownKeys("a vehicle", ["chassis", "wheels", "userData"], {
@@ -129,6 +129,6 @@ class Vehicle extends Shell<VehicleRecord> implements api.Vehicle {
   }
 
   get speed(): number {
-    return this.#firstWheel.readSpeed().value;
+    return this.#firstWheel.get(Access.GetSpeed);
   }
 }

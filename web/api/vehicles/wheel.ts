@@ -17,7 +17,7 @@ import type { Hit } from "../../types/hit.js";
 import type { Filled, Pose, Vec3 } from "../../types/math.js";
 import type * as api from "../../types/vehicle.js";
 import { isCurrent, readHit } from "../hit.js";
-import { Quantity, type WheelRecord } from "./numbers.js";
+import { Access, type WheelRecord } from "./numbers.js";
 
 const DEFAULT_WIDTH_PER_RADIUS = 0.6;
 
@@ -58,27 +58,27 @@ export class Wheel extends View<WheelRecord> implements api.Wheel {
   declare grip: number;
 
   get steer(): number {
-    return asWritten(this.#record.read(Quantity.Steer).value);
+    return asWritten(this.#record.get(Access.GetSteer));
   }
 
   set steer(value: number) {
-    this.#record.control(Quantity.Steer, value);
+    this.#record.set(Access.SetSteer, value);
   }
 
   get torque(): number {
-    return asWritten(this.#record.read(Quantity.Torque).value);
+    return asWritten(this.#record.get(Access.GetTorque));
   }
 
   set torque(value: number) {
-    this.#record.control(Quantity.Torque, value);
+    this.#record.set(Access.SetTorque, value);
   }
 
   get brake(): number {
-    return asWritten(this.#record.read(Quantity.Brake).value);
+    return asWritten(this.#record.get(Access.GetBrake));
   }
 
   set brake(value: number) {
-    this.#record.control(Quantity.Brake, value);
+    this.#record.set(Access.SetBrake, value);
   }
 
   get grounded(): boolean {
@@ -86,15 +86,15 @@ export class Wheel extends View<WheelRecord> implements api.Wheel {
   }
 
   get spin(): number {
-    return this.#record.read(Quantity.Spin).value;
+    return this.#record.get(Access.GetSpin);
   }
 
   get load(): number {
-    return this.#record.read(Quantity.Load).value;
+    return this.#record.get(Access.GetLoad);
   }
 
   get slip(): number {
-    return this.#record.read(Quantity.Slip).value;
+    return this.#record.get(Access.GetSlip);
   }
 
   getPosition<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {

@@ -7,7 +7,8 @@ export function frames({ scene, boxShape, sink, vector, hit }) {
   const hits = [];
 
   const walker = createWalker(scene, { position: vec(4, 0, -8) });
-  const input = { velocity: vec(0.5, 0.5, 0.5), jump: false };
+  // V8 gives literals that begin with the same key one layout, and a motor's `velocity` would then be boxed here.
+  const input = { jump: false, velocity: vec(0.5, 0.5, 0.5) };
 
   return {
     walker(frame) {
