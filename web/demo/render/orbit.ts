@@ -1,7 +1,7 @@
 import { type Camera, Ray, Vector2, Vector3 } from "@galacean/engine";
 import type { Vec3 } from "scree-physics";
-import { coveredShare } from "../ui/hud.js";
 import type { Input } from "../ui/input.js";
+import { margins } from "../ui/margins.js";
 
 export interface OrbitView {
   target: Vec3;
@@ -21,7 +21,7 @@ export function rayThrough(camera: Camera, x: number, y: number): Ray {
   return camera.viewportPointToRay(new Vector2(x, y), new Ray());
 }
 
-/** A camera that circles a point. It backs off on a narrow screen, and keeps the view clear of the panel. */
+/** A camera that circles a point. It backs off on a narrow screen, and keeps the view clear of the controls. */
 export class Orbit {
   private readonly target = new Vector3();
   private zoom = 1;
@@ -48,8 +48,8 @@ export class Orbit {
   update(): void {
     const { camera, target, view } = this;
     target.copyFrom(view.target);
-    const covered = coveredShare();
-    const half = Math.max(view.halfHeight / (1 - covered), view.halfWidth / camera.aspectRatio);
+    const { top, bottom } = margins();
+    const half = Math.max(view.halfHeight / (1 - top - bottom), view.halfWidth / camera.aspectRatio);
     const distance = (this.zoom * half) / Math.tan((camera.fieldOfView * Math.PI) / 360);
     const level = distance * Math.cos(view.pitch);
     const { transform } = camera.entity;
@@ -59,7 +59,7 @@ export class Orbit {
       target.z + level * Math.cos(view.yaw),
     );
     transform.lookAt(target);
-    transform.translate(0, this.zoom * half * covered, 0);
+    transform.translate(0, this.zoom * half * (top - bottom), 0);
     // Shadows are spent on what lies around the target.
     camera.nearClipPlane = distance / 8;
     camera.scene.shadowDistance = distance + (view.shadowReach ?? 2.2 * view.halfHeight);

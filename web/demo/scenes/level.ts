@@ -135,7 +135,7 @@ function level(stage: Stage, model: Object3D, name: string | undefined): Demo {
     draw(alpha) {
       const drives = toolbar.chosen === "Drive";
       scene.readPoses([drives ? chassis : walker.character.collider], pose, alpha);
-      chase.target = { x: pose[0], y: pose[1] + 1.2, z: pose[2] };
+      chase.target = { x: pose[0], y: pose[1] + 0.5, z: pose[2] };
       orbit.update();
       wheels.draw(alpha);
       showSpeed(Math.round(3.6 * Math.abs(car.vehicle.speed)));

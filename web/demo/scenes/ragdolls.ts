@@ -72,8 +72,8 @@ export function ragdolls({ physics, saved, keep, root, camera, hud, input }: Sta
   const state = keep({ dolls: 12 });
 
   addDay(camera, 40, SEA_LEVEL);
-  const target = { x: 0, y: 2.7, z: -1 };
-  const orbit = new Orbit(camera, { target, yaw: 0.5, pitch: 0.36, halfWidth: 5.6, halfHeight: 4.7 }).steerBy(
+  const target = { x: 0.2, y: 3.1, z: -1.4 };
+  const orbit = new Orbit(camera, { target, yaw: 0.5, pitch: 0.36, halfWidth: 5.8, halfHeight: 4.9 }).steerBy(
     input,
   );
   input.onTap = (x, y) => {

@@ -15,7 +15,7 @@ export function town({ physics, saved, keep, root, camera, hud, input }: Stage):
   const demolition = new Demolition(scene, view);
   const fire = new Fireballs(root);
   const state = keep({ blown: 0 });
-  let radius = 3;
+  let radius = 4;
 
   addDay(camera, 150, SEA_LEVEL);
   const target = { x: 0, y: 9.5, z: 0 };

@@ -14,18 +14,10 @@ export interface SliderOptions {
   value: number;
 }
 
-const panel = find("#panel");
-
-/** How much of the screen's height is taken by the bars and the panel, where that spans its width. */
-export function coveredShare(): number {
-  const { width, bottom } = panel.getBoundingClientRect();
-  return width > 0.8 * innerWidth ? Math.min(bottom / innerHeight, 0.5) : 0;
-}
-
 /** One demo's controls and read-outs. A new one clears away those of the last. */
 export class Hud {
   /** The card in the corner. */
-  readonly panel = panel;
+  readonly panel = find("#panel");
   /** Covers the canvas. */
   readonly overlay = find("#overlay");
 
