@@ -1,5 +1,5 @@
 // The README's three.js game, in a folder that holds only the packed package and three.js.
-import { cpSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { root } from "../../scripts/lib/process.mjs";
@@ -13,13 +13,24 @@ test("the game takes under 100 lines", () => {
   expect(lines("main.ts") + lines("index.html")).toBeLessThan(100);
 });
 
-test("its walker walks, and its car runs the ragdoll over and takes the jump", async () => {
+test("it compiles, its walker walks, and its car runs the ragdoll over and takes the jump", async () => {
   const project = await createProjectWithTarball();
   onTestFinished(() => project.remove());
-  symlinkSync(join(root, "node_modules/three"), join(project.folder, "node_modules/three"));
+  mkdirSync(join(project.folder, "node_modules/@types"));
+  for (const peer of ["node_modules/three", "node_modules/@types/three"]) {
+    symlinkSync(join(root, peer), join(project.folder, peer));
+  }
   for (const path of ["game", "glb/level.glb"]) {
     cpSync(join(root, "examples", path), join(project.folder, path), { recursive: true });
   }
+  await project.runTool("tsc", [
+    "game/main.ts",
+    "--noEmit",
+    "--strict",
+    "--skipLibCheck",
+    "--module",
+    "preserve",
+  ]);
   await project.runTool("vite", ["build", "game"]);
   const server = await serveForTest(join(project.folder, "game/dist"));
   const browser = await launchChromium();

@@ -87,8 +87,8 @@ test("publint finds nothing", async () => {
 });
 
 test("arethetypeswrong finds nothing", async () => {
-  // The worker script is a file to serve, not a module to import, so it has no types.
-  const skipped = ["--exclude-entrypoints", "scree-worker.js"];
+  // These are files to serve, not modules to import, so they have no types.
+  const skipped = ["--exclude-entrypoints", "scree-worker.js", "scree-single.wasm", "scree-threads.wasm"];
   const options = ["--profile", "esm-only", "--no-definitely-typed", ...skipped];
   expect(await project.runTool("attw", [project.tarball, ...options])).toContain("node16 (from ESM)");
 });
