@@ -19,7 +19,6 @@ set(hot_paths
   src/collision/box_box.cpp
   src/collision/convex.cpp
   src/collision/general.cpp
-  src/collision/surface_contact.cpp
   src/convex/climb.cpp
   src/convex/convex.cpp
   src/convex/core.cpp

@@ -93,7 +93,7 @@ struct FacePair {
       const Vec3 edge = toVec3(reference.points[i] - last);
       last = reference.points[i];
       // A segment stands for a narrow strip, which has ends too.
-      clipAt(cross(edge, up), last, reference.count > 2 ? slack : kStripSlacks * slack);
+      clipAt(cross(edge, up), last, slack * (reference.count > 2 ? dot(plane, up) : kStripSlacks));
       if (reference.count == 2) clipAt(edge, last, slack);
     }
 

@@ -10,15 +10,17 @@
 // and neither needs to know which triangles are neighbours:
 //
 // 1. A triangle that lies behind the plane of an earlier contact is out of reach, since that contact keeps
-// the
-//    shape in front of the plane. It can only widen that contact. This hides the walls under a floor.
+//    the shape in front of the plane. It can only widen that contact. This hides the walls under a floor.
 // 2. A normal other than the triangle's own stands only if no triangle at the point rises out of the
-// contact's
-//    plane. Otherwise the surface goes on past that edge, and the triangle counts with its face alone.
+//    contact's plane, and the shape's centre does. Otherwise the triangle counts with its face alone.
 //
 // All of it is along the surface's axes, and from the shape's centre.
 namespace scree {
 namespace {
+
+using xyz::cross;
+using xyz::dot;
+using xyz::unitOr;
 
 constexpr uint32_t kMaxCandidates = 96;
 /// A triangle that climbs out of a plane by less than this, per metre, lies in it.
@@ -26,15 +28,31 @@ constexpr float kSeamSlope = 1e-3f;
 /// The sine and cosine of 14°. A face that is tilted so far past an edge often shows that the shape is clear
 /// of it.
 constexpr float kTiltSine = 0.2425356f, kTiltCosine = 0.9701425f;
+/// Of the angle between two faces that make a corner.
+constexpr float kCornerCosine = 0.9f;
+
+/// In the order in which candidates take their turns.
+enum class Stage : uint32_t { Unmeasured, Measured, OnSeam, Done };
 
 struct Candidate {
-  Triangle triangle;
   /// Its unit normal, on the side of the shape's centre.
-  Vec3 face;
-  /// Its contact as a convex shape, which has no points until it is known, and the gap of that.
-  Patch patch;
+  Float4 face;
+  Triangle triangle;
+  Stage stage;
+  /// Its contact as a convex shape. Until that is measured, they are the best guess and its gap.
   float gap;
+  Patch patch;
+
+  [[nodiscard]] float reach(Float4 direction) const { return triangle.reach(toVec3(direction)); }
 };
+
+/// The patch's deepest point, on the first shape.
+Float4 deepestOnSurface(const Patch& patch) {
+  const ContactPoint* deepest = patch.points;
+  for (uint32_t i = 1; i < patch.count; ++i)
+    deepest = patch.points[i].separation < deepest->separation ? patch.points + i : deepest;
+  return deepest->position.lanes() - patch.normal.lanes() * deepest->separation;
+}
 
 class Collector {
  public:
@@ -55,9 +73,9 @@ class Collector {
       setSinglePoint(contact.patches[contact.count++], upOf(surface), kZero, -depth - extents.y);
       return -depth;
     }
-    forEachTriangle(surface, {center, extents + margin, core.outerRadius + margin},
+    forEachTriangle(surface, {center, extents + margin, kZero, 0.0f, core.outerRadius + margin},
                     [this](const Triangle& triangle, const Vec3& normal, uint32_t /*index*/) {
-                      consider(triangle, normal);
+                      consider(triangle, normal.lanes());
                       return 0.0f;
                     });
     collideCandidates();
@@ -65,116 +83,136 @@ class Collector {
   }
 
  private:
-  [[nodiscard]] Vec3 lowestAlong(const Vec3& normal) const { return toVec3(core.support(toFloat4(-normal))); }
+  [[nodiscard]] Float4 lowestAlong(Float4 normal) const {
+    return (isIsotropic(convex.geometry) ? Float4{} : core.support(-normal)) - normal * core.radius;
+  }
+  void add(const Patch& patch) { addPatch(contact, patch, convex.geometry); }
 
-  void consider(const Triangle& triangle, const Vec3& normal) {
-    const float side = signOf(-dot(normal, triangle.corners[0]));
-    if (surface.oneSided && side < 0.0f) return;
-    const Vec3 face = normal * side, lowest = lowestAlong(face);
-    const float height = dot(lowest - triangle.corners[0], face) - core.radius;
-    if (height > margin) return;
-    // The edge that the lowest point is farthest beyond, with its normal in the triangle's plane.
-    Separation edge{kZero, -kHuge};
-    for (int k = 0, last = 2; k < 3; last = k++) {
-      const Vec3 outward = unitOr(cross(triangle.corners[k] - triangle.corners[last], normal), kZero);
-      const float beyond = dot(lowest - triangle.corners[k], outward);
-      if (beyond > edge.gap) edge = {outward, beyond};
+  /// False if a unit normal shows that the shape is clear of the triangle. It is kept if it is the best
+  /// guess.
+  bool isNear(Candidate& candidate, Float4 normal) const {
+    const float apart = dot(lowestAlong(normal), normal) - candidate.reach(normal);
+    if (apart > candidate.gap) {
+      candidate.gap = apart;
+      candidate.patch.normal = toVec3(normal);
     }
-    if (edge.gap < minOf(height, -kSlop)) {
-      Patch patch;
-      setSinglePoint(patch, face, lowest - face * core.radius, height);
-      if (!isIsotropic(convex.geometry)) clipToTriangleFace(triangle, face, convex, margin, patch);
-      if (deepestOf(patch) < height + kSeamWidth) {
-        gap = minOf(gap, height);
-        return addPatch(contact, patch, convex.geometry);
-      }
-    }
-    const Vec3 tilted = face * kTiltCosine + edge.normal * kTiltSine;
-    if (dot(lowestAlong(tilted), tilted) - core.radius - triangle.reach(tilted) > margin) return;
-    if (candidateCount == kMaxCandidates) collideCandidates();
-    Candidate& candidate = candidates[candidateCount++];
-    candidate.triangle = triangle;
-    candidate.face = face;
-    candidate.patch.count = 0;
+    return apart <= margin;
   }
 
-  /// Returns whether the triangle is within the margin.
-  bool collide(Candidate& candidate) const {
-    Patch& patch = candidate.patch;
-    if (isIsotropic(convex.geometry)) {
-      const Separation separation = separationOf(convex.geometry, {}, candidate.triangle);
-      setSinglePoint(patch, separation.normal, separation.normal * -core.radius, separation.gap);
-      candidate.gap = separation.gap;
-    } else {
-      candidate.gap = collideGeneral(Core(candidate.triangle), core, candidate.face, false, margin, patch);
+  void consider(const Triangle& triangle, Float4 normal) {
+    const bool isBehind = dot(normal, triangle.corners[0].lanes()) > 0.0f;
+    if (isBehind && surface.oneSided) return;
+    const Float4 face = isBehind ? -normal : normal, lowest = lowestAlong(face);
+    Float4 last = lowest - triangle.corners[2].lanes();
+    const float height = dot(last, face);
+    if (height > margin) return;
+    // The edge that the lowest point is farthest beyond, with its normal in the triangle's plane.
+    Float4 outward{};
+    float beyond = -kHuge;
+    for (const Vec3& corner : triangle.corners) {
+      const Float4 offset = lowest - corner.lanes(), side = unitOr(cross(last - offset, normal), Float4{});
+      if (const float distance = dot(offset, side); distance > beyond) {
+        beyond = distance;
+        outward = side;
+      }
+      last = offset;
     }
-    return candidate.gap <= margin && patch.count > 0;
+    if (candidateCount == kMaxCandidates) collideCandidates();
+    Candidate& candidate = candidates[candidateCount];
+    candidate.face = face;
+    candidate.triangle = triangle;
+    candidate.stage = Stage::Unmeasured;
+    candidate.gap = height;
+    setSinglePoint(candidate.patch, toVec3(face), toVec3(lowest), height);
+    if (beyond < minOf(height, -kSlop)) {
+      if (isIsotropic(convex.geometry)) {
+        gap = minOf(gap, height);
+        return add(candidate.patch);
+      }
+      if (addFace(candidate, -kHuge, height + kSeamWidth)) return;
+    }
+    if (!isNear(candidate, face * kTiltCosine + outward * kTiltSine)) return;
+    // A wall under the floor is parted from the shape by the normal of its top edge.
+    if (candidate.gap < -kSlop && !isNear(candidate, outward)) return;
+    if (dot(face, candidates[0].face) < kCornerCosine) hasCorner = true;
+    ++candidateCount;
   }
 
   void collideCandidates() {
-    Candidate* sorted[kMaxCandidates];
-    uint32_t count = 0, seamCount = 0;
-    for (uint32_t i = 0; i < candidateCount; ++i) {
-      Candidate& candidate = candidates[i];
-      if (joinsEarlier(candidate) || !collide(candidate)) continue;
-      gap = minOf(gap, candidate.gap);
-      uint32_t hole = count++;
-      for (; hole > 0 && sorted[hole - 1]->gap > candidate.gap; --hole) sorted[hole] = sorted[hole - 1];
-      sorted[hole] = &candidate;
+    for (;;) {
+      Candidate* next = nullptr;
+      for (Candidate* other = candidates; other != candidates + candidateCount; ++other) {
+        if (next == nullptr || other->stage < next->stage ||
+            (other->stage == next->stage && other->gap < next->gap))
+          next = other;
+      }
+      if (next == nullptr || next->stage == Stage::Done) break;
+      next->stage = joinsEarlier(*next) ? Stage::Done : takeTurn(*next);
     }
     candidateCount = 0;
-    for (uint32_t i = 0; i < count; ++i) {
-      Candidate& candidate = *sorted[i];
-      if (joinsEarlier(candidate)) continue;
-      if (dot(candidate.patch.normal, candidate.face) > 0.9999995f || !isSeam(candidate.patch)) {
-        addPatch(contact, candidate.patch, convex.geometry);
-      } else {
-        sorted[seamCount++] = &candidate;
-      }
-    }
-    // Last, since a legal contact may yet hide them.
-    for (uint32_t i = 0; i < seamCount; ++i) {
-      const Candidate& candidate = *sorted[i];
-      if (joinsEarlier(candidate)) continue;
-      // Over a crack, or sunk deep into a seam, the shape has no other contact that answers its overlap.
-      bool needed = candidate.gap < 0.0f;
-      for (uint32_t j = 0; j < contact.count; ++j)
-        needed = needed && deepestOf(contact.patches[j]) > 0.5f * candidate.gap + kSlop;
-      // A face that is far deeper than any true overlap is a side that the shape only leans past.
-      if (!addFace(candidate, needed ? -kHuge : 2.0f * minOf(gap, 0.0f) - kSlop) && needed)
-        addPatch(contact, candidate.patch, convex.geometry);
-    }
   }
 
-  /// Adds the contact with the triangle's face alone, if there is one whose separation is at least `least`.
-  bool addFace(const Candidate& candidate, float least) {
+  /// Returns its next stage.
+  Stage takeTurn(Candidate& candidate) {
+    Patch& patch = candidate.patch;
+    if (candidate.stage == Stage::Unmeasured) {
+      if (isIsotropic(convex.geometry)) {
+        const Separation separation = separationOf(convex.geometry, {}, candidate.triangle);
+        setSinglePoint(patch, separation.normal, separation.normal * -core.radius, separation.gap);
+        candidate.gap = separation.gap;
+      } else {
+        candidate.gap =
+            collideGeneral(Core(candidate.triangle), core, Vec3(patch.normal), false, margin, patch);
+      }
+      gap = minOf(gap, candidate.gap);
+      return candidate.gap <= margin && patch.count > 0 ? Stage::Measured : Stage::Done;
+    }
+    if (candidate.stage == Stage::Measured) {
+      // Seams come last, since a legal contact may yet hide them.
+      if ((hasCorner || dot(patch.normal.lanes(), candidate.face) <= 0.9999995f) && isSeam(candidate))
+        return Stage::OnSeam;
+      add(patch);
+      return Stage::Done;
+    }
+    // Over a crack, or sunk deep into a seam, the shape has no other contact that is nearly as close.
+    bool needed = true;
+    for (uint32_t i = 0; i < contact.count; ++i) {
+      if (deepestOf(contact.patches[i]) <= maxOf(candidate.gap, 0.5f * candidate.gap) + kSlop) needed = false;
+    }
+    // A face that is far deeper than any true overlap is a side that the shape only leans past.
+    const float least = needed && candidate.gap < 0.0f ? -kHuge : 2.0f * minOf(gap, 0.0f) - kSlop;
+    if (!addFace(candidate, least, margin) && needed) add(patch);
+    return Stage::Done;
+  }
+
+  /// Adds the contact with the triangle's face alone, if its least separation is from `least` to `most`.
+  bool addFace(const Candidate& candidate, float least, float most) {
     Patch patch;
-    clipToTriangleFace(candidate.triangle, candidate.face, convex, margin, patch);
-    const bool found = patch.count > 0 && deepestOf(patch) >= least;
-    if (found) addPatch(contact, patch, convex.geometry);
-    return found;
+    clipToTriangleFace(candidate.triangle, toVec3(candidate.face), convex, margin, patch);
+    const float deepest = deepestOf(patch);
+    if (deepest < least || deepest > most) return false;
+    gap = minOf(gap, maxOf(deepest, candidate.gap));
+    add(patch);
+    return true;
   }
 
   /// Rule 1. Returns whether the triangle is done with, as it lies behind an earlier contact or continues its
   /// plane.
-  bool joinsEarlier(const Candidate& candidate) {
+  bool joinsEarlier(Candidate& candidate) {
     for (uint32_t i = 0; i < contact.count; ++i) {
       const Patch& earlier = contact.patches[i];
-      const Vec3 normal = earlier.normal;
-      float plane = kHuge;
-      for (uint32_t j = 0; j < earlier.count; ++j)
-        plane =
-            minOf(plane, dot(earlier.points[j].position, normal) - earlier.points[j].separation + kSeamWidth);
+      const Float4 normal = earlier.normal.lanes();
+      const float plane = dot(deepestOnSurface(earlier), normal);
       const bool parallel = dot(candidate.face, normal) >= kSameNormal;
-      if ((parallel ? -candidate.triangle.reach(-normal) : candidate.triangle.reach(normal)) > plane)
-        continue;
+      if ((parallel ? -candidate.reach(-normal) : candidate.reach(normal)) > plane + kSeamWidth) continue;
       if (isIsotropic(convex.geometry)) return true;
       if (parallel) {
-        addFace(candidate, -kHuge);
-      } else if (candidate.patch.count == 0) {
+        addFace(candidate, -kHuge, margin);
+      } else if (candidate.stage == Stage::Unmeasured) {
         return false;
-      } else if (dot(candidate.patch.normal, normal) >= kSameNormal) {
-        addPatch(contact, candidate.patch, convex.geometry);
+      } else if (dot(candidate.patch.normal.lanes(), normal) >= kSameNormal) {
+        candidate.patch.normal = earlier.normal;
+        add(candidate.patch);
       }
       return true;
     }
@@ -182,17 +220,24 @@ class Collector {
   }
 
   /// Rule 2, at the patch's deepest point.
-  [[nodiscard]] bool isSeam(const Patch& patch) const {
-    const ContactPoint* deepest = patch.points;
-    for (uint32_t i = 1; i < patch.count; ++i)
-      deepest = patch.points[i].separation < deepest->separation ? patch.points + i : deepest;
-    const Vec3 point = center + (deepest->position - patch.normal * deepest->separation);
-    const float rounding = 1e-5f + touchTolerance(point, kZero);
+  [[nodiscard]] bool isSeam(const Candidate& candidate) const {
+    const Float4 normal = candidate.patch.normal.lanes();
+    Float4 offset = deepestOnSurface(candidate.patch);
+    // The shortest way out for a tip that has pierced a triangle can be through it.
+    if (dot(offset, normal) > 0.0f) return true;
+    if (hasCorner) {
+      // Clipping may leave a point some way beyond a sharp tip of the triangle.
+      offset += normal * kSeamWidth;
+      const Separation away = separationOf(makeSphere(0.0f), {toVec3(offset), kIdentity}, candidate.triangle);
+      offset -= away.normal.lanes() * away.gap;
+    }
+    const SurfaceSearch search{center + toVec3(offset), Vec3(kSeamWidth), kZero, 0.0f, kSeamWidth};
+    const float rounding = 1e-5f + touchTolerance(search.center, kZero);
     bool rises = false;
-    forEachTriangle(surface, {point, Vec3(kSeamWidth), kSeamWidth},
+    forEachTriangle(surface, search,
                     [&](const Triangle& triangle, const Vec3& /*normal*/, uint32_t /*index*/) {
                       for (const Vec3& corner : triangle.corners)
-                        rises = rises || dot(corner, patch.normal) > kSeamSlope * length(corner) + rounding;
+                        rises = rises || dot(corner.lanes(), normal) > kSeamSlope * length(corner) + rounding;
                       return rises ? -1.0f : 0.0f;
                     });
     return rises;
@@ -206,6 +251,8 @@ class Collector {
   /// The least of any triangle that was measured.
   float gap;
   PatchSet& contact;
+  /// Whether candidates meet at a sharp angle. Then even a face may be on a seam, as a buried wall's is.
+  bool hasCorner = false;
   uint32_t candidateCount = 0;
   Candidate candidates[kMaxCandidates];  // NOLINT(*-member-init): filled as they come
 };

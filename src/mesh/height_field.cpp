@@ -14,21 +14,19 @@ bool isHole(const HeightField& field, uint32_t column, uint32_t row) {
           1) == 0;
 }
 
-float depthUnder(const HeightField& field, const Vec3& point) {
-  if (minOf(point.x, point.z) < 0.0f || point.x > field.bounds.max.x || point.z > field.bounds.max.z)
-    return -kHuge;
+float depthUnder(const HeightField& field, Float4 point) {
+  const Float4 end = field.bounds.max.lanes();
+  if ((laneBits((point < 0.0f) | (point > end)) & 5) != 0) return -kHuge;
   // The far borders belong to the last cells.
-  const Vec3 corner = minOf({floorOf(point.x), 0.0f, floorOf(point.z)}, field.bounds.max - 1.0f);
-  const Cell cell(corner);
-  const uint32_t column = cell.x, row = cell.z;
-  if (isHole(field, column, row)) return -kHuge;
-  const float u = point.x - corner.x, v = point.z - corner.z;
-  const float* near = field.tileAt(column, row)->samplesAt(column, row);
+  const Mask4 cell = __builtin_convertvector(minOf(keep(Mask4{-1, 0, -1, 0}, point), end - 1.0f), Mask4);
+  if (isHole(field, cell[0], cell[2])) return -kHuge;
+  const Float4 within = point - __builtin_convertvector(cell, Float4);
+  const float* near = field.tileAt(cell[0], cell[2])->samplesAt(cell[0], cell[2]);
   const float* far = near + HeightTile::kSamples;
-  const float height = u + v <= 1.0f
-                           ? near[0] + (near[1] - near[0]) * u + (far[0] - near[0]) * v
-                           : far[1] + (far[0] - far[1]) * (1.0f - u) + (near[1] - far[1]) * (1.0f - v);
-  return height - point.y;
+  // The weights of the corners beside the cut, and the rest for that of the triangle's own.
+  const float u = minOf(within[0], 1.0f - within[2]), v = minOf(within[2], 1.0f - within[0]);
+  const float own = u < within[0] ? far[1] : near[0];
+  return own + (near[1] - own) * u + (far[0] - own) * v - point[1];
 }
 
 }  // namespace scree

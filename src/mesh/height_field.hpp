@@ -86,6 +86,6 @@ struct SampleRange {
 [[nodiscard]] bool isHole(const HeightField& field, uint32_t column, uint32_t row);
 
 /// How far the surface is above `point`. Vastly negative beside the field and at a hole.
-[[nodiscard]] float depthUnder(const HeightField& field, const Vec3& point);
+[[nodiscard]] float depthUnder(const HeightField& field, Float4 point);
 
 }  // namespace scree

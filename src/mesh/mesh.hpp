@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/array.hpp"
 #include "core/resource.hpp"
 #include "math/float4.hpp"
 
@@ -22,23 +23,22 @@ struct MeshNode {
 };
 
 /// Immutable triangles in a tree. Triangles and vertices are stored in the order of the leaves, so that what
-/// is near in space is near in memory. All arrays lie in one allocation.
+/// is near in space is near in memory.
 struct Mesh : Resource {
   /// The root is the first.
-  MeshNode* nodes = nullptr;
-  /// Exactly as they were given. Four bytes past the last may be read.
-  Float3* vertices = nullptr;
+  Array<MeshNode> nodes;
+  /// Exactly as they were given. There is room for one more, so that any can be read as four numbers.
+  Array<Float3> vertices;
   /// For each triangle, its index in the data that the mesh was made from.
-  uint32_t* sourceIndices = nullptr;
+  Array<uint32_t> sourceIndices;
   /// Three vertices for each triangle, and then zeros for three more, so that four can be read from any.
-  uint32_t* corners = nullptr;
-  uint32_t vertexCount = 0;
-  /// Of those that have an area, which alone are kept.
-  uint32_t triangleCount = 0;
+  Array<uint32_t> corners;
   /// One more than the highest of `sourceIndices`.
   uint32_t sourceCount = 0;
-  uint32_t byteCount = 0;
   Aabb bounds;
+
+  /// Of those that have an area, which alone are kept.
+  [[nodiscard]] uint32_t triangleCount() const { return sourceIndices.size(); }
 };
 
 /// Borrowed, and checked already: the counts are within `kMaxMeshVertices` and `kMaxTriangles`, the positions

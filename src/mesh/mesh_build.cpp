@@ -44,39 +44,30 @@ void sortItems(Item* items, Item* spare, uint32_t count) {
 
 class Builder {
  public:
-  explicit Builder(const MeshData& data) : data(data) {}
+  Builder(const MeshData& data, Mesh& mesh) : data(data), mesh(mesh) {}
 
-  [[nodiscard]] bool build(Mesh& mesh, bool& anyHasArea) {
+  [[nodiscard]] bool build(bool& anyHasArea) {
     if (!items.reserve(2 * data.triangleCount)) return false;
     for (uint32_t i = 0; i < data.triangleCount; ++i) {
       if (hasArea(i)) items.push({0, i});
     }
-    const uint32_t count = mesh.triangleCount = items.size();
+    const uint32_t count = items.size();
     anyHasArea = count > 0;
     if (count == 0) return false;
     mesh.sourceCount = items.back().triangle + 1;
     Bounds bounds;
-    if (!corners.extend(3 * count + kSpareCorners) || !vertices.reserve(count / 2) ||
-        !addNode(0, count, 0, bounds))
+    if (!mesh.corners.resize(3 * count + kSpareCorners) || !mesh.sourceIndices.resize(count) ||
+        !mesh.vertices.reserve(count / 2) || !mesh.nodes.reserve(count / 8) || !addNode(0, count, 0, bounds))
       return false;
+    std::memset(mesh.corners.end() - kSpareCorners, 0, sizeof(uint32_t) * kSpareCorners);
     mesh.bounds = {toVec3(bounds.min), toVec3(bounds.max)};
-    mesh.vertexCount = vertices.size();
-
-    // The arrays go into one allocation of just their size.
-    const uint32_t nodeBytes = sizeof(MeshNode) * nodes.size(),
-                   vertexBytes = sizeof(Float3) * vertices.size();
-    mesh.byteCount = nodeBytes + vertexBytes + sizeof(uint32_t) * (count + corners.size());
-    mesh.nodes = static_cast<MeshNode*>(allocate(mesh.byteCount));
-    if (mesh.nodes == nullptr) return false;
-    mesh.vertices = reinterpret_cast<Float3*>(mesh.nodes + nodes.size());
-    mesh.sourceIndices = reinterpret_cast<uint32_t*>(mesh.vertices + vertices.size());
-    mesh.corners = mesh.sourceIndices + count;
-    std::memcpy(mesh.nodes, nodes.data(), nodeBytes);
-    std::memcpy(mesh.vertices, vertices.data(), vertexBytes);
-    std::memcpy(mesh.corners, corners.data(), sizeof(uint32_t) * corners.size());
-    for (uint32_t i = 0; i < count; ++i) mesh.sourceIndices[i] = items[i].triangle;
+    items.reset();
+    mesh.nodes.shrink();
+    mesh.vertices.shrink(mesh.vertices.size() + 1);
     Hasher hasher;
-    hasher.add(mesh.vertices, mesh.byteCount - nodeBytes);
+    hasher.add(mesh.vertices.data(), sizeof(Float3) * mesh.vertices.size());
+    hasher.add(mesh.sourceIndices.data(), sizeof(uint32_t) * count);
+    hasher.add(mesh.corners.data(), sizeof(uint32_t) * 3 * count);
     mesh.hash = hasher.state;
     return true;
   }
@@ -89,7 +80,7 @@ class Builder {
   /// In doubles, which tell the thinnest sliver from a line. A ray could slip through a sliver that was left
   /// out.
   [[nodiscard]] bool hasArea(uint32_t triangle) const {
-    const Vec3 &a = corner(triangle, 0), &b = corner(triangle, 1), &c = corner(triangle, 2);
+    const Vec3 a = corner(triangle, 0), b = corner(triangle, 1), c = corner(triangle, 2);
     for (int i = 0, j = 2; i < 3; j = i++) {
       if ((double{b[i]} - a[i]) * (double{c[j]} - a[j]) != (double{b[j]} - a[j]) * (double{c[i]} - a[i]))
         return true;
@@ -146,9 +137,10 @@ class Builder {
   }
 
   void addLeaf(uint32_t first, uint32_t count, Bounds& bounds) {
-    Float3* const written = vertices.data();
-    uint32_t end = vertices.size();
+    Float3* const written = mesh.vertices.data();
+    uint32_t end = mesh.vertices.size();
     for (uint32_t i = first; i < first + count; ++i) {
+      mesh.sourceIndices[i] = items[i].triangle;
       for (uint32_t k = 0; k < 3; ++k) {
         const Float4 position = toFloat4(corner(items[i].triangle, k));
         bounds.add(position, position);
@@ -158,17 +150,17 @@ class Builder {
         // With no branch, which would be mispredicted at every other corner.
         store4(written + end, position);
         const bool same = (laneBits(bitsOf(load4(written + last)) == bitsOf(position)) & 7) == 7;
-        corners[3 * i + k] = last = same ? last : end;
+        mesh.corners[3 * i + k] = last = same ? last : end;
         end += last == end ? 1 : 0;
       }
     }
-    vertices.setSize(end);
+    mesh.vertices.setSize(end);
   }
 
   /// Adds the node for a range of items, and then all below it.
   [[nodiscard]] bool addNode(uint32_t first, uint32_t count, uint32_t depth, Bounds& bounds) {
-    const uint32_t index = nodes.size();
-    if (!nodes.resize(index + 1)) return false;
+    const uint32_t index = mesh.nodes.size();
+    if (!mesh.nodes.resize(index + 1)) return false;
 
     // Part i is from starts[i] to starts[i + 1]. The fullest is split until there are four.
     uint32_t starts[5] = {first, first + count};
@@ -185,17 +177,17 @@ class Builder {
 
     for (uint32_t lane = 0; lane < 4; ++lane) {
       const uint32_t start = starts[lane], size = starts[lane + 1] - start;
-      uint32_t child = nodes.size();
+      uint32_t child = mesh.nodes.size();
       Bounds part;
       if (size > MeshNode::kLeafSize) {
         if (!addNode(start, size, depth + 1, part)) return false;
       } else {
-        if (!vertices.reserveMore(3 * size + 1)) return false;
+        if (!mesh.vertices.reserveMore(3 * size + 1)) return false;
         child = MeshNode::kLeaf + start * MeshNode::kLeafSize + size - 1;
         addLeaf(start, size, part);
       }
       bounds.add(part.min, part.max);
-      MeshNode& node = nodes[index];
+      MeshNode& node = mesh.nodes[index];
       node.children[lane] = child;
       float* column = reinterpret_cast<float*>(&node) + lane;
       for (int axis = 0; axis < 3; ++axis) {
@@ -207,20 +199,14 @@ class Builder {
   }
 
   const MeshData data;
+  Mesh& mesh;
   /// Its spare capacity is the second buffer of the sort.
   Array<Item> items;
-  Array<MeshNode> nodes;
-  Array<Float3> vertices;
-  Array<uint32_t> corners;
   /// By the hash of a position: the last vertex that had that hash.
   uint32_t lastSeen[1u << kWeldTableBits] = {};
 };
 
-void dispose(Resource* resource) {
-  auto* mesh = static_cast<Mesh*>(resource);
-  release(mesh->nodes, mesh->byteCount);
-  destroy(mesh);
-}
+void dispose(Resource* resource) { destroy(static_cast<Mesh*>(resource)); }
 
 }  // namespace
 
@@ -228,7 +214,7 @@ uint32_t createMesh(const MeshData& data, bool& hasArea) {
   Mesh* mesh = create<Mesh>();
   if (mesh == nullptr) return kNoResource;
   mesh->dispose = dispose;
-  if (Builder(data).build(*mesh, hasArea)) return addResource(mesh);
+  if (Builder(data, *mesh).build(hasArea)) return addResource(mesh);
   dispose(mesh);
   return kNoResource;
 }

@@ -23,10 +23,10 @@ struct Surface {
 /// A box that stays where it is, or moves `distance` along the unit `direction`.
 struct SurfaceSearch {
   Vec3 center, half;
-  /// Of a sphere about the centre, to which a box that stays is cut down.
-  float radius = 100.0f * kMaxCoordinate;
   Vec3 direction = kZero;
   float distance = 0.0f;
+  /// Of a sphere about the centre, to which a box that stays is cut down.
+  float radius = 100.0f * kMaxCoordinate;
 };
 
 /// Is given a triangle, from the centre of the search and anticlockwise from its front; its unit normal on
@@ -39,17 +39,16 @@ void forEachTriangle(const Surface& surface, const SurfaceSearch& search, const 
 
 struct SurfaceHit {
   float distance;
-  /// Of unit length, against the ray.
-  Vec3 normal;
+  Triangle triangle;
   /// In the order of a mesh's storage.
-  uint32_t triangle;
+  uint32_t index;
 };
 
-/// The first triangle along the unit `direction`. No ray slips between triangles that share their vertices.
+/// The first triangle along a search of no size. No ray slips between triangles that share their vertices.
 /// One that starts within `tolerance` of a triangle hits it at zero if it goes in by the front, and else
 /// misses it.
-[[nodiscard]] bool castRay(const Surface& surface, const Vec3& origin, const Vec3& direction,
-                           float maxDistance, float tolerance, SurfaceHit& hit);
+[[nodiscard]] bool castRay(const Surface& surface, const SurfaceSearch& ray, float tolerance,
+                           SurfaceHit& hit);
 
 /// How far `point` is under the surface of a height field, along its y axis. Negative wherever the field is
 /// not solid, and for a mesh.

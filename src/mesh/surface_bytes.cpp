@@ -27,11 +27,11 @@ void writeMesh(const Mesh& mesh, ByteWriter& writer) {
     return;
   }
   // In their first order. Those that were skipped come back with no area.
-  for (uint32_t i = 0; i < 3 * mesh.triangleCount; ++i)
+  for (uint32_t i = 0; i < 3 * mesh.triangleCount(); ++i)
     indices[3 * mesh.sourceIndices[i / 3] + i % 3] = mesh.corners[i];
-  writer.writeWord(mesh.vertexCount);
+  writer.writeWord(mesh.vertices.size());
   writer.writeWord(mesh.sourceCount);
-  writer.write(mesh.vertices, sizeof(Float3) * mesh.vertexCount);
+  writer.write(mesh.vertices.data(), sizeof(Float3) * mesh.vertices.size());
   writer.write(indices.data(), sizeof(uint32_t) * indices.size());
 }
 

@@ -20,46 +20,65 @@ SCREE_INLINE void loadNode(const HeightField& field, uint32_t name, MeshNode& no
   store4(node.children, fromBits(right + (far << kSideBits) + static_cast<int>(name + (1u << kLevelShift))));
 }
 
-/// Two cells of one of a leaf's two rows.
-SCREE_INLINE void loadBatch(const HeightField& field, uint32_t leaf, uint32_t part, TriangleBatch& batch) {
+/// Two cells of one of a leaf's two rows. Returns the lanes that hold a triangle.
+SCREE_INLINE uint32_t loadCorners(const HeightField& field, uint32_t leaf, uint32_t part, Vec3x4* corners) {
   const uint32_t column = leaf & kSideMask, row = ((leaf >> kSideBits) & kSideMask) + part;
   const HeightTile& tile = *field.tileAt(column, row);
   const uint32_t solid = tile.solid[row % HeightTile::kCells] >> (column % HeightTile::kCells);
   const float* samples = tile.samplesAt(column, row);
   const Float4 near = load4(samples), far = load4(samples + HeightTile::kSamples);
   const Float4 x = splat(static_cast<float>(column)), z = splat(static_cast<float>(row));
-  batch = {{{x + Float4{0, 1, 1, 2}, shuffle<0, 5, 1, 6>(near, far), z + Float4{0, 1, 0, 1}},
-            {x + Float4{0, 1, 1, 2}, shuffle<4, 1, 5, 2>(near, far), z + Float4{1, 0, 1, 0}},
-            {x + Float4{1, 0, 2, 1}, shuffle<1, 4, 2, 5>(near, far), z + Float4{0, 1, 0, 1}}},
-           0,
-           (solid & 1) * 3 + (solid & 2) * 6};
+  corners[0] = {x + Float4{0, 1, 1, 2}, shuffle<0, 5, 1, 6>(near, far), z + Float4{0, 1, 0, 1}};
+  corners[1] = {x + Float4{0, 1, 1, 2}, shuffle<4, 1, 5, 2>(near, far), z + Float4{1, 0, 1, 0}};
+  corners[2] = {x + Float4{1, 0, 2, 1}, shuffle<1, 4, 2, 5>(near, far), z + Float4{0, 1, 0, 1}};
+  return (solid & 1) * 3 + (solid & 2) * 6;
 }
 
-/// The first four or the last four of a leaf's triangles.
-SCREE_INLINE void loadBatch(const Mesh& mesh, uint32_t leaf, uint32_t part, TriangleBatch& batch) {
-  batch.lanes = (((2u << leaf % MeshNode::kLeafSize) - 1) >> (4 * part)) & 15;
-  if (batch.lanes == 0) return;
-  batch.first = (leaf - MeshNode::kLeaf) / MeshNode::kLeafSize + 4 * part;
-  const uint32_t* corners = mesh.corners + 3 * batch.first;
+/// Of four triangles from `first` on.
+SCREE_INLINE void loadCorners(const Mesh& mesh, uint32_t first, Vec3x4* corners) {
+  const uint32_t* indices = &mesh.corners[3 * first];
   for (int k = 0; k < 3; ++k) {
-    const auto vertexOf = [&](int lane) { return load4(mesh.vertices + corners[3 * lane + k]); };
-    batch.corners[k] = transpose(vertexOf(0), vertexOf(1), vertexOf(2), vertexOf(3)).xyz();
+    const auto vertexOf = [&](int lane) { return load4(&mesh.vertices[indices[3 * lane + k]]); };
+    corners[k] = transpose(vertexOf(0), vertexOf(1), vertexOf(2), vertexOf(3)).xyz();
   }
+}
+
+/// Returns the distance that is still of interest.
+[[gnu::noinline]] float visitLeaf(const Surface& surface, uint32_t leaf, float reach,
+                                  const Callback<float(const TriangleBatch&)>& visit) {
+  for (uint32_t part = 0; part < 2 && reach >= 0.0f; ++part) {
+    TriangleBatch batch;
+    Vec3x4 corners[3];
+    batch.first = (leaf - MeshNode::kLeaf) / MeshNode::kLeafSize + 4 * part;
+    batch.lanes = surface.mesh != nullptr ? (((2u << leaf % MeshNode::kLeafSize) - 1) >> (4 * part)) & 15
+                                          : loadCorners(*surface.field, leaf, part, corners);
+    if (batch.lanes == 0) continue;
+    if (surface.mesh != nullptr) loadCorners(*surface.mesh, batch.first, corners);
+    // A mirror would turn the order of the corners around.
+    const bool mirrored = (__builtin_popcount(laneBits(surface.scale.lanes() < 0.0f) & 7) & 1) != 0;
+    for (int k = 0; k < 3; ++k) batch.corners[mirrored ? 2 - k : k] = corners[k] * splat(surface.scale);
+    reach = minOf(reach, visit(batch));
+  }
+  return reach;
 }
 
 }  // namespace
 
-void walk(const Mesh* mesh, const HeightField* field, const BoxPath& path,
+void walk(const Surface& surface, const SurfaceSearch& search,
           const Callback<float(const TriangleBatch&)>& visit) {
+  const Mesh* mesh = surface.mesh;
+  const HeightField* field = surface.field;
   const Aabb& bounds = mesh != nullptr ? mesh->bounds : field->bounds;
-  const Float4 along = toFloat4(path.direction), center = toFloat4(path.center);
+  // The tree has no scale. Distances along the path are the same without it.
+  const Float4 shrink = 1.0f / toFloat4(surface.scale, 1.0f);
+  const Float4 along = search.direction.lanes() * shrink, center = search.center.lanes() * shrink;
   const Mask4 backwards = along < 0.0f;
   const Float4 sign = select(backwards, splat(-1.0f), splat(1.0f));
   const Vec3x4 inverse = splat(toVec3(sign / maxOf(absOf(along), splat(1e-20f))));
   // The box is padded by more than the rounding here and in the test of a triangle, which may decide that a
   // ray crosses an edge a little to one side of where it does.
-  const float size = largest(absOf(center) + maxOf(-toFloat4(bounds.min), toFloat4(bounds.max)));
-  const Float4 lead = (toFloat4(path.half) + 1e-6f * size) * sign;
+  const float size = xyz::largest(absOf(center) + maxOf(-bounds.min.lanes(), bounds.max.lanes()));
+  const Float4 lead = (absOf(search.half.lanes() * shrink) + 1e-6f * size) * sign;
   const Vec3x4 front = splat(toVec3(center + lead)), rear = splat(toVec3(center - lead));
   // Which of a node's six rows of bounds the box meets first on each axis.
   const int nearX = backwards[0] & 3, nearY = 1 + (backwards[1] & 3), nearZ = 2 + (backwards[2] & 3);
@@ -69,17 +88,13 @@ void walk(const Mesh* mesh, const HeightField* field, const BoxPath& path,
     float distance;
   } stack[3 * kMaxTreeDepth + 4];
   stack[0] = {mesh != nullptr ? 0 : (kLevelCount - field->topLevel) << kLevelShift, 0.0f};
-  float reach = path.distance;
+  float reach = search.distance;
   MeshNode made;
   for (uint32_t depth = 1; depth > 0;) {
     const auto [name, distance] = stack[--depth];
     if (distance > reach) continue;
     if (name >= MeshNode::kLeaf) {
-      for (uint32_t part = 0; part < 2 && reach >= 0.0f; ++part) {
-        TriangleBatch batch;
-        mesh != nullptr ? loadBatch(*mesh, name, part, batch) : loadBatch(*field, name, part, batch);
-        if (batch.lanes != 0) reach = minOf(reach, visit(batch));
-      }
+      reach = visitLeaf(surface, name, reach, visit);
       continue;
     }
     if (mesh == nullptr) loadNode(*field, name, made);

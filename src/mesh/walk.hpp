@@ -1,14 +1,13 @@
 #pragma once
 
-#include "core/callback.hpp"
-#include "mesh/height_field.hpp"
-#include "mesh/mesh.hpp"
+#include "mesh/surface.hpp"
 
-// For src/mesh alone: the one walk that serves every search of a mesh or a height field, in their own units.
+// The one walk that serves every search of a mesh or a height field.
 namespace scree {
 
 /// Up to four triangles, one to a lane.
 struct TriangleBatch {
+  /// With the scale, and anticlockwise from the front.
   Vec3x4 corners[3];
   /// In a mesh, the triangle in lane i is number `first + i` in the order of storage.
   uint32_t first;
@@ -16,15 +15,9 @@ struct TriangleBatch {
   uint32_t lanes;
 };
 
-/// A box that moves from `center` to `center + distance * direction`. The direction has any length.
-struct BoxPath {
-  Vec3 center, half, direction;
-  float distance;
-};
-
-/// Visits at least the triangles that `path` meets, nearer ones first as a rule. One of `mesh` and `field` is
-/// null. `visit` returns the distance that is still of interest, or a negative one to stop.
-void walk(const Mesh* mesh, const HeightField* field, const BoxPath& path,
+/// Visits at least the triangles that the box of `search` meets, nearer ones first as a rule. `visit` returns
+/// the distance that is still of interest, or a negative one to stop.
+void walk(const Surface& surface, const SurfaceSearch& search,
           const Callback<float(const TriangleBatch&)>& visit);
 
 }  // namespace scree

@@ -17,7 +17,7 @@ Aabb boundsOfSheet(const Surface& surface) {
 
 bool isDrawnWhole(const Surface& surface) {
   const HeightField* field = surface.field;
-  return (field != nullptr ? 2 * (field->columns - 1) * (field->rows - 1) : surface.mesh->triangleCount) <=
+  return (field != nullptr ? 2 * (field->columns - 1) * (field->rows - 1) : surface.mesh->triangleCount()) <=
          kMostDrawnWhole;
 }
 
@@ -66,9 +66,7 @@ void SurfacePieces::forEachPieceAlong(const Cell& /*origin*/, const Aabb& bounds
     const float reach = depth + 2.0f * largest(half);
     if (visit({makeBox(Vec3(reach)), {center + upOf(surface) * (depth - reach), kIdentity}}) < 0.0f) return;
   }
-  SurfaceSearch search{center, half + kSlop};
-  search.direction = direction;
-  search.distance = distance;
+  const SurfaceSearch search{center, half + kSlop, direction, distance};
   forEachTriangle(surface, search, [&](const Triangle& triangle, const Vec3& /*normal*/, uint32_t index) {
     Piece piece = trianglePiece(triangle.relativeTo(-center), index);
     // The surface does not bar the way out from under it.
@@ -79,18 +77,31 @@ void SurfacePieces::forEachPieceAlong(const Cell& /*origin*/, const Aabb& bounds
 
 bool SurfacePieces::castRay(const Vec3& origin, const Vec3& direction, float maxDistance,
                             const BlockSet* /*blocks*/, CastHit& hit, HitPart& part) const {
-  const Vec3 start = toLocal(pose, origin), along = unrotate(pose.rotation, direction);
+  SurfaceSearch ray{origin - pose.position, kZero, direction, maxDistance};
+  const bool turned = !isUnrotated(pose.rotation);
+  if (turned) {
+    ray.center = unrotate(pose.rotation, ray.center);
+    ray.direction = unrotate(pose.rotation, direction);
+  }
   const float tolerance = touchTolerance(origin, pose.position);
-  if (depthUnder(surface, start) > tolerance) {
+  if (surface.field != nullptr) {
+    // Rounding may not put a ray that starts over the border beside the field.
+    const Aabb sheet = boundsOfSheet(surface);
+    const Float4 start = ray.center.lanes(), within = clampOf(start, sheet.min.lanes(), sheet.max.lanes());
+    ray.center = toVec3(select(absOf(within - start) <= Float4{tolerance, 0.0f, tolerance}, within, start));
+  }
+  if (depthUnder(surface, ray.center) > tolerance) {
     hit = {0.0f, origin, -direction, true};
     return true;
   }
   SurfaceHit found;
-  if (!scree::castRay(surface, start, along, maxDistance, tolerance, found)) return false;
+  if (!scree::castRay(surface, ray, tolerance, found)) return false;
+  Vec3 normal = found.triangle.normal();
+  if (dot(normal, ray.direction) > 0.0f) normal = -normal;
+  if (turned) normal = rotate(pose.rotation, normal);
   // Adding zero turns a negative zero into a plain one.
-  hit = {found.distance, origin + direction * found.distance, rotate(pose.rotation, found.normal) + 0.0f,
-         false};
-  if (surface.mesh != nullptr) part.triangle = surface.mesh->sourceIndices[found.triangle];
+  hit = {found.distance, origin + direction * found.distance, normal + 0.0f, false};
+  if (surface.mesh != nullptr) part.triangle = surface.mesh->sourceIndices[found.index];
   return true;
 }
 

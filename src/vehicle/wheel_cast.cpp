@@ -98,22 +98,21 @@ void lowerOntoTriangles(WheelCast& cast, uint32_t shape, const ShapeView& view) 
   const Surface surface = surfaceOf(view.geometry);
   const Transform pose = toLocal(view.pose, cast.frame);
   const Mat3 ownAxes = toMatrix(pose.rotation);
-  const Vec3 numbers[5] = {ownAxes[0], ownAxes[1], ownAxes[2], surface.scale, pose.position};
+  const Vec3 numbers[4] = {ownAxes[0], ownAxes[1], ownAxes[2], pose.position};
   struct {
     Mat3x4 axes;
-    Vec3x4 scale, origin;
+    Vec3x4 origin;
   } lanes;
-  for (int i = 0; i < 15; ++i) (&lanes.axes.x.x)[i] = splat(numbers[i / 3][i % 3]);
+  for (int i = 0; i < 12; ++i) (&lanes.axes.x.x)[i] = splat(numbers[i / 3][i % 3]);
   const float radius = cast.settings.radius;
-  // A mirror turns the order of the corners around.
-  const float front = surface.oneSided ? surface.scale.x * surface.scale.y * surface.scale.z : 0.0f;
+  const float front = surface.oneSided ? 1.0f : 0.0f;
 
   const auto visit = [&](const TriangleBatch& batch) {
     TriangleRests rests{splat(radius), splat(0.5f * cast.settings.width)};
     Vec3x4 corners[3];
     Mask4 left = ~Mask4{}, right = left, ahead = left, behind = left;
     for (int k = 0; k < 3; ++k) {
-      const Vec3x4& corner = corners[k] = unrotate(lanes.axes, batch.corners[k] * lanes.scale - lanes.origin);
+      const Vec3x4& corner = corners[k] = unrotate(lanes.axes, batch.corners[k] - lanes.origin);
       left &= corner.x < -rests.halfWidth;
       right &= corner.x > rests.halfWidth;
       ahead &= corner.z < -rests.radius;
@@ -135,8 +134,7 @@ void lowerOntoTriangles(WheelCast& cast, uint32_t shape, const ShapeView& view) 
     return 0.0f;
   };
   const Aabb bounds = cast.boundsAt(pose);
-  walk(surface.mesh, surface.field,
-       {centerOf(bounds) / surface.scale, absOf(halfOf(bounds) / surface.scale), kZero, 0.0f}, visit);
+  walk(surface, {centerOf(bounds), halfOf(bounds)}, visit);
 }
 
 }  // namespace

@@ -57,7 +57,7 @@ bool hasArea(const Soup& soup, uint32_t triangle) {
 uint32_t depthOf(const Mesh& mesh, uint32_t node) {
   uint32_t depth = 0;
   for (const uint32_t child : mesh.nodes[node].children) {
-    if (child < MeshNode::kLeaf && mesh.triangleCount > MeshNode::kLeafSize)
+    if (child < MeshNode::kLeaf && mesh.triangleCount() > MeshNode::kLeafSize)
       depth = std::max(depth, depthOf(mesh, child));
   }
   return depth + 1;
@@ -78,8 +78,8 @@ void checkSearches(const Mesh& mesh, const Soup& soup, const Aabb& box) {
     }
     return kHuge;
   };
-  walk(&mesh, nullptr, {centerOf(box), halfOf(box), kZero, 0.0f}, count);
-  walk(&mesh, nullptr, {centerOf(box) - kUp, halfOf(box), kUp, 2.0f}, count);
+  walk({&mesh}, {centerOf(box), halfOf(box), kZero, 0.0f}, count);
+  walk({&mesh}, {centerOf(box) - kUp, halfOf(box), kUp, 2.0f}, count);
   for (uint32_t i = 0; i < soup.count(); ++i) {
     const Vec3 a = soup.corner(i, 0), b = soup.corner(i, 1), c = soup.corner(i, 2);
     const bool met = overlaps(box, {minOf(minOf(a, b), c), maxOf(maxOf(a, b), c)});
@@ -109,8 +109,8 @@ void fuzzBuilder(uint32_t seeds, int most) {
       checkSearches(mesh, soup, {corner, corner});
       SurfaceHit hit;
       const Vec3 direction = unitOr(dice.vector(-1.0f, 1.0f), kUp);
-      if (castRay({&mesh}, corner - direction, direction, kHuge, 0.0f, hit))
-        REQUIRE((std::isfinite(hit.distance) && std::abs(length(hit.normal) - 1.0f) < 1e-3f));
+      if (castRay({&mesh}, {corner - direction, kZero, direction, kHuge}, 0.0f, hit))
+        REQUIRE((std::isfinite(hit.distance) && std::abs(length(hit.triangle.normal()) - 1.0f) < 1e-3f));
     }
 
     ByteWriter writer;
@@ -118,7 +118,8 @@ void fuzzBuilder(uint32_t seeds, int most) {
     ByteReader reader{writer.bytes.begin(), writer.bytes.end()};
     const uint32_t copy = readMesh(reader);
     REQUIRE(resourceAt<Mesh>(copy).hash == mesh.hash);
-    REQUIRE(std::memcmp(resourceAt<Mesh>(copy).nodes, mesh.nodes, mesh.byteCount) == 0);
+    REQUIRE(std::memcmp(resourceAt<Mesh>(copy).nodes.data(), mesh.nodes.data(),
+                        sizeof(MeshNode) * mesh.nodes.size()) == 0);
     releaseResource(copy);
     releaseResource(index);
   }
