@@ -69,7 +69,7 @@ SCREE_INLINE uint32_t storeManifolds(World& world, Pair& pair, PatchSet& contact
     Patch& patch = contact.patches[i];
     if (central) keepDeepestPoint(patch);
     for (uint32_t point = 0; point < patch.count; ++point) patch.points[point].position += shift;
-    impulses[i] = {};
+    impulses[i] = Impulses{};
   }
   if ((pair.flags & kFound) != 0) {
     forEachManifold(world, pair, [&](const Manifold& old) {
@@ -84,10 +84,6 @@ SCREE_INLINE uint32_t storeManifolds(World& world, Pair& pair, PatchSet& contact
 
   uint32_t index = pair.data, points = 0;
   for (uint32_t i = 0; i < count; ++i) {
-    if (index == kNone) {
-      pair.flags |= kNeedsRoom | kMaterialStale;
-      break;
-    }
     const Patch& patch = contact.patches[i];
     Manifold& manifold = world.manifolds[index];
     // The normal and the count.
@@ -141,6 +137,12 @@ SCREE_INLINE float findConvexPatch(const World& world, const Pair& pair, const V
   return gap;
 }
 
+SCREE_INLINE uint32_t countManifolds(const World& world, const Pair& pair, uint32_t enough) {
+  uint32_t count = 0;
+  for (uint32_t index = pair.data; index != kNone && ++count < enough;) index = world.manifolds[index].next;
+  return count;
+}
+
 void pickDue(const World& world, PairList& list) {
   const Pair* pairs = world.pairs.data();
   list.pick([&](uint32_t index) { return int{isShapePair(pairs[index].kind)} & isDue(world, pairs[index]); });
@@ -153,13 +155,13 @@ void pickDue(const World& world, PairList& list) {
       prefetch(placements + shape);
       prefetch(proxies + shape);
     }
-    if (pair.data != kNone) prefetch(manifolds + pair.data);
+    prefetch(pair.data != kNone ? static_cast<const void*>(manifolds + pair.data) : &pair);
   }
 }
 
 }  // namespace
 
-void updateContact(World& world, Pair& pair, float dt) {
+bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
   const Placement &a = world.placements[pair.shapes[0]], &b = world.placements[pair.shapes[1]];
   const BodyHeader &first = world.headers[pair.bodies[0]], &second = world.headers[pair.bodies[1]];
   const bool isGrid = isComposite(b.geometry), hasParts = isGrid || isComposite(a.geometry);
@@ -167,7 +169,6 @@ void updateContact(World& world, Pair& pair, float dt) {
   const bool underfoot = first.type == BodyType::Kinematic && world.bodies[a.body].ignoredShapeId == b.id;
   float size = isGrid ? b.geometry.cellSize : innerRadius(b.geometry);
   const Vec3 approach = ahead ? approachOf(world, pair, isGrid ? size : 0.9f * size, dt) : kZero;
-  pair.flags &= ~(kPairStale | kNeedsRoom);
 
   PatchSet contact;
   float gap = 0.0f;
@@ -179,6 +180,13 @@ void updateContact(World& world, Pair& pair, float dt) {
     gap = findConvexPatch(world, pair, approach, central, contact.patches[0]);
     contact.count = contact.patches[0].count > 0 ? 1 : 0;
   }
+
+  for (uint32_t held = countManifolds(world, pair, contact.count); held < contact.count; ++held) {
+    if (mayAllocate && addManifold(world, pair)) continue;
+    pair.flags |= kPairStale | kNeedsRoom;
+    return false;
+  }
+  pair.flags &= ~(kPairStale | kNeedsRoom);
 
   float distance = 0.0f;
   if (contact.count == 0) {
@@ -199,6 +207,7 @@ void updateContact(World& world, Pair& pair, float dt) {
       distance = minOf(kRecycleDistance, kRecycleShare * size) * (rocks ? kRockingShare : 1.0f);
   }
   postpone(world, pair, distance);
+  return true;
 }
 
 void testPairs(World& world, PairList& list, float dt) {
@@ -215,9 +224,8 @@ void testPairs(World& world, PairList& list, float dt) {
       testTrigger(world, pair);
       follower = kTouching;
     } else {
-      updateContact(world, pair, dt);
-      if (pair.kind == PairKind::Sensed) continue;
-      follower = kActive;
+      updateContact(world, pair, dt, false);
+      if (pair.kind == PairKind::Contact) follower = kActive;
     }
     const bool switched = ((pair.flags & kFound) != 0) != ((pair.flags & follower) != 0);
     if (switched || (pair.flags & (kParted | kNeedsRoom)) != 0) list.picked[changed++] = index;

@@ -38,7 +38,13 @@ void testPartitions(World& world, PairList Partition::* list, bool shared, float
 bool updateContacts(World& world, float dt) {
   const uint32_t partitions = world.awakePartitionCount();
   testPartitions(world, &Partition::solids, world.isBusy(), dt);
-  bool roomy = true;
+  // Room for all at once, since each growth copies the manifolds into pages that the system has yet to map.
+  uint32_t wanting = 0;
+  for (uint32_t partition = 0; partition <= partitions; ++partition) {
+    for (const uint32_t index : world.partitions[partition].solids.picked)
+      wanting += (world.pairs[index].flags & kNeedsRoom) != 0 ? 1 : 0;
+  }
+  bool roomy = world.manifoldSlots.reserve(wanting, world.manifolds);
   for (uint32_t partition = 0; partition <= partitions; ++partition) {
     for (const uint32_t index : world.partitions[partition].solids.picked) {
       Pair& pair = world.pairs[index];
@@ -46,10 +52,7 @@ bool updateContacts(World& world, float dt) {
         removePair(world, index);
         continue;
       }
-      while ((pair.flags & kNeedsRoom) != 0 && roomy) {
-        roomy = addManifolds(world, index, 2);
-        updateContact(world, pair, dt);
-      }
+      if ((pair.flags & kNeedsRoom) != 0 && !updateContact(world, pair, dt, true)) roomy = false;
       if ((pair.flags & kFound) == 0) {
         deactivate(world, pair);
       } else if ((pair.flags & kActive) == 0) {
@@ -72,26 +75,29 @@ bool updateTriggers(World& world) {
     pairs += world.partitions[partition].triggers.pairs.size();
   testPartitions(world, &Partition::triggers, pairs > kFewTriggers, 0.0f);
 
+  bool roomy = true;
   for (uint32_t partition = 0; partition <= partitions; ++partition) {
     for (const uint32_t index : world.partitions[partition].triggers.picked) {
       Pair& pair = world.pairs[index];
       if ((pair.flags & kParted) != 0) {
         removePair(world, index);
+      } else if (pair.kind == PairKind::Sensed) {
+        if (!updateContact(world, pair, 0.0f, true)) roomy = false;
       } else if ((pair.flags & kFound) == 0) {
         endTouch(world, pair);
       }
     }
   }
-  bool recorded = recordTriggerStays(world);
+  if (!recordTriggerStays(world)) roomy = false;
   for (uint32_t partition = 0; partition <= partitions; ++partition) {
     for (const uint32_t index : world.partitions[partition].triggers.picked) {
       Pair& pair = world.pairs[index];
-      if ((pair.flags & kFound) == 0 || beginTouch(world, index)) continue;
+      if (pair.kind != PairKind::Trigger || (pair.flags & kFound) == 0 || beginTouch(world, index)) continue;
       pair.flags |= kPairStale;
-      recorded = false;
+      roomy = false;
     }
   }
-  return recorded;
+  return roomy;
 }
 
 }  // namespace scree

@@ -25,20 +25,17 @@ struct PairSearch::Searcher {
         ((world.layerMasks[own.layer] >> met.layer) & 1) == 0 || world.pairSet.contains(shape, other))
       return;
     uint32_t shapes[2] = {shape, other};
-    const PairKind kind = classify(world, shapes);
-    if (kind == PairKind::Free) return;
-    batch.solids += kind != PairKind::Trigger ? 1 : 0;
+    if (classify(world, shapes) == PairKind::Free) return;
     if (batch.count < batch.candidates.capacity()) batch.candidates.data()[batch.count] = {shape, other};
     ++batch.count;
   }
 
   void searchTree(int tree) const {
-    const uint32_t count = batch.count, solids = batch.solids;
+    const uint32_t count = batch.count;
     uint32_t seen = 0;
     world.broadPhase.trees[tree].overlap(world.broadPhase.proxies[shape].bounds(), [&](uint32_t other) {
       if (++seen == kCrowd && tree == 1 && isCrowded(world, shape)) {
         batch.count = count;
-        batch.solids = solids;
         return false;
       }
       consider(other);
@@ -49,7 +46,7 @@ struct PairSearch::Searcher {
 
 void PairSearch::search(const World& world, uint32_t first, Batch& batch) {
   const BroadPhase& broadPhase = world.broadPhase;
-  batch.count = batch.solids = 0;
+  batch.count = 0;
   for (uint32_t i = first; i < first + kBatchSize && i < broadPhase.moveBuffer.size(); ++i) {
     const Searcher searcher{world, batch, broadPhase.moveBuffer[i]};
     const Proxy& proxy = broadPhase.proxies[searcher.shape];
@@ -61,7 +58,7 @@ void PairSearch::search(const World& world, uint32_t first, Batch& batch) {
     for (int tree = proxy.type == ProxyType::Static ? 1 : 0; tree < 2; ++tree) {
       if ((broadPhase.layers[tree] & world.layerMasks[proxy.layer]) != 0) searcher.searchTree(tree);
     }
-    if (batch.count <= batch.candidates.capacity()) {
+    if (batch.count > start + 1 && batch.count <= batch.candidates.capacity()) {
       sort(batch.candidates.data() + start, batch.count - start,
            [](const Candidate& a, const Candidate& b) { return a.other < b.other; });
     }
@@ -89,12 +86,9 @@ bool PairSearch::run(World& world) {
 
   parallelFor(count, count > 2, [&](uint32_t index) { search(world, index * kBatchSize, batches[index]); });
   // Room for all at once, since each growth copies the arrays into pages that the system has yet to map.
-  uint32_t pairs = 0, solids = 0;
-  for (uint32_t index = 0; index < count; ++index) {
-    pairs = saturatingSum(pairs, batches[index].count);
-    solids = saturatingSum(solids, batches[index].solids);
-  }
-  if (!reservePairs(world, pairs, solids)) return false;
+  uint32_t pairs = 0;
+  for (uint32_t index = 0; index < count; ++index) pairs = saturatingSum(pairs, batches[index].count);
+  if (!reservePairs(world, pairs)) return false;
 
   for (uint32_t index = 0; index < count; ++index) {
     Batch& batch = batches[index];

@@ -18,8 +18,6 @@ class PairSearch {
   struct alignas(16) Batch {
     Array<Candidate> candidates;
     uint32_t count = 0;
-    /// How many of them need a manifold.
-    uint32_t solids = 0;
   };
 
   struct Searcher;

@@ -12,9 +12,6 @@
 namespace scree {
 namespace {
 
-/// Enough for a floor and two walls. More are added when a test asks for them.
-constexpr uint32_t kCompositeManifolds = 3;
-
 void leaveOwnerList(World& world, Pair& pair) {
   if (pair.ownerList == kNone) return;
   Array<uint32_t>& list = world.listOf(pair.ownerList).pairs;
@@ -37,17 +34,6 @@ uint32_t takePair(World& world, PairKind kind, uint32_t body0, uint32_t body1, u
   pair.data = pair.ownerList = kNone;
   attach(world, index);
   return index;
-}
-
-void takeManifolds(World& world, Pair& pair, uint32_t count) {
-  uint32_t* last = &pair.data;
-  while (*last != kNone) last = &world.manifolds[*last].next;
-  for (; count > 0; --count) {
-    *last = world.manifoldSlots.take(world.manifolds);
-    Manifold& manifold = world.manifolds[*last] = {};
-    last = &manifold.next;
-  }
-  *last = kNone;
 }
 
 void countJoint(World& world, const Pair& pair, int change) {
@@ -134,22 +120,16 @@ PairKind classify(const World& world, uint32_t (&shapes)[2]) {
   return kind;
 }
 
-bool reservePairs(World& world, uint32_t pairs, uint32_t manifolds) {
-  return world.pairSlots.reserve(pairs, world.pairs) && world.pairSet.reserveMore(pairs) &&
-         world.manifoldSlots.reserve(manifolds, world.manifolds);
+bool reservePairs(World& world, uint32_t count) {
+  return world.pairSlots.reserve(count, world.pairs) && world.pairSet.reserveMore(count);
 }
 
 bool addShapePair(World& world, uint32_t shapeA, uint32_t shapeB) {
   uint32_t shapes[2] = {shapeA, shapeB};
   const PairKind kind = classify(world, shapes);
-  const Placement &first = world.placements[shapes[0]], &second = world.placements[shapes[1]];
-  const uint32_t solidManifolds =
-      isComposite(first.geometry) || isComposite(second.geometry) ? kCompositeManifolds : 1;
-  const uint32_t manifolds = kind == PairKind::Trigger ? 0 : solidManifolds;
-  if (!world.manifoldSlots.reserve(manifolds, world.manifolds)) return false;
-  const uint32_t index = takePair(world, kind, first.body, second.body, shapes[0], shapes[1]);
+  const uint32_t index = takePair(world, kind, world.placements[shapes[0]].body,
+                                  world.placements[shapes[1]].body, shapes[0], shapes[1]);
   Pair& pair = world.pairs[index];
-  takeManifolds(world, pair, manifolds);
   world.pairSet.insert(shapeA, shapeB);
   // A fluid has come to a body that may be asleep.
   for (const uint32_t body : pair.bodies) {
@@ -229,9 +209,14 @@ void removePair(World& world, uint32_t index) {
   world.pairSlots.give(index);
 }
 
-bool addManifolds(World& world, uint32_t pair, uint32_t count) {
-  if (!world.manifoldSlots.reserve(count, world.manifolds)) return false;
-  takeManifolds(world, world.pairs[pair], count);
+bool addManifold(World& world, Pair& pair) {
+  if (!world.manifoldSlots.reserve(1, world.manifolds)) return false;
+  uint32_t* last = &pair.data;
+  while (*last != kNone) last = &world.manifolds[*last].next;
+  *last = world.manifoldSlots.take(world.manifolds);
+  Manifold& manifold = world.manifolds[*last] = {};
+  manifold.next = kNone;
+  pair.flags |= kMaterialStale;
   return true;
 }
 

@@ -9,9 +9,8 @@ namespace scree {
 /// for.
 [[nodiscard]] PairKind classify(const World& world, uint32_t (&shapes)[2]);
 
-[[nodiscard]] bool reservePairs(World& world, uint32_t pairs, uint32_t manifolds);
-/// Makes the pair of two shapes that `classify` accepts. Its own room is reserved; that of its manifolds need
-/// not be.
+[[nodiscard]] bool reservePairs(World& world, uint32_t count);
+/// Makes the pair of two shapes that `classify` accepts, in reserved room. False if it could not be listed.
 [[nodiscard]] bool addShapePair(World& world, uint32_t shapeA, uint32_t shapeB);
 /// In reserved room. `reviewJoint` sets it to work.
 [[nodiscard]] uint32_t addJointPair(World& world, uint32_t body0, uint32_t body1, uint32_t joint);
@@ -25,8 +24,8 @@ void reviewJoint(World& world, Pair& pair);
 [[nodiscard]] bool joinedWithoutContact(const World& world, uint32_t bodyA, uint32_t bodyB);
 /// Records its exit, if it owes one. Wakes nothing.
 void removePair(World& world, uint32_t pair);
-/// Gives a pair with voxels room for more manifolds.
-[[nodiscard]] bool addManifolds(World& world, uint32_t pair, uint32_t count);
+/// A pair has no manifold until it first touches, which most in a pile never do.
+[[nodiscard]] bool addManifold(World& world, Pair& pair);
 
 /// Hands a pair to the solver, with a colour if it needs one, or takes it back.
 void activate(World& world, Pair& pair);

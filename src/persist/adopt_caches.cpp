@@ -84,7 +84,8 @@ bool adoptShapePair(World& world, const Pair& pair, Array<bool>& taken) {
   if (pair.shapes[0] == pair.shapes[1] || world.pairSet.contains(pair.shapes[0], pair.shapes[1]))
     return false;
   world.pairSet.insert(pair.shapes[0], pair.shapes[1]);
-  if ((pair.kind == PairKind::Trigger) != (pair.data == kNone)) return false;
+  const bool needsManifold = (pair.flags & (kFound | kActive)) != 0;
+  if (pair.kind == PairKind::Trigger ? pair.data != kNone : needsManifold && pair.data == kNone) return false;
   for (uint32_t manifold = pair.data; manifold != kNone; manifold = world.manifolds[manifold].next) {
     if (!world.manifoldSlots.isLive(manifold) || taken[manifold]) return false;
     taken[manifold] = true;
