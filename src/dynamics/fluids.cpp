@@ -36,7 +36,7 @@ struct Content {
 };
 
 SCREE_SHARED Content contentOf(const Fluid& fluid) {
-  return {{1.0f, fluid.density, fluid.drag, 0.0f}, toFloat4(fluid.flow) * fluid.drag};
+  return {Float4{1.0f, fluid.density, fluid.drag, 0.0f}, toFloat4(fluid.flow) * fluid.drag};
 }
 
 /// What a body displaces.

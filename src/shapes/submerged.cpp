@@ -73,7 +73,7 @@ void addSupportPolyhedron(const Geometry& convex, Clipper& clipper) {
 }
 
 Volume convexVolumeBelow(const Geometry& convex, Float4 normal, float height) {
-  if (height <= xyz::dot(farthestOf(convex, -normal), normal)) return {};
+  if (height <= xyz::dot(farthestOf(convex, -normal), normal)) return Volume{};
   const float whole = massPropertiesOf({convex, {}, nullptr}).volume;
   if (height >= xyz::dot(farthestOf(convex, normal), normal)) return whole * Float4{0.0f, 0.0f, 0.0f, 1.0f};
   if (isIsotropic(convex)) {

@@ -52,7 +52,7 @@ void collectConstraints(World& world, uint32_t partition, PartitionConstraints& 
       Manifold& manifold = world.manifolds[at];
       if (many) {
         if (manifold.patch.count == 0) break;
-        kernel = pair.kernel == kCentralManifolds ? kCentralKernel : manifold.patch.count;
+        kernel = pair.kernel == kCentralManifolds ? uint32_t{kCentralKernel} : manifold.patch.count;
       }
       if (firstFixed) rank = staticRanks[b.awakeIndex % kPartitionSize]++;
       if ((flags & Constraint::kHasExtras) != 0) manifold.pair = index;

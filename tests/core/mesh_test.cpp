@@ -13,7 +13,7 @@ using namespace scree;
 namespace {
 
 struct Soup {
-  std::vector<Vec3> positions;
+  std::vector<Float3> positions;
   std::vector<uint32_t> indices;
 
   [[nodiscard]] uint32_t count() const { return indices.size() / 3; }

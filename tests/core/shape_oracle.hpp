@@ -21,7 +21,8 @@ struct Point {
 
   Point() = default;
   Point(double x, double y, double z) : x(x), y(y), z(z) {}
-  Point(const Vec3& v) : x(v.x), y(v.y), z(v.z) {}  // NOLINT(google-explicit-constructor)
+  Point(const Vec3& v) : x(v.x), y(v.y), z(v.z) {}           // NOLINT(google-explicit-constructor)
+  Point(const scree::Float3& v) : x(v.x), y(v.y), z(v.z) {}  // NOLINT(google-explicit-constructor)
   Point operator+(const Point& o) const { return {x + o.x, y + o.y, z + o.z}; }
   Point operator-(const Point& o) const { return {x - o.x, y - o.y, z - o.z}; }
   Point operator*(double s) const { return {x * s, y * s, z * s}; }

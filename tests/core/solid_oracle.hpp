@@ -31,7 +31,8 @@ struct HeldHull {
   uint32_t index;
 
   explicit HeldHull(const std::vector<Vec3>& points, uint32_t maxVertices = 64)
-      : index(scree::createHull(points.data(), static_cast<uint32_t>(points.size()), maxVertices)) {}
+      : index(scree::createHull(std::vector<scree::Float3>(points.begin(), points.end()).data(),
+                                static_cast<uint32_t>(points.size()), maxVertices)) {}
   HeldHull(const HeldHull&) = delete;
   HeldHull& operator=(const HeldHull&) = delete;
   ~HeldHull() { scree::releaseResource(index); }

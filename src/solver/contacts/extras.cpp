@@ -23,7 +23,7 @@ constexpr float kMinPressSine = 0.1f;
 }  // namespace
 
 void prepareExtras(ContactBatch& batch, const World& world, const Step& step) {
-  ContactExtras& extras = batch.extras() = {};
+  ContactExtras& extras = batch.extras() = ContactExtras{};
   extras.maxSpeedChange = splat(kMaxMagnitude);
   for (uint32_t lane = 0; lane < 4; ++lane) {
     const Manifold& manifold = *batch.manifolds[lane];

@@ -53,9 +53,9 @@ void castBatch(Driver& driver, Values& values) {
   std::vector<Ray> rays(values.oneIn(20) ? 1200 : values.between(0, 20));
   for (Ray& ray : rays) ray = randomRay(values);
   std::vector<float> distances(rays.size());
-  std::vector<Vec3> normals(rays.size());
+  std::vector<Float3> normals(rays.size());
   std::vector<uint32_t> ids(rays.size());
-  std::vector<Cell> cells(rays.size());
+  std::vector<PackedCell> cells(rays.size());
   const QueryFilter filter = randomFilter(driver, values);
   raycastBatch(driver.world(), rays.data(), rays.size(), filter,
                {distances.data(), normals.data(), ids.data(), cells.data()});

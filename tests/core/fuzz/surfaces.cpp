@@ -17,7 +17,7 @@ std::vector<float> randomHeights(Values& values, uint32_t count) {
 
 uint32_t randomMesh(Values& values) {
   // Corners on a coarse lattice give shared edges, doubles and triangles with no area.
-  std::vector<Vec3> corners{{-6, 0, -6}, {0, 0, 6}, {6, 0, -6}};
+  std::vector<Float3> corners{{-6, 0, -6}, {0, 0, 6}, {6, 0, -6}};
   for (int count = 3 * values.between(0, 30); count > 0; --count) {
     corners.push_back(values.oneIn(2) ? 4.0f * Vec3(values.cellIn({Cell(-1), Cell(2)}))
                                       : values.signedVector(4.0f, 100.0f));

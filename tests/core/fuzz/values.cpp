@@ -50,8 +50,8 @@ Quat Values::rotation() {
 Values::Values(uint32_t seed, int rarity) : Dice(seed), rarity(rarity) {
   // A point, a line, a sheet and some solids.
   for (const uint32_t count : {1, 2, 3, 5, 9, 30}) {
-    std::vector<Vec3> points(count);
-    for (Vec3& point : points)
+    std::vector<Float3> points(count);
+    for (Float3& point : points)
       point = count == 9 ? 0.5f * Vec3(cellIn({Cell(-1), Cell(2)})) : vector(-0.8f, 0.8f);
     hulls.emplace_back(new uint32_t(createHull(points.data(), count, 64)), [](const uint32_t* index) {
       releaseResource(*index);
