@@ -52,7 +52,7 @@ class Immersion {
     forEachPair(world, body, [&](uint32_t index, uint32_t /*other*/) {
       const Pair& pair = world.pairs[index];
       const int side = pair.bodies[0] == body ? 0 : 1;
-      if (pair.shapes[0] == kNone || !holdsFluid(world, pair.shapes[1 - side])) return;
+      if (!isShapePair(pair.kind) || !holdsFluid(world, pair.shapes[1 - side])) return;
       shape = pair.shapes[side];
       const ShapeSettings& settings = world.shapes[shape].settings;
       if (settings.isTrigger != 0) return;

@@ -10,7 +10,7 @@ namespace scree {
 /// Whether one side of a pair may rest on the other, or float in it, and so must wake when that changes.
 [[nodiscard]] inline bool bearsLoad(const World& world, const Pair& pair) {
   if ((pair.flags & kActive) != 0) return true;
-  return world.hadFluid != 0 && pair.shapes[0] != kNone &&
+  return world.hadFluid != 0 && isShapePair(pair.kind) &&
          (holdsFluid(world, pair.shapes[0]) || holdsFluid(world, pair.shapes[1]));
 }
 

@@ -76,7 +76,7 @@ TEST_CASE("a body tumbling about its middle axis flips, and keeps its energy and
   World& world = stage.scene->world;
   const uint32_t body = stage.add(BodyType::Dynamic, makeBox({0.1f, 0.3f, 0.6f}), {});
   setAngularVelocity(world, body, {0.01f, 5.0f, 0.01f});
-  const Vec3& spin = world.motions[body].angularVelocity;
+  const Float3& spin = world.motions[body].angularVelocity;
   const Vec3 momentum = stage.moment(body, spin);
   const float energy = dot(momentum, spin);
   float lowest = 1.0f;

@@ -107,6 +107,7 @@ void changeShape(Driver& driver, Values& values) {
   const uint32_t shape = pick(values, driver.shapes);
   ShapeSettings settings = driver.world().shapes[shape].settings;
   values.vary(settings);
+  if (driver.isCharacter(driver.world().placements[shape].body)) settings.geometry = values.roundedBox();
   if (values.oneIn(4)) {
     driver.removeShape(shape);
   } else {

@@ -76,7 +76,7 @@ TEST_CASE("faults: a thin body that is sunk to just under its centre rises out o
     addCells(driver, {{{-8, -4, -8}, {8, 0, 8}}});
     const uint32_t body = driver.addBody({.type = BodyType::Dynamic, .locks = 56}, {{0.15f, 0.2f, 0.5f}});
     driver.addShape(body, shapeOf(geometry));
-    const Vec3& position = driver.world().poses[body].position;
+    const Float3& position = driver.world().poses[body].position;
     for (int step = 0; step < 90; ++step) {
       stepAndCompare(driver, kFrame);
       REQUIRE(position.y >= 0.2f);
@@ -99,7 +99,7 @@ TEST_CASE("faults: a body that is sunk into both faces of a voxel corner has a c
 
 TEST_CASE("faults: a trigger that a body left in a step that ran out of memory has its exit") {
   int failures = 0;
-  for (int allowed = 0; allowed < 12; ++allowed) {
+  for (int allowed = 0; allowed < 40; ++allowed) {
     Driver driver(kListening);
     ShapeSettings trigger = shapeOf(makeSphere(0.5f));
     trigger.isTrigger = 1;

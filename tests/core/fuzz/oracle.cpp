@@ -3,6 +3,9 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <cstdio>
+#include <string>
+#include <tuple>
 
 #include "dynamics/pairs.hpp"
 
@@ -47,10 +50,23 @@ ShapePairs pairsWith(const World& world, PairKind kind, PairFlag flag) {
   return found;
 }
 
+std::string describe(const World& world, uint32_t shape) {
+  const auto& [geometry, pose, body] =
+      std::tie(world.placements[shape].geometry, world.placements[shape].pose, world.placements[shape].body);
+  char text[300];
+  std::snprintf(
+      text, sizeof text,
+      "\nshape %u, kind %d, sizes %g %g %g %g, at %g %g %g, turned %g %g %g %g, on body %u of type %d", shape,
+      static_cast<int>(geometry.kind), geometry.half.x, geometry.half.y, geometry.half.z, geometry.radius,
+      pose.position.x, pose.position.y, pose.position.z, pose.rotation.x, pose.rotation.y, pose.rotation.z,
+      pose.rotation.w, body, static_cast<int>(world.headers[body].type));
+  return text;
+}
+
 void report(const World& world, const ShapePair& pair, const char* fault) {
-  const auto kindOf = [&](uint32_t shape) { return static_cast<int>(world.placements[shape].geometry.kind); };
-  FAIL("shapes ", pair.first, " and ", pair.second, ", of kinds ", kindOf(pair.first), " and ",
-       kindOf(pair.second), ", ", doctest::String(fault));
+  FAIL("two shapes ", doctest::String(fault),
+       doctest::String(world.pairSet.contains(pair.first, pair.second) ? "" : ", nor a pair"),
+       describe(world, pair.first) + describe(world, pair.second));
 }
 
 }  // namespace
