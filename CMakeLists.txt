@@ -41,6 +41,9 @@ set(hot_paths
   src/solver/joints/point_kernel.cpp
   src/solver/kernels.cpp
   src/solver/wrench.cpp
+  src/collision/grid_contact.cpp
+  src/collision/voxel_solid.cpp
+  src/voxels/grid.cpp
   src/voxels/ray.cpp
 )
 

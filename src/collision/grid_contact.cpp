@@ -38,8 +38,7 @@ class Collector {
         axesOfA(toMatrix(inverted(grid.pose.rotation) * other.pose.rotation)),
         halfMotion(0.5f * toFloat4(unrotate(other.pose.rotation, worldMotion))),
         margin(kContactMargin + length(worldMotion)),
-        gap(isComposite(other.geometry) ? minOf(grainOf(other), solidB.cellSize) : solidB.cellSize),
-        reach(maxOf(gap, kContactMargin)) {
+        gap(isComposite(other.geometry) ? minOf(grainOf(other), solidB.cellSize) : solidB.cellSize) {
     const GridPose local = toGrid(other.pose, solidA.cellSize, corner);
     solidA.origin = local.origin;
     cornerInA = toFloat4(local.pose.position);
@@ -54,7 +53,7 @@ class Collector {
       tile = &each;
       const CoverBox bounds = inMetres(each.bounds);
       region = {cornerInA + toA(bounds.center) + halfMotion,
-                xyz::rotateExtents(convex.axes, bounds.half) + absOf(halfMotion) + reach};
+                xyz::rotateExtents(convex.axes, bounds.half) + absOf(halfMotion) + reach()};
       boxes ? collideBoxesOfA() : collideEachBox();
     }
     // Sunk so far that only seams are near, any way out is better than none.
@@ -70,6 +69,8 @@ class Collector {
  private:
   [[nodiscard]] SCREE_INLINE Float4 toA(Float4 v) const { return xyz::rotate(convex.axes, v); }
   [[nodiscard]] SCREE_INLINE Float4 toB(Float4 v) const { return xyz::rotate(axesOfA, v); }
+  /// How far around the grid it looks, in m: what is further gives no contact, and no lesser gap.
+  [[nodiscard]] SCREE_INLINE float reach() const { return maxOf(gap, kContactMargin); }
   /// Of a box of the cover: from the grid's corner, along its axes.
   [[nodiscard]] SCREE_INLINE CoverBox inMetres(const CoverBox& box) const {
     return {box.center * solidB.cellSize, box.half * solidB.cellSize};
@@ -104,7 +105,7 @@ class Collector {
   /// Finds the tile's boxes that the path of a box of A comes near, by their gaps along B's axes and in B's
   /// cells.
   [[gnu::noinline]] void collideTile(Float4 centerA, Float4 halfA) {
-    const float size = solidB.cellSize, scale = 1.0f / size, limit = reach * scale;
+    const float size = solidB.cellSize, scale = 1.0f / size, limit = reach() * scale;
     const Float4 centerB = toB(centerA - cornerInA - halfMotion) * scale;
     const Float4 halfB = (xyz::rotateExtents(axesOfA, halfA) + absOf(toB(halfMotion))) * scale;
     if (onAnyAxis(gapsTo(tile->bounds, centerB, halfB) > limit)) return;
@@ -228,8 +229,8 @@ class Collector {
   /// As B sees them.
   Mat3 axesOfA;
   Float4 halfMotion;
-  /// In m: how far apart points are made; the least gap so far; and how far around the grid it looks.
-  float margin, gap, reach;
+  /// In m: how far apart points are made, and the least gap so far.
+  float margin, gap;
   const CoverTile* tile = nullptr;
   /// What the tile can reach, from A's origin.
   CoverBox region{};

@@ -38,9 +38,8 @@ struct Clipper {
 };
 
 /// The shape's farthest point along a unit direction.
-[[gnu::noinline]] Float4 farthestOf(const Geometry& convex, Float4 direction) {
-  return visitConvex(convex, [direction](auto kind) { return kind.support(direction); }) +
-         direction * convex.radius;
+Float4 farthestOf(const Geometry& convex, Float4 direction) {
+  return supportOf(convex, direction) + direction * convex.radius;
 }
 
 /// Adds the polyhedron of a shape's farthest points, in directions that run around its y axis. For a box that

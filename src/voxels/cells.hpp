@@ -95,16 +95,13 @@ struct BlockSet {
   SCREE_INLINE void add(uint32_t block) { bits[block >> 5] |= 1u << (block & 31); }
   void addIf(uint32_t block, bool held) { bits[block >> 5] |= static_cast<uint32_t>(held) << (block & 31); }
 
-  [[nodiscard]] bool holdsAll(const BlockSet& other) const {
-    uint32_t missing = 0;
-    for (int i = 0; i < 8; ++i) missing |= other.bits[i] & ~bits[i];
-    return missing == 0;
+  [[nodiscard]] SCREE_INLINE bool holdsAll(const BlockSet& other) const {
+    return laneBits(((other.half(0) & ~half(0)) | (other.half(1) & ~half(1))) != 0) == 0;
   }
-  [[nodiscard]] bool meets(const BlockSet& other) const {
-    uint32_t common = 0;
-    for (int i = 0; i < 8; ++i) common |= other.bits[i] & bits[i];
-    return common != 0;
+  [[nodiscard]] SCREE_INLINE bool meets(const BlockSet& other) const {
+    return laneBits(((other.half(0) & half(0)) | (other.half(1) & half(1))) != 0) != 0;
   }
+  [[nodiscard]] SCREE_INLINE Mask4 half(size_t index) const { return bitsOf(load4(bits + 4 * index)); }
 };
 
 }  // namespace scree

@@ -6,7 +6,6 @@
 namespace scree {
 namespace {
 
-constexpr CellBits kNoCells{};
 constexpr CellBits kEveryCell = [] {
   CellBits cells{};
   for (uint64_t& word : cells.words) word = kAllBits;
@@ -22,6 +21,7 @@ bool expand(Chunk& chunk, bool mixed) {
   if (bits == nullptr) return false;
   bits->filled = filledCells(&chunk);
   bits->references = 1;
+  bits->joined = 0;
   bits->blocks = nullptr;
   if (mixed) {
     bits->blocks = static_cast<ChunkBlocks*>(allocate(sizeof(ChunkBlocks)));

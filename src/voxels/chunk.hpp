@@ -22,6 +22,8 @@ union CellBits {
   uint16_t rows[kChunkRows];
 };
 
+inline constexpr CellBits kNoCells{};
+
 struct ChunkBlocks {
   Row rows[kChunkRows];
   /// Holds every type in `rows` but 0, and perhaps some that have gone.
@@ -36,7 +38,9 @@ struct ChunkBits {
   /// Null if the cells that are not empty all have one type.
   ChunkBlocks* blocks;
   /// The chunks that share these bits and their `blocks`.
-  uint32_t references = 1;
+  uint32_t references;
+  /// How many cells are filled, once a split has found that they are all joined by their faces; else 0.
+  uint32_t joined;
 };
 
 /// Between edits a grid's chunk is never empty, and has the smallest form that holds its cells.
@@ -105,7 +109,7 @@ void includeLanes(CellRange& range, Cell4 first, uint32_t lanes);
 // that.
 
 [[nodiscard]] bool storeRow(Chunk& chunk, int index, Row row);
-/// For a chunk that stands for a set of cells, and so has the one type 1. Null gives null.
+/// For a chunk that stands for a set of cells, whose types mean nothing. Null gives null.
 [[nodiscard]] CellBits* editCells(Chunk* chunk);
 /// Brings a chunk back to its smallest form. An empty one is left with no bits and block 0.
 void compact(Chunk& chunk);

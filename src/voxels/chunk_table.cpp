@@ -43,7 +43,9 @@ uint32_t ChunkTable::indexOf(uint64_t key) const {
   return index;
 }
 
-const Chunk* ChunkTable::chunkAt(Cell4 cell) const { return count > 0 ? find(chunkKey(cell)) : nullptr; }
+const Chunk* ChunkTable::chunkAt(Cell4 cell) const {
+  return count > 0 ? find(chunkKey(cell[0], cell[1], cell[2])) : nullptr;
+}
 
 bool ChunkTable::ownPage(uint32_t index) {
   Chunk*& page = pages[index / kPageSlots];

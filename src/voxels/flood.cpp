@@ -2,6 +2,7 @@
 
 // A flood fill that moves a word of 64 cells at a time, and goes from chunk to chunk breadth first. A search
 // stops as soon as its component is known to stay, and so does any later search that meets its cells.
+// A chunk whose cells were once found to be all joined is from then on taken whole.
 namespace scree {
 namespace {
 
@@ -42,10 +43,30 @@ void spread(const CellBits& cells, int face, CellBits& beside) {
 }
 
 /// The first word with a cell that is in `a` and `b` but not in `except`, or 64.
-int firstShared(const CellBits& a, const CellBits& b, const CellBits& except = filledCells(nullptr)) {
+int firstShared(const CellBits& a, const CellBits& b, const CellBits& except = kNoCells) {
   int index = 0;
   while (index < 64 && (a.words[index] & b.words[index] & ~except.words[index]) == 0) ++index;
   return index;
+}
+
+SCREE_INLINE uint64_t lowestOf(uint64_t bits) { return bits & (0 - bits); }
+
+/// Adds the cells of `solid` that are joined to `cells`, and returns how many. Sweeps run up and down the
+/// words in turn, until one adds nothing.
+uint32_t grow(CellBits& cells, const CellBits& solid) {
+  uint32_t count = 0;
+  for (uint32_t flip = 0, before = ~0u; count != before; flip ^= 63) {
+    before = count;
+    for (uint32_t step = 0; step < 64;) {
+      const auto index = static_cast<int>(step ^ flip);
+      uint64_t more = solid.words[index] & ~cells.words[index];
+      if (more != 0) more &= besideAt(cells, index);
+      cells.words[index] |= more;
+      count += __builtin_popcountll(more);
+      if (more == 0) ++step;
+    }
+  }
+  return count;
 }
 
 class Search {
@@ -63,19 +84,20 @@ class Search {
       const CellBits& known = filledCells(settled.chunkAt(corner));
       const int index = firstShared(seeds, solid, known);
       if (index == 64) return true;
-      const uint64_t left = seeds.words[index] & solid.words[index] & ~known.words[index];
       CellBits arriving{};
-      arriving.words[index] = left & (0 - left);
+      arriving.words[index] = lowestOf(seeds.words[index] & solid.words[index] & ~known.words[index]);
 
       Component component;
       stays = false;
       reached.clear();
-      if (!flood(component, corner, arriving)) return false;
+      if (!flood(component, *chunk, arriving)) return false;
       for (uint32_t next = 0; next < 6 * reached.size() && !stays; ++next) {
-        const Cell4 from = reached[next / 6];
         const int face = static_cast<int>(next % 6);
+        const Cell4 from = reached[next / 6], to = placeBeside(from, face);
+        const Chunk *beyond = grid.chunks.chunkAt(to), *held = component.cells.chunkAt(to);
+        if (beyond == nullptr || (held != nullptr && held->bits == beyond->bits)) continue;
         spread(filledCells(component.cells.chunkAt(from)), face, arriving);
-        if (!flood(component, placeBeside(from, face), arriving)) return false;
+        if (!flood(component, *beyond, arriving)) return false;
       }
       if (!addCells(settled, component.cells) || (!stays && !visit(component))) return false;
     }
@@ -83,32 +105,37 @@ class Search {
 
  private:
   /// Adds all that is joined to some cells within their chunk.
-  bool flood(Component& component, Cell4 corner, const CellBits& arriving) {
-    const Chunk* chunk = grid.chunks.chunkAt(corner);
-    const CellBits& before = filledCells(component.cells.chunkAt(corner));
-    if (chunk == nullptr || firstShared(arriving, filledCells(chunk), before) == 64) return true;
+  bool flood(Component& component, const Chunk& chunk, const CellBits& arriving) {
+    const Cell4 corner = chunkCorner(chunk.key);
     CellBits room;
-    const CellBits& solid = cellsOf(*chunk, grid.solid, room);
-    if (firstShared(arriving, solid, before) == 64) return true;
-    CellBits* own = editCells(component.cells.prepare(corner));
+    const CellBits &solid = cellsOf(chunk, grid.solid, room), &filled = filledCells(&chunk);
+    if (firstShared(arriving, solid, filledCells(component.cells.chunkAt(corner))) == 64) return true;
+    Chunk* own = component.cells.prepare(corner);
     if (own == nullptr || !reached.reserveMore()) return false;
     reached.push(corner);
 
-    // Sweeps run up and down the words in turn, until one adds nothing.
-    for (uint32_t flip = 0, count = ~0u; count != component.count; flip ^= 63) {
-      count = component.count;
-      for (uint32_t step = 0; step < 64;) {
-        const auto index = static_cast<int>(step ^ flip);
-        uint64_t more = solid.words[index] & ~own->words[index];
-        if (more != 0 && chunk->bits != nullptr) more &= besideAt(*own, index) | arriving.words[index];
-        own->words[index] |= more;
-        component.count += __builtin_popcountll(more);
-        if (more == 0) ++step;
+    const bool mayBeWhole = &solid == &filled && isEmpty(*own);
+    if (mayBeWhole && (chunk.bits == nullptr || chunk.bits->joined != 0)) {
+      *own = shareChunk(chunk);
+      component.count += chunk.bits != nullptr ? chunk.bits->joined : kChunkCells;
+    } else {
+      CellBits* cells = editCells(own);
+      if (cells == nullptr) return false;
+      // From one cell at a time, which tells whether they are all joined.
+      for (bool first = mayBeWhole;; first = false) {
+        const int index = firstShared(arriving, solid, *cells);
+        if (index == 64) break;
+        cells->words[index] |= lowestOf(arriving.words[index] & solid.words[index] & ~cells->words[index]);
+        const uint32_t count = 1 + grow(*cells, solid);
+        component.count += count;
+        if (first && firstShared(filled, filled, *cells) == 64) chunk.bits->joined = count;
       }
     }
-    stays = firstShared(*own, filledCells(settled.chunkAt(corner))) < 64 ||
+    const CellBits& cells = filledCells(own);
+    const Chunk* known = settled.chunkAt(corner);
+    stays = (known != nullptr && firstShared(cells, filledCells(known)) < 64) ||
             (grid.body == nullptr && grid.types != nullptr &&
-             firstShared(*own, cellsOf(*chunk, grid.types->anchors, room)) < 64);
+             firstShared(cells, cellsOf(chunk, grid.types->anchors, room)) < 64);
     if (!stays && component.count > maxCells) {
       stays = true;
       ++overflows;
@@ -133,9 +160,15 @@ class Search {
 
 bool addCells(ChunkTable& set, const ChunkTable& more) {
   return more.forEach([&](const Chunk& chunk) {
-    CellBits* cells = editCells(set.prepare(chunkCorner(chunk.key)));
+    Chunk* held = set.prepare(chunkCorner(chunk.key));
+    if (held != nullptr && isEmpty(*held)) {
+      *held = shareChunk(chunk);
+      return true;
+    }
+    CellBits* cells = editCells(held);
     if (cells == nullptr) return false;
-    for (int index = 0; index < 64; ++index) cells->words[index] |= chunk.bits->filled.words[index];
+    const CellBits& added = filledCells(&chunk);
+    for (int index = 0; index < 64; ++index) cells->words[index] |= added.words[index];
     return true;
   });
 }

@@ -12,8 +12,9 @@ namespace {
 /// Gives the first cell and the lanes of each row that has any of a component's cells.
 void forEachRow(const Component& component, const Callback<void(Cell4 first, uint32_t lanes)>& visit) {
   component.cells.forEach([&](const Chunk& chunk) {
+    const CellBits& cells = filledCells(&chunk);
     for (int index = 0; index < kChunkRows; ++index) {
-      const uint32_t lanes = chunk.bits->filled.rows[index];
+      const uint32_t lanes = cells.rows[index];
       if (lanes != 0) visit(chunkCorner(chunk.key) + Cell4(0, index & 15, index >> 4), lanes);
     }
     return true;
