@@ -18,6 +18,7 @@ import { chains } from "./chains.mjs";
 import { characters, meshCharacters } from "./characters.mjs";
 import { between, hello } from "./common.mjs";
 import { debris } from "./debris.mjs";
+import { splitCrater, splitCraterWide, splitRoof, town } from "./destruction.mjs";
 import { hulls } from "./hulls.mjs";
 import { idle } from "./idle.mjs";
 import { aabbs, mixed, pyramids, spheres } from "./piles.mjs";
@@ -41,6 +42,7 @@ const inGalacean = (valid) => ({
 });
 
 const [HAVOK, JOLT, PHYSX] = [["havok"], ["jolt"], ["physx"]];
+const SPLITS = { needs: ["voxel bodies"], engines: ["scree"] };
 
 export const scenes = {
   spheres: { ...spheres, work: "4,000 spheres fall into a bin", fastest: HAVOK, aim: 4, threadAim: 1.7 },
@@ -107,6 +109,15 @@ export const scenes = {
     aim: 2.5,
   },
   debris: { ...debris, work: "300 voxel bodies, in heaps", needs: ["voxel bodies"], fastest: JOLT, aim: 2 },
+  "split-crater": { ...splitCrater, work: "the split after a crater in 256² terrain", ...SPLITS },
+  "split-crater-wide": { ...splitCraterWide, work: "the same in a hundred times the terrain", ...SPLITS },
+  "split-roof": { ...splitRoof, work: "the split that frees 50,000 cells", ...SPLITS },
+  town: {
+    ...town,
+    work: "2 million cells, bombed into 500 pieces",
+    ...SPLITS,
+    engines: ["scree", "scree-mt"],
+  },
   rollback: {
     ...rollback,
     work: "a snapshot and a restore, 1,000 bodies",

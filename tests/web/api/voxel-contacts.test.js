@@ -255,6 +255,33 @@ describe("a grid", () => {
     expect(body.sleeping).toBe(true);
   });
 
+  test("gives a wide body the same contacts, in whatever order its chunks were made", () => {
+    // Far more places than chunks lie under the plate, so the grid walks its table and not the places.
+    const posts = Array.from({ length: 24 }, (_, i) =>
+      vec(((i * 37) % 150) - 75, i % 3, ((i * 61) % 150) - 75),
+    );
+    const play = (order, isDetour) => {
+      const scene = makeScene();
+      const grid = addGrid(scene, { voxelSize: 0.1 });
+      for (const { x, y, z } of order) grid.fill(vec(x, -2, z), vec(x + 2, y, z + 2), 1);
+      if (isDetour) {
+        // Chunks that come and go leave the table in another state.
+        grid.fill(vec(-70, -300, -70), vec(70, -200, 70), 1);
+        grid.unload(vec(-70, -300, -70), vec(70, -200, 70));
+      }
+      const plate = addDynamic(scene, box(16, 1, 16), vec(0, 1.5, 0), {
+        angularVelocity: vec(0.1, 0.5, 0.2),
+      });
+      const path = [];
+      run(scene, 90, () => path.push(plate.getPosition(), plate.getRotation()));
+      expectNear(plate.getPosition().y, 0.7, 0.02);
+      return path;
+    };
+    const path = play(posts, false);
+    expect(play([...posts].reverse(), false)).toEqual(path);
+    expect(play([...posts.slice(11), ...posts.slice(0, 11)], true)).toEqual(path);
+  });
+
   test("holds a wide plate on four lone pillars", () => {
     const scene = makeScene();
     const grid = addGrid(scene);
