@@ -23,6 +23,7 @@ set(hot_paths
   src/convex/convex.cpp
   src/convex/core.cpp
   src/convex/ray.cpp
+  src/convex/triangle_gap.cpp
   src/dynamics/body_motion.cpp
   src/dynamics/contacts.cpp
   src/mesh/surface.cpp

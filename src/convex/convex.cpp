@@ -14,7 +14,7 @@ Transform centeredPose(const Geometry& geometry, const Transform& pose) {
   return {toWorld(pose, visitConvex(geometry, [](auto kind) { return kind.centroid(); })), pose.rotation};
 }
 
-float innerRadius(const Geometry& convex) {
+float innerRadiusOfAny(const Geometry& convex) {
   return visitConvex(convex, [](auto kind) { return kind.innerRadius(); }) + convex.radius;
 }
 

@@ -30,7 +30,11 @@ SCREE_INLINE auto visitConvex(const Geometry& convex, const Visit& visit) {
 [[nodiscard]] Transform centeredPose(const Geometry& geometry, const Transform& pose);
 
 /// Of a sphere about the centre that lies within the shape, and is the largest such or near it.
-[[nodiscard]] float innerRadius(const Geometry& convex);
+[[nodiscard]] float innerRadiusOfAny(const Geometry& convex);
+/// The same, with the commonest kinds in line where a step asks it of every body.
+[[nodiscard]] SCREE_SHARED float innerRadius(const Geometry& convex) {
+  return isRoundedBox(convex) ? RoundedBox{convex}.innerRadius() + convex.radius : innerRadiusOfAny(convex);
+}
 /// Of a sphere about the centre that holds the shape, and is the smallest such or near it.
 [[nodiscard]] float outerRadius(const Geometry& convex);
 

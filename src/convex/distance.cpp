@@ -1,14 +1,13 @@
 #include "convex/distance.hpp"
 
 #include "convex/general.hpp"
-#include "convex/triangle_gap.hpp"
 #include "math/float4.hpp"
 
 namespace scree {
 namespace {
 
 /// Of a point from the box of `half` at the origin.
-Separation pointFromBox(const Vec3& point, const Vec3& half) {
+SCREE_INLINE Separation pointFromBox(const Vec3& point, const Vec3& half) {
   const Vec3 outside = point - clampOf(point, -half, half);
   const float squared = lengthSquared(outside);
   if (squared > 1e-24f) {
@@ -136,20 +135,6 @@ Separation separationOf(const Geometry& convex, const Transform& pose, const Geo
     cores = coreFromBox(center, axes, guest, host.half);
   }
   return {rotate(frame, cores.normal * sign), cores.gap - radius};
-}
-
-Separation separationOf(const Geometry& convex, const Transform& pose, const Triangle& triangle,
-                        float maxDepth) {
-  const Triangle near = triangle.relativeTo(pose.position);
-  const Mat3 axes = toMatrix(pose.rotation);
-  const Vec3 normal = triangle.normal(), face = normal * signOf(-dot(normal, near.corners[0]));
-  Separation cores;
-  if ((convex.kind == ShapeKind::Sphere || convex.kind == ShapeKind::Capsule) &&
-      separateSegment(axes[1], convex.half.y, near, face, cores)) {
-    return {cores.normal, cores.gap - convex.radius};
-  }
-  return withoutGraze(convex, axes, near, face,
-                      proximityOf(convex, pose, triangle, face, maxDepth).separation);
 }
 
 }  // namespace scree

@@ -50,6 +50,27 @@ Proximity proximityOf(const Geometry& convex, const Transform& pose, const Trian
   return found;
 }
 
+// The search takes a shallow overlap as it finds it, and may so catch on a triangle that the shape only
+// grazes.
+Separation searchSeparation(const Geometry& convex, const Quat& rotation, const Triangle& triangle,
+                            const Vec3& face, float maxDepth) {
+  constexpr float kRounding = 1e-6f;
+  const Mat3 axes = toMatrix(rotation);
+  const Core first(triangle), second(convex, kZero, axes);
+  Separation found = findExactly(first, second, face, maxDepth).separation;
+  if (found.gap > 10.0f * kRounding) return found;
+  // The shape's axes, the normals of the edges within the plane, and last, so that it wins ties, the face's.
+  for (int i = 0; i < 7; ++i) {
+    const Vec3& corner = triangle.corners[i % 3];
+    Vec3 normal =
+        i < 3 ? axes[i] : (i < 6 ? unitOr(cross(triangle.corners[(i + 1) % 3] - corner, face), face) : face);
+    normal *= signOf(-dot(normal, corner));
+    const float gap = gapAlong(first, second, normal);
+    if (gap > found.gap - (i == 6 ? kRounding : 0.0f)) found = {normal, gap};
+  }
+  return found;
+}
+
 // Each step goes to a plane that has all the shape behind it. That is Newton's method on a convex function:
 // it never passes the surface, and it ends exactly on a flat face.
 bool marchRay(const Vec3& origin, const Vec3& direction, const Geometry& target, const Mat3& axes,

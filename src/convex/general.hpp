@@ -13,6 +13,11 @@ namespace scree {
 [[nodiscard]] Proximity proximityOf(const Geometry& convex, const Transform& pose, const Triangle& triangle,
                                     const Vec3& guess, float maxDepth);
 
+/// From a triangle that is given from the shape's centre. `face` is its unit normal on that side. A normal of
+/// the triangle or an axis of the shape is preferred, if it parts them as well as the best.
+[[nodiscard]] Separation searchSeparation(const Geometry& convex, const Quat& rotation,
+                                          const Triangle& triangle, const Vec3& face, float maxDepth);
+
 /// `castRay` at a plane or at a convex shape that is no rounded box, whose centre is the origin. It sets the
 /// distance and the normal, or `inside`.
 [[nodiscard]] bool marchRay(const Vec3& origin, const Vec3& direction, const Geometry& target,

@@ -29,18 +29,19 @@ struct Hull : Resource {
   float innerRadius = 0.0f, outerRadius = 0.0f;
 };
 
-/// Finds the greatest of some numbers, which it is given four at a time. Of equals it takes the lowest lane.
+/// Finds the greatest of some numbers, which it is given four at a time. Of equals it takes the first.
 struct Greatest {
   Float4 most = splat(-kHuge);
-  Mask4 next{0, 1, 2, 3}, indices{};
+  /// As floats, whose least is quick to find.
+  Float4 next{0.0f, 1.0f, 2.0f, 3.0f}, indices{};
 
   SCREE_INLINE void offer(Float4 numbers) {
-    indices = bitsOf(select(numbers > most, fromBits(next), fromBits(indices)));
+    indices = maxOf(indices, keep(numbers > most, next));
     most = maxOf(most, numbers);
-    next += 4;
+    next += 4.0f;
   }
   [[nodiscard]] SCREE_INLINE uint32_t index() const {
-    return static_cast<uint32_t>(indices[__builtin_ctz(laneBits(most == largest(most)) | 8)]);
+    return static_cast<int32_t>(smallest(select(most < largest(most), splat(kHuge), indices)));
   }
 };
 
