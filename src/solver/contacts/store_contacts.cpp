@@ -57,7 +57,8 @@ void storeContacts(ContactBatch& batch, const Step& step) {
   SCREE_KEEP_LOOP
   for (int i = 0; i < batch.pointCount(); ++i) {
     const NormalRow& point = batch.points()[i];
-    const Float4 separation = finiteOrZero(point.separation), stepImpulse = finiteOrZero(point.stepImpulse);
+    const Float4 separation = clampOf(finiteOrZero(point.separation), splat(-kMaxSize), splat(kMaxSize));
+    const Float4 stepImpulse = finiteOrZero(point.stepImpulse);
     const Float4 force = finiteOrZero(snapped(point.impulse * inverseH, kLeastForce));
     SCREE_UNROLL
     for (int lane = 0; lane < 4; ++lane) {

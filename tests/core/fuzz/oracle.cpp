@@ -50,6 +50,20 @@ ShapePairs pairsWith(const World& world, PairKind kind, PairFlag flag) {
   return found;
 }
 
+/// A contact with what is not dynamic gives way to one at least as deep with a neighbour that hides it.
+bool mayBeSeam(const World& world, const ShapePair& pair, const ShapePairs& sunk, const ShapePairs& linked) {
+  const auto dynamicSideOf = [&](const ShapePair& each) {
+    const bool first = isDynamic(world, world.placements[each.first].body);
+    if (first == isDynamic(world, world.placements[each.second].body)) return kNone;
+    return first ? each.first : each.second;
+  };
+  const uint32_t shape = dynamicSideOf(pair);
+  return shape != kNone && world.pairSet.contains(pair.first, pair.second) &&
+         std::ranges::any_of(sunk, [&](const ShapePair& other) {
+           return dynamicSideOf(other) == shape && linked.contains(other);
+         });
+}
+
 std::string describe(const World& world, uint32_t shape) {
   const auto& [geometry, pose, body] =
       std::tie(world.placements[shape].geometry, world.placements[shape].pose, world.placements[shape].body);
@@ -94,7 +108,8 @@ void stepAndCompare(Driver& driver, float dt) {
   driver.step(dt);
   const ShapePairs linked = pairsWith(world, PairKind::Contact, kActive);
   for (const ShapePair& pair : sunk) {
-    if (!linked.contains(pair) && breaks == driver.eventCounts.back())
+    if (!linked.contains(pair) && !mayBeSeam(world, pair, sunk, linked) &&
+        breaks == driver.eventCounts.back())
       report(world, pair, "overlap and have no contact");
   }
 
