@@ -15,10 +15,12 @@ set(SCREE_TESTS "" CACHE STRING "The test files to build; empty means all of tes
 # query to spend its time in.
 set(hot_paths
   src/broadphase/tree_cast.cpp
+  src/character/obstacle.cpp
   src/collision/box.cpp
   src/collision/box_box.cpp
   src/collision/convex.cpp
   src/collision/general.cpp
+  src/collision/surface_contact.cpp
   src/convex/climb.cpp
   src/convex/convex.cpp
   src/convex/core.cpp

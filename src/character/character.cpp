@@ -35,7 +35,7 @@ struct Walk {
   /// those it strains.
   bool strains = false;
   /// Unless its shape is kNone.
-  Hit ground;
+  Hit ground{};
 
   [[nodiscard]] SCREE_INLINE bool grounded() const { return ground.shape != kNone; }
 };
@@ -213,11 +213,14 @@ struct Mover {
   }
 
   void walkLevel(Walk& walk, Float4 wish) {
-    Walk start = walk;
     // The ground matters only if something is in the way.
+    const Float4 position = walk.position;
+    const float travelled = walk.travelled;
     if (advance(walk, wish) < 0.0f) return;
-    feelGround(start);
-    walk = start;
+    walk.position = position;
+    walk.travelled = travelled;
+    feelGround(walk);
+    const Walk start = walk;
     const float ledge = moveLevel(walk, wish);
     if (ledge == kClear || !start.grounded() || settings.stepHeight == 0.0f) return;
     // The ledge's own height first, since under a low lintel a whole step is too much.
@@ -265,7 +268,7 @@ struct Mover {
     // What rises has left the ground, unless it is still right on it.
     groundReach = around.tolerance + (rise > 0.0f ? 0.0f : kGroundReach);
     if (rise > 0.0f) moveUpright(walk, rise);
-    const Walk start = walk;
+    const Float4 start = walk.position;
     float snap = 0.0f;
     if (length(wish) > 0.0f) {
       if (settings.keepOnLedge != 0 && rise <= 0.0f) {
@@ -276,11 +279,12 @@ struct Mover {
         walkLevel(walk, wish);
       }
       // The top of a slope must not throw it into the air.
-      snap += settings.snapDistance + maxOf(0.0f, upwardOf(walk.position - start.position));
+      snap += settings.snapDistance + maxOf(0.0f, upwardOf(walk.position - start));
     }
     walk.ground.shape = kNone;
     if (rise < 0.0f) moveUpright(walk, rise);
-    if (!walk.grounded() && rise <= 0.0f && snap > 0.0f && fallen(start, groundReach).grounded()) {
+    if (!walk.grounded() && rise <= 0.0f && snap > 0.0f &&
+        fallen({start, 0.0f, 0, walk.hitCount}, groundReach).grounded()) {
       const Walk snapped = fallen(walk, snap + kStepAllowance + around.tolerance);
       if (snapped.grounded()) walk = snapped;
     }

@@ -20,27 +20,6 @@ constexpr float kPrecision = 5e-5f;
 /// `SearchLimits::shallowShare`, for a contact that goes on and for a new one.
 constexpr float kLastingShare = 0.1f, kNewShare = 0.01f;
 
-constexpr uint32_t kMaxClipped = sizeof(Face::points) / sizeof(Float4);
-
-/// Cuts off the part of a point, segment or polygon where `outward`·p is over `limit`.
-uint32_t clip(const Float4* from, uint32_t count, Float4 outward, float limit, Float4* to) {
-  uint32_t kept = 0;
-  Float4 last = from[count - 1];
-  float lastOver = dot3(last, outward) - limit;
-  // Only rounding can make a polygon cross the plane more than twice, and so outgrow its room.
-  for (uint32_t i = 0; i < count && kept + 2 <= kMaxClipped; ++i) {
-    const Float4 point = from[i];
-    const float over = dot3(point, outward) - limit;
-    if ((over > 0.0f) != (lastOver > 0.0f) && (count > 2 || i > 0))
-      to[kept++] = last + (point - last) * (lastOver / (lastOver - over));
-    to[kept] = point;
-    kept += over > 0.0f ? 0 : 1;
-    last = point;
-    lastOver = over;
-  }
-  return kept;
-}
-
 /// Two support faces, seen along the normal.
 struct FacePair {
   Face &first, &second;
@@ -124,6 +103,24 @@ void clipToFace(const Core& owner, const Vec3& normal, const Convex& convex, flo
 
 }  // namespace
 
+uint32_t clip(const Float4* from, uint32_t count, Float4 outward, float limit, Float4* to) {
+  uint32_t kept = 0;
+  Float4 last = from[count - 1];
+  float lastOver = dot3(last, outward) - limit;
+  // Only rounding can make a polygon cross the plane more than twice, and so outgrow its room.
+  for (uint32_t i = 0; i < count && kept + 2 <= kMaxClipped; ++i) {
+    const Float4 point = from[i];
+    const float over = dot3(point, outward) - limit;
+    if ((over > 0.0f) != (lastOver > 0.0f) && (count > 2 || i > 0))
+      to[kept++] = last + (point - last) * (lastOver / (lastOver - over));
+    to[kept] = point;
+    kept += over > 0.0f ? 0 : 1;
+    last = point;
+    lastOver = over;
+  }
+  return kept;
+}
+
 float collideGeneral(const Core& first, const Core& second, const Vec3& guess, bool lasting, float margin,
                      Patch& patch) {
   patch.count = 0;
@@ -181,11 +178,6 @@ void clipToBoxFace(const Vec3& half, const Convex& convex, int axis, float sign,
   const Vec3 normal = alongAxis(axis, sign), middle = normal * half;
   clipToFace(Core::nearPartOfBox(half - absOf(middle), convex.center - middle, outerRadius(convex.geometry)),
              normal, convex, margin, patch);
-}
-
-void clipToTriangleFace(const Triangle& triangle, const Vec3& normal, const Convex& convex, float margin,
-                        Patch& patch) {
-  clipToFace(Core(triangle.relativeTo(convex.center)), normal, convex, margin, patch);
 }
 
 }  // namespace scree

@@ -21,9 +21,11 @@ float collideGeneral(const Vec3& half, const Convex& convex, float margin, Patch
 /// The contact with the face of a box alone, whatever the nearest feature is: the one at `sign * half` on
 /// `axis`.
 void clipToBoxFace(const Vec3& half, const Convex& convex, int axis, float sign, float margin, Patch& patch);
-/// The same with a triangle, along the unit `normal`. That is either of its own, or any other not in its
-/// plane.
-void clipToTriangleFace(const Triangle& triangle, const Vec3& normal, const Convex& convex, float margin,
-                        Patch& patch);
+
+inline constexpr uint32_t kMaxClipped = sizeof(Face::points) / sizeof(Float4);
+
+/// Cuts off the part of a point, segment or polygon where `outward`·p is over `limit`. Returns how many
+/// points are left. `count` is not zero.
+uint32_t clip(const Float4* from, uint32_t count, Float4 outward, float limit, Float4* to);
 
 }  // namespace scree

@@ -18,9 +18,7 @@
 namespace scree {
 namespace {
 
-using xyz::cross;
 using xyz::dot;
-using xyz::unitOr;
 
 constexpr uint32_t kMaxCandidates = 96;
 /// A triangle that climbs out of a plane by less than this, per metre, lies in it.
@@ -37,13 +35,27 @@ enum class Stage : uint32_t { Unmeasured, Measured, OnSeam, Done };
 struct Candidate {
   /// Its unit normal, on the side of the shape's centre.
   Float4 face;
+  /// With a corner in each lane, and the first again in the last.
+  Vec3x4 corners;
+  /// The unit normals of its edges, within its plane, and their distances from the origin.
+  Vec4x4 sides;
   Triangle triangle;
   Stage stage;
+  /// Of the shape's lowest point, over the triangle's plane.
+  float height;
   /// Its contact as a convex shape. Until that is measured, they are the best guess and its gap.
   float gap;
   Patch patch;
+  /// Once measured: whether the contact's normal is the face's.
+  bool isFlat;
 
-  [[nodiscard]] float reach(Float4 direction) const { return triangle.reach(toVec3(direction)); }
+  [[nodiscard]] Float4 heightsAlong(Float4 direction) const { return dot(corners, splat(toVec3(direction))); }
+  /// A face wins a near tie, since its normal is exact.
+  [[nodiscard]] float rank() const { return isFlat ? gap - 0.1f * kSeamWidth : gap; }
+  [[nodiscard]] bool precedes(const Candidate& other) const {
+    return stage != other.stage ? stage < other.stage : rank() < other.rank();
+  }
+  [[nodiscard]] Float4 side(uint32_t index) const { return laneOf(sides.xyz(), index).lanes(); }
 };
 
 /// The patch's deepest point, on the first shape.
@@ -90,8 +102,8 @@ class Collector {
 
   /// False if a unit normal shows that the shape is clear of the triangle. It is kept if it is the best
   /// guess.
-  bool isNear(Candidate& candidate, Float4 normal) const {
-    const float apart = dot(lowestAlong(normal), normal) - candidate.reach(normal);
+  [[gnu::noinline]] bool isNear(Candidate& candidate, Float4 normal) const {
+    const float apart = dot(lowestAlong(normal), normal) - largest(candidate.heightsAlong(normal));
     if (apart > candidate.gap) {
       candidate.gap = apart;
       candidate.patch.normal = toVec3(normal);
@@ -103,34 +115,29 @@ class Collector {
     const bool isBehind = dot(normal, triangle.corners[0].lanes()) > 0.0f;
     if (isBehind && surface.oneSided) return;
     const Float4 face = isBehind ? -normal : normal, lowest = lowestAlong(face);
-    Float4 last = lowest - triangle.corners[2].lanes();
-    const float height = dot(last, face);
+    const float height = dot(lowest - triangle.corners[0].lanes(), face);
     if (height > margin) return;
-    // The edge that the lowest point is farthest beyond, with its normal in the triangle's plane.
-    Float4 outward{};
-    float beyond = -kHuge;
-    for (const Vec3& corner : triangle.corners) {
-      const Float4 offset = lowest - corner.lanes(), side = unitOr(cross(last - offset, normal), Float4{});
-      if (const float distance = dot(offset, side); distance > beyond) {
-        beyond = distance;
-        outward = side;
-      }
-      last = offset;
-    }
     if (candidateCount == kMaxCandidates) collideCandidates();
     Candidate& candidate = candidates[candidateCount];
+    const Vec3x4 from = candidate.corners =
+        transpose(triangle.corners[0].lanes(), triangle.corners[1].lanes(), triangle.corners[2].lanes(),
+                  triangle.corners[0].lanes())
+            .xyz();
+    const auto following = [](Float4 lanes) { return shuffle<1, 2, 0, 1>(lanes, lanes); };
+    Vec3x4 sides =
+        cross(Vec3x4{following(from.x), following(from.y), following(from.z)} - from, splat(toVec3(normal)));
+    sides = sides * (1.0f / sqrtOf(dot(sides, sides) + 1e-36f));
+    candidate.sides = {sides.x, sides.y, sides.z, dot(sides, from)};
+    // How far the lowest point is beyond each edge.
+    const Float4 beyonds = dot(sides, splat(toVec3(lowest))) - candidate.sides.w;
+    const float beyond = largest(beyonds);
     candidate.face = face;
     candidate.triangle = triangle;
     candidate.stage = Stage::Unmeasured;
-    candidate.gap = height;
-    setSinglePoint(candidate.patch, toVec3(face), toVec3(lowest), height);
-    if (beyond < minOf(height, -kSlop)) {
-      if (isIsotropic(convex.geometry)) {
-        gap = minOf(gap, height);
-        return add(candidate.patch);
-      }
-      if (addFace(candidate, -kHuge, height + kSeamWidth)) return;
-    }
+    candidate.gap = candidate.height = height;
+    candidate.patch.normal = toVec3(face);
+    if (beyond < minOf(height, -kSlop) && addFace(candidate, -kHuge, height + kSeamWidth)) return;
+    const Float4 outward = candidate.side(__builtin_ctz(laneBits(beyonds == beyond) | 4));
     if (!isNear(candidate, face * kTiltCosine + outward * kTiltSine)) return;
     // A wall under the floor is parted from the shape by the normal of its top edge.
     if (candidate.gap < -kSlop && !isNear(candidate, outward)) return;
@@ -138,16 +145,21 @@ class Collector {
     ++candidateCount;
   }
 
-  void collideCandidates() {
-    for (;;) {
-      Candidate* next = nullptr;
-      for (Candidate* other = candidates; other != candidates + candidateCount; ++other) {
-        if (next == nullptr || other->stage < next->stage ||
-            (other->stage == next->stage && other->gap < next->gap))
-          next = other;
+  [[gnu::noinline]] void collideCandidates() {
+    Candidate* waiting[kMaxCandidates];
+    uint32_t count = 0;
+    for (uint32_t first = 0; first < candidateCount || count > 0;) {
+      // All are measured first, in any order. The deepest of the earliest stage comes next.
+      uint32_t next = count;
+      if (first < candidateCount) {
+        waiting[count++] = &candidates[first++];
+      } else {
+        next = 0;
+        for (uint32_t i = 1; i < count; ++i) next = waiting[i]->precedes(*waiting[next]) ? i : next;
       }
-      if (next == nullptr || next->stage == Stage::Done) break;
-      next->stage = joinsEarlier(*next) ? Stage::Done : takeTurn(*next);
+      Candidate& candidate = *waiting[next];
+      candidate.stage = joinsEarlier(candidate) ? Stage::Done : takeTurn(candidate);
+      if (candidate.stage == Stage::Done) waiting[next] = waiting[--count];
     }
     candidateCount = 0;
   }
@@ -165,12 +177,12 @@ class Collector {
             collideGeneral(Core(candidate.triangle), core, Vec3(patch.normal), false, margin, patch);
       }
       gap = minOf(gap, candidate.gap);
+      candidate.isFlat = dot(patch.normal.lanes(), candidate.face) > 0.9999995f;
       return candidate.gap <= margin && patch.count > 0 ? Stage::Measured : Stage::Done;
     }
     if (candidate.stage == Stage::Measured) {
       // Seams come last, since a legal contact may yet hide them.
-      if ((hasCorner || dot(patch.normal.lanes(), candidate.face) <= 0.9999995f) && isSeam(candidate))
-        return Stage::OnSeam;
+      if ((hasCorner || !candidate.isFlat) && isSeam(candidate)) return Stage::OnSeam;
       add(patch);
       return Stage::Done;
     }
@@ -186,12 +198,34 @@ class Collector {
   }
 
   /// Adds the contact with the triangle's face alone, if its least separation is from `least` to `most`.
-  bool addFace(const Candidate& candidate, float least, float most) {
-    Patch patch;
-    clipToTriangleFace(candidate.triangle, toVec3(candidate.face), convex, margin, patch);
-    const float deepest = deepestOf(patch);
-    if (deepest < least || deepest > most) return false;
+  [[gnu::noinline]] bool addFace(const Candidate& candidate, float least, float most) {
+    Face faces[2];
+    uint32_t count = 1;
+    faces[0].points[0] = Float4{};
+    if (!isIsotropic(convex.geometry)) {
+      core.supportFace(toVec3(-candidate.face), core, faces[0]);
+      count = faces[0].count;
+    }
+    for (uint32_t i = 0; i < 3; ++i) {
+      count =
+          clip(faces[i % 2].points, count, candidate.side(i), candidate.sides.w[i], faces[1 - i % 2].points);
+      if (count == 0) return false;
+    }
+    ContactPoint points[kMaxClipped];
+    uint32_t kept = 0;
+    float deepest = kHuge;
+    for (uint32_t i = 0; i < count; ++i) {
+      const Float4 point = faces[1].points[i] - candidate.face * core.radius;
+      const float separation = dot(point - candidate.triangle.corners[0].lanes(), candidate.face);
+      points[kept] = {toVec3(point), separation};
+      kept += separation <= margin ? 1 : 0;
+      deepest = minOf(deepest, separation);
+    }
+    if (deepest < least || deepest > minOf(most, margin)) return false;
     gap = minOf(gap, maxOf(deepest, candidate.gap));
+    Patch patch;
+    patch.normal = toVec3(candidate.face);
+    keepBestPoints(points, kept, patch);
     add(patch);
     return true;
   }
@@ -203,11 +237,16 @@ class Collector {
       const Patch& earlier = contact.patches[i];
       const Float4 normal = earlier.normal.lanes();
       const float plane = dot(deepestOnSurface(earlier), normal);
-      const bool parallel = dot(candidate.face, normal) >= kSameNormal;
-      if ((parallel ? -candidate.reach(-normal) : candidate.reach(normal)) > plane + kSeamWidth) continue;
-      if (isIsotropic(convex.geometry)) return true;
-      if (parallel) {
+      const Float4 heights = candidate.heightsAlong(normal) - plane;
+      // A face that is turned little carries on the surface if it starts from the plane or is under the
+      // shape.
+      const bool continues = dot(candidate.face, normal) >= kTiltCosine &&
+                             (smallest(heights) <= kSeamWidth || candidate.height > -kSeamWidth);
+      if (!continues && largest(heights) > kSeamWidth) continue;
+      if (continues) {
         addFace(candidate, -kHuge, margin);
+      } else if (isIsotropic(convex.geometry)) {
+        return true;
       } else if (candidate.stage == Stage::Unmeasured) {
         return false;
       } else if (dot(candidate.patch.normal.lanes(), normal) >= kSameNormal) {
@@ -225,13 +264,16 @@ class Collector {
     Float4 offset = deepestOnSurface(candidate.patch);
     // The shortest way out for a tip that has pierced a triangle can be through it.
     if (dot(offset, normal) > 0.0f) return true;
+    float width = kSeamWidth;
     if (hasCorner) {
+      // The floor over a buried wall is as far above the point as the shape has sunk.
+      width += clampOf(-candidate.gap, 0.0f, kSlop);
       // Clipping may leave a point some way beyond a sharp tip of the triangle.
       offset += normal * kSeamWidth;
       const Separation away = separationOf(makeSphere(0.0f), {toVec3(offset), kIdentity}, candidate.triangle);
       offset -= away.normal.lanes() * away.gap;
     }
-    const SurfaceSearch search{center + toVec3(offset), Vec3(kSeamWidth), kZero, 0.0f, kSeamWidth};
+    const SurfaceSearch search{center + toVec3(offset), Vec3(width), kZero, 0.0f, width};
     const float rounding = 1e-5f + touchTolerance(search.center, kZero);
     bool rises = false;
     forEachTriangle(surface, search,

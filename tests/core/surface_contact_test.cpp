@@ -28,6 +28,12 @@ Geometry makeCubes() {
   return {ShapeKind::Mesh, Vec3(1.0f), 0.0f, createMesh({positions.data(), nullptr, 48}, hasArea)};
 }
 
+/// Within 2⁻ⁿ of zero, for some n in a range.
+Vec3 nearZero(Dice& dice, int low, int high) {
+  const float size = std::ldexp(1.0f, -dice.between(low, high));
+  return dice.vector(-size, size);
+}
+
 }  // namespace
 
 TEST_CASE("a shape that rests anywhere over buried walls is pushed as by a plane") {
@@ -39,11 +45,11 @@ TEST_CASE("a shape that rests anywhere over buried walls is pushed as by a plane
     const Geometry& shape = shapes[trial % 5];
     // Upright or lying, with a trace of tilt, and with its middle or its rim very near a seam.
     const float yaw = dice.oneIn(2) ? 0.0f : dice.real(-1.0f, 1.0f);
-    const Vec3 tilt = dice.vector(-1.0f, 1.0f) * std::ldexp(1.0f, -dice.between(10, 24));
+    const Vec3 tilt = nearZero(dice, 10, 24);
     const Quat rotation =
         normalized(Quat(1.0f, tilt.x, yaw, tilt.z) * Quat(1.0f, dice.oneIn(2) ? 1.0f : 0.0f, 0.0f, 0.0f));
     const float height = -std::ldexp(1.0f, -dice.between(10, 18));
-    Vec3 position = dice.vector(-1.0f, 1.0f) * std::ldexp(0.4f, -dice.between(0, 20));
+    Vec3 position = 0.4f * nearZero(dice, 0, 20);
     if (dice.oneIn(2)) position.z = dice.real(-0.5f, 0.5f);
     if (dice.oneIn(2)) position.x = 0.1f * position.x - reachAlong(shape, rotation, {1.0f, 0.0f, 0.0f});
     position.y = reachAlong(shape, rotation, -kUp) + height;
@@ -52,9 +58,9 @@ TEST_CASE("a shape that rests anywhere over buried walls is pushed as by a plane
     collideSurface({cubes, {}, nullptr}, shape, {position, rotation}, kContactMargin, contact);
     const Patch& patch = contact.patches[0];
     CAPTURE(trial);
-    REQUIRE(contact.count == 1);
-    REQUIRE(length(patch.normal - kUp) < 2e-3f);
-    REQUIRE(std::abs(deepestOf(patch) - height) < kSeamWidth);
+    CHECK(contact.count == 1);
+    CHECK(length(patch.normal - kUp) < 2e-3f);
+    CHECK(std::abs(deepestOf(patch) - height) < kSeamWidth);
   }
   releaseResource(cubes.resource);
 }
