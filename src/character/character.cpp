@@ -250,7 +250,7 @@ struct Mover {
   void walkOnLedge(Walk& walk, Float4 wish) {
     const Walk start = walk, below = fallen(walk, maxStep);
     if (!below.grounded()) return walkLevel(walk, wish);
-    const float reach = length(wish) + RoundedBox{around.withSkin}.outerRadius();
+    const float reach = length(wish) + outerRadius(around.withSkin);
     // One that landed on the very edge may still move, but no further out.
     const float allowed = maxOf(0.0f, overhang(start.position, below.base, reach).gap);
     for (int round = 0; round < 3; ++round) {

@@ -80,7 +80,7 @@ class Surroundings {
   /// An overlap of up to this is left as it is, in m.
   const float slack = 0.25f * tolerance;
   const Geometry& bare;
-  const float innerRadius = RoundedBox{bare}.innerRadius();
+  const float innerRadius = scree::innerRadius(bare);
   Geometry withSkin = bare;
   /// How much further than needed a search looks, to serve the next tests too. In m.
   float foresight = 0.0f;
