@@ -15,9 +15,8 @@ const DEFAULT_MAX_CELLS = 2 ** 18;
 const MOST_CELLS = 2 ** 31 - 1;
 
 function checkCount(name: string, count: number): number {
-  return count === Infinity
-    ? MOST_CELLS
-    : Math.min(checkInteger(name, count, 0, Number.MAX_SAFE_INTEGER), MOST_CELLS);
+  if (count !== Infinity) checkInteger(name, count, 0, Number.MAX_SAFE_INTEGER);
+  return Math.min(count, MOST_CELLS);
 }
 
 export function split(shape: ShapeRecord, options: SplitOptions | undefined): SplitResult {
