@@ -15,15 +15,24 @@ struct Addresses {
 static_assert(offsetof(scree::ArrayStorage, items) == 0 && offsetof(scree::ArrayStorage, count) == 4,
               "TypeScript reads an Array as the address of its items, then their count");
 
+/// In decimal. The text lasts until the next call.
+[[gnu::noinline]] const char* numeral(uint32_t number) {
+  static char digits[11];
+  char* first = digits + sizeof digits - 1;
+  do {
+    *--first = static_cast<char>('0' + number % 10);
+    number /= 10;
+  } while (number != 0);
+  return first;
+}
+
 }  // namespace
 
-/// Embind lists its bindings to run them again on each worker, but workers call none. With that list goes the
-/// table of built-in types, which library.js has no use for.
-void emscripten::internal::_embind_register_bindings(InitFunc* /*bindings*/) {}
-
-// They have no names: TypeScript knows each by its place in the list, as a `Call`.
+// TypeScript knows each as a `Call`, so its name here is its place in the list.
 EMSCRIPTEN_BINDINGS(calls) {
-#define SCREE_REGISTER(name) \
-  emscripten::function(nullptr, &scree::bindings::WithNumbers<Addresses, &scree::bindings::name>::call);
+  uint32_t place = 0;
+#define SCREE_REGISTER(name)             \
+  emscripten::function(numeral(place++), \
+                       &scree::bindings::WithNumbers<Addresses, &scree::bindings::name>::call);
   SCREE_CALLS(SCREE_REGISTER)
 }

@@ -12,14 +12,13 @@ function replace(functions) {
   Object.assign(LibraryManager.library, functions);
 }
 
-// Only 32-bit integers cross the boundary, and wasm converts those itself. So a function that Embind registers is
-// handed out as it is, with no converters around it. One with no name goes to the end of `Module.calls`.
-addToLibrary({
-  _embind_register_function__deps: ["$AsciiToString", "$wasmTable"],
-  _embind_register_function: (name, _argumentCount, _types, _signature, _invoker, address) => {
-    if (name) Module[AsciiToString(name)] = wasmTable.get(address);
-    else Module.calls.push(wasmTable.get(address));
-  },
+// Only numbers cross the boundary.
+replace({
+  _embind_register_bigint: () => {},
+  _embind_register_emval: () => {},
+  _embind_register_memory_view: () => {},
+  _embind_register_std_string: () => {},
+  _embind_register_std_wstring: () => {},
 });
 
 if (PTHREADS) {

@@ -10,15 +10,18 @@ foreach(path IN LISTS hot_paths)
   file(GLOB hot_sources LIST_DIRECTORIES OFF ${path} ${path}/*.cpp)
   set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O2)
 endforeach()
+# Without type information Embind would link printf, to name types by their addresses.
+set_source_files_properties(bindings/embind.cpp bindings/workers.cpp PROPERTIES
+  COMPILE_OPTIONS "-frtti;-UEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES")
 
 set(library ${PROJECT_SOURCE_DIR}/bindings/library.js)
 set(prelude ${PROJECT_SOURCE_DIR}/bindings/prelude.js)
 set_target_properties(scree PROPERTIES LINK_DEPENDS "${library};${prelude}")
 target_link_options(scree PRIVATE
-  $<IF:$<BOOL:${SCREE_QUICK}>,-O1,-O2> -msimd128 -fno-exceptions -fno-rtti --no-entry
+  $<IF:$<BOOL:${SCREE_QUICK}>,-O1,-O2> -msimd128 -fno-exceptions -lembind --no-entry
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0
-  # No eval for a content security policy to block.
-  -sDYNAMIC_EXECUTION=0
+  # Together: fast calls, and no eval for a content security policy to block.
+  -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
   # web/runtime loads the wasm and makes the memory; its memory.ts has the same two sizes.
   -sMINIMAL_RUNTIME -sINCOMING_MODULE_JS_API=wasm,wasmMemory
   -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=2MB -sMAXIMUM_MEMORY=2GB
@@ -27,7 +30,6 @@ target_link_options(scree PRIVATE
   # Runs of zeros in the data compress better than the code that would leave them out.
   $<$<NOT:$<BOOL:${SCREE_QUICK}>>:-sBINARYEN_EXTRA_PASSES=--skip-pass=memory-packing,--one-caller-inline-max-function-size=150,-Oz>
   -sMALLOC=emmalloc -sSTACK_SIZE=256KB
-  # It has the JavaScript side of Embind, in place of -lembind.
   --js-library=${library} --pre-js=${prelude}
 )
 
@@ -39,8 +41,6 @@ if(SCREE_THREADS)
   set_target_properties(scree PROPERTIES OUTPUT_NAME scree-threads)
   target_compile_options(scree PRIVATE -pthread)
   target_link_options(scree PRIVATE -pthread -Wno-pthreads-mem-growth -sDEFAULT_PTHREAD_STACK_SIZE=256KB
-    # See src/tasks/unused_libc.cpp.
-    -Wl,--wrap=_emscripten_thread_mailbox_init,--wrap=__wait,--wrap=__stdio_write
     # What web/runtime/worker.ts calls; exports.js keeps their names. The last is never called: it keeps
     # the constructor in its file, which makes the caller's thread a pthread.
     -lexports.js

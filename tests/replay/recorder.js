@@ -105,13 +105,12 @@ async function createRecordedPhysics() {
   writeFileSync(
     new URL("scree-threads.js", copy),
     `import glue from "${new URL("scree-threads.js", dist)}";
-     export default async (settings) => globalThis.wrapScreeCore(await glue(settings), settings);`,
+     export default async (settings) => globalThis.wrapScreeCore(await glue(settings), settings.wasmMemory);`,
   );
   let recorder;
-  globalThis.wrapScreeCore = (bindings, { calls, wasmMemory }) => {
-    recorder = record([...calls], wasmMemory);
-    Object.assign(calls, recorder.wrapped);
-    return bindings;
+  globalThis.wrapScreeCore = (bindings, memory) => {
+    recorder = record(Object.assign([], bindings), memory);
+    return Object.assign(bindings, recorder.wrapped);
   };
   try {
     const { createPhysics } = await import(fileURLToPath(new URL("index.js", copy)));

@@ -32,8 +32,7 @@ export interface WorkerSetup extends Wasm {
 
 /** The threaded build's bindings to its pool, and the two hooks that bindings/library.js calls. */
 export interface Pool {
-  /** Returns 0 if it fails. */
-  startWorker(): number;
+  startWorker(): boolean;
   readyWorkers(): number;
   setActiveWorkers(count: number): void;
   stopWorkers(): void;
@@ -47,9 +46,8 @@ export interface Pool {
 /** The functions of bindings/calls.hpp, in the order of its list. */
 export type Calls = (() => number)[];
 
-/** A glue file's default export. It fills `calls`, and resolves to an object with the other bound functions. */
+/** A glue file's default export. It resolves to an object with every bound function. */
 export type Glue = (settings: {
-  calls: Calls;
   wasmMemory: WebAssembly.Memory;
   wasm: WebAssembly.Module;
   /** Stands in for `WebAssembly.instantiate`; see bindings/prelude.js. */

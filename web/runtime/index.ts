@@ -44,10 +44,11 @@ export async function loadRuntime<Core>(
     sharedMemory ? import("./scree-threads.js") : import("./scree-single.js"),
   ]);
   const wasm = { module, memory };
-  const core: Calls = [];
-  const bindings = await instantiate(glue.default, wasm, core).catch((error: unknown) => {
+  const bindings = await instantiate(glue.default, wasm).catch((error: unknown) => {
     throw loadError(url, error);
   });
+  // The calls of bindings/calls.hpp have numbers for names, so they become its items.
+  const core: Calls = Object.assign([], bindings);
 
   let failure: string | null = null;
   const fail = (cause: string): never => {
@@ -80,10 +81,9 @@ export async function loadRuntime<Core>(
   return runtime;
 }
 
-function instantiate(glue: Glue, { module, memory }: Wasm, calls: Calls): Promise<unknown> {
+function instantiate(glue: Glue, { module, memory }: Wasm): Promise<unknown> {
   return new Promise((resolve, reject) => {
     glue({
-      calls,
       wasm: module,
       wasmMemory: memory,
       // The glue hears only of success.
