@@ -4,7 +4,7 @@
 
 const names = `
   abandon accepted addWorker advice at base boxedDt byId byType changed closeTransfer colliderCounts
-  colliderObjects commit configure contactObject control copyTo core coreBytes defaults deliverPair
+  commit configure contactObject control copyTo core coreBytes defaults deliverPair
   dropEnter end ended endedCount events exchange extract f32 f64 fail failed filtering findBrokenJoints
   finish first firstAttachment firstShape gameStateList gameStates hasMovedJoints hasNewEnter heap i32 index
   inheritedBits insert isConvex isFlipped isNew isRepeat items keepForExits kind kinds lastRevision

@@ -141,12 +141,6 @@ export const COLLIDER: TableKind<ColliderRecord> = {
   settings: (collider) => locate(collider.scene, Part.BodySettings, collider.index),
   configure: Call.configureBody,
   remove: removeCollider,
-  link(collider) {
-    collider.scene.colliderObjects[collider.index] = collider.object;
-  },
-  unlink(collider) {
-    collider.scene.colliderObjects[collider.index] = undefined;
-  },
 };
 
 /** Checks all of `desc` before it adds anything. */

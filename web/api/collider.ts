@@ -258,7 +258,7 @@ export class Collider extends Shell<ColliderRecord> implements api.Collider {
     commit(this.#record);
   }
 
-  getLockRotation(out?: Axes): Axes {
+  getLockRotation<Out extends Axes = Axes>(out?: Out): Filled<Out> & Axes {
     return toAxes(getLocks(this.#record, "getLockRotation") >> Locks.Rotation, out);
   }
 
@@ -267,7 +267,7 @@ export class Collider extends Shell<ColliderRecord> implements api.Collider {
     commit(this.#record);
   }
 
-  getLockPosition(out?: Axes): Axes {
+  getLockPosition<Out extends Axes = Axes>(out?: Out): Filled<Out> & Axes {
     return toAxes(getLocks(this.#record, "getLockPosition") >> Locks.Position, out);
   }
 
@@ -341,8 +341,8 @@ function push(
   exchange.core[Call.push](collider.scene.index, collider.index, kind);
 }
 
-function toAxes(bits: number, out: Axes | undefined): Axes {
-  const axes = checkOut(out) ?? {};
+function toAxes<Out extends Axes>(bits: number, out: Out | undefined): Filled<Out> & Axes {
+  const axes = checkOut(out) ?? ({} as Out);
   axes.x = (bits & 1) !== 0;
   axes.y = (bits & 2) !== 0;
   axes.z = (bits & 4) !== 0;

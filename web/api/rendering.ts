@@ -52,7 +52,7 @@ function copyPoses(
 
 function listBodies(scene: SceneRecord, colliders: readonly Collider[], at: number): void {
   const { i32 } = scene.exchange.heap;
-  const living = scene.colliderObjects;
+  const living = scene.colliders.shells;
   for (let index = 0, body = 0; index < colliders.length; index++) {
     const collider = colliders[index];
     // Most lists are in the order of adding, and a right guess needs no look at the object, which is not in the cache.

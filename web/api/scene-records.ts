@@ -50,7 +50,6 @@ const SCENE: SceneRecord["kind"] = {
     const { core } = scene.exchange;
     for (const snapshot of scene.snapshots) snapshot.kind.remove(snapshot);
     for (const table of scene.tables) table.clear();
-    scene.colliderObjects.length = 0;
     scene.siblings.delete(scene);
     core[Call.destroyScene](scene.index);
     scene.index = -1;
@@ -100,8 +99,6 @@ export function adoptScene(exchange: Exchange, siblings: Set<SceneRecord>, addre
     characters: new Table(),
     vehicles: new Table(),
     tables: PENDING,
-    // Body 0 is the world.
-    colliderObjects: [undefined],
     hasMovedJoints: false,
     snapshots: new Set(),
     gameStates: new Set(),

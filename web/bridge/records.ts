@@ -155,8 +155,6 @@ export interface SceneRecord {
   readonly vehicles: Table<VehicleRecord>;
   /** All of the above, for what treats them alike. */
   tables: readonly AnyTable[];
-  /** The public object of each of `colliders`, so that a bulk read need not look at the records. */
-  readonly colliderObjects: (Collider | undefined)[];
   /** Whether a split has ever moved a joint to another collider. */
   hasMovedJoints: boolean;
   readonly snapshots: Set<BaseRecord>;
@@ -247,7 +245,7 @@ export function callOn(record: InSceneRecord, call: Call, a = 0, b = 0, c = 0, d
 
 /** The public object of the living shape that the core knows by `index`. */
 export function shapeAt(scene: SceneRecord, index: number): Shape {
-  return (scene.shapes.items[index] as ShapeRecord).object;
+  return scene.shapes.shells[index] as Shape;
 }
 
 /** Where a part is in the heap. */

@@ -19,8 +19,8 @@ export interface TableEntry extends Entry {
  * a restore revives or retires it, so they must not call the core.
  */
 export interface Links<Item> {
-  link(record: Item): void;
-  unlink(record: Item): void;
+  link?(record: Item): void;
+  unlink?(record: Item): void;
 }
 
 /** What a snapshot holds of a table. */
@@ -32,6 +32,8 @@ export interface TableCopy<Item> {
 /** Records by the core's index. `items` never shrinks while its scene lives, so no copy is longer. */
 export class Table<Item extends TableEntry> {
   readonly items: (Item | undefined)[] = [];
+  /** The public object of each of `items`, so that a hit or a bulk read need not look at a record. */
+  readonly shells: (Item["object"] | undefined)[] = [];
   count = 0;
   /** The same for the same contents: each change takes a new one, and a restore takes the snapshot's. */
   version = 0;
@@ -42,7 +44,7 @@ export class Table<Item extends TableEntry> {
 
   add(record: Item, index: number): void {
     // An array with holes is slower to read.
-    while (this.items.length < index) this.items.push(undefined);
+    for (let at = this.items.length; at < index; at++) this.items[at] = this.shells[at] = undefined;
     this.insert(record, index);
     this.version = nextSerial();
   }
@@ -56,7 +58,7 @@ export class Table<Item extends TableEntry> {
   /** Its scene is going, with all the lookups. */
   clear(): void {
     for (const record of this.items) if (record) record.index = -1;
-    this.items.length = 0;
+    this.items.length = this.shells.length = 0;
     this.byId = undefined;
     this.list = [];
   }
@@ -105,15 +107,16 @@ export class Table<Item extends TableEntry> {
 
   private insert(record: Item, index: number): void {
     this.items[index] = record;
+    this.shells[index] = record.object;
     this.count++;
     record.index = index;
     this.byId?.set(record.id, record);
-    record.kind.link(record);
+    record.kind.link?.(record);
   }
 
   private extract(record: Item): void {
-    record.kind.unlink(record);
-    this.items[record.index] = undefined;
+    record.kind.unlink?.(record);
+    this.items[record.index] = this.shells[record.index] = undefined;
     this.count--;
     record.index = -1;
   }

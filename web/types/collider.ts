@@ -132,11 +132,11 @@ export interface Collider {
   /** In the collider's frame. Null lets it follow the shapes. */
   setCenterOfMass(center: Vec3 | null): void;
   /** The world axes that it cannot turn about. */
-  getLockRotation(out?: Axes): Axes;
+  getLockRotation<Out extends Axes = Axes>(out?: Out): Filled<Out> & Axes;
   /** Locks turning about all, none or some of the world's axes. */
   setLockRotation(lock: boolean | Axes): void;
   /** The world axes that it cannot move along. */
-  getLockPosition(out?: Axes): Axes;
+  getLockPosition<Out extends Axes = Axes>(out?: Out): Filled<Out> & Axes;
   /** Locks moving along all, none or some of the world's axes. */
   setLockPosition(lock: boolean | Axes): void;
 

@@ -1,5 +1,5 @@
 import type { Collider } from "./collider.js";
-import type { Hit } from "./hit.js";
+import type { Hit, HitOut } from "./hit.js";
 import type { Filled, Pose, Vec3 } from "./math.js";
 
 /** A wheel on a strut, in the chassis's frame: y is up, and the vehicle faces -z. Each setting can be changed later. */
@@ -85,5 +85,5 @@ export interface Wheel {
   /** The same in the chassis's frame, for a wheel that is drawn as a child of the chassis. */
   getLocalPose<Out extends Required<Pose> = Required<Pose>>(out?: Out): Filled<Out>;
   /** What it stood on as the last step began, or null unless it is `grounded`. `distance` is the strut's length. */
-  getGround(out?: Hit): Hit | null;
+  getGround(out?: HitOut): Hit | null;
 }

@@ -18,7 +18,7 @@ type Round = SphereGeometry | CapsuleGeometry | CylinderGeometry | ConeGeometry;
 function roundKind(
   type: Round["type"],
   kind: ShapeKind,
-  radiusWords: readonly number[],
+  radiusWords: readonly [number, number],
 ): GeometryKind<Round> {
   const extract = ({ radius, height }: { radius: number; height?: number }) =>
     (kind === ShapeKind.Sphere ? { type, radius } : { type, radius, height }) as Round;
@@ -32,8 +32,7 @@ function roundKind(
     write({ heap: { f32 } }, at, geometry) {
       const { radius } = geometry;
       if (!(typeof radius === "number" && radius >= 0 && radius <= Limit.size)) checkLength("radius", radius);
-      for (let index = 0; index < radiusWords.length; index++)
-        f32[at + radiusWords[index]] = radius + SNAP - SNAP;
+      f32[at + radiusWords[0]] = f32[at + radiusWords[1]] = radius + SNAP - SNAP;
       if (geometry.type === "sphere") return;
       const { height } = geometry;
       if (!(typeof height === "number" && height >= 0 && height <= Limit.size)) checkLength("height", height);
@@ -48,8 +47,8 @@ function roundKind(
   };
 }
 
-export const SPHERE = roundKind("sphere", ShapeKind.Sphere, [InGeometry.radius]);
-export const CAPSULE = roundKind("capsule", ShapeKind.Capsule, [InGeometry.radius]);
+export const SPHERE = roundKind("sphere", ShapeKind.Sphere, [InGeometry.radius, InGeometry.radius]);
+export const CAPSULE = roundKind("capsule", ShapeKind.Capsule, [InGeometry.radius, InGeometry.radius]);
 export const CYLINDER = roundKind("cylinder", ShapeKind.Cylinder, [InGeometry.half, InGeometry.half + 2]);
 export const CONE = roundKind("cone", ShapeKind.Cone, [InGeometry.half, InGeometry.half + 2]);
 
