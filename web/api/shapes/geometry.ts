@@ -11,8 +11,8 @@ export interface GeometryKind<Geometry extends { type: string }> {
   readonly mayBeDynamic: boolean;
   /** The keys that its desc has beside `type` and those of every shape. */
   readonly keys: readonly string[];
-  /** The two words that hold its `radius`, if it has one. They may be the same. */
-  readonly radiusWords?: readonly [number, number];
+  /** Where it keeps its `radius`, if it has one. */
+  readonly radiusWords?: readonly number[];
   /**
    * Checks a geometry and writes it to `at` in the heap, which has its kind and else zeros.
    *

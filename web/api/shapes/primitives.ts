@@ -12,45 +12,55 @@ import type {
 } from "../../types/geometry.js";
 import { checkLength, type GeometryKind } from "./geometry.js";
 
-type Round = SphereGeometry | CapsuleGeometry | CylinderGeometry | ConeGeometry;
+export const SPHERE: GeometryKind<SphereGeometry> = {
+  type: "sphere",
+  kind: ShapeKind.Sphere,
+  isConvex: true,
+  mayBeDynamic: true,
+  keys: ["radius"],
+  radiusWords: [InGeometry.radius],
+  write({ heap: { f32 } }, at, { radius }) {
+    if (!(typeof radius === "number" && radius >= 0 && radius <= Limit.size)) checkLength("radius", radius);
+    f32[at + InGeometry.radius] = radius + SNAP - SNAP;
+  },
+  read: ({ heap: { f32 } }, at) => ({ type: "sphere", radius: asWritten(f32[at + InGeometry.radius]) }),
+  extract: ({ type, radius }) => ({ type, radius }),
+};
 
-/** A kind with a radius, which it keeps in each of `radiusWords`, and but for the sphere a height. */
-function roundKind(
-  type: Round["type"],
+type Upright = CapsuleGeometry | CylinderGeometry | ConeGeometry;
+
+/** A kind with a height along y, and a radius that it keeps in each of `radiusWords`. */
+function uprightKind(
+  type: Upright["type"],
   kind: ShapeKind,
-  radiusWords: readonly [number, number],
-): GeometryKind<Round> {
-  const extract = ({ radius, height }: { radius: number; height?: number }) =>
-    (kind === ShapeKind.Sphere ? { type, radius } : { type, radius, height }) as Round;
+  radiusWords: readonly number[],
+): GeometryKind<Upright> {
   return {
     type,
     kind,
     isConvex: true,
     mayBeDynamic: true,
-    keys: kind === ShapeKind.Sphere ? ["radius"] : ["radius", "height"],
+    keys: ["radius", "height"],
     radiusWords,
-    write({ heap: { f32 } }, at, geometry) {
-      const { radius } = geometry;
+    write({ heap: { f32 } }, at, { radius, height }) {
       if (!(typeof radius === "number" && radius >= 0 && radius <= Limit.size)) checkLength("radius", radius);
-      f32[at + radiusWords[0]] = f32[at + radiusWords[1]] = radius + SNAP - SNAP;
-      if (geometry.type === "sphere") return;
-      const { height } = geometry;
       if (!(typeof height === "number" && height >= 0 && height <= Limit.size)) checkLength("height", height);
+      for (let index = 0; index < radiusWords.length; index++)
+        f32[at + radiusWords[index]] = radius + SNAP - SNAP;
       f32[at + InGeometry.half + 1] = (height + SNAP - SNAP) / 2;
     },
-    read: ({ heap: { f32 } }, at) =>
-      extract({
-        radius: asWritten(f32[at + radiusWords[0]]),
-        height: asWritten(2 * f32[at + InGeometry.half + 1]),
-      }),
-    extract,
+    read: ({ heap: { f32 } }, at) => ({
+      type,
+      radius: asWritten(f32[at + radiusWords[0]]),
+      height: asWritten(2 * f32[at + InGeometry.half + 1]),
+    }),
+    extract: ({ radius, height }) => ({ type, radius, height }),
   };
 }
 
-export const SPHERE = roundKind("sphere", ShapeKind.Sphere, [InGeometry.radius, InGeometry.radius]);
-export const CAPSULE = roundKind("capsule", ShapeKind.Capsule, [InGeometry.radius, InGeometry.radius]);
-export const CYLINDER = roundKind("cylinder", ShapeKind.Cylinder, [InGeometry.half, InGeometry.half + 2]);
-export const CONE = roundKind("cone", ShapeKind.Cone, [InGeometry.half, InGeometry.half + 2]);
+export const CAPSULE = uprightKind("capsule", ShapeKind.Capsule, [InGeometry.radius]);
+export const CYLINDER = uprightKind("cylinder", ShapeKind.Cylinder, [InGeometry.half, InGeometry.half + 2]);
+export const CONE = uprightKind("cone", ShapeKind.Cone, [InGeometry.half, InGeometry.half + 2]);
 
 export const BOX: GeometryKind<BoxGeometry> = {
   type: "box",
