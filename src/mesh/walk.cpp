@@ -20,6 +20,16 @@ SCREE_INLINE void loadNode(const HeightField& field, uint32_t name, MeshNode& no
   store4(node.children, fromBits(right + (far << kSideBits) + static_cast<int>(name + (1u << kLevelShift))));
 }
 
+/// The lowest node above the leaves that holds all the cells under a box.
+SCREE_INLINE uint32_t nodeAround(const HeightField& field, Float4 low, Float4 high) {
+  const Float4 last = field.bounds.max.lanes() - 0.5f;
+  const Mask4 from = __builtin_convertvector(minOf(last, maxOf(Float4{}, low)), Mask4),
+              to = __builtin_convertvector(minOf(last, maxOf(Float4{}, high)), Mask4);
+  const uint32_t level = 32 - __builtin_clz((from[0] ^ to[0]) | (from[2] ^ to[2]) | 2);
+  const Mask4 corner = from & -(1 << level);
+  return (kLevelCount - level) << kLevelShift | corner[2] << kSideBits | corner[0];
+}
+
 /// Two cells of one of a leaf's two rows. Returns the lanes that hold a triangle.
 SCREE_INLINE uint32_t loadCorners(const HeightField& field, uint32_t leaf, uint32_t part, Vec3x4* corners) {
   const uint32_t column = leaf & kSideMask, row = ((leaf >> kSideBits) & kSideMask) + part;
@@ -87,7 +97,8 @@ void walk(const Surface& surface, const SurfaceSearch& search,
     uint32_t name;
     float distance;
   } stack[3 * kMaxTreeDepth + 4];
-  stack[0] = {mesh != nullptr ? 0 : (kLevelCount - field->topLevel) << kLevelShift, 0.0f};
+  const Float4 padding = absOf(lead) + absOf(along) * minOf(search.distance, kHuge);
+  stack[0] = {mesh != nullptr ? 0 : nodeAround(*field, center - padding, center + padding), 0.0f};
   float reach = search.distance;
   MeshNode made;
   for (uint32_t depth = 1; depth > 0;) {

@@ -81,13 +81,15 @@ void SidedBatch::apply(const Wrench& impulse, SolverBodyField linear) const {
   }
 }
 
-RowPass::RowPass(const SidedBatch& batch, SolverBodyField linear) : batch(batch), motion{} {
-  for (int part = 0; part < 4; ++part) {
-    const int s = part / 2, isAngular = part % 2;
-    const Vec4x4 vector =
-        gatherAt(recordsOf(batch.bodies(s)), offsetOf(linear, batch.sink) + isAngular * sizeof(Float4));
-    (isAngular != 0 ? motion.moments[s] : motion.force) += vector.xyz() * splat(s == 0 ? -1.0f : 1.0f);
+RowPass::RowPass(const SidedBatch& batch, SolverBodyField linear) : batch(batch) {
+  const size_t offset = offsetOf(linear, batch.sink);
+  Vec3x4 linears[2];
+  for (int s = 0; s < 2; ++s) {
+    linears[s] = gatherAt(recordsOf(batch.bodies(s)), offset).xyz();
+    motion.moments[s] =
+        gatherAt(recordsOf(batch.bodies(s)), offset + sizeof(Float4)).xyz() * splat(s == 0 ? -1.0f : 1.0f);
   }
+  motion.force = linears[1] - linears[0];
 }
 
 Float4 RowPass::along(const Wrench& row) const {

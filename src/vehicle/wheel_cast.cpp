@@ -57,7 +57,7 @@ struct TriangleRests {
   Float4 height = splat(-kHuge), x{}, z{};
 
   /// A circle that rests on the point (y, z) has its centre at y + √(r² − z²).
-  [[gnu::noinline]] void tryPoint(Mask4 bears, Float4 atX, Float4 atY, Float4 atZ) {
+  SCREE_INLINE void tryPoint(Mask4 bears, Float4 atX, Float4 atY, Float4 atZ) {
     const Float4 centre = atY + sqrtOf(radius * radius - atZ * atZ);
     const Mask4 higher = bears & (atY <= 0.0f) & (centre > height);
     height = select(higher, centre, height);
@@ -66,7 +66,7 @@ struct TriangleRests {
   }
 
   /// Along a line, the circle is highest where it is tangent to it.
-  void tryEdge(const Vec3x4& from, const Vec3x4& along) {
+  SCREE_INLINE void tryEdge(const Vec3x4& from, const Vec3x4& along) {
     const auto nonZero = [](Float4 v) { return select(absOf(v) < 1e-15f, splat(1e-15f), v); };
     const Float4 dx = nonZero(along.x), dz = nonZero(along.z);
     const Float4 middle = -from.x / dx, half = halfWidth / absOf(dx);
@@ -77,7 +77,7 @@ struct TriangleRests {
   }
 
   /// The wheel rests where it would on a triangle's plane, or else on an edge.
-  void tryTriangles(const Vec3x4 (&corners)[3], const Vec3x4& normal) {
+  SCREE_INLINE void tryTriangles(const Vec3x4 (&corners)[3], const Vec3x4& normal) {
     const Float4 slopeX = normal.x / normal.y, slopeZ = normal.z / normal.y;
     // A wheel that lies flat on its tread touches in the middle, and one that leans touches on a rim.
     const Float4 atX = clampOf(-1e3f * slopeX * halfWidth, -halfWidth, halfWidth),

@@ -1,22 +1,6 @@
 #include "solver/joints/bounded_rows.hpp"
 
 namespace scree {
-namespace {
-
-/// A limit gives way this much of what an equality row does. It often holds a limb's twist, whose inertia is
-/// tiny.
-constexpr float kLimitGive = 0.4f;
-
-}  // namespace
-
-Limits hardLimits(Float4 position, Float4 min, Float4 max, const Softness& softness, const Step& step) {
-  const Mask4 pinned = min == max;
-  const Float4 give = select(pinned, splat(1.0f), splat(kLimitGive)) * softness.impulseScale();
-  const auto limit = [&](Float4 room, Mask4 beyond) -> Limit {
-    return {room * select(beyond, splat(softness.biasRate), splat(step.inverseH)), 1.0f - keep(beyond, give)};
-  };
-  return {limit(min - position, pinned | (position < min)), limit(max - position, pinned | (position > max))};
-}
 
 Float4 AxisRow::solve(Float4 speed, Float4& limitImpulse, Float4& driveImpulse, const Softness& softness,
                       const Step& step) const {

@@ -10,6 +10,9 @@ namespace scree {
 
 /// No step can turn or move a body faster, in rad/s or m/s.
 inline constexpr float kMaxDriveSpeed = 1e4f;
+/// A limit gives way this much of what an equality row does. It often holds a limb's twist, whose inertia is
+/// tiny.
+inline constexpr float kLimitGive = 0.4f;
 
 /// What one limit asks of its row.
 struct Limit {
@@ -36,7 +39,15 @@ struct Limits {
 
 /// A hard limit is rigid until it is reached, so that it stops the row exactly there, and soft beyond. Two
 /// equal limits are an equality row.
-Limits hardLimits(Float4 position, Float4 min, Float4 max, const Softness& softness, const Step& step);
+SCREE_INLINE Limits hardLimits(Float4 position, Float4 min, Float4 max, const Softness& softness,
+                               const Step& step) {
+  const Mask4 pinned = min == max;
+  const Float4 give = select(pinned, splat(1.0f), splat(kLimitGive)) * softness.impulseScale();
+  const auto limit = [&](Float4 room, Mask4 beyond) -> Limit {
+    return {room * select(beyond, splat(softness.biasRate), splat(step.inverseH)), 1.0f - keep(beyond, give)};
+  };
+  return {limit(min - position, pinned | (position < min)), limit(max - position, pinned | (position > max))};
+}
 
 /// A `JointDrive` over one substep, by the implicit Euler rule. With a = 2ζ + hω and c = hωa:
 ///
