@@ -9,7 +9,10 @@ const HEIGHT = 1.8;
 const X = vec(1, 0, 0);
 const SIDEWAYS = { x: 0, y: 0, z: 1, w: 1 };
 
-/** A bone of an upright body that faces -z. Its `mass` is a share of the whole. */
+/**
+ * A bone of an upright body that faces -z. Its `mass` is a share of the whole.
+ * Feet and forearms have more than their due, since the body lands on them and light ones would be torn away.
+ */
 type Bone = BoneDesc & { mass: number };
 
 const within = (angle: number) => ({ min: -angle, max: angle });
@@ -24,11 +27,11 @@ function limbs(side: "left" | "right", scale: number, first: number): Bone[] {
   };
   // biome-ignore format: one bone a line
   return [
-    { name: `${side}UpperArm`, parent: 2, position: at(0.2, 1.44), tip: at(0.5, 1.44), radius: 0.055, mass: 0.035, joint: { swing: 1.6, twist: within(0.8) } },
-    { name: `${side}Forearm`, parent: first, position: at(0.5, 1.44), tip: at(0.88, 1.44), radius: 0.045, mass: 0.025, joint: { hinge: vec(0, sign, 0), limits: { min: -0.05, max: 2.4 } } },
-    { name: `${side}Thigh`, parent: 0, position: at(0.1, 0.93), tip: at(0.1, 0.51), radius: 0.08, mass: 0.1, joint: { swing: [1.5, 0.7], normal: X, twist: within(0.5) } },
-    { name: `${side}Shin`, parent: first + 2, position: at(0.1, 0.51), tip: at(0.1, 0.09), radius: 0.06, mass: 0.05, joint: { hinge: X, limits: { min: -2.3, max: 0.05 } } },
-    { name: `${side}Foot`, parent: first + 3, position: at(0.1, 0.09), tip: at(0.1, 0, -0.18), shapes: [foot], mass: 0.025, joint: { hinge: X, limits: { min: -0.7, max: 0.4 } } },
+    { name: `${side}UpperArm`, parent: 2, position: at(0.2, 1.44), tip: at(0.5, 1.44), radius: 0.055, mass: 0.04, joint: { swing: 1.6, twist: within(0.8) } },
+    { name: `${side}Forearm`, parent: first, position: at(0.5, 1.44), tip: at(0.88, 1.44), radius: 0.045, mass: 0.03, joint: { hinge: vec(0, sign, 0), limits: { min: -0.05, max: 2.4 } } },
+    { name: `${side}Thigh`, parent: 0, position: at(0.1, 0.93), tip: at(0.1, 0.51), radius: 0.08, mass: 0.09, joint: { swing: [1.5, 0.7], normal: X, twist: within(0.5) } },
+    { name: `${side}Shin`, parent: first + 2, position: at(0.1, 0.51), tip: at(0.1, 0.09), radius: 0.06, mass: 0.06, joint: { hinge: X, limits: { min: -2.3, max: 0.05 } } },
+    { name: `${side}Foot`, parent: first + 3, position: at(0.1, 0.09), tip: at(0.1, 0, -0.18), shapes: [foot], mass: 0.045, joint: { hinge: X, limits: { min: -0.7, max: 0.4 } } },
   ];
 }
 
@@ -46,10 +49,10 @@ function skeleton(scale: number): Bone[] {
   ];
   // biome-ignore format: one bone a line
   return [
-    { name: "pelvis", position: at(0.98), tip: at(1.07), shapes: across(0.11, 0.36, 0), mass: 0.15 },
-    { name: "belly", parent: 0, position: at(1.07), tip: at(1.25), shapes: across(0.105, 0.32, 0.1), mass: 0.13, joint: { swing: [0.5, 0.3], normal: X, twist: within(0.3) } },
-    { name: "chest", parent: 1, position: at(1.25), tip: at(1.52), shapes: across(0.125, 0.38, 0.13), mass: 0.18, joint: { swing: [0.4, 0.3], normal: X, twist: within(0.4) } },
-    { name: "head", parent: 2, position: at(1.53), tip: at(HEIGHT), radius: 0.1, mass: 0.07, joint: { swing: [0.7, 0.5], normal: X, twist: within(1) } },
+    { name: "pelvis", position: at(0.98), tip: at(1.07), shapes: across(0.11, 0.36, 0), mass: 0.14 },
+    { name: "belly", parent: 0, position: at(1.07), tip: at(1.25), shapes: across(0.105, 0.32, 0.1), mass: 0.12, joint: { swing: [0.5, 0.3], normal: X, twist: within(0.3) } },
+    { name: "chest", parent: 1, position: at(1.25), tip: at(1.52), shapes: across(0.125, 0.38, 0.13), mass: 0.15, joint: { swing: [0.4, 0.3], normal: X, twist: within(0.4) } },
+    { name: "head", parent: 2, position: at(1.53), tip: at(HEIGHT), radius: 0.1, mass: 0.06, joint: { swing: [0.7, 0.5], normal: X, twist: within(1) } },
     ...limbs("left", scale, 4),
     ...limbs("right", scale, 9),
   ];

@@ -19,6 +19,7 @@ import {
 const GRAVITY = 9.81;
 /** So that a limp body does not roll on and on, in 1/s. */
 const ANGULAR_DAMPING = 0.5;
+const INERTIA_SCALE = 1.5;
 const DEFAULT_TWIST = { min: -0.3, max: 0.3 };
 
 function checkBones(call: string, bones: readonly api.BoneDesc[]): void {
@@ -71,13 +72,19 @@ function shapesOf({
 }
 
 /**
- * A thin bone spins about its length far more easily than it swings, and a blow would whip it through its limits
- * within a substep. So each bone gets its greatest moment about every axis.
+ * A thin or a small bone turns so easily that a blow would whip it through its limits within a substep. So each
+ * bone gets one moment about every axis: `INERTIA_SCALE` times its greatest, or that of its parent's shape.
  */
-function evenInertia(collider: Collider): void {
-  const { x, y, z } = collider.getInertia();
-  const moment = Math.max(x, y, z);
-  collider.setInertia({ x: moment, y: moment, z: moment });
+function steadyInertias(bones: readonly api.BoneDesc[], colliders: readonly Collider[]): void {
+  const momentsPerKg = colliders.map((collider) => {
+    const { x, y, z } = collider.getInertia();
+    return Math.max(x, y, z) / collider.mass;
+  });
+  for (const [index, collider] of colliders.entries()) {
+    const perKg = Math.max(momentsPerKg[index], momentsPerKg[bones[index].parent ?? index]);
+    const moment = INERTIA_SCALE * collider.mass * perKg;
+    collider.setInertia({ x: moment, y: moment, z: moment });
+  }
 }
 
 function addJoint(scene: Scene, bone: api.BoneDesc, a: Collider, b: Collider, friction: number) {
@@ -196,8 +203,8 @@ export function buildRagdoll(call: string, scene: Scene, desc: api.RagdollDesc):
       const shapes = shapesOf(bones[index]);
       const common = { type: "dynamic", layer, linearVelocity, angularDamping: ANGULAR_DAMPING } as const;
       colliders.push(scene.addCollider({ ...common, position, rotation, shapes, mass, userData }));
-      evenInertia(colliders[index]);
     }
+    steadyInertias(bones, colliders);
     const limbs = measureLimbs(bones, colliders);
     const muscles: Muscle[] = [];
     for (index = 1; index < bones.length; index++) {

@@ -315,14 +315,17 @@ describe("a joint", () => {
   });
 });
 
-test.each(["ball", "hinge"])("a chain of 20 %s joints holds an end 10 times heavier", (type) => {
+/** What makes a joint of each type bend about z. */
+const bending = (type) => (type === "generic" ? { type, axes: { turnZ: "free" } } : { type, axis: Z });
+
+test.each(["ball", "hinge", "generic"])("a chain of 20 %s joints holds an end 10 times heavier", (type) => {
   const scene = makeScene({ sleep: false });
   const links = [];
   for (let index = 0; index < 20; index++) {
     links.push(
       addDynamic(scene, box(0.5, 0.1, 0.1), vec(0.5 * index + 0.25), { mass: index === 19 ? 10 : 1 }),
     );
-    scene.addJoint({ type, a: links[index], b: links[index - 1], anchor: vec(0.5 * index), axis: Z });
+    scene.addJoint({ ...bending(type), a: links[index], b: links[index - 1], anchor: vec(0.5 * index) });
   }
   const end = (link, side) =>
     link ? add(link.getPosition(), rotate(link.getRotation(), vec(0.25 * side))) : vec();
@@ -345,29 +348,34 @@ describe("under great tension", () => {
       links.push(
         addDynamic(scene, shape, vec(0.5 * index + 0.25), { mass: index === length - 1 ? endMass : 1 }),
       );
-      scene.addJoint({ type, a: links[index], b: links[index - 1], anchor: vec(0.5 * index), axis: Z });
+      scene.addJoint({ ...bending(type), a: links[index], b: links[index - 1], anchor: vec(0.5 * index) });
     }
     return links;
   }
 
   test.each([
-    ["small beads", sphere(0.03), 1],
-    ["links with an end 1,000 times heavier", box(0.5, 0.1, 0.1), 1000],
-  ])("a swinging chain of %s gains no energy, and reaches the other side", (_, shape, endMass) => {
-    const scene = makeScene({ sleep: false });
-    const links = chain(scene, 20, "ball", shape, endMass);
-    const energy = (link) =>
-      link.mass * (G * link.getPosition().y + length(link.getLinearVelocity()) ** 2 / 2);
-    let leftmost = 0;
-    run(scene, 600, () => {
-      // It starts level and at rest, with none. The margin is what a rise of 10 cm takes.
-      expect(links.reduce((sum, link) => sum + energy(link), 0)).toBeLessThan((19 + endMass) * G * 0.1);
-      leftmost = Math.min(leftmost, links[19].getPosition().x);
-    });
-    expect(leftmost).toBeLessThan(-5);
-  });
+    ["small beads", "ball", sphere(0.03), 1],
+    ["small beads", "generic", sphere(0.03), 1],
+    ["links with an end 1,000 times heavier", "ball", box(0.5, 0.1, 0.1), 1000],
+    ["links with an end 1,000 times heavier", "generic", box(0.5, 0.1, 0.1), 1000],
+  ])(
+    "a swinging chain of %s on %s joints gains no energy, and reaches the other side",
+    (_, type, shape, endMass) => {
+      const scene = makeScene({ sleep: false });
+      const links = chain(scene, 20, type, shape, endMass);
+      const energy = (link) =>
+        link.mass * (G * link.getPosition().y + length(link.getLinearVelocity()) ** 2 / 2);
+      let leftmost = 0;
+      run(scene, 600, () => {
+        // It starts level and at rest, with none. The margin is what a rise of 10 cm takes.
+        expect(links.reduce((sum, link) => sum + energy(link), 0)).toBeLessThan((19 + endMass) * G * 0.1);
+        leftmost = Math.min(leftmost, links[19].getPosition().x);
+      });
+      expect(leftmost).toBeLessThan(-5);
+    },
+  );
 
-  test.each(["ball", "hinge", "fixed"])(
+  test.each(["ball", "hinge", "fixed", "generic"])(
     "a chain of %s joints that is stretched by half stays still",
     (type) => {
       const scene = makeScene({ sleep: false });

@@ -15,6 +15,7 @@ import {
   Y,
   Z,
 } from "../api/support.js";
+import { expectFallsToHold } from "./stairs.js";
 
 const makeScene = sharedEngine();
 
@@ -78,6 +79,11 @@ describe("a humanoid", () => {
     ragdoll.drive(rotations, 0);
     run(scene, 120);
     expect(Math.max(...errors())).toBeGreaterThan(45);
+  });
+
+  test("that is thrown down stairs keeps its joints and limits, and sleeps", () => {
+    const seeds = Array.from({ length: 12 }, (_, index) => index + 1);
+    expect(expectFallsToHold(makeScene, seeds)).toBeGreaterThan(0.9);
   });
 
   test("stands by itself at full strength, and sleeps", () => {

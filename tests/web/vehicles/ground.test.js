@@ -94,6 +94,20 @@ describe("a wheel has a size", () => {
     expect(compared).toBeGreaterThan(60);
   });
 
+  test.each([
+    ["the front of a one-sided mesh", true, 1, 1, true],
+    ["the same, mirrored", true, 1, -1, true],
+    ["the back of a one-sided mesh", true, -1, 1, false],
+    ["the back of a two-sided mesh", false, -1, 1, true],
+  ])("on %s it stands as a body does", (_, oneSided, winding, mirror, stands) => {
+    const scene = makeScene();
+    const positions = [-20 * winding, 0, -20, 0, 0, 20, 20 * winding, 0, -20];
+    addStatic(scene, { type: "mesh", positions, oneSided, scale: vec(mirror, 1, 1) }, vec());
+    const car = addTestCar(scene);
+    run(scene, 5);
+    expect(car.wheels.map(({ grounded }) => grounded)).toEqual(Array(4).fill(stands));
+  });
+
   test("it rolls over a gap, and dips by the sagitta", () => {
     const scene = makeScene();
     for (const side of [-1, 1]) addStatic(scene, box(9, 1, 20), vec(0, -0.5, -3 + side * 10.15));
@@ -293,7 +307,7 @@ describe("a vehicle", () => {
     car.destroy();
     run(scene, 60);
     expectNear(heightOf(car), 0.3, 0.005);
-    expect(() => car.wheels[0].spin).toThrow("spin: this vehicle is destroyed");
+    expect(() => car.wheels[0].spin).toThrow("spin: this wheel's vehicle is destroyed");
     const second = scene.addVehicle({ chassis: car.chassis, wheels: [{ position: vec(), radius: 1 }] });
     car.chassis.destroy();
     expect(second.destroyed).toBe(true);
