@@ -54,6 +54,11 @@ test("level: the walker walks, the car drives through the barrels, and a .glb of
     page.setInputFiles(".file input", { name, buffer: Buffer.from(bytes), mimeType: "model/gltf-binary" });
   await pick("notes.glb", "no model");
   await eventually(() => page.locator(".note").textContent()).toBe("notes.glb: it is not a .glb file");
+  await pick("speck.glb", await toGlb(new THREE.Mesh(new THREE.BoxGeometry(0, 0, 0))));
+  await eventually(() => page.locator(".note").textContent()).toMatch(
+    /^speck\.glb: .*no mesh with a triangle/,
+  );
+  await run(page, 1);
   const slab = new THREE.Mesh(new THREE.BoxGeometry(40, 2, 30), new THREE.MeshStandardMaterial());
   slab.position.set(100, 6, 0);
   await pick("slab.glb", await toGlb(slab));

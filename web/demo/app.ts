@@ -75,7 +75,7 @@ export class App {
   private async start(entry: Entry, level?: LevelFile, save?: Save): Promise<void> {
     const { engine, backend } = this;
     const turn = ++this.starts;
-    const start = await entry.load(level);
+    const start = await entry.load(level, backend.physics);
     if (turn !== this.starts) return;
     const saved = save?.scene.length ? backend.physics.loadScene(save.scene) : undefined;
     if (saved) dropAll(saved);

@@ -1,3 +1,4 @@
+import type { Physics } from "scree-physics";
 import type { LevelFile, Start } from "../stage.js";
 import { billiards } from "./billiards.js";
 import { jenga } from "./jenga.js";
@@ -13,14 +14,18 @@ export interface Entry {
   name: string;
   title: string;
   /** Fetches and reads what it needs. `level` is the visitor's own. */
-  load(level?: LevelFile): Start | Promise<Start>;
+  load(level: LevelFile | undefined, physics: Physics): Start | Promise<Start>;
 }
 
 /** The demos, in the picker's order. */
 export const catalog: Entry[] = [
   { name: "pile", title: "Pile", load: () => pile },
   // It alone needs three.js, for reading glTF.
-  { name: "level", title: "Level", load: async (level) => (await import("./level.js")).loadLevel(level) },
+  {
+    name: "level",
+    title: "Level",
+    load: async (...given) => (await import("./level.js")).loadLevel(...given),
+  },
   { name: "ragdolls", title: "Ragdolls", load: () => ragdolls },
   { name: "town", title: "Town", load: () => town },
   { name: "sandbox", title: "Sandbox", load: loadSandbox },

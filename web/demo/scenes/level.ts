@@ -1,5 +1,5 @@
 // A glTF level to walk and drive in. `addObject` makes it solid as it was exported, with no seam felt.
-import type { Scene, Vec3 } from "scree-physics";
+import type { Physics, Scene, Vec3 } from "scree-physics";
 import { createCar, createWalker } from "scree-physics/rigs";
 import { addObject } from "scree-physics/three";
 import { Box3, type Object3D, Vector3 } from "three";
@@ -144,11 +144,16 @@ function level(stage: Stage, model: Object3D, name: string | undefined): Demo {
   };
 }
 
-export async function loadLevel(file?: LevelFile): Promise<Start> {
+export async function loadLevel(file: LevelFile | undefined, physics: Physics): Promise<Start> {
   const bytes = file?.bytes ?? (await (await fetch(levelUrl)).arrayBuffer());
   if (new TextDecoder().decode(bytes.slice(0, 4)) !== "glTF") throw new Error("it is not a .glb file");
   const { scene: model } = await new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).parseAsync(bytes, "");
-  if (!model?.getObjectByProperty("isMesh", true)) throw new Error("it has no mesh");
-  model.updateMatrixWorld(true);
+  // A model that cannot be made solid is refused here, while the last level still plays.
+  const trial = physics.createScene();
+  try {
+    addObject(trial, model, { type: "static" });
+  } finally {
+    trial.destroy();
+  }
   return (stage) => level(stage, model, file?.name);
 }
