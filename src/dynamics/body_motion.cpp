@@ -56,7 +56,7 @@ SCREE_INLINE bool advanceShape(World& world, uint32_t shape, const BodyPose& pos
   }
   const Float4 next = clampOf(motion, splat(-0.5f * size), splat(0.5f * size));
   const Float4 ahead = clampOf(motion * kStepsAhead, splat(-2.0f * size), splat(2.0f * size));
-  const float margin = fatMargin(placement.geometry);
+  const float margin = fatMargin(placement);
   const Float4 fatLow = keepXyz(load4(&proxy.min)), fatHigh = keepXyz(load4(&proxy.max));
   const Mask4 held = (fatLow <= low - 0.5f * kContactMargin + minOf(next, Float4{})) &
                      (fatHigh >= high + 0.5f * kContactMargin + maxOf(next, Float4{}));

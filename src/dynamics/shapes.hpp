@@ -47,9 +47,12 @@ void placeShapes(World& world, uint32_t body);
 /// `reserveProxies` made.
 void recreateProxy(World& world, uint32_t shape);
 [[nodiscard]] bool reserveProxies(World& world, const Geometry& geometry, BodyType type, uint32_t count);
-/// The room that a moving shape's fat bounds leave on every side, in m.
-SCREE_INLINE float fatMargin(const Geometry& geometry) {
-  return kContactMargin + (isConvex(geometry) ? minOf(0.05f, 0.1f * innerRadius(geometry)) : 0.05f);
+/// The room that a moving shape's fat bounds leave on every side, in m. It varies with the id, or shapes that
+/// fall together would all seek their pairs in the same steps.
+SCREE_INLINE float fatMargin(const Placement& placement) {
+  const Geometry& geometry = placement.geometry;
+  const float share = 0.3f + static_cast<float>(placement.id * 5 % 8) * 0.17f;
+  return kContactMargin + share * (isConvex(geometry) ? minOf(0.05f, 0.1f * innerRadius(geometry)) : 0.05f);
 }
 
 }  // namespace scree
