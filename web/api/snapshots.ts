@@ -1,6 +1,7 @@
 // Snapshots. The core copies its own state; this adds which objects lived, the timeline, and the game's numbers.
 
-import { checkMemory, checkObject, checkTypedArray, failure } from "../bridge/checks.js";
+import { checkMemory, checkTypedArray, failure } from "../bridge/checks.js";
+import { checkDesc, knownKeys } from "../bridge/keys.js";
 import { Call } from "../bridge/layout.js";
 import {
   type BaseRecord,
@@ -42,6 +43,7 @@ const SNAPSHOT: RecordKind<SnapshotRecord> = {
   },
 };
 
+const STATE_KEYS = knownKeys("a game's state", ["owner"], { collider: "owner" });
 const NO_NUMBERS = new Float64Array(0);
 
 class Snapshot extends Shell<SnapshotRecord> implements api.Snapshot {
@@ -161,7 +163,7 @@ export function addState(
   options: api.StateOptions = {},
 ): () => void {
   const { length } = checkTypedArray("values", values, "Float64Array", 0);
-  const { owner } = checkObject("options", options);
+  const { owner } = checkDesc(STATE_KEYS, "options", options);
   const state = {
     values,
     length,

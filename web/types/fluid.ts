@@ -11,4 +11,11 @@ export interface Fluid {
 }
 
 /** A fluid with every member. */
-export type FilledFluid = { density: number; drag: number; flow: Vec3 };
+export interface FilledFluid {
+  /** In kg/m³. */
+  density: number;
+  /** How fast a body that is wholly under takes on the flow, in 1/s. */
+  drag: number;
+  /** In m/s, along the world's axes. */
+  flow: Vec3;
+}

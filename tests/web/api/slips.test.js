@@ -47,6 +47,7 @@ describe("an unknown key is accepted, with one warning:", () => {
     ["subSteps", /mean substeps/, () => makeScene({ subSteps: 2 })],
     ["isSolid", /mean solid/, (scene) => addGrid(scene).setBlockType(1, { isSolid: false })],
     ["maxDist", /raycast: .*mean maxDistance/, (scene) => scene.raycast(X, Y, { maxDist: 1 })],
+    ["collider", /addState: .*mean owner/, (scene) => scene.addState(new Float64Array(1), { collider: 1 })],
     ["layers", /mean layerMask/, (scene) => scene.on("contactEnter", () => {}, { layers: 1 })],
   ])("%s", (key, advice, act) => {
     for (let time = 0; time < 3; time++) act(makeScene());

@@ -12,6 +12,7 @@ declare const vector: Vector3, quaternion: Quaternion;
 // A getter returns the type of its out, and with none the plain type.
 collider.getPosition(vector).add(scene.getGravity(vector)).add(hinge.getAxis(vector));
 collider.getRotation(quaternion).invert();
+collider.getLockRotation({ x: false, tag: "mine" }).tag.length;
 shape.getClosestPoint(vector, vector)?.add(vector);
 hinge.getFrameA({ position: vector, rotation: quaternion }).position.add(vector);
 collider.getPosition(undefined).x = collider.getPosition({ x: 0, y: 0, z: 0 }).y + 1;
