@@ -113,15 +113,17 @@ void compact(Chunk& chunk) {
   // What is shared has not been written.
   if (bits == nullptr || bits->references > 1) return;
   uint64_t occupied = 0, inAll = kAllBits;
-  for (int index = 0; index < 64; ++index) {
-    uint64_t word = bits->filled.words[index];
-    inAll &= word;
+  for (int brick = 0; brick < 64; brick += 4) {
+    // The words of four bricks along x.
+    const uint64_t* layers = bits->filled.words + (brick & 48) + (brick >> 2 & 3);
+    uint64_t word = layers[0] | layers[4] | layers[8] | layers[12];
+    inAll &= layers[0] & layers[4] & layers[8] & layers[12];
     // Folds the four rows into one, and each four of its lanes into a bit. The product gathers those.
     word |= word >> 32;
     word |= word >> 16;
     word |= word >> 2;
     word |= word >> 1;
-    occupied |= ((word & 0x1111) * 0x249 >> 9 & 15) << brickIndex(0, 4 * index, index / 4);
+    occupied |= ((word & 0x1111) * 0x249 >> 9 & 15) << brick;
   }
   bits->occupied = occupied;
 

@@ -122,12 +122,12 @@ bool paintDraft(const Grid& grid, const Brush& brush, Cell4 corner, Draft& draft
   return true;
 }
 
-void updateBounds(Grid& grid, const CellRange& changed) {
+void updateBounds(Grid& grid, const CellRange& changed, bool mayShrink) {
   include(grid.bounds, changed);
   // Drawing the bounds in keeps rays short in a world that streams. It reads every chunk, so it waits for
   // many to go; but a dynamic grid's are always tight.
-  const bool atRim = !contains({grid.bounds.min + 1, grid.bounds.max - 1}, changed);
-  if (grid.body != nullptr ? atRim : grid.emptiedChunks > grid.chunks.size() / 4) {
+  mayShrink = mayShrink && !contains({grid.bounds.min + 1, grid.bounds.max - 1}, changed);
+  if (grid.body != nullptr ? mayShrink : grid.emptiedChunks > grid.chunks.size() / 4) {
     grid.emptiedChunks = 0;
     grid.bounds = tightBounds(grid);
   }
@@ -182,7 +182,7 @@ bool paint(Grid& grid, Brush& brush, Change& change) {
       ++grid.emptiedChunks;
       dropLoneMarks(grid, corner);
     }
-    updateBounds(grid, change.range);
+    updateBounds(grid, change.range, brush.block == 0);
   }
   // One cell that comes and goes must not resize a table each time. Larger edits leave it at its smallest.
   const uint32_t slack = change.count == 1 ? 2 : 1;

@@ -29,7 +29,8 @@ struct Brush {
   CellRange range{};
   uint8_t block = 0;
   bool skipEmpty = false;
-  /// In place of `block`: a byte for each cell of `region`, at x + size.x * (y + size.y * z).
+  /// In place of `block`, which is then 0: a byte for each cell of `region`, at x + size.x * (y + size.y *
+  /// z).
   const uint8_t* source = nullptr;
   CellRange region{};
   /// With a ball, it sets only the cells whose centres are in or on that, and whose type is in any `only`.

@@ -130,13 +130,10 @@ SCREE_INLINE bool aim(const Grid& grid, const Ray& ray, float maxDistance, Cours
       const int index = cellIndex(x.cell, y.cell, z.cell) ^ course.mirrorCell;
       if (bits != nullptr) {
         const int brick = brickIndex(x.cell, y.cell, z.cell) ^ course.mirrorBrick;
-        // The aligned cubes of 2³ cells, of one brick and of 2³ bricks.
-        const uint64_t word = bits->filled.words[index >> 6],
-                       layers = word | bits->filled.words[index >> 6 ^ 4];
-        mask = ((layers >> (index & 0x2E) & 0x30003) == 0 ? 1 : 0) |
-               ((bits->occupied >> brick & 1) == 0 ? 2 : 0) |
+        // The aligned cubes of one brick and of 2³ bricks.
+        mask = ((bits->occupied >> brick & 1) == 0 ? 3 : 0) |
                ((bits->occupied >> (brick & 0x2A) & 0x330033) == 0 ? 4 : 0);
-        filled = (word >> (index & 63) & 1) != 0;
+        filled = (bits->filled.words[index >> 6] >> (index & 63) & 1) != 0;
       }
       if (filled) {
         mask = 0;
