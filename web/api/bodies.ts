@@ -10,7 +10,7 @@ import {
   leaveArgument,
   type Slip,
 } from "../bridge/checks.js";
-import { type Exchange, plainVector } from "../bridge/exchange.js";
+import type { Exchange } from "../bridge/exchange.js";
 import { checkDesc, knownKeys } from "../bridge/keys.js";
 import {
   At,
@@ -171,13 +171,20 @@ export function addCollider(scene: SceneRecord, desc: ColliderDesc): ColliderRec
       removeCollider(collider);
       throw error;
     }
-    if (linearVelocity) collider.object.setLinearVelocity(plainVector(linearVelocity));
-    if (angularVelocity) collider.object.setAngularVelocity(plainVector(angularVelocity));
+    if (linearVelocity) setVelocity(collider, linearVelocity, 0);
+    if (angularVelocity) setVelocity(collider, angularVelocity, 1);
     return collider;
   } finally {
     exchange.top = bottom;
     releaseOwned(exchange, owned);
   }
+}
+
+/** `angular` is 1 for the angular velocity, and else 0. */
+export function setVelocity(collider: ColliderRecord, velocity: Vec3, angular: number): void {
+  const { exchange } = collider;
+  exchange.putQuantity(At.vector, "velocity", velocity);
+  exchange.core[Call.setVelocity](collider.scene.index, collider.index, angular);
 }
 
 /** Writes the settings and the pose of `desc`, and checks its velocities. */

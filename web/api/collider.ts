@@ -33,6 +33,7 @@ import {
   putCenterOfMass,
   putInertia,
   putLocks,
+  setVelocity,
   TYPE_FIELD,
   turnInPlace,
 } from "./bodies.js";
@@ -176,10 +177,8 @@ export class Collider extends Shell<ColliderRecord> implements api.Collider {
   }
 
   setLinearVelocity(velocity: Vec3): void {
-    const collider = this.#record;
-    const exchange = beginWrite(collider, "setLinearVelocity");
-    exchange.putQuantity(At.vector, "velocity", velocity);
-    exchange.core[Call.setVelocity](collider.scene.index, collider.index, 0);
+    beginWrite(this.#record, "setLinearVelocity");
+    setVelocity(this.#record, velocity, 0);
   }
 
   getAngularVelocity<Out extends Vec3 = Vec3>(out?: Out): Filled<Out> {
@@ -191,10 +190,8 @@ export class Collider extends Shell<ColliderRecord> implements api.Collider {
   }
 
   setAngularVelocity(velocity: Vec3): void {
-    const collider = this.#record;
-    const exchange = beginWrite(collider, "setAngularVelocity");
-    exchange.putQuantity(At.vector, "velocity", velocity);
-    exchange.core[Call.setVelocity](collider.scene.index, collider.index, 1);
+    beginWrite(this.#record, "setAngularVelocity");
+    setVelocity(this.#record, velocity, 1);
   }
 
   getPointVelocity<Out extends Vec3 = Vec3>(worldPoint: Vec3, out?: Out): Filled<Out> {

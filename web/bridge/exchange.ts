@@ -22,16 +22,43 @@ import { At, Call, type Core, InBlockSet, InTransform, Limit } from "./layout.js
  */
 export const SNAP = 2 ** -14;
 
-// V8 boxes the numbers that it reads at a place where it has seen many forms of object, or one that a spread made.
-// Descs have all sorts, so their vectors are copied before they reach the code that serves every frame.
-const orNaN = (part: unknown): number => (typeof part === "number" ? part : Number.NaN);
-export const plainVector = ({ x, y, z }: Vec3): Vec3 => ({ x: orNaN(x), y: orNaN(y), z: orNaN(z) });
-const plainRotation = ({ x, y, z, w }: Quat): Quat => ({
-  x: orNaN(x),
-  y: orNaN(y),
-  z: orNaN(z),
-  w: orNaN(w),
-});
+/** The x, y, z and w that were last loaded, with NaN for one that is no number. */
+const PARTS = new Float64Array(4);
+
+/**
+ * V8 boxes the numbers that it reads at a place where it has seen many forms of object, or one that a spread made.
+ * Descs have all sorts, so they are read here, apart from the vectors and rotations of every frame.
+ */
+function loadFromDesc(value: Partial<Quat>): void {
+  const { x, y, z, w } = isObject(value) ? value : ({} as Quat);
+  PARTS[0] = typeof x === "number" ? x : Number.NaN;
+  PARTS[1] = typeof y === "number" ? y : Number.NaN;
+  PARTS[2] = typeof z === "number" ? z : Number.NaN;
+  PARTS[3] = typeof w === "number" ? w : Number.NaN;
+}
+
+function loadVector(vector: Vec3): void {
+  if (isSettingUp || !isObject(vector)) {
+    loadFromDesc(vector);
+    return;
+  }
+  const { x, y, z } = vector;
+  PARTS[0] = typeof x === "number" ? x : Number.NaN;
+  PARTS[1] = typeof y === "number" ? y : Number.NaN;
+  PARTS[2] = typeof z === "number" ? z : Number.NaN;
+}
+
+function loadRotation(rotation: Quat): void {
+  if (isSettingUp || !isObject(rotation)) {
+    loadFromDesc(rotation);
+    return;
+  }
+  const { x, y, z, w } = rotation;
+  PARTS[0] = typeof x === "number" ? x : Number.NaN;
+  PARTS[1] = typeof y === "number" ? y : Number.NaN;
+  PARTS[2] = typeof z === "number" ? z : Number.NaN;
+  PARTS[3] = typeof w === "number" ? w : Number.NaN;
+}
 
 /** One wasm instance, as the objects of the API see it. */
 export class Exchange {
@@ -131,28 +158,17 @@ export class Exchange {
   }
 
   putVector(at: number, name: string, vector: Vec3, max: number, min = -max): void {
-    if (isObject(vector)) {
-      const { x, y, z } = isSettingUp ? plainVector(vector) : vector;
-      if (
-        typeof x === "number" &&
-        x >= min &&
-        x <= max &&
-        typeof y === "number" &&
-        y >= min &&
-        y <= max &&
-        typeof z === "number" &&
-        z >= min &&
-        z <= max
-      ) {
-        const { f32 } = this.heap;
-        const to = this.base + at;
-        f32[to] = x + SNAP - SNAP;
-        f32[to + 1] = y + SNAP - SNAP;
-        f32[to + 2] = z + SNAP - SNAP;
-        return;
-      }
-    }
-    refuseComponents(name, vector, "xyz", min, max);
+    loadVector(vector);
+    const x = PARTS[0];
+    const y = PARTS[1];
+    const z = PARTS[2];
+    if (!(x >= min && x <= max && y >= min && y <= max && z >= min && z <= max))
+      refuseComponents(name, vector, "xyz", min, max);
+    const { f32 } = this.heap;
+    const to = this.base + at;
+    f32[to] = x + SNAP - SNAP;
+    f32[to + 1] = y + SNAP - SNAP;
+    f32[to + 2] = z + SNAP - SNAP;
   }
 
   putPoint(at: number, name: string, point: Vec3): void {
@@ -166,60 +182,43 @@ export class Exchange {
 
   /** At unit length, from any finite length but zero. */
   putDirection(at: number, name: string, direction: Vec3): void {
-    if (isObject(direction)) {
-      let { x, y, z } = isSettingUp ? plainVector(direction) : direction;
-      if (typeof x === "number" && typeof y === "number" && typeof z === "number") {
-        let squared = x * x + y * y + z * z;
-        if (!(squared > 1e-200 && squared < 1e200)) {
-          const largest = Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
-          x /= largest;
-          y /= largest;
-          z /= largest;
-          squared = x * x + y * y + z * z;
-        }
-        if (squared > 0) {
-          // Most come at unit length, and a cast would wait for the root and the division.
-          const scale = Math.abs(squared - 1) < 2e-7 ? 1 : 1 / Math.sqrt(squared);
-          const { f32 } = this.heap;
-          const to = this.base + at;
-          f32[to] = x * scale + SNAP - SNAP;
-          f32[to + 1] = y * scale + SNAP - SNAP;
-          f32[to + 2] = z * scale + SNAP - SNAP;
-          return;
-        }
-      }
-    }
-    refuseComponents(name, direction, "xyz", -FINITE, FINITE);
+    loadVector(direction);
+    PARTS[3] = 0;
+    if (!this.putUnit(at, 3)) refuseComponents(name, direction, "xyz", -FINITE, FINITE);
   }
 
   /** At unit length, from any finite length but zero. */
   putRotation(at: number, name: string, rotation: Quat): void {
-    if (isObject(rotation)) {
-      let { x, y, z, w } = isSettingUp ? plainRotation(rotation) : rotation;
-      if (typeof x === "number" && typeof y === "number" && typeof z === "number" && typeof w === "number") {
-        let squared = x * x + y * y + z * z + w * w;
-        if (!(squared > 1e-200 && squared < 1e200)) {
-          const largest = Math.max(Math.abs(x), Math.abs(y), Math.abs(z), Math.abs(w));
-          x /= largest;
-          y /= largest;
-          z /= largest;
-          w /= largest;
-          squared = x * x + y * y + z * z + w * w;
-        }
-        if (squared > 0) {
-          // One that is of unit length as floats go is kept bit for bit, so that a pose can be read and set back.
-          const scale = Math.abs(squared - 1) < 4e-7 ? 1 : 1 / Math.sqrt(squared);
-          const { f32 } = this.heap;
-          const to = this.base + at;
-          f32[to] = x * scale + SNAP - SNAP;
-          f32[to + 1] = y * scale + SNAP - SNAP;
-          f32[to + 2] = z * scale + SNAP - SNAP;
-          f32[to + 3] = w * scale + SNAP - SNAP;
-          return;
-        }
-      }
+    loadRotation(rotation);
+    if (!this.putUnit(at, 4)) refuseComponents(name, rotation, "xyzw", -FINITE, FINITE);
+  }
+
+  /** Writes the first `count` of `PARTS` at unit length. False if they are all zero, or one is not finite. */
+  private putUnit(at: number, count: number): boolean {
+    let x = PARTS[0];
+    let y = PARTS[1];
+    let z = PARTS[2];
+    let w = PARTS[3];
+    let squared = x * x + y * y + z * z + w * w;
+    if (!(squared > 1e-200 && squared < 1e200)) {
+      const largest = Math.max(Math.abs(x), Math.abs(y), Math.abs(z), Math.abs(w));
+      x /= largest;
+      y /= largest;
+      z /= largest;
+      w /= largest;
+      squared = x * x + y * y + z * z + w * w;
+      if (!(squared > 0)) return false;
     }
-    refuseComponents(name, rotation, "xyzw", -FINITE, FINITE);
+    // One that is of unit length as floats go is kept bit for bit, so that a pose can be read and set back, and a cast
+    // need not wait for the root and the division.
+    const scale = Math.abs(squared - 1) < (count === 4 ? 4e-7 : 2e-7) ? 1 : 1 / Math.sqrt(squared);
+    const { f32 } = this.heap;
+    const to = this.base + at;
+    f32[to] = x * scale + SNAP - SNAP;
+    f32[to + 1] = y * scale + SNAP - SNAP;
+    f32[to + 2] = z * scale + SNAP - SNAP;
+    if (count === 4) f32[to + 3] = w * scale + SNAP - SNAP;
+    return true;
   }
 
   /** Leaves what is there for each part that is undefined. */

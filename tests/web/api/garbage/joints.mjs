@@ -12,7 +12,7 @@ export function frames({ scene, wheel, sink, point, vector, aim }) {
   const sliderMotor = { maxForce: 100.5, velocity: 0.5 };
   const drive = { target: 0.5, velocity: 0.5, maxForce: 100.5 };
   const ballDrive = { frequency: 2.5, target: { x: 0.5, y: 0.5, z: 0.5, w: 0.5 }, velocity: vec(0.5) };
-  const ragdoll = createHumanoid(scene, { position: vec(20, 1, -20) });
+  const ragdoll = createHumanoid(scene, { position: vec(-11, 0, 12) });
   const pose = new Float32Array(4 * ragdoll.joints.length).fill(0.5);
 
   return {
