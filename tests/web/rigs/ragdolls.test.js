@@ -3,7 +3,6 @@ import { describe, expect, test, vi } from "vitest";
 import { angleBetween, compose, DEGREE, IDENTITY, inverse } from "../api/rotations.js";
 import {
   addGround,
-  distance,
   expectNear,
   rotate,
   run,
