@@ -49,7 +49,7 @@ CellRange tightBounds(const Grid& grid) {
   grid.chunks.forEach([&](const Chunk& chunk) {
     const Cell4 corner = chunkCorner(chunk.key);
     if (chunk.bits == nullptr) include(bounds, chunkRange(corner));
-    if (contains(bounds, chunkRange(corner))) return true;
+    if (chunk.bits == nullptr || contains(bounds, chunkRange(corner))) return true;
     for (int index = 0; index < kChunkRows; ++index) {
       const uint32_t lanes = chunk.bits->filled.rows[index];
       if (lanes != 0) includeLanes(bounds, corner + Cell4(0, index & 15, index >> 4), lanes);
