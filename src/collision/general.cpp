@@ -19,6 +19,8 @@ constexpr float kStripSlacks = 8.0f;
 constexpr float kPrecision = 5e-5f;
 /// `SearchLimits::shallowShare`, for a contact that goes on and for a new one.
 constexpr float kLastingShare = 0.1f, kNewShare = 0.01f;
+/// `SearchLimits::depthSlack`.
+constexpr float kDepthSlack = 0.1f;
 
 /// Two support faces, seen along the normal.
 struct FacePair {
@@ -60,9 +62,13 @@ struct FacePair {
     Float4 *polygon = incident.points, *spare = scratch;
     uint32_t count = incident.count;
     const auto clipAt = [&](const Vec3& outward, Float4 corner, float room) {
-      if (count == 0) return;
-      count = clip(polygon, count, toFloat4(outward), dot(outward, toVec3(corner)) + room * length(outward),
-                   spare);
+      const float limit = dot(outward, toVec3(corner)) + room * length(outward);
+      // Most sides cut nothing off, and finding that out takes no branch.
+      Float4 farthest = splat(-kHuge);
+      for (uint32_t i = 0; i < count; ++i)
+        farthest = maxOf(farthest, splat(dot3(polygon[i], outward.lanes())));
+      if (farthest[0] <= limit) return;
+      count = clip(polygon, count, outward.lanes(), limit, spare);
       Float4* const clipped = spare;
       spare = polygon;
       polygon = clipped;
@@ -124,8 +130,9 @@ uint32_t clip(const Float4* from, uint32_t count, Float4 outward, float limit, F
 float collideGeneral(const Core& first, const Core& second, const Vec3& guess, bool lasting, float margin,
                      Patch& patch) {
   patch.count = 0;
-  Proximity found = findProximity(first, second, guess,
-                                  {margin, kHuge, lasting ? kLastingShare : kNewShare, kPrecision, lasting});
+  Proximity found =
+      findProximity(first, second, guess,
+                    {margin, kHuge, lasting ? kLastingShare : kNewShare, kPrecision, lasting, kDepthSlack});
   Separation& separation = found.separation;
   const float gap = separation.gap;
   if (gap > margin) return gap;

@@ -22,8 +22,8 @@ constexpr float kSeedAngle = 0.03f;
 
 [[gnu::noinline]] Float4 supportOfDifference(const Core& first, const Core& second, Float4 normal,
                                              Float4& source) {
-  source = second.support(-normal);
-  return source - first.support(normal);
+  source = second.supportInLine(-normal);
+  return source - first.supportInLine(normal);
 }
 
 // GJK finds the point of the differences that is nearest to the origin, but only if the origin is outside.

@@ -28,14 +28,7 @@ Core Core::nearPartOfBox(const Vec3& half, const Vec3& seen, float reach) {
   return {makeBox(halfOf(kept)), centerOf(kept), kIdentityAxes};
 }
 
-Float4 Core::support(Float4 direction) const {
-  const Float4 own = toOwnAxes(direction);
-  if (!isTriangle)
-    return position + fromOwnAxes(visitConvex(geometry, [own](auto kind) { return kind.support(own); }));
-  const Float4 first = splatLane<0>(own), second = splatLane<1>(own);
-  return select(splatLane<2>(own) > maxOf(first, second), columns.z,
-                select(second > first, columns.y, columns.x));
-}
+Float4 Core::support(Float4 direction) const { return supportInLine(direction); }
 
 void Core::supportFace(const Vec3& direction, const Core& other, Face& face) const {
   if (isTriangle) {

@@ -29,6 +29,17 @@ class Core {
 
   /// Its farthest point along `direction`, which is of about unit length.
   [[nodiscard]] Float4 support(Float4 direction) const;
+  /// The same, for the inner loop of the search.
+  [[nodiscard]] SCREE_INLINE Float4 supportInLine(Float4 direction) const {
+    const Float4 own = toOwnAxes(direction);
+    if (!isTriangle) {
+      const auto farthest = [own](auto kind) __attribute__((always_inline)) { return kind.support(own); };
+      return position + fromOwnAxes(visitConvex(geometry, farthest));
+    }
+    const Float4 first = splatLane<0>(own), second = splatLane<1>(own);
+    return select(splatLane<2>(own) > maxOf(first, second), columns.z,
+                  select(second > first, columns.y, columns.x));
+  }
   /// Its face that is nearest to facing the unit `direction`, where `other` is.
   void supportFace(const Vec3& direction, const Core& other, Face& face) const;
 

@@ -14,7 +14,7 @@ constexpr float kNearNormal = 0.9985f;
 
 /// The expanding polytope algorithm: it grows a polytope within the differences, always at the facet that is
 /// nearest to the origin, until that facet is on their surface. Improves `best`, which is between the cores.
-void expand(const Core& first, const Core& second, float maxDepth, Separation& best) {
+void expand(const Core& first, const Core& second, float maxDepth, float slack, Separation& best) {
   Polytope polytope;
   polytope.scale = Polytope::kRange / (first.outerRadius - first.radius + second.outerRadius - second.radius +
                                        length(second.center - first.center));
@@ -34,17 +34,19 @@ void expand(const Core& first, const Core& second, float maxDepth, Separation& b
     sample(flat);
     sample(-flat);
   } while (polytope.start(points, count, kFlat, flat) <= kFlat);
+  const Cell origin = polytope.toLattice(kZero);
   while (count < kMaxExpansions) {
     const Polytope::Facet* nearest = polytope.facets;
     float height = -kHuge;
     for (const Polytope::Facet& facet : polytope) {
-      const float own = facet.alive ? polytope.heightOf(kZero, facet) : -kHuge;
+      const float own = facet.alive ? facet.heightOf(origin) : -kHuge;
       if (own > height) nearest = &facet;
       height = maxOf(height, own);
     }
-    if (height < -maxDepth * polytope.scale) return;
+    // The true gap is between the best so far and the nearest facet's.
+    if (height < maxOf(-maxDepth, best.gap * (1.0f - slack)) * polytope.scale) return;
     sample(-nearest->normal);
-    if (best.gap > 0.0f || polytope.heightOf(points[count - 1], *nearest) <= kFlat) return;
+    if (best.gap > 0.0f || nearest->heightOf(polytope.toLattice(points[count - 1])) <= kFlat) return;
     polytope.add(count - 1);
   }
 }
@@ -60,7 +62,8 @@ Proximity findProximity(const Core& first, const Core& second, const Vec3& guess
       limits.shallowShare * minOf(first.outerRadius, second.outerRadius) - 1.1f * minOf(radius, 0.0f);
   if (found.separation.gap < -shallow - 1e-6f) {
     Separation best = found.separation;
-    expand(first, second, minOf(limits.maxDepth, kMaxCoordinate) - minOf(radius, 0.0f), best);
+    expand(first, second, minOf(limits.maxDepth, kMaxCoordinate) - minOf(radius, 0.0f), limits.depthSlack,
+           best);
     if (best.gap > found.separation.gap) found = climb(first, second, best.normal, limits);
   }
   found.separation.gap -= radius;

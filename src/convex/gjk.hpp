@@ -27,6 +27,8 @@ struct SearchLimits {
   float precision = 0.0f;
   /// The guess is likely to be within a degree or two.
   bool guessIsClose = false;
+  /// A way out will do if the shortest is less by no more than this share.
+  float depthSlack = 0.0f;
 };
 
 /// `guess` is a unit normal to start from. The nearer it is, the sooner the search ends.

@@ -65,9 +65,10 @@ struct Builder {
         // A point above a facet that has gone is either inside now, or above one that took its place.
         if (const Polytope::Facet& owner = polytope.facets[note.facet]; !owner.alive || owner.fresh) {
           note = {kNone, 0.0f, false};
+          const Cell cell = polytope.toLattice(points[i]);
           for (uint32_t slot = 0; slot < polytope.slotCount; ++slot) {
             if (!polytope.facets[slot].fresh) continue;
-            const float height = polytope.heightOf(points[i], polytope.facets[slot]);
+            const float height = polytope.facets[slot].heightOf(cell);
             if (height > note.height) note = {slot, height, false};
           }
         }
@@ -178,7 +179,7 @@ struct Builder {
     float offset = -kHuge, farthest = -1.0f;
     for (uint32_t vertex = 0; vertex < points.size(); ++vertex) {
       offset = maxOf(offset, dot(normal, points[vertex]));
-      notes[vertex].height = polytope.heightOf(points[vertex], facet);
+      notes[vertex].height = facet.heightOf(polytope.toLattice(points[vertex]));
       if (notes[vertex].height < -kCoplanar) continue;
       members[count++] = vertex;
       // The vertex that is farthest from another is a corner.

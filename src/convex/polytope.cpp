@@ -7,10 +7,9 @@ namespace scree {
   return Cell(clampOf(point * scale + (kRange + 0.5f), kZero, Vec3(2.0f * kRange)));
 }
 
-float Polytope::heightOf(const Vec3& point, const Facet& facet) const {
-  const Cell arm = toLattice(point) - facet.origin;
-  return static_cast<float>(facet.area[0] * arm.x + facet.area[1] * arm.y + facet.area[2] * arm.z) *
-         facet.inverseArea;
+float Polytope::Facet::heightOf(const Cell& point) const {
+  const Cell arm = point - origin;
+  return static_cast<float>(area[0] * arm.x + area[1] * arm.y + area[2] * arm.z) * inverseArea;
 }
 
 void Polytope::addFacet(uint32_t a, uint32_t b, uint32_t c, uint32_t& slot) {
@@ -77,9 +76,10 @@ void Polytope::add(uint32_t point) {
     uint32_t from, to;
   } rim[3 * kMaxFacets];
   uint32_t edgeCount = 0;
+  const Cell cell = toLattice(points[point]);
   for (Facet& facet : *this) {
     facet.fresh = false;
-    if (!facet.alive || heightOf(points[point], facet) <= 0.0f) continue;
+    if (!facet.alive || facet.heightOf(cell) <= 0.0f) continue;
     facet.alive = false;
     --liveCount;
     for (int side = 0; side < 3; ++side) {

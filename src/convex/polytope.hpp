@@ -25,6 +25,9 @@ class Polytope {
     float inverseArea;
     /// Of unit length.
     Vec3 normal;
+
+    /// Of a point of the lattice above its plane. The sign is exact.
+    [[nodiscard]] float heightOf(const Cell& point) const;
   };
 
   /// Some are not alive.
@@ -39,14 +42,12 @@ class Polytope {
   /// Takes in the point at an index, which is above a facet. There must be room for one more vertex.
   void add(uint32_t point);
 
-  /// Of a point above a facet's plane. Its sign is exact.
-  [[nodiscard]] float heightOf(const Vec3& point, const Facet& facet) const;
+  [[nodiscard]] Cell toLattice(const Vec3& point) const;
   [[nodiscard]] uint32_t vertexCount() const { return liveCount / 2 + 2; }
   Facet* begin() { return facets; }
   Facet* end() { return facets + slotCount; }
 
  private:
-  [[nodiscard]] Cell toLattice(const Vec3& point) const;
   void addFacet(uint32_t a, uint32_t b, uint32_t c, uint32_t& slot);
 
   const Vec3* points = nullptr;

@@ -189,6 +189,34 @@ TEST_CASE("rays and nearest points find the surface of hulls, cylinders and cone
   CHECK(hits > 800);
 }
 
+TEST_CASE("a ray along the join of two stacked shapes hits their side, but not if it starts on the top") {
+  std::vector<Vec3> corners;
+  for (int i = 0; i < 8; ++i) corners.emplace_back((i & 1) - 0.5f, (i >> 1 & 1) - 0.5f, (i >> 2) - 0.5f);
+  const HeldHull cube(corners);
+  for (const Geometry& shape : {makeCylinder(0.5f, 0.5f), makeHull(cube.index, Vec3(1.0f))}) {
+    CastHit hit;
+    for (const float height : {0.5f, 1.5f}) {
+      REQUIRE(castRay({-4, 1, 0}, {1, 0, 0}, kHuge, shape, {{0, height, 0}}, hit));
+      CHECK(hit.distance == doctest::Approx(3.5));
+      CHECK(length(hit.normal - Vec3(-1, 0, 0)) < 1e-5f);
+    }
+    CHECK(!castRay({0.1f, 0.5f, 0}, {1, 0, 0}, kHuge, shape, {}, hit));
+  }
+}
+
+TEST_CASE("a shape that lands flat touches under the middle of its face") {
+  const Piece floors[] = {{Geometry{ShapeKind::Plane}, {}},
+                          {makeBox({9, 1, 9}), {{0, -1, 0}}},
+                          trianglePiece({{{-9, 0, -9}, {-9, 0, 20}, {20, 0, -9}}}, 0)};
+  for (const Geometry& shape : {makeBox(Vec3(0.5f)), makeCylinder(0.5f, 0.5f), makeCone(0.5f, 0.5f)}) {
+    for (const Piece& floor : floors) {
+      CastHit hit;
+      REQUIRE(castConvex(shape, {{1, 3, 2}}, -kUp, kHuge, floor, hit));
+      CHECK(length(hit.point - Vec3(1, 0, 2)) < 1e-5f);
+    }
+  }
+}
+
 TEST_CASE("contacts of hulls, cylinders, cones and triangles have the right depth, normal and points") {
   forEachPair(200, 1.5f, [](Dice& dice, const Solid& start, const Solid& first, bool tidy) {
     const Separation way = separate(start, first);
