@@ -81,16 +81,17 @@ struct Builder {
     }
   }
 
-  /// Sets the hull's volume and covariance, and returns its centroid. They are sums over the tetrahedra that
-  /// join each facet to the origin. One with the corners a, b and c, whose sum is s, has the first moment
-  /// V s / 4, and the second moments V (a aᵀ + b bᵀ + c cᵀ + s sᵀ) / 20.
-  Vec3 integrate() {
+  /// Sets the hull's volume and its covariance about `apex`, and returns its centroid. They are sums over the
+  /// tetrahedra that join each facet to `apex`, which is in the hull so that no terms cancel. One with the
+  /// corners a, b and c, whose sum is s, has the first moment V s / 4, and the second moments
+  /// V (a aᵀ + b bᵀ + c cᵀ + s sᵀ) / 20.
+  Vec3 integrate(const Vec3& apex) {
     Float4 first{}, second[3] = {};
     float total = 0.0f;
     for (const Polytope::Facet& facet : polytope) {
       if (!facet.alive) continue;
       Vec3 terms[4];
-      for (int i = 0; i < 3; ++i) terms[i] = points[facet.corners[i]];
+      for (int i = 0; i < 3; ++i) terms[i] = points[facet.corners[i]] - apex;
       terms[3] = terms[0] + terms[1] + terms[2];
       const float volume = dot(terms[0], cross(terms[1] - terms[0], terms[2] - terms[0])) / 6.0f;
       total += volume;
@@ -99,7 +100,7 @@ struct Builder {
     }
     hull.volume = total;
     for (int i = 0; i < 3; ++i) hull.covariance[i] = toVec3(second[i] / (20.0f * total));
-    return toVec3(first / (4.0f * total));
+    return apex + toVec3(first / (4.0f * total));
   }
 
   /// Drops the points that are not noted as corners, and measures the rest from `origin`.
@@ -138,7 +139,7 @@ struct Builder {
     for (const Polytope::Facet& facet : polytope) {
       for (const uint32_t corner : facet.corners) notes[corner].isCorner |= facet.alive;
     }
-    keepCorners(integrate());
+    keepCorners(integrate(points[polytope.facets[0].corners[0]]));
     return true;
   }
 
@@ -208,7 +209,7 @@ struct Builder {
     Vec3 normal;
     if (polytope.start(points.data(), count, 2.0f, normal) <= 2.0f) return true;
     expand(0.0f, kMaxHullVertices);
-    integrate();
+    integrate(kZero);
     hull.firstCorners.clear();
     hull.corners.clear();
     hull.triangles.clear();
