@@ -6,6 +6,11 @@
 
 namespace scree {
 
+/// Whether it is made of triangles.
+SCREE_INLINE bool isSurface(const Geometry& geometry) {
+  return geometry.kind == ShapeKind::Mesh || geometry.kind == ShapeKind::HeightField;
+}
+
 /// Of a mesh or a height field.
 [[nodiscard]] Surface surfaceOf(const Geometry& geometry);
 

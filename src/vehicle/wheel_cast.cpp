@@ -146,7 +146,7 @@ Aabb WheelCast::boundsAt(const Transform& pose) const {
 
 void WheelCast::lowerOnto(uint32_t shape) {
   const ShapeView view = viewOf(world, shape);
-  if (view.geometry.kind == ShapeKind::Mesh || view.geometry.kind == ShapeKind::HeightField) {
+  if (isSurface(view.geometry)) {
     lowerOntoTriangles(*this, shape, view);
   } else {
     lowerOntoPieces(*this, shape);
