@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { root } from "../../scripts/lib/process.mjs";
 import { chromiumPages, expectThreadsIfIsolated, isolations, serveForTest } from "./pages.js";
-import { createProjectWithTarball } from "./project.js";
+import { addNextApp, createProjectWithTarball } from "./project.js";
 
 const open = chromiumPages();
 let project;
@@ -11,9 +11,7 @@ let project;
 beforeAll(async () => {
   // Inside the checkout, where Next.js and React are installed.
   project = await createProjectWithTarball(join(root, "build"));
-  project.copy("next");
-  // Or it would take the checkout's tsconfig.json, which maps the package to its sources.
-  project.write("jsconfig.json", "{}");
+  addNextApp(project);
   copyFileSync(join(import.meta.dirname, "app/probe.js"), join(project.folder, "probe.js"));
   await project.runTool("next", ["build"], { NEXT_TELEMETRY_DISABLED: "1" });
 });

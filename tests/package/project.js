@@ -1,6 +1,6 @@
 // A user's project, with the package installed in it.
 import { execFile } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
@@ -44,6 +44,20 @@ export async function createProjectWithTarball(parent) {
   const tarball = join(project.folder, name.trim());
   await project.run("npm", ["install", "--offline", "--no-audit", "--no-package-lock", tarball]);
   return { ...project, tarball };
+}
+
+/** Makes a project in the checkout a Next.js app. It has no configuration, unless node_modules is a link. */
+export function addNextApp(project) {
+  project.copy("next");
+  // Or it would take the checkout's tsconfig.json, which maps the package to its sources.
+  project.write("jsconfig.json", "{}");
+  // Turbopack reads nothing outside its root, and a git worktree may borrow another checkout's packages.
+  const packages = realpathSync(join(root, "node_modules"));
+  const checkout = realpathSync(root);
+  let common = checkout;
+  while (!packages.startsWith(join(common, "/"))) common = dirname(common);
+  if (common === checkout) return;
+  project.write("next.config.js", `export default ${JSON.stringify({ turbopack: { root: common } })};`);
 }
 
 /** The README's first program, as TypeScript. */

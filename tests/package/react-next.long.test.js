@@ -5,17 +5,17 @@ import { transformSync } from "esbuild";
 import { expect, onTestFinished, test } from "vitest";
 import { root } from "../../scripts/lib/process.mjs";
 import { launchChromium, openPage } from "../browser/support/browser.js";
+import { addNextApp } from "./project.js";
 import { createExampleProject, expectExampleToWork, SCREEN } from "./react-example.js";
 
 test("the React example runs under Next.js, and five StrictMode mounts and a Fast Refresh leak nothing", async () => {
   const project = await createExampleProject();
   onTestFinished(() => project.remove());
-  project.copy("next");
+  addNextApp(project);
   // As JavaScript, or Next.js would set about installing TypeScript.
   const source = readFileSync(join(project.folder, "app.tsx"), "utf8");
   project.write("app/page.js", transformSync(source, { loader: "tsx", jsx: "preserve" }).code);
   for (const name of ["app.tsx", "main.tsx", "tsconfig.json"]) rmSync(join(project.folder, name));
-  project.write("jsconfig.json", "{}");
 
   const args = [
     join(root, "node_modules/next/dist/bin/next"),
