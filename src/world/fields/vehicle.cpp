@@ -34,7 +34,7 @@ constexpr Field kFields[] = {
     SCREE_FIELD(16, grounded, Cached, kBoolean),
     SCREE_FIELD(17, load, Cached, kFinite),
     SCREE_FIELD(18, slip, Cached, kFinite),
-    SCREE_FIELD(19, impulses, Cached, kMagnitude),
+    SCREE_FIELD(19, impulses, Cached, kFinite),
     SCREE_FIELD(20, contact.arm, Cached, kPosition),
     SCREE_FIELD(21, contact.normal, Cached, within(1.01f)),
     SCREE_FIELD(22, contact.forward, Cached, within(1.01f)),
