@@ -191,8 +191,8 @@ float Surroundings::sweep(Float4 position, Float4 direction, float distance, Tou
   Vec3 point = probe.pose.position + toVec3(leadingPoint(probe.geometry, touch.normal));
   if (!onFace) {
     const bool leans = isRounded(bare) && impact.normal.y > kWallCosine;
-    // A round foot touches with its leading point, which on a triangle is dear to find in any other way.
-    if (!leans || !piece.isTriangle() || impact.inside)
+    // A round foot touches with its leading point. Only the search for a hull's faces needs it more exactly.
+    if (!leans || impact.inside || !(piece.isTriangle() || isRoundedBox(piece.geometry)))
       point = touchPoint(probe.geometry, probe.pose, piece, impact.normal);
     if (leans) touch.face = toFloat4(mostLevelFace(piece, point, impact.normal, kUp));
   }

@@ -136,7 +136,7 @@ class Collector {
     candidate.stage = Stage::Unmeasured;
     candidate.gap = candidate.height = height;
     candidate.patch.normal = toVec3(face);
-    if (beyond < minOf(height, -kSlop) && addFace(candidate, -kHuge, height + kSeamWidth)) return;
+    if (beyond < minOf(height, -kSlop) && addFace(candidate, face, -kHuge, height + kSeamWidth)) return;
     const Float4 outward = candidate.side(__builtin_ctz(laneBits(beyonds == beyond) | 4));
     if (!isNear(candidate, face * kTiltCosine + outward * kTiltSine)) return;
     // A wall under the floor is parted from the shape by the normal of its top edge.
@@ -193,12 +193,13 @@ class Collector {
     }
     // A face that is far deeper than any true overlap is a side that the shape only leans past.
     const float least = needed && candidate.gap < 0.0f ? -kHuge : 2.0f * minOf(gap, 0.0f) - kSlop;
-    if (!addFace(candidate, least, margin) && needed) add(patch);
+    if (!addFace(candidate, candidate.face, least, margin) && needed) add(patch);
     return Stage::Done;
   }
 
-  /// Adds the contact with the triangle's face alone, if its least separation is from `least` to `most`.
-  [[gnu::noinline]] bool addFace(const Candidate& candidate, float least, float most) {
+  /// Adds the points on the triangle's face, with `normal`, if their least separation is from `least` to
+  /// `most`.
+  [[gnu::noinline]] bool addFace(const Candidate& candidate, Float4 normal, float least, float most) {
     Face faces[2];
     uint32_t count = 1;
     faces[0].points[0] = Float4{};
@@ -215,16 +216,17 @@ class Collector {
     uint32_t kept = 0;
     float deepest = kHuge;
     for (uint32_t i = 0; i < count; ++i) {
-      const Float4 point = faces[1].points[i] - candidate.face * core.radius;
-      const float separation = dot(point - candidate.triangle.corners[0].lanes(), candidate.face);
-      points[kept] = {toVec3(point), separation};
+      const Float4 point = faces[1].points[i];
+      const float separation =
+          dot(point - candidate.triangle.corners[0].lanes(), candidate.face) - core.radius;
+      points[kept] = {toVec3(point - normal * core.radius), separation};
       kept += separation <= margin ? 1 : 0;
       deepest = minOf(deepest, separation);
     }
     if (deepest < least || deepest > minOf(most, margin)) return false;
     gap = minOf(gap, maxOf(deepest, candidate.gap));
     Patch patch;
-    patch.normal = toVec3(candidate.face);
+    patch.normal = toVec3(normal);
     keepBestPoints(points, kept, patch);
     add(patch);
     return true;
@@ -242,11 +244,11 @@ class Collector {
       // shape.
       const bool continues = dot(candidate.face, normal) >= kTiltCosine &&
                              (smallest(heights) <= kSeamWidth || candidate.height > -kSeamWidth);
-      if (!continues && largest(heights) > kSeamWidth) continue;
+      const bool isBehind = largest(heights) <= kSeamWidth;
+      if (!continues && !isBehind) continue;
+      if (isBehind && isIsotropic(convex.geometry)) return true;
       if (continues) {
-        addFace(candidate, -kHuge, margin);
-      } else if (isIsotropic(convex.geometry)) {
-        return true;
+        addFace(candidate, isBehind ? normal : candidate.face, -kHuge, margin);
       } else if (candidate.stage == Stage::Unmeasured) {
         return false;
       } else if (dot(candidate.patch.normal.lanes(), normal) >= kSameNormal) {

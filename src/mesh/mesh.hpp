@@ -22,6 +22,13 @@ struct MeshNode {
   uint32_t children[4];
 };
 
+struct MeshTriangle {
+  /// Indices of vertices.
+  uint32_t corners[3];
+  /// Its index in the data that the mesh was made from.
+  uint32_t source;
+};
+
 /// Immutable triangles in a tree. Triangles and vertices are stored in the order of the leaves, so that what
 /// is near in space is near in memory.
 struct Mesh : Resource {
@@ -29,16 +36,12 @@ struct Mesh : Resource {
   Array<MeshNode> nodes;
   /// Exactly as they were given. There is room for one more, so that any can be read as four numbers.
   Array<Float3> vertices;
-  /// For each triangle, its index in the data that the mesh was made from.
-  Array<uint32_t> sourceIndices;
-  /// Three vertices for each triangle, and then zeros for three more, so that four can be read from any.
-  Array<uint32_t> corners;
-  /// One more than the highest of `sourceIndices`.
+  /// Those that have an area, which alone are kept. Three of zeros lie past the end, so that four can be read
+  /// from any.
+  Array<MeshTriangle> triangles;
+  /// One more than the highest `MeshTriangle::source`.
   uint32_t sourceCount = 0;
   Aabb bounds;
-
-  /// Of those that have an area, which alone are kept.
-  [[nodiscard]] uint32_t triangleCount() const { return sourceIndices.size(); }
 };
 
 /// Borrowed, and checked already: the counts are within `kMaxMeshVertices` and `kMaxTriangles`, the positions

@@ -14,7 +14,7 @@ constexpr uint32_t kLopsidedDepth = kMaxTreeDepth - 12;
 constexpr uint32_t kBottomSize = 16;
 /// Neighbours come soon after each other, so a table that fits the cache finds most vertices that they share.
 constexpr uint32_t kWeldTableBits = 12;
-constexpr uint32_t kSpareCorners = 9;
+constexpr uint32_t kSpareTriangles = 3;
 
 struct Item {
   uint32_t code, triangle;
@@ -56,18 +56,19 @@ class Builder {
     if (count == 0) return false;
     mesh.sourceCount = items.back().triangle + 1;
     Bounds bounds;
-    if (!mesh.corners.resize(3 * count + kSpareCorners) || !mesh.sourceIndices.resize(count) ||
-        !mesh.vertices.reserve(count / 2) || !mesh.nodes.reserve(count / 8) || !addNode(0, count, 0, bounds))
+    if (!mesh.triangles.resize(count + kSpareTriangles) || !mesh.vertices.reserve(count / 2) ||
+        !mesh.nodes.reserve(count / 8) || !addNode(0, count, 0, bounds))
       return false;
-    std::memset(mesh.corners.end() - kSpareCorners, 0, sizeof(uint32_t) * kSpareCorners);
+    mesh.triangles.shrink();
+    mesh.triangles.setSize(count);
+    std::memset(mesh.triangles.end(), 0, sizeof(MeshTriangle) * kSpareTriangles);
     mesh.bounds = {toVec3(bounds.min), toVec3(bounds.max)};
     items.reset();
     mesh.nodes.shrink();
     mesh.vertices.shrink(mesh.vertices.size() + 1);
     Hasher hasher;
     hasher.add(mesh.vertices.data(), sizeof(Float3) * mesh.vertices.size());
-    hasher.add(mesh.sourceIndices.data(), sizeof(uint32_t) * count);
-    hasher.add(mesh.corners.data(), sizeof(uint32_t) * 3 * count);
+    hasher.add(mesh.triangles.data(), sizeof(MeshTriangle) * count);
     mesh.hash = hasher.state;
     return true;
   }
@@ -140,9 +141,10 @@ class Builder {
     Float3* const written = mesh.vertices.data();
     uint32_t end = mesh.vertices.size();
     for (uint32_t i = first; i < first + count; ++i) {
-      mesh.sourceIndices[i] = items[i].triangle;
+      MeshTriangle& triangle = mesh.triangles[i];
+      const uint32_t source = triangle.source = items[i].triangle;
       for (uint32_t k = 0; k < 3; ++k) {
-        const Float4 position = toFloat4(corner(items[i].triangle, k));
+        const Float4 position = toFloat4(corner(source, k));
         bounds.add(position, position);
         const Word4 mixed =
             __builtin_bit_cast(Word4, position) * Word4{0x9E3779B1u, 0x85EBCA77u, 0xC2B2AE3Du, 0};
@@ -150,7 +152,7 @@ class Builder {
         // With no branch, which would be mispredicted at every other corner.
         store4(written + end, position);
         const bool same = (laneBits(bitsOf(load4(written + last)) == bitsOf(position)) & 7) == 7;
-        mesh.corners[3 * i + k] = last = same ? last : end;
+        triangle.corners[k] = last = same ? last : end;
         end += last == end ? 1 : 0;
       }
     }

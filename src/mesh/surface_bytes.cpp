@@ -27,8 +27,8 @@ void writeMesh(const Mesh& mesh, ByteWriter& writer) {
     return;
   }
   // In their first order. Those that were skipped come back with no area.
-  for (uint32_t i = 0; i < 3 * mesh.triangleCount(); ++i)
-    indices[3 * mesh.sourceIndices[i / 3] + i % 3] = mesh.corners[i];
+  for (const MeshTriangle& triangle : mesh.triangles)
+    std::memcpy(&indices[3 * triangle.source], triangle.corners, sizeof triangle.corners);
   writer.writeWord(mesh.vertices.size());
   writer.writeWord(mesh.sourceCount);
   writer.write(mesh.vertices.data(), sizeof(Float3) * mesh.vertices.size());

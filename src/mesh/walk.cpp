@@ -46,11 +46,21 @@ SCREE_INLINE uint32_t loadCorners(const HeightField& field, uint32_t leaf, uint3
 
 /// Of four triangles from `first` on.
 SCREE_INLINE void loadCorners(const Mesh& mesh, uint32_t first, Vec3x4* corners) {
-  const uint32_t* indices = &mesh.corners[3 * first];
+  const MeshTriangle* triangles = &mesh.triangles[first];
   for (int k = 0; k < 3; ++k) {
-    const auto vertexOf = [&](int lane) { return load4(&mesh.vertices[indices[3 * lane + k]]); };
+    const auto vertexOf = [&](int lane) { return load4(&mesh.vertices[triangles[lane].corners[k]]); };
     corners[k] = transpose(vertexOf(0), vertexOf(1), vertexOf(2), vertexOf(3)).xyz();
   }
+}
+
+/// By a sorting network, since branches would be mispredicted.
+SCREE_INLINE Float4 sortedDown(Float4 keys) {
+  Float4 other = shuffle<1, 0, 3, 2>(keys, keys);
+  keys = shuffle<0, 5, 2, 7>(maxOf(keys, other), minOf(keys, other));
+  other = shuffle<2, 3, 0, 1>(keys, keys);
+  keys = shuffle<0, 1, 6, 7>(maxOf(keys, other), minOf(keys, other));
+  other = shuffle<0, 2, 1, 3>(keys, keys);
+  return shuffle<0, 1, 6, 7>(maxOf(keys, other), minOf(keys, other));
 }
 
 /// Returns the distance that is still of interest.
@@ -93,17 +103,17 @@ void walk(const Surface& surface, const SurfaceSearch& search,
   // Which of a node's six rows of bounds the box meets first on each axis.
   const int nearX = backwards[0] & 3, nearY = 1 + (backwards[1] & 3), nearZ = 2 + (backwards[2] & 3);
 
-  struct Waiting {
-    uint32_t name;
-    float distance;
-  } stack[3 * kMaxTreeDepth + 4];
+  // The nodes that wait, with the nearest on top, and where the box enters each.
+  uint32_t names[3 * kMaxTreeDepth + 4];
+  float entries[3 * kMaxTreeDepth + 4];
+  entries[0] = 0.0f;
   const Float4 padding = absOf(lead) + absOf(along) * minOf(search.distance, kHuge);
-  stack[0] = {mesh != nullptr ? 0 : nodeAround(*field, center - padding, center + padding), 0.0f};
+  names[0] = mesh != nullptr ? 0 : nodeAround(*field, center - padding, center + padding);
   float reach = search.distance;
   MeshNode made;
   for (uint32_t depth = 1; depth > 0;) {
-    const auto [name, distance] = stack[--depth];
-    if (distance > reach) continue;
+    const uint32_t name = names[--depth];
+    if (entries[depth] > reach) continue;
     if (name >= MeshNode::kLeaf) {
       reach = visitLeaf(surface, name, reach, visit);
       continue;
@@ -117,14 +127,14 @@ void walk(const Surface& surface, const SurfaceSearch& search,
     const Float4 leave =
         minOf(minOf((rows[3 - nearX] - rear.x) * inverse.x, (rows[5 - nearY] - rear.y) * inverse.y),
               minOf((rows[7 - nearZ] - rear.z) * inverse.z, splat(reach)));
-    // Sorted as they go on the stack, with the nearest on top.
-    for (uint32_t base = depth, lanes = laneBits(enter <= leave); lanes != 0; lanes &= lanes - 1) {
-      const uint32_t lane = __builtin_ctz(lanes);
-      const Waiting child{node.children[lane], enter[lane]};
-      uint32_t hole = depth++;
-      for (; hole > base && stack[hole - 1].distance < child.distance; --hole) stack[hole] = stack[hole - 1];
-      stack[hole] = child;
-    }
+    // Each key has its lane in its last two bits. All four are pushed, and the misses fall off the top.
+    const Mask4 met = enter <= leave;
+    const Mask4 keys =
+        bitsOf(sortedDown(fromBits((bitsOf(select(met, enter, splat(-1.0f))) & ~3) | Mask4{0, 1, 2, 3})));
+    store4(entries + depth, fromBits(keys & ~3));
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; ++i) names[depth + i] = node.children[keys[i] & 3];
+    depth += __builtin_popcount(laneBits(met));
   }
 }
 

@@ -17,7 +17,7 @@ Aabb boundsOfSheet(const Surface& surface) {
 
 bool isDrawnWhole(const Surface& surface) {
   const HeightField* field = surface.field;
-  return (field != nullptr ? 2 * (field->columns - 1) * (field->rows - 1) : surface.mesh->triangleCount()) <=
+  return (field != nullptr ? 2 * (field->columns - 1) * (field->rows - 1) : surface.mesh->triangles.size()) <=
          kMostDrawnWhole;
 }
 
@@ -101,13 +101,13 @@ bool SurfacePieces::castRay(const Vec3& origin, const Vec3& direction, float max
   if (turned) normal = rotate(pose.rotation, normal);
   // Adding zero turns a negative zero into a plain one.
   hit = {found.distance, origin + direction * found.distance, normal + 0.0f, false};
-  if (surface.mesh != nullptr) part.triangle = surface.mesh->sourceIndices[found.index];
+  if (surface.mesh != nullptr) part.triangle = surface.mesh->triangles[found.index].source;
   return true;
 }
 
 HitPart SurfacePieces::describeHit(const Piece& piece, const Vec3& /*point*/) const {
   HitPart part;
-  if (surface.mesh != nullptr) part.triangle = surface.mesh->sourceIndices[piece.triangleIndex];
+  if (surface.mesh != nullptr) part.triangle = surface.mesh->triangles[piece.triangleIndex].source;
   return part;
 }
 

@@ -71,6 +71,20 @@ for (const [ground, makeGround] of Object.entries(GROUNDS)) {
   );
 }
 
+test.each([3, 8, 13, 40])(
+  "a box slides off an overhang without a bump, over ground that drops by %d°",
+  (angle) => {
+    const scene = makeScene();
+    const drop = -4 * Math.tan((angle * Math.PI) / 180);
+    const slope = quad(vec(-4, drop, -2), vec(-4, drop, 2), vec(0, 0, 2), vec(0, 0, -2));
+    addStatic(scene, meshShape([...slope, ...floor(0, -2, 20, 2)]));
+    const linearVelocity = vec(8, 0, 0);
+    const crate = addDynamic(scene, box(2, 0.2, 1, ICE), vec(0.3, 0.1, 0), { linearVelocity });
+    run(scene, 30, () => expectNear(crate.getPosition().y, 0.1, 0.002));
+    expectNear(crate.getLinearVelocity(), linearVelocity, 0.01);
+  },
+);
+
 test("a ball rolls down a ramp of three quads as down a plane", () => {
   const scene = makeScene();
   const angle = (20 * Math.PI) / 180;
