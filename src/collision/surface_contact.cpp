@@ -240,11 +240,12 @@ class Collector {
       const Float4 normal = earlier.normal.lanes();
       const float plane = dot(deepestOnSurface(earlier), normal);
       const Float4 heights = candidate.heightsAlong(normal) - plane;
-      // A face that is turned little carries on the surface if it starts from the plane or is under the
-      // shape.
-      const bool continues = dot(candidate.face, normal) >= kTiltCosine &&
-                             (smallest(heights) <= kSeamWidth || candidate.height > -kSeamWidth);
       const bool isBehind = largest(heights) <= kSeamWidth;
+      // A face that is turned little carries on the surface if it starts from the plane or is under the
+      // shape. One that falls away must be turned still less, or its far points would crowd out those on the
+      // ridge.
+      const bool continues = dot(candidate.face, normal) >= (isBehind ? kSameNormal : kTiltCosine) &&
+                             (smallest(heights) <= kSeamWidth || candidate.height > -kSeamWidth);
       if (!continues && !isBehind) continue;
       if (isBehind && isIsotropic(convex.geometry)) return true;
       if (continues) {
