@@ -20,25 +20,26 @@ struct Patch {
   ContactPoint points[kMaxPoints];
 };
 
-/// A patch with what the solver needs and remembers. In groups of 16 bytes, so that four load as lanes.
+/// A patch with what the solver needs and remembers. In groups of 16 bytes, so that four load as lanes, and
+/// with all that a contact of one point needs side by side.
 struct alignas(16) Manifold {
-  /// In world axes, from body B's centre of mass. The solver keeps the separations up to date.
-  Patch patch;
+  /// The same as `frictionImpulse`, of rolling resistance.
+  Float3 rollingTorque;
+  /// The solver notes it here for a contact with extras, and it means nothing between steps.
+  uint32_t pair;
   /// From A's centre of mass to B's, when the points were found.
   Float3 offset;
   /// The pair's next manifold. Only pairs with a composite have more than one.
   uint32_t next;
   float friction, staticFriction, restitution, maxPushSpeed;
-  /// For warm starting: the impulses on B of the last substep, over its length.
-  Float3 frictionImpulse;
-  float twistImpulse;
-  float impulses[kMaxPoints];
   /// Over the whole of the last step.
   float stepImpulses[kMaxPoints];
-  /// The same as `frictionImpulse`, of rolling resistance.
-  Float3 rollingTorque;
-  /// The solver notes it here for a contact with extras, and it means nothing between steps.
-  uint32_t pair;
+  /// For warm starting: the impulses on B of the last substep, over its length.
+  float impulses[kMaxPoints];
+  Float3 frictionImpulse;
+  float twistImpulse;
+  /// In world axes, from body B's centre of mass. The solver keeps the separations up to date.
+  Patch patch;
 };
 
 }  // namespace scree

@@ -51,8 +51,10 @@ SCREE_INLINE bool advanceShape(World& world, uint32_t shape, const BodyPose& pos
   if (fast) {
     // A dynamic grid's origin can be far from its cells, and swing wide as it turns.
     const Float4 back = isDynamicGrid(placement.geometry) ? -motion : keepXyz(from) - center;
-    low += minOf(back, Float4{});
-    high += maxOf(back, Float4{});
+    const float arc = world.motions[placement.body].travel - xyz::length(back);
+    const Float4 swing = splat(arc > 2.0f * size ? arc : 0.0f);
+    low += minOf(back, Float4{}) - swing;
+    high += maxOf(back, Float4{}) + swing;
   }
   const Float4 next = clampOf(motion, splat(-0.5f * size), splat(0.5f * size));
   const Float4 ahead = clampOf(motion * kStepsAhead, splat(-2.0f * size), splat(2.0f * size));

@@ -17,6 +17,8 @@ SCREE_INLINE void noteMove(World& world, uint32_t body, float distance) {
   if ((header.flags & kBodyForced) != 0) motion.force = motion.torque = kZero;
   header.odometer +=
       static_cast<uint32_t>(static_cast<int32_t>(minOf(motion.travel, 100.0f) * 1e6f + 0.999f));
+  // A turn alone must pass the whole of its thickness.
+  distance = maxOf(distance, 0.25f * motion.travel);
   const bool fast =
       distance > 0.5f * world.bodies[body].thickness || (distance > 0.5f && header.type != BodyType::Dynamic);
   header.flags = (header.flags & ~(kBodyFast | kBodyWalks | kBodyForced)) | (fast ? kBodyFast : 0);

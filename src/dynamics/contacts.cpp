@@ -121,7 +121,10 @@ SCREE_INLINE Vec3 approachOf(const World& world, const Pair& pair, float reach, 
   const Vec3 motion =
       (world.motions[pair.bodies[1]].linearVelocity - world.motions[pair.bodies[0]].linearVelocity) * dt;
   const float distance = length(motion);
-  return distance > kContactMargin ? motion * minOf(1.0f, reach / distance) : kZero;
+  // A small ball that bounces is looked ahead for at any speed, since the normal decides where it goes.
+  const bool bouncy = world.placements[pair.shapes[0]].bouncy || world.placements[pair.shapes[1]].bouncy;
+  const float least = bouncy ? minOf(kContactMargin, 0.05f * reach) : kContactMargin;
+  return distance > least ? motion * minOf(1.0f, reach / distance) : kZero;
 }
 
 SCREE_INLINE float findConvexPatch(const World& world, const Pair& pair, const Vec3& approach, bool central,

@@ -49,6 +49,42 @@ Vec3 scatterOf(uint32_t id) {
               1023);
 }
 
+/// How far along `approach` a patch of one point would touch, as a share of it. Zero if it touches already,
+/// or will not in this step. The approach counts twice, since the last pass of a step looks a substep beyond
+/// it.
+float shareToTouch(const Patch& patch, const Vec3& approach) {
+  const float gap = patch.points[0].separation, closing = -dot(patch.normal, approach);
+  return patch.count == 1 && gap > kGhostDepth && gap < 2.0f * closing ? gap / closing : 0.0f;
+}
+
+/// The normal of a rounded shape turns as it nears an edge, which it may well pass. So a point that is about
+/// to touch is found again where it would, and stands only if it is still closing there.
+void checkApproaches(const World& world, const Pair& pair, const Vec3& approach, const Vec3& up,
+                     PatchSet& contact) {
+  const Placement& b = world.placements[pair.shapes[1]];
+  for (uint32_t i = contact.count; i-- > 0;) {
+    Patch& patch = contact.patches[i];
+    const Vec3 shift = approach * shareToTouch(patch, approach);
+    if (shift == kZero) continue;
+    PatchSet ahead;
+    collideComposite(viewOf(world, pair.shapes[0]), b.geometry, {b.pose.position + shift, b.pose.rotation},
+                     kContactMargin, up, ahead);
+    Patch* nearest = nullptr;
+    float alike = 0.7f;
+    for (uint32_t j = 0; j < ahead.count; ++j) {
+      const float cosine = dot(ahead.patches[j].normal, patch.normal);
+      if (cosine > alike) nearest = &ahead.patches[j];
+      alike = maxOf(alike, cosine);
+    }
+    if (nearest != nullptr && deepestOf(*nearest) < kSeamWidth) continue;
+    if (nearest != nullptr && dot(nearest->normal, shift) < 0.0f) {
+      toSpeculativeContact(patch = *nearest, shift);
+    } else {
+      patch = contact.patches[--contact.count];
+    }
+  }
+}
+
 }  // namespace
 
 float findCompositePatches(const World& world, const Pair& pair, const Vec3& approach, PatchSet& contact) {
@@ -57,16 +93,16 @@ float findCompositePatches(const World& world, const Pair& pair, const Vec3& app
   if (isComposite(world.placements[pair.shapes[1]].geometry))
     return collideGrid(viewOf(world, pair.shapes[0]), viewOf(world, pair.shapes[1]), approach, up, contact);
   const float gap = findPatchesAt(world, pair, kZero, up, contact);
-  if (contact.count == 0 && approach != kZero && gap <= length(approach))
-    findPatchesAt(world, pair, approach, up, contact);
+  if (approach == kZero) return gap;
+  checkApproaches(world, pair, approach, up, contact);
+  if (contact.count == 0 && gap <= length(approach)) findPatchesAt(world, pair, approach, up, contact);
   return gap;
 }
 
 void lookAhead(const World& world, const Pair& pair, const Vec3& approach, float gap, Patch& patch) {
   const Placement &a = world.placements[pair.shapes[0]], &b = world.placements[pair.shapes[1]];
   const float depth = minOf(gap, 0.0f) - kGhostDepth;
-  // A real overlap stands. The approach counts twice, since the last pass of a step looks a substep beyond
-  // it.
+  // A real overlap stands. The approach counts twice, as in `shareToTouch`.
   if (patch.count > 0 && (gap < -kSlop || gap + 2.0f * dot(patch.normal, approach) > depth)) return;
   const Vec3 position = b.pose.position + approach;
   Patch ahead;
@@ -79,6 +115,16 @@ void lookAhead(const World& world, const Pair& pair, const Vec3& approach, float
     // What is left is a face that it slides along, or nothing.
     patch = ahead;
     if (ahead.count > 0 && absOf(dot(ahead.normal, approach)) > kGhostDepth) patch.count = 0;
+  }
+  if ((!a.bouncy && !b.bouncy) || patch.count != 1 || gap <= 0.0f) return;
+  // A ball rebounds along the normal of the moment of impact. Newton's method finds that.
+  for (int round = 0; round < 2; ++round) {
+    const Vec3 shift = approach * shareToTouch(patch, approach);
+    collideConvex(a.geometry, a.pose, b.geometry, {b.pose.position + shift, b.pose.rotation},
+                  kContactMargin + length(approach), ahead);
+    hideSeam(world, pair, b.pose.position + shift, ahead);
+    if (ahead.count != 1 || dot(ahead.normal, shift) > 0.0f) return;
+    toSpeculativeContact(patch = ahead, shift);
   }
 }
 

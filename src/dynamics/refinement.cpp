@@ -8,7 +8,7 @@ namespace {
 /// In s. An impact is over sooner, and leaves a load that is measured.
 constexpr float kHoldTime = 0.2f, kImpactHoldTime = 0.06f;
 /// A body is heavy beside one that it outweighs this many times.
-constexpr float kHeavyRatio = 8.0f;
+constexpr float kHeavyRatio = 15.0f;
 /// How deep a heavy body may plunge into a light one, as a share of that one's thickness. Past the first
 /// their island is refined, down to the second.
 constexpr float kMaxPlunge = 0.12f, kWantedPlunge = 0.03f;

@@ -14,103 +14,181 @@ struct Move {
   Vec3 motion;
 };
 
-/// Where a frame that is fixed in a shape's body was before the last step, and how its origin moved.
-[[gnu::noinline]] Move moveOf(const World& world, uint32_t shape, const Transform& local) {
+/// Where a frame of a shape was before the last step, and how its origin moved. That is at `point` of the
+/// frame that the shape's geometry is given in.
+[[gnu::noinline]] Move moveOf(const World& world, uint32_t shape, const Vec3& point = kZero) {
   const uint32_t body = world.placements[shape].body;
   const BodyPose& previous = world.previousPoses[body];
+  Transform local = centerInBody(world.shapes[shape].settings);
+  local.position = toWorld(local, point);
   const Transform end = toWorld(world.poses[body].transform(), local);
   const Transform start = previous.step == world.stepCount ? toWorld(previous.transform(), local) : end;
   return {start, end.position - start.position};
 }
 
-/// Of a point of a dynamic grid, given in the shape's frame.
-Move moveOfPoint(const World& world, uint32_t shape, const Vec3& point) {
-  const Transform& local = world.shapes[shape].settings.local;
-  return moveOf(world, shape, {toWorld(local, point), local.rotation});
-}
-
 /// Where a shape was before the last step, and how its centre moved. A dynamic grid's origin can be far from
 /// its cells.
-Move moveOf(const World& world, uint32_t shape) {
-  Move move = moveOf(world, shape, centerInBody(world.shapes[shape].settings));
+Move pathOf(const World& world, uint32_t shape) {
+  Move move = moveOf(world, shape);
   if (isDynamicGrid(world.placements[shape].geometry))
-    move.motion = moveOfPoint(world, shape, centerOf(localBoundsOf(viewOf(world, shape)))).motion;
+    move.motion = moveOf(world, shape, centerOf(localBoundsOf(viewOf(world, shape)))).motion;
   return move;
 }
 
-/// All that a shape of a dynamic body passed through in the last step, if it did not turn.
-Aabb sweptBounds(const World& world, uint32_t shape, const Move& move) {
-  const Geometry& geometry = world.placements[shape].geometry;
-  return swept(boundsOf(ShapeView{geometry, move.start, gridOf(geometry)}), move.motion);
-}
+/// What a sweep looks for.
+enum class Goal : uint8_t {
+  /// Where a solid shape has to stop.
+  Stop,
+  /// Where a shape comes in from outside.
+  Entry,
+  /// Whether any piece is near the path.
+  AnyPiece,
+};
 
-/// How far a shape may go before it meets a piece.
+struct Stop {
+  /// Of the path.
+  float share = 1.0f;
+  /// What takes the end of the path back to the surface, if the shape may slide along that. Else zero.
+  Vec3 lift = kZero;
+};
+
+/// How far a solid shape may go before it meets a piece, which is `limit` at most. It would go `total`. If it
+/// is stopped, `lift` is set, in the frame of `pose`.
 float freeDistance(const Geometry& convex, const Transform& pose, const Vec3& direction, float limit,
-                   const Piece& target) {
+                   float total, const Piece& target, Vec3& lift) {
   // Slightly shrunk, so that it does not catch on what is level with the floor that it slides on.
   const float inner = innerRadius(convex), skin = minOf(kSlop, 0.25f * inner);
   const Geometry shrunk = inflated(convex, -skin);
   CastHit hit;
   if (!castConvex(shrunk, pose, direction, limit, target, hit)) return limit;
-  const float closing = -dot(hit.normal, direction);
-  if (!hit.inside && hit.distance * closing > kContactMargin + skin)
-    return hit.distance - minOf(skin / closing, 4.0f * skin);
   // The solver had this contact already, and may know of a turn that the sweep does not. So only the core is
   // held back.
-  for (float core = 0.25f * inner; core > 0.01f * inner; core *= 0.25f) {
-    if (!castConvex(makeSphere(core), pose, direction, limit, target, hit)) return limit;
-    if (!hit.inside) return hit.distance;
+  const bool known = hit.inside || -hit.distance * dot(hit.normal, direction) <= kContactMargin + skin;
+  for (float core = 0.25f * inner; known; core *= 0.25f) {
+    if (core <= 0.01f * inner || !castConvex(makeSphere(core), pose, direction, limit, target, hit))
+      return limit;
+    if (!hit.inside) break;
   }
-  return limit;
+  const float closing = -dot(hit.normal, direction), depth = (total - hit.distance) * closing;
+  lift = hit.normal * (depth + skin);
+  if (known) return hit.distance;
+  // A new contact must still be there at the end of the slide, or the shape would escape its impact.
+  CastHit landing;
+  if (depth > inner || !castConvex(shrunk, {pose.position + direction * total + lift, pose.rotation},
+                                   -hit.normal, 2.0f * skin, target, landing)) {
+    lift = kZero;
+  }
+  return hit.distance - minOf(skin / closing, 4.0f * skin);
 }
 
-using Measure = Callback<float(const Geometry& convex, const Transform& pose, const Vec3& direction,
-                               float limit, const Piece& target)>;
-
-/// The least that `measure` gives for the target's pieces, as a share of the path.
-[[gnu::noinline]] float sweepConvex(const Geometry& convex, const Move& path, const ShapeView& target,
-                                    const Measure& measure) {
+/// Lowers `stop` to the first that a convex shape finds on its path.
+[[gnu::noinline]] void sweepConvex(const Geometry& convex, const Move& path, const ShapeView& target,
+                                   Goal goal, Stop& stop) {
   const float total = length(path.motion);
-  if (total < 1e-6f) return 1.0f;
-  float limit = total;
+  if (total < 1e-6f) return;
+  float limit = total * stop.share;
   forEachPieceInPath(target, {convex, path.start, path.motion / total, total},
                      [&](const Transform& pose, const Vec3& direction, const Piece& piece) {
-                       return limit = measure(convex, pose, direction, limit, piece);
+                       float free = -1.0f;
+                       Vec3 lift = kZero;
+                       if (goal == Goal::Stop) {
+                         free = freeDistance(convex, pose, direction, limit, total, piece, lift);
+                       } else if (CastHit hit;
+                                  goal == Goal::Entry &&
+                                  (!castConvex(convex, pose, direction, limit, piece, hit) || hit.inside)) {
+                         free = limit;
+                       }
+                       if (free >= limit) return limit;
+                       stop = {free / total, rotate(path.start.rotation, unrotate(pose.rotation, lift))};
+                       return limit = free;
                      });
-  return limit / total;
 }
 
 /// The same for a convex shape or for each box of a dynamic grid, over the last step and as the target saw
 /// it.
-float sweep(const World& world, uint32_t shape, uint32_t target, const Move& targetMove,
-            const Measure& measure) {
+Stop sweep(const World& world, uint32_t shape, uint32_t target, const Move& targetMove, Goal goal) {
   const Geometry &geometry = world.placements[shape].geometry, &met = world.placements[target].geometry;
   const ShapeView view{met, targetMove.start, gridOf(met)};
-  const auto relative = [&](const Move& move) { return Move{move.start, move.motion - targetMove.motion}; };
-  if (isConvex(geometry)) return sweepConvex(geometry, relative(moveOf(world, shape)), view, measure);
-  const auto anyPiece = [](const Geometry&, const Transform&, const Vec3&, float, const Piece&) {
-    return -1.0f;
+  Stop stop;
+  const auto sweepPart = [&](const Geometry& convex, const Vec3& center, bool isTile) {
+    Move path = moveOf(world, shape, center);
+    path.motion -= targetMove.motion;
+    Stop near;
+    sweepConvex(convex, path, view, isTile ? Goal::AnyPiece : goal, isTile ? near : stop);
+    return isTile ? near.share < 1.0f : stop.share > 0.0f;
   };
-  float share = 1.0f;
-  forEachCoverBox(geometry, [&](const Geometry& box, const Vec3& center, bool isTile) {
-    const Move path = relative(moveOfPoint(world, shape, center));
-    if (isTile) return sweepConvex(box, path, view, anyPiece) < 1.0f;
-    share = minOf(share, sweepConvex(box, path, view, measure));
-    return true;
-  });
-  return share;
+  const CoverVisitor visit = sweepPart;
+  if (isConvex(geometry)) {
+    visit(geometry, kZero, false);
+  } else {
+    forEachCoverBox(geometry, visit);
+  }
+  return stop;
 }
 
-/// The share of its path that a solid shape can go, if it collides with `target` at all.
-float freeShare(const World& world, uint32_t shape, uint32_t target, const Move& targetMove) {
-  uint32_t shapes[2] = {shape, target};
-  if (world.placements[target].body == world.placements[shape].body ||
-      classify(world, shapes) != PairKind::Contact) {
-    return 1.0f;
+/// How a moving shape took the last step, for one that follows `path` near it. Its turn counts as the motion
+/// that it gives the place where the path comes nearest.
+Move moveNear(const World& world, uint32_t target, const Move& path) {
+  const Placement& met = world.placements[target];
+  const BodyHeader& header = world.headers[met.body];
+  // A slow body is met where it ended, and a fast or kinematic one on its way.
+  if ((header.flags & kBodyFast) == 0 && header.type != BodyType::Kinematic) return {met.pose, kZero};
+  Move move = pathOf(world, target);
+  if (isIsotropic(met.geometry) || isDynamicGrid(met.geometry)) return move;
+  const Vec3 arm = path.start.position - move.start.position, motion = path.motion - move.motion;
+  const float share = clampOf(-dot(arm, motion) / (lengthSquared(motion) + 1e-12f), 0.0f, 1.0f);
+  const Quat turn = met.pose.rotation * inverted(move.start.rotation);
+  move.motion += cross(toVec3(turn.lanes()), arm + motion * share) * (2.0f * signOf(turn.w));
+  return move;
+}
+
+struct Obstacle : Stop {
+  uint32_t shape = kNone;
+  /// What brings a body that stopped on its path to the same place on the obstacle, where that is now.
+  Vec3 carry;
+};
+
+/// The first static shape, or the first moving one, that stops a body's last step.
+Obstacle findObstacle(const World& world, uint32_t body, bool moving) {
+  const BroadPhase& broadPhase = world.broadPhase;
+  Obstacle first;
+  for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
+    const Placement& placement = world.placements[shape];
+    if (placement.isTrigger) continue;
+    const Geometry& geometry = placement.geometry;
+    const Move path = pathOf(world, shape);
+    const auto consider = [&](uint32_t target) {
+      const Placement& met = world.placements[target];
+      uint32_t shapes[2] = {shape, target};
+      if ((world.headers[met.body].type != BodyType::Static) != moving || met.body == body ||
+          classify(world, shapes) != PairKind::Contact) {
+        return true;
+      }
+      const Move other = moving ? moveNear(world, target, path) : Move{met.pose, kZero};
+      const Vec3 motion = path.motion - other.motion;
+      if (moving && length(motion) <= 0.5f * thicknessOf(geometry)) return true;
+      const Stop stop = sweep(world, shape, target, other, Goal::Stop);
+      if (stop.share < first.share ||
+          (stop.share < 1.0f && stop.share == first.share && target < first.shape)) {
+        const Vec3 start = path.start.position;
+        first = {stop, target,
+                 toWorld(met.pose, toLocal(other.start, start + motion * stop.share)) - start -
+                     path.motion * stop.share};
+      }
+      return true;
+    };
+    Aabb reach = swept(boundsOf(ShapeView{geometry, path.start, gridOf(geometry)}), path.motion);
+    if (!isConvex(geometry)) reach = widened(reach, world.motions[body].travel);
+    const Callback<bool(uint32_t)> visit = consider;
+    if (moving) {
+      broadPhase.overlap(reach, world.layerMasks[placement.layer] & broadPhase.layers[1],
+                         [&](uint32_t target) { visit(target); });
+    } else {
+      for (const uint32_t plane : broadPhase.planes) visit(plane);
+      broadPhase.trees[0].overlap(reach, visit);
+    }
   }
-  return sweep(world, shape, target, targetMove,
-               [](const Geometry& convex, const Transform& pose, const Vec3& direction, float limit,
-                  const Piece& piece) { return freeDistance(convex, pose, direction, limit, piece); });
+  return first;
 }
 
 /// Takes a body back along its last step.
@@ -127,25 +205,13 @@ void rewind(World& world, uint32_t body, float share) {
 }  // namespace
 
 void sweepAgainstStatics(World& world, uint32_t body, float dt) {
-  const BroadPhase& broadPhase = world.broadPhase;
-  float share = 1.0f;
-  for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
-    const Placement& placement = world.placements[shape];
-    if (placement.isTrigger) continue;
-    const Aabb reach = sweptBounds(world, shape, moveOf(world, shape));
-    const auto consider = [&](uint32_t target) {
-      const Placement& met = world.placements[target];
-      if (world.headers[met.body].type == BodyType::Static) {
-        share = minOf(share, freeShare(world, shape, target, {met.pose, kZero}));
-      }
-      return true;
-    };
-    for (const uint32_t plane : broadPhase.planes) consider(plane);
-    broadPhase.trees[0].overlap(
-        isConvex(placement.geometry) ? reach : widened(reach, world.motions[body].travel), consider);
-  }
+  const Obstacle obstacle = findObstacle(world, body, false);
+  const float share = obstacle.share;
   if (share >= 1.0f) return;
-  rewind(world, body, share);
+  // A slide loses neither time nor turn, but it is a new path, which something else may cross.
+  world.poses[body].position = world.poses[body].position + obstacle.lift;
+  const float free = obstacle.lift == kZero ? share : findObstacle(world, body, false).share;
+  if (free < 1.0f) rewind(world, body, free);
   // It has not fallen for the rest of the step, and must not gain the speed of that.
   const BodyMass& mass = world.masses[body];
   const Vec3 pull = world.settings.gravity * (mass.gravityScale * mass.mass) * mass.inverseMass;
@@ -155,39 +221,21 @@ void sweepAgainstStatics(World& world, uint32_t body, float dt) {
 }
 
 void sweepAgainstMoving(World& world, uint32_t body) {
-  float share = 1.0f;
-  uint32_t struck = kNone;
-  Vec3 carried = kZero;
   world.broadPhase.refreshMoving();
-  for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
-    const Placement& placement = world.placements[shape];
-    if (placement.isTrigger) continue;
-    const Move path = moveOf(world, shape);
-    const Aabb reach = sweptBounds(world, shape, path);
-    world.broadPhase.overlap(
-        reach, world.layerMasks[placement.layer] & world.broadPhase.layers[1], [&](uint32_t target) {
-          const BodyHeader& header = world.headers[world.placements[target].body];
-          if (header.type == BodyType::Static) return;
-          // A slow body is met where it ended, and a fast or kinematic one on its way.
-          const bool onTheWay = (header.flags & kBodyFast) != 0 || header.type == BodyType::Kinematic;
-          const Move other = onTheWay ? moveOf(world, target) : Move{world.placements[target].pose, kZero};
-          if (length(path.motion - other.motion) <= 0.5f * thicknessOf(placement.geometry)) return;
-          const float free = freeShare(world, shape, target, other);
-          if (free >= 1.0f || free > share || (free == share && target > struck)) return;
-          share = free;
-          struck = target;
-          carried = header.type == BodyType::Kinematic ? other.motion * (1.0f - free) : kZero;
-        });
+  const Obstacle obstacle = findObstacle(world, body, true);
+  if (obstacle.shape == kNone) return;
+  rewind(world, body, obstacle.share);
+  // A fast and free body goes back to the meeting too. Any other keeps its pose, and takes this one along.
+  const uint32_t other = world.placements[obstacle.shape].body;
+  if (isDynamic(world, other) && (world.headers[other].flags & kBodyFast) != 0 &&
+      world.bodies[other].jointCount == 0) {
+    rewind(world, other, obstacle.share);
+    placeShapes(world, other);
+  } else {
+    world.poses[body].position = world.poses[body].position + obstacle.carry;
   }
-  if (struck == kNone) return;
-  rewind(world, body, share);
-  world.poses[body].position += carried;
   world.headers[body].odometer += 1'000'000;
   placeShapes(world, body);
-  const uint32_t other = world.placements[struck].body;
-  if (world.headers[other].type != BodyType::Dynamic || (world.headers[other].flags & kBodyFast) == 0) return;
-  rewind(world, other, share);
-  placeShapes(world, other);
 }
 
 void wakeContinuousInPath(World& world, uint32_t body) {
@@ -214,15 +262,7 @@ void wakeContinuousInPath(World& world, uint32_t body) {
 }
 
 bool sweptInto(const World& world, uint32_t shape, uint32_t other) {
-  bool met = false;
-  sweep(world, shape, other, moveOf(world, other),
-        [&](const Geometry& convex, const Transform& pose, const Vec3& direction, float limit,
-            const Piece& piece) {
-          CastHit hit;
-          met = met || (castConvex(convex, pose, direction, limit, piece, hit) && !hit.inside);
-          return limit;
-        });
-  return met;
+  return sweep(world, shape, other, pathOf(world, other), Goal::Entry).share < 1.0f;
 }
 
 }  // namespace scree

@@ -3,8 +3,8 @@
 #include "world/world.hpp"
 
 // Continuous collision. A body that would pass into something within a step is stopped where it touches and
-// keeps its velocity; the next step's contact does the rest. Sweeps follow each shape's centre, without
-// turning.
+// keeps its velocity; the next step's contact does the rest. One that only grazes a static surface slides on
+// along it. Sweeps follow each shape's centre without turning it, but see the turn of what it meets.
 namespace scree {
 
 /// Stops a fast body, whose poses are set but whose shapes are not yet placed, at the first shape that does

@@ -14,6 +14,8 @@ struct Plan {
   /// stored.
   BodyRange kinematicCopies;
   Float4* batches;
+  /// By awake index, or null if no joint is awake.
+  const JointLoad* jointLoads;
   /// Room for one for each body.
   uint32_t* escapes;
   /// In `batches`: where each colour starts, in the order of solving, then the static contacts, then the end.

@@ -87,7 +87,8 @@ bool Groups::findIslands(const World& world) {
       continue;
     }
     Island& island = islands[islandOf[index]];
-    if (island.size <= kMaxStrainedIsland) island.strain.add(world, world.awake[index]);
+    if (island.size <= kMaxStrainedIsland)
+      island.strain.add(world, world.awake[index], jointLoads.empty() ? nullptr : &jointLoads[index]);
   }
   return true;
 }
@@ -99,7 +100,7 @@ bool Groups::groupIslands(World& world, float dt) {
   const uint32_t substeps = stepOf(world, dt, {}).substeps;
   for (Island& island : islands) {
     if (island.size > kMaxStrainedIsland) continue;
-    island.strain.settle(island.size, dt);
+    island.strain.settle(island.size, world.settings, dt);
     const StepOptions options = island.strain.options(island.size, substeps);
     const uint32_t refinement = options.refinement;
     if (island.size > kMaxClosedIsland && refinement == 1 && !options.crowded) {
@@ -161,6 +162,7 @@ bool Groups::build(World& world, float dt) {
   for (uint32_t kernel = 0; kernel < kKernelCount; ++kernel) batchSizes[kernel] = batchSize(kernel);
   parallelFor(partitionCount, world.isBusy(), [&](uint32_t partition) { beginPartition(world, partition); });
   bool hasLinks = false;
+  jointLoads.clear();
   for (uint32_t partition = 0; partition < partitionCount; ++partition) {
     PartitionConstraints& own = partitions[partition];
     if (own.wanted > own.list.capacity()) {
@@ -168,6 +170,11 @@ bool Groups::build(World& world, float dt) {
       beginPartition(world, partition);
     }
     hasLinks = hasLinks || own.hasLinks;
+    if (!own.hasJoints) continue;
+    if (!jointLoads.extend(count)) return false;
+    for (const Constraint& constraint : own.list) {
+      if (isJointKernel(constraint.kernel)) addJointLoad(world, constraint, jointLoads.data());
+    }
   }
   if (hasLinks && !(findIslands(world) && groupIslands(world, dt))) return false;
 

@@ -51,6 +51,8 @@ class Groups {
   Array<Group> list;
   /// The awake bodies, group by group, and by awake index where each is in that order.
   Array<uint32_t> members, positions;
+  /// By awake index. Empty if no joint is awake.
+  Array<JointLoad> jointLoads;
 
  private:
   struct Island {

@@ -9,19 +9,35 @@
 namespace scree {
 namespace {
 
-SCREE_INLINE void iterateContacts(ContactBatch& batch, const ContactPass& pass) {
-  auto& central = static_cast<CentralBatch&>(batch);
-  auto& general = static_cast<GeneralBatch&>(batch);
-  const bool isCentral = batch.kernel == kCentralKernel;
-  if (pass.relax) {
-    const Float4 parted = dot(batch.normal, relativeOf(batch, &SolverBody::deltaPosition));
-    isCentral ? central.updateSeparations(parted) : general.updateSeparations(parted);
+/// Iterates a batch of contacts, and those of its kind that follow. Returns the first that is left.
+template <class Kind, bool Relax>
+[[gnu::noinline]] Float4* iterateContacts(Float4* at, const Float4* end, const ContactPass& pass) {
+  constexpr bool kCentral = std::is_same_v<Kind, CentralBatch>;
+  for (; at != end; at += reinterpret_cast<BatchHeader*>(at)->size) {
+    auto& batch = *reinterpret_cast<Kind*>(at);
+    if (kCentral ? batch.kernel != kCentralKernel : !isGeneralKernel(batch.kernel)) break;
+    if constexpr (Relax)
+      batch.updateSeparations(dot(batch.normal, relativeOf(batch, &SolverBody::deltaPosition)));
+    const Vec3x4 velocity = relativeOf(batch, &SolverBody::linearVelocity);
+    applyLinear(batch, batch.template iterate<Relax>(velocity, dot(batch.normal, velocity), pass));
+    if (Relax && batch.hasExtras) [[unlikely]]
+      resistRolling(batch);
+    if (Relax && pass.stores != nullptr) storeContacts(batch, *pass.stores);
   }
-  Vec3x4 velocity = relativeOf(batch, &SolverBody::linearVelocity);
-  const Float4 speed = dot(batch.normal, velocity);
-  if (batch.hasExtras) velocity += batch.extras().beltVelocity;
-  applyLinear(batch,
-              isCentral ? central.iterate(velocity, speed, pass) : general.iterate(velocity, speed, pass));
+  return at;
+}
+
+/// Manifolds lie scattered in memory.
+[[gnu::noinline]] void prefetchManifolds(Batches batches) {
+  for (const BatchHeader& batch : batches) {
+    if (!isContactKernel(batch.kernel)) continue;
+    SCREE_UNROLL
+    for (const Manifold* manifold : batch.manifolds) {
+      prefetch(&manifold->offset);
+      prefetch(&manifold->impulses);
+      prefetch(&manifold->patch.points);
+    }
+  }
 }
 
 }  // namespace
@@ -36,6 +52,7 @@ uint32_t batchSize(uint32_t kernel) {
 
 bool prepareBatches(Batches batches, const World& world, const Step& step) {
   bool mayBounce = false;
+  prefetchManifolds(batches);
   for (BatchHeader& batch : batches) {
     if (isContactKernel(batch.kernel)) {
       mayBounce = prepareContacts(static_cast<ContactBatch&>(batch), world, step) || mayBounce;
@@ -49,18 +66,24 @@ bool prepareBatches(Batches batches, const World& world, const Step& step) {
 }
 
 void iterateBatches(Batches batches, const Step& step, Pass pass) {
-  const bool relax = pass == Pass::Relax, stores = relax && step.isLastSubstep();
-  const ContactPass contactPass{splat(step.inverseH), splat(-step.bounceThreshold), relax};
-  for (BatchHeader& batch : batches) {
-    if (isContactKernel(batch.kernel)) {
-      auto& contacts = static_cast<ContactBatch&>(batch);
-      iterateContacts(contacts, contactPass);
-      if (relax && batch.hasExtras) resistRolling(contacts);
-      if (stores) storeContacts(contacts, step);
+  const bool relax = pass == Pass::Relax;
+  const ContactPass contactPass{splat(step.inverseH), splat(-step.bounceThreshold),
+                                relax && step.isLastSubstep() ? &step : nullptr};
+  if (contactPass.stores != nullptr) prefetchManifolds(batches);
+  for (Float4* at = batches.first; at != batches.last;) {
+    auto& batch = *reinterpret_cast<BatchHeader*>(at);
+    if (batch.kernel == kCentralKernel) {
+      at = relax ? iterateContacts<CentralBatch, true>(at, batches.last, contactPass)
+                 : iterateContacts<CentralBatch, false>(at, batches.last, contactPass);
+    } else if (isContactKernel(batch.kernel)) {
+      at = relax ? iterateContacts<GeneralBatch, true>(at, batches.last, contactPass)
+                 : iterateContacts<GeneralBatch, false>(at, batches.last, contactPass);
     } else if (batch.kernel == kWheelKernel) {
       relax ? relaxWheels(batch, step) : solveWheels(batch, step);
+      at += batch.size;
     } else {
       relax ? relaxJoints(batch, step) : solveJoints(batch, step);
+      at += batch.size;
     }
   }
 }

@@ -25,6 +25,7 @@ Plan Solver::planOf(Group& group, SolverBody* bodies, SolverBody* kinematicCopie
   plan.bodies = {groups.members.data() + group.first, bodies, group.count};
   plan.kinematicCopies.bodies = kinematicCopies;
   plan.batches = batches;
+  if (!groups.jointLoads.empty()) plan.jointLoads = groups.jointLoads.data();
   plan.escapes = escapes.data() + group.first;
   return plan;
 }

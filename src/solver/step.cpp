@@ -45,7 +45,9 @@ Step stepOf(const World& world, float dt, const StepOptions& options) {
   step.general = softness(hertz, 10.0f, step.h);
   step.central = softness(1.35f * hertz, 10.0f, step.h);
   step.staticContact = softness(2.0f * hertz, 5.0f, step.h);
-  step.joint = softness(0.25f * rate * minOf(options.jointStiffening, n), 2.0f, step.h);
+  // Stiffened joints bear a heavy load, which their usual damping would leave swinging.
+  const float stiffening = minOf(options.jointStiffening, n);
+  step.joint = softness(kJointHertz / 60.0f * rate * stiffening, 2.0f * stiffening * stiffening, step.h);
   if (options.measuresStrain)
     step.compliance = n * n * step.general.impulseScale() / (step.general.massScale * step.general.biasRate);
   step.carefulSpin = carefulTurn(dt) / dt;

@@ -16,6 +16,9 @@ struct Softness {
   [[nodiscard]] float impulseScale() const { return 1.0f - massScale; }
 };
 
+/// The frequency of joints for each of the scene's `substeps`, in Hz: a quarter of the rate of substeps.
+inline constexpr float kJointHertz = 15.0f;
+
 /// What every constraint needs to know of the step that is under way. Strained islands have their own, with
 /// more substeps.
 struct Step {

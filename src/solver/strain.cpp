@@ -15,9 +15,14 @@ constexpr float kMaxBuckling = 0.48f, kWantedBuckling = 0.05f;
 /// An island that moves faster than this, in m/s, is landing or falling, and its loads will not last.
 constexpr float kCalmSpeed = 1.5f;
 /// An island is refined to at most this many bodies' worth of work, and this many substeps in a step.
-constexpr uint32_t kMaxRefinedWork = 6144, kMaxRefinedSubsteps = 512;
+constexpr uint32_t kMaxRefinedWork = 6144, kMaxRefinedSubsteps = 256;
 /// A refinement that is no longer asked for falls by a quarter this often, in s.
 constexpr float kReleaseTime = 0.03f;
+/// Joints that would give further than this, in m, are stiffened, by at most this factor in a step.
+constexpr float kMaxGive = 0.002f, kJointGrowth = 1.25f;
+/// Joints are dear to refine. They are stiffened only under a body that outweighs a jointed one this many
+/// times, and their island is kept from sinking only if its masses differ as much.
+constexpr float kHeavyOnJoints = 30.0f;
 /// The share of their stiffening that joints lose in a second, unless their load asks for it again.
 constexpr float kJointRelease = 0.7f;
 
@@ -26,18 +31,7 @@ float usable(float x) { return absOf(x) < 1e25f ? x : 0.0f; }
 
 }  // namespace
 
-void recordStrain(World& world, BodyRange range, const Constraint* constraints, float inverseH) {
-  for (const Constraint* each = world.jointSlots.liveCount() != 0 ? constraints : nullptr; each != nullptr;
-       each = each->next) {
-    if (!isJointKernel(each->kernel)) continue;
-    const float strain = static_cast<const Joint*>(each->record)->strain;
-    if (!(strain > 1.0f)) continue;
-    // Of two dynamic bodies the later one owns their pair, and so is one of `range`.
-    const uint32_t body = world.awake[each->dynamicSide()],
-                   other = each->linksBodies() ? world.awake[each->first] : body;
-    float& stiffening = world.strains[body > other ? body : other].jointStiffening;
-    stiffening = clampOf(sqrtOf(strain), stiffening, kMaxRefinement);
-  }
+void recordStrain(World& world, BodyRange range, float inverseH) {
   const float gravity = length(world.settings.gravity);
   const Vec3 up = unitOr(kZero - world.settings.gravity, kZero);
   for (uint32_t i = 0; i < range.count; ++i) {
@@ -58,7 +52,7 @@ void recordStrain(World& world, BodyRange range, const Constraint* constraints, 
   }
 }
 
-void IslandStrain::add(const World& world, uint32_t body) {
+void IslandStrain::add(const World& world, uint32_t body, const JointLoad* joints) {
   const BodyStrain& own = world.strains[body];
   sum.load += own.load;
   sum.sink += own.sink;
@@ -76,17 +70,46 @@ void IslandStrain::add(const World& world, uint32_t body) {
   if (own.refinement == sum.refinement) sum.holdTime = maxOf(sum.holdTime, own.holdTime);
   sum.jointStiffening = maxOf(sum.jointStiffening, own.jointStiffening);
   sum.crowdTime = maxOf(sum.crowdTime, own.crowdTime);
-  if (world.jointSlots.liveCount() != 0) hasJoints = hasJoints || world.bodies[body].jointCount != 0;
+  if (joints == nullptr) return;
+  const float mass = world.masses[body].mass;
+  heaviest = maxOf(heaviest, mass);
+  lightest = minOf(lightest, mass);
+  if (world.bodies[body].jointCount == 0) return;
+  lightestJointed = minOf(lightestJointed, mass);
+  greatestPull = maxOf(greatestPull, joints->force / mass);
 }
 
-void IslandStrain::settle(uint32_t bodyCount, float dt) {
+// A joint that is made stiffer while it is stretched gains energy. So the stiffening does not follow the load
+// up and down, which would make a trampoline of a bridge: it rises early and smoothly, and stays while there
+// is any need.
+void IslandStrain::stiffenJoints(const SceneSettings& settings, float dt) {
+  float& stiffening = sum.jointStiffening;
+  const float ratio = heaviest / lightestJointed;
+  // A new island has yet to be measured, and its heavy body is taken to hang from the light one.
+  const bool isNew = sum.weight == 0.0f && greatestPull == 0.0f;
+  const float pull = isNew ? 2.0f * ratio * length(settings.gravity) : greatestPull;
+  // Between two links of mass m, each pulled by Σ F = 2 F, a joint gives Σ F / (m ω²).
+  const float omega = 2.0f * kPi * kJointHertz * static_cast<float>(settings.substeps);
+  const float needed = sqrtOf(pull / kMaxGive) / omega;
+  if (ratio > kHeavyOnJoints && needed > 1.0f) {
+    // Stiffer than the heavy body needs, a joint would only make blows harder.
+    const float wanted = minOf(minOf(2.0f * needed, 0.5f * sqrtOf(ratio)), kMaxRefinement);
+    stiffening = maxOf(stiffening, isNew ? wanted : minOf(wanted, kJointGrowth * stiffening));
+  } else {
+    stiffening = maxOf(1.0f, stiffening * (1.0f - kJointRelease * dt));
+  }
+  if (stiffening > 1.0f) askForRefinement(sum, stiffening);
+}
+
+void IslandStrain::settle(uint32_t bodyCount, const SceneSettings& settings, float dt) {
   const bool refined = sum.refinement > 1;
   if (sum.load > 0.0f && sum.weight > 0.0f &&
       (refined || sum.speedSquared < kCalmSpeed * kCalmSpeed * sum.weight)) {
     // At rest an island is lifted by its weight, and no body bears more than that on each of two sides. The
     // rest is an impact.
     const float lasting = sum.weight / maxOf(sum.weight, maxOf(sum.lift, 0.5f * greatestLoad));
-    const float sink = lasting * sum.sink / sum.load;
+    const float sink =
+        hasJoints() && heaviest < kHeavyOnJoints * lightest ? 0.0f : lasting * sum.sink / sum.load;
     const float buckling =
         lasting * lasting * 0.5f * sum.tilt / sum.weight * (sum.height / sum.weight - lowest);
     const float leniency = 1.0f + static_cast<float>(bodyCount) / kBodiesPerSink;
@@ -96,21 +119,19 @@ void IslandStrain::settle(uint32_t bodyCount, float dt) {
       askForRefinement(
           sum, sqrtOf(maxOf(sink / (kWantedSink * leniency), buckling / (kWantedBuckling * leniency))));
   }
-  // A joint that is made stiffer at once while it is stretched is a catapult. So joints do not follow the
-  // whole numbers of the refinement, but their own load, smoothly.
-  if (sum.jointStiffening > 1.0f) askForRefinement(sum, sum.jointStiffening);
-  changed = sum.refinement > 1 || sum.jointStiffening > 1.0f || sum.crowdTime > 0.0f;
+  changed = sum.jointStiffening > 1.0f || sum.crowdTime > 0.0f;
+  stiffenJoints(settings, dt);
+  changed = changed || sum.refinement > 1;
   if (refined && sum.holdTime <= 0.0f) {
     sum.refinement = sum.refinement * 3 / 4;
     sum.holdTime = kReleaseTime;
   }
   sum.holdTime = sum.refinement > 1 ? maxOf(0.0f, sum.holdTime - dt) : 0.0f;
-  sum.jointStiffening = maxOf(1.0f, sum.jointStiffening * (1.0f - kJointRelease * dt));
   sum.crowdTime = maxOf(0.0f, sum.crowdTime - dt);
 }
 
 StepOptions IslandStrain::options(uint32_t bodyCount, uint32_t substeps) const {
-  StepOptions options{1, sum.jointStiffening, true, sum.crowdTime > 0.0f && !hasJoints};
+  StepOptions options{1, sum.jointStiffening, true, sum.crowdTime > 0.0f && !hasJoints()};
   if (sum.refinement <= 1) return options;
   const uint32_t bySize = kMaxRefinedWork / bodyCount, bySubsteps = kMaxRefinedSubsteps / substeps;
   const uint32_t most = bySize < bySubsteps ? bySize : (bySubsteps > 1 ? bySubsteps : 1);

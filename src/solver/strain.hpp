@@ -2,7 +2,7 @@
 
 #include "dynamics/refinement.hpp"
 #include "solver/bodies/body_range.hpp"
-#include "solver/constraints.hpp"
+#include "solver/joints/joint_inertia.hpp"
 #include "solver/step.hpp"
 
 // How many substeps an island needs.
@@ -19,14 +19,15 @@ inline constexpr uint32_t kMaxStrainedIsland = 2048;
 
 /// Writes the bodies' `BodyStrain`, once their constraints are stored. Where strain is not measured it stays
 /// as it was: when such a body next joins an island, that is at worst refined for a moment without need.
-void recordStrain(World& world, BodyRange range, const Constraint* constraints, float inverseH);
+void recordStrain(World& world, BodyRange range, float inverseH);
 
 /// The strain of an island, from that of its bodies.
 class IslandStrain {
  public:
-  void add(const World& world, uint32_t body);
+  /// `joints` is null if the scene has none awake.
+  void add(const World& world, uint32_t body, const JointLoad* joints);
   /// Once all are added: decides on the refinement, and lets `dt` pass.
-  void settle(uint32_t bodyCount, float dt);
+  void settle(uint32_t bodyCount, const SceneSettings& settings, float dt);
 
   /// What it needs, as far as its size and the number of the step's own substeps allow.
   [[nodiscard]] StepOptions options(uint32_t bodyCount, uint32_t substeps) const;
@@ -43,7 +44,13 @@ class IslandStrain {
   /// The sums of the loads, with the height and the speed weighted by weight, and the greatest of the rest.
   BodyStrain sum;
   float greatestLoad = 0.0f, lowest = kHuge;
-  bool hasJoints = false, changed = false;
+  /// Where joints are awake: the greatest and the least mass, and of the jointed bodies the least mass and
+  /// the most Σ F / m.
+  float heaviest = 0.0f, lightest = kHuge, lightestJointed = kHuge, greatestPull = 0.0f;
+  bool changed = false;
+
+  void stiffenJoints(const SceneSettings& settings, float dt);
+  [[nodiscard]] bool hasJoints() const { return lightestJointed < kHuge; }
 };
 
 }  // namespace scree

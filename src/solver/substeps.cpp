@@ -14,6 +14,9 @@ constexpr uint32_t kLeastParallelSize = 1200;
 /// How often a substep looks for bounces, while it finds any. Each round passes one on through at least one
 /// more body. Shared groups pay a job for each colour and round.
 constexpr uint32_t kClosedBounceRounds = 32, kSharedBounceRounds = 3;
+/// A step has rounds for this many such substeps, beyond the first of each. Bodies that gain speed from every
+/// bounce would use any number.
+constexpr uint32_t kBounceAllowance = 4;
 
 /// Runs a pass over some plans: on many threads if there are many, and then colour by colour.
 class Passes {
@@ -60,8 +63,10 @@ class Passes {
 
 /// Only contacts that are closing bounce, and then those that this makes close, and so on (Smith and others,
 /// "Reflections on Simultaneous Impact"). That is what carries a blow through a row of touching balls.
-void bounce(const Passes& passes, const Step& step, uint32_t rounds) {
-  for (uint32_t round = 0; round < rounds && (round == 0 || passes.take(&Plan::bounced)); ++round) {
+void bounce(const Passes& passes, const Step& step, uint32_t rounds, uint32_t& spare) {
+  for (uint32_t round = 0; round < rounds; ++round) {
+    if (round > 0 && (spare == 0 || !passes.take(&Plan::bounced))) return;
+    spare -= round > 0 ? 1 : 0;
     const auto visit = [&](Plan& plan, Batches batches) {
       if (bounceBatches(batches, step, round > 0)) plan.bounced = true;
     };
@@ -81,14 +86,19 @@ void finishPlan(World& world, Plan& plan, const Step& step) {
   group.hasResting = storeBodies(world, plan.bodies, step);
   moveShapes(world, plan.bodies.indices, group.count, step.dt, escapes);
   group.escapeCount = escapes.count;
-  if (group.options.measuresStrain) recordStrain(world, plan.bodies, group.constraints, step.inverseH);
+  if (group.options.measuresStrain) recordStrain(world, plan.bodies, step.inverseH);
 }
 
 }  // namespace
 
 void beginPlan(World& world, Plan& plan, const Step& step) {
-  for (uint32_t i = 0; i < plan.bodies.count; ++i)
-    loadBody(world, plan.bodies.indices[i], step, plan.bodies.bodies[i]);
+  for (uint32_t i = 0; i < plan.bodies.count; ++i) {
+    const uint32_t body = plan.bodies.indices[i];
+    const float leastInertia = plan.jointLoads != nullptr
+                                   ? leastInertiaOf(plan.jointLoads[world.headers[body].awakeIndex], step.h)
+                                   : 0.0f;
+    loadBody(world, body, leastInertia, step, plan.bodies.bodies[i]);
+  }
   plan.mayBounce = prepareBatches(plan.staticContacts(), world, step);
 }
 
@@ -98,10 +108,12 @@ void runSubsteps(World& world, Plan* plans, uint32_t count, Step step) {
     if (prepareBatches(batches, world, step)) plan.mayBounce = true;
   });
   const bool mayBounce = passes.take(&Plan::mayBounce);
+  const uint32_t rounds = count == 1 ? kClosedBounceRounds : kSharedBounceRounds;
+  uint32_t spareRounds = kBounceAllowance * rounds;
   // Each pass solves static contacts last, so that leftover error ends up between bodies and not in the
   // ground.
   for (; step.substep < step.substeps; ++step.substep) {
-    if (mayBounce) bounce(passes, step, count == 1 ? kClosedBounceRounds : kSharedBounceRounds);
+    if (mayBounce) bounce(passes, step, rounds, spareRounds);
     passes.overColours([&](Plan& /*plan*/, Batches batches) { iterateBatches(batches, step, Pass::Solve); });
     passes.overPlans([&](Plan& plan) {
       iterateBatches(plan.staticContacts(), step, Pass::Solve);

@@ -7,8 +7,9 @@
 // velocity, and then moves with it.
 namespace scree {
 
-/// Fills a solver's body, and gives it the first substep's velocities.
-void loadBody(const World& world, uint32_t index, const Step& step, SolverBody& body);
+/// Fills a solver's body, and gives it the first substep's velocities. No moment of its inertia will be
+/// under `leastInertia`.
+void loadBody(const World& world, uint32_t index, float leastInertia, const Step& step, SolverBody& body);
 void integratePositions(BodyRange range, const Step& step);
 /// Begins the next substep, with the warm start.
 void integrateVelocities(BodyRange range);

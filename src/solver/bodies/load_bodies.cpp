@@ -3,7 +3,6 @@
 #include "solver/bodies/integrate.hpp"
 #include "solver/bodies/rotation.hpp"
 #include "solver/bodies/speed_limits.hpp"
-#include "solver/joints/joint_inertia.hpp"
 
 namespace scree {
 namespace {
@@ -38,7 +37,7 @@ SCREE_INLINE void findInvInertiaRoot(const World& world, uint32_t index, bool un
 
 }  // namespace
 
-void loadBody(const World& world, uint32_t index, const Step& step, SolverBody& body) {
+void loadBody(const World& world, uint32_t index, float leastInertia, const Step& step, SolverBody& body) {
   const BodyMass& mass = world.masses[index];
   const BodyMotion& motion = world.motions[index];
   const uint32_t flags = world.headers[index].flags;
@@ -46,7 +45,10 @@ void loadBody(const World& world, uint32_t index, const Step& step, SolverBody& 
   const bool uneven = (laneBits(scale != splatLane<0>(scale)) & 7) != 0;
   Float4(&root)[3] = body.invInertiaRoot;
   findInvInertiaRoot(world, index, uneven, root);
-  if (world.jointSlots.liveCount() != 0) addJointInertia(world, index, step.h, root);
+  for (int axis = 0; axis < 3 && leastInertia > 0.0f; ++axis) {
+    const float shortfall = leastInertia * xyz::dot(root[axis], root[axis]);
+    if (shortfall > 1.0f) root[axis] /= sqrtOf(minOf(shortfall, kHuge));
+  }
   const Vec3x4 rows = transpose(root[0], root[1], root[2], Float4{}).xyz();
   const auto transposed = [&](Float4 v) {
     return rows.x * splatLane<0>(v) + rows.y * splatLane<1>(v) + rows.z * splatLane<2>(v);

@@ -38,8 +38,8 @@ struct ContactBatch : BatchHeader {
   /// Of its `Softness`, as is `biasRate`.
   Float4 massScale;
   Vec3x4 normal;
-  /// The fastest that the bias pushes an overlap apart, in m/s.
-  Float4 maxPushSpeed;
+  /// Minus the fastest that the bias pushes an overlap apart, in m/s.
+  Float4 leastBias;
   /// The coefficient for this step: static or sliding.
   Float4 friction;
 
@@ -55,7 +55,8 @@ struct ContactPass {
   Float4 inverseH;
   /// The speed below which a point will bounce.
   Float4 bounceSpeed;
-  bool relax;
+  /// Its step, if it is the last relax pass and so stores the impulses. Else null.
+  const Step* stores;
 };
 
 /// With separation s, speed v, mass m and accumulated impulse λ, a normal row's next impulse is
@@ -68,25 +69,28 @@ struct ContactPass {
 ///   s ≤ 0, relax pass     1            0                which takes back the speed that that gave
 ///
 /// Returns the change of λ. The speed comes in last, since a point waits for that of the one before.
+template <bool Relax>
 SCREE_INLINE Float4 solvePoint(ContactBatch& batch, NormalRow& point, Float4 speed, const ContactPass& pass) {
   const Float4 separation = point.separation, impulse = point.impulse;
   const Mask4 apart = separation > 0.0f;
-  Float4 response = point.mass, change;
-  if (pass.relax) {
+  Float4 response = point.mass, next;
+  if constexpr (Relax) {
     // This pass brakes a point that would close its gap in the next substep. One that is to bounce there
     // must keep its speed.
-    if (batch.hasRestitution) speed += keep(apart & (speed < pass.bounceSpeed), splat(4.0f * kMaxSpeed));
-    change = response * keep(apart, separation * -pass.inverseH);
+    if (batch.hasRestitution) [[unlikely]]
+      speed += keep(apart & (speed < pass.bounceSpeed), splat(4.0f * kMaxSpeed));
+    next = impulse - response * keep(apart, separation * pass.inverseH);
   } else {
     const Float4 scale = maxOf(batch.massScale, keep(apart, splat(1.0f)));
-    const Float4 bias = separation * select(apart, pass.inverseH, splat(batch.biasRate));
+    const Float4 bias = separation * maxOf(splat(batch.biasRate), keep(apart, pass.inverseH));
+    next = scale * (impulse - response * maxOf(bias, batch.leastBias));
     response *= scale;
-    change = (scale - 1.0f) * impulse - response * maxOf(bias, -batch.maxPushSpeed);
   }
-  change = maxOf(-impulse, change - response * speed);
-  if (batch.hasExtras) change = minOf(change, point.mass * batch.extras().maxSpeedChange - impulse);
-  point.impulse = impulse + change;
-  return change;
+  next = maxOf(Float4{}, next - response * speed);
+  if (batch.hasExtras) [[unlikely]]
+    next = minOf(next, point.mass * batch.extras().maxSpeedChange);
+  point.impulse = next;
+  return next - impulse;
 }
 
 /// A linear field of B less that of A.

@@ -20,7 +20,7 @@ float restart(Batches batches, float biasRate) {
     auto& batch = static_cast<ContactBatch&>(header);
     batch.biasRate = biasRate;
     batch.massScale = splat(1.0f);
-    batch.maxPushSpeed = gather<&Manifold::maxPushSpeed>(batch.manifolds);
+    batch.leastBias = -gather<&Manifold::maxPushSpeed>(batch.manifolds);
     for (int i = 0; i < batch.pointCount(); ++i) {
       NormalRow& point = batch.points()[i];
       if (batch.bothDynamic) deepest = minOf(deepest, keep(point.mass > 0.0f, point.separation));

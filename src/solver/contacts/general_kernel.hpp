@@ -70,14 +70,23 @@ struct GeneralBatch : ContactBatch {
 
   /// Takes the velocity of B's centre of mass against A's, and its part along the normal. Returns the linear
   /// impulse, which the bodies have yet to get.
+  template <bool Relax>
   SCREE_INLINE Vec3x4 iterate(const Vec3x4& velocity, Float4 speed, const ContactPass& pass) {
     Spins spins(*this, &SolverBody::angularVelocity);
     speed += spins.along(kNormal);
-    const Float4 push =
-        kernel == 1 ? solvePoint(*this, *points(), speed, pass) : solvePatch(spins, speed, pass);
+    Float4 push;
+    if (kernel == 1) {
+      push = solvePoint<Relax>(*this, *points(), speed, pass);
+    } else {
+      Vec3x4 impulses;
+      solvePatch<Relax>(speed, spins.along(kTilt0), spins.along(kTilt1), pass, impulses);
+      spins.apply(kTilt0, impulses.y);
+      spins.apply(kTilt1, impulses.z);
+      push = impulses.x;
+    }
     spins.apply(kNormal, push);
     Vec3x4 impulse = normal * push;
-    if (pass.relax) impulse += solveFriction(spins, velocity);
+    if constexpr (Relax) impulse += solveFriction(spins, velocity);
     scatter<&SolverBody::angularVelocity>(bodiesB, spins.b);
     if (bothDynamic) scatter<&SolverBody::angularVelocity>(bodiesA, spins.a);
     return impulse;
@@ -88,9 +97,8 @@ struct GeneralBatch : ContactBatch {
   struct Spins {
     Rows& rows;
     bool bothMove, bothDynamic;
-    Vec3x4 a, b;
+    Vec3x4 a{}, b{};
 
-    // NOLINTNEXTLINE(*-member-init): `a` is read only if `bothMove`
     SCREE_INLINE Spins(ContactBatch& batch, SolverBodyField field)
         : rows(rowsOf(batch)), bothMove(batch.bothMove), bothDynamic(batch.bothDynamic) {
       const auto addressOf = [field](const SolverBody& body) { return &(body.*field); };
@@ -109,26 +117,31 @@ struct GeneralBatch : ContactBatch {
   };
 
   /// Gauss-Seidel over the points. The first takes more than its share, so the relax pass goes backward.
-  /// Applies the impulses of the tilt rows, and returns that of the normal row.
-  SCREE_INLINE Float4 solvePatch(Spins& spins, Float4 speed, const ContactPass& pass) {
-    Vec3x4 speeds{speed, spins.along(kTilt0), spins.along(kTilt1)}, impulses{};
-    const int count = kernel, first = pass.relax ? count - 1 : 0, stride = pass.relax ? -1 : 1;
-    int i = first, left = count * iterations;
+  /// Given the speeds of the normal and tilt rows, it gives the changes of those rows' impulses. As a
+  /// function of its own, it has all the registers.
+  template <bool Relax>
+  [[gnu::noinline]] void solvePatch(Float4 speed, Float4 tiltSpeed0, Float4 tiltSpeed1,
+                                    const ContactPass& pass, Vec3x4& result) {
+    Vec3x4 speeds{speed, tiltSpeed0, tiltSpeed1}, impulses{};
+    const int count = kernel, first = Relax ? count - 1 : 0, stride = Relax ? -1 : 1;
+    int left = iterations;
     do {
-      const Lever& lever = spins.rows.levers[i];
-      const Float4 change = solvePoint(*this, points()[i], lever.speedOf(speeds), pass);
-      speeds += lever.response * change;
-      impulses += Vec3x4{change, change * lever.arms[0], change * lever.arms[1]};
-      i += stride;
-      if (static_cast<uint32_t>(i) >= static_cast<uint32_t>(count)) i = first;
+      NormalRow *point = points() + first, *const end = point + stride * count;
+      const Lever* lever = rowsOf(*this).levers + first;
+      do {
+        const Float4 change = solvePoint<Relax>(*this, *point, lever->speedOf(speeds), pass);
+        speeds += lever->response * change;
+        impulses += Vec3x4{change, change * lever->arms[0], change * lever->arms[1]};
+        lever += stride;
+      } while ((point += stride) != end);
     } while (--left > 0);
-    spins.apply(kTilt0, impulses.y);
-    spins.apply(kTilt1, impulses.z);
-    return impulses.x;
+    result = impulses;
   }
 
   /// Coulomb friction:  |sliding| ≤ μ Σ λ,  |twist| ≤ μ radius Σ λ.  Returns the linear impulse.
-  SCREE_INLINE Vec3x4 solveFriction(Spins& spins, const Vec3x4& velocity) {
+  SCREE_INLINE Vec3x4 solveFriction(Spins& spins, Vec3x4 velocity) {
+    if (hasExtras) [[unlikely]]
+      velocity += extras().beltVelocity;
     Rows& rows = spins.rows;
     Float4 limit{};
     NormalRow* point = points();

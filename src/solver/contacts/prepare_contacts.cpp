@@ -210,7 +210,7 @@ bool prepareContacts(ContactBatch& batch, const World& world, const Step& step) 
           manifolds);
   batch.friction = friction;
   batch.hasRestitution = laneBits(restitution > 0.0f) != 0;
-  batch.maxPushSpeed = minOf(maxPushSpeed, splat(step.maxPushSpeed));
+  batch.leastBias = -minOf(maxPushSpeed, splat(step.maxPushSpeed));
   const bool central = batch.kernel == kCentralKernel, mayStick = laneBits(friction != staticFriction) != 0;
   const Softness& softness =
       !batch.bothDynamic ? step.staticContact : (central ? step.central : step.general);

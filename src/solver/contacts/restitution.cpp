@@ -81,7 +81,7 @@ void beginImpact(ContactBatch& copy, const Impact& impact, Float4 restitution) {
   copy.friction *= 1.0f + minOf(restitution, splat(1.0f));
   copy.massScale = splat(1.0f);
   copy.biasRate = 1.0f;
-  copy.maxPushSpeed = splat(kHuge);
+  copy.leastBias = splat(-kHuge);
   copy.iterations = kImpactIterations;
 }
 

@@ -87,6 +87,18 @@ describe("billiard balls", () => {
     for (const ball of [striker, ...balls]) expectNear(ball.getLinearVelocity(), vec(), 0.01);
   });
 
+  test.each([0.7, 1.5])("part at 30° from a half-ball cut at %f m/s", (speed) => {
+    for (let x = -0.2; x < -0.13; x += 0.007) {
+      const scene = makeScene({ ...WEIGHTLESS, bounceThreshold: 0.01 });
+      const struck = addBall(scene, 0.95, vec());
+      addBall(scene, 0.95, vec(x, 0, -BILLIARD), vec(speed));
+      run(scene, 18);
+      const velocity = struck.getLinearVelocity();
+      expectNear((Math.atan2(velocity.z, velocity.x) * 180) / Math.PI, 30, 1, `from ${x} m`);
+      scene.destroy();
+    }
+  });
+
   test("meet slowly head on", () => {
     const scene = makeScene({ ...WEIGHTLESS, bounceThreshold: 0.01, sleep: false });
     const [striker, struck] = [addBall(scene, 0.95, vec(-0.1), vec(0.3)), addBall(scene, 0.95, vec())];

@@ -3,11 +3,15 @@ import { seededRandom } from "./random.js";
 import {
   addDynamic,
   addGrid,
+  addGround,
   addKinematic,
   addStatic,
   box,
   capsule,
   cube,
+  DT,
+  distance,
+  expectNear,
   length,
   recordEvents,
   run,
@@ -16,6 +20,7 @@ import {
   sphere,
   vec,
   WEIGHTLESS,
+  Z,
 } from "./support.js";
 
 const makeScene = sharedEngine();
@@ -108,4 +113,60 @@ test("a fast ball bounces off a thin wall with its restitution", () => {
   const ball = addDynamic(scene, sphere(0.05, { restitution: 0.5 }), vec(-7), { linearVelocity: vec(200) });
   run(scene, 6);
   expect(ball.getLinearVelocity().x).toBeCloseTo(-100, 0);
+});
+
+describe.each(["kinematic", "motor"])("a %s bar that turns at 20 rad/s", (kind) => {
+  function addBar(scene) {
+    const [shape, angularVelocity] = [box(2, 0.06, 0.3), vec(0, 0, 20)];
+    if (kind === "kinematic") return addKinematic(scene, shape, vec(), { angularVelocity });
+    const a = addDynamic(scene, shape, vec(), { angularVelocity });
+    scene.addJoint({ type: "hinge", a, anchor: vec(), axis: Z, motor: { velocity: 20, maxTorque: 1e5 } });
+    return a;
+  }
+
+  test.each([false, true])("strikes a continuous ball at any angle (asleep: %s)", (asleep) => {
+    for (let angle = 0.2; angle < 3; angle += 0.17) {
+      const scene = makeScene(WEIGHTLESS);
+      addBar(scene);
+      const place = vec(0.8 * Math.cos(angle), 0.8 * Math.sin(angle));
+      const ball = addDynamic(scene, sphere(0.05), place, { continuous: true });
+      if (asleep) ball.sleep();
+      run(scene, Math.ceil(angle / (20 * DT)) + 2);
+      const { x, y } = ball.getLinearVelocity();
+      // The bar's face moves at 16 m/s there.
+      expect(y * Math.cos(angle) - x * Math.sin(angle), `at ${angle} rad`).toBeGreaterThan(12);
+      scene.destroy();
+    }
+  });
+});
+
+test.each([
+  ["plane", addGround],
+  ["box", (scene) => addStatic(scene, box(200, 1, 200), vec(0, -0.5))],
+  ["voxel floor", (scene) => addGrid(scene).fill(vec(-60, -1, -20), vec(60, 0, 20), 1)],
+])("a cube that skips over a %s loses no time to sweeps", (_, addFloor) => {
+  const scene = makeScene();
+  addFloor(scene);
+  const motion = { linearVelocity: vec(30, -3), angularVelocity: vec(3, 5, -20) };
+  const body = addDynamic(scene, cube(0.3), vec(-50, 1), motion);
+  let [place, speed] = [body.getPosition(), 30];
+  run(scene, 180, (step) => {
+    const now = length(body.getLinearVelocity());
+    expect(distance(body.getPosition(), place), `step ${step}`).toBeGreaterThan(
+      0.7 * Math.min(speed, now) * DT,
+    );
+    expect(body.getPosition().y).toBeGreaterThan(0.1);
+    [place, speed] = [body.getPosition(), now];
+  });
+});
+
+test("a ball that clears a voxel's edge by 1 cm falls straight", () => {
+  for (let height = 6; height < 6.2; height += 0.02) {
+    const scene = makeScene();
+    addGrid(scene).set(-1, -1, 0, 1);
+    const ball = addDynamic(scene, sphere(0.25), vec(0.26, height, 0.5));
+    run(scene, 90);
+    expectNear(ball.getLinearVelocity().x, 0, 1e-3, `from ${height} m`);
+    scene.destroy();
+  }
 });

@@ -118,6 +118,37 @@ describe("what physics holds up stands", () => {
   });
 });
 
+describe("20 hinged links under a load of 100 times their mass", () => {
+  function addLinks(scene, shape, place) {
+    const links = times(20, (i) => addDynamic(scene, shape, place(i + 0.5), { mass: 10 }));
+    for (const [i, a] of links.entries())
+      scene.addJoint({ type: "hinge", a, b: links[i - 1], anchor: place(i), axis: Z });
+    return links;
+  }
+
+  test.each([
+    ["hang", vec(0, -1), 0.005],
+    ["swing", vec(1), 0.02],
+  ])("%s and hardly stretch", (_, { x, y }, stretch) => {
+    const scene = makeScene({ sleep: false });
+    const place = (i) => vec(0.5 * i * x, 0.5 * i * y);
+    const links = addLinks(scene, cube(0.3), place);
+    const load = addDynamic(scene, cube(0.3), place(20.5), { mass: 1000 });
+    scene.addJoint({ type: "hinge", a: load, b: links[19], anchor: place(20), axis: Z });
+    run(scene, 240, () => expect(length(load.getPosition())).toBeLessThan(10.25 * (1 + stretch)));
+  });
+
+  test.each([0.55, 2])("make a taut bridge, which gives the load no energy from %f m", (height) => {
+    const scene = makeScene({ sleep: false });
+    const links = addLinks(scene, box(0.45, 0.1, 2), (i) => vec(0.5 * i));
+    scene.addJoint({ type: "hinge", a: links[19], anchor: vec(10), axis: Z });
+    const load = addDynamic(scene, cube(), vec(5, height), { mass: 1000 });
+    run(scene, 360, () => expect(load.getPosition().y).toBeLessThan(height));
+    expect(load.getPosition().y).toBeGreaterThan(0.55 - 0.7);
+    expect(fastest([load])).toBeLessThan(0.1);
+  });
+});
+
 describe("what physics topples falls", () => {
   // The 19 cubes on the lowest have their centre 10 slips to its side, and it reaches half a side.
   test.each([
