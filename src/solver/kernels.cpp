@@ -9,20 +9,21 @@
 namespace scree {
 namespace {
 
-/// Iterates a batch of contacts, and those of its kind that follow. Returns the first that is left.
-template <class Kind, bool Relax>
-[[gnu::noinline]] Float4* iterateContacts(Float4* at, const Float4* end, const ContactPass& pass) {
+/// Iterates a batch of contacts, and those of its kind that follow. Returns the first that is left. As a
+/// function of its own, each kernel has all the registers.
+template <class Kind>
+[[gnu::noinline]] Float4* iterateContacts(Float4* at, const Float4* end, const ContactPass& pass,
+                                          bool relax) {
   constexpr bool kCentral = std::is_same_v<Kind, CentralBatch>;
   for (; at != end; at += reinterpret_cast<BatchHeader*>(at)->size) {
     auto& batch = *reinterpret_cast<Kind*>(at);
     if (kCentral ? batch.kernel != kCentralKernel : !isGeneralKernel(batch.kernel)) break;
-    if constexpr (Relax)
-      batch.updateSeparations(dot(batch.normal, relativeOf(batch, &SolverBody::deltaPosition)));
+    if (relax) batch.updateSeparations(dot(batch.normal, relativeOf(batch, &SolverBody::deltaPosition)));
     const Vec3x4 velocity = relativeOf(batch, &SolverBody::linearVelocity);
-    applyLinear(batch, batch.template iterate<Relax>(velocity, dot(batch.normal, velocity), pass));
-    if (Relax && batch.hasExtras) [[unlikely]]
+    applyLinear(batch, batch.iterate(velocity, dot(batch.normal, velocity), pass, relax));
+    if (relax && batch.hasExtras) [[unlikely]]
       resistRolling(batch);
-    if (Relax && pass.stores != nullptr) storeContacts(batch, *pass.stores);
+    if (relax && pass.stores != nullptr) storeContacts(batch, *pass.stores);
   }
   return at;
 }
@@ -73,11 +74,9 @@ void iterateBatches(Batches batches, const Step& step, Pass pass) {
   for (Float4* at = batches.first; at != batches.last;) {
     auto& batch = *reinterpret_cast<BatchHeader*>(at);
     if (batch.kernel == kCentralKernel) {
-      at = relax ? iterateContacts<CentralBatch, true>(at, batches.last, contactPass)
-                 : iterateContacts<CentralBatch, false>(at, batches.last, contactPass);
+      at = iterateContacts<CentralBatch>(at, batches.last, contactPass, relax);
     } else if (isContactKernel(batch.kernel)) {
-      at = relax ? iterateContacts<GeneralBatch, true>(at, batches.last, contactPass)
-                 : iterateContacts<GeneralBatch, false>(at, batches.last, contactPass);
+      at = iterateContacts<GeneralBatch>(at, batches.last, contactPass, relax);
     } else if (batch.kernel == kWheelKernel) {
       relax ? relaxWheels(batch, step) : solveWheels(batch, step);
       at += batch.size;

@@ -21,8 +21,10 @@ constexpr float kReleaseTime = 0.03f;
 /// Joints that would give further than this, in m, are stiffened, by at most this factor in a step.
 constexpr float kMaxGive = 0.002f, kJointGrowth = 1.25f;
 /// Joints are dear to refine. They are stiffened only under a body that outweighs a jointed one this many
-/// times, and their island is kept from sinking only if its masses differ as much.
+/// times. An island with joints and more bodies than one figure has, such as a heap of ragdolls, is kept from
+/// sinking only if its masses differ as much.
 constexpr float kHeavyOnJoints = 30.0f;
+constexpr uint32_t kMaxFigure = 20;
 /// The share of their stiffening that joints lose in a second, unless their load asks for it again.
 constexpr float kJointRelease = 0.7f;
 
@@ -108,8 +110,8 @@ void IslandStrain::settle(uint32_t bodyCount, const SceneSettings& settings, flo
     // At rest an island is lifted by its weight, and no body bears more than that on each of two sides. The
     // rest is an impact.
     const float lasting = sum.weight / maxOf(sum.weight, maxOf(sum.lift, 0.5f * greatestLoad));
-    const float sink =
-        hasJoints() && heaviest < kHeavyOnJoints * lightest ? 0.0f : lasting * sum.sink / sum.load;
+    const bool isHeap = hasJoints() && bodyCount > kMaxFigure && heaviest < kHeavyOnJoints * lightest;
+    const float sink = isHeap ? 0.0f : lasting * sum.sink / sum.load;
     const float buckling =
         lasting * lasting * 0.5f * sum.tilt / sum.weight * (sum.height / sum.weight - lowest);
     const float leniency = 1.0f + static_cast<float>(bodyCount) / kBodiesPerSink;

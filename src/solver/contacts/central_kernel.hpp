@@ -23,10 +23,9 @@ struct CentralBatch : ContactBatch {
 
   /// Takes the velocity of B's centre of mass against A's, and its part along the normal. Returns the linear
   /// impulse, which the bodies have yet to get.
-  template <bool Relax>
-  SCREE_INLINE Vec3x4 iterate(const Vec3x4& velocity, Float4 speed, const ContactPass& pass) {
-    const Vec3x4 push = normal * solvePoint<Relax>(*this, point, speed, pass);
-    if constexpr (!Relax) return push;
+  SCREE_INLINE Vec3x4 iterate(const Vec3x4& velocity, Float4 speed, const ContactPass& pass, bool relax) {
+    const Vec3x4 push = normal * solvePoint(*this, point, speed, pass, relax);
+    if (!relax) return push;
     point.stepImpulse += point.impulse;
     Vec3x4 slip = velocity - normal * speed;
     if (hasExtras) [[unlikely]]

@@ -69,12 +69,12 @@ struct ContactPass {
 ///   s ≤ 0, relax pass     1            0                which takes back the speed that that gave
 ///
 /// Returns the change of λ. The speed comes in last, since a point waits for that of the one before.
-template <bool Relax>
-SCREE_INLINE Float4 solvePoint(ContactBatch& batch, NormalRow& point, Float4 speed, const ContactPass& pass) {
+SCREE_INLINE Float4 solvePoint(ContactBatch& batch, NormalRow& point, Float4 speed, const ContactPass& pass,
+                               bool relax) {
   const Float4 separation = point.separation, impulse = point.impulse;
   const Mask4 apart = separation > 0.0f;
   Float4 response = point.mass, next;
-  if constexpr (Relax) {
+  if (relax) {
     // This pass brakes a point that would close its gap in the next substep. One that is to bounce there
     // must keep its speed.
     if (batch.hasRestitution) [[unlikely]]

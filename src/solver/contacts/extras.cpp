@@ -12,10 +12,14 @@ constexpr float kLimitedPushAcceleration = 80.0f;
 /// A push that points further below the level than this sine presses a body onto the ground.
 constexpr float kMinPressSine = 0.1f;
 
+[[gnu::noinline]] Mat3x4 invInertiaRootOf(const ContactBatch& batch, int side) {
+  return gatherInverseMasses(batch.bodies(side)).invInertiaRoot;
+}
+
 /// Gives B an angular impulse, and A its opposite:  u += Lᵀ impulse.
 [[gnu::noinline]] void applyRolling(const ContactBatch& batch, const Vec3x4& impulse) {
   for (int side = batch.bothDynamic ? 0 : 1; side < 2; ++side) {
-    const Vec3x4 change = unrotate(gatherInverseMasses(batch.bodies(side)).invInertiaRoot, impulse);
+    const Vec3x4 change = unrotate(invInertiaRootOf(batch, side), impulse);
     addToBodies(batch.bodies(side), &SolverBody::angularVelocity, change * splat(side == 0 ? -1.0f : 1.0f));
   }
 }
@@ -76,7 +80,7 @@ void resistRolling(ContactBatch& batch) {
   if (laneBits(extras.rollingArm > 0.0f) == 0) return;
   Vec3x4 relative{};
   for (int side = 0; side < 2; ++side) {
-    relative += rotate(gatherInverseMasses(batch.bodies(side)).invInertiaRoot,
+    relative += rotate(invInertiaRootOf(batch, side),
                        gather<&SolverBody::angularVelocity>(batch.bodies(side)).xyz()) *
                 splat(side == 0 ? -1.0f : 1.0f);
   }

@@ -70,23 +70,22 @@ struct GeneralBatch : ContactBatch {
 
   /// Takes the velocity of B's centre of mass against A's, and its part along the normal. Returns the linear
   /// impulse, which the bodies have yet to get.
-  template <bool Relax>
-  SCREE_INLINE Vec3x4 iterate(const Vec3x4& velocity, Float4 speed, const ContactPass& pass) {
+  SCREE_INLINE Vec3x4 iterate(const Vec3x4& velocity, Float4 speed, const ContactPass& pass, bool relax) {
     Spins spins(*this, &SolverBody::angularVelocity);
     speed += spins.along(kNormal);
     Float4 push;
     if (kernel == 1) {
-      push = solvePoint<Relax>(*this, *points(), speed, pass);
+      push = solvePoint(*this, *points(), speed, pass, relax);
     } else {
       Vec3x4 impulses;
-      solvePatch<Relax>(speed, spins.along(kTilt0), spins.along(kTilt1), pass, impulses);
+      solvePatch(speed, spins.along(kTilt0), spins.along(kTilt1), pass, relax, impulses);
       spins.apply(kTilt0, impulses.y);
       spins.apply(kTilt1, impulses.z);
       push = impulses.x;
     }
     spins.apply(kNormal, push);
     Vec3x4 impulse = normal * push;
-    if constexpr (Relax) impulse += solveFriction(spins, velocity);
+    if (relax) impulse += solveFriction(spins, velocity);
     scatter<&SolverBody::angularVelocity>(bodiesB, spins.b);
     if (bothDynamic) scatter<&SolverBody::angularVelocity>(bodiesA, spins.a);
     return impulse;
@@ -119,17 +118,16 @@ struct GeneralBatch : ContactBatch {
   /// Gauss-Seidel over the points. The first takes more than its share, so the relax pass goes backward.
   /// Given the speeds of the normal and tilt rows, it gives the changes of those rows' impulses. As a
   /// function of its own, it has all the registers.
-  template <bool Relax>
   [[gnu::noinline]] void solvePatch(Float4 speed, Float4 tiltSpeed0, Float4 tiltSpeed1,
-                                    const ContactPass& pass, Vec3x4& result) {
+                                    const ContactPass& pass, bool relax, Vec3x4& result) {
     Vec3x4 speeds{speed, tiltSpeed0, tiltSpeed1}, impulses{};
-    const int count = kernel, first = Relax ? count - 1 : 0, stride = Relax ? -1 : 1;
+    const int count = kernel, first = relax ? count - 1 : 0, stride = relax ? -1 : 1;
     int left = iterations;
     do {
       NormalRow *point = points() + first, *const end = point + stride * count;
       const Lever* lever = rowsOf(*this).levers + first;
       do {
-        const Float4 change = solvePoint<Relax>(*this, *point, lever->speedOf(speeds), pass);
+        const Float4 change = solvePoint(*this, *point, lever->speedOf(speeds), pass, relax);
         speeds += lever->response * change;
         impulses += Vec3x4{change, change * lever->arms[0], change * lever->arms[1]};
         lever += stride;
