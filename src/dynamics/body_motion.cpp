@@ -15,10 +15,6 @@ SCREE_INLINE Float4 extentsOf(const Geometry& convex, Float4 q) {
   return toFloat4(extentsOf(convex, toMatrix(Quat(q[3], q[0], q[1], q[2]))));
 }
 
-[[gnu::noinline]] void placeOffsetShape(World& world, uint32_t shape, const BodyPose& pose) {
-  world.placements[shape].pose = toWorld(pose.transform(), centerInBody(world.shapes[shape].settings));
-}
-
 /// Gives a shape its new pose. If the next step's `motion` would take it out of its fat bounds, or those are
 /// far too loose, it gets new ones that reach ahead, and true is returned.
 SCREE_INLINE bool advanceShape(World& world, uint32_t shape, const BodyPose& pose, Float4 motion, bool fast) {

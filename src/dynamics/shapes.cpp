@@ -78,6 +78,10 @@ void wakeWheelsNear(World& world, uint32_t shape, const Aabb& bounds) {
 
 Aabb shapeBounds(const World& world, uint32_t shape) { return boundsOf(viewOf(world, shape)); }
 
+void placeOffsetShape(World& world, uint32_t shape, const BodyPose& pose) {
+  world.placements[shape].pose = toWorld(pose.transform(), centerInBody(world.shapes[shape].settings));
+}
+
 void placeShapes(World& world, uint32_t body) {
   for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
     placeShape(world, shape);

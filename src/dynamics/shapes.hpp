@@ -41,6 +41,8 @@ SCREE_SHARED Transform centerInBody(const ShapeSettings& settings) {
 /// Puts a shape whose `Placement` has only its body and id last in that body's list, and gives it its proxy,
 /// in reserved room.
 void appendShape(World& world, uint32_t shape, const ShapeSettings& settings);
+/// Sets the world pose of a shape that is off its body's origin.
+void placeOffsetShape(World& world, uint32_t shape, const BodyPose& pose);
 /// Brings the world poses and proxies of a body's shapes in line with its pose, outside a step.
 void placeShapes(World& world, uint32_t body);
 /// Makes or removes a shape's proxy as its body's type, layer and `enabled` ask, in room that

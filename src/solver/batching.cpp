@@ -76,9 +76,7 @@ struct Packer {
 
   /// What a batch's header holds for a side that is static or kinematic.
   SCREE_INLINE SolverBody* fixedSide(const Constraint& constraint, uint32_t awakeIndex) {
-    // Merely to count, the still body does as well: it can only make more batches.
-    return constraint.needsKinematicCopy() && capacity != 0 ? copyKinematic(constraint, awakeIndex)
-                                                            : &stillBody;
+    return constraint.needsKinematicCopy() ? copyKinematic(constraint, awakeIndex) : &stillBody;
   }
 
   [[gnu::noinline]] SolverBody* copyKinematic(const Constraint& constraint, uint32_t awakeIndex) const {

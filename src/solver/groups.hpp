@@ -18,9 +18,6 @@ struct Group {
   /// the colours and kernels that they have, a bit each.
   uint32_t shares = 0, colours = 0, kernels = 0;
 
-  /// Of a large closed group: where its own room is in `Solver::rooms`, and its size.
-  uint32_t roomStart = 0, roomSize = 0;
-
   // What solving it left to do.
   bool hasResting = false;
   uint32_t escapeCount = 0;

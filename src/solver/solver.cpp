@@ -7,10 +7,8 @@ namespace scree {
 namespace {
 
 constexpr uint32_t kBodySize = sizeof(SolverBody) / sizeof(Float4);
-/// In units of 16 bytes: about what a core's cache holds.
-constexpr uint32_t kMaxCommonRoom = 1u << 15;
-
-uint32_t wholeLines(uint32_t size) { return (size + 3) & ~3u; }
+/// In units of 16 bytes. Rooms that would together be larger than this are fewer than the threads.
+constexpr uint32_t kMaxRooms = 1u << 20;
 
 /// Frees room that is too small, or mostly unused, as after a pile has merged into one island.
 void trim(Array<Float4>& room, uint32_t wanted) {
@@ -72,51 +70,36 @@ bool Solver::beginShared(World& world, const Step& step) {
   return true;
 }
 
-/// Lists the closed groups. Each thread gets a room that holds any small one, and each large one a room of
-/// its own.
-bool Solver::listClosed(World& world, const Step& step) {
+/// Lists the closed groups, and gives each thread a room that holds any of them.
+bool Solver::listClosed(const World& world) {
   closed.clear();
   if (!closed.reserve(groups.list.size())) return false;
-  uint64_t ownRooms = 0;
   kinematicCount = roomSize = 0;
   for (uint32_t index = groups.firstKinematic(); index < groups.list.size(); ++index) {
     Group& group = groups.list[index];
     if (group.count == 0) continue;
     closed.push(&group);
     kinematicCount += index < groups.firstSolitary() ? 1 : 0;
-    const uint32_t bodies = (group.count + group.kinematicCopies) * kBodySize;
-    const uint64_t bound = bodies + groups.batchRoom(group);
-    if (bound <= kMaxCommonRoom) {
-      if (bound > roomSize) roomSize = wholeLines(static_cast<uint32_t>(bound));
-      continue;
-    }
-    // With no room, packing only counts. It needs addresses for the bodies, which it does not touch.
-    sharedBodies.clear();
-    if (!sharedBodies.resize(group.count)) return false;
-    Plan plan = planOf(group, sharedBodies.data(), nullptr, nullptr);
-    packBatches(world, groups.positions.data(), step, 0, plan);
-    group.roomStart = static_cast<uint32_t>(ownRooms);
-    ownRooms += group.roomSize = wholeLines(bodies + plan.size());
+    const uint64_t bound = (group.count + group.kinematicCopies) * kBodySize + groups.batchRoom(group);
+    if (bound >= kNone / sizeof(Float4)) return false;
+    // In whole cache lines.
+    if (bound > roomSize) roomSize = (static_cast<uint32_t>(bound) + 3) & ~3u;
   }
-  roomCount = !world.isBusy() ? 1 : (threadCount() < closed.size() ? threadCount() : closed.size());
-  const uint64_t wanted = ownRooms + uint64_t{roomSize} * roomCount;
-  if (wanted >= kNone) return false;
-  trim(rooms, static_cast<uint32_t>(wanted));
-  return rooms.reserve(static_cast<uint32_t>(wanted));
+  roomCount = world.isBusy() ? threadCount() : 1;
+  while (roomCount > 1 && (roomCount > closed.size() || roomSize > kMaxRooms / roomCount)) --roomCount;
+  trim(rooms, roomSize * roomCount);
+  return rooms.reserve(roomSize * roomCount);
 }
 
 void Solver::solveClosed(World& world, Group& group, float dt) {
-  // Only a worker that started after the rooms were counted can find them all taken, and not for long.
+  // A thread that finds all the rooms taken waits for one group to end.
   uint32_t room = 0;
   while ((__atomic_fetch_or(&takenRooms, 1u << room, __ATOMIC_ACQUIRE) >> room & 1) != 0)
     room = (room + 1) % roomCount;
-  const bool hasOwn = group.roomSize > 0;
-  auto* bodies = reinterpret_cast<SolverBody*>(
-      rooms.data() + (hasOwn ? roomCount * roomSize + group.roomStart : room * roomSize));
+  auto* bodies = reinterpret_cast<SolverBody*>(rooms.data() + room * roomSize);
   SolverBody* copies = bodies + group.count;
   Plan plan = planOf(group, bodies, copies, reinterpret_cast<Float4*>(copies + group.kinematicCopies));
-  const uint32_t capacity =
-      (hasOwn ? group.roomSize : roomSize) - (group.count + group.kinematicCopies) * kBodySize;
+  const uint32_t capacity = roomSize - (group.count + group.kinematicCopies) * kBodySize;
   const Step step = stepOf(world, dt, group.options);
   packBatches(world, groups.positions.data(), step, capacity, plan);
   assert(plan.size() <= capacity);
@@ -128,7 +111,7 @@ void Solver::solveClosed(World& world, Group& group, float dt) {
 bool Solver::solve(World& world, float dt) {
   if (!groups.build(world, dt) || !escapes.resize(world.awake.size())) return false;
   const Step step = stepOf(world, dt, groups.list.empty() ? StepOptions{} : groups.list[0].options);
-  if (!listClosed(world, step) || !beginShared(world, step)) return false;
+  if (!listClosed(world) || !beginShared(world, step)) return false;
   if (!sharedPlans.empty()) runSubsteps(world, sharedPlans.data(), sharedPlans.size(), step);
   parallelFor(closed.size() - kinematicCount, world.isBusy(),
               [&](uint32_t index) { solveClosed(world, *closed[kinematicCount + index], dt); });

@@ -24,7 +24,7 @@ class Solver {
 
  private:
   [[nodiscard]] bool beginShared(World& world, const Step& step);
-  [[nodiscard]] bool listClosed(World& world, const Step& step);
+  [[nodiscard]] bool listClosed(const World& world);
   void solveClosed(World& world, Group& group, float dt);
   [[nodiscard]] Plan planOf(Group& group, SolverBody* bodies, SolverBody* kinematicCopies, Float4* batches);
 
@@ -40,7 +40,7 @@ class Solver {
   /// The closed groups that have bodies: `kinematicCount` kinematic ones, and then the rest.
   Array<Group*> closed;
   uint32_t kinematicCount = 0;
-  /// A small closed group is solved in one of `roomCount` rooms, which stays in its thread's cache from group
+  /// A closed group is solved in one of `roomCount` rooms, which stays in its thread's cache from group
   /// to group.
   Array<Float4> rooms;
   uint32_t roomCount = 0, roomSize = 0;
