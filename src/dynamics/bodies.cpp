@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "dynamics/body_motion.hpp"
 #include "dynamics/exclusions.hpp"
 #include "dynamics/fluids.hpp"
 #include "dynamics/mass.hpp"
@@ -182,6 +183,23 @@ void walkTo(World& world, uint32_t body, const Vec3& position, uint32_t ignoredS
   pose.position = position;
   markChanged(world, body);
   placeShapes(world, body);
+}
+
+float arriveAtTarget(World& world, uint32_t body) {
+  BodyPose& pose = world.poses[body];
+  const BodyPose previous{pose.position, world.stepCount, pose.rotation};
+  const Transform target =
+      (world.headers[body].flags & kBodyWalks) != 0 ? pose.transform() : world.bodies[body].target;
+  if ((world.headers[body].flags & kBodyWalks) == 0) world.previousPoses[body] = previous;
+  pose.position = target.position;
+  pose.rotation = target.rotation;
+  const BodyPose& before = world.previousPoses[body];
+  const Quat turn = pose.rotation * inverted(before.rotation);
+  const BodyMass& mass = world.masses[body];
+  world.motions[body].travel =
+      length(pose.position - before.position) + 1e-6f +
+      2.0f * length(Vec3(turn.x, turn.y, turn.z)) * (mass.reach + length(mass.center));
+  return length(pose.position - previous.position);
 }
 
 void steerKinematic(World& world, uint32_t body, float dt) {

@@ -67,23 +67,6 @@ SCREE_INLINE bool advanceShape(World& world, uint32_t shape, const BodyPose& pos
 
 }  // namespace
 
-float arriveAtTarget(World& world, uint32_t body) {
-  BodyPose& pose = world.poses[body];
-  const BodyPose previous{pose.position, world.stepCount, pose.rotation};
-  const Transform target =
-      (world.headers[body].flags & kBodyWalks) != 0 ? pose.transform() : world.bodies[body].target;
-  if ((world.headers[body].flags & kBodyWalks) == 0) world.previousPoses[body] = previous;
-  pose.position = target.position;
-  pose.rotation = target.rotation;
-  const BodyPose& before = world.previousPoses[body];
-  const Quat turn = pose.rotation * inverted(before.rotation);
-  const BodyMass& mass = world.masses[body];
-  world.motions[body].travel =
-      length(pose.position - before.position) + 1e-6f +
-      2.0f * length(Vec3(turn.x, turn.y, turn.z)) * (mass.reach + length(mass.center));
-  return length(pose.position - previous.position);
-}
-
 void moveShapes(World& world, const uint32_t* bodies, uint32_t count, float dt, EscapedShapes& escapes) {
   for (const uint32_t* end = bodies + count; bodies != end; ++bodies) {
     const uint32_t body = *bodies;

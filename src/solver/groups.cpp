@@ -32,6 +32,18 @@ SCREE_INLINE void Groups::add(Group& group, Constraint& constraint) const {
   group.kinematicCopies += constraint.needsKinematicCopy() ? 1 : 0;
 }
 
+/// Adds a partition's constraints to `only`, or if that is null, each to the group of its bodies.
+[[gnu::noinline]] void Groups::deal(uint32_t partition, Group* only) {
+  for (Constraint& constraint : partitions[partition].list) {
+    Group* group = only;
+    if (group == nullptr) {
+      const uint32_t index = groupOf[constraint.dynamicSide()];
+      group = &list[index < partitionCount ? partition : index];
+    }
+    add(*group, constraint);
+  }
+}
+
 uint64_t Groups::batchRoom(const Group& group) const {
   // Each colour may leave one batch of each kernel unfilled.
   uint64_t unfilled = 0;
@@ -43,8 +55,9 @@ uint64_t Groups::batchRoom(const Group& group) const {
 /// Takes each dynamic body to be solitary.
 void Groups::beginPartition(World& world, uint32_t partition) {
   collectConstraints(world, partition, partitions[partition]);
-  Group solitary, kinematic;
-  for (Constraint& constraint : partitions[partition].list) add(solitary, constraint);
+  Group &solitary = list[firstSolitary() + partition], &kinematic = list[firstKinematic() + partition];
+  list[partition] = kinematic = solitary = {};
+  deal(partition, &solitary);
   const uint32_t first = partition * kPartitionSize;
   for (uint32_t index = first; index < first + kPartitionSize && index < world.awake.size(); ++index) {
     const bool dynamic = isDynamic(world, world.awake[index]);
@@ -53,9 +66,6 @@ void Groups::beginPartition(World& world, uint32_t partition) {
     solitary.count += dynamic ? 1 : 0;
     kinematic.count += dynamic ? 0 : 1;
   }
-  list[partition] = {};
-  list[firstKinematic() + partition] = kinematic;
-  list[firstSolitary() + partition] = solitary;
 }
 
 /// Lists the islands of two or more bodies, in the order of their first bodies.
@@ -146,10 +156,7 @@ void Groups::moveConstraints(uint32_t partition) {
     return;
   }
   solitary = {.count = solitary.count};
-  for (Constraint& constraint : partitions[partition].list) {
-    const uint32_t group = groupOf[constraint.dynamicSide()];
-    add(group < partitionCount ? shared : list[group], constraint);
-  }
+  deal(partition, nullptr);
 }
 
 bool Groups::build(World& world, float dt) {

@@ -31,7 +31,7 @@ SCREE_INLINE void findInvInertiaRoot(const World& world, uint32_t index, bool un
     for (int axis = 0; axis < 3; ++axis) root[axis] = toFloat4(locked[axis]);
   } else if (uneven) {
     const Quat axes = world.poses[index].rotation * mass.principalAxes;
-    for (Float4& column : root) column = xyz::rotate(axes.lanes(), column);
+    for (Float4& column : root) column = rotated(axes.lanes(), column);
   }
 }
 
