@@ -32,7 +32,6 @@ template <class Kind>
 [[gnu::noinline]] void prefetchManifolds(Batches batches) {
   for (const BatchHeader& batch : batches) {
     if (!isContactKernel(batch.kernel)) continue;
-    SCREE_UNROLL
     for (const Manifold* manifold : batch.manifolds) {
       prefetch(&manifold->offset);
       prefetch(&manifold->impulses);

@@ -14,8 +14,7 @@ SCREE_INLINE Float4 precess(Float4 start, Float4 coefficients, float dt) {
   Float4 middle = start;
   for (int round = 0; round < 3; ++round) middle = start + gyroscopicChange(middle, rates);
   const Float4 end = middle + (middle - start);
-  const float squared = xyz::dot(end, end);
-  return squared > 1e-30f ? end * sqrtOf(xyz::dot(start, start) / squared) : end;
+  return end * sqrtOf((xyz::dot(start, start) + 1e-30f) / (xyz::dot(end, end) + 1e-30f));
 }
 
 /// L = R diag(1 / √moments), where R turns the principal axes into the world's. Where all three moments are

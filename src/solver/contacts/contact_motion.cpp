@@ -57,8 +57,13 @@ void chooseFriction(ContactBatch& batch) {
 
 void dampImpacts(ContactBatch& batch) {
   const Mask4 struck = approachSpeedOf(batch) > 0.5f * kImpactSpeed;
-  const Float4 a = gatherField(batch.bodiesA, &SolverBody::inverseMass).x,
-               b = gatherField(batch.bodiesB, &SolverBody::inverseMass).x;
+  Float4 inverseMasses[2];
+  for (int side = 0; side < 2; ++side) {
+    // That of a locked axis is zero.
+    const Vec3x4 axes = gatherField(batch.bodies(side), &SolverBody::inverseMass);
+    inverseMasses[side] = maxOf(axes.x, maxOf(axes.y, axes.z));
+  }
+  const auto [a, b] = inverseMasses;
   const Float4 share = minOf(splat(0.7f), 4.0f * sqrtOf(minOf(a, b) * reciprocalOrZero(maxOf(a, b))));
   batch.massScale = minOf(batch.massScale, 1.0f - keep(struck, share));
 }

@@ -41,9 +41,9 @@ bool separateCrowd(BodyRange range, Batches batches, const Step& step) {
   whole.inverseH = 1.0f / step.dt;
   if (!(restart(batches, kCorrection * minOf(whole.inverseH, 60.0f)) < -0.5f * kCrowdDepth)) return false;
   SolverBody* const end = range.bodies + range.count;
-  // The substeps are over, so the unconstrained velocities are free to hold the real ones meanwhile.
+  // The substeps are over, so two of their fields are free to hold the real velocities meanwhile.
   for (SolverBody* body = range.bodies; body != end; ++body) {
-    body->unconstrainedLinear = body->linearVelocity;
+    body->externalLinear = body->linearVelocity;
     body->unconstrainedAngular = body->angularVelocity;
     body->linearVelocity = body->angularVelocity = Float4{};
   }
@@ -52,7 +52,7 @@ bool separateCrowd(BodyRange range, Batches batches, const Step& step) {
     const float time = step.dt * kMaxPushSpeed / maxOf(kMaxPushSpeed, length(toVec3(body->linearVelocity)));
     body->deltaPosition += body->linearVelocity * time;
     body->deltaRotation += body->angularVelocity * time;
-    body->linearVelocity = body->unconstrainedLinear;
+    body->linearVelocity = body->externalLinear;
     body->angularVelocity = body->unconstrainedAngular;
   }
   return true;

@@ -29,7 +29,7 @@ SCREE_INLINE Vec3x4 prepareCentral(CentralBatch& batch, const ManifoldLanes& lan
   store4(batch.scaledRadii[0], radiusA);
   store4(batch.scaledRadii[1], radiusB);
   const Float4 angularInverseMass = radiusB * radiusB + keep(a.x > 0.0f, radiusA * radiusA);
-  batch.canRotate = laneBits(absOf(radiusA) + absOf(radiusB) > 0.0f) != 0;
+  batch.canRotate = laneBits(a.w + b.w > 0.0f) != 0;
   batch.frictionImpulse = friction;
   batch.frictionMass = 1.0f / (a.x + b.x + angularInverseMass);
   batch.point.mass = 1.0f / (a.x + b.x);
