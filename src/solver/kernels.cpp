@@ -9,23 +9,20 @@
 namespace scree {
 namespace {
 
-/// Iterates a batch of contacts, and those of its kind that follow. Returns the first that is left. As a
-/// function of its own, each kernel has all the registers.
-template <class Kind>
-[[gnu::noinline]] Float4* iterateContacts(Float4* at, const Float4* end, const ContactPass& pass,
-                                          bool relax) {
-  constexpr bool kCentral = std::is_same_v<Kind, CentralBatch>;
-  for (; at != end; at += reinterpret_cast<BatchHeader*>(at)->size) {
-    auto& batch = *reinterpret_cast<Kind*>(at);
-    if (kCentral ? batch.kernel != kCentralKernel : !isGeneralKernel(batch.kernel)) break;
-    if (relax) batch.updateSeparations(dot(batch.normal, relativeOf(batch, &SolverBody::deltaPosition)));
-    const Vec3x4 velocity = relativeOf(batch, &SolverBody::linearVelocity);
-    applyLinear(batch, batch.iterate(velocity, dot(batch.normal, velocity), pass, relax));
-    if (relax && batch.hasExtras) [[unlikely]]
-      resistRolling(batch);
-    if (relax && pass.stores != nullptr) storeContacts(batch, *pass.stores);
+SCREE_INLINE void iterateContacts(ContactBatch& batch, const ContactPass& pass, bool relax) {
+  auto& central = static_cast<CentralBatch&>(batch);
+  auto& general = static_cast<GeneralBatch&>(batch);
+  const bool isCentral = batch.kernel == kCentralKernel;
+  if (relax) {
+    const Float4 parted = dot(batch.normal, relativeOf(batch, &SolverBody::deltaPosition));
+    isCentral ? central.updateSeparations(parted) : general.updateSeparations(parted);
   }
-  return at;
+  Vec3x4 velocity = relativeOf(batch, &SolverBody::linearVelocity);
+  const Float4 speed = dot(batch.normal, velocity);
+  if (batch.hasExtras) [[unlikely]]
+    velocity += batch.extras().beltVelocity;
+  applyLinear(batch, isCentral ? central.iterate(velocity, speed, pass, relax)
+                               : general.iterate(velocity, speed, pass, relax));
 }
 
 /// Manifolds lie scattered in memory.
@@ -66,22 +63,19 @@ bool prepareBatches(Batches batches, const World& world, const Step& step) {
 }
 
 void iterateBatches(Batches batches, const Step& step, Pass pass) {
-  const bool relax = pass == Pass::Relax;
-  const ContactPass contactPass{splat(step.inverseH), splat(-step.bounceThreshold),
-                                relax && step.isLastSubstep() ? &step : nullptr};
-  if (contactPass.stores != nullptr) prefetchManifolds(batches);
-  for (Float4* at = batches.first; at != batches.last;) {
-    auto& batch = *reinterpret_cast<BatchHeader*>(at);
-    if (batch.kernel == kCentralKernel) {
-      at = iterateContacts<CentralBatch>(at, batches.last, contactPass, relax);
-    } else if (isContactKernel(batch.kernel)) {
-      at = iterateContacts<GeneralBatch>(at, batches.last, contactPass, relax);
+  const bool relax = pass == Pass::Relax, stores = relax && step.isLastSubstep();
+  const ContactPass contactPass{splat(step.inverseH), splat(-step.bounceThreshold)};
+  if (stores) prefetchManifolds(batches);
+  for (BatchHeader& batch : batches) {
+    if (isContactKernel(batch.kernel)) {
+      auto& contacts = static_cast<ContactBatch&>(batch);
+      iterateContacts(contacts, contactPass, relax);
+      if (relax && batch.hasExtras) resistRolling(contacts);
+      if (stores) storeContacts(contacts, step);
     } else if (batch.kernel == kWheelKernel) {
       relax ? relaxWheels(batch, step) : solveWheels(batch, step);
-      at += batch.size;
     } else {
       relax ? relaxJoints(batch, step) : solveJoints(batch, step);
-      at += batch.size;
     }
   }
 }

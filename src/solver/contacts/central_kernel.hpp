@@ -28,8 +28,6 @@ struct CentralBatch : ContactBatch {
     if (!relax) return push;
     point.stepImpulse += point.impulse;
     Vec3x4 slip = velocity - normal * speed;
-    if (hasExtras) [[unlikely]]
-      slip += extras().beltVelocity;
     if (canRotate) slip += cross(normal, rollingOf(&SolverBody::angularVelocity));
     const Vec3x4 wanted = frictionImpulse - slip * frictionMass;
     const Vec3x4 next = wanted * coulombScale(dot(wanted, wanted), friction * point.impulse);

@@ -55,8 +55,6 @@ struct ContactPass {
   Float4 inverseH;
   /// The speed below which a point will bounce.
   Float4 bounceSpeed;
-  /// Its step, if it is the last relax pass and so stores the impulses. Else null.
-  const Step* stores;
 };
 
 /// With separation s, speed v, mass m and accumulated impulse λ, a normal row's next impulse is

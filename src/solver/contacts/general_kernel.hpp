@@ -137,9 +137,7 @@ struct GeneralBatch : ContactBatch {
   }
 
   /// Coulomb friction:  |sliding| ≤ μ Σ λ,  |twist| ≤ μ radius Σ λ.  Returns the linear impulse.
-  SCREE_INLINE Vec3x4 solveFriction(Spins& spins, Vec3x4 velocity) {
-    if (hasExtras) [[unlikely]]
-      velocity += extras().beltVelocity;
+  SCREE_INLINE Vec3x4 solveFriction(Spins& spins, const Vec3x4& velocity) {
     Rows& rows = spins.rows;
     Float4 limit{};
     NormalRow* point = points();
