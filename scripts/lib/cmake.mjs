@@ -41,6 +41,8 @@ export function nativeBuild({ sanitize = "", folder, sources = [], tests = [] } 
       SCREE_SANITIZE: sanitize,
       SCREE_FOLDERS: sources.join(";"),
       SCREE_TESTS: tests.map((test) => resolve(test)).join(";"),
+      // CMake 4 leaves the SDK to the compiler, and clang-tidy would then find no system header.
+      ...(process.platform === "darwin" ? { CMAKE_OSX_SYSROOT: "macosx" } : {}),
     },
     environment: process.env,
   };

@@ -29,3 +29,26 @@ test("a compound's shapes stay in order as some are destroyed", () => {
   expect(collider.shapes.map(({ userData }) => userData)).toEqual([1, 2, 3, 6, 7, 9]);
   expect(before.length).toBe(9);
 });
+
+test("100,000 joints are added to one body, and go with it", () => {
+  const scene = makeScene();
+  const [hub, ...others] = Array.from({ length: 100_001 }, () => scene.addCollider({ type: "dynamic" }));
+  for (const a of others) scene.addJoint({ type: "ball", a, b: hub, anchor: vec() });
+  expect(scene.stats.joints).toBe(others.length);
+  hub.destroy();
+  expect([scene.stats.joints, scene.stats.colliders]).toEqual([0, others.length]);
+  scene.destroy();
+});
+
+test.each([
+  ["oldest", (shapes) => shapes],
+  ["newest", (shapes) => shapes.toReversed()],
+])("100,000 shapes of a compound are destroyed one by one, the %s first", (_, order) => {
+  const scene = makeScene();
+  const descs = Array.from({ length: 100_000 }, (_desc, index) => sphere(0.1, { position: vec(index) }));
+  const collider = scene.addCollider({ type: "dynamic", shapes: descs });
+  const [last, ...rest] = order([...collider.shapes]).toReversed();
+  for (const shape of rest.toReversed()) shape.destroy();
+  expect(collider.shapes).toEqual([last]);
+  scene.destroy();
+});
