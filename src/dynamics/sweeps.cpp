@@ -39,6 +39,8 @@ Move pathOf(const World& world, uint32_t shape) {
 enum class Goal : uint8_t {
   /// Where a solid shape has to stop.
   Stop,
+  /// The same for a body with joints, which taking it back would tear open. See `contactsSuffice`.
+  JointedStop,
   /// Where a shape comes in from outside.
   Entry,
   /// Whether any piece is near the path.
@@ -81,6 +83,16 @@ float freeDistance(const Geometry& convex, const Transform& pose, const Vec3& di
   return hit.distance - minOf(skin / closing, 4.0f * skin);
 }
 
+/// Whether a shape that meets a piece on its `motion` can be left to the next step's contacts: it is not very
+/// fast, and they will not push it out on the far side.
+bool contactsSuffice(const Geometry& convex, const Transform& pose, const Vec3& motion, const Piece& target) {
+  // In m. It bounds how deep the shape ends. Only behind a one-sided triangle is the gap greater.
+  constexpr float kMaxMotion = 0.35f;
+  const Separation end = separationOf(convex, {pose.position + motion, pose.rotation}, target);
+  return maxOf(length(motion), end.gap) < kMaxMotion &&
+         dot(end.normal, separationOf(convex, pose, target).normal) > -0.1f;
+}
+
 /// Lowers `stop` to the first that a convex shape finds on its path.
 [[gnu::noinline]] void sweepConvex(const Geometry& convex, const Move& path, const ShapeView& target,
                                    Goal goal, Stop& stop) {
@@ -91,8 +103,11 @@ float freeDistance(const Geometry& convex, const Transform& pose, const Vec3& di
                      [&](const Transform& pose, const Vec3& direction, const Piece& piece) {
                        float free = -1.0f;
                        Vec3 lift = kZero;
-                       if (goal == Goal::Stop) {
+                       if (goal == Goal::Stop || goal == Goal::JointedStop) {
                          free = freeDistance(convex, pose, direction, limit, total, piece, lift);
+                         if (free < limit && goal == Goal::JointedStop &&
+                             contactsSuffice(convex, pose, direction * total, piece))
+                           return limit;
                        } else if (CastHit hit;
                                   goal == Goal::Entry &&
                                   (!castConvex(convex, pose, direction, limit, piece, hit) || hit.inside)) {
@@ -151,6 +166,7 @@ struct Obstacle : Stop {
 /// The first static shape, or the first moving one, that stops a body's last step.
 Obstacle findObstacle(const World& world, uint32_t body, bool moving) {
   const BroadPhase& broadPhase = world.broadPhase;
+  const Goal goal = !moving && world.bodies[body].jointCount != 0 ? Goal::JointedStop : Goal::Stop;
   Obstacle first;
   for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
     const Placement& placement = world.placements[shape];
@@ -167,7 +183,7 @@ Obstacle findObstacle(const World& world, uint32_t body, bool moving) {
       const Move other = moving ? moveNear(world, target, path) : Move{met.pose, kZero};
       const Vec3 motion = path.motion - other.motion;
       if (moving && length(motion) <= 0.5f * thicknessOf(geometry)) return true;
-      const Stop stop = sweep(world, shape, target, other, Goal::Stop);
+      const Stop stop = sweep(world, shape, target, other, goal);
       if (stop.share < first.share ||
           (stop.share < 1.0f && stop.share == first.share && target < first.shape)) {
         const Vec3 start = path.start.position;

@@ -1,10 +1,12 @@
 import { describe, expect, test } from "vitest";
+import { seededRandom } from "./random.js";
 import {
   add,
   addDynamic,
   addGrid,
   addGround,
   addKinematic,
+  addStatic,
   box,
   capsule,
   cube,
@@ -386,6 +388,23 @@ describe("under great tension", () => {
       for (const link of links) expect(length(link.getLinearVelocity())).toBeLessThan(0.5);
     },
   );
+});
+
+test.each([
+  ["box", box(0.02, 40, 40)],
+  ["mesh", { type: "mesh", positions: [0, -40, -40, 0, -40, 40, 0, 40, 0] }],
+])("two joined beads do not pass through a thin %s, at any speed or angle", (_, wall) => {
+  const { range } = seededRandom(3);
+  for (let trial = 0; trial < 100; trial++) {
+    const scene = makeScene({ gravity: vec() });
+    addStatic(scene, wall, vec());
+    const [x, linearVelocity] = [range(-0.5, -0.1), vec(range(2, 40), range(-30, 30), 0)];
+    const [a, b] = [-0.1, 0.1].map((z) => addDynamic(scene, sphere(0.04), vec(x, 0, z), { linearVelocity }));
+    scene.addJoint({ type: "ball", a, b, anchor: vec(x) });
+    run(scene, 25);
+    expect(Math.max(a.getPosition().x, b.getPosition().x), `trial ${trial}`).toBeLessThan(0);
+    scene.destroy();
+  }
 });
 
 test("a ragdoll falls down voxel stairs and sleeps", () => {
