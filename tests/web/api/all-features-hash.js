@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "42a18c82ffe7bd43-c1ef13b6";
+export const pinnedHash = "3ad2968d0895098d-65533a32";
