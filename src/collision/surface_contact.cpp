@@ -111,6 +111,13 @@ class Collector {
     return apart <= margin;
   }
 
+  /// Whether the way from the centre to a point behind the triangle's plane passes through the triangle. A
+  /// long shape can also reach round its edge.
+  [[gnu::noinline]] static bool pierces(const Candidate& candidate, Float4 point) {
+    const Float4 crossing = point * (1.0f - candidate.height / dot(point, candidate.face));
+    return largest(dot(candidate.sides.xyz(), splat(toVec3(crossing))) - candidate.sides.w) < 0.0f;
+  }
+
   void consider(const Triangle& triangle, Float4 normal) {
     const bool isBehind = dot(normal, triangle.corners[0].lanes()) > 0.0f;
     if (isBehind && surface.oneSided) return;
@@ -136,7 +143,9 @@ class Collector {
     candidate.stage = Stage::Unmeasured;
     candidate.gap = candidate.height = height;
     candidate.patch.normal = toVec3(face);
-    if (beyond < minOf(height, -kSlop) && addFace(candidate, face, -kHuge, height + kSeamWidth)) return;
+    if (beyond < minOf(height, -kSlop) && (height > -kSlop || pierces(candidate, lowest)) &&
+        addFace(candidate, face, -kHuge, height + kSeamWidth))
+      return;
     const Float4 outward = candidate.side(__builtin_ctz(laneBits(beyonds == beyond) | 4));
     if (!isNear(candidate, face * kTiltCosine + outward * kTiltSine)) return;
     // A wall under the floor is parted from the shape by the normal of its top edge.
