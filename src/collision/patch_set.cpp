@@ -5,6 +5,25 @@
 namespace scree {
 namespace {
 
+/// A point that is this far from touching, in m, gives way to those that may bear the load.
+constexpr float kHovering = 0.2f * kSlop;
+
+/// While there are too many points, drops the highest of those that hover. The reduction that follows goes by
+/// area, and would keep it in place of a deep one beside it.
+uint32_t dropHoveringPoints(ContactPoint* points, uint32_t count) {
+  while (count > kMaxPoints) {
+    ContactPoint* highest = points;
+    float deepest = kHuge;
+    for (uint32_t i = 0; i < count; ++i) {
+      if (points[i].separation > highest->separation) highest = points + i;
+      deepest = minOf(deepest, points[i].separation);
+    }
+    if (highest->separation < maxOf(deepest, 0.0f) + kHovering) break;
+    *highest = points[--count];
+  }
+  return count;
+}
+
 void merge(const Patch& patch, const Geometry& convex, Patch& into) {
   const bool deeper = deepestOf(patch) < deepestOf(into);
   if (convex.kind == ShapeKind::Sphere) {
@@ -23,6 +42,8 @@ void merge(const Patch& patch, const Geometry& convex, Patch& into) {
     }
     if (!known) points[count++] = patch.points[i];
   }
+  const bool grown = count > into.count;
+  count = dropHoveringPoints(points, count);
   // The reduction starts from the first point. That must be a corner, and not one under the middle of a face.
   for (uint32_t i = 1; i < count; ++i) {
     if (lengthSquared(points[i].position) <= 1.01f * lengthSquared(points[0].position)) continue;
@@ -30,7 +51,7 @@ void merge(const Patch& patch, const Geometry& convex, Patch& into) {
     points[i] = points[0];
     points[0] = outer;
   }
-  if (count > into.count) keepBestPoints(points, count, into);
+  if (grown) keepBestPoints(points, count, into);
 }
 
 }  // namespace
