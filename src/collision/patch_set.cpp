@@ -57,8 +57,9 @@ void merge(const Patch& patch, const Geometry& convex, Patch& into) {
 }  // namespace
 
 void addPatch(PatchSet& set, const Patch& patch, const Geometry& convex) {
+  const float same = isFrustum(convex) ? kSameRimNormal : kSameNormal;
   for (uint32_t i = 0; i < set.count; ++i) {
-    if (dot(set.patches[i].normal, patch.normal) >= kSameNormal) return merge(patch, convex, set.patches[i]);
+    if (dot(set.patches[i].normal, patch.normal) >= same) return merge(patch, convex, set.patches[i]);
   }
   if (set.count < kMaxPatches) {
     set.patches[set.count++] = patch;

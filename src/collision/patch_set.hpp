@@ -10,6 +10,8 @@ inline constexpr uint32_t kMaxPatches = 16;
 
 /// Patches whose normals are within 5° are one.
 inline constexpr float kSameNormal = 0.996f;
+/// The same for a cylinder or cone, 1.4°. Its points move along its rim with the normal.
+inline constexpr float kSameRimNormal = 0.9997f;
 /// Surfaces that are this near each other are one, in m.
 inline constexpr float kSeamWidth = 1e-3f;
 

@@ -26,6 +26,8 @@ constexpr float kSeamSlope = 1e-3f;
 /// The sine and cosine of 14°. A face that is tilted so far past an edge often shows that the shape is clear
 /// of it.
 constexpr float kTiltSine = 0.2425356f, kTiltCosine = 0.9701425f;
+/// Of 0.8°. A round rim is clipped as a polygon, which is exact only on the plane that it rests on.
+constexpr float kRimCosine = 0.9999f;
 /// Of the angle between two faces that make a corner.
 constexpr float kCornerCosine = 0.9f;
 
@@ -253,7 +255,8 @@ class Collector {
       // A face that is turned little carries on the surface if it starts from the plane or is under the
       // shape. One that falls away must be turned still less, or its far points would crowd out those on the
       // ridge.
-      const bool continues = dot(candidate.face, normal) >= (isBehind ? kSameNormal : kTiltCosine) &&
+      const float least = isFrustum(convex.geometry) ? kRimCosine : (isBehind ? kSameNormal : kTiltCosine);
+      const bool continues = dot(candidate.face, normal) >= least &&
                              (smallest(heights) <= kSeamWidth || candidate.height > -kSeamWidth);
       if (!continues && !isBehind) continue;
       if (isBehind && isIsotropic(convex.geometry)) return true;

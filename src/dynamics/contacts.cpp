@@ -204,11 +204,11 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
     pair.kernel = central ? (hasParts ? kCentralManifolds : kCentralKernel)
                           : (hasParts ? kPerManifold : static_cast<Kernel>(points));
     if (!hasParts && isConvex(a.geometry)) size = minOf(size, innerRadius(a.geometry));
-    // A round rim on rough ground rocks on one point, however many more are within the margin.
-    const bool fewPoints = (isGrid ? points : contact.patches[0].count) < 3 || (hasParts && isFrustum(b.geometry));
-    const bool rocks = fewPoints && (second.flags & kBodyUpright) == 0;
+    const bool rocks = (isGrid ? points : contact.patches[0].count) < 3 && (second.flags & kBodyUpright) == 0;
+    // Where a round rim rocks on rough ground, its lowest point runs much farther than the body moves.
+    const bool hasRim = hasParts && isFrustum(b.geometry);
     // Sensed contacts are not solved, so nothing keeps their separations up to date.
-    if (pair.kind != PairKind::Sensed)
+    if (pair.kind != PairKind::Sensed && !hasRim)
       distance = minOf(kRecycleDistance, kRecycleShare * size) * (rocks ? kRockingShare : 1.0f);
   }
   postpone(world, pair, distance);

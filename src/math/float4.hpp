@@ -66,15 +66,4 @@ inline Vec4x4 compose(const Vec4x4& a, const Vec4x4& b) {
   return {v.x, v.y, v.z, a.w * b.w - dot(a.xyz(), b.xyz())};
 }
 
-/// `q` turned further by the rotation vector `angle`, of up to 3 rad.
-/// The ratio of the two polynomials is the Padé approximant of tan(x)/x.
-SCREE_INLINE Vec4x4 turned(const Vec4x4& q, const Vec3x4& angle) {
-  const Float4 squared = minOf(0.25f * dot(angle, angle), splat(2.4f));
-  const Vec3x4 axis = angle * (0.5f - squared * (1.0f / 21.0f));
-  const Vec4x4 r = compose({axis.x, axis.y, axis.z, 1.0f + squared * (squared - 45.0f) * (1.0f / 105.0f)}, q);
-  // Left as it is when nothing turns, since normalising again can move the last bit.
-  const Float4 scale = select(squared > 0.0f, 1.0f / sqrtOf(dot(r.xyz(), r.xyz()) + r.w * r.w), splat(1.0f));
-  return {r.x * scale, r.y * scale, r.z * scale, r.w * scale};
-}
-
 }  // namespace scree

@@ -11,7 +11,7 @@ inline constexpr uint32_t kStaticContacts = kColourCount;
 /// A manifold, a joint or a wheel.
 struct Constraint {
   enum Flag : uint8_t {
-    /// That side is static or kinematic.
+    /// That side is static, kinematic or asleep.
     kFirstFixed = 1 << 0,
     kSecondFixed = 1 << 1,
     /// Another constraint of its colour may have one of its bodies.

@@ -15,8 +15,8 @@ bool prepareBatches(Batches batches, const World& world, const Step& step);
 enum class Pass : uint8_t {
   /// Before positions advance: soft, with the bias that corrects position errors.
   Solve,
-  /// After positions advance: rigid and with no bias, which takes back the speed that the bias gave. Friction
-  /// acts here. The last substep's also stores the impulses.
+  /// After positions advance: rigid and with no bias, which takes back the speed that the bias gave. The
+  /// friction of contacts acts only here. The last substep's also stores the impulses.
   Relax,
 };
 

@@ -103,8 +103,7 @@ struct Joint {
   float angle = 0.0f;
   /// On side 1 over the last step, about the anchor, in N m.
   Float3 torque = kZero;
-  /// How many times too far it would give with the scene's own substeps. Above 1, its island takes more.
-  float strain = 0.0f;
+  float unused = 0.0f;
   /// Over the last substep, for warm starting. Their order is the kernel's.
   float impulses[kJointImpulses] = {};
   /// Last, and with the rarer fields last, so that a plain joint's step leaves most of its cache lines alone.

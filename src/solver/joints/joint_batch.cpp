@@ -3,7 +3,7 @@
 namespace scree {
 namespace {
 
-/// The quaternion of a rotation vector, by power series. They hold to 3 rad, so a longer vector is cut: a
+/// The quaternion of a rotation vector, by power series. They hold to 3 rad, so each component is cut to 1.75: a
 /// quaternion that is not of unit length would stretch the arms, and the next pass would feed on that.
 SCREE_INLINE Vec4x4 rotationOf(const Vec3x4& whole) {
   const Float4 most = splat(1.75f);

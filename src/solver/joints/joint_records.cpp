@@ -70,7 +70,7 @@ void storeJoints(const JointBatch& batch, Float4 angle, const Step& step) {
               batch.rowImpulses[i + 3] * step.inverseH);
   }
   static_assert(offsetof(Joint, angle) == offsetof(Joint, force) + sizeof(Float3));
-  static_assert(offsetof(Joint, strain) == offsetof(Joint, torque) + sizeof(Float3));
+  static_assert(offsetof(Joint, unused) == offsetof(Joint, torque) + sizeof(Float3));
   storeFour(batch, offsetof(Joint, force), &batch.stepImpulse.force.x, 1.0f / step.dt, angle);
   storeFour(batch, offsetof(Joint, torque), &batch.stepImpulse.torque.x, 1.0f / step.dt, Float4{});
 }

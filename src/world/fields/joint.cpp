@@ -40,7 +40,7 @@ constexpr Field kFields[] = {
     SCREE_FIELD(24, force, Cached, kFinite),
     SCREE_FIELD(25, torque, Cached, kFinite),
     SCREE_FIELD(26, impulses, Cached, kFinite),
-    SCREE_FIELD(27, strain, Cached, upTo(kHuge)),
+    SCREE_DERIVED(unused),
     SCREE_FIELD(28, settings.lowerLimits, Described, between(-__builtin_inff(), kMaxFactor)),
     SCREE_FIELD(29, settings.upperLimits, Described, between(-kMaxFactor, __builtin_inff())),
     SCREE_FIELD(30, settings.swingLimits, Described, kNotNegative),
