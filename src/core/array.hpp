@@ -53,7 +53,7 @@ class Array {
   /// Into reserved room.
   T& push(const T& item) {
     assert(storage.count < storage.capacity);
-    return *new (data() + storage.count++) T(item);
+    return *new (static_cast<void*>(data() + storage.count++)) T(item);
   }
   /// Within the capacity. New items hold whatever was there.
   void setSize(uint32_t size) {
@@ -69,7 +69,7 @@ class Array {
   /// Adds default items until there are at least `size`.
   [[nodiscard]] bool extend(uint32_t size) {
     if (!reserve(size)) return false;
-    while (storage.count < size) new (data() + storage.count++) T();
+    while (storage.count < size) new (static_cast<void*>(data() + storage.count++)) T();
     return true;
   }
   /// Of items that own nothing.

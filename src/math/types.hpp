@@ -34,6 +34,7 @@ struct Vector3 {
 
   /// A component by its address, and so with no branch.
   SCREE_INLINE T& operator[](int axis) { return reinterpret_cast<T*>(this)[axis]; }
+  // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.UndefReturn): the analyser does not follow lanes
   SCREE_INLINE T operator[](int axis) const { return reinterpret_cast<const T*>(this)[axis]; }
 
   [[nodiscard]] SCREE_INLINE Lanes lanes() const { return all; }

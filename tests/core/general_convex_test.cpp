@@ -191,6 +191,7 @@ TEST_CASE("rays and nearest points find the surface of hulls, cylinders and cone
 
 TEST_CASE("a ray along the join of two stacked shapes hits their side, but not if it starts on the top") {
   std::vector<Vec3> corners;
+  corners.reserve(8);
   for (int i = 0; i < 8; ++i) corners.emplace_back((i & 1) - 0.5f, (i >> 1 & 1) - 0.5f, (i >> 2) - 0.5f);
   const HeldHull cube(corners);
   for (const Geometry& shape : {makeCylinder(0.5f, 0.5f), makeHull(cube.index, Vec3(1.0f))}) {

@@ -144,7 +144,7 @@ Float4 iterate(WheelBatch& batch, const Step& step, float maxPushSpeed) {
 void loadContact(WheelBatch& batch, int lane, const World& world, const Step& step) {
   const Wheel& wheel = *batch.wheels[lane];
   const WheelContact& contact = wheel.contact;
-  const auto [ground, chassis] = world.pairs[wheel.pair].bodies;
+  const auto& [ground, chassis] = world.pairs[wheel.pair].bodies;
   const Vec3 offset = worldCenter(world, chassis) - worldCenter(world, ground);
   const Vec3 arms[2] = {offset + contact.arm, contact.arm};
   for (int s = 0; s < 2; ++s) setLane(&batch.sides[s].arm.x, lane, &arms[s].x, 3);
