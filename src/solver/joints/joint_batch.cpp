@@ -3,8 +3,9 @@
 namespace scree {
 namespace {
 
-/// The quaternion of a rotation vector, by power series. They hold to 3 rad, so each component is cut to 1.75: a
-/// quaternion that is not of unit length would stretch the arms, and the next pass would feed on that.
+/// The quaternion of a rotation vector, by power series. They hold to 3 rad, so each component is cut
+/// to 1.75: a quaternion that is not of unit length would stretch the arms, and the next pass would feed on
+/// that.
 SCREE_INLINE Vec4x4 rotationOf(const Vec3x4& whole) {
   const Float4 most = splat(1.75f);
   const Vec3x4 angle{clampOf(whole.x, -most, most), clampOf(whole.y, -most, most),

@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "3ad2968d0895098d-65533a32";
+export const pinnedHash = "3a21c1ab91b79781-36fda490";
