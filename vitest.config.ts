@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const long = "tests/**/*.long.test.*";
@@ -15,6 +16,7 @@ function project(name: string, folders: string, timeout: number) {
 export default defineConfig({
   test: {
     execArgv: ["--expose-gc"],
+    maxWorkers: availableParallelism(),
     // Node loads the built package itself, as it does for a user.
     server: { deps: { external: [/\/dist\/.*\.js$/] } },
     projects: [
