@@ -34,6 +34,28 @@ struct Lists {
   }
 };
 
+/// The overflow colour lists the constraints of one body side by side, and each would get a batch to itself.
+/// This deals from the four quarters of the list in turn, which in a crowd are of different bodies.
+void interleaveQuarters(Constraint* head) {
+  uint32_t count = 0;
+  for (const Constraint* each = head; each != nullptr; each = each->nextToPack) ++count;
+  const uint32_t quarter = count / 4;
+  if (quarter < 2) return;
+  Constraint* cursors[4];
+  Constraint* rest = head;
+  for (uint32_t i = 0; i < 4 * quarter; ++i, rest = rest->nextToPack) {
+    if (i % quarter == 0) cursors[i / quarter] = rest;
+  }
+  Constraint** link = &head;
+  for (uint32_t i = 0; i < 4 * quarter; ++i) {
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the loop above set all four.
+    Constraint* const taken = *link = cursors[i % 4];
+    cursors[i % 4] = taken->nextToPack;
+    link = &taken->nextToPack;
+  }
+  *link = rest;
+}
+
 /// Packs constraints four to a batch. Past the end of the room it only counts.
 struct Packer {
   World& world;
@@ -131,8 +153,11 @@ void packBatches(World& world, const uint32_t* positions, const Step& step, uint
   plan.starts[0] = 0;
   for (uint32_t turn = 0; turn <= kColourCount; ++turn) {
     const uint32_t colour = turn == kColourCount ? kStaticContacts : Plan::colourOfTurn(turn);
-    for (uint64_t used = lists.used[colour]; used != 0; used &= used - 1)
-      packer.packList(lists.heads[colour][__builtin_ctzll(used)]);
+    for (uint64_t used = lists.used[colour]; used != 0; used &= used - 1) {
+      Constraint* const head = lists.heads[colour][__builtin_ctzll(used)];
+      if (colour == kOverflowColour) interleaveQuarters(head);
+      packer.packList(head);
+    }
     packer.lanes = 4;
     plan.starts[turn + 1] = packer.used;
   }

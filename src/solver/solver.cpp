@@ -10,6 +10,8 @@ constexpr uint32_t kBodySize = sizeof(SolverBody) / sizeof(Float4);
 /// In units of 16 bytes. Rooms that would together be larger than this are fewer than the threads.
 constexpr uint32_t kMaxRooms = 1u << 20;
 
+uint32_t bodyRoom(const Group& group) { return (group.count + group.kinematicCopies) * kBodySize; }
+
 /// Frees room that is too small, or mostly unused, as after a pile has merged into one island.
 void trim(Array<Float4>& room, uint32_t wanted) {
   if (room.capacity() < wanted || room.capacity() > 4 * uint64_t{wanted} + 1024) room.reset();
@@ -70,8 +72,16 @@ bool Solver::beginShared(World& world, const Step& step) {
   return true;
 }
 
+/// Packs a closed group's batches behind its bodies, in a room of this size.
+Plan Solver::packClosed(World& world, Group& group, const Step& step, Float4* room, uint32_t size) {
+  auto* bodies = reinterpret_cast<SolverBody*>(room);
+  Plan plan = planOf(group, bodies, bodies + group.count, room + bodyRoom(group));
+  packBatches(world, groups.positions.data(), step, size - bodyRoom(group), plan);
+  return plan;
+}
+
 /// Lists the closed groups, and gives each thread a room that holds any of them.
-bool Solver::listClosed(const World& world) {
+bool Solver::listClosed(World& world, float dt) {
   closed.clear();
   if (!closed.reserve(groups.list.size())) return false;
   kinematicCount = roomSize = 0;
@@ -80,8 +90,15 @@ bool Solver::listClosed(const World& world) {
     if (group.count == 0) continue;
     closed.push(&group);
     kinematicCount += index < groups.firstSolitary() ? 1 : 0;
-    const uint64_t bound = (group.count + group.kinematicCopies) * kBodySize + groups.batchRoom(group);
+    const uint32_t bodies = bodyRoom(group);
+    uint64_t bound = bodies + groups.batchRoom(group);
     if (bound >= kNone / sizeof(Float4)) return false;
+    // A crowd needs about a quarter of its bound, which is then worth counting.
+    if (bound > kMaxRooms) {
+      if (!rooms.reserve(bodies)) return false;
+      bound =
+          bodies + packClosed(world, group, stepOf(world, dt, group.options), rooms.data(), bodies).size();
+    }
     // In whole cache lines.
     if (bound > roomSize) roomSize = (static_cast<uint32_t>(bound) + 3) & ~3u;
   }
@@ -96,13 +113,9 @@ void Solver::solveClosed(World& world, Group& group, float dt) {
   uint32_t room = 0;
   while ((__atomic_fetch_or(&takenRooms, 1u << room, __ATOMIC_ACQUIRE) >> room & 1) != 0)
     room = (room + 1) % roomCount;
-  auto* bodies = reinterpret_cast<SolverBody*>(rooms.data() + room * roomSize);
-  SolverBody* copies = bodies + group.count;
-  Plan plan = planOf(group, bodies, copies, reinterpret_cast<Float4*>(copies + group.kinematicCopies));
-  const uint32_t capacity = roomSize - (group.count + group.kinematicCopies) * kBodySize;
   const Step step = stepOf(world, dt, group.options);
-  packBatches(world, groups.positions.data(), step, capacity, plan);
-  assert(plan.size() <= capacity);
+  Plan plan = packClosed(world, group, step, rooms.data() + room * roomSize, roomSize);
+  assert(bodyRoom(group) + plan.size() <= roomSize);
   beginPlan(world, plan, step);
   runSubsteps(world, &plan, 1, step);
   __atomic_fetch_and(&takenRooms, ~(1u << room), __ATOMIC_RELEASE);
@@ -111,7 +124,7 @@ void Solver::solveClosed(World& world, Group& group, float dt) {
 bool Solver::solve(World& world, float dt) {
   if (!groups.build(world, dt) || !escapes.resize(world.awake.size())) return false;
   const Step step = stepOf(world, dt, groups.list.empty() ? StepOptions{} : groups.list[0].options);
-  if (!listClosed(world) || !beginShared(world, step)) return false;
+  if (!listClosed(world, dt) || !beginShared(world, step)) return false;
   if (!sharedPlans.empty()) runSubsteps(world, sharedPlans.data(), sharedPlans.size(), step);
   parallelFor(closed.size() - kinematicCount, world.isBusy(),
               [&](uint32_t index) { solveClosed(world, *closed[kinematicCount + index], dt); });

@@ -24,7 +24,8 @@ class Solver {
 
  private:
   [[nodiscard]] bool beginShared(World& world, const Step& step);
-  [[nodiscard]] bool listClosed(const World& world);
+  [[nodiscard]] bool listClosed(World& world, float dt);
+  [[nodiscard]] Plan packClosed(World& world, Group& group, const Step& step, Float4* room, uint32_t size);
   void solveClosed(World& world, Group& group, float dt);
   [[nodiscard]] Plan planOf(Group& group, SolverBody* bodies, SolverBody* kinematicCopies, Float4* batches);
 
