@@ -1,9 +1,9 @@
 import { engines } from "./engines/index.mjs";
-import { FAILS } from "./gauntlet/stage.mjs";
 import { trials } from "./gauntlet/trials.mjs";
 import { findBuild } from "./lib/builds.mjs";
 import { Child } from "./lib/child.mjs";
 import { command, count, flag, known, text, UsageError } from "./lib/command.mjs";
+import { cellsOf, describeTrial } from "./report/gauntlet.mjs";
 
 const ENGINES = Object.keys(engines).filter((name) => !engines[name].only);
 
@@ -15,7 +15,7 @@ How true the engines' results are, not how fast: small scenes with a known right
   --against DIR   also runs another build of Scree, a folder with package.json and dist/
   --trials a,b    every trial whose name starts so: ${Object.keys(trials).join(", ")}
   --seeds N       a trial that uses random numbers gives the median of N seeds; default 5
-  --json          prints JSON in place of the table
+  --json          prints JSON in place of the table, for bench/report.mjs
 
 Every engine has its default settings, no damping and no sleep. Jolt and Havok then have no gyroscopic torque,
 and Havok has no switch for continuous collision. A star marks the figures nearest the ideal, and "fails" a
@@ -38,17 +38,10 @@ function trialsStarting(word) {
 const printLine = (name, cells, rest) =>
   console.log(`${name.padEnd(16)}${cells.map((cell) => cell.padStart(13)).join("")}  ${rest}`);
 
-const round = (n) => (Math.abs(n) >= 100 ? Math.round(n) : Number(Number(n.toFixed(2)).toPrecision(3)));
-
-function printRow({ trial, about, unit, ideal, results }) {
-  const figures = Object.values(results).map((result) => (result.error ? "error" : round(result.figure)));
-  const misses = figures.map((figure) => Math.abs(figure - ideal));
-  const least = figures.length > 1 ? Math.min(Number.MAX_VALUE, ...misses.filter(Number.isFinite)) : NaN;
-  const cells = figures.map(
-    (figure, i) => `${figure === FAILS ? "fails" : figure}${misses[i] === least ? "*" : " "}`,
-  );
-  printLine(trial, [`${ideal} `, ...cells], unit ? `${about} (${unit})` : about);
-  for (const [name, { error }] of Object.entries(results)) if (error) console.log(`  ${name}: ${error}`);
+function printRow(row) {
+  const cells = cellsOf(row).map(({ text, isBest }) => `${text}${isBest ? "*" : " "}`);
+  printLine(row.trial, [`${row.ideal} `, ...cells], describeTrial(row));
+  for (const [name, { error }] of Object.entries(row.results)) if (error) console.log(`  ${name}: ${error}`);
 }
 
 const keepNonFinite = (_, value) =>

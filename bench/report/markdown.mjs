@@ -3,7 +3,7 @@ import { scenes as definitions } from "../scenes/index.mjs";
 import { byScene, fastestPeer, isScree, nameOf, show, speedup } from "./results.mjs";
 
 /** Empty without rows. A column of words is aligned left, and one that is empty throughout is left out. */
-function table(heads, rows, wordColumns = []) {
+export function table(heads, rows, wordColumns = []) {
   if (!rows.length) return "";
   const line = (cells) => `| ${cells.filter((_, i) => rows.some((row) => row[i])).join(" | ")} |`;
   const rule = heads.map((_, i) => (i === 0 || wordColumns.includes(i) ? "---" : "--:"));
@@ -93,11 +93,24 @@ function threadTable(scenes) {
   return table(["scene", "1 thread", "2 threads", "gain", "serial share", "4 cores", "8 cores"], rows);
 }
 
+const isDestruction = (name) =>
+  definitions[name].engines && definitions[name].needs?.includes("voxel bodies");
+
+function destructionTable(scenes) {
+  const rows = scenes
+    .filter(({ name, of }) => isDestruction(name) && of("scree"))
+    .map(({ name, label, of }) => {
+      const row = of("scree");
+      return [label, definitions[name].work, time(row), figure(row.p99Ms), figure(row.quality?.worstMs)];
+    });
+  return table(["scene", "work", "mean", "slowest in 100", "slowest"], rows, [1]);
+}
+
 /** The rows that no other table shows: those of Galacean, and of another build. */
 function otherTable(scenes) {
   const rows = scenes.flatMap(({ name, label, rows }) =>
     rows
-      .filter((row) => definitions[name].engines || row.engine.endsWith("@other"))
+      .filter((row) => (definitions[name].engines && !isDestruction(name)) || row.engine.endsWith("@other"))
       .map((row) => [label, row.engine, time(row), figure(row.phaseMs?.simulate), figure(row.phaseMs?.sync)]),
   );
   return table(["scene", "engine", "ms", "simulating", "syncing"], rows, [1]);
@@ -117,6 +130,7 @@ export function toTables(run) {
     threads: threadTable,
     phases: phaseTable,
     scale: scaleTable,
+    destruction: destructionTable,
     others: otherTable,
   };
   return Object.entries(makers)
