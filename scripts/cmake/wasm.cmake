@@ -5,7 +5,10 @@ target_compile_definitions(scree PRIVATE NDEBUG EMSCRIPTEN_HAS_UNBOUND_TYPE_NAME
 target_compile_options(scree PRIVATE -Oz -msimd128 -fno-exceptions -fno-rtti -fno-threadsafe-statics
   -fno-c++-static-destructors
   # Left to itself the compiler unrolls and vectorises much that gains nothing. Kernels ask for it where it pays.
-  -fno-unroll-loops -fno-vectorize -fno-slp-vectorize)
+  -fno-unroll-loops -fno-vectorize -fno-slp-vectorize
+  # This pass would load a packed vector together with the integer behind it. As a float that is denormal, and
+  # multiplying it takes an Intel processor over a hundred cycles.
+  "SHELL:-mllvm -disable-vector-combine")
 foreach(path IN LISTS hot_paths)
   file(GLOB hot_sources LIST_DIRECTORIES OFF ${path} ${path}/*.cpp)
   set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O2)
