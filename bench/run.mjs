@@ -5,7 +5,7 @@ import { findBuild } from "./lib/builds.mjs";
 import { Child } from "./lib/child.mjs";
 import { command, count, flag, known, positive, text, UsageError } from "./lib/command.mjs";
 import { printScene } from "./report/console.mjs";
-import { isOwn } from "./report/results.mjs";
+import { fastestPeer, isOwn, isScree } from "./report/results.mjs";
 import { scenes } from "./scenes/index.mjs";
 import { defaultEngines, engineNames, jobsFor } from "./timing/jobs.mjs";
 import { summarise } from "./timing/summary.mjs";
@@ -20,6 +20,8 @@ const usage = `npm run bench -- [options]
   --scale K       multiplies the counts and the area; default 1. The gates hold at 1 only
   --rounds R      default 3
   --minutes M     goes through all scenes round by round, and starts no further round of a scene after M minutes
+  --contenders    after the first round, leaves out the peers that took over 1.5 times as long as the fastest,
+                  unless they have been the fastest before
   --terrain KIND  how peers hold voxels: mesh:16, boxes:16 or voxels:32; default, each peer's best
   --out FILE      also writes the results as JSON, for bench/report.mjs
   --json          prints that JSON in place of the tables
@@ -36,6 +38,7 @@ const options = {
   scale: text("1"),
   rounds: text("3"),
   minutes: text(),
+  contenders: flag,
   terrain: text(),
   out: text(),
   json: flag,
@@ -43,12 +46,24 @@ const options = {
 
 /** One scene: its jobs, and what each has measured so far. */
 class Contest {
-  constructor(jobs) {
+  constructor(jobs, onlyContenders) {
     this.entries = jobs.map((job) => ({ job, rounds: [] }));
+    this.onlyContenders = onlyContenders;
+  }
+
+  /** The entries that get another round. */
+  get playing() {
+    if (!this.onlyContenders || this.entries[0].rounds.length === 0) return this.entries;
+    const { rows } = this;
+    const isOut = (row) =>
+      !isScree(row) &&
+      row.ms > 1.5 * fastestPeer(rows)?.ms &&
+      !scenes[row.scene].fastest?.includes(row.engine);
+    return this.entries.filter((_, index) => !isOut(rows[index]));
   }
 
   async playRound() {
-    for (const { job, rounds } of this.entries) {
+    for (const { job, rounds } of this.playing) {
       if (rounds.some((round) => round.error || round.lacks)) continue;
       const child = new Child(new URL("timing/measure.mjs", import.meta.url));
       // Every round plays the same scene, and judging can take longer than playing.
@@ -92,7 +107,9 @@ await command({ usage, options }, async (values) => {
   const rounds = count("rounds", values.rounds);
   const contests = values.scenes
     .split(",")
-    .map((name) => new Contest(jobsFor(known("scenes", name, Object.keys(scenes)), settings)))
+    .map(
+      (name) => new Contest(jobsFor(known("scenes", name, Object.keys(scenes)), settings), values.contenders),
+    )
     .filter((contest) => contest.entries.length);
   if (!contests.length) throw new UsageError("none of those engines runs those scenes");
 
