@@ -85,7 +85,13 @@ export const scenes = {
     fastest: PHYSX,
     aim: 4,
   },
-  "mesh-rays": { ...meshRays, work: "100,000 rays on that mesh", needs: ["meshes"], fastest: JOLT, aim: 2 },
+  "mesh-rays": {
+    ...meshRays,
+    work: "100,000 rays on that mesh",
+    needs: ["meshes"],
+    fastest: ["havok", "jolt"],
+    aim: 2,
+  },
   "mesh-build": {
     ...meshBuild,
     work: "500,000 triangles, to the first rays",
@@ -105,7 +111,7 @@ export const scenes = {
     ...cars,
     work: "100 cars on a height field",
     needs: ["vehicles", "height fields"],
-    fastest: JOLT,
+    fastest: ["rapier", "jolt"],
     aim: 2.5,
   },
   debris: { ...debris, work: "300 voxel bodies, in heaps", needs: ["voxel bodies"], fastest: JOLT, aim: 2 },
