@@ -1,6 +1,25 @@
 // Disturbs a scene with random calls and brings it back, and requires it to go on as a twin that was left alone.
 import assert from "node:assert/strict";
+import { createPhysics } from "scree-physics";
+import { afterAll, beforeAll } from "vitest";
 import { makePlayer } from "./fuzz-player.js";
+import { createUnthreaded } from "./support.js";
+
+/** A list that holds, during a file's tests, an engine of one thread, one of three and an unthreaded one. */
+export function sharedEngines() {
+  const engines = [];
+  beforeAll(async () => {
+    engines.push(
+      await createPhysics({ threads: 1 }),
+      await createPhysics({ threads: 3 }),
+      await createUnthreaded(),
+    );
+  });
+  afterAll(() => {
+    for (const physics of engines) physics.destroy();
+  });
+  return engines;
+}
 
 /** What the lists and the objects in them show, as plain data. */
 function describeObjects({ colliders, joints, characters, vehicles }) {

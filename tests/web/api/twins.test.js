@@ -1,19 +1,7 @@
-import { createPhysics } from "scree-physics";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { createUnthreaded } from "./support.js";
-import { fuzzTwins } from "./twin-fuzzer.js";
+import { describe, expect, test } from "vitest";
+import { fuzzTwins, sharedEngines } from "./twin-fuzzer.js";
 
-let engines;
-beforeAll(async () => {
-  engines = [
-    await createPhysics({ threads: 1 }),
-    await createPhysics({ threads: 3 }),
-    await createUnthreaded(),
-  ];
-});
-afterAll(() => {
-  for (const physics of engines) physics.destroy();
-});
+const engines = sharedEngines();
 
 describe.each([
   ["a restore", false],
