@@ -7,18 +7,27 @@
 /** Replaces library functions, dropping whatever the originals pulled in. */
 function replace(functions) {
   for (const name of Object.keys(functions)) {
-    for (const trait of ["deps", "postset", "proxy"]) delete LibraryManager.library[`${name}__${trait}`];
+    for (const trait of ["deps", "postset", "proxy", "i53abi"]) delete LibraryManager.library[`${name}__${trait}`];
   }
   Object.assign(LibraryManager.library, functions);
 }
 
-// Only numbers cross the boundary.
+// Only 32-bit numbers cross the boundary, and they need no conversion. So a bound function is the wasm
+// function itself, which V8 calls in a fraction of the time that Embind's invokers take.
 replace({
+  _embind_register_function__deps: ["$getWasmTableEntry", "$AsciiToString"],
+  _embind_register_function: (name, _count, _types, _signature, _invoker, target) => {
+    Module[AsciiToString(name)] = getWasmTableEntry(target);
+  },
   _embind_register_bigint: () => {},
+  _embind_register_bool: () => {},
   _embind_register_emval: () => {},
+  _embind_register_float: () => {},
+  _embind_register_integer: () => {},
   _embind_register_memory_view: () => {},
   _embind_register_std_string: () => {},
   _embind_register_std_wstring: () => {},
+  _embind_register_void: () => {},
 });
 
 if (PTHREADS) {
@@ -36,6 +45,7 @@ if (PTHREADS) {
     emscripten_exit_with_live_runtime: () => {},
     exit: () => {},
     fd_write: () => {},
+    clock_time_get: (_clock, _precision, _time) => {},
 
     _emscripten_init_main_thread_js__deps: ["_emscripten_thread_init"],
     _emscripten_init_main_thread_js: (thread) => {

@@ -9,7 +9,7 @@ template <class>
 using Number = int32_t;
 
 /// `call` is `function` with a 32-bit number for each argument and for its result, which is 0 for `void`.
-/// Few signatures mean few Embind invokers. `Handles` turns pointers into numbers and back.
+/// JavaScript then calls it with no conversion. `Handles` turns pointers into numbers and back.
 template <class Handles, auto function>
 struct WithNumbers;
 

@@ -23,8 +23,8 @@ set_target_properties(scree PROPERTIES LINK_DEPENDS "${library};${prelude}")
 target_link_options(scree PRIVATE
   $<IF:$<BOOL:${SCREE_QUICK}>,-O1,-O2> -msimd128 -fno-exceptions -lembind --no-entry
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0
-  # Together: fast calls, and no eval for a content security policy to block.
-  -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
+  # No eval for a content security policy to block.
+  -sDYNAMIC_EXECUTION=0
   # web/runtime loads the wasm and makes the memory; its memory.ts has the same two sizes.
   -sMINIMAL_RUNTIME -sINCOMING_MODULE_JS_API=wasm,wasmMemory
   -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=2MB -sMAXIMUM_MEMORY=2GB

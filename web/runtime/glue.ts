@@ -32,7 +32,8 @@ export interface WorkerSetup extends Wasm {
 
 /** The threaded build's bindings to its pool, and the two hooks that bindings/library.js calls. */
 export interface Pool {
-  startWorker(): boolean;
+  /** Zero if it failed. */
+  startWorker(): number;
   readyWorkers(): number;
   setActiveWorkers(count: number): void;
   stopWorkers(): void;
