@@ -20,7 +20,9 @@ set(hot_paths
   src/collision/box_box.cpp
   src/collision/convex.cpp
   src/collision/general.cpp
+  src/collision/rounded_contact.cpp
   src/collision/surface_contact.cpp
+  src/collision/triangle_contact.cpp
   src/convex/climb.cpp
   src/convex/convex.cpp
   src/convex/core.cpp
@@ -28,6 +30,7 @@ set(hot_paths
   src/convex/triangle_gap.cpp
   src/dynamics/body_motion.cpp
   src/dynamics/contacts.cpp
+  src/math/box_tree.cpp
   src/mesh/surface.cpp
   src/mesh/walk.cpp
   src/query/traversal.cpp

@@ -15,9 +15,9 @@ function replace(functions) {
 // Only 32-bit numbers cross the boundary, and they need no conversion. So a bound function is the wasm
 // function itself, which V8 calls in a fraction of the time that Embind's invokers take.
 replace({
-  _embind_register_function__deps: ["$getWasmTableEntry", "$AsciiToString"],
+  _embind_register_function__deps: ["$wasmTable", "$AsciiToString"],
   _embind_register_function: (name, _count, _types, _signature, _invoker, target) => {
-    Module[AsciiToString(name)] = getWasmTableEntry(target);
+    Module[AsciiToString(name)] = wasmTable.get(target);
   },
   _embind_register_bigint: () => {},
   _embind_register_bool: () => {},

@@ -8,7 +8,9 @@ target_compile_options(scree PRIVATE -Oz -msimd128 -fno-exceptions -fno-rtti -fn
   -fno-unroll-loops -fno-vectorize -fno-slp-vectorize
   # This pass would load a packed vector together with the integer behind it. As a float that is denormal, and
   # multiplying it takes an Intel processor over a hundred cycles.
-  "SHELL:-mllvm -disable-vector-combine")
+  "SHELL:-mllvm -disable-vector-combine"
+  # Removing partial redundancies copies code into branches, and the browser's compiler gains nothing by it.
+  "SHELL:-mllvm -enable-pre=false" "SHELL:-mllvm -enable-load-pre=false")
 foreach(path IN LISTS hot_paths)
   file(GLOB hot_sources LIST_DIRECTORIES OFF ${path} ${path}/*.cpp)
   set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O2)

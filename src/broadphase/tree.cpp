@@ -102,28 +102,6 @@ void Tree::move(uint32_t item, const Aabb& bounds) {
   markStale(place / 4);
 }
 
-void Tree::overlap(const Aabb& bounds, const Callback<bool(uint32_t)>& visit) const {
-  assert(!stale);
-  if (itemCount == 0) return;
-  const Vec3x4 low = splat(bounds.min), high = splat(bounds.max);
-  uint32_t stack[kStackSize];
-  uint32_t depth = 0;
-  for (uint32_t index = 0;; index = stack[--depth]) {
-    const Node& node = nodes[index];
-    uint32_t lanes = laneBits((node.min.x <= high.x) & (node.min.y <= high.y) & (node.min.z <= high.z) &
-                              (node.max.x >= low.x) & (node.max.y >= low.y) & (node.max.z >= low.z));
-    for (; lanes != 0; lanes &= lanes - 1) {
-      const uint32_t child = node.children[__builtin_ctz(lanes)];
-      if (child < kLeaf) {
-        stack[depth++] = child;
-      } else if (child != kNone && !visit(child - kLeaf)) {
-        return;
-      }
-    }
-    if (depth == 0) return;
-  }
-}
-
 void Tree::setLane(uint32_t place, uint32_t child, const Loose& bounds) {
   Node& node = nodes[place / 4];
   float* lane = reinterpret_cast<float*>(&node) + place % 4;
@@ -224,7 +202,7 @@ void Tree::insertNow(const Loose& item) {
   }
   markStale(index);
   // Items that come in order grow a vine.
-  if (depth >= kMaxDepth - 6) rebuild(halfway, kLopsidedDepth - 4, loose.size());
+  if (depth >= kMaxTreeDepth - 6) rebuild(halfway, kLopsidedDepth - 4, loose.size());
 }
 
 Tree::Loose Tree::refit(uint32_t index) {
@@ -304,7 +282,7 @@ Tree::Loose Tree::build(uint32_t node, Loose* items, uint32_t count, uint32_t de
 
 bool Tree::isValid() const {
   if (itemCount == 0) return true;
-  uint32_t stack[kStackSize] = {0}, depth = 1, found = loose.size();
+  uint32_t stack[kNodeQueueSize] = {0}, depth = 1, found = loose.size();
   while (depth > 0) {
     const uint32_t index = stack[--depth];
     for (uint32_t place = 4 * index; place < 4 * index + 4; ++place) {
@@ -318,7 +296,7 @@ bool Tree::isValid() const {
       float cost = 0.0f;
       const Loose inner = boundsOf(child, cost), outer = laneOf(place);
       const bool held = laneBits((outer.min <= inner.min) & (outer.max >= inner.max)) == 15;
-      if (nodes[child].place != place || depth == kStackSize || (!stale && !held)) return false;
+      if (nodes[child].place != place || depth == kNodeQueueSize || (!stale && !held)) return false;
       stack[depth++] = child;
     }
   }

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/array.hpp"
-#include "core/callback.hpp"
-#include "math/float4.hpp"
+#include "math/box_tree.hpp"
 
 namespace scree {
 
@@ -38,7 +37,10 @@ class Tree {
   }
 
   /// Calls `visit(item)` for each item whose bounds meet `bounds`, until it returns false.
-  void overlap(const Aabb& bounds, const Callback<bool(uint32_t)>& visit) const;
+  void overlap(const Aabb& bounds, const Callback<bool(uint32_t)>& visit) const {
+    assert(!stale);
+    if (itemCount > 0) forEachOverlap(nodes[0], sizeof(Node), bounds, visit);
+  }
 
   /// Calls `visit(item)` for each item whose bounds a box of `half` extents meets within `maxDistance` on its
   /// way from `origin` along the unit `direction`, nearer ones first as a rule. `visit` returns the distance
@@ -47,17 +49,12 @@ class Tree {
             const Callback<float(uint32_t)>& visit) const;
 
  private:
-  /// Added to an item to tell it from a node among a node's children. An empty lane holds kNone and
-  /// inside-out bounds.
-  static constexpr uint32_t kLeaf = 1u << 31;
-  static constexpr uint32_t kMaxDepth = 40;
-  static constexpr uint32_t kStackSize = 3 * kMaxDepth + 8;
+  /// Added to an item to tell it from a node among a node's children. An empty lane holds kNone.
+  static constexpr uint32_t kLeaf = BoxNode::kLeaf;
 
   /// What a node waits for: new bounds or a rebuild somewhere below it, or a rebuild of its own.
   enum class Upkeep : uint8_t { None, Below, Rebuild };
-  struct Node {
-    Vec3x4 min, max;
-    uint32_t children[4];
+  struct Node : BoxNode {
     /// The parent's index times four, plus the lane in it. The root is node 0, and has kNone.
     uint32_t place;
     /// The children's area over the node's own when it was built.

@@ -1,4 +1,5 @@
 #include "broadphase/tree.hpp"
+#include "math/pack.hpp"
 
 // A walk that always takes the nearest child waits on each node before it knows the next, and mispredicts a
 // branch or two at each. This one goes breadth first with no branch on a node's result, so that many nodes
@@ -9,38 +10,8 @@ namespace {
 
 /// Keeps rounding from hiding an item that a cast just reaches.
 constexpr float kRoundUp = 1.000001f;
-/// Past this many nodes in a stretch the walk goes depth first, which bounds the queue.
-constexpr uint32_t kQueueSize = 256;
 /// Each stretch starts again from the root, which costs more than it saves in a smaller tree.
 constexpr uint32_t kMostItemsInOneStretch = 25'000;
-/// Items are visited once this many are waiting, if not before.
-constexpr uint32_t kItemBatch = 16;
-
-/// For each set of lanes, the bytes that move them to the front.
-struct PackOrders {
-  alignas(16) uint8_t bytes[16][16] = {};
-
-  constexpr PackOrders() {
-    for (int lanes = 0; lanes < 16; ++lanes) {
-      for (int from = 0, to = 0; from < 16; ++from) {
-        if (((lanes >> (from / 4)) & 1) != 0) bytes[lanes][to++] = static_cast<uint8_t>(from);
-      }
-    }
-  }
-};
-constexpr PackOrders kPackOrders;
-
-/// Writes the chosen lanes side by side. It overwrites four words, whatever their count.
-SCREE_INLINE void storePacked(void* to, Float4 values, uint32_t lanes) {
-#if defined(__wasm_simd128__)
-  wasm_v128_store(to, wasm_i8x16_swizzle(bitsOf(values), wasm_v128_load(kPackOrders.bytes[lanes])));
-#else
-  for (int i = 0; i < 16; i += 4) {
-    std::memcpy(static_cast<char*>(to) + i,
-                reinterpret_cast<const char*>(&values) + kPackOrders.bytes[lanes][i], 4);
-  }
-#endif
-}
 
 }  // namespace
 
@@ -86,9 +57,9 @@ void Tree::cast(const Vec3& origin, const Vec3& half, const Vec3& direction, flo
     maxDistance = minOf(maxDistance, last);
   }
 
-  uint32_t queue[kQueueSize + kStackSize], items[kItemBatch + 4];
+  uint32_t queue[kNodeQueueSize], items[kLeafBatch + 4];
   // As bits, which sort as the floats do since none is negative, and compare without a branch.
-  int32_t distances[kItemBatch + 4];
+  int32_t distances[kLeafBatch + 4];
   // Every item that is entered up to `done` has been visited.
   for (float done = -1.0f; done < maxDistance * kRoundUp; stretch *= 4.0f) {
     const float to = first + stretch;
@@ -96,7 +67,7 @@ void Tree::cast(const Vec3& origin, const Vec3& half, const Vec3& direction, flo
     queue[0] = 0;
     while (head < tail) {
       const Float4 start = splat(maxOf(done, 0.0f)), end = minOf(splat(to), splat(maxDistance)) * kRoundUp;
-      if (tail >= kQueueSize) queue[--head] = queue[--tail];
+      if (tail >= kBreadthFirstNodes) queue[--head] = queue[--tail];
       uint32_t count = 0;
       do {
         // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): storePacked wrote up to `tail`.
@@ -109,7 +80,7 @@ void Tree::cast(const Vec3& origin, const Vec3& half, const Vec3& direction, flo
         storePacked(items + count, children, hitItems);
         storePacked(distances + count, enter, hitItems);
         count += __builtin_popcount(hitItems);
-      } while (head < tail && ((tail / kQueueSize) | (count / kItemBatch)) == 0);
+      } while (head < tail && ((tail / kBreadthFirstNodes) | (count / kLeafBatch)) == 0);
 
       while (count > 0) {
         uint32_t nearest = --count;

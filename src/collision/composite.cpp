@@ -6,14 +6,14 @@
 namespace scree {
 
 float collideComposite(const ShapeView& composite, const Geometry& convex, const Transform& pose,
-                       float margin, const Vec3& up, PatchSet& contact) {
+                       float margin, const Vec3& up, PatchSet& contact, float foresight) {
   switch (composite.geometry.kind) {
     case ShapeKind::Voxels:
       return collideVoxels(*composite.grid, composite.geometry.cellSize, composite.pose, convex, pose, margin,
                            up, contact);
     case ShapeKind::Mesh:
     case ShapeKind::HeightField:
-      return collideSurface(composite, convex, pose, margin, contact);
+      return collideSurface(composite, convex, pose, margin, foresight, contact);
     case ShapeKind::Sphere:
     case ShapeKind::Capsule:
     case ShapeKind::Box:

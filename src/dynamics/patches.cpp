@@ -11,6 +11,7 @@ namespace {
 
 /// A contact that foretells this much more overlap is checked against the shapes themselves, in m.
 constexpr float kGhostDepth = 2e-4f;
+constexpr float kForesightSteps = 4.0f;
 
 /// Converts a contact found at the predicted pose into a speculative contact at the current pose.
 /// Returns false if the shapes do not collide along `motion`.
@@ -26,11 +27,11 @@ bool toSpeculativeContact(Patch& patch, const Vec3& motion) {
 
 /// The contacts of a convex shape with a composite, were it further by `shift`.
 float findPatchesAt(const World& world, const Pair& pair, const Vec3& shift, const Vec3& up,
-                    PatchSet& contact) {
+ float foresight, PatchSet& contact) {
   const Placement& b = world.placements[pair.shapes[1]];
   const Vec3 position = b.pose.position + shift;
   const float gap = collideComposite(viewOf(world, pair.shapes[0]), b.geometry, {position, b.pose.rotation},
-                                     kContactMargin, up, contact);
+                                     kContactMargin, up, contact, foresight);
   uint32_t kept = 0;
   for (uint32_t i = 0; i < contact.count; ++i) {
     Patch& patch = contact.patches[i];
@@ -92,10 +93,12 @@ float findCompositePatches(const World& world, const Pair& pair, const Vec3& app
   // A grid on the second side looks ahead by itself.
   if (isComposite(world.placements[pair.shapes[1]].geometry))
     return collideGrid(viewOf(world, pair.shapes[0]), viewOf(world, pair.shapes[1]), approach, up, contact);
-  const float gap = findPatchesAt(world, pair, kZero, up, contact);
+  // A shape that is in the air looks further, and can then go untested for some steps.
+  const float foresight = (pair.flags & kFound) == 0 ? kForesightSteps * length(approach) + kContactMargin : 0.0f;
+  const float gap = findPatchesAt(world, pair, kZero, up, foresight, contact);
   if (approach == kZero) return gap;
   checkApproaches(world, pair, approach, up, contact);
-  if (contact.count == 0 && gap <= length(approach)) findPatchesAt(world, pair, approach, up, contact);
+  if (contact.count == 0 && gap <= length(approach)) findPatchesAt(world, pair, approach, up, 0.0f, contact);
   return gap;
 }
 

@@ -39,7 +39,16 @@ inline Vec3x4 cross(const Vec3x4& a, const Vec3x4& b) {
 SCREE_INLINE Vec3x4 keep(Mask4 mask, const Vec3x4& v) {
   return {keep(mask, v.x), keep(mask, v.y), keep(mask, v.z)};
 }
+SCREE_INLINE Vec3x4 select(Mask4 mask, const Vec3x4& yes, const Vec3x4& no) {
+  return {select(mask, yes.x, no.x), select(mask, yes.y, no.y), select(mask, yes.z, no.z)};
+}
 SCREE_INLINE Vec3 laneOf(const Vec3x4& v, uint32_t lane) { return {v.x[lane], v.y[lane], v.z[lane]}; }
+/// One lane in memory, which is cheaper to reach than a lane of a register that a variable picks.
+SCREE_INLINE float& laneAt(Float4& lanes, uint32_t lane) { return reinterpret_cast<float*>(&lanes)[lane]; }
+SCREE_INLINE Vec3 laneAt(const Vec3x4& v, uint32_t lane) {
+  const float* column = reinterpret_cast<const float*>(&v) + lane;
+  return {column[0], column[4], column[8]};
+}
 SCREE_INLINE void setLane(Vec3x4& lanes, uint32_t lane, const Vec3& v) {
   lanes.x[lane] = v.x;
   lanes.y[lane] = v.y;

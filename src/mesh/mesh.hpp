@@ -2,25 +2,14 @@
 
 #include "core/array.hpp"
 #include "core/resource.hpp"
-#include "math/float4.hpp"
+#include "math/box_tree.hpp"
 
 namespace scree {
 
 inline constexpr uint32_t kMaxTriangles = 1u << 23;
 inline constexpr uint32_t kMaxMeshVertices = 3 * kMaxTriangles;
-/// No tree of a mesh or a height field is deeper.
-inline constexpr uint32_t kMaxTreeDepth = 40;
-
-/// A node of a bounding volume tree, with a child in each lane. An empty lane's bounds are inside out.
-struct MeshNode {
-  /// Marks a leaf, whose other bits are its first triangle times `kLeafSize`, plus its count less one.
-  static constexpr uint32_t kLeaf = 1u << 31;
-  static constexpr uint32_t kLeafSize = 8;
-
-  Vec3x4 min, max;
-  /// Each is a node's index or a leaf.
-  uint32_t children[4];
-};
+/// The bits of a leaf beside `BoxNode::kLeaf` are its first triangle times this, plus its count less one.
+inline constexpr uint32_t kMeshLeafSize = 8;
 
 struct MeshTriangle {
   /// Indices of vertices.
@@ -33,7 +22,7 @@ struct MeshTriangle {
 /// is near in space is near in memory.
 struct Mesh : Resource {
   /// The root is the first.
-  Array<MeshNode> nodes;
+  Array<BoxNode> nodes;
   /// Exactly as they were given. There is room for one more, so that any can be read as four numbers.
   Array<Float3> vertices;
   /// Those that have an area, which alone are kept. Three of zeros lie past the end, so that four can be read

@@ -181,15 +181,15 @@ class Builder {
       const uint32_t start = starts[lane], size = starts[lane + 1] - start;
       uint32_t child = mesh.nodes.size();
       Bounds part;
-      if (size > MeshNode::kLeafSize) {
+      if (size > kMeshLeafSize) {
         if (!addNode(start, size, depth + 1, part)) return false;
       } else {
         if (!mesh.vertices.reserveMore(3 * size + 1)) return false;
-        child = MeshNode::kLeaf + start * MeshNode::kLeafSize + size - 1;
+        child = BoxNode::kLeaf + start * kMeshLeafSize + size - 1;
         addLeaf(start, size, part);
       }
       bounds.add(part.min, part.max);
-      MeshNode& node = mesh.nodes[index];
+      BoxNode& node = mesh.nodes[index];
       node.children[lane] = child;
       float* column = reinterpret_cast<float*>(&node) + lane;
       for (int axis = 0; axis < 3; ++axis) {

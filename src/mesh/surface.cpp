@@ -54,7 +54,7 @@ void forEachTriangle(const Surface& surface, const SurfaceSearch& search, const 
       const uint32_t lane = __builtin_ctz(lanes);
       Triangle triangle;
       copyLane(corners, lane, triangle);
-      distance = minOf(distance, visit(triangle, laneOf(normals, lane), batch.first + lane));
+      distance = minOf(distance, visit(triangle, laneOf(normals, lane), batch.indices[lane]));
     }
     return distance;
   });
@@ -94,7 +94,7 @@ bool castRay(const Surface& surface, const SurfaceSearch& ray, float tolerance, 
       const float distance = maxOf(0.0f, distances[lane]);
       if (distance > hit.distance || (distance == hit.distance && hit.index != kNone)) continue;
       hit.distance = distance;
-      hit.index = batch.first + lane;
+      hit.index = batch.indices[lane];
       copyLane(batch.corners, lane, hit.triangle);
     }
     return hit.distance;

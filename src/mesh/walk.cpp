@@ -1,13 +1,18 @@
 #include "mesh/walk.hpp"
 
+#include "math/gather.hpp"
+#include "math/pack.hpp"
+
 namespace scree {
 namespace {
 
 // A node of a height field is named by its lowest cell and by `kLevelCount` less its level. That sets `kLeaf`
 // just in the leaves, which are of level 1.
 constexpr uint32_t kSideBits = 13, kSideMask = (1u << kSideBits) - 1, kLevelShift = 27, kLevelCount = 17;
+/// A box over fewer cells than this, along both sides together, needs no tree to find them.
+constexpr int kFewCells = 12;
 
-SCREE_INLINE void loadNode(const HeightField& field, uint32_t name, MeshNode& node) {
+SCREE_INLINE void loadNode(const HeightField& field, uint32_t name, BoxNode& node) {
   const uint32_t level = kLevelCount - (name >> kLevelShift), column = name & kSideMask,
                  row = (name >> kSideBits) & kSideMask;
   const HeightRanges& ranges = field.rangesAt(level, column, row);
@@ -20,33 +25,24 @@ SCREE_INLINE void loadNode(const HeightField& field, uint32_t name, MeshNode& no
   store4(node.children, fromBits(right + (far << kSideBits) + static_cast<int>(name + (1u << kLevelShift))));
 }
 
-/// The lowest node above the leaves that holds all the cells under a box.
-SCREE_INLINE uint32_t nodeAround(const HeightField& field, Float4 low, Float4 high) {
-  const Float4 last = field.bounds.max.lanes() - 0.5f;
-  const Mask4 from = __builtin_convertvector(minOf(last, maxOf(Float4{}, low)), Mask4),
-              to = __builtin_convertvector(minOf(last, maxOf(Float4{}, high)), Mask4);
-  const uint32_t level = 32 - __builtin_clz((from[0] ^ to[0]) | (from[2] ^ to[2]) | 2);
-  const Mask4 corner = from & -(1 << level);
-  return (kLevelCount - level) << kLevelShift | corner[2] << kSideBits | corner[0];
-}
-
 /// Two cells of one of a leaf's two rows. Returns the lanes that hold a triangle.
 SCREE_INLINE uint32_t loadCorners(const HeightField& field, uint32_t leaf, uint32_t part, Vec3x4* corners) {
   const uint32_t column = leaf & kSideMask, row = ((leaf >> kSideBits) & kSideMask) + part;
   const HeightTile& tile = *field.tileAt(column, row);
-  const uint32_t solid = tile.solid[row % HeightTile::kCells] >> (column % HeightTile::kCells);
-  const float* samples = tile.samplesAt(column, row);
-  const Float4 near = load4(samples), far = load4(samples + HeightTile::kSamples);
-  const Float4 x = splat(static_cast<float>(column)), z = splat(static_cast<float>(row));
-  corners[0] = {x + Float4{0, 1, 1, 2}, shuffle<0, 5, 1, 6>(near, far), z + Float4{0, 1, 0, 1}};
-  corners[1] = {x + Float4{0, 1, 1, 2}, shuffle<4, 1, 5, 2>(near, far), z + Float4{1, 0, 1, 0}};
-  corners[2] = {x + Float4{1, 0, 2, 1}, shuffle<1, 4, 2, 5>(near, far), z + Float4{0, 1, 0, 1}};
-  return (solid & 1) * 3 + (solid & 2) * 6;
+  const float *near = tile.samplesAt(column, row), *far = near + HeightTile::kSamples;
+  const auto joined = [](const float* a, const float* b) { return shuffle<0, 1, 4, 5>(load4(a), load4(b)); };
+  const Float4 x = Float4{0, 1, 1, 2} + static_cast<float>(column),
+               z = Float4{0, 0, 1, 1} + static_cast<float>(row);
+  corners[0] = {x, joined(near, far + 1), z};
+  corners[1] = {x, joined(far, near + 1), shuffle<2, 3, 0, 1>(z, z)};
+  corners[2] = {shuffle<2, 3, 0, 1>(x, x), joined(near + 1, far), z};
+  return ((tile.solid[row % HeightTile::kCells] >> (column % HeightTile::kCells)) & 3) * 5;
 }
 
 /// Of four triangles from `first` on.
 SCREE_INLINE void loadCorners(const Mesh& mesh, uint32_t first, Vec3x4* corners) {
   const MeshTriangle* triangles = &mesh.triangles[first];
+  SCREE_UNROLL
   for (int k = 0; k < 3; ++k) {
     const auto vertexOf = [&](int lane) { return load4(&mesh.vertices[triangles[lane].corners[k]]); };
     corners[k] = transpose(vertexOf(0), vertexOf(1), vertexOf(2), vertexOf(3)).xyz();
@@ -63,43 +59,88 @@ SCREE_INLINE Float4 sortedDown(Float4 keys) {
   return shuffle<0, 1, 6, 7>(maxOf(keys, other), minOf(keys, other));
 }
 
-/// Returns the distance that is still of interest.
-[[gnu::noinline]] float visitLeaf(const Surface& surface, uint32_t leaf, float reach,
-                                  const Callback<float(const TriangleBatch&)>& visit) {
-  for (uint32_t part = 0; part < 2 && reach >= 0.0f; ++part) {
-    TriangleBatch batch;
-    Vec3x4 corners[3];
-    batch.first = (leaf - MeshNode::kLeaf) / MeshNode::kLeafSize + 4 * part;
-    batch.lanes = surface.mesh != nullptr ? (((2u << leaf % MeshNode::kLeafSize) - 1) >> (4 * part)) & 15
-                                          : loadCorners(*surface.field, leaf, part, corners);
-    if (batch.lanes == 0) continue;
-    if (surface.mesh != nullptr) loadCorners(*surface.mesh, batch.first, corners);
-    // A mirror would turn the order of the corners around.
-    const bool mirrored = (__builtin_popcount(laneBits(surface.scale.lanes() < 0.0f) & 7) & 1) != 0;
-    for (int k = 0; k < 3; ++k) batch.corners[mirrored ? 2 - k : k] = corners[k] * splat(surface.scale);
-    reach = minOf(reach, visit(batch));
+/// Turns leaves into batches. For a box that moves it hands each on at once, since a hit shortens the search.
+/// For one that stays, it keeps only the triangles whose bounds meet that, and fills its batches with them.
+class LeafReader {
+ public:
+  /// The distance that is still of interest.
+  float reach;
+
+  /// `bounds` have no scale.
+  // NOLINTNEXTLINE(*-member-init): rows are filled as triangles come
+  SCREE_INLINE LeafReader(const Surface& surface, float distance, const Aabb& bounds, const BatchVisitor& visit)
+      : reach(distance), surface(surface), visit(visit), bounds(bounds), stays(distance == 0.0f) {}
+
+  /// Of its first `parts` batches, of which a leaf has up to two.
+  [[gnu::noinline]] void read(uint32_t leaf, uint32_t parts) {
+    for (uint32_t part = 0; part < parts && reach >= 0.0f; ++part) {
+      Vec3x4 corners[3];
+      const uint32_t first = (leaf & ~BoxNode::kLeaf) / kMeshLeafSize + 4 * part;
+      uint32_t lanes = 0;
+      if (surface.mesh == nullptr) {
+        lanes = loadCorners(*surface.field, leaf, part, corners);
+      } else {
+        lanes = (((2u << leaf % kMeshLeafSize) - 1) >> (4 * part)) & 15;
+        if (lanes == 0) return;
+        loadCorners(*surface.mesh, first, corners);
+      }
+      if (stays) {
+        const auto meets = [&](Float4 Vec3x4::* axis, float low, float high) {
+          const Float4 a = corners[0].*axis, b = corners[1].*axis, c = corners[2].*axis;
+          return (minOf(minOf(a, b), c) <= high) & (maxOf(maxOf(a, b), c) >= low);
+        };
+        lanes &= laneBits(meets(&Vec3x4::x, bounds.min.x, bounds.max.x) &
+                          meets(&Vec3x4::y, bounds.min.y, bounds.max.y) &
+                          meets(&Vec3x4::z, bounds.min.z, bounds.max.z));
+      }
+      SCREE_UNROLL
+      for (int row = 0; row < 9; ++row) storePacked(rows[row] + count, (&corners[0].x)[row], lanes);
+      storePacked(rows[9] + count, fromBits(Mask4{0, 1, 2, 3} + static_cast<int>(first)), lanes);
+      count += __builtin_popcount(lanes);
+      if (!stays || count >= kRoom) flush();
+    }
   }
-  return reach;
-}
 
-}  // namespace
+  [[gnu::noinline]] void flush() {
+    const Vec3x4 scale = splat(surface.scale);
+    // A mirror would turn the order of the corners around.
+    const uint32_t firstCorner = 2 * (__builtin_popcount(laneBits(surface.scale.lanes() < 0.0f) & 7) & 1);
+    for (uint32_t first = 0; first < count && reach >= 0.0f; first += 4) {
+      const Mask4 held = Mask4{0, 1, 2, 3} < static_cast<int>(count - first);
+      const auto cornerAt = [&](int row) {
+        return keep(held, {load4(rows[row] + first), load4(rows[row + 1] + first), load4(rows[row + 2] + first)}) * scale;
+      };
+      TriangleBatch batch;
+      batch.corners[firstCorner] = cornerAt(0);
+      batch.corners[1] = cornerAt(3);
+      batch.corners[2 - firstCorner] = cornerAt(6);
+      store4(batch.indices, load4(rows[9] + first));
+      batch.lanes = laneBits(held);
+      reach = minOf(reach, visit(batch));
+    }
+    count = 0;
+  }
 
-void walk(const Surface& surface, const SurfaceSearch& search,
-          const Callback<float(const TriangleBatch&)>& visit) {
-  const Mesh* mesh = surface.mesh;
-  const HeightField* field = surface.field;
-  const Aabb& bounds = mesh != nullptr ? mesh->bounds : field->bounds;
-  // The tree has no scale. Distances along the path are the same without it.
-  const Float4 shrink = 1.0f / toFloat4(surface.scale, 1.0f);
-  const Float4 along = search.direction.lanes() * shrink, center = search.center.lanes() * shrink;
+ private:
+  static constexpr uint32_t kRoom = 32;
+
+  const Surface& surface;
+  const BatchVisitor& visit;
+  const Aabb bounds;
+  const bool stays;
+  uint32_t count = 0;
+  /// The nine coordinates of each triangle that waits, and its index.
+  float rows[10][kRoom + 4];
+};
+
+/// Walks the tree from `root`, always into the child that a box enters first. The box has the half extents
+/// `half`, and moves by `along` for each metre of the search.
+SCREE_INLINE void descend(const Surface& surface, uint32_t root, Float4 center, Float4 half, Float4 along,
+                          LeafReader& reader) {
   const Mask4 backwards = along < 0.0f;
   const Float4 sign = select(backwards, splat(-1.0f), splat(1.0f));
   const Vec3x4 inverse = splat(toVec3(sign / maxOf(absOf(along), splat(1e-20f))));
-  // The box is padded by more than the rounding here and in the test of a triangle, which may decide that a
-  // ray crosses an edge a little to one side of where it does.
-  const float size = xyz::largest(absOf(center) + maxOf(-bounds.min.lanes(), bounds.max.lanes()));
-  const Float4 lead = (absOf(search.half.lanes() * shrink) + 1e-6f * size) * sign;
-  const Vec3x4 front = splat(toVec3(center + lead)), rear = splat(toVec3(center - lead));
+  const Vec3x4 front = splat(toVec3(center + half * sign)), rear = splat(toVec3(center - half * sign));
   // Which of a node's six rows of bounds the box meets first on each axis.
   const int nearX = backwards[0] & 3, nearY = 1 + (backwards[1] & 3), nearZ = 2 + (backwards[2] & 3);
 
@@ -107,26 +148,25 @@ void walk(const Surface& surface, const SurfaceSearch& search,
   uint32_t names[3 * kMaxTreeDepth + 4];
   float entries[3 * kMaxTreeDepth + 4];
   entries[0] = 0.0f;
-  const Float4 padding = absOf(lead) + absOf(along) * minOf(search.distance, kHuge);
-  names[0] = mesh != nullptr ? 0 : nodeAround(*field, center - padding, center + padding);
-  float reach = search.distance;
-  MeshNode made;
+  names[0] = root;
+  const Mesh* mesh = surface.mesh;
+  BoxNode made;
   for (uint32_t depth = 1; depth > 0;) {
     const uint32_t name = names[--depth];
-    if (entries[depth] > reach) continue;
-    if (name >= MeshNode::kLeaf) {
-      reach = visitLeaf(surface, name, reach, visit);
+    if (entries[depth] > reader.reach) continue;
+    if (name >= BoxNode::kLeaf) {
+      reader.read(name, 2);
       continue;
     }
-    if (mesh == nullptr) loadNode(*field, name, made);
-    const MeshNode& node = mesh != nullptr ? mesh->nodes[name] : made;
+    if (mesh == nullptr) loadNode(*surface.field, name, made);
+    const BoxNode& node = mesh != nullptr ? mesh->nodes[name] : made;
     const Float4* rows = &node.min.x;
     const Float4 enter =
         maxOf(maxOf((rows[nearX] - front.x) * inverse.x, (rows[nearY] - front.y) * inverse.y),
               maxOf((rows[nearZ] - front.z) * inverse.z, Float4{}));
     const Float4 leave =
         minOf(minOf((rows[3 - nearX] - rear.x) * inverse.x, (rows[5 - nearY] - rear.y) * inverse.y),
-              minOf((rows[7 - nearZ] - rear.z) * inverse.z, splat(reach)));
+              minOf((rows[7 - nearZ] - rear.z) * inverse.z, splat(reader.reach)));
     // Each key has its lane in its last two bits. All four are pushed, and the misses fall off the top.
     const Mask4 met = enter <= leave;
     const Mask4 keys =
@@ -136,6 +176,48 @@ void walk(const Surface& surface, const SurfaceSearch& search,
     for (int i = 0; i < 4; ++i) names[depth + i] = node.children[keys[i] & 3];
     depth += __builtin_popcount(laneBits(met));
   }
+}
+
+}  // namespace
+
+void walk(const Surface& surface, const SurfaceSearch& search, const BatchVisitor& visit) {
+  const Mesh* mesh = surface.mesh;
+  const Aabb& whole = mesh != nullptr ? mesh->bounds : surface.field->bounds;
+  // The tree has no scale. Distances along the path are the same without it.
+  const Float4 shrink = 1.0f / toFloat4(surface.scale, 1.0f);
+  const Float4 along = search.direction.lanes() * shrink, center = search.center.lanes() * shrink;
+  // The box is padded by more than the rounding here and in the test of a triangle, which may decide that a
+  // ray crosses an edge a little to one side of where it does.
+  const float size = xyz::largest(absOf(center) + maxOf(-whole.min.lanes(), whole.max.lanes()));
+  const Float4 half = absOf(search.half.lanes() * shrink) + 1e-6f * size;
+  const Aabb bounds = around(toVec3(center), toVec3(half + absOf(along) * minOf(search.distance, kHuge)));
+  const bool stays = search.distance == 0.0f;
+  LeafReader reader(surface, search.distance, bounds, visit);
+  if (mesh != nullptr && stays) {
+    forEachOverlap(mesh->nodes[0], sizeof(BoxNode), bounds, [&reader](uint32_t leaf) {
+      reader.read(leaf, 2);
+      return reader.reach >= 0.0f;
+    });
+    return reader.flush();
+  }
+  uint32_t root = 0;
+  if (mesh == nullptr) {
+    const Float4 last = whole.max.lanes() - 0.5f;
+    const Mask4 from = __builtin_convertvector(minOf(last, maxOf(Float4{}, bounds.min.lanes())), Mask4),
+                to = __builtin_convertvector(minOf(last, maxOf(Float4{}, bounds.max.lanes())), Mask4);
+    if (const Mask4 span = to - from; stays && span[0] + span[2] < kFewCells) {
+      for (int row = from[2]; row <= to[2]; ++row) {
+        for (int column = from[0] & ~1; column <= to[0]; column += 2) reader.read(row << kSideBits | column, 1);
+      }
+      return reader.flush();
+    }
+    // The lowest node above the leaves that holds all those cells.
+    const uint32_t level = 32 - __builtin_clz((from[0] ^ to[0]) | (from[2] ^ to[2]) | 2);
+    const Mask4 corner = from & -(1 << level);
+    root = (kLevelCount - level) << kLevelShift | corner[2] << kSideBits | corner[0];
+  }
+  descend(surface, root, center, half, along, reader);
+  reader.flush();
 }
 
 }  // namespace scree

@@ -70,11 +70,9 @@ struct RowPass {
   void add(const Wrench& row, Float4 amount);
 };
 
-/// One lane in memory, which is cheaper to write than a lane of a register that a variable picks.
-SCREE_INLINE float& laneOf(Float4& lanes, int lane) { return reinterpret_cast<float*>(&lanes)[lane]; }
 /// Writes a vector or a quaternion to one lane.
 inline void setLane(Float4* components, int lane, const float* values, int count) {
-  for (int i = 0; i < count; ++i) laneOf(components[i], lane) = values[i];
+  for (int i = 0; i < count; ++i) laneAt(components[i], lane) = values[i];
 }
 SCREE_INLINE Float4& at(Vec3x4& v, int axis) { return reinterpret_cast<Float4*>(&v)[axis]; }
 SCREE_INLINE Float4 at(const Vec3x4& v, int axis) { return reinterpret_cast<const Float4*>(&v)[axis]; }

@@ -129,7 +129,7 @@ void lowerOntoTriangles(WheelCast& cast, uint32_t shape, const ShapeView& view) 
       const float height = rests.height[lane], z = rests.z[lane];
       const Vec3 point(rests.x[lane], height - sqrtOf(radius * radius - z * z), z);
       if (offer(cast, shape, -height, point, laneOf(normal, lane)))
-        cast.piece.triangleIndex = batch.first + lane;
+        cast.piece.triangleIndex = batch.indices[lane];
     }
     return 0.0f;
   };

@@ -57,7 +57,7 @@ bool hasArea(const Soup& soup, uint32_t triangle) {
 uint32_t depthOf(const Mesh& mesh, uint32_t node) {
   uint32_t depth = 0;
   for (const uint32_t child : mesh.nodes[node].children) {
-    if (child < MeshNode::kLeaf && mesh.triangles.size() > MeshNode::kLeafSize)
+    if (child < BoxNode::kLeaf && mesh.triangles.size() > kMeshLeafSize)
       depth = std::max(depth, depthOf(mesh, child));
   }
   return depth + 1;
@@ -70,7 +70,7 @@ void checkSearches(const Mesh& mesh, const Soup& soup, const Aabb& box) {
   bool exact = true;
   const auto count = [&](const TriangleBatch& batch) {
     for (uint32_t lanes = batch.lanes; lanes != 0; lanes &= lanes - 1) {
-      const uint32_t lane = __builtin_ctz(lanes), triangle = mesh.triangles[batch.first + lane].source;
+      const uint32_t lane = __builtin_ctz(lanes), triangle = mesh.triangles[batch.indices[lane]].source;
       ++visits[triangle];
       for (int k = 0; k < 3; ++k)
         exact = exact && Vec3(batch.corners[k].x[lane], batch.corners[k].y[lane], batch.corners[k].z[lane]) ==
@@ -119,7 +119,7 @@ void fuzzBuilder(uint32_t seeds, int most) {
     const uint32_t copy = readMesh(reader);
     REQUIRE(resourceAt<Mesh>(copy).hash == mesh.hash);
     REQUIRE(std::memcmp(resourceAt<Mesh>(copy).nodes.data(), mesh.nodes.data(),
-                        sizeof(MeshNode) * mesh.nodes.size()) == 0);
+                        sizeof(BoxNode) * mesh.nodes.size()) == 0);
     releaseResource(copy);
     releaseResource(index);
   }

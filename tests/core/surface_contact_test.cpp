@@ -55,7 +55,7 @@ TEST_CASE("a shape that rests anywhere over buried walls is pushed as by a plane
     position.y = reachAlong(shape, rotation, -kUp) + height;
 
     PatchSet contact;
-    collideSurface({cubes, {}, nullptr}, shape, {position, rotation}, kContactMargin, contact);
+    collideSurface({cubes, {}, nullptr}, shape, {position, rotation}, kContactMargin, 0.0f, contact);
     const Patch& patch = contact.patches[0];
     CAPTURE(trial);
     CHECK(contact.count == 1);

@@ -9,14 +9,14 @@ void loadGrab(AxesBatch& batch, int lane, const JointSettings& settings, float r
     row.setLimits(lane, -kFarLimit, kFarLimit);
     if (i >= kFirstTurn && settings.holdsRotation == 0) continue;
     row.setDrive(lane, settings.drives[0], settings.loadScale, step);
-    laneOf(row.minImpulse, lane) = -kHuge;
-    laneOf(row.maxImpulse, lane) = kHuge;
+    laneAt(row.minImpulse, lane) = -kHuge;
+    laneAt(row.maxImpulse, lane) = kHuge;
   }
   // It turns its body as hard as its force would at the body's farthest point.
   const float most = impulseOf(settings.drives[0].maxForce, step);
   batch.isGrab[lane] = -1;
-  laneOf(batch.maxGrabImpulses[0], lane) = most;
-  laneOf(batch.maxGrabImpulses[1], lane) = most * maxOf(reach, kSlop);
+  laneAt(batch.maxGrabImpulses[0], lane) = most;
+  laneAt(batch.maxGrabImpulses[1], lane) = most * maxOf(reach, kSlop);
 }
 
 }  // namespace
@@ -34,7 +34,7 @@ void load(AxesBatch& batch, const World& world, const Step& step) {
     const int twistAxis = twistAxisOf(settings);
     const Quat cycle = cycleAxes(twistAxis);
     setLane(&cycles.x, lane, &cycle.x, 4);
-    laneOf(batch.angle, lane) = joint.angle;
+    laneAt(batch.angle, lane) = joint.angle;
     if (settings.type == JointType::Generic) {
       for (int i = 0; i < kJointAxes; ++i) {
         const int axis = i - i % 3 + (i + twistAxis) % 3;
@@ -45,7 +45,7 @@ void load(AxesBatch& batch, const World& world, const Step& step) {
       loadGrab(batch, lane, settings, world.masses[joint.bodies[1]].reach, step);
     } else if (settings.type == JointType::Hinge) {
       batch.rows[kFirstTurn].setFrom(lane, settings, step);
-      laneOf(batch.gearRatio, lane) = settings.gearRatio;
+      laneAt(batch.gearRatio, lane) = settings.gearRatio;
       batch.countsTurns[lane] = -1;
     } else {
       batch.rows[0].setFrom(lane, settings, step);

@@ -38,33 +38,33 @@ DriveSoftness softnessOf(const JointDrive& drive, float loadScale, const Step& s
 }
 
 void AxisRow::setLimits(int lane, float lower, float upper) {
-  laneOf(min, lane) = maxOf(lower, -kFarLimit);
-  laneOf(max, lane) = minOf(upper, kFarLimit);
+  laneAt(min, lane) = maxOf(lower, -kFarLimit);
+  laneAt(max, lane) = minOf(upper, kFarLimit);
 }
 
 void AxisRow::setDrive(int lane, const JointDrive& drive, float loadScale, const Step& step) {
   if (drive.enabled == 0) return;
   const DriveSoftness softness = softnessOf(drive, loadScale, step);
-  laneOf(target, lane) = drive.target;
-  laneOf(velocity, lane) = drive.velocity * softness.velocityWeight;
-  laneOf(biasRate, lane) = softness.biasRate;
-  laneOf(massScale, lane) = softness.massScale;
-  laneOf(minImpulse, lane) = -softness.maxImpulse;
-  laneOf(maxImpulse, lane) = softness.maxImpulse;
+  laneAt(target, lane) = drive.target;
+  laneAt(velocity, lane) = drive.velocity * softness.velocityWeight;
+  laneAt(biasRate, lane) = softness.biasRate;
+  laneAt(massScale, lane) = softness.massScale;
+  laneAt(minImpulse, lane) = -softness.maxImpulse;
+  laneAt(maxImpulse, lane) = softness.maxImpulse;
 }
 
 void AxisRow::setFrom(int lane, const JointSettings& settings, const Step& step) {
   setLimits(lane, settings.lower, settings.upper);
   if (const float resistance = settings.damping + step.h * settings.stiffness; resistance > 0.0f) {
     const float inverse = 1.0f / maxOf(resistance, 1e-20f);
-    laneOf(springBiasRate, lane) = settings.stiffness * inverse;
-    laneOf(springCompliance, lane) = inverse * step.inverseH;
+    laneAt(springBiasRate, lane) = settings.stiffness * inverse;
+    laneAt(springCompliance, lane) = inverse * step.inverseH;
   }
   const float most = impulseOf(settings.maxMotorForce, step), speed = settings.motorSpeed;
-  laneOf(velocity, lane) = speed;
-  laneOf(massScale, lane) = 1.0f;
-  if (settings.freeSpin == 0 || speed < 0.0f) laneOf(minImpulse, lane) = -most;
-  if (settings.freeSpin == 0 || speed > 0.0f) laneOf(maxImpulse, lane) = most;
+  laneAt(velocity, lane) = speed;
+  laneAt(massScale, lane) = 1.0f;
+  if (settings.freeSpin == 0 || speed < 0.0f) laneAt(minImpulse, lane) = -most;
+  if (settings.freeSpin == 0 || speed > 0.0f) laneAt(maxImpulse, lane) = most;
   setDrive(lane, settings.drives[0], 1.0f, step);
 }
 

@@ -16,8 +16,8 @@ void loadFrame(JointBatch& batch, int s, const World& world, Vec3x4& origin, Vec
     masses[lane] = &world.masses[body];
     frames[lane] = &settings.frames[s];
     const bool moves = isDynamic(world, body);
-    laneOf(massScale, lane) = moves ? settings.inverseMassScales[s] : 0.0f;
-    laneOf(batch.sides[s].inertiaScale, lane) = moves ? settings.inverseInertiaScales[s] : 0.0f;
+    laneAt(massScale, lane) = moves ? settings.inverseMassScales[s] : 0.0f;
+    laneAt(batch.sides[s].inertiaScale, lane) = moves ? settings.inverseInertiaScales[s] : 0.0f;
   }
   JointFrame& frame = batch.frames[s];
   const Vec4x4 rotation = gatherAt(poses, offsetof(BodyPose, rotation));

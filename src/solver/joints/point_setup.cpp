@@ -11,7 +11,7 @@ void loadHinges(PointBatch& batch, const Step& step) {
   for (int lane = 0; lane < 4; ++lane) {
     const Joint& joint = *batch.joints[lane];
     const JointSettings& settings = joint.settings;
-    laneOf(hinge.twist.position, lane) = joint.angle;
+    laneAt(hinge.twist.position, lane) = joint.angle;
     hinge.isLocked[lane] = settings.type != JointType::Ball ? -1 : 0;
     batch.hasTwist |= settings.type == JointType::Fixed || settings.upper < kHuge ||
                       settings.maxMotorForce > 0.0f || settings.drives[0].enabled != 0;
@@ -28,18 +28,18 @@ void loadCones(PointBatch& batch, const Step& step) {
   cone.motors[ConeRows::kFriction].massScale = splat(1.0f);
   for (int lane = 0; lane < 4; ++lane) {
     const JointSettings& settings = batch.joints[lane]->settings;
-    laneOf(cone.rows[ConeRows::kTwist].min, lane) = maxOf(settings.lower, -kFarLimit);
-    laneOf(cone.rows[ConeRows::kTwist].max, lane) = minOf(settings.upper, kFarLimit);
+    laneAt(cone.rows[ConeRows::kTwist].min, lane) = maxOf(settings.lower, -kFarLimit);
+    laneAt(cone.rows[ConeRows::kTwist].max, lane) = minOf(settings.upper, kFarLimit);
     const float y = minOf(settings.swingLimits[0], kFreeSwing),
                 z = minOf(settings.swingLimits[1], kFreeSwing);
-    laneOf(cone.squaredSwingY, lane) = y * y;
-    laneOf(cone.squaredSwingZ, lane) = z * z;
-    laneOf(cone.motors[ConeRows::kFriction].maxImpulse, lane) = impulseOf(settings.friction, step);
+    laneAt(cone.squaredSwingY, lane) = y * y;
+    laneAt(cone.squaredSwingZ, lane) = z * z;
+    laneAt(cone.motors[ConeRows::kFriction].maxImpulse, lane) = impulseOf(settings.friction, step);
     if (settings.drives[0].enabled == 0) continue;
     const DriveSoftness softness = softnessOf(settings.drives[0], 1.0f, step);
-    laneOf(cone.motors[ConeRows::kDrive].massScale, lane) = softness.massScale;
-    laneOf(cone.motors[ConeRows::kDrive].maxImpulse, lane) = softness.maxImpulse;
-    laneOf(cone.biasRate, lane) = softness.biasRate;
+    laneAt(cone.motors[ConeRows::kDrive].massScale, lane) = softness.massScale;
+    laneAt(cone.motors[ConeRows::kDrive].maxImpulse, lane) = softness.maxImpulse;
+    laneAt(cone.biasRate, lane) = softness.biasRate;
     const Quat rotation = targetInFrame(settings);
     const Vec3 spin = unrotate(settings.basis, settings.targetSpin) * softness.velocityWeight;
     setLane(&cone.targetRotation.x, lane, &rotation.x, 4);

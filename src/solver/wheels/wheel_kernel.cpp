@@ -149,7 +149,7 @@ void loadContact(WheelBatch& batch, int lane, const World& world, const Step& st
   const Vec3 arms[2] = {offset + contact.arm, contact.arm};
   for (int s = 0; s < 2; ++s) setLane(&batch.sides[s].arm.x, lane, &arms[s].x, 3);
   const bool groundMoves = isDynamic(world, ground);
-  laneOf(batch.sides[0].inertiaScale, lane) = groundMoves ? 1.0f : 0.0f;
+  laneAt(batch.sides[0].inertiaScale, lane) = groundMoves ? 1.0f : 0.0f;
 
   // The centre of mass goes along a chord of its circle, or a parked car would creep off a turntable.
   const Vec3& spin = world.motions[ground].angularVelocity;
@@ -160,8 +160,8 @@ void loadContact(WheelBatch& batch, int lane, const World& world, const Step& st
   for (int i = 0; i < kRowCount; ++i) {
     WheelRow& row = batch.rows[i];
     setLane(&row.jacobian.force.x, lane, &directions[i].x, 3);
-    laneOf(row.surfaceSpeed, lane) = dot(directions[i], velocity);
-    laneOf(row.impulse, lane) = wheel.impulses[i] * step.warmStartScale;
+    laneAt(row.surfaceSpeed, lane) = dot(directions[i], velocity);
+    laneAt(row.impulse, lane) = wheel.impulses[i] * step.warmStartScale;
   }
 }
 
@@ -172,15 +172,15 @@ void loadWheel(WheelBatch& batch, int lane, const World& world, float h) {
   const WheelSettings& settings = wheel.settings;
   const float mass = carriedMass(world, world.vehicles[wheel.vehicle]), cosine = wheel.contact.cosine;
   const float omega = 2.0f * kPi * settings.frequency, rate = mass * omega * h / (cosine * cosine);
-  laneOf(batch.stiffness, lane) = rate * omega;
-  laneOf(batch.damping, lane) = rate * maxOf(2.0f * settings.dampingRatio, omega * h);
-  laneOf(batch.startClearance, lane) = wheel.length * cosine;
-  laneOf(batch.restClearance, lane) = settings.travel * cosine;
-  laneOf(batch.friction, lane) = wheel.contact.friction;
-  laneOf(batch.rimMass, lane) = kWheelMassShare * mass;
-  laneOf(batch.driveImpulse, lane) = wheel.controls.torque * h / settings.radius;
-  laneOf(batch.brakeImpulse, lane) = wheel.controls.brake * h / settings.radius;
-  laneOf(batch.rimSpeed, lane) = wheel.spin * settings.radius;
+  laneAt(batch.stiffness, lane) = rate * omega;
+  laneAt(batch.damping, lane) = rate * maxOf(2.0f * settings.dampingRatio, omega * h);
+  laneAt(batch.startClearance, lane) = wheel.length * cosine;
+  laneAt(batch.restClearance, lane) = settings.travel * cosine;
+  laneAt(batch.friction, lane) = wheel.contact.friction;
+  laneAt(batch.rimMass, lane) = kWheelMassShare * mass;
+  laneAt(batch.driveImpulse, lane) = wheel.controls.torque * h / settings.radius;
+  laneAt(batch.brakeImpulse, lane) = wheel.controls.brake * h / settings.radius;
+  laneAt(batch.rimSpeed, lane) = wheel.spin * settings.radius;
 }
 
 /// A body that is thrown past all bounds is reined in only as the step ends. This clears the NaNs of that,
