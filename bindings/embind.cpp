@@ -28,6 +28,14 @@ static_assert(offsetof(scree::ArrayStorage, items) == 0 && offsetof(scree::Array
 
 }  // namespace
 
+// These would repeat the bindings on each thread, and workers call none. With both defined here, the linker
+// leaves out the conversions of the types that never cross.
+// NOLINTBEGIN(*-reserved-identifier, readability-identifier-naming)
+extern "C" void _embind_register_bindings(emscripten::internal::InitFunc* /*bindings*/) {}
+extern "C" void _embind_initialize_bindings() {}
+extern "C" const char* __getTypeName(const void* /*type*/) { return ""; }
+// NOLINTEND(*-reserved-identifier, readability-identifier-naming)
+
 // TypeScript knows each as a `Call`, so its name here is its place in the list.
 EMSCRIPTEN_BINDINGS(calls) {
   uint32_t place = 0;

@@ -19,15 +19,6 @@ replace({
   _embind_register_function: (name, _count, _types, _signature, _invoker, target) => {
     Module[AsciiToString(name)] = wasmTable.get(target);
   },
-  _embind_register_bigint: () => {},
-  _embind_register_bool: () => {},
-  _embind_register_emval: () => {},
-  _embind_register_float: () => {},
-  _embind_register_integer: () => {},
-  _embind_register_memory_view: () => {},
-  _embind_register_std_string: () => {},
-  _embind_register_std_wstring: () => {},
-  _embind_register_void: () => {},
 });
 
 if (PTHREADS) {

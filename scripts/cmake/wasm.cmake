@@ -15,9 +15,6 @@ foreach(path IN LISTS hot_paths)
   file(GLOB hot_sources LIST_DIRECTORIES OFF ${path} ${path}/*.cpp)
   set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O2)
 endforeach()
-# Without type information Embind would link printf, to name types by their addresses.
-set_source_files_properties(bindings/embind.cpp bindings/workers.cpp PROPERTIES
-  COMPILE_OPTIONS "-frtti;-UEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES")
 
 set(library ${PROJECT_SOURCE_DIR}/bindings/library.js)
 set(prelude ${PROJECT_SOURCE_DIR}/bindings/prelude.js)
