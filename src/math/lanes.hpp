@@ -79,6 +79,10 @@ SCREE_INLINE Float4 shuffle(Float4 a, Float4 b) {
   return __builtin_shufflevector(a, b, X, Y, Z, W);
 #endif
 }
+template <int X, int Y, int Z, int W>
+SCREE_INLINE Mask4 shuffle(Mask4 a, Mask4 b) {
+  return bitsOf(shuffle<X, Y, Z, W>(fromBits(a), fromBits(b)));
+}
 template <int Lane>
 SCREE_INLINE Float4 splatLane(Float4 a) {
   return shuffle<Lane, Lane, Lane, Lane>(a, a);

@@ -50,13 +50,15 @@ SCREE_INLINE void loadCorners(const Mesh& mesh, uint32_t first, Vec3x4* corners)
 }
 
 /// By a sorting network, since branches would be mispredicted.
-SCREE_INLINE Float4 sortedDown(Float4 keys) {
-  Float4 other = shuffle<1, 0, 3, 2>(keys, keys);
-  keys = shuffle<0, 5, 2, 7>(maxOf(keys, other), minOf(keys, other));
+SCREE_INLINE Mask4 sortedDown(Mask4 keys) {
+  const auto larger = [](Mask4 a, Mask4 b) { return a < b ? b : a; };
+  const auto smaller = [](Mask4 a, Mask4 b) { return a < b ? a : b; };
+  Mask4 other = shuffle<1, 0, 3, 2>(keys, keys);
+  keys = shuffle<0, 5, 2, 7>(larger(keys, other), smaller(keys, other));
   other = shuffle<2, 3, 0, 1>(keys, keys);
-  keys = shuffle<0, 1, 6, 7>(maxOf(keys, other), minOf(keys, other));
+  keys = shuffle<0, 1, 6, 7>(larger(keys, other), smaller(keys, other));
   other = shuffle<0, 2, 1, 3>(keys, keys);
-  return shuffle<0, 1, 6, 7>(maxOf(keys, other), minOf(keys, other));
+  return shuffle<0, 1, 6, 7>(larger(keys, other), smaller(keys, other));
 }
 
 /// Turns leaves into batches. For a box that moves it hands each on at once, since a hit shortens the search.
@@ -84,44 +86,50 @@ class LeafReader {
         if (lanes == 0) return;
         loadCorners(*surface.mesh, first, corners);
       }
-      if (stays) {
-        const auto meets = [&](Float4 Vec3x4::* axis, float low, float high) {
-          const Float4 a = corners[0].*axis, b = corners[1].*axis, c = corners[2].*axis;
-          return (minOf(minOf(a, b), c) <= high) & (maxOf(maxOf(a, b), c) >= low);
-        };
-        lanes &= laneBits(meets(&Vec3x4::x, bounds.min.x, bounds.max.x) &
-                          meets(&Vec3x4::y, bounds.min.y, bounds.max.y) &
-                          meets(&Vec3x4::z, bounds.min.z, bounds.max.z));
+      if (!stays) {
+        hand(corners, Mask4{0, 1, 2, 3} + static_cast<int>(first), lanes);
+        continue;
       }
+      const auto meets = [&](Float4 Vec3x4::* axis, float low, float high) {
+        const Float4 a = corners[0].*axis, b = corners[1].*axis, c = corners[2].*axis;
+        return (minOf(minOf(a, b), c) <= high) & (maxOf(maxOf(a, b), c) >= low);
+      };
+      lanes &= laneBits(meets(&Vec3x4::x, bounds.min.x, bounds.max.x) &
+                        meets(&Vec3x4::y, bounds.min.y, bounds.max.y) &
+                        meets(&Vec3x4::z, bounds.min.z, bounds.max.z));
       SCREE_UNROLL
       for (int row = 0; row < 9; ++row) storePacked(rows[row] + count, (&corners[0].x)[row], lanes);
       storePacked(rows[9] + count, fromBits(Mask4{0, 1, 2, 3} + static_cast<int>(first)), lanes);
       count += __builtin_popcount(lanes);
-      if (!stays || count >= kRoom) flush();
+      if (count >= kRoom) flush();
     }
   }
 
   [[gnu::noinline]] void flush() {
-    const Vec3x4 scale = splat(surface.scale);
-    // A mirror would turn the order of the corners around.
-    const uint32_t firstCorner = 2 * (__builtin_popcount(laneBits(surface.scale.lanes() < 0.0f) & 7) & 1);
     for (uint32_t first = 0; first < count && reach >= 0.0f; first += 4) {
       const Mask4 held = Mask4{0, 1, 2, 3} < static_cast<int>(count - first);
-      const auto cornerAt = [&](int row) {
-        return keep(held, {load4(rows[row] + first), load4(rows[row + 1] + first), load4(rows[row + 2] + first)}) * scale;
-      };
-      TriangleBatch batch;
-      batch.corners[firstCorner] = cornerAt(0);
-      batch.corners[1] = cornerAt(3);
-      batch.corners[2 - firstCorner] = cornerAt(6);
-      store4(batch.indices, load4(rows[9] + first));
-      batch.lanes = laneBits(held);
-      reach = minOf(reach, visit(batch));
+      Vec3x4 corners[3];
+      SCREE_UNROLL
+      for (int row = 0; row < 9; ++row) (&corners[0].x)[row] = keep(held, load4(rows[row] + first));
+      hand(corners, bitsOf(load4(rows[9] + first)), laneBits(held));
     }
     count = 0;
   }
 
  private:
+  SCREE_INLINE void hand(const Vec3x4* corners, Mask4 indices, uint32_t lanes) {
+    const Vec3x4 scale = splat(surface.scale);
+    // A mirror would turn the order of the corners around.
+    const uint32_t first = 2 * (__builtin_popcount(laneBits(surface.scale.lanes() < 0.0f) & 7) & 1);
+    TriangleBatch batch;
+    batch.corners[first] = corners[0] * scale;
+    batch.corners[1] = corners[1] * scale;
+    batch.corners[2 - first] = corners[2] * scale;
+    store4(batch.indices, fromBits(indices));
+    batch.lanes = lanes;
+    reach = minOf(reach, visit(batch));
+  }
+
   static constexpr uint32_t kRoom = 32;
 
   const Surface& surface;
@@ -133,23 +141,32 @@ class LeafReader {
   float rows[10][kRoom + 4];
 };
 
-/// Walks the tree from `root`, always into the child that a box enters first. The box has the half extents
-/// `half`, and moves by `along` for each metre of the search.
-SCREE_INLINE void descend(const Surface& surface, uint32_t root, Float4 center, Float4 half, Float4 along,
-                          LeafReader& reader) {
+/// A box on its way, as the test of a node needs it. It is kept in memory between `aim` and `descend`: V8
+/// would move the work of `aim` into the loop.
+struct Course {
+  /// Its leading and trailing corners, and the inverse of its motion.
+  Vec3x4 front, rear, inverse;
+  /// In bytes: the rows of a node's bounds that the box meets first and last on each axis.
+  Mask4 nearRows, farRows;
+};
+
+/// The box has the half extents `half`, and moves by `along` for each metre of the search.
+SCREE_INLINE Course aim(Float4 center, Float4 half, Float4 along) {
   const Mask4 backwards = along < 0.0f;
   const Float4 sign = select(backwards, splat(-1.0f), splat(1.0f));
-  const Vec3x4 inverse = splat(toVec3(sign / maxOf(absOf(along), splat(1e-20f))));
-  const Vec3x4 front = splat(toVec3(center + half * sign)), rear = splat(toVec3(center - half * sign));
-  // Which of a node's six rows of bounds the box meets first on each axis.
-  const int nearX = backwards[0] & 3, nearY = 1 + (backwards[1] & 3), nearZ = 2 + (backwards[2] & 3);
+  const Mask4 rows{0, 16, 32, 0};
+  return {splat(toVec3(center + half * sign)), splat(toVec3(center - half * sign)),
+          splat(toVec3(sign / maxOf(absOf(along), splat(1e-20f)))), rows + (backwards & 48), rows + (~backwards & 48)};
+}
 
+/// Walks the tree from `root`, always into the child that the box enters first.
+[[gnu::noinline]] void descend(const Surface& surface, uint32_t root, const Course& course, LeafReader& reader) {
   // The nodes that wait, with the nearest on top, and where the box enters each.
   uint32_t names[3 * kMaxTreeDepth + 4];
   float entries[3 * kMaxTreeDepth + 4];
   entries[0] = 0.0f;
   names[0] = root;
-  const Mesh* mesh = surface.mesh;
+  const BoxNode* nodes = surface.mesh != nullptr ? surface.mesh->nodes.data() : nullptr;
   BoxNode made;
   for (uint32_t depth = 1; depth > 0;) {
     const uint32_t name = names[--depth];
@@ -158,21 +175,22 @@ SCREE_INLINE void descend(const Surface& surface, uint32_t root, Float4 center, 
       reader.read(name, 2);
       continue;
     }
-    if (mesh == nullptr) loadNode(*surface.field, name, made);
-    const BoxNode& node = mesh != nullptr ? mesh->nodes[name] : made;
-    const Float4* rows = &node.min.x;
-    const Float4 enter =
-        maxOf(maxOf((rows[nearX] - front.x) * inverse.x, (rows[nearY] - front.y) * inverse.y),
-              maxOf((rows[nearZ] - front.z) * inverse.z, Float4{}));
-    const Float4 leave =
-        minOf(minOf((rows[3 - nearX] - rear.x) * inverse.x, (rows[5 - nearY] - rear.y) * inverse.y),
-              minOf((rows[7 - nearZ] - rear.z) * inverse.z, splat(reader.reach)));
-    // Each key has its lane in its last two bits. All four are pushed, and the misses fall off the top.
-    const Mask4 met = enter <= leave;
-    const Mask4 keys =
-        bitsOf(sortedDown(fromBits((bitsOf(select(met, enter, splat(-1.0f))) & ~3) | Mask4{0, 1, 2, 3})));
-    store4(entries + depth, fromBits(keys & ~3));
-#pragma GCC unroll 4
+    if (nodes == nullptr) loadNode(*surface.field, name, made);
+    const BoxNode& node = nodes != nullptr ? nodes[name] : made;
+    const auto timesTo = [&](const Mask4& rows, const Vec3x4& corner) {
+      const auto row = [&](int axis) {
+        return load4(reinterpret_cast<const char*>(&node) + reinterpret_cast<const int32_t*>(&rows)[axis]);
+      };
+      return (Vec3x4{row(0), row(1), row(2)} - corner) * course.inverse;
+    };
+    const Vec3x4 firsts = timesTo(course.nearRows, course.front), lasts = timesTo(course.farRows, course.rear);
+    const Float4 enter = maxOf(maxOf(firsts.x, firsts.y), maxOf(Float4{}, firsts.z));
+    const Mask4 met = enter <= minOf(minOf(lasts.x, lasts.y), minOf(lasts.z, splat(reader.reach)));
+    // Distances sort as their bits do. Each key has its lane in its last two, and a miss is negative. All
+    // four are pushed, and the misses fall off the top.
+    const Mask4 keys = sortedDown((bitsOf(enter) & 0x7FFFFFFC) | Mask4{0, 1, 2, 3} | ~met);
+    store4(entries + depth, fromBits(keys & 0x7FFFFFFC));
+    SCREE_UNROLL
     for (int i = 0; i < 4; ++i) names[depth + i] = node.children[keys[i] & 3];
     depth += __builtin_popcount(laneBits(met));
   }
@@ -216,7 +234,7 @@ void walk(const Surface& surface, const SurfaceSearch& search, const BatchVisito
     const Mask4 corner = from & -(1 << level);
     root = (kLevelCount - level) << kLevelShift | corner[2] << kSideBits | corner[0];
   }
-  descend(surface, root, center, half, along, reader);
+  descend(surface, root, aim(center, half, along), reader);
   reader.flush();
 }
 

@@ -66,29 +66,37 @@ struct ContactPass {
 ///   s ≤ 0, solve pass     massScale    biasRate · s     the overlap is pushed out softly
 ///   s ≤ 0, relax pass     1            0                which takes back the speed that that gave
 ///
-/// Returns the change of λ. The speed comes in last, since a point waits for that of the one before.
-SCREE_INLINE Float4 solvePoint(ContactBatch& batch, NormalRow& point, Float4 speed, const ContactPass& pass,
+/// Returns the change of λ. `less(x, k)` is x − k v. The speed comes in last and by the shortest way, since a
+/// point waits for that of the one before.
+template <class Less>
+SCREE_INLINE Float4 solvePointWith(ContactBatch& batch, NormalRow& point, const Less& less, const ContactPass& pass,
                                bool relax) {
   const Float4 separation = point.separation, impulse = point.impulse;
   const Mask4 apart = separation > 0.0f;
-  Float4 response = point.mass, next;
+  Float4 response = point.mass, change;
   if (relax) {
+    Float4 bias = separation * pass.inverseH;
     // This pass brakes a point that would close its gap in the next substep. One that is to bounce there
     // must keep its speed.
     if (batch.hasRestitution) [[unlikely]]
-      speed += keep(apart & (speed < pass.bounceSpeed), splat(4.0f * kMaxSpeed));
-    next = impulse - response * keep(apart, separation * pass.inverseH);
+      bias += keep(less(pass.bounceSpeed, splat(1.0f)) > 0.0f, splat(4.0f * kMaxSpeed));
+    change = Float4{} - response * keep(apart, bias);
   } else {
     const Float4 scale = maxOf(batch.massScale, keep(apart, splat(1.0f)));
     const Float4 bias = separation * maxOf(splat(batch.biasRate), keep(apart, pass.inverseH));
-    next = scale * (impulse - response * maxOf(bias, batch.leastBias));
+    change = scale * (impulse - response * maxOf(bias, batch.leastBias)) - impulse;
     response *= scale;
   }
-  next = maxOf(Float4{}, next - response * speed);
+  change = maxOf(Float4{} - impulse, less(change, response));
   if (batch.hasExtras) [[unlikely]]
-    next = minOf(next, point.mass * batch.extras().maxSpeedChange);
-  point.impulse = next;
-  return next - impulse;
+    change = minOf(change, point.mass * batch.extras().maxSpeedChange - impulse);
+  point.impulse = impulse + change;
+  return change;
+}
+
+SCREE_INLINE Float4 solvePoint(ContactBatch& batch, NormalRow& point, Float4 speed, const ContactPass& pass,
+                               bool relax) {
+  return solvePointWith(batch, point, [speed](Float4 x, Float4 k) { return x - k * speed; }, pass, relax);
 }
 
 /// A linear field of B less that of A.

@@ -127,7 +127,10 @@ struct GeneralBatch : ContactBatch {
       NormalRow *point = points() + first, *const end = point + stride * count;
       const Lever* lever = rowsOf(*this).levers + first;
       do {
-        const Float4 change = solvePoint(*this, *point, lever->speedOf(speeds), pass, relax);
+        const auto less = [&](Float4 x, Float4 k) {
+          return (x - k * speeds.x) - (k * lever->arms[0] * speeds.y + k * lever->arms[1] * speeds.z);
+        };
+        const Float4 change = solvePointWith(*this, *point, less, pass, relax);
         speeds += lever->response * change;
         impulses += Vec3x4{change, change * lever->arms[0], change * lever->arms[1]};
         lever += stride;
