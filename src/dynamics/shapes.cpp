@@ -22,13 +22,12 @@ ProxyType proxyTypeOf(const Geometry& geometry, BodyType type) {
 Aabb fatBounds(const World& world, uint32_t shape, const Aabb& tight) {
   const Placement& placement = world.placements[shape];
   const bool fixed = world.headers[placement.body].type == BodyType::Static;
-  return widened(tight, fixed ? 0.5f * kContactMargin : fatMargin(placement));
+  const float size = isConvex(placement.geometry) ? innerRadius(placement.geometry) : 1.0f;
+  return widened(tight, fixed ? 0.5f * kContactMargin : fatMargin(placement.id, splat(size))[0]);
 }
 
 void placeShape(World& world, uint32_t shape) {
-  Placement& placement = world.placements[shape];
-  const Transform pose = world.poses[placement.body].transform();
-  placement.pose = placement.offset ? toWorld(pose, centerInBody(world.shapes[shape].settings)) : pose;
+  followBody(world, shape);
   Proxy& proxy = world.broadPhase.proxies[shape];
   if (proxy.type == ProxyType::None) return;
   const Aabb tight = shapeBounds(world, shape);
@@ -78,8 +77,10 @@ void wakeWheelsNear(World& world, uint32_t shape, const Aabb& bounds) {
 
 Aabb shapeBounds(const World& world, uint32_t shape) { return boundsOf(viewOf(world, shape)); }
 
-void placeOffsetShape(World& world, uint32_t shape, const BodyPose& pose) {
-  world.placements[shape].pose = toWorld(pose.transform(), centerInBody(world.shapes[shape].settings));
+void followBody(World& world, uint32_t shape) {
+  Placement& placement = world.placements[shape];
+  const Transform pose = world.poses[placement.body].transform();
+  placement.pose = placement.offset ? toWorld(pose, centerInBody(world.shapes[shape].settings)) : pose;
 }
 
 void placeShapes(World& world, uint32_t body) {

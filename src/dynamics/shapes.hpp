@@ -41,8 +41,8 @@ SCREE_SHARED Transform centerInBody(const ShapeSettings& settings) {
 /// Puts a shape whose `Placement` has only its body and id last in that body's list, and gives it its proxy,
 /// in reserved room.
 void appendShape(World& world, uint32_t shape, const ShapeSettings& settings);
-/// Sets the world pose of a shape that is off its body's origin.
-void placeOffsetShape(World& world, uint32_t shape, const BodyPose& pose);
+/// Sets a shape's world pose from its body's.
+void followBody(World& world, uint32_t shape);
 /// Brings the world poses and proxies of a body's shapes in line with its pose, outside a step.
 void placeShapes(World& world, uint32_t body);
 /// Makes or removes a shape's proxy as its body's type, layer and `enabled` ask, in room that
@@ -51,10 +51,10 @@ void recreateProxy(World& world, uint32_t shape);
 [[nodiscard]] bool reserveProxies(World& world, const Geometry& geometry, BodyType type, uint32_t count);
 /// The room that a moving shape's fat bounds leave on every side, in m. It varies with the id, or shapes that
 /// fall together would all seek their pairs in the same steps.
-SCREE_INLINE float fatMargin(const Placement& placement) {
-  const Geometry& geometry = placement.geometry;
-  const float share = 0.3f + static_cast<float>(placement.id * 5 % 8) * 0.17f;
-  return kContactMargin + share * (isConvex(geometry) ? minOf(0.05f, 0.1f * innerRadius(geometry)) : 0.05f);
+/// `size` is its inner radius, or 1 m if it is not convex.
+SCREE_INLINE Float4 fatMargin(uint32_t id, Float4 size) {
+  static constexpr float kShares[8] = {0.03f, 0.115f, 0.064f, 0.149f, 0.098f, 0.047f, 0.132f, 0.081f};
+  return kContactMargin + kShares[id % 8] * minOf(size, splat(0.5f));
 }
 
 }  // namespace scree

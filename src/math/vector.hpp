@@ -97,12 +97,20 @@ inline Quat normalized(const Quat& q) {
   return q * scale;
 }
 SCREE_INLINE bool isUnrotated(const Quat& q) { return (laneBits(q.lanes() != 0.0f) & 7) == 0; }
-inline Mat3 toMatrix(const Quat& q) {
-  const float x = q.x + q.x, y = q.y + q.y, z = q.z + q.z;
-  return {Vec3(1.0f - (q.y * y + q.z * z), q.x * y + q.w * z, q.x * z - q.w * y),
-          Vec3(q.x * y - q.w * z, 1.0f - (q.x * x + q.z * z), q.y * z + q.w * x),
-          Vec3(q.x * z + q.w * y, q.y * z - q.w * x, 1.0f - (q.x * x + q.y * y))};
+/// With the quaternion (u, w):  R = 1 + 2 w [u]× + 2 [u]×².
+SCREE_INLINE Mat3 axesOf(const Quat& rotation) {
+  const Float4 q = rotation.lanes(), twice = q + q, squares = q * twice;
+  const auto next = [](Float4 v) { return shuffle<1, 2, 0, 3>(v, v); };
+  const auto last = [](Float4 v) { return shuffle<2, 0, 1, 3>(v, v); };
+  const Float4 diagonal = 1.0f - (next(squares) + last(squares));
+  const Float4 products = q * next(twice), turns = splatLane<3>(q) * last(twice);
+  const Float4 sums = last(products + turns), differences = products - turns;
+  return {toVec3(shuffle<0, 1, 6, 7>(shuffle<0, 5, 2, 7>(diagonal, sums), differences)),
+          toVec3(shuffle<0, 5, 2, 7>(shuffle<0, 1, 6, 7>(differences, sums), shuffle<0, 1, 6, 7>(diagonal, differences))),
+          toVec3(shuffle<0, 5, 2, 7>(shuffle<0, 1, 6, 7>(sums, diagonal), differences))};
 }
+/// The same as a call, for all but the hottest code.
+[[gnu::noinline]] inline Mat3 toMatrix(const Quat& rotation) { return axesOf(rotation); }
 SCREE_INLINE Vec3 rotate(const Mat3& m, const Vec3& v) { return toVec3(xyz::rotate(m, v.lanes())); }
 SCREE_INLINE Vec3 unrotate(const Mat3& m, const Vec3& v) { return toVec3(xyz::unrotate(m, v.lanes())); }
 /// The half extents of the axis-aligned box around a box that `m` turns.

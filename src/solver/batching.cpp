@@ -103,8 +103,7 @@ struct Packer {
 
   [[gnu::noinline]] SolverBody* copyKinematic(const Constraint& constraint, uint32_t awakeIndex) const {
     SolverBody* copy = plan.kinematicCopies.bodies + plan.kinematicCopies.count++;
-    const uint32_t body = world.awake[awakeIndex];
-    loadBody(world, body, 0.0f, step, *copy);
+    loadBodies(world, {&world.awake[awakeIndex], copy, 1}, nullptr, step);
     if (constraint.colour == kStaticContacts) {
       // A contact's copy is centred on the other body. It has the velocity there of half a step on, or cargo
       // would leave a turntable along the tangent.

@@ -92,13 +92,7 @@ void finishPlan(World& world, Plan& plan, const Step& step) {
 }  // namespace
 
 void beginPlan(World& world, Plan& plan, const Step& step) {
-  for (uint32_t i = 0; i < plan.bodies.count; ++i) {
-    const uint32_t body = plan.bodies.indices[i];
-    const float leastInertia = plan.jointLoads != nullptr
-                                   ? leastInertiaOf(plan.jointLoads[world.headers[body].awakeIndex], step.h)
-                                   : 0.0f;
-    loadBody(world, body, leastInertia, step, plan.bodies.bodies[i]);
-  }
+  loadBodies(world, plan.bodies, plan.jointLoads, step);
   plan.mayBounce = prepareBatches(plan.staticContacts(), world, step);
 }
 

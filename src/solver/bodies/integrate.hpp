@@ -1,15 +1,16 @@
 #pragma once
 
 #include "solver/bodies/body_range.hpp"
+#include "solver/joints/joint_inertia.hpp"
 #include "solver/step.hpp"
 
 // The solver's work on bodies, in the order of a step. It is semi-implicit Euler: each substep takes a new
 // velocity, and then moves with it.
 namespace scree {
 
-/// Fills a solver's body, and gives it the first substep's velocities. No moment of its inertia will be
-/// under `leastInertia`.
-void loadBody(const World& world, uint32_t index, float leastInertia, const Step& step, SolverBody& body);
+/// Fills the solver's bodies, and gives them the first substep's velocities. `jointLoads` is by awake index,
+/// or null.
+void loadBodies(const World& world, BodyRange range, const JointLoad* jointLoads, const Step& step);
 void integratePositions(BodyRange range, const Step& step);
 /// Begins the next substep, with the warm start.
 void integrateVelocities(BodyRange range);
