@@ -35,6 +35,7 @@ set(hot_paths
   src/mesh/walk.cpp
   src/query/traversal.cpp
   src/scene/poses.cpp
+  src/solver/anchors.cpp
   src/solver/batching.cpp
   src/solver/bodies/load_bodies.cpp
   src/solver/bodies/store_bodies.cpp
@@ -46,7 +47,6 @@ set(hot_paths
   src/solver/joints/joint_batch.cpp
   src/solver/joints/point_kernel.cpp
   src/solver/kernels.cpp
-  src/solver/wrench.cpp
   src/collision/grid_contact.cpp
   src/collision/voxel_solid.cpp
   src/voxels/grid.cpp

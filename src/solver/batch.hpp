@@ -29,8 +29,7 @@ struct alignas(16) BatchHeader {
   bool hasRestitution;
   /// Of contacts: how often one pass goes over the points.
   uint8_t iterations;
-  /// Of contacts: some lane's first side moves, and for the central kernel, some lane has a body that can
-  /// turn.
+  /// Some lane's first side moves, and for the central kernel, some lane has a body that can turn.
   bool bothMove, canRotate;
   /// Of contacts: that of their `Softness`.
   float biasRate;

@@ -81,13 +81,12 @@ void SidedBatch::apply(const Wrench& impulse, SolverBodyField linear) const {
   }
 }
 
-RowPass::RowPass(const SidedBatch& batch, SolverBodyField linear) : batch(batch) {
-  const size_t offset = offsetOf(linear, batch.sink);
+RowPass::RowPass(const SidedBatch& batch) : batch(batch) {
   Vec3x4 linears[2];
   for (int s = 0; s < 2; ++s) {
-    linears[s] = gatherAt(recordsOf(batch.bodies(s)), offset).xyz();
+    linears[s] = gatherAt(recordsOf(batch.bodies(s)), offsetof(SolverBody, linearVelocity)).xyz();
     motion.moments[s] =
-        gatherAt(recordsOf(batch.bodies(s)), offset + sizeof(Float4)).xyz() * splat(s == 0 ? -1.0f : 1.0f);
+        gatherAt(recordsOf(batch.bodies(s)), offsetof(SolverBody, angularVelocity)).xyz() * splat(s == 0 ? -1.0f : 1.0f);
   }
   motion.force = linears[1] - linears[0];
 }

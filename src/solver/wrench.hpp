@@ -25,6 +25,11 @@ struct Wrench {
 
 void addScaled(Wrench& sum, const Wrench& wrench, Float4 scale);
 
+/// A velocity or an impulse at the anchors, in world axes.
+struct AnchorVectors {
+  Vec3x4 linear, angular;
+};
+
 struct Side {
   /// From the centre of mass to the anchor, in world axes.
   Vec3x4 arm;
@@ -54,9 +59,19 @@ struct SidedBatch : BatchHeader {
   [[nodiscard]] Float4 coupling(const Wrench& a, const Wrench& b) const;
   /// Adds M⁻¹ times an impulse to one vector of the bodies, and to the angular one that follows it.
   void apply(const Wrench& impulse, SolverBodyField linear = &SolverBody::linearVelocity) const;
+
+  // For kernels that need no wrench for each row.
+
+  /// How side 1 moves against side 0 at the anchors, by one vector of the bodies and the angular one that
+  /// follows it.
+  [[nodiscard]] AnchorVectors motionOf(SolverBodyField linear) const;
+  /// Gives the bodies a linear impulse at the anchors, and an angular one.
+  void push(const AnchorVectors& impulse) const;
+  /// Gives the bodies of one side an angular impulse, in one of their angular vectors.
+  void turn(int side, const Vec3x4& impulse, SolverBodyField angular) const;
 };
 
-/// Lets rows take turns on a copy of the bodies' velocities, or of how far they have moved.
+/// Lets rows take turns on a copy of the bodies' velocities.
 struct RowPass {
   const SidedBatch& batch;
   /// Laid out as a Jacobian is, with the sides' signs.
@@ -64,7 +79,7 @@ struct RowPass {
   /// The sum of what was added, which has yet to be applied to the bodies.
   Wrench impulse{};
 
-  explicit RowPass(const SidedBatch& batch, SolverBodyField linear = &SolverBody::linearVelocity);
+  explicit RowPass(const SidedBatch& batch);
 
   [[nodiscard]] Float4 along(const Wrench& row) const;
   void add(const Wrench& row, Float4 amount);

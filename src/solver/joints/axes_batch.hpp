@@ -39,12 +39,15 @@ struct AxesBatch : JointBatch {
   Float4 gearRatio;
   /// The twist that each lane expects, or a spring's length.
   Float4 angle;
+  /// Jᵀ λ of all rows, in this substep.
+  Wrench impulse;
   Row rows[kJointAxes];
 };
 
 /// As their namesakes for a `PointBatch`.
 void load(AxesBatch& batch, const World& world, const Step& step);
-void linearise(AxesBatch& batch, Wrench& impulse);
+void warmStart(AxesBatch& batch);
+void relax(AxesBatch& batch, const Step& step);
 void iterate(AxesBatch& batch, const Softness& softness, const Step& step);
 
 }  // namespace scree

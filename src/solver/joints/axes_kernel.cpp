@@ -69,14 +69,15 @@ void boundGrab(AxesBatch& batch, RowPass& pass, int part) {
   }
 }
 
-}  // namespace
-
 // An offset is measured along an axis n that turns with side 0, so that side's arm reaches all the way to the
 // other's anchor. With g the gear ratio:
 //
 //   offset   Ċ = n · (v₁ + ω₁ × r₁ − v₀ − ω₀ × (r₀ + gap))
 //   turn     Ċ = n · (ω₁ − g ω₀), with n from `splitRotation`
+//
+// Sets `impulse` to what the rows' impulses come to now.
 void linearise(AxesBatch& batch, Wrench& impulse) {
+  relateFrames(batch);
   for (int i = 0; i < batch.rowCount; ++i) batch.rows[i].jacobian = Wrench{};
   if (batch.rowCount == 1) {
     measureSpring(batch);
@@ -100,6 +101,23 @@ void linearise(AxesBatch& batch, Wrench& impulse) {
     row.mass = massOf(batch, row);
     addScaled(impulse, row.jacobian, batch.rowImpulses[i] + batch.rowImpulses[kJointAxes + i]);
   }
+}
+
+}  // namespace
+
+void warmStart(AxesBatch& batch) {
+  linearise(batch, batch.impulse);
+  batch.apply(batch.impulse);
+}
+
+void relax(AxesBatch& batch, const Step& step) {
+  Wrench correction = batch.impulse;
+  linearise(batch, batch.impulse);
+  addScaled(correction, batch.impulse, splat(-1.0f));
+  if (!step.isLastSubstep()) batch.apply(correction, &SolverBody::unconstrainedLinear);
+  iterate(batch, kRigid, step);
+  batch.stepImpulse.linear += batch.impulse.force;
+  batch.stepImpulse.angular += batch.impulse.torque;
 }
 
 void iterate(AxesBatch& batch, const Softness& softness, const Step& step) {

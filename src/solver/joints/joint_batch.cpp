@@ -31,22 +31,12 @@ void followBodies(JointBatch& batch) {
     // A quaternion (v, w) moves r by w t + v × t, where t = 2 v × r.
     const Vec3x4 t = cross(rotation.xyz(), frame.startArm + frame.startArm);
     const Vec3x4 deltaArm = t * rotation.w + cross(rotation.xyz(), t);
+    frame.lastArm = side.arm;
     side.arm = frame.startArm + deltaArm;
     const Vec3x4 deltaAnchor = gather<&SolverBody::deltaPosition>(batch.bodies(s)).xyz() + deltaArm;
     gap = s == 0 ? gap - deltaAnchor : gap + deltaAnchor;
   }
   batch.gap = gap;
-}
-
-void correctWarmStart(JointBatch& batch, Wrench& current, const Step& step) {
-  // A substep repeats the velocity less the unconstrained velocity, so the correction is taken from the
-  // latter.
-  for (int i = 0; i < Wrench::kParts; ++i) {
-    const Vec3x4 part = current.part(i);
-    current.part(i) = batch.impulse.part(i) - part;
-    batch.impulse.part(i) = part;
-  }
-  if (!step.isLastSubstep()) batch.apply(current, &SolverBody::unconstrainedLinear);
 }
 
 void relateFrames(JointBatch& batch) {

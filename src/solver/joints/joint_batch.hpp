@@ -16,7 +16,8 @@
 //   M⁻¹ (J′ − J)ᵀ λ
 //
 // to what is repeated. Without it λ is no longer the impulse that acts, and a joint under load drifts and
-// gains energy.
+// gains energy. A substep repeats the velocity less the unconstrained velocity, so the correction is taken
+// from the latter.
 namespace scree {
 
 /// A row whose pivot falls below this share of its own inverse mass repeats other rows, or has nothing to
@@ -30,8 +31,8 @@ inline constexpr Softness kRigid{0.0f, 1.0f};
 struct JointFrame {
   /// Its rotation in the world: when the step began, and now.
   Vec4x4 startRotation, rotation;
-  /// Its side's arm when the step began.
-  Vec3x4 startArm;
+  /// Its side's arm: when the step began, and before it last followed the body.
+  Vec3x4 startArm, lastArm;
 };
 
 /// Four joints. Each kernel's batch begins with this.
@@ -47,8 +48,8 @@ struct JointBatch : SidedBatch {
     Float4 rowImpulses[kJointImpulses];
     Vec3x4 impulses[kJointImpulses / 3];
   };
-  /// Jᵀ λ of all rows: in this substep, and summed over the step.
-  Wrench impulse, stepImpulse;
+  /// Jᵀ λ of all rows, summed over the step.
+  AnchorVectors stepImpulse;
 };
 
 /// Fills this much of a batch from its joints and their bodies.
@@ -60,8 +61,5 @@ void followBodies(JointBatch& batch);
 
 /// Sets `rotation` and `axes` from the frames.
 void relateFrames(JointBatch& batch);
-/// Replaces `impulse` by `current`, which is J′ᵀ λ. If another substep follows, has that apply the warm start
-/// correction. It uses `current` up.
-void correctWarmStart(JointBatch& batch, Wrench& current, const Step& step);
 
 }  // namespace scree

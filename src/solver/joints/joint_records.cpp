@@ -56,7 +56,7 @@ void loadJoints(JointBatch& batch, const World& world, const Step& step) {
     at(batch.gap, i) = at(batch.startGap, i) =
         (at(origins[1], i) - at(origins[0], i)) + (at(fromOrigins[1], i) - at(fromOrigins[0], i));
   }
-  batch.stepImpulse = Wrench{};
+  batch.stepImpulse = {};
   for (int i = 0; i < impulseCountOf(batch); i += 4) {
     const Vec4x4 last = gatherAt(reinterpret_cast<const void* const*>(batch.joints),
                                  offsetof(Joint, impulses) + i * sizeof(float));
@@ -71,8 +71,8 @@ void storeJoints(const JointBatch& batch, Float4 angle, const Step& step) {
   }
   static_assert(offsetof(Joint, angle) == offsetof(Joint, force) + sizeof(Float3));
   static_assert(offsetof(Joint, unused) == offsetof(Joint, torque) + sizeof(Float3));
-  storeFour(batch, offsetof(Joint, force), &batch.stepImpulse.force.x, 1.0f / step.dt, angle);
-  storeFour(batch, offsetof(Joint, torque), &batch.stepImpulse.torque.x, 1.0f / step.dt, Float4{});
+  storeFour(batch, offsetof(Joint, force), &batch.stepImpulse.linear.x, 1.0f / step.dt, angle);
+  storeFour(batch, offsetof(Joint, torque), &batch.stepImpulse.angular.x, 1.0f / step.dt, Float4{});
 }
 
 }  // namespace scree

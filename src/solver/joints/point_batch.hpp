@@ -98,6 +98,8 @@ struct PointBatch : JointBatch {
   Factors3x4 pointFactors;
   /// B, the relative spin that a unit impulse along each world axis gives; and B U⁻ᵀ D⁻¹.
   Mat3x4 coupling, eliminatedCoupling;
+  /// What the angular rows' impulses come to in this substep, in world axes.
+  Vec3x4 torque;
   Symmetric3x4 schur;
   Factors3x4 schurFactors;
   /// Whether any lane of a batch of hinges has a twist row, and which motors any lane of cones has.
@@ -112,11 +114,14 @@ struct PointBatch : JointBatch {
 
 /// Fills what `loadJoints` does not, but for what depends on the poses within the step.
 void load(PointBatch& batch, const Step& step);
-/// Brings all rows up to date with the frames, and sets `impulse` to what their impulses come to now.
-void linearise(PointBatch& batch, Wrench& impulse);
+/// Linearises the rows, and gives the bodies their impulses.
+void warmStart(PointBatch& batch);
+/// Once the frames have followed the bodies: linearises again, corrects the warm start, iterates, and adds to
+/// `stepImpulse`.
+void relax(PointBatch& batch, const Step& step);
 void iterate(PointBatch& batch, const Softness& softness, const Step& step);
 
-/// The parts of those two for a batch of cones. The first returns the angular rows' impulse, and the second
+/// The parts of linearising and iterating for a batch of cones. The first returns the angular rows' impulse, and the second
 /// its change, for the spin that the point rows leave.
 Vec3x4 lineariseCones(PointBatch& batch, const Vec3x4& diagonal);
 Vec3x4 solveCones(PointBatch& batch, Vec3x4 spin, const Softness& softness, const Step& step);

@@ -89,49 +89,62 @@ SCREE_INLINE Vec3x4 solveHinges(PointBatch& batch, const Vec3x4& spin, const Sof
   return {twist, y, z};
 }
 
-}  // namespace
-
-void linearise(PointBatch& batch, Wrench& impulse) {
+[[gnu::noinline]] void linearise(PointBatch& batch) {
+  relateFrames(batch);
   Float4 size = eliminatePoint(batch);
   // No pivot is large beside infinity, so a plain ball's angular rows are left out.
   if (!batch.hasCones()) size = select(batch.hinge.isLocked, size, splat(__builtin_inff()));
   const Vec3x4 diagonal{size, size, size};
   factorise(batch.schur, diagonal, batch.schurFactors);
-  impulse.torque =
+  batch.torque =
       rotate(batch.axes, batch.hasCones() ? lineariseCones(batch, diagonal) : lineariseHinges(batch));
-  impulse.force = batch.impulses[0];
-  batch.findMoments(impulse);
+}
+
+}  // namespace
+
+void warmStart(PointBatch& batch) {
+  linearise(batch);
+  batch.push({batch.impulses[0], batch.torque});
+}
+
+// The point rows' impulse is kept in world axes, so only the moments need the correction.
+void relax(PointBatch& batch, const Step& step) {
+  const Vec3x4 lastTorque = batch.torque;
+  linearise(batch);
+  SCREE_KEEP_LOOP
+  for (int s = 0; s < 2 && !step.isLastSubstep(); ++s) {
+    batch.turn(s, cross(batch.frames[s].lastArm - batch.sides[s].arm, batch.impulses[0]) + (lastTorque - batch.torque),
+               &SolverBody::unconstrainedAngular);
+  }
+  iterate(batch, kRigid, step);
+  batch.stepImpulse.linear += batch.impulses[0];
+  batch.stepImpulse.angular += batch.torque;
 }
 
 // One iteration. With Δτ the change of the angular rows' impulse, the point rows get
 //
 //   Δλ = −K⁻¹ (massScale (Ċ + biasRate C) + Bᵀ Δτ) − impulseScale λ
-void iterate(PointBatch& batch, const Softness& softness, const Step& step) {
-  Vec3x4 spins[2], velocities[2];
-  SCREE_KEEP_LOOP
-  for (int s = 0; s < 2; ++s) {
-    const Side& side = batch.sides[s];
-    spins[s] = rotate(side.invInertiaRoot, gather<&SolverBody::angularVelocity>(batch.bodies(s)).xyz());
-    velocities[s] = gather<&SolverBody::linearVelocity>(batch.bodies(s)).xyz() + cross(spins[s], side.arm);
+[[gnu::noinline]] void iterate(PointBatch& batch, const Softness& softness, const Step& step) {
+  AnchorVectors motion = batch.motionOf(&SolverBody::linearVelocity);
+  Vec3x4 released{};
+  if (softness.biasRate > 0.0f) {
+    released = batch.impulses[0] * splat(softness.impulseScale());
+    motion.linear = (motion.linear + batch.gap * splat(softness.biasRate)) * splat(softness.massScale);
+    motion.angular -= rotate(batch.coupling, released);
   }
   const Factors3x4& factors = batch.pointFactors;
-  const Vec3x4 eliminated = factors.forward(
-      (velocities[1] - velocities[0] + batch.gap * splat(softness.biasRate)) * splat(softness.massScale));
-  const Vec3x4 released = batch.impulses[0] * splat(softness.impulseScale());
+  const Vec3x4 eliminated = factors.forward(motion.linear);
   // The relative spin once the point rows are solved.
-  const Vec3x4 spin =
-      unrotate(batch.axes, spins[1] - spins[0] - rotate(batch.eliminatedCoupling, eliminated) -
-                               rotate(batch.coupling, released));
-  Wrench change;
-  change.torque = rotate(batch.axes, batch.hasCones() ? solveCones(batch, spin, softness, step)
-                                                      : solveHinges(batch, spin, softness, step));
+  const Vec3x4 spin = unrotate(batch.axes, motion.angular - rotate(batch.eliminatedCoupling, eliminated));
+  AnchorVectors change;
+  change.angular = rotate(batch.axes, batch.hasCones() ? solveCones(batch, spin, softness, step)
+                                                       : solveHinges(batch, spin, softness, step));
+  batch.torque += change.angular;
   const Vec3x4 solution =
-      factors.back(eliminated * factors.inversePivots + unrotate(batch.eliminatedCoupling, change.torque));
-  change.force = Vec3x4{} - (solution + released);
-  batch.impulses[0] += change.force;
-  batch.findMoments(change);
-  batch.apply(change);
-  addScaled(batch.impulse, change, splat(1.0f));
+      factors.back(eliminated * factors.inversePivots + unrotate(batch.eliminatedCoupling, change.angular));
+  change.linear = Vec3x4{} - (solution + released);
+  batch.impulses[0] += change.linear;
+  batch.push(change);
 }
 
 }  // namespace scree

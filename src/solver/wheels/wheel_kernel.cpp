@@ -23,9 +23,9 @@ constexpr float kMaxRimSpeedChange = 1e6f;
 enum RowIndex : uint8_t { kNormal, kForward, kSideways, kRowCount };
 
 struct WheelRow {
-  Wrench jacobian;
-  /// K.
-  Float4 inverseMass;
+  Vec3x4 direction;
+  /// K, and what a unit impulse of the suspension adds to its speed.
+  Float4 inverseMass, coupling;
   /// Of the ground's surface against its body, as on a conveyor belt.
   Float4 surfaceSpeed;
   Float4 impulse;
@@ -54,18 +54,21 @@ struct WheelBatch : SidedBatch {
   Float4 rimTravel;
 };
 
-[[gnu::noinline]] Float4 speedOf(const RowPass& pass, const WheelRow& row) {
-  return pass.along(row.jacobian) - row.surfaceSpeed;
+/// Each row's speed, or how far it has moved, by one vector of the bodies.
+[[gnu::noinline]] Vec3x4 motionAlongRows(const WheelBatch& batch, SolverBodyField linear) {
+  const Vec3x4 motion = batch.motionOf(linear).linear;
+  const auto along = [&](RowIndex row) { return dot(batch.rows[row].direction, motion); };
+  return {along(kNormal), along(kForward), along(kSideways)};
 }
 
-[[gnu::noinline]] void setImpulse(RowPass& pass, WheelRow& row, Float4 impulse) {
-  pass.add(row.jacobian, impulse - row.impulse);
-  row.impulse = impulse;
+[[gnu::noinline]] void push(const WheelBatch& batch, Float4 normal, Float4 forward, Float4 sideways) {
+  const WheelRow* rows = batch.rows;
+  batch.push({rows[kNormal].direction * normal + rows[kForward].direction * forward + rows[kSideways].direction * sideways, {}});
 }
 
 /// Zero unless the divisor is positive. It is within ±`kLargest`.
 [[gnu::noinline]] Float4 quotient(Float4 dividend, Float4 divisor) {
-  return clampOf(dividend * reciprocalOrZero(divisor), splat(-kLargest), splat(kLargest));
+  return keep(divisor > 1e-30f, clampOf(dividend / divisor, splat(-kLargest), splat(kLargest)));
 }
 
 SCREE_INLINE Float4 lengthOf(Float4 forward, Float4 sideways) {
@@ -75,14 +78,14 @@ SCREE_INLINE Float4 lengthOf(Float4 forward, Float4 sideways) {
 /// The spring and damper give λ = h (k x − c v), for the compression x. The bump stop gives whatever keeps
 /// the hub from passing it, and pushes it back at up to `maxPushSpeed`. Either can only push, so the greater
 /// holds.
-void solveSuspension(WheelBatch& batch, RowPass& pass, const Step& step, float maxPushSpeed) {
+void solveSuspension(WheelBatch& batch, Float4 speed, const Step& step, float maxPushSpeed) {
   WheelRow& row = batch.rows[kNormal];
-  const Float4 freeSpeed = speedOf(pass, row) - row.inverseMass * row.impulse;
+  const Float4 freeSpeed = speed - row.surfaceSpeed - row.inverseMass * row.impulse;
   const Float4 spring = quotient(batch.stiffness * batch.compression - batch.damping * freeSpeed,
                                  1.0f + batch.damping * row.inverseMass);
   const Float4 room = maxOf(batch.clearance, kStopCorrection * batch.clearance) * step.inverseH;
   const Float4 stop = quotient(-freeSpeed - maxOf(room, splat(-maxPushSpeed)), row.inverseMass);
-  setImpulse(pass, row, maxOf(maxOf(keep(batch.compression > 0.0f, spring), stop), Float4{}));
+  row.impulse = maxOf(maxOf(keep(batch.compression > 0.0f, spring), stop), Float4{});
 }
 
 /// Below its limit a tyre's force grows with its slip: F = −F_max · slip / (kPeakSlip · speed). That adds a
@@ -90,14 +93,14 @@ void solveSuspension(WheelBatch& batch, RowPass& pass, const Step& step, float m
 ///
 /// The brake is solved in one block with the tyre. In turn they would converge slowly, since the rim is so
 /// much lighter than the chassis, and a parked car would creep.
-void solveTyre(WheelBatch& batch, RowPass& pass) {
+void solveTyre(WheelBatch& batch, Float4 speed, Float4 sidewaysSpeed) {
   WheelRow &forward = batch.rows[kForward], &sideways = batch.rows[kSideways];
   const Float4 limit = minOf(batch.friction * batch.rows[kNormal].impulse, splat(kLargest));
-  const Float4 speed = speedOf(pass, forward), compliance = quotient(kPeakSlip * absOf(speed), limit);
+  const Float4 compliance = quotient(kPeakSlip * absOf(speed), limit);
   // −b and K of the two rows.
   Float4 forwardSlip = forward.inverseMass * forward.impulse - speed,
          forwardGive = forward.inverseMass + compliance;
-  const Float4 sidewaysSlip = sideways.inverseMass * sideways.impulse - speedOf(pass, sideways),
+  const Float4 sidewaysSlip = sideways.inverseMass * sideways.impulse - sidewaysSpeed,
                sidewaysGive = sideways.inverseMass + compliance;
 
   // What the brake would have to give to hold the wheel still against its spin, its drive and the ground.
@@ -123,21 +126,22 @@ void solveTyre(WheelBatch& batch, RowPass& pass) {
     shortfall = quotient(quotient(size, limit) - 1.0f,
                          quotient(share, forwardGive + alpha) + quotient(1.0f - share, sidewaysGive + alpha));
   }
-  const Float4 scale = quotient(minOf(size, limit), size);
-  setImpulse(pass, forward, along * scale);
-  setImpulse(pass, sideways, across * scale);
+  const Float4 scale = laneBits(size <= limit) == 15 ? splat(1.0f) : quotient(minOf(size, limit), size);
+  forward.impulse = along * scale;
+  sideways.impulse = across * scale;
   batch.rimSpeed =
       clampOf((momentum - forward.impulse) * rimInverseMass, splat(-kMaxSpeed), splat(kMaxSpeed));
 }
 
-/// One iteration. Returns the speed of the tread over the ground.
-Float4 iterate(WheelBatch& batch, const Step& step, float maxPushSpeed) {
-  RowPass pass(batch);
-  solveSuspension(batch, pass, step, maxPushSpeed);
-  solveTyre(batch, pass);
-  batch.apply(pass.impulse);
-  if (!step.isLastSubstep()) return Float4{};
-  return lengthOf(speedOf(pass, batch.rows[kForward]) - batch.rimSpeed, speedOf(pass, batch.rows[kSideways]));
+void iterate(WheelBatch& batch, const Step& step, float maxPushSpeed) {
+  const auto& [normal, forward, sideways] = batch.rows;
+  const Vec3x4 speeds = motionAlongRows(batch, &SolverBody::linearVelocity);
+  const Vec3x4 held{normal.impulse, forward.impulse, sideways.impulse};
+  solveSuspension(batch, speeds.x, step, maxPushSpeed);
+  const Float4 lift = normal.impulse - held.x;
+  solveTyre(batch, speeds.y - forward.surfaceSpeed + forward.coupling * lift,
+            speeds.z - sideways.surfaceSpeed + sideways.coupling * lift);
+  push(batch, lift, forward.impulse - held.y, sideways.impulse - held.z);
 }
 
 /// Fills one lane of the rows' directions and impulses, and of the sides' arms and scales.
@@ -159,7 +163,7 @@ void loadContact(WheelBatch& batch, int lane, const World& world, const Step& st
                                       cross(contact.forward, contact.normal)};
   for (int i = 0; i < kRowCount; ++i) {
     WheelRow& row = batch.rows[i];
-    setLane(&row.jacobian.force.x, lane, &directions[i].x, 3);
+    setLane(&row.direction.x, lane, &directions[i].x, 3);
     laneAt(row.surfaceSpeed, lane) = dot(directions[i], velocity);
     laneAt(row.impulse, lane) = wheel.impulses[i] * step.warmStartScale;
   }
@@ -218,14 +222,17 @@ void prepareWheels(BatchHeader& header, const World& world, const Step& step) {
   batch.stepImpulse = batch.rimTravel = Float4{};
   batch.loadSides({batch.sides[0].inertiaScale, batch.sides[1].inertiaScale = splat(1.0f)});
 
-  Wrench warmStart{};
-  for (WheelRow& row : batch.rows) {
-    row.jacobian.torque = Vec3x4{};
-    batch.findMoments(row.jacobian);
-    row.inverseMass = batch.coupling(row.jacobian, row.jacobian);
-    addScaled(warmStart, row.jacobian, row.impulse);
+  Wrench jacobians[kRowCount];
+  for (int i = 0; i < kRowCount; ++i) {
+    WheelRow& row = batch.rows[i];
+    Wrench& jacobian = jacobians[i];
+    jacobian.force = row.direction;
+    jacobian.torque = Vec3x4{};
+    batch.findMoments(jacobian);
+    row.inverseMass = batch.coupling(jacobian, jacobian);
+    row.coupling = batch.coupling(jacobian, jacobians[kNormal]);
   }
-  batch.apply(warmStart);
+  push(batch, batch.rows[kNormal].impulse, batch.rows[kForward].impulse, batch.rows[kSideways].impulse);
 }
 
 void solveWheels(BatchHeader& header, const Step& step) {
@@ -238,11 +245,15 @@ void solveWheels(BatchHeader& header, const Step& step) {
 void relaxWheels(BatchHeader& header, const Step& step) {
   auto& batch = static_cast<WheelBatch&>(header);
   const WheelRow& normal = batch.rows[kNormal];
-  batch.clearance = batch.startClearance + RowPass(batch, &SolverBody::deltaPosition).along(normal.jacobian);
-  const Float4 slip = iterate(batch, step, 0.0f);
+  batch.clearance = batch.startClearance + motionAlongRows(batch, &SolverBody::deltaPosition).x;
+  iterate(batch, step, 0.0f);
   batch.stepImpulse += normal.impulse;
   batch.rimTravel += batch.rimSpeed * step.h;
   if (!step.isLastSubstep()) return;
+  // Of the tread over the ground.
+  const Vec3x4 speeds = motionAlongRows(batch, &SolverBody::linearVelocity);
+  const Float4 slip = lengthOf(speeds.y - batch.rows[kForward].surfaceSpeed - batch.rimSpeed,
+                               speeds.z - batch.rows[kSideways].surfaceSpeed);
   for (int lane = 0; lane < 4 && (lane == 0 || batch.wheels[lane] != batch.wheels[0]); ++lane)
     store(batch, lane, slip, step);
 }
