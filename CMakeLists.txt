@@ -51,6 +51,9 @@ set(hot_paths
   src/collision/voxel_solid.cpp
   src/voxels/grid.cpp
   src/voxels/ray.cpp
+  src/solver/wheels/wheel_kernel.cpp
+  src/vehicle/wheel_contacts.cpp
+  src/vehicle/wheel_cast.cpp
 )
 
 set(CMAKE_CXX_STANDARD 20)

@@ -39,7 +39,7 @@ target_compile_options(print_layout PRIVATE -Wno-invalid-offsetof)
 
 # Plays a recording of the wasm's calls on the native core. See tests/replay.
 file(GLOB portable_bindings CONFIGURE_DEPENDS bindings/*.cpp)
-list(FILTER portable_bindings EXCLUDE REGEX "/(embind|workers)\\.cpp$")
+list(FILTER portable_bindings EXCLUDE REGEX "/(copies|embind|workers)\\.cpp$")
 add_executable(replay EXCLUDE_FROM_ALL tests/replay/main.cpp ${portable_bindings})
 target_include_directories(replay PRIVATE bindings)
 target_compile_options(replay PRIVATE -O1)

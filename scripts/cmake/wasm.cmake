@@ -15,6 +15,11 @@ foreach(path IN LISTS hot_paths)
   file(GLOB hot_sources LIST_DIRECTORIES OFF ${path} ${path}/*.cpp)
   set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O2)
 endforeach()
+# Without the instructions for bulk memory, the compiler calls the quicker functions of bindings/copies.cpp.
+set(copying_sources ${core_sources} ${binding_sources})
+list(FILTER copying_sources EXCLUDE REGEX "/bindings/copies\\.cpp$")
+set_source_files_properties(${copying_sources} PROPERTIES
+  COMPILE_FLAGS "-Xclang -target-feature -Xclang -bulk-memory -Xclang -target-feature -Xclang -bulk-memory-opt")
 
 set(library ${PROJECT_SOURCE_DIR}/bindings/library.js)
 set(prelude ${PROJECT_SOURCE_DIR}/bindings/prelude.js)

@@ -21,6 +21,8 @@ struct Transfer {
 
   void copy(void* data, uint32_t count) {
     if (count == 0) return;
+    // Chromium copies shared memory a byte at a time unless both sides are aligned.
+    size = saturatingSum(size, -size % 16);
     if (pass == Pass::Write) std::memcpy(bytes + size, data, count);
     if (pass == Pass::Read) std::memcpy(data, bytes + size, count);
     size = saturatingSum(size, count);

@@ -53,17 +53,9 @@ void lowerOntoPieces(WheelCast& cast, uint32_t shape) {
 /// axle that is a problem in two dimensions: a circle is lowered onto what lies between the two rims.
 struct TriangleRests {
   Float4 radius, halfWidth;
-  /// The height of the hub, or -kHuge for no rest, and the x and z of the point that bears it.
-  Float4 height = splat(-kHuge), x{}, z{};
-
-  /// A circle that rests on the point (y, z) has its centre at y + √(r² − z²).
-  SCREE_INLINE void tryPoint(Mask4 bears, Float4 atX, Float4 atY, Float4 atZ) {
-    const Float4 centre = atY + sqrtOf(radius * radius - atZ * atZ);
-    const Mask4 higher = bears & (atY <= 0.0f) & (centre > height);
-    height = select(higher, centre, height);
-    x = select(higher, atX, x);
-    z = select(higher, atZ, z);
-  }
+  /// The height of the hub, or -kHuge for no rest, and the point that bears it.
+  Float4 height = splat(-kHuge);
+  Vec3x4 point{};
 
   /// Along a line, the circle is highest where it is tangent to it.
   SCREE_INLINE void tryEdge(const Vec3x4& from, const Vec3x4& along) {
@@ -72,24 +64,34 @@ struct TriangleRests {
     const Float4 middle = -from.x / dx, half = halfWidth / absOf(dx);
     const Float4 first = maxOf(middle - half, Float4{}), last = minOf(middle + half, splat(1.0f));
     const Float4 tangent = radius * along.y / (absOf(dz) * sqrtOf(along.y * along.y + dz * dz)) - from.z / dz;
-    const Vec3x4 point = from + along * clampOf(tangent, first, last);
-    tryPoint(first <= last, point.x, point.y, point.z);
+    const Vec3x4 touch = from + along * clampOf(tangent, first, last);
+    // A circle that rests on the point (y, z) has its centre at y + √(r² − z²).
+    const Float4 centre = touch.y + sqrtOf(radius * radius - touch.z * touch.z);
+    const Mask4 higher = (first <= last) & (touch.y <= 0.0f) & (centre > height);
+    height = select(higher, centre, height);
+    point = select(higher, touch, point);
   }
 
-  /// The wheel rests where it would on a triangle's plane, or else on an edge.
-  SCREE_INLINE void tryTriangles(const Vec3x4 (&corners)[3], const Vec3x4& normal) {
+  /// The wheel rests where it would on a triangle's plane, or else on an edge, which is lower. So edges matter
+  /// only if the highest plane is met outside its triangle.
+  SCREE_INLINE void tryTriangles(const Vec3x4 (&corners)[3], const Vec3x4& normal, Mask4 isGround) {
     const Float4 slopeX = normal.x / normal.y, slopeZ = normal.z / normal.y;
     // A wheel that lies flat on its tread touches in the middle, and one that leans touches on a rim.
     const Float4 atX = clampOf(-1e3f * slopeX * halfWidth, -halfWidth, halfWidth),
-                 atZ = -radius * slopeZ / sqrtOf(1.0f + slopeZ * slopeZ);
-    Mask4 inside = ~Mask4{};
+                 secant = sqrtOf(1.0f + slopeZ * slopeZ), atZ = -radius * slopeZ / secant;
+    Mask4 inside = isGround;
     for (int k = 0, last = 2; k < 3; last = k++) {
       const Vec3x4 &from = corners[last], along = corners[k] - from;
       inside &= ((atX - from.x) * along.z - (atZ - from.z) * along.x) * normal.y >= 0.0f;
-      tryEdge(from, along);
     }
     const Vec3x4& corner = corners[0];
-    tryPoint(inside, atX, corner.y + slopeX * (corner.x - atX) + slopeZ * (corner.z - atZ), atZ);
+    const Float4 atY = corner.y + slopeX * (corner.x - atX) + slopeZ * (corner.z - atZ);
+    const Float4 onPlanes = select(isGround, atY + radius / secant, splat(-kHuge));
+    const Mask4 bears = inside & (atY <= 0.0f);
+    height = select(bears, onPlanes, height);
+    point = {atX, atY, atZ};
+    if (laneBits(bears & (onPlanes == largest(onPlanes))) != 0) return;
+    for (int k = 0, last = 2; k < 3; last = k++) tryEdge(corners[last], corners[k] - corners[last]);
   }
 };
 
@@ -103,7 +105,7 @@ void lowerOntoTriangles(WheelCast& cast, uint32_t shape, const ShapeView& view) 
     Mat3x4 axes;
     Vec3x4 origin;
   } lanes;
-  for (int i = 0; i < 12; ++i) (&lanes.axes.x.x)[i] = splat(numbers[i / 3][i % 3]);
+  for (int i = 0; i < 4; ++i) (&lanes.axes.x)[i] = splat(numbers[i]);
   const float radius = cast.settings.radius;
   const float front = surface.oneSided ? 1.0f : 0.0f;
 
@@ -118,19 +120,17 @@ void lowerOntoTriangles(WheelCast& cast, uint32_t shape, const ShapeView& view) 
       ahead &= corner.z < -rests.radius;
       behind &= corner.z > rests.radius;
     }
-    uint32_t near = batch.lanes & ~laneBits(left | right | ahead | behind);
-    if (near == 0) return 0.0f;
     const Vec3x4 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
-    rests.tryTriangles(corners, normal);
-    near &= laneBits((normal.y * normal.y > kMinGroundCosine * kMinGroundCosine * dot(normal, normal)) &
-                     (normal.y * front >= 0.0f));
-    for (; near != 0; near &= near - 1) {
-      const uint32_t lane = __builtin_ctz(near);
-      const float height = rests.height[lane], z = rests.z[lane];
-      const Vec3 point(rests.x[lane], height - sqrtOf(radius * radius - z * z), z);
-      if (offer(cast, shape, -height, point, laneOf(normal, lane)))
-        cast.piece.triangleIndex = batch.indices[lane];
-    }
+    // A lane with no triangle has no normal.
+    const Mask4 isGround = ~(left | right | ahead | behind) & (normal.y * front >= 0.0f) &
+                           (normal.y * normal.y > kMinGroundCosine * kMinGroundCosine * dot(normal, normal));
+    if (laneBits(isGround) == 0) return 0.0f;
+    rests.tryTriangles(corners, normal, isGround);
+    const Float4 heights = select(isGround, rests.height, splat(-kHuge));
+    const float height = largest(heights);
+    const uint32_t lane = __builtin_ctz(laneBits(heights == height) | 8);
+    if (offer(cast, shape, -height, laneAt(rests.point, lane), laneAt(normal, lane)))
+      cast.piece.triangleIndex = batch.indices[lane];
     return 0.0f;
   };
   const Aabb bounds = cast.boundsAt(pose);
