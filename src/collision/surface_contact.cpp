@@ -89,7 +89,7 @@ float collideSurface(const ShapeView& shape, const Geometry& geometry, const Tra
   const Transform local = toLocal(shape.pose, pose);
   const Convex convex{geometry, kZero, toMatrix(local.rotation)};
   const Vec3 extents = extentsOf(geometry, convex.axes);
-  SurfaceTest test(surface, convex, local.position, margin, margin + foresight, contact);
+  SurfaceTest test(surface, convex, local.position, margin, maxOf(margin, minOf(margin + foresight, SurfacePieces::grain())), contact);
   if (const float depth = depthUnder(surface, test.center); depth > 0.0f) {
     setSinglePoint(contact.patches[contact.count++], upOf(surface), kZero, -depth - extents.y);
     test.gap = -depth;

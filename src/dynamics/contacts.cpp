@@ -152,13 +152,22 @@ void pickDue(const World& world, PairList& list) {
   const Placement* placements = world.placements.data();
   const Proxy* proxies = world.broadPhase.proxies.data();
   const Manifold* manifolds = world.manifolds.data();
+  const BodyMotion* motions = world.motions.data();
+  const BodyMass* masses = world.masses.data();
+  const auto* nowhere = reinterpret_cast<const char*>(&world);
   for (const uint32_t index : list.picked) {
     const Pair& pair = pairs[index];
     for (const uint32_t shape : pair.shapes) {
       prefetch(placements + shape);
       prefetch(proxies + shape);
     }
-    prefetch(pair.data != kNone ? static_cast<const void*>(manifolds + pair.data) : &pair);
+    prefetch(motions + pair.bodies[1]);
+    prefetch(&masses[pair.bodies[1]].center);
+    // A contact of one point lies in these lines.
+    const auto* manifold = pair.data != kNone ? reinterpret_cast<const char*>(&manifolds[pair.data].offset) : nowhere;
+    prefetch(manifold);
+    prefetch(manifold + 56);
+    prefetch(manifold + 108);
   }
 }
 

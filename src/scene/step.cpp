@@ -86,21 +86,19 @@ void sweepContinuousBodies(Scene& scene) {
 bool checkJoints(Scene& scene, uint32_t partitions) {
   World& world = scene.world;
   for (uint32_t partition = 0; partition < partitions; ++partition) {
-    if (!scene.solver.hasJoints(partition)) continue;
-    // Breaking takes pairs out of the list, so the joints are picked first.
-    PairList& list = world.partitions[partition + 1].solids;
-    list.picked.clear();
-    for (const uint32_t index : list.pairs) {
-      if (world.pairs[index].kind != PairKind::Joint) continue;
-      const Joint& joint = world.joints[world.pairs[index].data];
-      const bool overloaded = length(joint.force) > joint.settings.breakForce ||
-                              length(joint.torque) > joint.settings.breakTorque;
-      if (overloaded) list.picked.push(world.pairs[index].data);
-      if (mayBeDriven(joint.settings)) keepDrivenAwake(world, joint);
-    }
-    for (const uint32_t joint : list.picked) {
-      if (!recordJointBreak(world, joint)) return false;
-      breakJoint(world, joint);
+    const PartitionConstraints& solved = scene.solver.constraintsOf(partition);
+    if (!solved.hasJoints) continue;
+    for (const Constraint& constraint : solved.list) {
+      if (!isJointKernel(constraint.kernel)) continue;
+      const Joint& joint = *static_cast<const Joint*>(constraint.record);
+      const JointSettings& settings = joint.settings;
+      if (mayBeDriven(settings)) keepDrivenAwake(world, joint);
+      if ((settings.breakForce < kHuge && length(joint.force) > settings.breakForce) ||
+          (settings.breakTorque < kHuge && length(joint.torque) > settings.breakTorque)) {
+        const auto index = static_cast<uint32_t>(&joint - world.joints.data());
+        if (!recordJointBreak(world, index)) return false;
+        breakJoint(world, index);
+      }
     }
   }
   return true;

@@ -27,8 +27,8 @@ struct SurfacePieces {
 
   [[nodiscard]] Aabb localBounds() const;
   [[nodiscard]] float outerRadius() const;
-  /// Triangles have any size, so this is only a length from which searches start.
-  [[nodiscard]] static float grain() { return 0.125f; }
+  /// Triangles have any size, so this only says how far searches look.
+  [[nodiscard]] static float grain() { return 0.5f; }
   [[nodiscard]] static float escapeLimit() { return kHuge; }
   [[nodiscard]] static MassProperties massProperties() { return {}; }
 

@@ -18,46 +18,51 @@ import { At, Call, type Core, InBlockSet, InTransform, Limit } from "./layout.js
 
 /**
  * Adding this and taking it off again turns -0, and all that is under 1e-20, into 0. The core would be
- * slowed a hundredfold by denormal floats, and could not invert them.
+ * slowed a hundredfold by denormal floats, and could not invert them. As an enum it is written in where it is used.
  */
-export const SNAP = 2 ** -14;
+export enum Snap {
+  by = 2 ** -14,
+}
 
-/** The x, y, z and w that were last loaded, with NaN for one that is no number. */
+/**
+ * The x, y, z and w that were last loaded, with NaN for one that is no number. Bundlers make a variable of this, which V8
+ * checks anew at each use, so a call takes it once and passes it on.
+ */
 const PARTS = new Float64Array(4);
 
 /**
  * V8 boxes the numbers that it reads at a place where it has seen many forms of object, or one that a spread made.
  * Descs have all sorts, so they are read here, apart from the vectors and rotations of every frame.
  */
-function loadFromDesc(value: Partial<Quat>): void {
+function loadFromDesc(value: Partial<Quat>, parts: Float64Array): void {
   const { x, y, z, w } = isObject(value) ? value : ({} as Quat);
-  PARTS[0] = typeof x === "number" ? x : Number.NaN;
-  PARTS[1] = typeof y === "number" ? y : Number.NaN;
-  PARTS[2] = typeof z === "number" ? z : Number.NaN;
-  PARTS[3] = typeof w === "number" ? w : Number.NaN;
+  parts[0] = typeof x === "number" ? x : Number.NaN;
+  parts[1] = typeof y === "number" ? y : Number.NaN;
+  parts[2] = typeof z === "number" ? z : Number.NaN;
+  parts[3] = typeof w === "number" ? w : Number.NaN;
 }
 
-function loadVector(vector: Vec3): void {
+function loadVector(vector: Vec3, parts: Float64Array): void {
   if (isSettingUp || !isObject(vector)) {
-    loadFromDesc(vector);
+    loadFromDesc(vector, parts);
     return;
   }
   const { x, y, z } = vector;
-  PARTS[0] = typeof x === "number" ? x : Number.NaN;
-  PARTS[1] = typeof y === "number" ? y : Number.NaN;
-  PARTS[2] = typeof z === "number" ? z : Number.NaN;
+  parts[0] = typeof x === "number" ? x : Number.NaN;
+  parts[1] = typeof y === "number" ? y : Number.NaN;
+  parts[2] = typeof z === "number" ? z : Number.NaN;
 }
 
-function loadRotation(rotation: Quat): void {
+function loadRotation(rotation: Quat, parts: Float64Array): void {
   if (isSettingUp || !isObject(rotation)) {
-    loadFromDesc(rotation);
+    loadFromDesc(rotation, parts);
     return;
   }
   const { x, y, z, w } = rotation;
-  PARTS[0] = typeof x === "number" ? x : Number.NaN;
-  PARTS[1] = typeof y === "number" ? y : Number.NaN;
-  PARTS[2] = typeof z === "number" ? z : Number.NaN;
-  PARTS[3] = typeof w === "number" ? w : Number.NaN;
+  parts[0] = typeof x === "number" ? x : Number.NaN;
+  parts[1] = typeof y === "number" ? y : Number.NaN;
+  parts[2] = typeof z === "number" ? z : Number.NaN;
+  parts[3] = typeof w === "number" ? w : Number.NaN;
 }
 
 /** One wasm instance, as the objects of the API see it. */
@@ -154,21 +159,22 @@ export class Exchange {
   }
 
   putFloat(at: number, value: number): void {
-    this.heap.f32[this.base + at] = value + SNAP - SNAP;
+    this.heap.f32[this.base + at] = value + Snap.by - Snap.by;
   }
 
   putVector(at: number, name: string, vector: Vec3, max: number, min = -max): void {
-    loadVector(vector);
-    const x = PARTS[0];
-    const y = PARTS[1];
-    const z = PARTS[2];
+    const parts = PARTS;
+    loadVector(vector, parts);
+    const x = parts[0];
+    const y = parts[1];
+    const z = parts[2];
     if (!(x >= min && x <= max && y >= min && y <= max && z >= min && z <= max))
       refuseComponents(name, vector, "xyz", min, max);
     const { f32 } = this.heap;
     const to = this.base + at;
-    f32[to] = x + SNAP - SNAP;
-    f32[to + 1] = y + SNAP - SNAP;
-    f32[to + 2] = z + SNAP - SNAP;
+    f32[to] = x + Snap.by - Snap.by;
+    f32[to + 1] = y + Snap.by - Snap.by;
+    f32[to + 2] = z + Snap.by - Snap.by;
   }
 
   putPoint(at: number, name: string, point: Vec3): void {
@@ -182,23 +188,25 @@ export class Exchange {
 
   /** At unit length, from any finite length but zero. */
   putDirection(at: number, name: string, direction: Vec3): void {
-    loadVector(direction);
-    PARTS[3] = 0;
-    if (!this.putUnit(at, 3)) refuseComponents(name, direction, "xyz", -FINITE, FINITE);
+    const parts = PARTS;
+    loadVector(direction, parts);
+    parts[3] = 0;
+    if (!this.putUnit(at, parts, 3)) refuseComponents(name, direction, "xyz", -FINITE, FINITE);
   }
 
   /** At unit length, from any finite length but zero. */
   putRotation(at: number, name: string, rotation: Quat): void {
-    loadRotation(rotation);
-    if (!this.putUnit(at, 4)) refuseComponents(name, rotation, "xyzw", -FINITE, FINITE);
+    const parts = PARTS;
+    loadRotation(rotation, parts);
+    if (!this.putUnit(at, parts, 4)) refuseComponents(name, rotation, "xyzw", -FINITE, FINITE);
   }
 
-  /** Writes the first `count` of `PARTS` at unit length. False if they are all zero, or one is not finite. */
-  private putUnit(at: number, count: number): boolean {
-    let x = PARTS[0];
-    let y = PARTS[1];
-    let z = PARTS[2];
-    let w = PARTS[3];
+  /** Writes the first `count` of `parts` at unit length. False if they are all zero, or one is not finite. */
+  private putUnit(at: number, parts: Float64Array, count: number): boolean {
+    let x = parts[0];
+    let y = parts[1];
+    let z = parts[2];
+    let w = parts[3];
     let squared = x * x + y * y + z * z + w * w;
     if (!(squared > 1e-200 && squared < 1e200)) {
       const largest = Math.max(Math.abs(x), Math.abs(y), Math.abs(z), Math.abs(w));
@@ -214,10 +222,10 @@ export class Exchange {
     const scale = Math.abs(squared - 1) < (count === 4 ? 4e-7 : 2e-7) ? 1 : 1 / Math.sqrt(squared);
     const { f32 } = this.heap;
     const to = this.base + at;
-    f32[to] = x * scale + SNAP - SNAP;
-    f32[to + 1] = y * scale + SNAP - SNAP;
-    f32[to + 2] = z * scale + SNAP - SNAP;
-    if (count === 4) f32[to + 3] = w * scale + SNAP - SNAP;
+    f32[to] = x * scale + Snap.by - Snap.by;
+    f32[to + 1] = y * scale + Snap.by - Snap.by;
+    f32[to + 2] = z * scale + Snap.by - Snap.by;
+    if (count === 4) f32[to + 3] = w * scale + Snap.by - Snap.by;
     return true;
   }
 

@@ -2,7 +2,7 @@
 //
 // Games set drives and motors every frame, so their numbers are tested in line, where they need no boxes.
 import { checkNumber, enterArgument, leaveArgument, type Slip } from "../../bridge/checks.js";
-import { type Exchange, SNAP } from "../../bridge/exchange.js";
+import { type Exchange, Snap } from "../../bridge/exchange.js";
 import { type KnownKeys, knownKeys, spotCheckDesc } from "../../bridge/keys.js";
 import { At, InDrive, InJoint } from "../../bridge/layout.js";
 import { beginRead, type JointRecord } from "../../bridge/records.js";
@@ -48,9 +48,9 @@ export function putSpring<Given extends Drive<unknown, unknown>>(
   if (!(typeof maxForce === "number" && maxForce >= 0)) checkNumber("maxForce", maxForce, 0, Infinity);
   const { f32 } = exchange.heap;
   const at = exchange.base + At.joint + driveAt(index);
-  f32[at + InDrive.frequency] = frequency + SNAP - SNAP;
-  f32[at + InDrive.dampingRatio] = dampingRatio + SNAP - SNAP;
-  f32[at + InDrive.maxForce] = maxForce + SNAP - SNAP;
+  f32[at + InDrive.frequency] = frequency + Snap.by - Snap.by;
+  f32[at + InDrive.dampingRatio] = dampingRatio + Snap.by - Snap.by;
+  f32[at + InDrive.maxForce] = maxForce + Snap.by - Snap.by;
   return true;
 }
 
@@ -65,8 +65,8 @@ export function putDrive(exchange: Exchange, index: number, name: string, drive:
   leaveArgument();
   const { f32 } = exchange.heap;
   const at = exchange.base + At.joint + driveAt(index);
-  f32[at + InDrive.target] = target + SNAP - SNAP;
-  f32[at + InDrive.velocity] = velocity + SNAP - SNAP;
+  f32[at + InDrive.target] = target + Snap.by - Snap.by;
+  f32[at + InDrive.velocity] = velocity + Snap.by - Snap.by;
 }
 
 /** A public call that reads a flag of the settings. */
@@ -141,7 +141,7 @@ export function putMotor<Motor extends HingeMotor | SliderMotor>(
   if (!(typeof velocity === "number" && Math.abs(velocity) <= MAX_FACTOR))
     checkFactor("motor.velocity", velocity);
   if (!(typeof most === "number" && most >= 0)) checkNumber(`motor.${strength}`, most, 0, Infinity);
-  f32[at + InJoint.motorSpeed] = velocity + SNAP - SNAP;
-  f32[at + InJoint.maxMotorForce] = most + SNAP - SNAP;
+  f32[at + InJoint.motorSpeed] = velocity + Snap.by - Snap.by;
+  f32[at + InJoint.maxMotorForce] = most + Snap.by - Snap.by;
   return true;
 }

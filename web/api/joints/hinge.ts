@@ -1,5 +1,5 @@
 import { checkFlag } from "../../bridge/checks.js";
-import { type Exchange, SNAP } from "../../bridge/exchange.js";
+import { type Exchange, Snap } from "../../bridge/exchange.js";
 import { knownKeys } from "../../bridge/keys.js";
 import { At, Call, InJoint } from "../../bridge/layout.js";
 import { beginWrite, callOn, type JointRecord } from "../../bridge/records.js";
@@ -46,7 +46,7 @@ function putHingeMotor(exchange: Exchange, motor: api.HingeMotor | null): void {
   if (!(typeof gearRatio === "number" && Math.abs(gearRatio) <= MAX_FACTOR))
     checkFactor("motor.gearRatio", gearRatio);
   exchange.putInteger(At.joint + InJoint.freeSpin, checkFlag("motor.freeSpin", freeSpin));
-  exchange.heap.f32[exchange.base + At.joint + InJoint.gearRatio] = gearRatio + SNAP - SNAP;
+  exchange.heap.f32[exchange.base + At.joint + InJoint.gearRatio] = gearRatio + Snap.by - Snap.by;
 }
 
 function setAngle(joint: JointRecord, angle: number): void {

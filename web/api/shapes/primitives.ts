@@ -1,6 +1,6 @@
 // Spheres, capsules, cylinders, cones, boxes and planes. The core holds each as the half extents of a box, which for
 // the first two is rounded by a radius.
-import { asWritten, SNAP } from "../../bridge/exchange.js";
+import { asWritten, Snap } from "../../bridge/exchange.js";
 import { InGeometry, Limit, ShapeKind } from "../../bridge/layout.js";
 import type {
   BoxGeometry,
@@ -21,7 +21,7 @@ export const SPHERE: GeometryKind<SphereGeometry> = {
   radiusWords: [InGeometry.radius],
   write({ heap: { f32 } }, at, { radius }) {
     if (!(typeof radius === "number" && radius >= 0 && radius <= Limit.size)) checkLength("radius", radius);
-    f32[at + InGeometry.radius] = radius + SNAP - SNAP;
+    f32[at + InGeometry.radius] = radius + Snap.by - Snap.by;
   },
   read: ({ heap: { f32 } }, at) => ({ type: "sphere", radius: asWritten(f32[at + InGeometry.radius]) }),
   extract: ({ type, radius }) => ({ type, radius }),
@@ -46,8 +46,8 @@ function uprightKind(
       if (!(typeof radius === "number" && radius >= 0 && radius <= Limit.size)) checkLength("radius", radius);
       if (!(typeof height === "number" && height >= 0 && height <= Limit.size)) checkLength("height", height);
       for (let index = 0; index < radiusWords.length; index++)
-        f32[at + radiusWords[index]] = radius + SNAP - SNAP;
-      f32[at + InGeometry.half + 1] = (height + SNAP - SNAP) / 2;
+        f32[at + radiusWords[index]] = radius + Snap.by - Snap.by;
+      f32[at + InGeometry.half + 1] = (height + Snap.by - Snap.by) / 2;
     },
     read: ({ heap: { f32 } }, at) => ({
       type,

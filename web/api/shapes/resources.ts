@@ -1,7 +1,7 @@
 // Hulls, meshes and height fields, which the core keeps in one store and counts: a count for each handle, shape
 // and snapshot that uses one.
 import { checkInteger, checkNumber, failure, isObject, place, refuse } from "../../bridge/checks.js";
-import { type Exchange, SNAP } from "../../bridge/exchange.js";
+import { type Exchange, Snap } from "../../bridge/exchange.js";
 import { Call, InGeometry, Limit } from "../../bridge/layout.js";
 import type { BaseRecord, RecordKind } from "../../bridge/records.js";
 import { checkRecord } from "../../bridge/shell.js";
@@ -106,7 +106,7 @@ export function putFloats(
     const value = values[index];
     if (!(typeof value === "number" && value >= -max && value <= max))
       checkNumber(`${name}[${index}]`, value, -max, max);
-    f32[to + index] = value + SNAP - SNAP;
+    f32[to + index] = value + Snap.by - Snap.by;
   }
 }
 

@@ -3,7 +3,7 @@
 // V8 boxes a fraction that passes to or from a function which it has not inlined, and it is sure to inline only the
 // very smallest. So these pass through a field, and the public accessors do nothing but touch that.
 import { checkNumber, DEGREES, type Slip } from "../../bridge/checks.js";
-import { type Exchange, SNAP } from "../../bridge/exchange.js";
+import { type Exchange, Snap } from "../../bridge/exchange.js";
 import { At, Call, InControls, InWheel, InWheelState, Limit, Part } from "../../bridge/layout.js";
 import {
   beginRead,
@@ -112,7 +112,7 @@ export class WheelRecord implements SettingsRecord {
       checkNumber(name, this.value, min, max, slip);
     const { f32 } = heap;
     const at = this.locate() + InWheelState.controls;
-    const value = Math.fround(this.value + SNAP - SNAP);
+    const value = Math.fround(this.value + Snap.by - Snap.by);
     // A game sets most of them to what they are already.
     if (f32[at + control] === value) return;
     for (let word = 0; word < InControls.words; word++) f32[base + At.controls + word] = f32[at + word];
