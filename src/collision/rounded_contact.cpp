@@ -9,6 +9,8 @@ namespace {
 
 /// An edge needs a sphere of its own if it stands out by this much, in m.
 constexpr float kLeastRise = 0.25f * kSeamWidth;
+/// An edge is on another side from this height on, in radii. Its normal is then 18° or more from the plane's.
+constexpr float kOtherSideHeight = 0.05f;
 /// How often a stretch of the axis is split at such an edge.
 constexpr int kMaxSplits = 4;
 
@@ -140,11 +142,10 @@ class RoundedCollector {
   }
 
   /// Adds a sphere over the edge that stands out most between two others, and goes on to either side of it.
-  /// With the normal n and the gap g that the two give at its place, an edge's height over their plane is
+  /// With the normal n and the gap g that the two give at its place, an edge stands out by what its own gap
+  /// is less than g. One that meets the capsule from another side does so by its height over their plane:
   ///
   ///   radius + g − n · way
-  ///
-  /// Half of what its own gap exceeds g is taken off, since an edge far to one side cannot be reached yet.
   void split(const Station& low, const Station& high, int splits) {
     const Vec3x4 first = splat(toVec3(low.gap < test.margin ? low.normal : high.normal));
     const Vec3x4 turn = splat(toVec3(high.gap < test.margin ? high.normal : low.normal)) - first;
@@ -154,7 +155,8 @@ class RoundedCollector {
       const Float4 share = (each.place - low.place) / (high.place - low.place);
       const Float4 gap = low.gap + (high.gap - low.gap) * share;
       const Float4 height = radius + gap - dot(first + turn * share, each.way);
-      rise.offer(keep(absOf(share - 0.5f) < 0.49f, height - 0.5f * (each.gap - gap)));
+      const Float4 lead = gap - each.gap;
+      rise.offer(keep(absOf(share - 0.5f) < 0.49f, maxOf(lead, height + lead - kOtherSideHeight * radius)));
     }
     if (splits == 0 || largest(rise.most) < kLeastRise) return;
     const uint32_t index = rise.index();

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <vector>
 
+#include "convex/distance.hpp"
 #include "dice.hpp"
 #include "mesh/mesh.hpp"
 
@@ -32,6 +33,53 @@ Geometry makeCubes() {
 Vec3 nearZero(Dice& dice, int low, int high) {
   const float size = std::ldexp(1.0f, -dice.between(low, high));
   return dice.vector(-size, size);
+}
+
+/// Cells of 0.3 m over 4.8 m, with corners up to `roughness` above or below zero.
+std::vector<Triangle> makeHills(Dice& dice, float roughness) {
+  constexpr int kCells = 16;
+  Vec3 corners[kCells + 1][kCells + 1];
+  std::vector<Triangle> triangles;
+  for (int x = 0; x <= kCells; ++x) {
+    for (int z = 0; z <= kCells; ++z) {
+      corners[x][z] = 0.3f * (Vec3(Cell(x, 0, z)) - Vec3(8.0f, 0.0f, 8.0f)) + kUp * dice.real(-roughness, roughness);
+      if (x == 0 || z == 0) continue;
+      triangles.push_back({{corners[x - 1][z - 1], corners[x - 1][z], corners[x][z - 1]}});
+      triangles.push_back({{corners[x][z], corners[x][z - 1], corners[x - 1][z]}});
+    }
+  }
+  return triangles;
+}
+
+Geometry makeMesh(const std::vector<Triangle>& triangles) {
+  std::vector<Float3> positions;
+  for (const Triangle& triangle : triangles) positions.insert(positions.end(), triangle.corners, triangle.corners + 3);
+  bool hasArea = true;
+  return {ShapeKind::Mesh, Vec3(1.0f), 0.0f,
+          createMesh({positions.data(), nullptr, static_cast<uint32_t>(triangles.size())}, hasArea)};
+}
+
+float gapTo(const std::vector<Triangle>& triangles, const Geometry& shape, const Transform& pose) {
+  float gap = kHuge;
+  for (const Triangle& triangle : triangles) gap = minOf(gap, separationOf(shape, pose, triangle).gap);
+  return gap;
+}
+
+/// Two triangles.
+void addQuad(std::vector<Triangle>& triangles, const Vec3& corner, const Vec3& side, const Vec3& other) {
+  triangles.push_back({{corner, corner + side, corner + other}});
+  triangles.push_back({{corner + side + other, corner + other, corner + side}});
+}
+
+/// Whether a point that touches has this normal, within 2°, at `x` along the world's axis, within 2 cm.
+bool bearsAt(const PatchSet& contact, const Vec3& normal, float x) {
+  bool found = false;
+  for (uint32_t i = 0; i < contact.count; ++i) {
+    const Patch& patch = contact.patches[i];
+    for (uint32_t k = 0; k < patch.count && dot(patch.normal, normal) > 0.9994f; ++k)
+      found = found || (std::abs(patch.points[k].position.x - x) < 0.02f && patch.points[k].separation < kSlop);
+  }
+  return found;
 }
 
 }  // namespace
@@ -63,4 +111,74 @@ TEST_CASE("a shape that rests anywhere over buried walls is pushed as by a plane
     CHECK(std::abs(deepestOf(patch) - height) < kSeamWidth);
   }
   releaseResource(cubes.resource);
+}
+
+TEST_CASE("a ball or a capsule on hills has its true depth, and a gap that is no more than the true one") {
+  Dice dice(2);
+  int touching = 0;
+  for (const float roughness : {0.002f, 0.02f, 0.1f}) {
+    const std::vector<Triangle> hills = makeHills(dice, roughness);
+    const Geometry mesh = makeMesh(hills);
+    for (int trial = 0; trial < 400; ++trial) {
+      const float radius = dice.real(0.05f, 0.4f);
+      const Geometry shape = dice.oneIn(3) ? makeSphere(radius) : makeCapsule(radius, dice.real(0.01f, 0.8f));
+      // Lying nearly level, and lowered until it is near.
+      Transform pose{dice.vector(-0.8f, 0.8f), normalized(Quat(1.0f, 0.0f, dice.real(-1.0f, 1.0f), 0.0f) *
+                                                          Quat(1.0f, dice.real(0.95f, 1.05f), 0.0f, 0.0f))};
+      pose.position.y = 1.0f;
+      const float wanted = dice.oneIn(4) ? dice.real(0.0f, 0.3f) : dice.real(-0.01f, 0.015f);
+      for (int round = 0; round < 3; ++round) pose.position.y -= gapTo(hills, shape, pose) - wanted;
+      const float truth = gapTo(hills, shape, pose);
+
+      PatchSet contact;
+      const float gap = collideSurface({mesh, {}, nullptr}, shape, pose, kContactMargin, 0.2f, contact);
+      CAPTURE(roughness);
+      CAPTURE(trial);
+      if (contact.count == 0) CHECK(gap < truth + 1e-5f);
+      if (truth > kSlop) continue;
+      ++touching;
+      float deepest = kHuge;
+      for (uint32_t i = 0; i < contact.count; ++i) deepest = minOf(deepest, deepestOf(contact.patches[i]));
+      // What lies within a seam's width of a contact's plane is one with it, and a face wins a near tie.
+      CHECK(std::abs(deepest - truth) < 1.1f * kSeamWidth);
+    }
+    releaseResource(mesh.resource);
+  }
+  CHECK(touching > 400);
+}
+
+TEST_CASE("a lying capsule bears on each thing that holds it") {
+  const Geometry capsule = makeCapsule(0.2f, 1.0f);
+  const Transform pose{{0.0f, 0.1999f, 0.0f}, normalized(Quat(1.0f, 0.0f, 0.0f, 1.0f))};
+  const Vec3 across(0.0f, 0.0f, 4.0f);
+  std::vector<Triangle> triangles;
+  PatchSet contact;
+  const auto collide = [&] {
+    const Geometry mesh = makeMesh(triangles);
+    collideSurface({mesh, {}, nullptr}, capsule, pose, kContactMargin, 0.0f, contact);
+    releaseResource(mesh.resource);
+  };
+  SUBCASE("a table that it overhangs") {
+    addQuad(triangles, {-3.0f, 0.0f, -2.0f}, {3.4f, 0.0f, 0.0f}, across);
+    collide();
+    CHECK(bearsAt(contact, kUp, -1.0f));
+    CHECK(bearsAt(contact, kUp, 0.4f));
+    CHECK_FALSE(bearsAt(contact, kUp, 1.0f));
+  }
+  SUBCASE("two low ridges") {
+    for (const float x : {-0.6f, 0.3f}) {
+      for (const float side : {-0.45f, 0.45f}) addQuad(triangles, {x, 0.0f, -2.0f}, {side, -0.04f, 0.0f}, across);
+    }
+    collide();
+    CHECK(bearsAt(contact, kUp, -0.6f));
+    CHECK(bearsAt(contact, kUp, 0.3f));
+  }
+  SUBCASE("a floor, and the end of a wall at its side") {
+    addQuad(triangles, {-3.0f, 0.0f, -2.0f}, {6.0f, 0.0f, 0.0f}, across);
+    addQuad(triangles, {0.3f, 0.0f, 0.202f}, {2.0f, 0.0f, 0.2f}, kUp);
+    collide();
+    CHECK(bearsAt(contact, kUp, -1.0f));
+    CHECK(bearsAt(contact, kUp, 1.0f));
+    CHECK(bearsAt(contact, {0.0f, 0.0f, -1.0f}, 0.3f));
+  }
 }

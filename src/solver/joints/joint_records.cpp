@@ -56,7 +56,7 @@ void loadJoints(JointBatch& batch, const World& world, const Step& step) {
     at(batch.gap, i) = at(batch.startGap, i) =
         (at(origins[1], i) - at(origins[0], i)) + (at(fromOrigins[1], i) - at(fromOrigins[0], i));
   }
-  batch.stepImpulse = {};
+  batch.stepImpulse = AnchorVectors{};
   for (int i = 0; i < impulseCountOf(batch); i += 4) {
     const Vec4x4 last = gatherAt(reinterpret_cast<const void* const*>(batch.joints),
                                  offsetof(Joint, impulses) + i * sizeof(float));
