@@ -41,7 +41,7 @@ SCREE_INLINE Nearest nearestOn(const Facets& facets, const Vec3x4& point) {
   const Float4 height = facets.height + dot(facets.normal, point);
   const Mask4 isOnFace = (outermost <= 0.0f) | (least <= 1e-6f * height * height + 1e-24f);
   const Float4 distance = select(isOnFace, absOf(height), sqrtOf(height * height + least));
-  const Float4 side = select(facets.height < 0.0f, splat(-1.0f), splat(1.0f));
+  const Float4 side = select(height < 0.0f, splat(-1.0f), splat(1.0f));
   return {select(isOnFace, facets.normal * side, (facets.normal * height + aside) * (1.0f / distance)),
           select(facets.isNear, distance, splat(kHuge)), isOnFace};
 }
@@ -68,9 +68,6 @@ class RoundedCollector {
       : test(test), axis(test.convex.axes[1]), radius(test.convex.geometry.radius) {}
 
   void collect() {
-    // The lower end comes first, since of two points that nearly coincide a patch keeps the first.
-    const Facets& some = test.facets[0];
-    if (dot(laneOf(some.normal, 0), axis) * some.height[0] < 0.0f) axis = -axis;
     const float reach = test.convex.geometry.half.y;
     const Station low = addSphere(-reach);
     if (reach == 0.0f) return;
@@ -166,7 +163,7 @@ class RoundedCollector {
   }
 
   SurfaceTest& test;
-  Vec3 axis;
+  const Vec3 axis;
   const float radius;
   uint32_t crossingCount = 0;
   Crossings crossings[3 * SurfaceTest::kMaxFacets];

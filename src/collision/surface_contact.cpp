@@ -44,7 +44,6 @@ class Gatherer {
     const Mask4 isNear = facets.isNear = seen & (gaps <= test.margin);
     test.gap = minOf(test.gap, smallest(select(seen ^ isNear, gaps, splat(kHuge))));
     if (laneBits(isNear) == 0) return;
-    isRounded &= laneBits(isNear & (lowest < 0.0f)) == 0;
     for (int k = 2, next = 0; next < 3; k = next++) {
       const Vec3x4 span = corners[next] - corners[k];
       const Float4 length = sqrtOf(dot(span, span));
@@ -52,6 +51,8 @@ class Gatherer {
       facets.edges[k] = {along, cross(along, normal), length};
     }
     ++test.count;
+    const Mask4 crosses = isNear & (lowest < 0.0f);
+    if (isRounded && laneBits(crosses) != 0) isRounded = !test.surface.oneSided && !pierces(facets, crosses);
   }
 
   void collide() {
@@ -60,6 +61,12 @@ class Gatherer {
   }
 
  private:
+  /// Whether a capsule's axis passes through any of the triangles whose planes it crosses.
+  [[nodiscard]] SCREE_INLINE bool pierces(const Facets& facets, Mask4 crosses) const {
+    const Vec3x4 axis = splat(arms[1]);
+    return laneBits(crosses & (facets.beyondEdges(axis * (-facets.height / dot(facets.normal, axis))) < kSeamWidth)) != 0;
+  }
+
   SurfaceTest& test;
   /// The shape lies within `radius` of the box with these half edges.
   Vec3 arms[3];

@@ -32,6 +32,13 @@ struct Facets {
   Float4 height;
   /// The lanes that the shape may touch.
   Mask4 isNear;
+
+  /// How far a point is outside the edge that it is furthest outside of, seen along the normal.
+  [[nodiscard]] SCREE_INLINE Float4 beyondEdges(const Vec3x4& point) const {
+    Float4 beyond = splat(-kHuge);
+    for (int k = 0; k < 3; ++k) beyond = maxOf(beyond, dot(point - corners[k], edges[k].outward));
+    return beyond;
+  }
 };
 
 struct SurfaceTest {
@@ -63,7 +70,7 @@ struct SurfaceTest {
 
 /// Adds the contacts of any convex shape with the facets.
 void collideTriangles(SurfaceTest& test);
-/// The same for a sphere or a capsule whose core crosses the plane of none, and in a fraction of the time.
+/// The same for a sphere or a capsule whose axis passes through none, and in a fraction of the time.
 void collideRounded(SurfaceTest& test);
 
 }  // namespace scree

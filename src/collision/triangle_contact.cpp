@@ -72,8 +72,7 @@ class Collector {
     const float radius = core.outerRadius + margin;
     for (const Facets* facets = test.facets; facets != test.facets + test.count; ++facets) {
       // The sphere around the shape must reach over each edge.
-      Float4 beyond{};
-      for (int k = 0; k < 3; ++k) beyond = maxOf(beyond, -dot(facets->corners[k], facets->edges[k].outward));
+      const Float4 beyond = maxOf(Float4{}, facets->beyondEdges(Vec3x4{}));
       const Mask4 reached = beyond * beyond + facets->height * facets->height <= radius * radius;
       for (uint32_t lanes = laneBits(facets->isNear & reached); lanes != 0; lanes &= lanes - 1)
         consider(*facets, __builtin_ctz(lanes));

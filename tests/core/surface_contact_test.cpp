@@ -139,8 +139,7 @@ TEST_CASE("a ball or a capsule on hills has its true depth, and a gap that is no
       ++touching;
       float deepest = kHuge;
       for (uint32_t i = 0; i < contact.count; ++i) deepest = minOf(deepest, deepestOf(contact.patches[i]));
-      // What lies within a seam's width of a contact's plane is one with it, and a face wins a near tie.
-      CHECK(std::abs(deepest - truth) < 1.1f * kSeamWidth);
+      CHECK(std::abs(deepest - truth) < kSeamWidth);
     }
     releaseResource(mesh.resource);
   }

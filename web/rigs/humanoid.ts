@@ -61,6 +61,7 @@ function skeleton(scale: number): Bone[] {
 /**
  * Adds a ragdoll of 14 bones: `pelvis`, `belly`, `chest` and `head`, then `leftUpperArm`, `leftForearm`,
  * `leftThigh`, `leftShin` and `leftFoot`, then the same on the right. Elbows, knees and ankles are hinges.
+ * On level ground it balances until something hits it: start it in the air, or with a velocity, to make it fall.
  */
 export function createHumanoid(scene: Scene, options: HumanoidOptions): Ragdoll {
   const call = "createHumanoid";

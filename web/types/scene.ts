@@ -174,7 +174,8 @@ export interface Scene {
    */
   update(dt: number): void;
   /**
-   * For a render loop: runs the fixed steps that `elapsed` seconds cover, and keeps the remainder.
+   * For a render loop: runs the fixed steps that `elapsed` seconds cover, and keeps the remainder. `elapsed` may not
+   * be negative, as a browser's first frame can be: pass `Math.max(0, delta)`.
    * @returns the `alpha` for `readPoses` and `readMatrices`, from 0 to 1.
    * @throws as `update` does. The steps after the one that threw are left for the next call, within its `maxSteps`.
    */
