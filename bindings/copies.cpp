@@ -33,6 +33,7 @@ extern "C" [[clang::no_builtin]] void* memcpy(void* to, const void* from, size_t
 extern "C" [[clang::no_builtin]] void* memset(void* to, int value, size_t bytes) {
   if (!isSmallRecord(bytes)) return __builtin_memset(to, value, bytes);
   const Bytes values = Bytes{} + static_cast<char>(value);
-  forEachVector(bytes, [=](size_t offset) { *reinterpret_cast<Bytes*>(static_cast<char*>(to) + offset) = values; });
+  forEachVector(bytes,
+                [=](size_t offset) { *reinterpret_cast<Bytes*>(static_cast<char*>(to) + offset) = values; });
   return to;
 }

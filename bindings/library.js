@@ -7,7 +7,8 @@
 /** Replaces library functions, dropping whatever the originals pulled in. */
 function replace(functions) {
   for (const name of Object.keys(functions)) {
-    for (const trait of ["deps", "postset", "proxy", "i53abi"]) delete LibraryManager.library[`${name}__${trait}`];
+    for (const trait of ["deps", "postset", "proxy", "i53abi"])
+      delete LibraryManager.library[`${name}__${trait}`];
   }
   Object.assign(LibraryManager.library, functions);
 }

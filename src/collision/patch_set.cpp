@@ -40,7 +40,8 @@ void merge(const Patch& patch, const Geometry& convex, Patch& into) {
     for (uint32_t j = 0; j < into.count; ++j) {
       if (lengthSquared(points[j].position - patch.points[i].position) >= near * near) continue;
       known = true;
-      if (deeper && patch.points[i].separation < points[j].separation) into.points[j] = points[j] = patch.points[i];
+      if (deeper && patch.points[i].separation < points[j].separation)
+        into.points[j] = points[j] = patch.points[i];
     }
     if (!known) points[count++] = patch.points[i];
   }

@@ -7,8 +7,11 @@
 namespace scree {
 namespace {
 
-/// An edge needs a sphere of its own if it stands out by this much, in m.
-constexpr float kLeastRise = 0.25f * kSeamWidth;
+/// The sine of 5°: the most that the normal at an edge may slant along the side of a capsule.
+constexpr float kMaxSlant = 0.09f;
+/// An edge needs a sphere of its own if it stands out by this much, and is this far from the others, in
+/// radii. One that gives their normals that slant does both.
+constexpr float kLeastRise = 1e-3f, kLeastSpacing = 0.04f;
 /// An edge is on another side from this height on, in radii. Its normal is then 18° or more from the plane's.
 constexpr float kOtherSideHeight = 0.05f;
 /// How often a stretch of the axis is split at such an edge.
@@ -26,24 +29,25 @@ struct Nearest {
 
 /// The way from a triangle to the point is split into its height h over the plane, and the way within the
 /// plane from the nearest edge. That keeps it square to the edge however large the triangle is.
-SCREE_INLINE Nearest nearestOn(const Facets& facets, const Vec3x4& point) {
+SCREE_INLINE Nearest nearestOn(const NearTriangles& near, const Vec3x4& point) {
   Vec3x4 aside{};
   Float4 least = splat(kHuge), outermost = -least;
   for (int k = 0; k < 3; ++k) {
-    const Facets::Edge& edge = facets.edges[k];
-    const Vec3x4 offset = point - facets.corners[k];
+    const NearTriangles::Edge& edge = near.edges[k];
+    const Vec3x4 offset = point - near.corners[k];
     const Float4 beyond = dot(offset, edge.outward), along = dot(offset, edge.along);
-    const Float4 past = along - clampOf(along, Float4{}, edge.length), squared = beyond * beyond + past * past;
+    const Float4 past = along - clampOf(along, Float4{}, edge.length),
+                 squared = beyond * beyond + past * past;
     aside = select(squared < least, edge.outward * beyond + edge.along * past, aside);
     least = minOf(least, squared);
     outermost = maxOf(outermost, beyond);
   }
-  const Float4 height = facets.height + dot(facets.normal, point);
+  const Float4 height = near.height + dot(near.normal, point);
   const Mask4 isOnFace = (outermost <= 0.0f) | (least <= 1e-6f * height * height + 1e-24f);
   const Float4 distance = select(isOnFace, absOf(height), sqrtOf(height * height + least));
   const Float4 side = select(height < 0.0f, splat(-1.0f), splat(1.0f));
-  return {select(isOnFace, facets.normal * side, (facets.normal * height + aside) * (1.0f / distance)),
-          select(facets.isNear, distance, splat(kHuge)), isOnFace};
+  return {select(isOnFace, near.normal * side, (near.normal * height + aside) * (1.0f / distance)),
+          select(near.isNear, distance, splat(kHuge)), isOnFace};
 }
 
 /// A sphere on the axis, and its deepest contact. With none, the normal is zero and the gap is the margin.
@@ -64,24 +68,27 @@ struct Crossings {
 class RoundedCollector {
  public:
   // NOLINTNEXTLINE(*-member-init): crossings are filled as they come
-  explicit RoundedCollector(SurfaceTest& test)
-      : test(test), axis(test.convex.axes[1]), radius(test.convex.geometry.radius) {}
+  RoundedCollector(SurfaceTest& test, const NearTriangles* batches, uint32_t count)
+      : test(test),
+        batches(batches),
+        count(count),
+        axis(test.convex.axes[1]),
+        reach(test.convex.geometry.half.y),
+        radius(test.convex.geometry.radius) {}
 
-  void collect() {
-    const float reach = test.convex.geometry.half.y;
+  [[nodiscard]] bool collect() {
     const Station low = addSphere(-reach);
-    if (reach == 0.0f) return;
+    if (reach == 0.0f) return true;
     const Station high = addSphere(reach);
-    findCrossings(reach);
-    split(low, high, kMaxSplits);
+    findCrossings();
+    return split(low, high, kMaxSplits);
   }
 
  private:
   [[gnu::noinline]] Station addSphere(float place) {
     const Vec3 center = axis * place;
-    const uint32_t count = test.count;
-    Nearest nearest[SurfaceTest::kMaxFacets];
-    for (uint32_t i = 0; i < count; ++i) nearest[i] = nearestOn(test.facets[i], splat(center));
+    Nearest nearest[NearTriangles::kMaxBatches];
+    for (uint32_t i = 0; i < count; ++i) nearest[i] = nearestOn(batches[i], splat(center));
     Station station{Float4{}, place, test.margin};
     for (bool isFirst = true;; isFirst = false) {
       // A face wins a near tie, since its normal is exact.
@@ -96,10 +103,14 @@ class RoundedCollector {
       laneAt(own.distance, lane) = kHuge;
       const Vec3 normal = laneAt(own.normal, lane);
       // The nearest point of all is on no seam.
-      const bool isSeam = !isFirst && ((laneBits(own.isOnFace) >> lane) & 1) == 0 &&
+      const bool isOnEdge = ((laneBits(own.isOnFace) >> lane) & 1) == 0;
+      const bool isSeam = !isFirst && isOnEdge &&
                           test.isSeam((center - normal * distance).lanes(), normal.lanes(), kSeamWidth);
       if (isFirst) station = {normal.lanes(), place, gap};
-      if (!isSeam) {
+      // An edge that lies back along the axis is nearer to another sphere, and is left to that.
+      const float slant = dot(normal, axis);
+      const bool isElsewhere = isOnEdge && absOf(slant) > kMaxSlant && place * signOf(slant) > -reach;
+      if (!isSeam && !isElsewhere) {
         Patch patch;
         setSinglePoint(patch, normal, center - normal * radius, gap);
         addPatch(test.contact, patch, test.convex.geometry);
@@ -108,27 +119,28 @@ class RoundedCollector {
       for (uint32_t i = 0; i < count; ++i) {
         Nearest& other = nearest[i];
         const Float4 cosine = dot(other.normal, splat(normal));
-        const Mask4 hidden = isSeam ? (cosine > 0.99999f) & ~other.isOnFace
-                                    : cosine * other.distance >=
-                                          distance - keep(~other.isOnFace, splat(kSeamWidth));
+        const Mask4 hidden =
+            isSeam ? (cosine > 0.99999f) & ~other.isOnFace
+                   : cosine * other.distance >= distance - keep(~other.isOnFace, splat(kSeamWidth));
         other.distance = maxOf(other.distance, keep(hidden, splat(kHuge)));
       }
     }
   }
 
   /// The lines come nearest where the edge, seen along the axis, comes nearest to it.
-  SCREE_INLINE void findCrossings(float reach) {
+  SCREE_INLINE void findCrossings() {
     const Vec3x4 line = splat(axis);
     Float4 least = splat(test.gap);
-    for (const Facets* facets = test.facets; facets != test.facets + test.count; ++facets) {
+    for (const NearTriangles* near = batches; near != batches + count; ++near) {
       for (int k = 0; k < 3; ++k) {
-        const Facets::Edge& edge = facets->edges[k];
-        const Vec3x4 &start = facets->corners[k], seen = edge.along - line * dot(edge.along, line);
-        const Vec3x4 point =
-            start + edge.along * clampOf(-dot(start, seen) / (dot(seen, seen) + 1e-30f), Float4{}, edge.length);
+        const NearTriangles::Edge& edge = near->edges[k];
+        const Vec3x4 &start = near->corners[k], seen = edge.along - line * dot(edge.along, line);
+        const Vec3x4 point = start + edge.along * clampOf(-dot(start, seen) / (dot(seen, seen) + 1e-30f),
+                                                          Float4{}, edge.length);
         const Float4 place = dot(point, line);
         const Vec3x4 way = line * place - point;
-        const Float4 gap = select(facets->isNear & (absOf(place) < reach), sqrtOf(dot(way, way)) - radius, splat(kHuge));
+        const Float4 gap =
+            select(near->isNear & (absOf(place) < reach), sqrtOf(dot(way, way)) - radius, splat(kHuge));
         const Mask4 isNear = gap <= test.margin;
         least = minOf(least, gap);
         crossings[crossingCount] = {way, select(isNear, place, splat(kHuge)), gap};
@@ -143,7 +155,7 @@ class RoundedCollector {
   /// is less than g. One that meets the capsule from another side does so by its height over their plane:
   ///
   ///   radius + g − n · way
-  void split(const Station& low, const Station& high, int splits) {
+  [[nodiscard]] bool split(const Station& low, const Station& high, int splits) {
     const Vec3x4 first = splat(toVec3(low.gap < test.margin ? low.normal : high.normal));
     const Vec3x4 turn = splat(toVec3(high.gap < test.margin ? high.normal : low.normal)) - first;
     Greatest rise;
@@ -153,24 +165,31 @@ class RoundedCollector {
       const Float4 gap = low.gap + (high.gap - low.gap) * share;
       const Float4 height = radius + gap - dot(first + turn * share, each.way);
       const Float4 lead = gap - each.gap;
-      rise.offer(keep(absOf(share - 0.5f) < 0.49f, maxOf(lead, height + lead - kOtherSideHeight * radius)));
+      rise.offer(keep(minOf(each.place - low.place, high.place - each.place) > kLeastSpacing * radius,
+                      maxOf(lead, height + lead - kOtherSideHeight * radius)));
     }
-    if (splits == 0 || largest(rise.most) < kLeastRise) return;
+    if (largest(rise.most) < minOf(kLeastRise * radius, 0.25f * kSeamWidth)) return true;
+    if (splits == 0) return false;
     const uint32_t index = rise.index();
     const Station middle = addSphere(laneAt(crossings[index / 4].place, index % 4));
-    split(low, middle, splits - 1);
-    split(middle, high, splits - 1);
+    return split(low, middle, splits - 1) && split(middle, high, splits - 1);
   }
 
   SurfaceTest& test;
+  const NearTriangles* const batches;
+  const uint32_t count;
   const Vec3 axis;
+  /// Along the axis, to each end sphere.
+  const float reach;
   const float radius;
   uint32_t crossingCount = 0;
-  Crossings crossings[3 * SurfaceTest::kMaxFacets];
+  Crossings crossings[3 * NearTriangles::kMaxBatches];
 };
 
 }  // namespace
 
-void collideRounded(SurfaceTest& test) { RoundedCollector(test).collect(); }
+bool collideRounded(SurfaceTest& test, const NearTriangles* batches, uint32_t count) {
+  return RoundedCollector(test, batches, count).collect();
+}
 
 }  // namespace scree

@@ -10,69 +10,99 @@ namespace {
 
 /// A triangle that climbs out of a plane by less than this, per metre, lies in it.
 constexpr float kSeamSlope = 1e-3f;
+/// A triangle whose edges meet at less than this, in rad, has a normal that is mostly rounding.
+constexpr float kSliverAngle = 1e-3f;
 
-/// Keeps the triangles whose planes the shape may reach, and takes them to the routine that suits it.
-class Gatherer {
+/// Bounds the gap to the triangles around a shape, and keeps those that a sphere or a capsule may touch.
+class Survey {
  public:
-  Gatherer(SurfaceTest& test, const Vec3& extents) : test(test) {
+  // NOLINTNEXTLINE(*-member-init): batches are filled as they come
+  explicit Survey(SurfaceTest& test) : test(test), rounded(isRounded(test.convex.geometry)) {
     const Geometry& geometry = test.convex.geometry;
     const bool isOwnBox = isRoundedBox(geometry);
-    isRounded = isOwnBox && geometry.kind != ShapeKind::Box;
     radius = isOwnBox ? geometry.radius : 0.0f;
-    for (int axis = 0; axis < 3; ++axis)
-      arms[axis] = isOwnBox ? test.convex.axes[axis] * geometry.half[axis] : alongAxis(axis, extents[axis]);
+    for (int axis = 0; axis < 3; ++axis) {
+      const Vec3 arm =
+          isOwnBox ? test.convex.axes[axis] * geometry.half[axis] : alongAxis(axis, test.extents[axis]);
+      arms[armCount] = splat(arm);
+      armCount += arm == kZero ? 0 : 1;
+    }
   }
 
-  void add(const TriangleBatch& batch) {
-    if (test.count == SurfaceTest::kMaxFacets) {
-      isRounded = false;
-      collide();
-    }
-    Facets& facets = test.facets[test.count];
-    Vec3x4* corners = facets.corners;
-    for (int k = 0; k < 3; ++k) corners[k] = batch.corners[k] - splat(test.center);
-    const Vec3x4 area = cross(corners[1] - corners[0], corners[2] - corners[0]);
-    const Float4 squared = dot(area, area);
-    const Vec3x4 normal = facets.normal = area * (1.0f / sqrtOf(squared));
-    const Float4 height = facets.height = -dot(normal, corners[0]);
-    Float4 lowest = absOf(height);
-    for (const Vec3& arm : arms) lowest -= absOf(dot(normal, splat(arm)));
-    // A lane with no triangle has no area.
-    Mask4 seen = squared > 1e-36f;
-    if (test.surface.oneSided) seen &= height >= 0.0f;
-    const Float4 gaps = lowest - radius;
-    const Mask4 isNear = facets.isNear = seen & (gaps <= test.margin);
-    test.gap = minOf(test.gap, smallest(select(seen ^ isNear, gaps, splat(kHuge))));
-    if (laneBits(isNear) == 0) return;
-    for (int k = 2, next = 0; next < 3; k = next++) {
-      const Vec3x4 span = corners[next] - corners[k];
-      const Float4 length = sqrtOf(dot(span, span));
-      const Vec3x4 along = span * (1.0f / length);
-      facets.edges[k] = {along, cross(along, normal), length};
-    }
-    ++test.count;
-    const Mask4 crosses = isNear & (lowest < 0.0f);
-    if (isRounded && laneBits(crosses) != 0) isRounded = !test.surface.oneSided && !pierces(facets, crosses);
-  }
-
-  void collide() {
-    if (test.count > 0) isRounded ? collideRounded(test) : collideTriangles(test);
-    test.count = 0;
+  /// False if it leaves the contacts to `collideTriangles`.
+  [[nodiscard]] bool collide() {
+    walk(test.surface, {test.center, test.extents + test.gap}, [this](const TriangleBatch& batch) {
+      suffices = add(batch);
+      return suffices ? 0.0f : -1.0f;
+    });
+    return suffices && (count == 0 || collideRounded(test, batches, count));
   }
 
  private:
-  /// Whether a capsule's axis passes through any of the triangles whose planes it crosses.
-  [[nodiscard]] SCREE_INLINE bool pierces(const Facets& facets, Mask4 crosses) const {
-    const Vec3x4 axis = splat(arms[1]);
-    return laneBits(crosses & (facets.beyondEdges(axis * (-facets.height / dot(facets.normal, axis))) < kSeamWidth)) != 0;
+  [[nodiscard]] SCREE_INLINE Float4 reachAlong(const Vec3x4& direction) const {
+    Float4 reach{};
+    for (uint32_t i = 0; i < armCount; ++i) reach += absOf(dot(direction, arms[i]));
+    return reach;
+  }
+
+  /// Takes the gaps of those of the lanes that are not near after all. Returns whether any is left.
+  SCREE_INLINE bool narrow(Mask4& isNear, Float4 gaps) const {
+    const Mask4 isFar = isNear & (gaps > test.margin);
+    test.gap = minOf(test.gap, smallest(select(isFar, gaps, splat(kHuge))));
+    isNear ^= isFar;
+    return laneBits(isNear) != 0;
+  }
+
+  /// False if a triangle is near, and `collideRounded` cannot take it.
+  bool add(const TriangleBatch& batch) {
+    NearTriangles& near = batches[count];
+    Vec3x4* corners = near.corners;
+    for (int k = 0; k < 3; ++k) corners[k] = batch.corners[k] - splat(test.center);
+    const Vec3x4 area = cross(corners[1] - corners[0], corners[2] - corners[0]);
+    const Float4 size = sqrtOf(dot(area, area));
+    const Vec3x4 normal = near.normal = area * (1.0f / size);
+    const Float4 height = near.height = -dot(normal, corners[0]);
+    // A lane with no triangle has no area.
+    Mask4 isNear = size > 1e-18f;
+    if (test.surface.oneSided) {
+      const Mask4 isBehind = isNear & (height < 0.0f);
+      test.gap = minOf(test.gap, smallest(select(isBehind, -height, splat(kHuge))));
+      isNear ^= isBehind;
+    }
+    const Float4 lowest = absOf(height) - reachAlong(normal);
+    if (!narrow(isNear, lowest - radius)) return true;
+    if (!rounded) return false;
+
+    // The capsule's axis crosses a plane at `crossing`, if at all.
+    const Mask4 crosses = lowest < 0.0f;
+    const Vec3x4 crossing = arms[0] * (-height / dot(normal, arms[0]));
+    Float4 beyond{}, crossingBeyond = splat(-kHuge);
+    for (int k = 2, next = 0; next < 3; k = next++) {
+      const Vec3x4 span = corners[next] - corners[k];
+      const Float4 length = sqrtOf(dot(span, span));
+      const Vec3x4 along = span * (1.0f / length), outward = cross(along, normal);
+      near.edges[k] = {along, outward, length};
+      const Float4 offset = dot(corners[k], outward);
+      beyond = maxOf(beyond, -offset - reachAlong(outward));
+      crossingBeyond = maxOf(crossingBeyond, dot(crossing, outward) - offset);
+    }
+    const Float4 above = maxOf(lowest, Float4{});
+    if (!narrow(isNear, sqrtOf(above * above + beyond * beyond) - radius)) return true;
+    near.isNear = isNear;
+    const Mask4 isSliver = size < kSliverAngle * near.edges[0].length * near.edges[2].length;
+    const Mask4 isPierced = test.surface.oneSided ? crosses : crosses & (crossingBeyond < kSeamWidth);
+    return ++count < NearTriangles::kMaxBatches && laneBits(isNear & (isSliver | isPierced)) == 0;
   }
 
   SurfaceTest& test;
+  const bool rounded;
+  bool suffices = true;
   /// The shape lies within `radius` of the box with these half edges.
-  Vec3 arms[3];
+  Vec3x4 arms[3];
+  uint32_t armCount = 0;
   float radius;
-  /// Whether `collideRounded` can serve.
-  bool isRounded;
+  uint32_t count = 0;
+  NearTriangles batches[NearTriangles::kMaxBatches];
 };
 
 }  // namespace
@@ -95,18 +125,19 @@ float collideSurface(const ShapeView& shape, const Geometry& geometry, const Tra
   const Surface surface = surfaceOf(shape.geometry);
   const Transform local = toLocal(shape.pose, pose);
   const Convex convex{geometry, kZero, toMatrix(local.rotation)};
-  const Vec3 extents = extentsOf(geometry, convex.axes);
-  SurfaceTest test(surface, convex, local.position, margin, maxOf(margin, minOf(margin + foresight, SurfacePieces::grain())), contact);
+  SurfaceTest test{surface,
+                   convex,
+                   local.position,
+                   extentsOf(geometry, convex.axes),
+                   margin,
+                   contact,
+                   maxOf(margin, minOf(margin + foresight, SurfacePieces::grain()))};
   if (const float depth = depthUnder(surface, test.center); depth > 0.0f) {
-    setSinglePoint(contact.patches[contact.count++], upOf(surface), kZero, -depth - extents.y);
+    setSinglePoint(contact.patches[contact.count++], upOf(surface), kZero, -depth - test.extents.y);
     test.gap = -depth;
-  } else {
-    Gatherer gatherer(test, extents);
-    walk(surface, {test.center, extents + test.gap}, [&gatherer](const TriangleBatch& batch) {
-      gatherer.add(batch);
-      return 0.0f;
-    });
-    gatherer.collide();
+  } else if (!((foresight > 0.0f || isRounded(geometry)) && Survey(test).collide())) {
+    contact.count = 0;
+    collideTriangles(test);
   }
   rotatePatches(shape.pose.rotation, contact);
   return test.gap;

@@ -65,18 +65,16 @@ class Collector {
         convex(test.convex),
         core(convex.geometry, kZero, convex.axes),
         margin(test.margin),
-        gap(minOf(test.gap, margin)),
+        gap(margin),
         contact(test.contact) {}
 
   void collect() {
-    const float radius = core.outerRadius + margin;
-    for (const Facets* facets = test.facets; facets != test.facets + test.count; ++facets) {
-      // The sphere around the shape must reach over each edge.
-      const Float4 beyond = maxOf(Float4{}, facets->beyondEdges(Vec3x4{}));
-      const Mask4 reached = beyond * beyond + facets->height * facets->height <= radius * radius;
-      for (uint32_t lanes = laneBits(facets->isNear & reached); lanes != 0; lanes &= lanes - 1)
-        consider(*facets, __builtin_ctz(lanes));
-    }
+    forEachTriangle(test.surface,
+                    {test.center, test.extents + margin, kZero, 0.0f, core.outerRadius + margin},
+                    [this](const Triangle& triangle, const Vec3& normal, uint32_t /*index*/) {
+                      consider(triangle, normal.lanes());
+                      return 0.0f;
+                    });
     collideCandidates();
     test.gap = gap;
   }
@@ -105,11 +103,9 @@ class Collector {
     return largest(dot(candidate.sides.xyz(), splat(toVec3(crossing))) - candidate.sides.w) < 0.0f;
   }
 
-  void consider(const Facets& facets, uint32_t lane) {
-    Triangle triangle;
-    for (int k = 0; k < 3; ++k) triangle.corners[k] = laneAt(facets.corners[k], lane);
-    const Float4 normal = laneAt(facets.normal, lane).lanes();
+  void consider(const Triangle& triangle, Float4 normal) {
     const bool isBehind = dot(normal, triangle.corners[0].lanes()) > 0.0f;
+    if (isBehind && test.surface.oneSided) return;
     const Float4 face = isBehind ? -normal : normal, lowest = lowestAlong(face);
     const float height = dot(lowest - triangle.corners[0].lanes(), face);
     if (height > margin) return;
@@ -139,7 +135,7 @@ class Collector {
     if (!isNear(candidate, face * kTiltCosine + outward * kTiltSine)) return;
     // A wall under the floor is parted from the shape by the normal of its top edge.
     if (candidate.gap < -kSlop && !isNear(candidate, outward)) return;
-    if (dot(face, candidates[0].face) < kCornerCosine) test.hasCorner = true;
+    if (dot(face, candidates[0].face) < kCornerCosine) hasCorner = true;
     ++candidateCount;
   }
 
@@ -180,7 +176,7 @@ class Collector {
     }
     if (candidate.stage == Stage::Measured) {
       // Seams come last, since a legal contact may yet hide them.
-      if ((test.hasCorner || !candidate.isFlat) && isSeam(candidate)) return Stage::OnSeam;
+      if ((hasCorner || !candidate.isFlat) && isSeam(candidate)) return Stage::OnSeam;
       add(patch);
       return Stage::Done;
     }
@@ -267,7 +263,7 @@ class Collector {
     // The shortest way out for a tip that has pierced a triangle can be through it.
     if (dot(offset, normal) > 0.0f) return true;
     float width = kSeamWidth;
-    if (test.hasCorner) {
+    if (hasCorner) {
       // The floor over a buried wall is as far above the point as the shape has sunk.
       width += clampOf(-candidate.gap, 0.0f, kSlop);
       // Clipping may leave a point some way beyond a sharp tip of the triangle.
@@ -285,6 +281,8 @@ class Collector {
   /// The least of any triangle that was measured.
   float gap;
   PatchSet& contact;
+  /// Whether candidates meet at a sharp angle. Then even a face may be on a seam, as a buried wall's is.
+  bool hasCorner = false;
   uint32_t candidateCount = 0;
   Candidate candidates[kMaxCandidates];
 };

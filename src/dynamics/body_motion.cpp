@@ -28,7 +28,8 @@ struct Extent {
   // A fast shape's bounds hold its whole path, so that it is paired with the triggers that it passed.
   if (fast) {
     // A dynamic grid's origin can be far from its cells, and swing wide as it turns.
-    const Float4 back = isDynamicGrid(placement.geometry) ? -motion : (from - placement.pose.position).lanes();
+    const Float4 back =
+        isDynamicGrid(placement.geometry) ? -motion : (from - placement.pose.position).lanes();
     const float arc = world.motions[placement.body].travel - xyz::length(back);
     const Float4 swing = splat(arc > 2.0f * size ? arc : 0.0f);
     extent.low += minOf(back, Float4{}) - swing;

@@ -164,7 +164,8 @@ void pickDue(const World& world, PairList& list) {
     prefetch(motions + pair.bodies[1]);
     prefetch(&masses[pair.bodies[1]].center);
     // A contact of one point lies in these lines.
-    const auto* manifold = pair.data != kNone ? reinterpret_cast<const char*>(&manifolds[pair.data].offset) : nowhere;
+    const auto* manifold =
+        pair.data != kNone ? reinterpret_cast<const char*>(&manifolds[pair.data].offset) : nowhere;
     prefetch(manifold);
     prefetch(manifold + 56);
     prefetch(manifold + 108);

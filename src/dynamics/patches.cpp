@@ -26,8 +26,8 @@ bool toSpeculativeContact(Patch& patch, const Vec3& motion) {
 }
 
 /// The contacts of a convex shape with a composite, were it further by `shift`.
-float findPatchesAt(const World& world, const Pair& pair, const Vec3& shift, const Vec3& up,
- float foresight, PatchSet& contact) {
+float findPatchesAt(const World& world, const Pair& pair, const Vec3& shift, const Vec3& up, float foresight,
+                    PatchSet& contact) {
   const Placement& b = world.placements[pair.shapes[1]];
   const Vec3 position = b.pose.position + shift;
   const float gap = collideComposite(viewOf(world, pair.shapes[0]), b.geometry, {position, b.pose.rotation},
@@ -94,7 +94,8 @@ float findCompositePatches(const World& world, const Pair& pair, const Vec3& app
   if (isComposite(world.placements[pair.shapes[1]].geometry))
     return collideGrid(viewOf(world, pair.shapes[0]), viewOf(world, pair.shapes[1]), approach, up, contact);
   // A shape that is in the air looks further, and can then go untested for some steps.
-  const float foresight = (pair.flags & kFound) == 0 ? kForesightSteps * length(approach) + kContactMargin : 0.0f;
+  const float foresight =
+      (pair.flags & kFound) == 0 ? kForesightSteps * length(approach) + kContactMargin : 0.0f;
   const float gap = findPatchesAt(world, pair, kZero, up, foresight, contact);
   if (approach == kZero) return gap;
   checkApproaches(world, pair, approach, up, contact);

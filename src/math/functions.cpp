@@ -7,7 +7,8 @@ Float4 arcTangent(Float4 y, Float4 x) {
   const Float4 slope = minOf(rise, run) * reciprocalOrZero(maxOf(rise, run));
   // Halving the angle brings the slope under tan(pi/8), where the power series converges fast.
   const Float4 t = slope / (1.0f + sqrtOf(1.0f + slope * slope));
-  static constexpr float kCoefficients[] = {2.0f / 13, 2.0f / 11, 2.0f / 9, 2.0f / 7, 2.0f / 5, 2.0f / 3, 2.0f};
+  static constexpr float kCoefficients[] = {2.0f / 13, 2.0f / 11, 2.0f / 9, 2.0f / 7,
+                                            2.0f / 5,  2.0f / 3,  2.0f};
   const Float4 squared = t * t;
   Float4 series{};
   for (const float coefficient : kCoefficients) series = coefficient - squared * series;

@@ -106,7 +106,8 @@ SCREE_INLINE Mat3 axesOf(const Quat& rotation) {
   const Float4 products = q * next(twice), turns = splatLane<3>(q) * last(twice);
   const Float4 sums = last(products + turns), differences = products - turns;
   return {toVec3(shuffle<0, 1, 6, 7>(shuffle<0, 5, 2, 7>(diagonal, sums), differences)),
-          toVec3(shuffle<0, 5, 2, 7>(shuffle<0, 1, 6, 7>(differences, sums), shuffle<0, 1, 6, 7>(diagonal, differences))),
+          toVec3(shuffle<0, 5, 2, 7>(shuffle<0, 1, 6, 7>(differences, sums),
+                                     shuffle<0, 1, 6, 7>(diagonal, differences))),
           toVec3(shuffle<0, 5, 2, 7>(shuffle<0, 1, 6, 7>(sums, diagonal), differences))};
 }
 /// The same as a call, for all but the hottest code.

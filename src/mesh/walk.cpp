@@ -70,7 +70,8 @@ class LeafReader {
 
   /// `bounds` have no scale.
   // NOLINTNEXTLINE(*-member-init): rows are filled as triangles come
-  SCREE_INLINE LeafReader(const Surface& surface, float distance, const Aabb& bounds, const BatchVisitor& visit)
+  SCREE_INLINE LeafReader(const Surface& surface, float distance, const Aabb& bounds,
+                          const BatchVisitor& visit)
       : reach(distance), surface(surface), visit(visit), bounds(bounds), stays(distance == 0.0f) {}
 
   /// Of its first `parts` batches, of which a leaf has up to two.
@@ -156,11 +157,13 @@ SCREE_INLINE Course aim(Float4 center, Float4 half, Float4 along) {
   const Float4 sign = select(backwards, splat(-1.0f), splat(1.0f));
   const Mask4 rows{0, 16, 32, 0};
   return {splat(toVec3(center + half * sign)), splat(toVec3(center - half * sign)),
-          splat(toVec3(sign / maxOf(absOf(along), splat(1e-20f)))), rows + (backwards & 48), rows + (~backwards & 48)};
+          splat(toVec3(sign / maxOf(absOf(along), splat(1e-20f)))), rows + (backwards & 48),
+          rows + (~backwards & 48)};
 }
 
 /// Walks the tree from `root`, always into the child that the box enters first.
-[[gnu::noinline]] void descend(const Surface& surface, uint32_t root, const Course& course, LeafReader& reader) {
+[[gnu::noinline]] void descend(const Surface& surface, uint32_t root, const Course& course,
+                               LeafReader& reader) {
   // The nodes that wait, with the nearest on top, and where the box enters each.
   uint32_t names[3 * kMaxTreeDepth + 4];
   float entries[3 * kMaxTreeDepth + 4];
@@ -183,7 +186,8 @@ SCREE_INLINE Course aim(Float4 center, Float4 half, Float4 along) {
       };
       return (Vec3x4{row(0), row(1), row(2)} - corner) * course.inverse;
     };
-    const Vec3x4 firsts = timesTo(course.nearRows, course.front), lasts = timesTo(course.farRows, course.rear);
+    const Vec3x4 firsts = timesTo(course.nearRows, course.front),
+                 lasts = timesTo(course.farRows, course.rear);
     const Float4 enter = maxOf(maxOf(firsts.x, firsts.y), maxOf(Float4{}, firsts.z));
     const Mask4 met = enter <= minOf(minOf(lasts.x, lasts.y), minOf(lasts.z, splat(reader.reach)));
     // Distances sort as their bits do. Each key has its lane in its last two, and a miss is negative. All
@@ -225,7 +229,8 @@ void walk(const Surface& surface, const SurfaceSearch& search, const BatchVisito
                 to = __builtin_convertvector(minOf(last, maxOf(Float4{}, bounds.max.lanes())), Mask4);
     if (const Mask4 span = to - from; stays && span[0] + span[2] < kFewCells) {
       for (int row = from[2]; row <= to[2]; ++row) {
-        for (int column = from[0] & ~1; column <= to[0]; column += 2) reader.read(row << kSideBits | column, 1);
+        for (int column = from[0] & ~1; column <= to[0]; column += 2)
+          reader.read(row << kSideBits | column, 1);
       }
       return reader.flush();
     }

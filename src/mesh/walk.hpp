@@ -11,7 +11,7 @@ struct TriangleBatch {
   Vec3x4 corners[3];
   /// In a mesh, their numbers in the order of storage.
   uint32_t indices[4];
-  /// Bit i is set if lane i holds a triangle. The other lanes hold zeros.
+  /// Bit i is set if lane i holds a triangle. The other lanes hold finite numbers: zeros, if the box stays.
   uint32_t lanes;
 };
 

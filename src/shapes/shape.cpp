@@ -105,7 +105,8 @@ bool closestPoint(const ShapeView& shape, const Vec3& point, Vec3& closest) {
   const Vec3 local = toLocal(shape.pose, point);
   const float farthest = largest(maxOf(local - bounds.min, bounds.max - local));
   float distance = kHuge;
-  for (float half = 0.25f * grainOf(shape);; half = minOf(2.0f * half, distance)) {
+  for (float half = (isSurface(shape.geometry) ? 0.25f : 1.0f) * grainOf(shape);;
+       half = minOf(2.0f * half, distance)) {
     const Path cube{makeBox(Vec3(half)), {kZero, shape.pose.rotation}};
     forEachPiece(shape, kNone, point, cube, nullptr, [&](const Piece& piece) {
       const Vec3 offset = nearestPoint(piece, kZero);

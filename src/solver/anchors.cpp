@@ -34,8 +34,9 @@ void SidedBatch::push(const AnchorVectors& impulse) const {
   for (int s = bothMove ? 0 : 1; s < 2; ++s) {
     const Side& side = sides[s];
     addTo(side, &SolverBody::linearVelocity, impulse.linear * side.inverseMass);
-    addTo(side, &SolverBody::angularVelocity,
-          unrotate(side.invInertiaRoot, cross(side.arm, impulse.linear) + impulse.angular) * side.inertiaScale);
+    addTo(
+        side, &SolverBody::angularVelocity,
+        unrotate(side.invInertiaRoot, cross(side.arm, impulse.linear) + impulse.angular) * side.inertiaScale);
   }
 }
 

@@ -18,7 +18,9 @@ class Solver {
 
   /// Calls `visit` with the first shape that left its fat bounds, of each body that has such.
   void forEachEscape(const Callback<void(uint32_t)>& visit) const;
-  [[nodiscard]] const PartitionConstraints& constraintsOf(uint32_t partition) const { return groups.partitions[partition]; }
+  [[nodiscard]] const PartitionConstraints& constraintsOf(uint32_t partition) const {
+    return groups.partitions[partition];
+  }
   /// Whether some body has been slow for long enough to sleep.
   [[nodiscard]] bool hasResting() const;
 

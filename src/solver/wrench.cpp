@@ -85,8 +85,8 @@ RowPass::RowPass(const SidedBatch& batch) : batch(batch) {
   Vec3x4 linears[2];
   for (int s = 0; s < 2; ++s) {
     linears[s] = gatherAt(recordsOf(batch.bodies(s)), offsetof(SolverBody, linearVelocity)).xyz();
-    motion.moments[s] =
-        gatherAt(recordsOf(batch.bodies(s)), offsetof(SolverBody, angularVelocity)).xyz() * splat(s == 0 ? -1.0f : 1.0f);
+    motion.moments[s] = gatherAt(recordsOf(batch.bodies(s)), offsetof(SolverBody, angularVelocity)).xyz() *
+                        splat(s == 0 ? -1.0f : 1.0f);
   }
   motion.force = linears[1] - linears[0];
 }

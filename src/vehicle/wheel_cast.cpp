@@ -72,8 +72,8 @@ struct TriangleRests {
     point = select(higher, touch, point);
   }
 
-  /// The wheel rests where it would on a triangle's plane, or else on an edge, which is lower. So edges matter
-  /// only if the highest plane is met outside its triangle.
+  /// The wheel rests where it would on a triangle's plane, or else on an edge, which is lower. So edges
+  /// matter only if the highest plane is met outside its triangle.
   SCREE_INLINE void tryTriangles(const Vec3x4 (&corners)[3], const Vec3x4& normal, Mask4 isGround) {
     const Float4 slopeX = normal.x / normal.y, slopeZ = normal.z / normal.y;
     // A wheel that lies flat on its tread touches in the middle, and one that leans touches on a rim.

@@ -42,7 +42,8 @@ std::vector<Triangle> makeHills(Dice& dice, float roughness) {
   std::vector<Triangle> triangles;
   for (int x = 0; x <= kCells; ++x) {
     for (int z = 0; z <= kCells; ++z) {
-      corners[x][z] = 0.3f * (Vec3(Cell(x, 0, z)) - Vec3(8.0f, 0.0f, 8.0f)) + kUp * dice.real(-roughness, roughness);
+      corners[x][z] =
+          0.3f * (Vec3(Cell(x, 0, z)) - Vec3(8.0f, 0.0f, 8.0f)) + kUp * dice.real(-roughness, roughness);
       if (x == 0 || z == 0) continue;
       triangles.push_back({{corners[x - 1][z - 1], corners[x - 1][z], corners[x][z - 1]}});
       triangles.push_back({{corners[x][z], corners[x][z - 1], corners[x - 1][z]}});
@@ -53,7 +54,8 @@ std::vector<Triangle> makeHills(Dice& dice, float roughness) {
 
 Geometry makeMesh(const std::vector<Triangle>& triangles) {
   std::vector<Float3> positions;
-  for (const Triangle& triangle : triangles) positions.insert(positions.end(), triangle.corners, triangle.corners + 3);
+  for (const Triangle& triangle : triangles)
+    positions.insert(positions.end(), triangle.corners, triangle.corners + 3);
   bool hasArea = true;
   return {ShapeKind::Mesh, Vec3(1.0f), 0.0f,
           createMesh({positions.data(), nullptr, static_cast<uint32_t>(triangles.size())}, hasArea)};
@@ -77,7 +79,8 @@ bool bearsAt(const PatchSet& contact, const Vec3& normal, float x) {
   for (uint32_t i = 0; i < contact.count; ++i) {
     const Patch& patch = contact.patches[i];
     for (uint32_t k = 0; k < patch.count && dot(patch.normal, normal) > 0.9994f; ++k)
-      found = found || (std::abs(patch.points[k].position.x - x) < 0.02f && patch.points[k].separation < kSlop);
+      found =
+          found || (std::abs(patch.points[k].position.x - x) < 0.02f && patch.points[k].separation < kSlop);
   }
   return found;
 }
@@ -164,9 +167,24 @@ TEST_CASE("a lying capsule bears on each thing that holds it") {
     CHECK(bearsAt(contact, kUp, 0.4f));
     CHECK_FALSE(bearsAt(contact, kUp, 1.0f));
   }
+  SUBCASE("a table whose edge is just short of its end") {
+    addQuad(triangles, {-3.0f, 0.0f, -2.0f}, {3.92f, 0.0f, 0.0f}, across);
+    collide();
+    CHECK(contact.count == 1);
+    CHECK(bearsAt(contact, kUp, 0.92f));
+  }
+  SUBCASE("a ledge, beside a wall of many quads") {
+    addQuad(triangles, {-3.0f, 0.0f, -2.0f}, {3.67f, 0.0f, 0.0f}, across);
+    for (int quad = -12; quad < 12; ++quad)
+      addQuad(triangles, {0.125f * static_cast<float>(quad), 0.0f, 0.2f}, {0.125f, 0.0f, 0.0f}, kUp);
+    collide();
+    CHECK(bearsAt(contact, kUp, -1.0f));
+    CHECK(bearsAt(contact, kUp, 0.67f));
+  }
   SUBCASE("two low ridges") {
     for (const float x : {-0.6f, 0.3f}) {
-      for (const float side : {-0.45f, 0.45f}) addQuad(triangles, {x, 0.0f, -2.0f}, {side, -0.04f, 0.0f}, across);
+      for (const float side : {-0.45f, 0.45f})
+        addQuad(triangles, {x, 0.0f, -2.0f}, {side, -0.04f, 0.0f}, across);
     }
     collide();
     CHECK(bearsAt(contact, kUp, -0.6f));
@@ -179,5 +197,39 @@ TEST_CASE("a lying capsule bears on each thing that holds it") {
     CHECK(bearsAt(contact, kUp, -1.0f));
     CHECK(bearsAt(contact, kUp, 1.0f));
     CHECK(bearsAt(contact, {0.0f, 0.0f, -1.0f}, 0.3f));
+  }
+}
+
+TEST_CASE("a ball or a capsule feels one plane on a slope of small triangles and slivers") {
+  Dice dice(3);
+  const Quat tilt = normalized(Quat(1.0f, 0.1f, 0.3f, 0.07f));
+  const Vec3 normal = rotate(tilt, kUp);
+  for (const float cell : {0.07f, 0.125f, 2.0f}) {
+    std::vector<Triangle> triangles;
+    const int cells = static_cast<int>(2.0f / cell);
+    for (int x = -cells; x < cells; ++x) {
+      for (int z = -cells; z < cells; ++z)
+        addQuad(triangles, Vec3(Cell(x, 0, z)) * cell, {cell, 0.0f, 0.0f}, {0.0f, 0.0f, cell});
+    }
+    // As fills a T-junction: its corners are in line but for rounding.
+    if (cells == 1) triangles.push_back({{{0.0f, 0.0f, -2.0f}, {0.0f, 0.0f, 0.3f}, {0.0f, 0.0f, 2.0f}}});
+    for (Triangle& triangle : triangles) {
+      for (Vec3& corner : triangle.corners) corner = rotate(tilt, corner);
+    }
+    const Geometry mesh = makeMesh(triangles);
+    for (int trial = 0; trial < 300; ++trial) {
+      const float radius = dice.real(0.2f, 0.7f);
+      const Geometry shape = dice.oneIn(2) ? makeSphere(radius) : makeCapsule(0.5f * radius, 0.1f);
+      Vec3 place = dice.vector(-0.3f, 0.3f);
+      place.y = shape.half.y + shape.radius - 1e-3f;
+      PatchSet contact;
+      collideSurface({mesh, {}, nullptr}, shape, {rotate(tilt, place), tilt}, kContactMargin, 0.4f, contact);
+      CAPTURE(cell);
+      CAPTURE(trial);
+      CHECK(contact.count == 1);
+      CHECK(length(contact.patches[0].normal - normal) < 2e-3f);
+      CHECK(std::abs(deepestOf(contact.patches[0]) + 1e-3f) < 1e-4f);
+    }
+    releaseResource(mesh.resource);
   }
 }

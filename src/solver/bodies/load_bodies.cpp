@@ -74,7 +74,8 @@ void loadBodies(const World& world, BodyRange range, const JointLoad* jointLoads
         !(xyz::dot(spin, spin) <= (safe * safe)[0]))
       spin = capped(spin, spin, maxAngularSpeed(world, index, step.dt));
 
-    // Where all three moments are equal any axes are principal, and taking the world's makes L a plain number.
+    // Where all three moments are equal any axes are principal, and taking the world's makes L a plain
+    // number.
     InertiaRoot root{Mat3(1.0f), load4(&mass.inertiaScale)};
     const bool uneven = (laneBits(root.scale != splatLane<0>(root.scale)) & 7) != 0;
     if (uneven || (flags & kPartlyLocked) != 0) {
@@ -83,7 +84,8 @@ void loadBodies(const World& world, BodyRange range, const JointLoad* jointLoads
       } else {
         root.axes = axesOf(world.poses[index].rotation * mass.principalAxes);
       }
-      const Vec3x4 rows = transpose(root.axes[0].lanes(), root.axes[1].lanes(), root.axes[2].lanes(), spin).xyz();
+      const Vec3x4 rows =
+          transpose(root.axes[0].lanes(), root.axes[1].lanes(), root.axes[2].lanes(), spin).xyz();
       spin = dot(rows, splat(toVec3(spin)));
     }
     if (jointLoads != nullptr) {
@@ -91,7 +93,9 @@ void loadBodies(const World& world, BodyRange range, const JointLoad* jointLoads
       root.scale = minOf(root.scale, 1.0f / sqrtOf(splat(least)));
     }
     const Float4 inverseMass = load4(&mass.inverseMass);
-    const auto column = [&](int axis, Float4 scale) { return toVec3(root.axes[axis].lanes() * scale).lanes(inverseMass[axis]); };
+    const auto column = [&](int axis, Float4 scale) {
+      return toVec3(root.axes[axis].lanes() * scale).lanes(inverseMass[axis]);
+    };
     body->invInertiaRoot[0] = column(0, splatLane<0>(root.scale));
     body->invInertiaRoot[1] = column(1, splatLane<1>(root.scale));
     body->invInertiaRoot[2] = column(2, splatLane<2>(root.scale));

@@ -10,9 +10,10 @@ namespace {
 /// Slower than this is still, in m/s or rad/s.
 constexpr float kLeastSpeed = 1e-9f;
 
-/// `loadBodies` gave the body the angular velocity that Euler's equations reach by the end of the step, and the
-/// substeps turned it with that. A body in free flight keeps its angular momentum only if it turns with that
-/// of the middle of the step, and takes its axes along. `rates` is a step of its gyroscopic coefficients.
+/// `loadBodies` gave the body the angular velocity that Euler's equations reach by the end of the step, and
+/// the substeps turned it with that. A body in free flight keeps its angular momentum only if it turns with
+/// that of the middle of the step, and takes its axes along. `rates` is a step of its gyroscopic
+/// coefficients.
 SCREE_INLINE void tumble(const SolverBody& body, Float4 rates, float dt, BodyStep& move) {
   const Float4 scaled = body.angularVelocity, change = gyroscopicChange(scaled, 0.5f * rates);
   // The series does not hold for a body that spins much faster than the step.

@@ -69,8 +69,8 @@ struct ContactPass {
 /// Returns the change of λ. `less(x, k)` is x − k v. The speed comes in last and by the shortest way, since a
 /// point waits for that of the one before.
 template <class Less>
-SCREE_INLINE Float4 solvePointWith(ContactBatch& batch, NormalRow& point, const Less& less, const ContactPass& pass,
-                               bool relax) {
+SCREE_INLINE Float4 solvePointWith(ContactBatch& batch, NormalRow& point, const Less& less,
+                                   const ContactPass& pass, bool relax) {
   const Float4 separation = point.separation, impulse = point.impulse;
   const Mask4 apart = separation > 0.0f;
   Float4 response = point.mass, change;

@@ -121,8 +121,8 @@ void warmStart(PointBatch& batch);
 void relax(PointBatch& batch, const Step& step);
 void iterate(PointBatch& batch, const Softness& softness, const Step& step);
 
-/// The parts of linearising and iterating for a batch of cones. The first returns the angular rows' impulse, and the second
-/// its change, for the spin that the point rows leave.
+/// The parts of linearising and iterating for a batch of cones. The first returns the angular rows' impulse,
+/// and the second its change, for the spin that the point rows leave.
 Vec3x4 lineariseCones(PointBatch& batch, const Vec3x4& diagonal);
 Vec3x4 solveCones(PointBatch& batch, Vec3x4 spin, const Softness& softness, const Step& step);
 /// Sets the spin that a cone's drive wants in this substep.

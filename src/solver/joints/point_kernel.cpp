@@ -113,8 +113,10 @@ void relax(PointBatch& batch, const Step& step) {
   linearise(batch);
   SCREE_KEEP_LOOP
   for (int s = 0; s < 2 && !step.isLastSubstep(); ++s) {
-    batch.turn(s, cross(batch.frames[s].lastArm - batch.sides[s].arm, batch.impulses[0]) + (lastTorque - batch.torque),
-               &SolverBody::unconstrainedAngular);
+    batch.turn(
+        s,
+        cross(batch.frames[s].lastArm - batch.sides[s].arm, batch.impulses[0]) + (lastTorque - batch.torque),
+        &SolverBody::unconstrainedAngular);
   }
   iterate(batch, kRigid, step);
   batch.stepImpulse.linear += batch.impulses[0];

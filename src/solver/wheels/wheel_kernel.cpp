@@ -63,7 +63,9 @@ struct WheelBatch : SidedBatch {
 
 [[gnu::noinline]] void push(const WheelBatch& batch, Float4 normal, Float4 forward, Float4 sideways) {
   const WheelRow* rows = batch.rows;
-  batch.push({rows[kNormal].direction * normal + rows[kForward].direction * forward + rows[kSideways].direction * sideways, Vec3x4{}});
+  batch.push({rows[kNormal].direction * normal + rows[kForward].direction * forward +
+                  rows[kSideways].direction * sideways,
+              Vec3x4{}});
 }
 
 /// Zero unless the divisor is positive. It is within ±`kLargest`.
