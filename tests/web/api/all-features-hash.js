@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "3a21c1ab91b79781-36fda490";
+export const pinnedHash = "a7c9808d56a000f0-a7e8067d";
