@@ -227,13 +227,12 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
 
 void testPairs(World& world, PairList& list, float dt) {
   pickDue(world, list);
-  const Proxy* proxies = world.broadPhase.proxies.data();
   uint32_t changed = 0;
   for (const uint32_t index : list.picked) {
     Pair& pair = world.pairs[index];
     // The flag that the step's serial part keeps in line with `kFound`.
     uint32_t follower = kFound;
-    if ((pair.flags & kActive) == 0 && !overlaps(proxies[pair.shapes[0]], proxies[pair.shapes[1]])) {
+    if ((pair.flags & kActive) == 0 && !mayMeet(world, pair.shapes[0], pair.shapes[1])) {
       pair.flags |= kParted;
     } else if (pair.kind == PairKind::Trigger) {
       testTrigger(world, pair);

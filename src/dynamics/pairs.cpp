@@ -201,9 +201,7 @@ void removePair(World& world, uint32_t index) {
     world.wheels[pair.data].pair = kNone;
   } else {
     world.pairSet.remove(pair.shapes[0], pair.shapes[1]);
-    for (uint32_t manifold = pair.data; manifold != kNone; manifold = world.manifolds[manifold].next) {
-      world.manifoldSlots.give(manifold);
-    }
+    removeManifolds(world, pair);
   }
   pair.kind = PairKind::Free;
   world.pairSlots.give(index);
@@ -218,6 +216,10 @@ bool addManifold(World& world, Pair& pair) {
   manifold.next = kNone;
   pair.flags |= kMaterialStale;
   return true;
+}
+
+void removeManifolds(World& world, Pair& pair) {
+  for (; pair.data != kNone; pair.data = world.manifolds[pair.data].next) world.manifoldSlots.give(pair.data);
 }
 
 void activate(World& world, Pair& pair) {

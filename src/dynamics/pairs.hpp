@@ -24,8 +24,9 @@ void reviewJoint(World& world, Pair& pair);
 [[nodiscard]] bool joinedWithoutContact(const World& world, uint32_t bodyA, uint32_t bodyB);
 /// Records its exit, if it owes one. Wakes nothing.
 void removePair(World& world, uint32_t pair);
-/// A pair has no manifold until it first touches, which most in a pile never do.
+/// A pair has no manifold until it touches, which many in a pile never do.
 [[nodiscard]] bool addManifold(World& world, Pair& pair);
+void removeManifolds(World& world, Pair& pair);
 
 /// Hands a pair to the solver, with a colour if it needs one, or takes it back.
 void activate(World& world, Pair& pair);
@@ -56,6 +57,21 @@ uint32_t findPairBetween(const World& world, uint32_t bodyA, uint32_t bodyB, con
     ends[turn] = pair.next[side];
   }
   return kNone;
+}
+
+/// Whether two shapes can touch before either leaves its fat bounds. A sphere or a capsule cannot reach the
+/// corners of those: its core stays inside them by its radius. With r the sum of the radii and g the gap between
+/// the bounds on each axis, the cores are at least |max(g + r, 0)| apart, and they touch at r.
+SCREE_INLINE bool mayMeet(const World& world, uint32_t shapeA, uint32_t shapeB) {
+  const Proxy &a = world.broadPhase.proxies[shapeA], &b = world.broadPhase.proxies[shapeB];
+  const auto radiusOf = [&](uint32_t shape) {
+    const Geometry& geometry = world.placements[shape].geometry;
+    return isRoundedBox(geometry) ? geometry.radius : 0.0f;
+  };
+  const float radii = radiusOf(shapeA) + radiusOf(shapeB);
+  const Float4 gaps = maxOf(keepXyz(load4(&a.min)) - keepXyz(load4(&b.max)), keepXyz(load4(&b.min)) - keepXyz(load4(&a.max)));
+  const Float4 apart = maxOf(gaps + radii, Float4{});
+  return xyz::dot(apart, apart) <= radii * radii;
 }
 
 /// Whether its bodies have moved enough for the pair to need a test.
