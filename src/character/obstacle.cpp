@@ -28,6 +28,14 @@ void Obstacle::enclose(const Geometry& shape) {
   reach[3] = dot(normal, normal) == 0.0f ? kHuge : dot(absOf(normal), reach);
   low = min - (reach + shape.radius);
   high = max + (reach + shape.radius);
+  parting = Float4{};
+  partingOffset = kHuge;
+}
+
+void Obstacle::notePlane(const Geometry& shape, Float4 away) {
+  if (!piece.isTriangle() || toVec3(away) == kZero) return;
+  parting = away;
+  partingOffset = piece.triangle.reach(toVec3(away)) + dot(absOf(away), shape.half.lanes()) + shape.radius;
 }
 
 bool Obstacle::isInWay(Float4 position, Float4 direction, float distance, float slack) {
@@ -36,7 +44,9 @@ bool Obstacle::isInWay(Float4 position, Float4 direction, float distance, float 
   const Float4 below = low - position, above = position - high;
   gaps = maxOf(below, above);
   closings = select(below > above, direction, -direction);
-  return laneBits(gaps + slack >= keep(closings >= kParallel, closings * distance)) == 0;
+  if (laneBits(gaps + slack >= keep(closings >= kParallel, closings * distance)) != 0) return false;
+  const float closing = -dot(parting, direction);
+  return dot(parting, position) - partingOffset + slack < (closing >= kParallel ? closing * distance : 0.0f);
 }
 
 bool Obstacle::findFaceImpact(const Geometry& shape, Float4 position, Float4 direction, float tolerance,

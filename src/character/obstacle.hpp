@@ -30,9 +30,15 @@ struct Obstacle {
   Float4 low, high;
   /// For the last path that was tested: how far it starts outside each slab, and how fast it closes on that.
   Float4 gaps, closings;
+  /// It is also clear while its centre c has parting · c > partingOffset. The tests of one move lie close
+  /// together, so the plane that one has found settles most of the others.
+  Float4 parting;
+  float partingOffset;
 
   /// Sets the slabs of `piece`, for a sphere, capsule or box.
   void enclose(const Geometry& shape);
+  /// Sets `parting` to a unit direction from a triangle to the shape. Zero changes nothing.
+  void notePlane(const Geometry& shape, Float4 away);
   /// Whether a path along the unit or zero `direction` gets deeper than `slack` into all slabs.
   [[nodiscard]] bool isInWay(Float4 position, Float4 direction, float distance, float slack);
   /// After `isInWay`: finds the impact if the shape's leading point meets the inside of a flat face.

@@ -88,7 +88,7 @@ void Surroundings::search(Float4 center, Float4 half, Float4 direction, float di
 }
 
 void Surroundings::forEach(Float4 position, Float4 direction, float distance,
-                           const Callback<float(const Obstacle&)>& visit) {
+                           const Callback<float(Obstacle&)>& visit) {
   const auto visitListed = [&] {
     for (uint32_t i = 0; i < obstacleCount; ++i) {
       if (obstacles[i].isInWay(position, direction, distance, slack)) distance = visit(obstacles[i]);
@@ -120,12 +120,13 @@ void Surroundings::forEach(Float4 position, Float4 direction, float distance,
 
 Overlap Surroundings::overlapAt(Float4 position, bool ignoresDynamic) {
   Overlap overlap{Float4{}, 0.0f, kHuge, false};
-  forEach(position, Float4{}, 0.0f, [&](const Obstacle& obstacle) {
+  forEach(position, Float4{}, 0.0f, [&](Obstacle& obstacle) {
     const Piece& piece = obstacle.piece;
     const BodyType type = typeOf(piece.shape);
     if (ignoresDynamic && type == BodyType::Dynamic) return 0.0f;
     const Probe probe = probeFor(piece, position);
     const Separation separation = separationOf(probe.geometry, probe.pose, piece);
+    obstacle.notePlane(withSkin, separation.normal.lanes());
     if (-separation.gap > overlap.depth) {
       overlap.normal = toFloat4(separation.normal);
       overlap.depth = -separation.gap;
@@ -158,12 +159,13 @@ float Surroundings::sweep(Float4 position, Float4 direction, float distance, Tou
     return first.path.distance;
   });
   float levelness = 0.0f;
-  const auto cast = [&](const Obstacle& obstacle) {
+  const auto cast = [&](Obstacle& obstacle) {
     const Probe probe = probeFor(obstacle.piece, position);
-    Impact impact;
-    if (!findImpact(probe.geometry, probe.pose, toVec3(direction), first.path.distance, obstacle.piece,
-                    tolerance, impact) ||
-        dot(impact.normal.lanes(), direction) > -kParallel)
+    Impact impact{};
+    const bool met = findImpact(probe.geometry, probe.pose, toVec3(direction), first.path.distance, obstacle.piece,
+                    tolerance, impact);
+    obstacle.notePlane(withSkin, impact.normal.lanes());
+    if (!met || dot(impact.normal.lanes(), direction) > -kParallel)
       return first.path.distance;
     const float later = impact.firmDistance - first.impact.firmDistance,
                 own = absOf(upwardOf(obstacle.normal));

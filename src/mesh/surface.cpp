@@ -35,20 +35,23 @@ void forEachTriangle(const Surface& surface, const SurfaceSearch& search, const 
     }
     if (lanes == 0) return distance;
 
-    // The box must reach the triangle's plane, and the sphere the plane through each edge that is square to
-    // that.
+    // The box must reach the triangle's plane, and both it and the sphere the plane through each edge that is
+    // square to that.
     const Vec3x4 area = cross(corners[1] - corners[0], corners[2] - corners[0]);
     const Float4 squared = dot(area, area);
     const Vec3x4 normals = area * (1.0f / sqrtOf(squared));
     const Float4 depth = dot(normals, corners[0]), rate = dot(normals, splat(search.direction));
-    const Float4 reach = dot({absOf(normals.x), absOf(normals.y), absOf(normals.z)}, splat(search.half));
+    const auto reachAlong = [&](const Vec3x4& axis) {
+      return dot({absOf(axis.x), absOf(axis.y), absOf(axis.z)}, splat(search.half + 2.0f * rounding));
+    };
     const Float4 closing = maxOf(select(depth > 0.0f, rate, -rate), Float4{});
-    Mask4 met = (absOf(depth) - reach <= closing * distance + 2.0f * rounding) & (squared > 1e-36f);
+    Mask4 met = (absOf(depth) - reachAlong(normals) <= closing * distance) & (squared > 1e-36f);
     const float radius = search.radius + rounding;
     for (int k = 0, last = 2; k < 3 && search.distance == 0.0f; last = k++) {
       const Vec3x4 edge = corners[k] - corners[last];
-      const Float4 beyond = maxOf(dot(cross(edge, corners[k]), normals), Float4{});
-      met &= beyond * beyond <= (radius * radius - depth * depth) * dot(edge, edge);
+      const Vec3x4 inward = cross(normals, edge);
+      const Float4 beyond = maxOf(dot(inward, corners[k]), Float4{});
+      met &= (beyond * beyond <= (radius * radius - depth * depth) * dot(edge, edge)) & (beyond <= reachAlong(inward));
     }
     for (lanes &= laneBits(met); lanes != 0 && distance >= 0.0f; lanes &= lanes - 1) {
       const uint32_t lane = __builtin_ctz(lanes);

@@ -57,9 +57,11 @@ bool findImpact(const Geometry& convex, const Transform& pose, const Vec3& direc
     const float closing = -dot(separation.normal, direction);
     const bool arrived = separation.gap <= -0.9f * tolerance;
     impact.inside = step == 0 && separation.gap < -tolerance;
+    const bool parts = closing < kParallel && !impact.inside;
     // A flat target may be no thicker than the tolerance, and then the last step went to its far side.
-    if (closing < kParallel && !impact.inside) return arrived && step > 0;
+    if (parts && arrived && step > 0) return true;
     impact.normal = separation.normal;
+    if (parts) return false;
     if (impact.inside) break;
     impact.distance = maxOf(impact.distance, impact.firmDistance + separation.gap / closing);
     if (impact.distance > maxDistance) return false;
