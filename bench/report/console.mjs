@@ -8,6 +8,7 @@ const COLUMNS = [
   "aim",
   "gain",
   "p99Ms",
+  "spike",
   "bytesPerBody",
   "buildMs",
   "buildMB",

@@ -60,12 +60,12 @@ function phaseTable(scenes) {
   const rows = scenes
     .filter(({ of }) => of("scree")?.phaseMs)
     .map(({ label, of }) => {
-      const { phaseMs, ms, p99Ms, bytesPerBody } = of("scree");
-      const figures = [phaseMs.broadPhase, phaseMs.narrowPhase, phaseMs.solver, ms, p99Ms, bytesPerBody];
-      return [label, ...figures.map(figure)];
+      const { phaseMs, ms, p99Ms, spike, bytesPerBody } = of("scree");
+      const figures = [phaseMs.broadPhase, phaseMs.narrowPhase, phaseMs.solver, ms, p99Ms];
+      return [label, ...figures.map(figure), times(spike), figure(bytesPerBody)];
     });
   const phases = ["broad phase", "narrow phase", "solver"];
-  return table(["scene", ...phases, "mean step", "slowest step in 100", "bytes a body"], rows);
+  return table(["scene", ...phases, "mean step", "slowest step in 100", "spike", "bytes a body"], rows);
 }
 
 function scaleTable(scenes) {

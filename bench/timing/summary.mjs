@@ -1,6 +1,6 @@
 // Makes one row of results from the rounds of a job.
 import { mean } from "../judge/quality.mjs";
-import { median, medianSteps, percentile } from "../lib/stats.mjs";
+import { median, medianSteps, overNeighbours, percentile } from "../lib/stats.mjs";
 import { scenes } from "../scenes/index.mjs";
 
 const FIGURES = [
@@ -29,6 +29,7 @@ export function summarise({ scene, name, seed, scale }, rounds) {
     ...row,
     ms: mean(steps),
     p99Ms: percentile(steps, 0.99),
+    spike: percentile(overNeighbours(steps), 0.99),
     roundsMs: rounds.map((round) => mean(round.stepMs)),
     ...medians(FIGURES, rounds),
     phaseMs: phaseMs && medians(Object.keys(phaseMs), phases),
