@@ -162,11 +162,10 @@ float Surroundings::sweep(Float4 position, Float4 direction, float distance, Tou
   const auto cast = [&](Obstacle& obstacle) {
     const Probe probe = probeFor(obstacle.piece, position);
     Impact impact{};
-    const bool met = findImpact(probe.geometry, probe.pose, toVec3(direction), first.path.distance, obstacle.piece,
-                    tolerance, impact);
+    const bool met = findImpact(probe.geometry, probe.pose, toVec3(direction), first.path.distance,
+                                obstacle.piece, tolerance, impact);
     obstacle.notePlane(withSkin, impact.normal.lanes());
-    if (!met || dot(impact.normal.lanes(), direction) > -kParallel)
-      return first.path.distance;
+    if (!met || dot(impact.normal.lanes(), direction) > -kParallel) return first.path.distance;
     const float later = impact.firmDistance - first.impact.firmDistance,
                 own = absOf(upwardOf(obstacle.normal));
     if (onFace && later >= -tolerance) return first.path.distance;

@@ -49,8 +49,7 @@ class Surroundings {
   void search(Float4 center, Float4 half, Float4 direction, float distance, const PieceVisitor& visit) const;
   /// The same for the character, which searches only when it leaves the room that it last searched. `visit`
   /// returns the distance that is still of interest.
-  void forEach(Float4 position, Float4 direction, float distance,
-               const Callback<float(Obstacle&)>& visit);
+  void forEach(Float4 position, Float4 direction, float distance, const Callback<float(Obstacle&)>& visit);
 
   [[nodiscard]] Overlap overlapAt(Float4 position, bool ignoresDynamic);
   /// How far it can go along the unit `direction`. Negative if nothing stops it, and else `touch` is set. A

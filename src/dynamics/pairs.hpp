@@ -60,8 +60,8 @@ uint32_t findPairBetween(const World& world, uint32_t bodyA, uint32_t bodyB, con
 }
 
 /// Whether two shapes can touch before either leaves its fat bounds. A sphere or a capsule cannot reach the
-/// corners of those: its core stays inside them by its radius. With r the sum of the radii and g the gap between
-/// the bounds on each axis, the cores are at least |max(g + r, 0)| apart, and they touch at r.
+/// corners of those: its core stays inside them by its radius. With r the sum of the radii and g the gap
+/// between the bounds on each axis, the cores are at least |max(g + r, 0)| apart, and they touch at r.
 SCREE_INLINE bool mayMeet(const World& world, uint32_t shapeA, uint32_t shapeB) {
   const Proxy &a = world.broadPhase.proxies[shapeA], &b = world.broadPhase.proxies[shapeB];
   const auto radiusOf = [&](uint32_t shape) {
@@ -69,7 +69,8 @@ SCREE_INLINE bool mayMeet(const World& world, uint32_t shapeA, uint32_t shapeB) 
     return isRoundedBox(geometry) ? geometry.radius : 0.0f;
   };
   const float radii = radiusOf(shapeA) + radiusOf(shapeB);
-  const Float4 gaps = maxOf(keepXyz(load4(&a.min)) - keepXyz(load4(&b.max)), keepXyz(load4(&b.min)) - keepXyz(load4(&a.max)));
+  const Float4 gaps =
+      maxOf(keepXyz(load4(&a.min)) - keepXyz(load4(&b.max)), keepXyz(load4(&b.min)) - keepXyz(load4(&a.max)));
   const Float4 apart = maxOf(gaps + radii, Float4{});
   return xyz::dot(apart, apart) <= radii * radii;
 }

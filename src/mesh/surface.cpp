@@ -51,7 +51,8 @@ void forEachTriangle(const Surface& surface, const SurfaceSearch& search, const 
       const Vec3x4 edge = corners[k] - corners[last];
       const Vec3x4 inward = cross(normals, edge);
       const Float4 beyond = maxOf(dot(inward, corners[k]), Float4{});
-      met &= (beyond * beyond <= (radius * radius - depth * depth) * dot(edge, edge)) & (beyond <= reachAlong(inward));
+      met &= (beyond * beyond <= (radius * radius - depth * depth) * dot(edge, edge)) &
+             (beyond <= reachAlong(inward));
     }
     for (lanes &= laneBits(met); lanes != 0 && distance >= 0.0f; lanes &= lanes - 1) {
       const uint32_t lane = __builtin_ctz(lanes);

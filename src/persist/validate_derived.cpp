@@ -70,8 +70,8 @@ const char* validateBroadPhase(const World& world) {
       uint32_t shapes[2] = {a, b};
       if (proxies[b].type == ProxyType::None || proxies[b].inMoveBuffer || proxies[a].body == proxies[b].body)
         continue;
-      if (overlaps(proxies[a], proxies[b]) && mayMeet(world, a, b) && classify(world, shapes) != PairKind::Free &&
-          !world.pairSet.contains(a, b)) {
+      if (overlaps(proxies[a], proxies[b]) && mayMeet(world, a, b) &&
+          classify(world, shapes) != PairKind::Free && !world.pairSet.contains(a, b)) {
         return "two shapes are near each other and have no pair";
       }
     }

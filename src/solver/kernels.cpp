@@ -25,7 +25,7 @@ SCREE_INLINE void iterateContacts(ContactBatch& batch, const ContactPass& pass, 
                                : general.iterate(velocity, speed, pass, relax));
 }
 
-/// Manifolds lie scattered in memory.
+/// Manifolds lie scattered in memory. This fetches each from the byte `first` to its first point.
 [[gnu::noinline]] void prefetchManifolds(Batches batches, size_t first) {
   for (const BatchHeader& batch : batches) {
     if (!isContactKernel(batch.kernel)) continue;

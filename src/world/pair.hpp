@@ -60,7 +60,7 @@ enum PairFlag : uint8_t {
   kPairStale = 1 << 2,
   /// A trigger overlaps, or a contact's enter was recorded: it is in `World::touches`.
   kTouching = 1 << 3,
-  /// Its fat bounds have parted.
+  /// Its shapes cannot meet within their fat bounds any more.
   kParted = 1 << 4,
   /// What the last test found. The step's serial part brings `kActive` or `kTouching` in line.
   kFound = 1 << 5,
@@ -70,7 +70,7 @@ enum PairFlag : uint8_t {
   kMaterialStale = 1 << 7,
 };
 
-/// Two shapes whose fat bounds overlap, or two joined bodies.
+/// Two shapes that may meet within their fat bounds, or two joined bodies.
 struct alignas(16) Pair {
   uint32_t bodies[2];
   /// It needs no new test until its bodies' odometers add up to this.

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "convex/distance.hpp"
 #include "dice.hpp"
 #include "persist/validate.hpp"
 #include "scene/scene.hpp"
@@ -116,6 +117,45 @@ TEST_CASE("a crowd that collides in empty space keeps its momentum and gains no 
   stage.run(120);
   CHECK(totals(after) < 0.5f * energy);
   CHECK(length(after - before) < 1e-4f * length(before));
+}
+
+TEST_CASE("in a swarm every two shapes that touch have a pair, and only contacts have manifolds") {
+  Dice dice(3);
+  const Stage stage(kZero);
+  World& world = stage.scene->world;
+  for (int i = 0; i < 64; ++i) {
+    const float size = dice.real(0.05f, 0.5f);
+    const Geometry kinds[] = {makeSphere(size), makeCapsule(size, 0.2f), makeSphere(size),
+                              makeBox(Vec3(size))};
+    const Vec3 position = (Vec3(Cell(i % 4, i / 4 % 4, i / 16)) - 1.5f) * 1.8f;
+    const uint32_t body = stage.add(BodyType::Dynamic, kinds[i % 4], {position, anyRotation(dice)});
+    setLinearVelocity(world, body, dice.vector(-1.0f, 1.0f) - 2.0f * position);
+  }
+  int touching = 0;
+  for (int i = 0; i < 120; ++i) {
+    stage.run(1);
+    REQUIRE(world.manifoldSlots.liveCount() == world.contactCount);
+    for (uint32_t a = 0; a < world.placements.size(); ++a) {
+      for (uint32_t b = 0; b < a; ++b) {
+        const Placement &first = world.placements[a], &second = world.placements[b];
+        if (gapBetween(first.geometry, first.pose, second.geometry, second.pose) > 0.0f) continue;
+        REQUIRE(world.pairSet.contains(a, b));
+        ++touching;
+      }
+    }
+  }
+  CHECK(touching > 100);
+}
+
+TEST_CASE("shapes whose bounds overlap at a corner are a pair only if they can reach that") {
+  for (const bool round : {true, false}) {
+    const Stage stage(kZero);
+    const Geometry geometry = round ? makeSphere(0.5f) : makeBox(Vec3(0.5f));
+    stage.add(BodyType::Dynamic, geometry, {});
+    stage.add(BodyType::Dynamic, geometry, {Vec3(1.03f), kIdentity});
+    stage.run(1);
+    CHECK(stage.scene->world.pairSet.size() == (round ? 0 : 1));
+  }
 }
 
 TEST_CASE("a body that falls on the ground never sinks in by more than the slop") {

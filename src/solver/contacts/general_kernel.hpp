@@ -123,16 +123,20 @@ struct GeneralBatch : ContactBatch {
     Vec3x4 speeds{speed, tiltSpeed0, tiltSpeed1}, impulses{};
     const int count = kernel, first = relax ? count - 1 : 0, stride = relax ? -1 : 1;
     int left = iterations;
+    // `speeds` lags by one point. The last change comes in through the coupling of the two points, which is a
+    // shorter wait.
+    const Vec3x4* lastResponse = &rowsOf(*this).levers->response;
+    Float4 change{};
     do {
       NormalRow *point = points() + first, *const end = point + stride * count;
       const Lever* lever = rowsOf(*this).levers + first;
       do {
-        const auto less = [&](Float4 x, Float4 k) {
-          return (x - k * speeds.x) - (k * lever->arms[0] * speeds.y + k * lever->arms[1] * speeds.z);
-        };
-        const Float4 change = solvePointWith(*this, *point, less, pass, relax);
-        speeds += lever->response * change;
+        const Float4 speed = lever->speedOf(speeds), coupling = lever->speedOf(*lastResponse), last = change;
+        speeds += *lastResponse * last;
+        const auto less = [&](Float4 x, Float4 k) { return (x - k * speed) - k * coupling * last; };
+        change = solvePointWith(*this, *point, less, pass, relax);
         impulses += Vec3x4{change, change * lever->arms[0], change * lever->arms[1]};
+        lastResponse = &lever->response;
         lever += stride;
       } while ((point += stride) != end);
     } while (--left > 0);
