@@ -32,15 +32,11 @@ SCREE_INLINE void Groups::add(Group& group, Constraint& constraint) const {
   group.kinematicCopies += constraint.needsKinematicCopy() ? 1 : 0;
 }
 
-/// Adds a partition's constraints to `only`, or if that is null, each to the group of its bodies.
-[[gnu::noinline]] void Groups::deal(uint32_t partition, Group* only) {
+/// Adds each of a partition's constraints to the group of its bodies.
+void Groups::deal(uint32_t partition) {
   for (Constraint& constraint : partitions[partition].list) {
-    Group* group = only;
-    if (group == nullptr) {
-      const uint32_t index = groupOf[constraint.dynamicSide()];
-      group = &list[index < partitionCount ? partition : index];
-    }
-    add(*group, constraint);
+    const uint32_t index = groupOf[constraint.dynamicSide()];
+    add(list[index < partitionCount ? partition : index], constraint);
   }
 }
 
@@ -56,8 +52,10 @@ uint64_t Groups::batchRoom(const Group& group) const {
 void Groups::beginPartition(World& world, uint32_t partition) {
   collectConstraints(world, partition, partitions[partition]);
   Group &solitary = list[firstSolitary() + partition], &kinematic = list[firstKinematic() + partition];
-  list[partition] = kinematic = solitary = {};
-  deal(partition, &solitary);
+  Group all{};
+  list[partition] = kinematic = all;
+  for (Constraint& constraint : partitions[partition].list) add(all, constraint);
+  solitary = all;
   const uint32_t first = partition * kPartitionSize;
   for (uint32_t index = first; index < first + kPartitionSize && index < world.awake.size(); ++index) {
     const bool dynamic = isDynamic(world, world.awake[index]);
@@ -156,7 +154,7 @@ void Groups::moveConstraints(uint32_t partition) {
     return;
   }
   solitary = {.count = solitary.count};
-  deal(partition, nullptr);
+  deal(partition);
 }
 
 bool Groups::build(World& world, float dt) {

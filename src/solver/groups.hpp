@@ -59,7 +59,7 @@ class Groups {
 
   void beginPartition(World& world, uint32_t partition);
   void add(Group& group, Constraint& constraint) const;
-  void deal(uint32_t partition, Group* only);
+  void deal(uint32_t partition);
   [[nodiscard]] bool findIslands(const World& world);
   [[nodiscard]] bool groupIslands(World& world, float dt);
   void moveConstraints(uint32_t partition);
