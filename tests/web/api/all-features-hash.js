@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "a7c9808d56a000f0-a7e8067d";
+export const pinnedHash = "8002a6f76a740fa7-ad2013f2";
