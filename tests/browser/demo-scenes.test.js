@@ -10,6 +10,7 @@ import {
   freeze,
   hash,
   movers,
+  phone,
   readout,
   reset,
   run,
@@ -137,6 +138,16 @@ test("billiards: a break scatters the rack, the balls stop, and one is dragged i
   await page.mouse.up();
   await run(page, 60);
   expect(await readout(page, "Potted")).toBe(1);
+});
+
+test("billiards: on a phone held sideways no control covers a pocket", async () => {
+  const page = await open.still("billiards", { ...phone, viewport: { width: 667, height: 331 } });
+  for (const x of [-0.56, 0.56]) {
+    for (const z of [-1.12, 0, 1.12]) {
+      const at = await screenOf(page, { x, y: 0, z });
+      expect(await page.evaluate((at) => document.elementFromPoint(...at)?.tagName, at)).toBe("CANVAS");
+    }
+  }
 });
 
 test("every scene draws, rewinds and plays on as it did, and opens from its file as it was saved", async () => {

@@ -48,8 +48,12 @@ export class Orbit {
   update(): void {
     const { camera, target, view } = this;
     target.copyFrom(view.target);
-    const { top, bottom } = margins();
-    const half = Math.max(view.halfHeight / (1 - top - bottom), view.halfWidth / camera.aspectRatio);
+    const { top, bottom, left } = margins();
+    const half = Math.max(
+      view.halfHeight / (1 - top - bottom),
+      view.halfWidth / camera.aspectRatio / (1 - left),
+    );
+    const hidden = Math.max(0, view.halfWidth - half * camera.aspectRatio * (1 - 2 * left));
     const distance = (this.zoom * half) / Math.tan((camera.fieldOfView * Math.PI) / 360);
     const level = distance * Math.cos(view.pitch);
     const { transform } = camera.entity;
@@ -59,7 +63,7 @@ export class Orbit {
       target.z + level * Math.cos(view.yaw),
     );
     transform.lookAt(target);
-    transform.translate(0, this.zoom * half * (top - bottom), 0);
+    transform.translate(-this.zoom * hidden, this.zoom * half * (top - bottom), 0);
     // Shadows are spent on what lies around the target.
     camera.nearClipPlane = distance / 8;
     camera.scene.shadowDistance = distance + (view.shadowReach ?? 2.2 * view.halfHeight);
