@@ -27,8 +27,8 @@ const usage = `npm run bench -- [options]
   --json          prints that JSON in place of the tables
 
 Every run has a process of its own, and the engines take turns. "ms" is the mean step, or the time for all
-the rays; "p99Ms" is the slowest step in a hundred; "spike" is the same of each step's time over the median of its
-ten neighbours; "speedup" is over the fastest peer on one thread, and "gain" over the other build.
+the rays; "p99Ms" is the slowest step in a hundred; "spike" is the 99th percentile of a step's time divided by the median
+of its ten neighbours; "speedup" is over the fastest peer on one thread, and "gain" over the other build.
 Exits with 1 if a run fails, or if this build fails a gate.`;
 
 const options = {

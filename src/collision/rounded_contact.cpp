@@ -14,6 +14,11 @@ constexpr float kMaxSlant = 0.09f;
 constexpr float kLeastRise = 1e-3f, kLeastSpacing = 0.04f;
 /// An edge is on another side from this height on, in radii. Its normal is then 18° or more from the plane's.
 constexpr float kOtherSideHeight = 0.05f;
+/// An edge that would change the contact counts from this far away, in m. Were it found only once it bears,
+/// it would push the capsule out each time that it rocks onto it, and that would never rest.
+constexpr float kEdgeForesight = 2e-3f;
+/// In rad.
+constexpr float kSamePlane = 0.02f;
 /// How often a stretch of the axis is split at such an edge.
 constexpr int kMaxSplits = 4;
 
@@ -158,6 +163,8 @@ class RoundedCollector {
   [[nodiscard]] bool split(const Station& low, const Station& high, int splits) {
     const Vec3x4 first = splat(toVec3(low.gap < test.margin ? low.normal : high.normal));
     const Vec3x4 turn = splat(toVec3(high.gap < test.margin ? high.normal : low.normal)) - first;
+    // Two spheres on one plane leave nothing to the edges within that.
+    const Float4 least = select(dot(turn, turn) > kSamePlane * kSamePlane, splat(kHuge), Float4{});
     Greatest rise;
     for (uint32_t i = 0; i < crossingCount; ++i) {
       const Crossings& each = crossings[i];
@@ -166,7 +173,8 @@ class RoundedCollector {
       const Float4 height = radius + gap - dot(first + turn * share, each.way);
       const Float4 lead = gap - each.gap;
       rise.offer(keep(minOf(each.place - low.place, high.place - each.place) > kLeastSpacing * radius,
-                      maxOf(lead, height + lead - kOtherSideHeight * radius)));
+                      maxOf(minOf(lead + kEdgeForesight, maxOf(maxOf(lead, height), least)),
+                            height + lead - kOtherSideHeight * radius)));
     }
     if (largest(rise.most) < minOf(kLeastRise * radius, 0.25f * kSeamWidth)) return true;
     if (splits == 0) return false;

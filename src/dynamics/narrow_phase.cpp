@@ -54,7 +54,7 @@ bool updateContacts(World& world, float dt) {
       }
       if ((pair.flags & kNeedsRoom) != 0 && !updateContact(world, pair, dt, true)) roomy = false;
       if ((pair.flags & kFound) == 0) {
-        // A body that bounces off the ground is soon back, and keeps its manifolds for that.
+        // Only two dynamic bodies give theirs back: one that bounces off the ground is soon there again.
         if ((pair.flags & kBothDynamic) != 0) removeManifolds(world, pair);
         deactivate(world, pair);
       } else if ((pair.flags & kActive) == 0) {

@@ -26,6 +26,7 @@ void reviewJoint(World& world, Pair& pair);
 void removePair(World& world, uint32_t pair);
 /// A pair has no manifold until it touches, which many in a pile never do.
 [[nodiscard]] bool addManifold(World& world, Pair& pair);
+/// Of a pair that is inactive, or about to be.
 void removeManifolds(World& world, Pair& pair);
 
 /// Hands a pair to the solver, with a colour if it needs one, or takes it back.
@@ -64,11 +65,13 @@ uint32_t findPairBetween(const World& world, uint32_t bodyA, uint32_t bodyB, con
 /// between the bounds on each axis, the cores are at least |max(g + r, 0)| apart, and they touch at r.
 SCREE_INLINE bool mayMeet(const World& world, uint32_t shapeA, uint32_t shapeB) {
   const Proxy &a = world.broadPhase.proxies[shapeA], &b = world.broadPhase.proxies[shapeB];
-  const auto radiusOf = [&](uint32_t shape) {
-    const Geometry& geometry = world.placements[shape].geometry;
+  const Placement &first = world.placements[shapeA], &second = world.placements[shapeB];
+  const auto radiusOf = [](const Geometry& geometry) {
     return isRoundedBox(geometry) ? geometry.radius : 0.0f;
   };
-  const float radii = radiusOf(shapeA) + radiusOf(shapeB);
+  // A bounce is looked for beyond the fat bounds, and a fluid goes by the bounds of what it holds.
+  const bool keepsCorners = first.bouncy || second.bouncy || first.isTrigger || second.isTrigger;
+  const float radii = keepsCorners ? 0.0f : radiusOf(first.geometry) + radiusOf(second.geometry);
   const Float4 gaps =
       maxOf(keepXyz(load4(&a.min)) - keepXyz(load4(&b.max)), keepXyz(load4(&b.min)) - keepXyz(load4(&a.max)));
   const Float4 apart = maxOf(gaps + radii, Float4{});

@@ -49,6 +49,7 @@ SCREE_INLINE float gapBetween(const Geometry& convex, const Transform& pose, con
 /// Moves `convex` from `pose` along the unit `direction`, without turning, until it meets the piece. An
 /// overlap of up to `tolerance` is a touch, and not inside: a shape that moves along or away from what it
 /// touches misses it, and one that moves into it hits at 0 with the surface's normal. Any size may be zero.
+/// After a miss, `impact.normal` is the last that parted them, unless it began behind a one-sided triangle.
 [[nodiscard]] bool findImpact(const Geometry& convex, const Transform& pose, const Vec3& direction,
                               float maxDistance, const Piece& piece, float tolerance, Impact& impact);
 /// The same with the point, and a tolerance that allows for rounding alone.

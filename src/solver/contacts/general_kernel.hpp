@@ -123,17 +123,18 @@ struct GeneralBatch : ContactBatch {
     Vec3x4 speeds{speed, tiltSpeed0, tiltSpeed1}, impulses{};
     const int count = kernel, first = relax ? count - 1 : 0, stride = relax ? -1 : 1;
     int left = iterations;
-    // `speeds` lags by one point. The last change comes in through the coupling of the two points, which is a
-    // shorter wait.
+    // `speeds` lags by one point, whose change comes in through the coupling of the two points instead. That
+    // halves the chain of dependent operations.
     const Vec3x4* lastResponse = &rowsOf(*this).levers->response;
     Float4 change{};
     do {
       NormalRow *point = points() + first, *const end = point + stride * count;
       const Lever* lever = rowsOf(*this).levers + first;
       do {
-        const Float4 speed = lever->speedOf(speeds), coupling = lever->speedOf(*lastResponse), last = change;
+        const Float4 lagging = lever->speedOf(speeds), coupling = lever->speedOf(*lastResponse),
+                     last = change;
         speeds += *lastResponse * last;
-        const auto less = [&](Float4 x, Float4 k) { return (x - k * speed) - k * coupling * last; };
+        const auto less = [&](Float4 x, Float4 k) { return (x - k * lagging) - k * coupling * last; };
         change = solvePointWith(*this, *point, less, pass, relax);
         impulses += Vec3x4{change, change * lever->arms[0], change * lever->arms[1]};
         lastResponse = &lever->response;
