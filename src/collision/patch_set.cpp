@@ -5,20 +5,27 @@
 namespace scree {
 namespace {
 
-/// A point that is this far from touching, in m, gives way to those that may bear the load.
-constexpr float kHovering = 0.2f * kSlop;
+/// A point gives way to one that may bear the load if it is this much higher, in m, and this much more for each
+/// metre between them. A far one is kept, since it is what a shape that rocks comes down on.
+constexpr float kHovering = 0.2f * kSlop, kHoveringSlope = 0.01f;
 
-/// While there are too many points, drops the highest of those that hover. The reduction that follows goes by
-/// area, and would keep it in place of a deep one beside it.
+bool hovers(const ContactPoint& point, const ContactPoint* others, uint32_t count) {
+  for (const ContactPoint* other = others; other != others + count; ++other) {
+    const float height = point.separation - maxOf(other->separation, 0.0f) - kHovering;
+    if (height > 0.0f && height > kHoveringSlope * length(point.position - other->position)) return true;
+  }
+  return false;
+}
+
+/// While there are too many points, drops the highest, if that hovers. The reduction that follows goes by area, and
+/// would keep it in place of a deep one beside it.
 uint32_t dropHoveringPoints(ContactPoint* points, uint32_t count) {
   while (count > kMaxPoints) {
     ContactPoint* highest = points;
-    float deepest = kHuge;
-    for (uint32_t i = 0; i < count; ++i) {
+    for (uint32_t i = 1; i < count; ++i) {
       if (points[i].separation > highest->separation) highest = points + i;
-      deepest = minOf(deepest, points[i].separation);
     }
-    if (highest->separation < maxOf(deepest, 0.0f) + kHovering) break;
+    if (!hovers(*highest, points, count)) break;
     *highest = points[--count];
   }
   return count;
