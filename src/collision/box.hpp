@@ -15,10 +15,9 @@ float collideBoxes(const Vec3& half, const Convex& box, float margin, Patch& pat
 void collideFace(const Vec3& half, const Convex& convex, int axis, float sign, float margin, Patch& patch);
 void clipBoxToFace(const Vec3& half, const Convex& box, int axis, float sign, float margin, Patch& patch);
 
-/// The contact with a face of the second box, by seeing the first from it. `seen` is its centre along its own
-/// axes.
-void collideSecondFace(const Vec3& half, const Convex& box, const Vec3& seen, int axis, float margin,
-                       Patch& patch);
+/// The contact with a face of the second box, by seeing the first from it. The normal is `sign` times its
+/// `axis`.
+void collideSecondFace(const Vec3& half, const Convex& box, int axis, float sign, float margin, Patch& patch);
 
 /// Fills a patch, whose normal is set, with those of the points that span the most area, the deepest among
 /// them.

@@ -9,6 +9,10 @@ namespace {
 constexpr float kFaceBias = 0.1f * kSlop;
 constexpr float kEdgeBias = 0.4f * kSlop;
 
+/// Of 2.6°. Crossed edges whose normal is this near a face's are that face lying on an edge. With their one
+/// point, a plank would rock from side to side on a ledge, and sink into it.
+constexpr float kNearlyFace = 0.999f;
+
 constexpr int kNextAxis[4] = {1, 2, 0, 1};
 
 /// Cuts off the part of a polygon where `sign` times the lane is over `limit`.
@@ -32,11 +36,20 @@ SCREE_INLINE uint32_t clip(const Float4* from, uint32_t count, float sign, float
 }
 
 /// The contact of the first box's edge along `axisA` with the second's along `axisB`.
-void collideEdges(const Vec3& half, const Convex& box, int axisA, int axisB, float gap, Patch& patch) {
+void collideEdges(const Vec3& half, const Convex& box, int axisA, int axisB, float gap, float margin,
+                  Patch& patch) {
   const Vec3 along = box.axes[axisB];
   Vec3 normal = unitOr(cross(alongAxis(axisA, 1.0f), along), kUp);
   normal = normal * signOf(dot(normal, box.center));
   const Vec3 facing = unrotate(box.axes, normal);
+  const float nearA = largest(absOf(normal)), nearB = largest(absOf(facing));
+  if (maxOf(nearA, nearB) > kNearlyFace) {
+    const Vec3 own = nearB > nearA ? facing : normal;
+    const int axis = largestAxis(absOf(own));
+    (nearB > nearA ? collideSecondFace : clipBoxToFace)(half, box, axis, signOf(at(own, axis)), margin,
+                                                        patch);
+    if (patch.count > 0) return;
+  }
   Vec3 cornerA = half, cornerB = box.geometry.half;
   for (int i = 0; i < 3; ++i) {
     at(cornerA, i) *= i == axisA ? 0.0f : signOf(at(normal, i));
@@ -50,13 +63,13 @@ void collideEdges(const Vec3& half, const Convex& box, int axisA, int axisB, flo
 
 }  // namespace
 
-void collideSecondFace(const Vec3& half, const Convex& box, const Vec3& seen, int axis, float margin,
+void collideSecondFace(const Vec3& half, const Convex& box, int axis, float sign, float margin,
                        Patch& patch) {
   const Mat3& m = box.axes;
   const Convex first{
-      makeBox(half), kZero - seen,
+      makeBox(half), kZero - unrotate(m, box.center),
       Mat3(Vec3(m[0].x, m[1].x, m[2].x), Vec3(m[0].y, m[1].y, m[2].y), Vec3(m[0].z, m[1].z, m[2].z))};
-  clipBoxToFace(box.geometry.half, first, axis, -signOf(at(seen, axis)), margin, patch);
+  clipBoxToFace(box.geometry.half, first, axis, -sign, margin, patch);
   for (uint32_t i = 0; i < patch.count; ++i) {
     ContactPoint& point = patch.points[i];
     point.position = rotate(m, point.position + first.center - patch.normal * point.separation);
@@ -194,7 +207,8 @@ float collideBoxes(const Vec3& half, const Convex& box, float margin, Patch& pat
   const float scale = minOf(1.0f, 10.0f * thickness);
   if (gapEdge <= gapFace + scale * kEdgeBias) {
     if (gapB > gapA + scale * kFaceBias) {
-      collideSecondFace(half, box, toVec3(seen), largestAxis(gapsB), margin, patch);
+      const int axisB = largestAxis(gapsB);
+      collideSecondFace(half, box, axisB, signOf(at(toVec3(seen), axisB)), margin, patch);
     } else {
       clipBoxToFace(half, box, axisA, signA, margin, patch);
     }
@@ -202,7 +216,7 @@ float collideBoxes(const Vec3& half, const Convex& box, float margin, Patch& pat
   }
   const uint32_t best = __builtin_ctz(laneBits(edges[0] == gapEdge) | laneBits(edges[1] == gapEdge) << 4 |
                                       laneBits(edges[2] == gapEdge) << 8 | 1u << 10);
-  collideEdges(half, box, static_cast<int>(best / 4), static_cast<int>(best % 4), gapEdge, patch);
+  collideEdges(half, box, static_cast<int>(best / 4), static_cast<int>(best % 4), gapEdge, margin, patch);
   return gap;
 }
 

@@ -149,7 +149,7 @@ class Collector {
       if (side == 0) {
         clipBoxToFace(half, convex, axis, signOf(at(convex.center, axis)), margin, patch);
       } else {
-        collideSecondFace(half, convex, toVec3(centerB), axis, margin, patch);
+        collideSecondFace(half, convex, axis, signOf(at(toVec3(centerB), axis)), margin, patch);
       }
       if (addIfLegal(&boxA, boxB, patch)) return;
     }

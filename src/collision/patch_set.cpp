@@ -5,8 +5,8 @@
 namespace scree {
 namespace {
 
-/// A point gives way to one that may bear the load if it is this much higher, in m, and this much more for each
-/// metre between them. A far one is kept, since it is what a shape that rocks comes down on.
+/// A point gives way to one that may bear the load if it is this much higher, in m, and this much more for
+/// each metre between them. A far one is kept, since it is what a shape that rocks comes down on.
 constexpr float kHovering = 0.2f * kSlop, kHoveringSlope = 0.01f;
 
 bool hovers(const ContactPoint& point, const ContactPoint* others, uint32_t count) {
@@ -17,8 +17,8 @@ bool hovers(const ContactPoint& point, const ContactPoint* others, uint32_t coun
   return false;
 }
 
-/// While there are too many points, drops the highest, if that hovers. The reduction that follows goes by area, and
-/// would keep it in place of a deep one beside it.
+/// While there are too many points, drops the highest, if that hovers. The reduction that follows goes by
+/// area, and would keep it in place of a deep one beside it.
 uint32_t dropHoveringPoints(ContactPoint* points, uint32_t count) {
   while (count > kMaxPoints) {
     ContactPoint* highest = points;
