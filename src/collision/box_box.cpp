@@ -85,7 +85,7 @@ void keepBestPoints(const ContactPoint* points, uint32_t count, Patch& patch) {
   }
   // A later candidate must win by 5%, or the choice flickers.
   constexpr float kKeep = 1.05f;
-  uint32_t first = 0, second = 0, left = kNone, right = kNone;
+  uint32_t first = 0, second = 0;
   for (uint32_t i = 1; i < count; ++i) {
     if (points[i].separation < points[first].separation - kFaceBias) first = i;
   }
@@ -97,17 +97,27 @@ void keepBestPoints(const ContactPoint* points, uint32_t count, Patch& patch) {
     most = squared;
     second = i;
   }
-  const Vec3 across = cross(patch.normal, points[second].position - start);
-  float leftArea = 1e-3f * most, rightArea = leftArea;
-  for (uint32_t i = 0; i < count; ++i) {
-    const float area = dot(points[i].position - start, across);
-    if (area > kKeep * leftArea) {
-      leftArea = area;
-      left = i;
-    } else if (-area > kKeep * rightArea) {
-      rightArea = -area;
-      right = i;
+  // The farthest out on each side of those two. Where one side is empty, the farthest out of the triangle.
+  uint32_t left = kNone, right = kNone;
+  float least = 1e-3f * most;
+  const auto widen = [&](uint32_t from, uint32_t to, uint32_t& found) __attribute__((noinline)) {
+    const Vec3 across = cross(patch.normal, points[to].position - points[from].position);
+    if (found == kNone) least = 1e-3f * most;
+    for (uint32_t i = 0; i < count; ++i) {
+      const float area = dot(points[i].position - points[from].position, across);
+      if (area <= kKeep * least) continue;
+      least = area;
+      found = i;
     }
+  };
+  widen(first, second, left);
+  widen(second, first, right);
+  if (left != kNone && right == kNone) {
+    widen(first, left, right);
+    widen(left, second, right);
+  } else if (left == kNone && right != kNone) {
+    widen(second, right, left);
+    widen(right, first, left);
   }
   patch.count = 0;
   for (const uint32_t index : {first, second == first ? kNone : second, left, right}) {
