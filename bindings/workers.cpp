@@ -9,7 +9,7 @@
 
 namespace {
 
-/// A thread's stack, which is as large as the caller's, and ample room for its descriptor and mailbox.
+/// A thread's stack, which is as large as the caller's, and ample room for its descriptor.
 constexpr size_t kThreadBytes = (256 + 16) * 1024;
 
 bool startWorker() {
@@ -25,6 +25,12 @@ uint32_t maxThreads() { return scree::kMaxThreads; }
 uint32_t failureFlagAddress() { return reinterpret_cast<uintptr_t>(&scree::workerFailureFlag()); }
 
 }  // namespace
+
+// No call is ever proxied to a thread, so none has a mailbox or a queue to serve. library.js has the other
+// half. NOLINTBEGIN(*-reserved-identifier, readability-identifier-naming)
+extern "C" void __wrap__emscripten_thread_mailbox_init(void* /*thread*/) {}
+extern "C" void __wrap_emscripten_main_thread_process_queued_calls() {}
+// NOLINTEND(*-reserved-identifier, readability-identifier-naming)
 
 EMSCRIPTEN_BINDINGS(workers) {
   emscripten::function("startWorker", &startWorker);

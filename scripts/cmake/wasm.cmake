@@ -52,6 +52,8 @@ if(SCREE_THREADS)
     # the constructor in its file, which makes the caller's thread a pthread.
     -lexports.js
     -sEXPORTED_FUNCTIONS=__emscripten_stack_restore,__emscripten_thread_init,__emscripten_tls_init,_emscripten_main_runtime_thread_id
+    # See bindings/workers.cpp.
+    -Wl,--wrap=_emscripten_thread_mailbox_init,--wrap=emscripten_main_thread_process_queued_calls
   )
 else()
   set_target_properties(scree PROPERTIES OUTPUT_NAME scree-single)
