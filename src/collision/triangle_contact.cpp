@@ -271,7 +271,14 @@ class Collector {
       const Separation away = separationOf(makeSphere(0.0f), {toVec3(offset), kIdentity}, candidate.triangle);
       offset -= away.normal.lanes() * away.gap;
     }
-    return test.isSeam(offset, normal, width);
+    // A normal that was taken from a face of the shape is not quite square to the edge that this lies on. The
+    // edge itself would seem to rise, so the test takes the normal that is.
+    const Float4 heights = candidate.heightsAlong(normal);
+    const uint32_t highest = __builtin_ctz(laneBits(heights == largest(heights)) | 4);
+    const Float4 edge = candidate.triangle.corners[highest].lanes() - offset;
+    const float rise = dot(edge, normal), squared = dot(edge, edge) + kSlop * kSlop;
+    return test.isSeam(offset, rise > 0.0f && rise < kSeamWidth ? normal - edge * (rise / squared) : normal,
+                       width);
   }
 
   SurfaceTest& test;

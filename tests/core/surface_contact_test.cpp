@@ -200,6 +200,38 @@ TEST_CASE("a lying capsule bears on each thing that holds it") {
   }
 }
 
+TEST_CASE("a rod that leans on a ledge bears on its edge, however little it is rolled") {
+  const auto about = [](int axis, float angle) {
+    const Vec3 part = alongAxis(axis, std::sin(0.5f * angle));
+    return Quat(std::cos(0.5f * angle), part.x, part.y, part.z);
+  };
+  Dice dice(5);
+  const Geometry rod = makeBox({1.0f, 0.03f, 0.03f});
+  for (int trial = 0; trial < 500; ++trial) {
+    const Quat pitch = about(2, dice.real(-0.6f, -0.2f));
+    const Quat rotation = pitch * about(1, dice.real(-0.5f, 0.5f)) * about(0, nearZero(dice, 4, 12).x);
+    const Vec3 normal = rotate(pitch, kUp);
+    std::vector<Triangle> triangles;
+    addQuad(triangles, {0.0f, 0.0f, -0.5f}, {-1.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 1.0f});
+    addQuad(triangles, {0.0f, 0.0f, -0.5f}, {0.0f, 0.0f, 1.0f}, {0.0f, -2.0f, 0.0f});
+    Transform pose{rotate(rotation, Vec3(dice.real(0.2f, 0.7f), 0.035f, 0.0f)), rotation};
+    pose.position = pose.position - normal * (gapTo(triangles, rod, pose) + 1e-4f);
+    // The floor, under its foot.
+    const float low = pose.position.y - extentsOf(rod, rotation).y + 1e-4f;
+    addQuad(triangles, {0.0f, low, -3.0f}, {0.0f, 0.0f, 6.0f}, {4.0f, 0.0f, 0.0f});
+    const Geometry mesh = makeMesh(triangles);
+    PatchSet contact;
+    collideSurface({mesh, {}, nullptr}, rod, pose, kContactMargin, 0.0f, contact);
+    bool bears = false;
+    for (uint32_t i = 0; i < contact.count; ++i) {
+      const Patch& patch = contact.patches[i];
+      bears = bears || (dot(patch.normal, normal) > 0.995f && std::abs(deepestOf(patch)) < 6e-4f);
+    }
+    REQUIRE(bears);
+    releaseResource(mesh.resource);
+  }
+}
+
 TEST_CASE("a ball or a capsule feels one plane on a slope of small triangles and slivers") {
   Dice dice(3);
   const Quat tilt = normalized(Quat(1.0f, 0.1f, 0.3f, 0.07f));
