@@ -61,6 +61,30 @@ void collideEdges(const Vec3& half, const Convex& box, int axisA, int axisB, flo
   setSinglePoint(patch, normal, middle + along * clampOf(t, -reach, reach), gap);
 }
 
+/// A later candidate for a patch must win by 5%, or the choice flickers.
+constexpr float kKeep = 1.05f;
+
+/// Of some points, the one that adds most to the area of a patch.
+struct Outermost {
+  const ContactPoint* points;
+  uint32_t count;
+  const Float3& normal;
+  /// Twice what it adds, or while there is none, the least that counts.
+  float area;
+  uint32_t index = kNone;
+
+  /// Tries the points to the left of the line between two of them.
+  [[gnu::noinline]] void lookBeyond(uint32_t from, uint32_t to) {
+    const Vec3 start = points[from].position, across = cross(normal, points[to].position - start);
+    for (uint32_t i = 0; i < count; ++i) {
+      const float own = dot(points[i].position - start, across);
+      if (own <= kKeep * area) continue;
+      area = own;
+      index = i;
+    }
+  }
+};
+
 }  // namespace
 
 void collideSecondFace(const Vec3& half, const Convex& box, int axis, float sign, float margin,
@@ -83,8 +107,6 @@ void keepBestPoints(const ContactPoint* points, uint32_t count, Patch& patch) {
     for (uint32_t i = 0; i < count; ++i) patch.points[i] = points[i];
     return;
   }
-  // A later candidate must win by 5%, or the choice flickers.
-  constexpr float kKeep = 1.05f;
   uint32_t first = 0, second = 0;
   for (uint32_t i = 1; i < count; ++i) {
     if (points[i].separation < points[first].separation - kFaceBias) first = i;
@@ -98,29 +120,18 @@ void keepBestPoints(const ContactPoint* points, uint32_t count, Patch& patch) {
     second = i;
   }
   // The farthest out on each side of those two. Where one side is empty, the farthest out of the triangle.
-  uint32_t left = kNone, right = kNone;
-  float least = 1e-3f * most;
-  const auto widen = [&](uint32_t from, uint32_t to, uint32_t& found) __attribute__((noinline)) {
-    const Vec3 across = cross(patch.normal, points[to].position - points[from].position);
-    if (found == kNone) least = 1e-3f * most;
-    for (uint32_t i = 0; i < count; ++i) {
-      const float area = dot(points[i].position - points[from].position, across);
-      if (area <= kKeep * least) continue;
-      least = area;
-      found = i;
-    }
-  };
-  widen(first, second, left);
-  widen(second, first, right);
-  if (left != kNone && right == kNone) {
-    widen(first, left, right);
-    widen(left, second, right);
-  } else if (left == kNone && right != kNone) {
-    widen(second, right, left);
-    widen(right, first, left);
+  Outermost left{points, count, patch.normal, 1e-3f * most}, right = left;
+  left.lookBeyond(first, second);
+  right.lookBeyond(second, first);
+  if (left.index != kNone && right.index == kNone) {
+    right.lookBeyond(first, left.index);
+    right.lookBeyond(left.index, second);
+  } else if (left.index == kNone && right.index != kNone) {
+    left.lookBeyond(second, right.index);
+    left.lookBeyond(right.index, first);
   }
   patch.count = 0;
-  for (const uint32_t index : {first, second == first ? kNone : second, left, right}) {
+  for (const uint32_t index : {first, second == first ? kNone : second, left.index, right.index}) {
     if (index != kNone) patch.points[patch.count++] = points[index];
   }
 }

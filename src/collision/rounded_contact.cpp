@@ -17,7 +17,7 @@ constexpr float kOtherSideHeight = 0.05f;
 /// An edge that would change the contact counts from this far away, in m. Were it found only once it bears,
 /// it would push the capsule out each time that it rocks onto it, and that would never rest.
 constexpr float kEdgeForesight = 2e-3f;
-/// In rad.
+/// Normals that differ by less than this, in rad, are of one plane.
 constexpr float kSamePlane = 0.02f;
 /// How often a stretch of the axis is split at such an edge.
 constexpr int kMaxSplits = 4;
@@ -163,8 +163,8 @@ class RoundedCollector {
   [[nodiscard]] bool split(const Station& low, const Station& high, int splits) {
     const Vec3x4 first = splat(toVec3(low.gap < test.margin ? low.normal : high.normal));
     const Vec3x4 turn = splat(toVec3(high.gap < test.margin ? high.normal : low.normal)) - first;
-    // Two spheres on one plane leave nothing to the edges within that.
-    const Float4 least = select(dot(turn, turn) > kSamePlane * kSamePlane, splat(kHuge), Float4{});
+    // Edges within the one plane of both spheres would change nothing, and get no foresight.
+    const Mask4 isBridge = dot(turn, turn) > kSamePlane * kSamePlane;
     Greatest rise;
     for (uint32_t i = 0; i < crossingCount; ++i) {
       const Crossings& each = crossings[i];
@@ -172,9 +172,10 @@ class RoundedCollector {
       const Float4 gap = low.gap + (high.gap - low.gap) * share;
       const Float4 height = radius + gap - dot(first + turn * share, each.way);
       const Float4 lead = gap - each.gap;
+      const Float4 early = lead + kEdgeForesight;
+      const Float4 foreseen = select(isBridge, early, minOf(early, maxOf(lead, height)));
       rise.offer(keep(minOf(each.place - low.place, high.place - each.place) > kLeastSpacing * radius,
-                      maxOf(minOf(lead + kEdgeForesight, maxOf(maxOf(lead, height), least)),
-                            height + lead - kOtherSideHeight * radius)));
+                      maxOf(foreseen, height + lead - kOtherSideHeight * radius)));
     }
     if (largest(rise.most) < minOf(kLeastRise * radius, 0.25f * kSeamWidth)) return true;
     if (splits == 0) return false;

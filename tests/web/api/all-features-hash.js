@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "8002a6f76a740fa7-ad2013f2";
+export const pinnedHash = "a40bb666ae610c14-916036ae";

@@ -39,6 +39,16 @@ describe("a bounce", () => {
     expectNear(ball.getPosition().y, 0.25 + 5 * 30 * DT - 1.03, 0.001);
   });
 
+  test("of a fast ball that glances another sends that off along the line of their centres", () => {
+    const scene = makeScene(WEIGHTLESS);
+    const ball = sphere(0.5, { restitution: 1, friction: 0 });
+    const struck = addDynamic(scene, ball, vec());
+    addDynamic(scene, ball, vec(-1.05, 0, -0.7), { linearVelocity: vec(26.4) });
+    run(scene, 5);
+    const { x, z } = struck.getLinearVelocity();
+    expectNear(Math.atan2(z, x), Math.asin(0.7), 0.002);
+  });
+
   test("on a rough floor leaves a ball rolling, at 5/7 of its speed", () => {
     const scene = makeScene();
     addGround(scene, { restitution: 0.8 });

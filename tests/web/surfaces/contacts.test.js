@@ -115,35 +115,46 @@ test("a ball bounces straight up from anywhere on a soup", () => {
   }
 });
 
+/** Drops damped bodies, which pass through each other, in a bumpy bowl, and gives them 15 s. */
+function dropOnRoughGround(shape, count) {
+  const random = seededRandom(9);
+  const heightAt = (x, z) => 0.02 * (x * x + z * z) + 0.12 * Math.sin(5 * x) * Math.sin(4.3 * z);
+  const point = (column, row) => vec(0.4 * column, heightAt(0.4 * column, 0.4 * row), 0.4 * row);
+  const triangles = [];
+  for (let column = -12; column < 12; column++)
+    for (let row = -12; row < 12; row++)
+      triangles.push(
+        ...quad(
+          point(column, row),
+          point(column, row + 1),
+          point(column + 1, row + 1),
+          point(column + 1, row),
+        ),
+      );
+  const scene = makeScene();
+  scene.setLayerCollision(1, 1, false);
+  addStatic(scene, meshShape(triangles));
+  const bodies = Array.from({ length: count }, () =>
+    addDynamic(
+      scene,
+      shape,
+      { ...random.vector(3), y: 2 },
+      { rotation: random.rotation(), layer: 1, angularDamping: 2, linearDamping: 1 },
+    ),
+  );
+  run(scene, 900);
+  return { triangles, bodies };
+}
+
+test("capsules that rock from edge to edge on rough ground gain no energy by it, and 99 in 100 sleep", () => {
+  const { bodies } = dropOnRoughGround(capsule(0.25, 0.5), 400);
+  expect(bodies.filter((body) => !body.sleeping).length).toBeLessThanOrEqual(4);
+});
+
 test.each(KINDS)(
   "a %s that is dropped on rough ground comes to rest on it, and not in or above it",
   (_, shape) => {
-    const random = seededRandom(9);
-    const heightAt = (x, z) => 0.02 * (x * x + z * z) + 0.12 * Math.sin(5 * x) * Math.sin(4.3 * z);
-    const point = (column, row) => vec(0.4 * column, heightAt(0.4 * column, 0.4 * row), 0.4 * row);
-    const triangles = [];
-    for (let column = -12; column < 12; column++)
-      for (let row = -12; row < 12; row++)
-        triangles.push(
-          ...quad(
-            point(column, row),
-            point(column, row + 1),
-            point(column + 1, row + 1),
-            point(column + 1, row),
-          ),
-        );
-    const scene = makeScene();
-    scene.setLayerCollision(1, 1, false);
-    addStatic(scene, meshShape(triangles));
-    const bodies = Array.from({ length: 12 }, () =>
-      addDynamic(
-        scene,
-        shape,
-        { ...random.vector(3), y: 2 },
-        { rotation: random.rotation(), layer: 1, angularDamping: 2, linearDamping: 1 },
-      ),
-    );
-    run(scene, 900);
+    const { triangles, bodies } = dropOnRoughGround(shape, 12);
     for (const body of bodies) {
       expect(body.sleeping).toBe(true);
       expectNear(
