@@ -1,7 +1,9 @@
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
+import { seededRandom } from "./random.js";
 import {
   addDynamic,
   addGrid,
+  addGround,
   addKinematic,
   addStatic,
   box,
@@ -34,42 +36,47 @@ test.each([cube(), sphere(), capsule(0.5, 0)])("a $type at rest merely touches i
   expect(scene.overlap(shape, { position: vec(0, 0.499, 0) }, options)).toHaveLength(1);
 });
 
-describe("a box whose centre of mass is over its support comes to rest", () => {
-  const ledges = {
-    voxels: (scene) => addGrid(scene).fill(vec(-3, -1, 0), vec(3, 0, 3), 1),
-    "a box": (scene) => addStatic(scene, box(6, 1, 3), vec(0, -0.5, 1.5)),
-  };
-  /** Drops it from 3 mm, a little tilted and at each of 60 headings. */
-  function expectRest(scene, shape, placeOf) {
-    scene.setLayerCollision(1, 1, false);
-    const height = shape.size.y / 2;
-    const bodies = Array.from({ length: 60 }, (_, index) => {
-      const rotation = { ...turn(Y, (index * Math.PI) / 60), x: 0.003, z: 0.002 };
-      return addDynamic(scene, shape, { ...placeOf(index), y: height + 0.003 }, { rotation, layer: 1 });
-    });
-    run(scene, 300);
-    for (const body of bodies) {
-      expect(body.sleeping).toBe(true);
-      expectNear(body.getPosition().y, height, 0.001);
-    }
+test.each([
+  ["cube", cube(0.8), vec(0.14, 0, 0.22)],
+  ["plank", box(1.6, 0.1, 0.4), vec(-0.07, 0, -0.226)],
+])("a %s over the inner corner of an L comes to rest at any heading", (_, shape, place) => {
+  const scene = makeScene();
+  scene.setLayerCollision(1, 1, false);
+  const grid = addGrid(scene);
+  grid.fill(vec(-1, -1, -1), vec(0, 0, 1), 1);
+  grid.set(0, -1, 0, 1);
+  const height = shape.size.y / 2;
+  const bodies = Array.from({ length: 240 }, (_, index) => {
+    const rotation = {
+      ...turn(Y, (index * Math.PI) / 240),
+      x: 0.005 * Math.cos(index),
+      z: 0.005 * Math.sin(index),
+    };
+    return addDynamic(scene, shape, { ...place, y: height + 0.015 }, { rotation, layer: 1 });
+  });
+  run(scene, 300);
+  for (const body of bodies) {
+    expect(body.sleeping).toBe(true);
+    expectNear(body.getPosition().y, height, 0.001);
   }
+});
 
-  test.each([
-    ["cube", cube(0.8), vec(0.14, 0, 0.22)],
-    ["plank", box(1.6, 0.1, 0.4), vec(-0.15, 0, -0.02)],
-  ])("as a %s over the inner corner of an L", (_, shape, place) => {
-    const scene = makeScene();
-    const grid = addGrid(scene);
-    grid.fill(vec(-1, -1, -1), vec(0, 0, 1), 1);
-    grid.set(0, -1, 0, 1);
-    expectRest(scene, shape, () => place);
+test.each([
+  ["voxels", (scene) => addGrid(scene, { voxelSize: 0.5 }).fill(vec(-20, 0, 0), vec(20, 1, 6), 1)],
+  ["a box", (scene) => addStatic(scene, box(20, 0.5, 3), vec(0, 0.25, 1.5))],
+])("rods that fall across a step of %s come to rest", (_, addStep) => {
+  const scene = makeScene();
+  scene.setLayerCollision(1, 1, false);
+  addGround(scene);
+  addStep(scene);
+  const random = seededRandom(3);
+  const rods = Array.from({ length: 100 }, () => {
+    const { x, y, z } = random.vector(0.3);
+    const rotation = { x: 0.2 * x, y, z, w: 1 };
+    return addDynamic(scene, box(0.06, 0.06, 2), vec(10 * x, 0.8, -0.3), { rotation, layer: 1 });
   });
-
-  test.each(Object.keys(ledges))("as a plank across the edge of %s", (name) => {
-    const scene = makeScene();
-    ledges[name](scene);
-    expectRest(scene, box(1.6, 0.1, 0.4), () => vec(0.15, 0, 0.025));
-  });
+  run(scene, 600);
+  expect(rods.filter((rod) => !rod.sleeping)).toHaveLength(0);
 });
 
 test("a slow motor keeps its body awake until it stalls", () => {
