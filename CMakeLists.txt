@@ -20,9 +20,13 @@ set(hot_paths
   src/collision/box_box.cpp
   src/collision/convex.cpp
   src/collision/general.cpp
+  src/collision/grid_contact.cpp
+  src/collision/patch_set.cpp
   src/collision/rounded_contact.cpp
   src/collision/surface_contact.cpp
   src/collision/triangle_contact.cpp
+  src/collision/voxel_contact.cpp
+  src/collision/voxel_solid.cpp
   src/convex/climb.cpp
   src/convex/convex.cpp
   src/convex/core.cpp
@@ -47,13 +51,11 @@ set(hot_paths
   src/solver/joints/joint_batch.cpp
   src/solver/joints/point_kernel.cpp
   src/solver/kernels.cpp
-  src/collision/grid_contact.cpp
-  src/collision/voxel_solid.cpp
+  src/solver/wheels/wheel_kernel.cpp
+  src/vehicle/wheel_cast.cpp
+  src/vehicle/wheel_contacts.cpp
   src/voxels/grid.cpp
   src/voxels/ray.cpp
-  src/solver/wheels/wheel_kernel.cpp
-  src/vehicle/wheel_contacts.cpp
-  src/vehicle/wheel_cast.cpp
 )
 
 set(CMAKE_CXX_STANDARD 20)
