@@ -48,6 +48,8 @@ void collideEdges(const Vec3& half, const Convex& box, int axisA, int axisB, flo
     const int axis = largestAxis(absOf(own));
     (nearB > nearA ? collideSecondFace : clipBoxToFace)(half, box, axis, signOf(at(own, axis)), margin,
                                                         patch);
+    // The face gives the points, and the edges the true normal.
+    patch.normal = normal;
     if (patch.count > 0) return;
   }
   Vec3 cornerA = half, cornerB = box.geometry.half;

@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "a40bb666ae610c14-916036ae";
+export const pinnedHash = "b66bc29190e8af06-a6089481";
