@@ -26,8 +26,8 @@ uint32_t failureFlagAddress() { return reinterpret_cast<uintptr_t>(&scree::worke
 
 }  // namespace
 
-// No call is ever proxied to a thread, so none has a mailbox or a queue to serve. library.js has the other
-// half. NOLINTBEGIN(*-reserved-identifier, readability-identifier-naming)
+// No call is ever proxied to a thread, so none has a mailbox or a queue to serve. See also library.js.
+// NOLINTBEGIN(*-reserved-identifier, readability-identifier-naming)
 extern "C" void __wrap__emscripten_thread_mailbox_init(void* /*thread*/) {}
 extern "C" void __wrap_emscripten_main_thread_process_queued_calls() {}
 // NOLINTEND(*-reserved-identifier, readability-identifier-naming)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/memory.hpp"
 #include "math/float4.hpp"
 
 namespace scree {
@@ -41,5 +42,12 @@ struct alignas(16) Manifold {
   /// In world axes, from body B's centre of mass. The solver keeps the separations up to date.
   Patch patch;
 };
+
+/// Brings in the cache lines that a contact of one point lies in.
+SCREE_INLINE void prefetchFirstPoint(const Manifold& manifold) {
+  prefetch(&manifold.offset);
+  prefetch(&manifold.impulses);
+  prefetch(&manifold.patch.points);
+}
 
 }  // namespace scree

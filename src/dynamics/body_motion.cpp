@@ -23,7 +23,7 @@ struct Extent {
   const Vec3 from = placement.pose.position;
   followBody(world, shape);
   const Aabb bounds = shapeBounds(world, shape);
-  const float size = isConvex(placement.geometry) ? innerRadiusOfAny(placement.geometry) : 1.0f;
+  const float size = boundsScaleOf(placement.geometry);
   Extent extent{bounds.min.lanes(), bounds.max.lanes(), splat(size)};
   // A fast shape's bounds hold its whole path, so that it is paired with the triggers that it passed.
   if (fast) {

@@ -154,7 +154,6 @@ void pickDue(const World& world, PairList& list) {
   const Manifold* manifolds = world.manifolds.data();
   const BodyMotion* motions = world.motions.data();
   const BodyMass* masses = world.masses.data();
-  const auto* nowhere = reinterpret_cast<const char*>(&world);
   for (const uint32_t index : list.picked) {
     const Pair& pair = pairs[index];
     for (const uint32_t shape : pair.shapes) {
@@ -163,12 +162,7 @@ void pickDue(const World& world, PairList& list) {
     }
     prefetch(motions + pair.bodies[1]);
     prefetch(&masses[pair.bodies[1]].center);
-    // A contact of one point lies in these lines.
-    const auto* manifold =
-        pair.data != kNone ? reinterpret_cast<const char*>(&manifolds[pair.data].offset) : nowhere;
-    prefetch(manifold);
-    prefetch(manifold + 56);
-    prefetch(manifold + 108);
+    prefetchFirstPoint(pair.data != kNone ? manifolds[pair.data] : kBlank<Manifold>);
   }
 }
 

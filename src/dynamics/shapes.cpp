@@ -22,7 +22,7 @@ ProxyType proxyTypeOf(const Geometry& geometry, BodyType type) {
 Aabb fatBounds(const World& world, uint32_t shape, const Aabb& tight) {
   const Placement& placement = world.placements[shape];
   const bool fixed = world.headers[placement.body].type == BodyType::Static;
-  const float size = isConvex(placement.geometry) ? innerRadius(placement.geometry) : 1.0f;
+  const float size = boundsScaleOf(placement.geometry);
   return widened(tight, fixed ? 0.5f * kContactMargin : fatMargin(placement.id, splat(size))[0]);
 }
 

@@ -49,9 +49,13 @@ void placeShapes(World& world, uint32_t body);
 /// `reserveProxies` made.
 void recreateProxy(World& world, uint32_t shape);
 [[nodiscard]] bool reserveProxies(World& world, const Geometry& geometry, BodyType type, uint32_t count);
+/// What a shape's fat bounds are scaled by, in m: its inner radius, if it is convex.
+SCREE_INLINE float boundsScaleOf(const Geometry& geometry) {
+  return isConvex(geometry) ? innerRadiusOfAny(geometry) : 1.0f;
+}
 /// The room that a moving shape's fat bounds leave on every side, in m. It varies with the id, or shapes that
 /// fall together would all seek their pairs in the same steps.
-/// `size` is its inner radius, or 1 m if it is not convex.
+/// `size` is its `boundsScaleOf`.
 SCREE_INLINE Float4 fatMargin(uint32_t id, Float4 size) {
   static constexpr float kShares[8] = {0.03f, 0.115f, 0.064f, 0.149f, 0.098f, 0.047f, 0.132f, 0.081f};
   return kContactMargin + kShares[id % 8] * minOf(size, splat(0.5f));

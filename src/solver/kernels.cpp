@@ -25,15 +25,11 @@ SCREE_INLINE void iterateContacts(ContactBatch& batch, const ContactPass& pass, 
                                : general.iterate(velocity, speed, pass, relax));
 }
 
-/// Manifolds lie scattered in memory. This fetches each from the byte `first` to its first point.
-[[gnu::noinline]] void prefetchManifolds(Batches batches, size_t first) {
+/// Manifolds lie scattered in memory.
+[[gnu::noinline]] void prefetchManifolds(Batches batches) {
   for (const BatchHeader& batch : batches) {
     if (!isContactKernel(batch.kernel)) continue;
-    for (const Manifold* manifold : batch.manifolds) {
-      prefetch(reinterpret_cast<const char*>(manifold) + first);
-      prefetch(&manifold->impulses);
-      prefetch(&manifold->patch.points);
-    }
+    for (const Manifold* manifold : batch.manifolds) prefetchFirstPoint(*manifold);
   }
 }
 
@@ -49,7 +45,7 @@ uint32_t batchSize(uint32_t kernel) {
 
 bool prepareBatches(Batches batches, const World& world, const Step& step) {
   bool mayBounce = false;
-  prefetchManifolds(batches, offsetof(Manifold, offset));
+  prefetchManifolds(batches);
   for (BatchHeader& batch : batches) {
     if (isContactKernel(batch.kernel)) {
       mayBounce = prepareContacts(static_cast<ContactBatch&>(batch), world, step) || mayBounce;
@@ -65,7 +61,7 @@ bool prepareBatches(Batches batches, const World& world, const Step& step) {
 void iterateBatches(Batches batches, const Step& step, Pass pass) {
   const bool relax = pass == Pass::Relax, stores = relax && step.isLastSubstep();
   const ContactPass contactPass{splat(step.inverseH), splat(-step.bounceThreshold)};
-  if (stores) prefetchManifolds(batches, offsetof(Manifold, stepImpulses));
+  if (stores) prefetchManifolds(batches);
   for (BatchHeader& batch : batches) {
     if (isContactKernel(batch.kernel)) {
       auto& contacts = static_cast<ContactBatch&>(batch);
