@@ -23,11 +23,15 @@ void collideSecondFace(const Vec3& half, const Convex& box, int axis, float sign
 /// them.
 void keepBestPoints(const ContactPoint* points, uint32_t count, Patch& patch);
 
+SCREE_INLINE float middleOf(const Vec3& v) { return maxOf(minOf(v.x, v.y), minOf(maxOf(v.x, v.y), v.z)); }
+
+/// How far a point that is over a face of the box is from that face's rim. Negative if it is over none.
+SCREE_INLINE float distanceToRim(const Vec3& half, const Vec3& point) { return -middleOf(absOf(point) - half); }
+
 /// Whether two boxes, with these gaps along three axes, meet at most along a rim: such boxes slide past each
 /// other and do not catch. `thickness` is the smallest half extent of either.
 SCREE_INLINE bool onlyGraze(const Vec3& gaps, float thickness) {
-  const float middle = maxOf(minOf(gaps.x, gaps.y), minOf(maxOf(gaps.x, gaps.y), gaps.z));
-  return middle > -minOf(kSlop, 0.25f * thickness);
+  return middleOf(gaps) > -minOf(kSlop, 0.25f * thickness);
 }
 
 SCREE_INLINE int largestAxis(const Vec3& v) { return v.y >= v.x && v.y >= v.z ? 1 : (v.x >= v.z ? 0 : 2); }

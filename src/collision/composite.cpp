@@ -10,7 +10,7 @@ float collideComposite(const ShapeView& composite, const Geometry& convex, const
   switch (composite.geometry.kind) {
     case ShapeKind::Voxels:
       return collideVoxels(*composite.grid, composite.geometry.cellSize, composite.pose, convex, pose, margin,
-                           up, contact);
+                           up, contact, foresight);
     case ShapeKind::Mesh:
     case ShapeKind::HeightField:
       return collideSurface(composite, convex, pose, margin, foresight, contact);

@@ -19,6 +19,9 @@ inline constexpr float kSeamWidth = 1e-3f;
 /// composite, and positions are relative to the convex shape's centre.
 struct PatchSet {
   uint32_t count;
+  /// Of a sphere that touches only flat faces: how far it can move with the same patches, in m. Zero where
+  /// that is not known.
+  float leeway = 0.0f;
   Patch patches[kMaxPatches];
 };
 

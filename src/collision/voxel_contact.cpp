@@ -29,12 +29,14 @@ class Collector {
   }
 
   /// Returns the distance that the shape can move untested.
-  float collect(const Vec3& up) {
+  float collect(const Vec3& up, float foresight) {
     const float size = solid.cellSize;
-    const CellRange range = cellsUnder(center / size, (extents + margin) / size, solid.origin);
+    const CellRange range =
+        cellsUnder(center / size, (extents + margin + minOf(foresight, 0.5f * size)) / size, solid.origin);
     const Float4 low = (range.min - solid.origin).floats() * size,
                  high = (range.max - solid.origin).floats() * size;
     gap = minOf(size, xyz::smallest(minOf(center - low, high - center) - extents));
+    contact.leeway = gap - margin;
     forEachBox(*solid.grid, range, solid.origin, nullptr, [this](Float4 middle, Float4 half) {
       collide({middle * solid.cellSize, half * solid.cellSize});
       return !buried;
@@ -109,10 +111,13 @@ class Collector {
     convex.center = toVec3(center - box.center);
     if (!onAnyAxis(absOf(center - box.center) > box.half)) buried = solid.holds(center);
     Patch patch;
-    gap = minOf(gap, collideBox(half, convex, margin, patch));
+    const float apart = collideBox(half, convex, margin, patch);
+    gap = minOf(gap, apart);
+    contact.leeway = minOf(contact.leeway, patch.count == 0 ? apart - margin : distanceToRim(half, convex.center));
     if (patch.count == 0) return;
     if (deepestOf(patch) < -kContactMargin) lastResort = patch;
     if (!dropCoveredPoints(box, patch)) {
+      contact.leeway = 0.0f;
       // A sphere's true nearest point is on whichever box covers this one.
       if (isIsotropic(convex.geometry)) return;
       collideOpenFace(box, half, patch);
@@ -134,10 +139,10 @@ class Collector {
 }  // namespace
 
 float collideVoxels(const Grid& grid, float cellSize, const Transform& gridPose, const Geometry& convex,
-                    const Transform& pose, float margin, const Vec3& up, PatchSet& contact) {
+                    const Transform& pose, float margin, const Vec3& up, PatchSet& contact, float foresight) {
   contact.count = 0;
   Collector collector(grid, cellSize, toGrid(gridPose, cellSize, pose), convex, margin, contact);
-  const float gap = collector.collect(unrotate(gridPose.rotation, up));
+  const float gap = collector.collect(unrotate(gridPose.rotation, up), foresight);
   rotatePatches(gridPose.rotation, contact);
   return gap;
 }

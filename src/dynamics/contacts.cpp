@@ -18,6 +18,11 @@ constexpr float kRecycleShare = 0.04f;
 /// A contact of one or two points can rock or roll, and its force then lags the pose, which feeds the motion.
 /// It serves for this share of the way, so that what is left of that is slow enough to sleep.
 constexpr float kRockingShare = 0.15f;
+/// A ball that lies on a flat face has the same contact wherever it rolls. That serves for up to this share of
+/// its radius.
+constexpr float kRollingShare = 0.5f;
+/// A pair that is tested ahead waits for only this share of the way that is free, since its speed may grow.
+constexpr float kAheadShare = 0.8f;
 /// Impulses carry over to a normal within about 30° of the last.
 constexpr float kSimilarNormal = 0.85f;
 
@@ -31,6 +36,10 @@ struct Impulses {
 SCREE_INLINE void carryOver(const Manifold& old, const Patch& patch, Impulses& carried) {
   if (dot(old.patch.normal, patch.normal) < kSimilarNormal) return;
   carried.friction += load4(&old.frictionImpulse);
+  if (patch.count == 1 && old.patch.count == 1) {
+    carried.normal[0] += old.impulses[0];
+    return;
+  }
   const ContactPoint* points = patch.points;
   assert(patch.count > 0 && patch.count <= 4);
   const uint32_t last = patch.count - 1;
@@ -198,7 +207,7 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
   float distance = 0.0f;
   if (contact.count == 0) {
     pair.flags &= ~kFound;
-    distance = (gap - kContactMargin - length(approach)) * (ahead && !isGrid ? 0.5f : 1.0f);
+    distance = (gap - kContactMargin - length(approach)) * (ahead && !isGrid ? kAheadShare : 1.0f);
   } else {
     if ((pair.flags & kMaterialStale) != 0 ||
         (hasParts && (hasPartMaterials(world, pair.shapes[0]) || hasPartMaterials(world, pair.shapes[1]))))
@@ -211,9 +220,16 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
     const bool rocks = (isGrid ? points : contact.patches[0].count) < 3 && (second.flags & kBodyUpright) == 0;
     // Where a round rim rocks on rough ground, its lowest point runs much farther than the body moves.
     const bool hasRim = hasParts && isFrustum(b.geometry);
+    const bool rolls = first.type == BodyType::Static && (second.flags & kBodyRound) != 0;
     // Sensed contacts are not solved, so nothing keeps their separations up to date.
     if (pair.kind != PairKind::Sensed && !hasRim)
       distance = minOf(kRecycleDistance, kRecycleShare * size) * (rocks ? kRockingShare : 1.0f);
+    if (rolls && (pair.flags & kMaterialStale) == 0 && absOf(contact.patches[0].points[0].separation) < kSlop) {
+      if (a.geometry.kind == ShapeKind::Plane) contact.leeway = size;
+      if (a.geometry.kind == ShapeKind::Box)
+        contact.leeway = distanceToRim(a.geometry.half, toLocal(a.pose, b.pose.position));
+      distance = maxOf(distance, minOf(kAheadShare * (contact.leeway - length(approach)), kRollingShare * b.geometry.radius));
+    }
   }
   postpone(world, pair, distance);
   return true;

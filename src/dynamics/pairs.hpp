@@ -87,7 +87,7 @@ SCREE_INLINE bool isDue(const World& world, const Pair& pair) {
 /// Spares the pair a test until its bodies have travelled `distance` between them.
 SCREE_INLINE void postpone(const World& world, Pair& pair, float distance) {
   pair.deadline = world.headers[pair.bodies[0]].odometer + world.headers[pair.bodies[1]].odometer +
-                  static_cast<uint32_t>(static_cast<int32_t>(clampOf(distance, 0.0f, 1.0f) * 1e6f));
+                  static_cast<uint32_t>(wholeOf(clampOf(distance, 0.0f, 1.0f) * 1e6f));
 }
 
 }  // namespace scree

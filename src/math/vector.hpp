@@ -15,6 +15,10 @@ SCREE_INLINE float clampOf(float x, float low, float high) { return minOf(maxOf(
 SCREE_INLINE float absOf(float x) { return __builtin_fabsf(x); }
 SCREE_INLINE float sqrtOf(float x) { return __builtin_sqrtf(x); }
 SCREE_INLINE float floorOf(float x) { return __builtin_floorf(x); }
+/// Rounds a value from 0 to 2^52, without the branches that a cast becomes in wasm.
+SCREE_INLINE uint64_t wholeOf(float value) {
+  return __builtin_bit_cast(uint64_t, value + 0x1p52) - __builtin_bit_cast(uint64_t, 0x1p52);
+}
 /// -1 or 1, never 0.
 SCREE_INLINE float signOf(float x) { return x < 0.0f ? -1.0f : 1.0f; }
 

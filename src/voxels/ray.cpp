@@ -52,11 +52,6 @@ constexpr float kTicksPerCell = 0x1p24f;
 /// Longer than any ray within a grid, in cells. An axis without motion takes this long to cross a cell.
 constexpr float kNever = 0x1p22f;
 
-/// Rounds a value from 0 to 2^52, without the branches that a cast becomes in wasm.
-SCREE_INLINE uint64_t wholeOf(float value) {
-  return __builtin_bit_cast(uint64_t, value + 0x1p52) - __builtin_bit_cast(uint64_t, 0x1p52);
-}
-
 /// A ray on one axis, mirrored so that it goes up. Cell c becomes ~c, which keeps cubes aligned.
 struct Axis {
   /// When the ray leaves the cell `last`. The product and the sum wrap, and the result does not.
