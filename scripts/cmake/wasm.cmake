@@ -2,7 +2,7 @@
 file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
 add_executable(scree ${core_sources} ${binding_sources})
 target_compile_definitions(scree PRIVATE NDEBUG EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
-target_compile_options(scree PRIVATE -Oz -msimd128 -fno-exceptions -fno-rtti -fno-threadsafe-statics
+target_compile_options(scree PRIVATE -Oz -fdeclspec -msimd128 -fno-exceptions -fno-rtti -fno-threadsafe-statics
   -fno-c++-static-destructors
   # Left to itself the compiler unrolls and vectorises much that gains nothing. Kernels ask for it where it pays.
   -fno-unroll-loops -fno-vectorize -fno-slp-vectorize

@@ -45,7 +45,7 @@ class Tree {
   /// Calls `visit(item)` for each item whose bounds a box of `half` extents meets within `maxDistance` on its
   /// way from `origin` along the unit `direction`, nearer ones first as a rule. `visit` returns the distance
   /// that is still of interest; items at just that distance are still visited.
-  void cast(const Vec3& origin, const Vec3& half, const Vec3& direction, float maxDistance,
+  void cast(Vec3 origin, Vec3 half, Vec3 direction, float maxDistance,
             const Callback<float(uint32_t)>& visit) const;
 
  private:

@@ -15,7 +15,7 @@ constexpr uint32_t kMostItemsInOneStretch = 25'000;
 
 }  // namespace
 
-void Tree::cast(const Vec3& origin, const Vec3& half, const Vec3& direction, float maxDistance,
+void Tree::cast(Vec3 origin, Vec3 half, Vec3 direction, float maxDistance,
                 const Callback<float(uint32_t)>& visit) const {
   assert(!stale);
   if (itemCount == 0) return;

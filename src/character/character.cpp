@@ -295,7 +295,7 @@ struct Mover {
 [[gnu::noinline]] void clear(Character& character) { new (&character) Character; }
 
 /// Takes its body to the end of a move, which is `offset` away.
-void arrive(World& world, Character& character, const Vec3& offset, const Vec3& blockedMove) {
+void arrive(World& world, Character& character, Vec3 offset, Vec3 blockedMove) {
   const uint32_t body = character.body;
   uint16_t& flags = world.headers[body].flags;
   const Vec3 earlier = (flags & kBodyWalks) != 0 ? Vec3(character.blockedMove) : kZero;
@@ -340,14 +340,14 @@ void removeCharacter(World& world, uint32_t character) {
   world.characterSlots.give(character);
 }
 
-Quat uprightRotation(const Vec3& up) {
+Quat uprightRotation(Vec3 up) {
   // Near straight down, 1 + y has no digits left; (x^2 + z^2) / (1 - y) is the same number.
   const float level = up.x * up.x + up.z * up.z;
   if (level < 1e-16f) return up.y > 0.0f ? kIdentity : Quat(0.0f, 1.0f, 0.0f, 0.0f);
   return normalized({up.y > 0.0f ? 1.0f + up.y : level / (1.0f - up.y), up.z, 0.0f, -up.x});
 }
 
-uint32_t moveCharacter(World& world, Character& character, const Vec3& displacement) {
+uint32_t moveCharacter(World& world, Character& character, Vec3 displacement) {
   character.ground.shape = kNone;
   character.hitCount = character.crushed = 0;
   const uint32_t shape = world.bodies[character.body].firstShape;

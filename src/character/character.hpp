@@ -14,11 +14,11 @@ void configureCharacter(World& world, uint32_t character, const CharacterSetting
 void removeCharacter(World& world, uint32_t character);
 
 /// The shortest turn from the y axis to the unit vector `up`; exactly the identity for the y axis.
-[[nodiscard]] Quat uprightRotation(const Vec3& up);
+[[nodiscard]] Quat uprightRotation(Vec3 up);
 
 /// Returns `MoveFlag`s, and never allocates. A disabled character meets nothing, and one without a shape
 /// stays.
-uint32_t moveCharacter(World& world, Character& character, const Vec3& displacement);
+uint32_t moveCharacter(World& world, Character& character, Vec3 displacement);
 
 /// Gives it another convex geometry and keeps its feet in place. False, and no change, without room.
 [[nodiscard]] bool resizeCharacter(World& world, Character& character, const Geometry& convex);

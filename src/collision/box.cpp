@@ -21,7 +21,7 @@ struct Stretch {
   }
 };
 
-float collideBoxCapsule(const Vec3& half, const Convex& capsule, float margin, Patch& patch) {
+float collideBoxCapsule(Vec3 half, const Convex& capsule, float margin, Patch& patch) {
   const Vec3 reach = capsule.axes[1] * capsule.geometry.half.y;
   const float radius = capsule.geometry.radius;
   patch.count = 0;
@@ -58,7 +58,7 @@ float collideBoxCapsule(const Vec3& half, const Convex& capsule, float margin, P
 
 }  // namespace
 
-void collideFace(const Vec3& half, const Convex& convex, int axis, float sign, float margin, Patch& patch) {
+void collideFace(Vec3 half, const Convex& convex, int axis, float sign, float margin, Patch& patch) {
   if (convex.geometry.kind == ShapeKind::Box) {
     clipBoxToFace(half, convex, axis, sign, margin, patch);
     return;
@@ -76,7 +76,7 @@ void collideFace(const Vec3& half, const Convex& convex, int axis, float sign, f
   }
 }
 
-float collideBox(const Vec3& half, const Convex& convex, float margin, Patch& patch) {
+float collideBox(Vec3 half, const Convex& convex, float margin, Patch& patch) {
   const ShapeKind kind = convex.geometry.kind;
   if (kind == ShapeKind::Sphere)
     return collideBoxSphere(half, convex.center, convex.geometry.radius, margin, patch);

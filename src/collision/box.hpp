@@ -8,41 +8,41 @@
 namespace scree {
 
 /// Returns a lower bound on the distance, which tells how long a pair without points can go untested.
-float collideBox(const Vec3& half, const Convex& convex, float margin, Patch& patch);
-float collideBoxes(const Vec3& half, const Convex& box, float margin, Patch& patch);
+float collideBox(Vec3 half, const Convex& convex, float margin, Patch& patch);
+float collideBoxes(Vec3 half, const Convex& box, float margin, Patch& patch);
 
 /// The contact with one face alone, whatever the nearest feature is: the one at `sign * half` on `axis`.
-void collideFace(const Vec3& half, const Convex& convex, int axis, float sign, float margin, Patch& patch);
-void clipBoxToFace(const Vec3& half, const Convex& box, int axis, float sign, float margin, Patch& patch);
+void collideFace(Vec3 half, const Convex& convex, int axis, float sign, float margin, Patch& patch);
+void clipBoxToFace(Vec3 half, const Convex& box, int axis, float sign, float margin, Patch& patch);
 
 /// The contact with a face of the second box, by seeing the first from it. The normal is `sign` times its
 /// `axis`.
-void collideSecondFace(const Vec3& half, const Convex& box, int axis, float sign, float margin, Patch& patch);
+void collideSecondFace(Vec3 half, const Convex& box, int axis, float sign, float margin, Patch& patch);
 
 /// Fills a patch, whose normal is set, with those of the points that span the most area, the deepest among
 /// them.
 void keepBestPoints(const ContactPoint* points, uint32_t count, Patch& patch);
 
-SCREE_INLINE float middleOf(const Vec3& v) { return maxOf(minOf(v.x, v.y), minOf(maxOf(v.x, v.y), v.z)); }
+SCREE_INLINE float middleOf(Vec3 v) { return maxOf(minOf(v.x, v.y), minOf(maxOf(v.x, v.y), v.z)); }
 
 /// How far a point that is over a face of the box is from that face's rim. Negative if it is over none.
-SCREE_INLINE float distanceToRim(const Vec3& half, const Vec3& point) { return -middleOf(absOf(point) - half); }
+SCREE_INLINE float distanceToRim(Vec3 half, Vec3 point) { return -middleOf(absOf(point) - half); }
 
 /// Whether two boxes, with these gaps along three axes, meet at most along a rim: such boxes slide past each
 /// other and do not catch. `thickness` is the smallest half extent of either.
-SCREE_INLINE bool onlyGraze(const Vec3& gaps, float thickness) {
+SCREE_INLINE bool onlyGraze(Vec3 gaps, float thickness) {
   return middleOf(gaps) > -minOf(kSlop, 0.25f * thickness);
 }
 
-SCREE_INLINE int largestAxis(const Vec3& v) { return v.y >= v.x && v.y >= v.z ? 1 : (v.x >= v.z ? 0 : 2); }
+SCREE_INLINE int largestAxis(Vec3 v) { return v.y >= v.x && v.y >= v.z ? 1 : (v.x >= v.z ? 0 : 2); }
 
-SCREE_INLINE void setSinglePoint(Patch& patch, const Vec3& normal, const Vec3& position, float separation) {
+SCREE_INLINE void setSinglePoint(Patch& patch, Vec3 normal, Vec3 position, float separation) {
   patch.normal = normal;
   patch.count = 1;
   patch.points[0] = {position, separation};
 }
 
-SCREE_INLINE float collideBoxSphere(const Vec3& half, const Vec3& center, float radius, float margin,
+SCREE_INLINE float collideBoxSphere(Vec3 half, Vec3 center, float radius, float margin,
                                     Patch& patch) {
   Vec3 normal = center - clampOf(center, kZero - half, half);
   float distance = length(normal);

@@ -36,7 +36,7 @@ SCREE_INLINE uint32_t clip(const Float4* from, uint32_t count, float sign, float
 }
 
 /// The contact of the first box's edge along `axisA` with the second's along `axisB`.
-void collideEdges(const Vec3& half, const Convex& box, int axisA, int axisB, float gap, float margin,
+void collideEdges(Vec3 half, const Convex& box, int axisA, int axisB, float gap, float margin,
                   Patch& patch) {
   const Vec3 along = box.axes[axisB];
   Vec3 normal = unitOr(cross(alongAxis(axisA, 1.0f), along), kUp);
@@ -89,7 +89,7 @@ struct Outermost {
 
 }  // namespace
 
-void collideSecondFace(const Vec3& half, const Convex& box, int axis, float sign, float margin,
+void collideSecondFace(Vec3 half, const Convex& box, int axis, float sign, float margin,
                        Patch& patch) {
   const Mat3& m = box.axes;
   const Convex first{
@@ -138,10 +138,10 @@ void keepBestPoints(const ContactPoint* points, uint32_t count, Patch& patch) {
   }
 }
 
-void clipBoxToFace(const Vec3& half, const Convex& box, int axis, float sign, float margin, Patch& patch) {
+void clipBoxToFace(Vec3 half, const Convex& box, int axis, float sign, float margin, Patch& patch) {
   const int u = kNextAxis[axis], v = kNextAxis[axis + 1];
   // Lanes: along the face's two sides, then out of it.
-  const auto toFace = [&](const Vec3& p) { return Float4{at(p, u), at(p, v), sign * at(p, axis), 0.0f}; };
+  const auto toFace = [&](Vec3 p) { return Float4{at(p, u), at(p, v), sign * at(p, axis), 0.0f}; };
   const Vec3* axes = &box.axes[0];
   const Vec3 facing(at(axes[0], axis), at(axes[1], axis), at(axes[2], axis));
   const int incident = largestAxis(absOf(facing));
@@ -181,7 +181,7 @@ void clipBoxToFace(const Vec3& half, const Convex& box, int axis, float sign, fl
   if (target == points) keepBestPoints(points, kept, patch);
 }
 
-float collideBoxes(const Vec3& half, const Convex& box, float margin, Patch& patch) {
+float collideBoxes(Vec3 half, const Convex& box, float margin, Patch& patch) {
   patch.count = 0;
   const Float4 halfA = toFloat4(half), halfB = toFloat4(box.geometry.half), center = toFloat4(box.center);
   const Float4 columnX = toFloat4(box.axes[0]), columnY = toFloat4(box.axes[1]),

@@ -6,7 +6,7 @@
 namespace scree {
 
 float collideComposite(const ShapeView& composite, const Geometry& convex, const Transform& pose,
-                       float margin, const Vec3& up, PatchSet& contact, float foresight) {
+                       float margin, Vec3 up, PatchSet& contact, float foresight) {
   switch (composite.geometry.kind) {
     case ShapeKind::Voxels:
       return collideVoxels(*composite.grid, composite.geometry.cellSize, composite.pose, convex, pose, margin,

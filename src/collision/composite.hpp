@@ -11,6 +11,6 @@ namespace scree {
 /// how far the shape can move before it can meet a piece, which is at most the composite's grain. It may
 /// look only `foresight` past the margin for that.
 float collideComposite(const ShapeView& composite, const Geometry& convex, const Transform& pose,
-                       float margin, const Vec3& up, PatchSet& contact, float foresight = 0.0f);
+                       float margin, Vec3 up, PatchSet& contact, float foresight = 0.0f);
 
 }  // namespace scree

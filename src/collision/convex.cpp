@@ -6,8 +6,8 @@ namespace scree {
 namespace {
 
 /// Spheres are capsules of no height here.
-float collideCapsules(const Geometry& first, const Vec3& axisA, const Geometry& second, const Vec3& axisB,
-                      const Vec3& offset, float margin, Patch& patch) {
+float collideCapsules(const Geometry& first, Vec3 axisA, const Geometry& second, Vec3 axisB,
+                      Vec3 offset, float margin, Patch& patch) {
   const float reachA = first.half.y, reachB = second.half.y;
   const float cosine = dot(axisA, axisB), alongA = dot(offset, axisA), alongB = dot(offset, axisB);
   const float sineSquared = 1.0f - cosine * cosine;
@@ -40,7 +40,7 @@ float collideCapsules(const Geometry& first, const Vec3& axisA, const Geometry& 
 
 /// For a first shape whose rank is not below the second's.
 float collideOrdered(const Geometry& first, const Transform& firstPose, const Geometry& second,
-                     const Transform& secondPose, float margin, Patch& patch, const Vec3& guess) {
+                     const Transform& secondPose, float margin, Patch& patch, Vec3 guess) {
   const Vec3 offset = secondPose.position - firstPose.position;
   if (first.kind == ShapeKind::Sphere || first.kind == ShapeKind::Capsule) {
     return collideCapsules(first, rotate(firstPose.rotation, kUp), second, rotate(secondPose.rotation, kUp),
@@ -67,7 +67,7 @@ float collideOrdered(const Geometry& first, const Transform& firstPose, const Ge
 }  // namespace
 
 float collideConvex(const Geometry& first, const Transform& firstPose, const Geometry& second,
-                    const Transform& secondPose, float margin, Patch& patch, const Vec3& guess) {
+                    const Transform& secondPose, float margin, Patch& patch, Vec3 guess) {
   if (rankOf(first) >= rankOf(second))
     return collideOrdered(first, firstPose, second, secondPose, margin, patch, guess);
   // NOLINTNEXTLINE(readability-suspicious-call-argument): swapped on purpose, and swapped back below

@@ -10,10 +10,10 @@ namespace scree {
 /// The first is convex or a plane, and the second is convex. `guess` is the normal of their last contact,
 /// or zero.
 float collideConvex(const Geometry& first, const Transform& firstPose, const Geometry& second,
-                    const Transform& secondPose, float margin, Patch& patch, const Vec3& guess = kZero);
+                    const Transform& secondPose, float margin, Patch& patch, Vec3 guess = kZero);
 
 /// `offset` runs from the first centre to the second.
-SCREE_INLINE float collideSpheres(const Vec3& offset, float firstRadius, float secondRadius, float margin,
+SCREE_INLINE float collideSpheres(Vec3 offset, float firstRadius, float secondRadius, float margin,
                                   Patch& patch) {
   const float distance = length(offset), gap = distance - firstRadius - secondRadius;
   patch.count = 0;
@@ -24,7 +24,7 @@ SCREE_INLINE float collideSpheres(const Vec3& offset, float firstRadius, float s
 }
 
 /// Boxes along the axes that cannot turn, for which one point in the middle of the overlap is enough.
-SCREE_INLINE float collideAlignedBoxes(const Vec3& offset, const Vec3& firstHalf, const Vec3& secondHalf,
+SCREE_INLINE float collideAlignedBoxes(Vec3 offset, Vec3 firstHalf, Vec3 secondHalf,
                                        float margin, Patch& patch) {
   const Vec3 gaps = absOf(offset) - firstHalf - secondHalf;
   const float gap = largest(gaps);
@@ -43,7 +43,7 @@ SCREE_INLINE float collideAlignedBoxes(const Vec3& offset, const Vec3& firstHalf
 /// `collideConvex`, with the commonest pairs in line. `central` says that the contact can turn neither body.
 SCREE_INLINE float collidePair(const Geometry& first, const Transform& firstPose, const Geometry& second,
                                const Transform& secondPose, bool central, float margin, Patch& patch,
-                               const Vec3& guess) {
+                               Vec3 guess) {
   const Vec3 offset = secondPose.position - firstPose.position;
   if (first.kind == ShapeKind::Sphere && second.kind == ShapeKind::Sphere)
     return collideSpheres(offset, first.radius, second.radius, margin, patch);

@@ -61,7 +61,7 @@ struct FacePair {
     Float4 scratch[kMaxClipped];
     Float4 *polygon = incident.points, *spare = scratch;
     uint32_t count = incident.count;
-    const auto clipAt = [&](const Vec3& outward, Float4 corner, float room) {
+    const auto clipAt = [&](Vec3 outward, Float4 corner, float room) {
       const float limit = dot(outward, toVec3(corner)) + room * length(outward);
       // Most sides cut nothing off, and finding that out takes no branch.
       Float4 farthest = splat(-kHuge);
@@ -95,7 +95,7 @@ struct FacePair {
 };
 
 /// The contact of `convex`, whose centre is the origin, with the face of `owner` that has this normal.
-void clipToFace(const Core& owner, const Vec3& normal, const Convex& convex, float margin, Patch& patch) {
+void clipToFace(const Core& owner, Vec3 normal, const Convex& convex, float margin, Patch& patch) {
   const Core core(convex.geometry, kZero, convex.axes);
   Face face, incident;
   owner.supportFace(normal, core, face);
@@ -127,7 +127,7 @@ uint32_t clip(const Float4* from, uint32_t count, Float4 outward, float limit, F
   return kept;
 }
 
-float collideGeneral(const Core& first, const Core& second, const Vec3& guess, bool lasting, float margin,
+float collideGeneral(const Core& first, const Core& second, Vec3 guess, bool lasting, float margin,
                      Patch& patch) {
   patch.count = 0;
   Proximity found =
@@ -154,14 +154,14 @@ float collideGeneral(const Core& first, const Core& second, const Vec3& guess, b
   return gap;
 }
 
-float collideGeneral(const Geometry& first, const Convex& convex, const Vec3& guess, float margin,
+float collideGeneral(const Geometry& first, const Convex& convex, Vec3 guess, float margin,
                      Patch& patch) {
   const bool lasting = guess != kZero;
   return collideGeneral(Core(first, -convex.center, kIdentityAxes), Core(convex.geometry, kZero, convex.axes),
                         lasting ? guess : unitOr(convex.center, kUp), lasting, margin, patch);
 }
 
-float collideGeneral(const Vec3& half, const Convex& convex, float margin, Patch& patch) {
+float collideGeneral(Vec3 half, const Convex& convex, float margin, Patch& patch) {
   patch.count = 0;
   const Vec3 beyond = absOf(convex.center) - half;
   Vec3 gaps = beyond;
@@ -181,7 +181,7 @@ float collideGeneral(const Vec3& half, const Convex& convex, float margin, Patch
                         alongAxis(axis, sign), false, margin, patch);
 }
 
-void clipToBoxFace(const Vec3& half, const Convex& convex, int axis, float sign, float margin, Patch& patch) {
+void clipToBoxFace(Vec3 half, const Convex& convex, int axis, float sign, float margin, Patch& patch) {
   const Vec3 normal = alongAxis(axis, sign), middle = normal * half;
   clipToFace(Core::nearPartOfBox(half - absOf(middle), convex.center - middle, outerRadius(convex.geometry)),
              normal, convex, margin, patch);

@@ -10,17 +10,17 @@ namespace scree {
 
 /// The frame's origin is the second's centre. `guess` is a unit normal, and `lasting` says that it is that of
 /// their last contact.
-float collideGeneral(const Core& first, const Core& second, const Vec3& guess, bool lasting, float margin,
+float collideGeneral(const Core& first, const Core& second, Vec3 guess, bool lasting, float margin,
                      Patch& patch);
 /// With any convex shape at the origin, along the axes. `guess` is the normal of their last contact, or zero.
-float collideGeneral(const Geometry& first, const Convex& convex, const Vec3& guess, float margin,
+float collideGeneral(const Geometry& first, const Convex& convex, Vec3 guess, float margin,
                      Patch& patch);
 /// With a box at the origin, along the axes.
-float collideGeneral(const Vec3& half, const Convex& convex, float margin, Patch& patch);
+float collideGeneral(Vec3 half, const Convex& convex, float margin, Patch& patch);
 
 /// The contact with the face of a box alone, whatever the nearest feature is: the one at `sign * half` on
 /// `axis`.
-void clipToBoxFace(const Vec3& half, const Convex& convex, int axis, float sign, float margin, Patch& patch);
+void clipToBoxFace(Vec3 half, const Convex& convex, int axis, float sign, float margin, Patch& patch);
 
 inline constexpr uint32_t kMaxClipped = sizeof(Face::points) / sizeof(Float4);
 

@@ -25,7 +25,7 @@ SCREE_INLINE Float4 gapsTo(const CoverBox& box, Float4 center, Float4 half) {
 
 class Collector {
  public:
-  Collector(const ShapeView& other, const ShapeView& grid, const Vec3& worldMotion, const Vec3& up,
+  Collector(const ShapeView& other, const ShapeView& grid, Vec3 worldMotion, Vec3 up,
             PatchSet& contact)
       : other(other),
         up(up),
@@ -216,7 +216,7 @@ class Collector {
   }
 
   const ShapeView& other;
-  const Vec3& up;
+  const Vec3 up;
   PatchSet& contact;
   const GridBody& cover;
   /// A has no grid, and so no seam, unless it is voxels.
@@ -242,7 +242,7 @@ class Collector {
 
 }  // namespace
 
-float collideGrid(const ShapeView& other, const ShapeView& grid, const Vec3& motion, const Vec3& up,
+float collideGrid(const ShapeView& other, const ShapeView& grid, Vec3 motion, Vec3 up,
                   PatchSet& contact) {
   contact.count = 0;
   Collector collector(other, grid, motion, up, contact);

@@ -81,7 +81,7 @@ void addPatch(PatchSet& set, const Patch& patch, const Geometry& convex) {
   if (deepestOf(patch) < deepestOf(*shallowest)) *shallowest = patch;
 }
 
-void rotatePatches(const Quat& rotation, PatchSet& set) {
+void rotatePatches(Quat rotation, PatchSet& set) {
   if (set.count == 0 || isUnrotated(rotation)) return;
   const Mat3 frame = toMatrix(rotation);
   for (uint32_t i = 0; i < set.count; ++i) rotatePatch(frame, set.patches[i]);

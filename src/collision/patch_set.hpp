@@ -36,6 +36,6 @@ inline float deepestOf(const Patch& patch) {
 void addPatch(PatchSet& set, const Patch& patch, const Geometry& convex);
 
 /// Turns the patches from a composite's axes into the world's.
-void rotatePatches(const Quat& rotation, PatchSet& set);
+void rotatePatches(Quat rotation, PatchSet& set);
 
 }  // namespace scree

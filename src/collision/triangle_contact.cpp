@@ -71,7 +71,7 @@ class Collector {
   void collect() {
     forEachTriangle(test.surface,
                     {test.center, test.extents + margin, kZero, 0.0f, core.outerRadius + margin},
-                    [this](const Triangle& triangle, const Vec3& normal, uint32_t /*index*/) {
+                    [this](const Triangle& triangle, Vec3 normal, uint32_t /*index*/) {
                       consider(triangle, normal.lanes());
                       return 0.0f;
                     });

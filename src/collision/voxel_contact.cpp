@@ -29,7 +29,7 @@ class Collector {
   }
 
   /// Returns the distance that the shape can move untested.
-  float collect(const Vec3& up, float foresight) {
+  float collect(Vec3 up, float foresight) {
     const float size = solid.cellSize;
     const CellRange range =
         cellsUnder(center / size, (extents + margin + minOf(foresight, 0.5f * size)) / size, solid.origin);
@@ -50,7 +50,7 @@ class Collector {
 
  private:
   /// Replaces the contacts by a push towards the nearest open face, and a floor to stand on meanwhile.
-  void digOut(const Vec3& up) {
+  void digOut(Vec3 up) {
     Vec3 way = up == kZero ? kUp : up;
     const float size = solid.cellSize, step = hasParts(*solid.grid, solid.grid->solid) ? kPartStep : 1.0f;
     float nearest = kMaxEscape * size, depth = nearest;
@@ -89,7 +89,7 @@ class Collector {
            (deepestOf(patch) < deepest + 0.1f * kSlop || largest(absOf(patch.normal)) == 1.0f);
   }
 
-  void collideOpenFace(const CoverBox& box, const Vec3& half, Patch& patch) const {
+  void collideOpenFace(const CoverBox& box, Vec3 half, Patch& patch) const {
     Vec3 gaps = absOf(convex.center) - half - toVec3(extents);
     // A far deeper face is the open end of a corner that the shape only leans into. The boxes beside it hold
     // that. It leans only across faces that its centre is beyond: between two others, the gap is just its own
@@ -139,7 +139,7 @@ class Collector {
 }  // namespace
 
 float collideVoxels(const Grid& grid, float cellSize, const Transform& gridPose, const Geometry& convex,
-                    const Transform& pose, float margin, const Vec3& up, PatchSet& contact, float foresight) {
+                    const Transform& pose, float margin, Vec3 up, PatchSet& contact, float foresight) {
   contact.count = 0;
   Collector collector(grid, cellSize, toGrid(gridPose, cellSize, pose), convex, margin, contact);
   const float gap = collector.collect(unrotate(gridPose.rotation, up), foresight);

@@ -31,7 +31,7 @@ constexpr float kSeedAngle = 0.03f;
 // projection on the best plane so far, lifted off it. The direction to the nearest point is then always a
 // normal with a gap at least as wide. That climbs to the best normal near the guess, and to the best of all
 // if the cores are apart. The result is between the cores.
-Proximity climb(const Core& first, const Core& second, const Vec3& guess, const SearchLimits& limits) {
+Proximity climb(const Core& first, const Core& second, Vec3 guess, const SearchLimits& limits) {
   const float span = first.outerRadius + second.outerRadius;
   const float size = maxOf(minOf(first.outerRadius, second.outerRadius), 0.02f * span + 1e-9f);
   const float rounding = kRounding * (span + largest(absOf(second.center - first.center)));

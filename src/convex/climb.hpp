@@ -10,7 +10,7 @@ namespace scree {
                                          Float4& source);
 
 /// `findProximity` between the cores. If they overlap, it finds the best normal that is near the guess.
-[[nodiscard]] Proximity climb(const Core& first, const Core& second, const Vec3& guess,
+[[nodiscard]] Proximity climb(const Core& first, const Core& second, Vec3 guess,
                               const SearchLimits& limits);
 
 }  // namespace scree

@@ -3,7 +3,7 @@
 namespace scree {
 namespace {
 
-float ownReach(const Geometry& convex, const Vec3& direction) {
+float ownReach(const Geometry& convex, Vec3 direction) {
   return dot(toVec3(supportOf(convex, direction.lanes())), direction) + convex.radius;
 }
 
@@ -30,15 +30,15 @@ float outerRadius(const Geometry& convex) {
   return visitConvex(convex, [&](auto kind) { return kind.extents(axes); }) + convex.radius;
 }
 
-Vec3 extentsOf(const Geometry& convex, const Quat& rotation) {
+Vec3 extentsOf(const Geometry& convex, Quat rotation) {
   return isIsotropic(convex) ? Vec3(convex.radius) : extentsOf(convex, toMatrix(rotation));
 }
 
-float reachAlong(const Geometry& convex, const Quat& rotation, const Vec3& direction) {
+float reachAlong(const Geometry& convex, Quat rotation, Vec3 direction) {
   return ownReach(convex, unrotate(rotation, direction));
 }
 
-float reachAlong(const Convex& convex, const Vec3& direction) {
+float reachAlong(const Convex& convex, Vec3 direction) {
   return ownReach(convex.geometry, unrotate(convex.axes, direction));
 }
 

@@ -43,13 +43,13 @@ SCREE_INLINE auto visitConvex(const Geometry& convex, const Visit& visit) {
 
 /// The half extents of the smallest axis-aligned box about the centre that holds the turned shape.
 [[nodiscard]] Vec3 extentsOf(const Geometry& convex, const Mat3& axes);
-[[nodiscard]] Vec3 extentsOf(const Geometry& convex, const Quat& rotation);
+[[nodiscard]] Vec3 extentsOf(const Geometry& convex, Quat rotation);
 inline Aabb boundsOf(const Geometry& convex, const Transform& pose) {
   return around(pose.position, extentsOf(convex, pose.rotation));
 }
 
 /// How far the shape reaches from its centre along the unit `direction`.
-[[nodiscard]] float reachAlong(const Geometry& convex, const Quat& rotation, const Vec3& direction);
+[[nodiscard]] float reachAlong(const Geometry& convex, Quat rotation, Vec3 direction);
 
 /// The shape with its surface moved out by `margin`, or in if that is negative.
 inline Geometry inflated(Geometry convex, float margin) {
@@ -73,6 +73,6 @@ SCREE_INLINE Aabb boundsOf(const Convex& convex) {
   return around(convex.center, extentsOf(convex.geometry, convex.axes));
 }
 /// From its centre, along the unit `direction`.
-[[nodiscard]] float reachAlong(const Convex& convex, const Vec3& direction);
+[[nodiscard]] float reachAlong(const Convex& convex, Vec3 direction);
 
 }  // namespace scree

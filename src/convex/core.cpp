@@ -2,7 +2,7 @@
 
 namespace scree {
 
-Core::Core(const Geometry& convex, const Vec3& center, const Mat3& axes)
+Core::Core(const Geometry& convex, Vec3 center, const Mat3& axes)
     : radius(convex.radius),
       outerRadius(scree::outerRadius(convex)),
       center(center),
@@ -21,7 +21,7 @@ Core::Core(const Triangle& triangle)
 }
 
 // The true depth is at most that of the centre plus the reach, and the faces that cropping makes are deeper.
-Core Core::nearPartOfBox(const Vec3& half, const Vec3& seen, float reach) {
+Core Core::nearPartOfBox(Vec3 half, Vec3 seen, float reach) {
   const Vec3 low = -half - seen, high = half - seen, nearest = clampOf(kZero, low, high);
   const float room = 2.5f * reach + kContactMargin + maxOf(0.0f, smallest(half - absOf(seen)));
   const Aabb kept{maxOf(low, nearest - room), minOf(high, nearest + room)};
@@ -30,7 +30,7 @@ Core Core::nearPartOfBox(const Vec3& half, const Vec3& seen, float reach) {
 
 Float4 Core::support(Float4 direction) const { return supportInLine(direction); }
 
-void Core::supportFace(const Vec3& direction, const Core& other, Face& face) const {
+void Core::supportFace(Vec3 direction, const Core& other, Face& face) const {
   if (isTriangle) {
     const Vec3 normal = Triangle{{toVec3(columns.x), toVec3(columns.y), toVec3(columns.z)}}.normal();
     const bool front = dot(normal, direction) >= 0.0f;

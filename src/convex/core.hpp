@@ -20,12 +20,12 @@ class Core {
   float radius = 0.0f, outerRadius = 0.0f;
   Vec3 center;
 
-  Core(const Geometry& convex, const Vec3& center, const Mat3& axes);
+  Core(const Geometry& convex, Vec3 center, const Mat3& axes);
   explicit Core(const Triangle& triangle);
   /// The part of a box along the axes that matters to a shape at the origin, which is at `seen` from the
   /// box's centre and has the radius `reach`. It has the same distance and depth as the whole, but corners
   /// near enough to be exact where the box is vast.
-  [[nodiscard]] static Core nearPartOfBox(const Vec3& half, const Vec3& seen, float reach);
+  [[nodiscard]] static Core nearPartOfBox(Vec3 half, Vec3 seen, float reach);
 
   /// Its farthest point along `direction`, which is of about unit length.
   [[nodiscard]] Float4 support(Float4 direction) const;
@@ -41,7 +41,7 @@ class Core {
                   select(second > first, columns.y, columns.x));
   }
   /// Its face that is nearest to facing the unit `direction`, where `other` is.
-  void supportFace(const Vec3& direction, const Core& other, Face& face) const;
+  void supportFace(Vec3 direction, const Core& other, Face& face) const;
 
  private:
   [[nodiscard]] SCREE_INLINE Float4 toOwnAxes(Float4 v) const {

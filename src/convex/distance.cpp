@@ -7,7 +7,7 @@ namespace scree {
 namespace {
 
 /// Of a point from the box of `half` at the origin.
-SCREE_INLINE Separation pointFromBox(const Vec3& point, const Vec3& half) {
+SCREE_INLINE Separation pointFromBox(Vec3 point, Vec3 half) {
   const Vec3 outside = point - clampOf(point, -half, half);
   const float squared = lengthSquared(outside);
   if (squared > 1e-24f) {
@@ -23,7 +23,7 @@ SCREE_INLINE Separation pointFromBox(const Vec3& point, const Vec3& half) {
 /// Of a turned box, which may be flat or a segment, from the box of `boxHalf` at the origin: the best of the
 /// fifteen separating axes, three at a time. Both boxes are projected onto each axis as it was rounded, so
 /// the gap holds for it even where edges are nearly parallel.
-Separation boxFromBox(const Vec3& center, const Mat3& axes, const Vec3& half, const Vec3& boxHalf) {
+Separation boxFromBox(Vec3 center, const Mat3& axes, Vec3 half, Vec3 boxHalf) {
   const Vec3x4 own = transpose(toFloat4(axes[0]), toFloat4(axes[1]), toFloat4(axes[2]), Float4{}).xyz();
   const Vec3x4 candidates[5] = {{Float4{0, 1, 0, 0}, Float4{1, 0, 0, 0}, Float4{0, 0, 1, 0}},
                                 own,
@@ -53,8 +53,8 @@ Separation boxFromBox(const Vec3& center, const Mat3& axes, const Vec3& half, co
 }
 
 /// Of a turned core from the box of `boxHalf` at the origin.
-SCREE_INLINE Separation coreFromBox(const Vec3& center, const Mat3& axes, const Geometry& convex,
-                                    const Vec3& boxHalf) {
+SCREE_INLINE Separation coreFromBox(Vec3 center, const Mat3& axes, const Geometry& convex,
+                                    Vec3 boxHalf) {
   if (convex.kind == ShapeKind::Capsule) {
     const Vec3 half = axes[1] * convex.half.y;
     const float along = nearestOnSegmentToBox(center, half, boxHalf);
@@ -73,7 +73,7 @@ SCREE_INLINE Separation coreFromBox(const Vec3& center, const Mat3& axes, const 
 
 // Half the slope of the squared distance, sum of half * (p - clamp(p)), never falls, and is linear between
 // the six parameters at which the point crosses the plane of a face. Its zero lies between two of those.
-float nearestOnSegmentToBox(const Vec3& center, const Vec3& half, const Vec3& boxHalf) {
+float nearestOnSegmentToBox(Vec3 center, Vec3 half, Vec3 boxHalf) {
   const Float4 step = toFloat4(half, 1.0f), start = toFloat4(center);
   const Float4 inverse = keep(absOf(step) > 1e-20f, 1.0f / step);
   const Float4 none = splat(kHuge);

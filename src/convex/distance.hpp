@@ -23,12 +23,12 @@ inline constexpr float kSureOverlap = 0.01f;
 }
 
 /// The overlap that rounding alone can give shapes at these two places, in m. Up to it they merely touch.
-SCREE_INLINE float touchTolerance(const Vec3& position, const Vec3& otherPosition) {
+SCREE_INLINE float touchTolerance(Vec3 position, Vec3 otherPosition) {
   return 2e-6f + 4e-7f * largest(maxOf(absOf(position), absOf(otherPosition)));
 }
 
 /// The parameter in -1..1 of the point of the segment `center + t * half` nearest to the box of `boxHalf` at
 /// the origin.
-[[nodiscard]] float nearestOnSegmentToBox(const Vec3& center, const Vec3& half, const Vec3& boxHalf);
+[[nodiscard]] float nearestOnSegmentToBox(Vec3 center, Vec3 half, Vec3 boxHalf);
 
 }  // namespace scree

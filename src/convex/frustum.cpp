@@ -9,7 +9,7 @@ constexpr Float4 kRight{1.0f, 0.0f, 0.0f, 0.0f}, kAxis{0.0f, 1.0f, 0.0f, 0.0f};
 constexpr float kLevelTilt = 0.005f;
 
 /// The direction away from the axis.
-Float4 outwardOf(const Vec3& v) { return xyz::unitOr(keep(Mask4{-1, 0, -1, 0}, v.lanes()), kRight); }
+Float4 outwardOf(Vec3 v) { return xyz::unitOr(keep(Mask4{-1, 0, -1, 0}, v.lanes()), kRight); }
 
 }  // namespace
 
@@ -90,7 +90,7 @@ void Frustum::supportFace(const FaceQuery& query, Face& face) const {
 }
 
 // In the half plane through the axis and the point, the shape is a trapezoid.
-Separation Frustum::faceGap(const Vec3& point) const {
+Separation Frustum::faceGap(Vec3 point) const {
   const Float4 outward = outwardOf(point), side = sideNormal(outward);
   const Float4 fromLow = point.lanes() - onRim(false, outward),
                fromHigh = point.lanes() - onRim(true, outward);

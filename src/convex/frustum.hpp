@@ -28,7 +28,7 @@ struct Frustum {
   }
   void supportFace(const FaceQuery& query, Face& face) const;
   /// The gap is the true distance.
-  [[nodiscard]] Separation faceGap(const Vec3& point) const;
+  [[nodiscard]] Separation faceGap(Vec3 point) const;
 
  private:
   /// The share of its radius that it loses from the bottom to the top.

@@ -4,7 +4,7 @@ namespace scree {
 namespace {
 
 /// With the point on the surface of the first.
-Proximity findExactly(const Core& first, const Core& second, const Vec3& guess, float maxDepth) {
+Proximity findExactly(const Core& first, const Core& second, Vec3 guess, float maxDepth) {
   Proximity found = findProximity(first, second, guess, {kHuge, maxDepth});
   Separation& separation = found.separation;
   found.point -= separation.normal * (separation.gap + second.radius);
@@ -22,7 +22,7 @@ Proximity findExactly(const Core& first, const Core& second, const Vec3& guess, 
 // The work is done along the axes of the larger shape, where its faces are exact, and from the centre of the
 // smaller.
 Proximity proximityOf(const Geometry& convex, const Transform& pose, const Geometry& other,
-                      const Transform& otherPose, const Vec3& guess, float maxDepth) {
+                      const Transform& otherPose, Vec3 guess, float maxDepth) {
   const bool swap = other.kind == ShapeKind::Sphere ||
                     (convex.kind != ShapeKind::Sphere && outerRadius(convex) > outerRadius(other));
   const Geometry& guest = swap ? other : convex;
@@ -43,7 +43,7 @@ Proximity proximityOf(const Geometry& convex, const Transform& pose, const Geome
 }
 
 Proximity proximityOf(const Geometry& convex, const Transform& pose, const Triangle& triangle,
-                      const Vec3& guess, float maxDepth) {
+                      Vec3 guess, float maxDepth) {
   Proximity found = findExactly(Core(triangle.relativeTo(pose.position)),
                                 Core(convex, kZero, toMatrix(pose.rotation)), guess, maxDepth);
   found.point += pose.position;
@@ -52,8 +52,8 @@ Proximity proximityOf(const Geometry& convex, const Transform& pose, const Trian
 
 // The search takes a shallow overlap as it finds it, and may so catch on a triangle that the shape only
 // grazes.
-Separation searchSeparation(const Geometry& convex, const Quat& rotation, const Triangle& triangle,
-                            const Vec3& face, float maxDepth) {
+Separation searchSeparation(const Geometry& convex, Quat rotation, const Triangle& triangle,
+                            Vec3 face, float maxDepth) {
   constexpr float kRounding = 1e-6f;
   const Mat3 axes = toMatrix(rotation);
   const Core first(triangle), second(convex, kZero, axes);
@@ -73,7 +73,7 @@ Separation searchSeparation(const Geometry& convex, const Quat& rotation, const 
 
 // Each step goes to a plane that has all the shape behind it. That is Newton's method on a convex function:
 // it never passes the surface, and it ends exactly on a flat face.
-bool marchRay(const Vec3& origin, const Vec3& direction, const Geometry& target, const Mat3& axes,
+bool marchRay(Vec3 origin, Vec3 direction, const Geometry& target, const Mat3& axes,
               float tolerance, CastHit& hit) {
   constexpr int kMaxSteps = 32;
   const Vec3 along = unrotate(axes, direction);

@@ -88,13 +88,13 @@ struct Geometry {
 
   constexpr Geometry() = default;
   // NOLINTNEXTLINE(google-explicit-constructor)
-  constexpr Geometry(ShapeKind kind, const Vec3& half = kZero, float radius = 0.0f, uint32_t resource = 0)
+  constexpr Geometry(ShapeKind kind, Vec3 half = kZero, float radius = 0.0f, uint32_t resource = 0)
       : kind(kind), resource(resource), half(half), radius(radius) {}
 };
 static_assert(sizeof(Geometry) == 20, "A Placement must fit one cache line");
 
 SCREE_INLINE Geometry makeSphere(float radius) { return {ShapeKind::Sphere, kZero, radius}; }
-SCREE_INLINE Geometry makeBox(const Vec3& half) { return {ShapeKind::Box, half, 0.0f}; }
+SCREE_INLINE Geometry makeBox(Vec3 half) { return {ShapeKind::Box, half, 0.0f}; }
 SCREE_INLINE Geometry makeCapsule(float radius, float halfHeight) {
   return {ShapeKind::Capsule, {0.0f, halfHeight, 0.0f}, radius};
 }
@@ -105,7 +105,7 @@ SCREE_INLINE Geometry makeCylinder(float radius, float halfHeight) {
 SCREE_INLINE Geometry makeCone(float radius, float halfHeight) {
   return {ShapeKind::Cone, {radius, halfHeight, radius}};
 }
-SCREE_INLINE Geometry makeHull(uint32_t resource, const Vec3& scale) {
+SCREE_INLINE Geometry makeHull(uint32_t resource, Vec3 scale) {
   return {ShapeKind::Hull, scale, 0.0f, resource};
 }
 
@@ -113,11 +113,11 @@ SCREE_INLINE Geometry makeHull(uint32_t resource, const Vec3& scale) {
 inline constexpr float kMinScale = 1e-6f, kMaxScale = 1e6f;
 
 /// Whether each component is from `low` to `high`. NaN is not.
-inline bool isWithin(const Vec3& v, float low, float high) {
+inline bool isWithin(Vec3 v, float low, float high) {
   return (laneBits((v.lanes() >= low) & (v.lanes() <= high)) & 7) == 7;
 }
-inline bool isValidSize(const Vec3& size) { return isWithin(size, 0.0f, kMaxSize); }
-inline bool isValidScale(const Vec3& scale) { return isWithin(absOf(scale), kMinScale, kMaxScale); }
+inline bool isValidSize(Vec3 size) { return isWithin(size, 0.0f, kMaxSize); }
+inline bool isValidScale(Vec3 scale) { return isWithin(absOf(scale), kMinScale, kMaxScale); }
 inline bool isValidPrimitive(const Geometry& geometry) {
   return geometry.resource == 0 && isValidSize(geometry.half) && isValidSize(Vec3(geometry.radius));
 }
@@ -173,7 +173,7 @@ struct MassProperties {
   Mat3 inertia{kZero, kZero, kZero};
 };
 
-inline Mat3 diagonalMatrix(const Vec3& entries) {
+inline Mat3 diagonalMatrix(Vec3 entries) {
   return {{entries.x, 0.0f, 0.0f}, {0.0f, entries.y, 0.0f}, {0.0f, 0.0f, entries.z}};
 }
 

@@ -20,7 +20,7 @@ void expand(const Core& first, const Core& second, float maxDepth, float slack, 
                                        length(second.center - first.center));
   Vec3 points[kMaxExpansions];
   uint32_t count = 0;
-  const auto sample = [&](const Vec3& normal) {
+  const auto sample = [&](Vec3 normal) {
     Float4 source;
     points[count] = toVec3(supportOfDifference(first, second, normal.lanes(), source));
     const float gap = dot(normal, points[count++]);
@@ -53,7 +53,7 @@ void expand(const Core& first, const Core& second, float maxDepth, float slack, 
 
 }  // namespace
 
-Proximity findProximity(const Core& first, const Core& second, const Vec3& guess,
+Proximity findProximity(const Core& first, const Core& second, Vec3 guess,
                         const SearchLimits& limits) {
   const float radius = first.radius + second.radius;
   Proximity found = climb(first, second, guess, limits);
@@ -70,7 +70,7 @@ Proximity findProximity(const Core& first, const Core& second, const Vec3& guess
   return found;
 }
 
-float gapAlong(const Core& first, const Core& second, const Vec3& normal) {
+float gapAlong(const Core& first, const Core& second, Vec3 normal) {
   Float4 source;
   return dot(normal, toVec3(supportOfDifference(first, second, toFloat4(normal), source))) - first.radius -
          second.radius;

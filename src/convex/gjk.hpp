@@ -32,7 +32,7 @@ struct SearchLimits {
 };
 
 /// `guess` is a unit normal to start from. The nearer it is, the sooner the search ends.
-[[nodiscard]] Proximity findProximity(const Core& first, const Core& second, const Vec3& guess,
+[[nodiscard]] Proximity findProximity(const Core& first, const Core& second, Vec3 guess,
                                       const SearchLimits& limits);
 
 /// If the normal of a support face parts the shapes as well as the one that was found, within `tolerance`
@@ -41,6 +41,6 @@ void snapToFace(const Core& first, const Core& second, float tolerance, Separati
                 Face& firstFace, Face& secondFace);
 
 /// The gap between the surfaces along a unit normal out of the first, in m.
-[[nodiscard]] float gapAlong(const Core& first, const Core& second, const Vec3& normal);
+[[nodiscard]] float gapAlong(const Core& first, const Core& second, Vec3 normal);
 
 }  // namespace scree

@@ -53,7 +53,7 @@ void ScaledHull::outline(const Pen& pen) const {
   }
 }
 
-uint32_t ScaledHull::findFace(const Vec3& point, Separation& separation) const {
+uint32_t ScaledHull::findFace(Vec3 point, Separation& separation) const {
   const Array<Vec4x4>& planes = hull().planes;
   const Vec3 inverse = 1.0f / geometry.scale;
   const Vec3x4 stretch = splat(inverse), at = splat(point);
@@ -67,7 +67,7 @@ uint32_t ScaledHull::findFace(const Vec3& point, Separation& separation) const {
   return face;
 }
 
-Separation ScaledHull::faceGap(const Vec3& point) const {
+Separation ScaledHull::faceGap(Vec3 point) const {
   Separation separation;
   findFace(point, separation);
   return separation;

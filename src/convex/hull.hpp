@@ -68,11 +68,11 @@ struct ScaledHull {
     return shared.vertices[reach.index()] * scale;
   }
   void supportFace(const FaceQuery& query, Face& face) const;
-  [[nodiscard]] Separation faceGap(const Vec3& point) const;
+  [[nodiscard]] Separation faceGap(Vec3 point) const;
 
  private:
   /// The face whose plane the point is highest above.
-  uint32_t findFace(const Vec3& point, Separation& separation) const;
+  uint32_t findFace(Vec3 point, Separation& separation) const;
 };
 
 }  // namespace scree

@@ -85,7 +85,7 @@ struct Builder {
   /// tetrahedra that join each facet to `apex`, which is in the hull so that no terms cancel. One with the
   /// corners a, b and c, whose sum is s, has the first moment V s / 4, and the second moments
   /// V (a aᵀ + b bᵀ + c cᵀ + s sᵀ) / 20.
-  Vec3 integrate(const Vec3& apex) {
+  Vec3 integrate(Vec3 apex) {
     Float4 first{}, second[3] = {};
     float total = 0.0f;
     for (const Polytope::Facet& facet : polytope) {
@@ -104,7 +104,7 @@ struct Builder {
   }
 
   /// Drops the points that are not noted as corners, and measures the rest from `origin`.
-  void keepCorners(const Vec3& origin) {
+  void keepCorners(Vec3 origin) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < points.size(); ++i) {
       if (notes[i].isCorner) points[kept++] = points[i] - origin;
@@ -145,7 +145,7 @@ struct Builder {
 
   /// Lists the corners of the polygon around some vertices that lie in one plane, by gift wrapping from the
   /// corner `first`. It passes over those that lie along an edge.
-  void wrap(const Vec3& normal, uint32_t* members, uint32_t count, uint32_t first) {
+  void wrap(Vec3 normal, uint32_t* members, uint32_t count, uint32_t first) {
     for (uint32_t from = first;;) {
       hull.corners.push(static_cast<uint8_t>(from));
       notes[from].isCorner = true;
@@ -256,7 +256,7 @@ struct Builder {
 
   /// Also false for bad bytes, whose fault `reader` then has.
   [[nodiscard]] bool read(ByteReader& reader) {
-    const auto isNear = [](const Vec3& point) { return isWithin(point, -4.0f * kMaxSize, 4.0f * kMaxSize); };
+    const auto isNear = [](Vec3 point) { return isWithin(point, -4.0f * kMaxSize, 4.0f * kMaxSize); };
     reader.read(&hull.centroid, sizeof(Float3));
     const uint32_t count = reader.readWord();
     if (count < 4 || count > kMaxHullVertices)

@@ -4,7 +4,7 @@
 
 namespace scree {
 
-void Pen::box(const Vec3& center, const Vec3& half) const {
+void Pen::box(Vec3 center, Vec3 half) const {
   for (int edge = 0; edge < 12; ++edge) {
     const int axis = edge / 4;
     Vec3 corner = half;
@@ -14,7 +14,7 @@ void Pen::box(const Vec3& center, const Vec3& half) const {
   }
 }
 
-void Pen::arc(const Vec3& center, const Vec3& start, const Vec3& middle) const {
+void Pen::arc(Vec3 center, Vec3 start, Vec3 middle) const {
   constexpr int kSegments = 8;
   Vec3 last = center + start;
   for (int i = 1; i <= kSegments; ++i) {

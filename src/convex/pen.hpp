@@ -7,11 +7,11 @@ namespace scree {
 
 /// What a shape draws its outline with, in its own axes.
 struct Pen {
-  Callback<void(const Vec3& from, const Vec3& to)> line;
+  Callback<void(Vec3 from, Vec3 to)> line;
 
-  void box(const Vec3& center, const Vec3& half) const;
+  void box(Vec3 center, Vec3 half) const;
   /// Half a circle, from `center + start` through `center + middle`.
-  void arc(const Vec3& center, const Vec3& start, const Vec3& middle) const;
+  void arc(Vec3 center, Vec3 start, Vec3 middle) const;
 };
 
 }  // namespace scree

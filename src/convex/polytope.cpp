@@ -3,11 +3,11 @@
 namespace scree {
 
 // Shifted to be positive, so that cutting off the fraction rounds.
-[[gnu::noinline]] Cell Polytope::toLattice(const Vec3& point) const {
+[[gnu::noinline]] Cell Polytope::toLattice(Vec3 point) const {
   return Cell(clampOf(point * scale + (kRange + 0.5f), kZero, Vec3(2.0f * kRange)));
 }
 
-float Polytope::Facet::heightOf(const Cell& point) const {
+float Polytope::Facet::heightOf(Cell point) const {
   const Cell arm = point - origin;
   return static_cast<float>(area[0] * arm.x + area[1] * arm.y + area[2] * arm.z) * inverseArea;
 }

@@ -27,7 +27,7 @@ class Polytope {
     Vec3 normal;
 
     /// Of a point of the lattice above its plane. The sign is exact.
-    [[nodiscard]] float heightOf(const Cell& point) const;
+    [[nodiscard]] float heightOf(Cell point) const;
   };
 
   /// Some are not alive.
@@ -42,7 +42,7 @@ class Polytope {
   /// Takes in the point at an index, which is above a facet. There must be room for one more vertex.
   void add(uint32_t point);
 
-  [[nodiscard]] Cell toLattice(const Vec3& point) const;
+  [[nodiscard]] Cell toLattice(Vec3 point) const;
   [[nodiscard]] uint32_t vertexCount() const { return liveCount / 2 + 2; }
   Facet* begin() { return facets; }
   Facet* end() { return facets + slotCount; }

@@ -7,7 +7,7 @@
 namespace scree {
 namespace {
 
-SCREE_INLINE bool meetBox(const Vec3& origin, const Vec3& direction, const Vec3& boxHalf, const Mat3& axes,
+SCREE_INLINE bool meetBox(Vec3 origin, Vec3 direction, Vec3 boxHalf, const Mat3& axes,
                           float tolerance, CastHit& hit) {
   const Vec4x4 rows = transpose(toFloat4(axes[0]), toFloat4(axes[1]), toFloat4(axes[2]), Float4{});
   const Float4 start = rows.x * origin.x + rows.y * origin.y + rows.z * origin.z;
@@ -36,7 +36,7 @@ SCREE_INLINE bool meetBox(const Vec3& origin, const Vec3& direction, const Vec3&
 
 /// Where a line first comes within `radius` of zero. It goes by the point of nearest approach, since the
 /// usual discriminant loses a small target that is far away.
-SCREE_INLINE bool meetRound(const Vec3& origin, const Vec3& direction, float radius, CastHit& hit) {
+SCREE_INLINE bool meetRound(Vec3 origin, Vec3 direction, float radius, CastHit& hit) {
   const float inverse = 1.0f / lengthSquared(direction);
   const float middle = -dot(origin, direction) * inverse;
   const Vec3 nearest = origin + direction * middle;
@@ -49,7 +49,7 @@ SCREE_INLINE bool meetRound(const Vec3& origin, const Vec3& direction, float rad
 }
 
 /// `axis` is zero for a sphere.
-SCREE_INLINE bool meetCapsule(const Vec3& origin, const Vec3& direction, const Vec3& axis, float half,
+SCREE_INLINE bool meetCapsule(Vec3 origin, Vec3 direction, Vec3 axis, float half,
                               float radius, float tolerance, CastHit& hit) {
   float height = dot(origin, axis);
   const Vec3 outward = origin - axis * clampOf(height, -half, half);
@@ -78,7 +78,7 @@ SCREE_INLINE bool meetCapsule(const Vec3& origin, const Vec3& direction, const V
 
 }  // namespace
 
-bool castRay(const Vec3& origin, const Vec3& direction, float maxDistance, const Geometry& target,
+bool castRay(Vec3 origin, Vec3 direction, float maxDistance, const Geometry& target,
              const Transform& targetPose, CastHit& hit) {
   const Vec3 offset = origin - targetPose.position;
   const float tolerance = touchTolerance(origin, targetPose.position);

@@ -26,7 +26,7 @@ struct RoundedBox {
   }
   void supportFace(const FaceQuery& query, Face& face) const;
   /// Only a plane asks: rays have closed forms for the rest.
-  [[nodiscard]] SCREE_INLINE Separation faceGap(const Vec3& point) const { return {kUp, point.y}; }
+  [[nodiscard]] SCREE_INLINE Separation faceGap(Vec3 point) const { return {kUp, point.y}; }
 };
 
 /// A sphere, capsule or box made longer by `amount` at each end of its y axis.

@@ -16,10 +16,10 @@ struct Triangle {
     return unitOr(area / maxOf(largest(absOf(area)), 1e-30f), kUp);
   }
   /// The greatest dot product of a corner with `direction`.
-  [[nodiscard]] SCREE_INLINE float reach(const Vec3& direction) const {
+  [[nodiscard]] SCREE_INLINE float reach(Vec3 direction) const {
     return largest(Vec3(dot(corners[0], direction), dot(corners[1], direction), dot(corners[2], direction)));
   }
-  [[nodiscard]] SCREE_INLINE Triangle relativeTo(const Vec3& origin) const {
+  [[nodiscard]] SCREE_INLINE Triangle relativeTo(Vec3 origin) const {
     return {{corners[0] - origin, corners[1] - origin, corners[2] - origin}};
   }
 };

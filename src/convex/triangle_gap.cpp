@@ -7,7 +7,7 @@ namespace {
 /// In closed form, for the segment from `-reach` to `reach` along the unit `axis`: the core of a capsule or a
 /// sphere. `face` is the triangle's unit normal on the side of the origin. Where that parts them best, it is
 /// returned bit for bit. False if the segment meets the triangle.
-SCREE_INLINE bool separateSegment(const Vec3& axis, float reach, const Triangle& triangle, const Vec3& face,
+SCREE_INLINE bool separateSegment(Vec3 axis, float reach, const Triangle& triangle, Vec3 face,
                                   Separation& separation) {
   const float height = -dot(face, triangle.corners[0]), slope = dot(face, axis);
   separation = {face, height - absOf(slope) * reach};

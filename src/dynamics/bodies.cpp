@@ -19,7 +19,7 @@ namespace {
 constexpr float kMaxSpin = 1e6f;
 
 /// Scales by the largest component first, since the square of a legal input can overflow.
-Vec3 capped(const Vec3& v, float limit) {
+Vec3 capped(Vec3 v, float limit) {
   const float most = largest(absOf(v));
   if (!(most < 1e38f)) return kZero;
   if (most <= 0.5f * limit) return v;
@@ -28,7 +28,7 @@ Vec3 capped(const Vec3& v, float limit) {
 }
 
 /// A velocity of zero lets a dynamic body sleep on.
-void velocityChanged(World& world, uint32_t body, const Vec3& velocity) {
+void velocityChanged(World& world, uint32_t body, Vec3 velocity) {
   if (!isDynamic(world, body)) {
     markChanged(world, body);
   } else if (velocity != kZero) {
@@ -172,7 +172,7 @@ void moveTo(World& world, uint32_t body, const Transform& pose) {
   markChanged(world, body);
 }
 
-void walkTo(World& world, uint32_t body, const Vec3& position, uint32_t ignoredShapeId) {
+void walkTo(World& world, uint32_t body, Vec3 position, uint32_t ignoredShapeId) {
   BodyPose& pose = world.poses[body];
   uint16_t& flags = world.headers[body].flags;
   world.bodies[body].ignoredShapeId = ignoredShapeId;
@@ -242,7 +242,7 @@ void steerKinematic(World& world, uint32_t body, float dt) {
   setKinematicMoving(world, body, moving);
 }
 
-void setLinearVelocity(World& world, uint32_t body, const Vec3& velocity) {
+void setLinearVelocity(World& world, uint32_t body, Vec3 velocity) {
   if (world.headers[body].type == BodyType::Static) return;
   endSteering(world, body);
   world.motions[body].linearVelocity = capped(velocity, kMaxSpeed);
@@ -250,7 +250,7 @@ void setLinearVelocity(World& world, uint32_t body, const Vec3& velocity) {
   velocityChanged(world, body, velocity);
 }
 
-void setAngularVelocity(World& world, uint32_t body, const Vec3& velocity) {
+void setAngularVelocity(World& world, uint32_t body, Vec3 velocity) {
   if (world.headers[body].type == BodyType::Static) return;
   endSteering(world, body);
   world.motions[body].angularVelocity = capped(velocity, kMaxSpin);
@@ -258,13 +258,13 @@ void setAngularVelocity(World& world, uint32_t body, const Vec3& velocity) {
   velocityChanged(world, body, velocity);
 }
 
-Vec3 pointVelocity(World& world, uint32_t body, const Vec3& point) {
+Vec3 pointVelocity(World& world, uint32_t body, Vec3 point) {
   currentMass(world, body);
   const BodyMotion& motion = world.motions[body];
   return motion.linearVelocity + cross(motion.angularVelocity, point - worldCenter(world, body));
 }
 
-void applyForce(World& world, uint32_t body, const Vec3& force, const Vec3* point, const Vec3& torque) {
+void applyForce(World& world, uint32_t body, Vec3 force, const Vec3* point, Vec3 torque) {
   if (!isDynamic(world, body) || world.bodySettings[body].enabled == 0) return;
   currentMass(world, body);
   BodyMotion& motion = world.motions[body];
@@ -275,8 +275,8 @@ void applyForce(World& world, uint32_t body, const Vec3& force, const Vec3* poin
   if (force != kZero || torque != kZero) wake(world, body);
 }
 
-void applyImpulse(World& world, uint32_t body, const Vec3& impulse, const Vec3* point,
-                  const Vec3& angularImpulse) {
+void applyImpulse(World& world, uint32_t body, Vec3 impulse, const Vec3* point,
+                  Vec3 angularImpulse) {
   if (!isDynamic(world, body)) return;
   const BodyMass& mass = currentMass(world, body);
   BodyMotion& motion = world.motions[body];

@@ -136,7 +136,7 @@ SCREE_INLINE Vec3 approachOf(const World& world, const Pair& pair, float reach, 
   return distance > least ? motion * minOf(1.0f, reach / distance) : kZero;
 }
 
-SCREE_INLINE float findConvexPatch(const World& world, const Pair& pair, const Vec3& approach, bool central,
+SCREE_INLINE float findConvexPatch(const World& world, const Pair& pair, Vec3 approach, bool central,
                                    Patch& patch) {
   const Placement &a = world.placements[pair.shapes[0]], &b = world.placements[pair.shapes[1]];
   Vec3 guess = kZero;

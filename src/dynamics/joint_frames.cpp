@@ -13,7 +13,7 @@ constexpr float kMotorStallSpeed = 0.05f, kDriveStallSpeed = 0.005f;
 /// A drive has arrived within this of its target, in m or rad.
 constexpr float kArrival = 1e-3f;
 
-Vec4x4 toLanes(const Quat& q) { return {splat(q.x), splat(q.y), splat(q.z), splat(q.w)}; }
+Vec4x4 toLanes(Quat q) { return {splat(q.x), splat(q.y), splat(q.z), splat(q.w)}; }
 Vec3 firstLane(const Vec3x4& v) { return {v.x[0], v.y[0], v.z[0]}; }
 
 /// Side 1 as the frame of side 0 sees it.
@@ -23,7 +23,7 @@ struct RelativeMotion {
 };
 
 /// With the frames' axes turned by `cycle`.
-RelativeMotion relativeMotion(World& world, const Joint& joint, const Quat& cycle) {
+RelativeMotion relativeMotion(World& world, const Joint& joint, Quat cycle) {
   Transform frames[2] = {worldFrame(world, joint, 0), worldFrame(world, joint, 1)};
   for (Transform& frame : frames) frame.rotation = frame.rotation * cycle;
   const uint32_t body0 = joint.bodies[0], body1 = joint.bodies[1];
@@ -36,7 +36,7 @@ RelativeMotion relativeMotion(World& world, const Joint& joint, const Quat& cycl
 }
 
 /// `error` is the way that is left to the target.
-bool isClosing(const JointDrive& drive, const Vec3& error, const Vec3& velocity) {
+bool isClosing(const JointDrive& drive, Vec3 error, Vec3 velocity) {
   const float distance = length(error);
   if (drive.enabled == 0 || distance < kArrival) return false;
   const float unloaded = distance * 2.0f * kPi * drive.frequency / (1.0f + 2.0f * drive.dampingRatio);
@@ -45,7 +45,7 @@ bool isClosing(const JointDrive& drive, const Vec3& error, const Vec3& velocity)
 
 }  // namespace
 
-Quat frameAlong(const Vec3& axis, const Vec3& normal) {
+Quat frameAlong(Vec3 axis, Vec3 normal) {
   // The shortest turn loses its precision near a half turn, so that half goes by way of a half turn about y.
   const Quat swing = normalized(axis.x >= 0.0f ? Quat(1.0f + axis.x, 0.0f, -axis.z, axis.y)
                                                : Quat(-axis.z, axis.y, 1.0f - axis.x, 0.0f));
@@ -56,7 +56,7 @@ Quat frameAlong(const Vec3& axis, const Vec3& normal) {
                                              : Quat(local.z, across - local.y, 0.0f, 0.0f)));
 }
 
-void aimFrames(const World& world, uint32_t body0, uint32_t body1, const Quat& rotation,
+void aimFrames(const World& world, uint32_t body0, uint32_t body1, Quat rotation,
                JointSettings& settings) {
   settings.frames[0].rotation = inverted(world.poses[body0].rotation) * rotation;
   settings.frames[1].rotation = inverted(world.poses[body1].rotation) * rotation;

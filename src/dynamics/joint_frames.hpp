@@ -7,9 +7,9 @@ namespace scree {
 
 /// A rotation that takes x to the unit vector `axis`, and y as near to `normal` as it can. With a `normal`
 /// along `axis`, or zero, y goes wherever it falls.
-[[nodiscard]] Quat frameAlong(const Vec3& axis, const Vec3& normal);
+[[nodiscard]] Quat frameAlong(Vec3 axis, Vec3 normal);
 /// Gives both frames the same rotation in the world, so that angles count from the bodies' present poses.
-void aimFrames(const World& world, uint32_t body0, uint32_t body1, const Quat& rotation,
+void aimFrames(const World& world, uint32_t body0, uint32_t body1, Quat rotation,
                JointSettings& settings);
 /// A side's frame in the world. The joint must know its bodies.
 [[nodiscard]] Transform worldFrame(const World& world, const Joint& joint, uint32_t side);

@@ -58,7 +58,7 @@ struct Whole {
 };
 
 /// The parallel axis theorem: adds share * (|arm|² 1 - arm armᵀ).
-void addPointMass(Mat3& tensor, const Vec3& arm, float share) {
+void addPointMass(Mat3& tensor, Vec3 arm, float share) {
   for (int i = 0; i < 3; ++i) tensor[i] += cross(arm, cross(alongAxis(i, share), arm));
 }
 
@@ -130,7 +130,7 @@ bool measure(World& world, uint32_t body, BodyMass& mass, Vec3& axis) {
 }
 
 /// Whether all of a body's solid shapes are round about `axis` through `center`.
-bool isRoundAbout(const World& world, uint32_t body, const Vec3& center, const Vec3& axis) {
+bool isRoundAbout(const World& world, uint32_t body, Vec3 center, Vec3 axis) {
   for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
     const ShapeSettings& settings = world.shapes[shape].settings;
     const Geometry& geometry = settings.geometry;
@@ -215,7 +215,7 @@ Mat3 inertiaFactor(const World& world, uint32_t body) {
   Vec3 moments = mass.inertia / most;
   for (int axis = 0; axis < 3; ++axis)
     at(moments, axis) = at(moments, axis) > 0.0f ? at(moments, axis) : 1e10f;
-  const auto entry = [&](const Vec3& u, const Vec3& v) {
+  const auto entry = [&](Vec3 u, Vec3 v) {
     return dot(unrotate(frame, u), moments * unrotate(frame, v));
   };
   const uint32_t free = ~world.bodySettings[body].locks >> 3 & 7;

@@ -15,7 +15,7 @@ constexpr float kForesightSteps = 4.0f;
 
 /// Converts a contact found at the predicted pose into a speculative contact at the current pose.
 /// Returns false if the shapes do not collide along `motion`.
-bool toSpeculativeContact(Patch& patch, const Vec3& motion) {
+bool toSpeculativeContact(Patch& patch, Vec3 motion) {
   const float closing = -dot(patch.normal, motion);
   bool meets = false;
   for (uint32_t i = 0; i < patch.count; ++i) {
@@ -26,7 +26,7 @@ bool toSpeculativeContact(Patch& patch, const Vec3& motion) {
 }
 
 /// The contacts of a convex shape with a composite, were it further by `shift`.
-float findPatchesAt(const World& world, const Pair& pair, const Vec3& shift, const Vec3& up, float foresight,
+float findPatchesAt(const World& world, const Pair& pair, Vec3 shift, Vec3 up, float foresight,
                     PatchSet& contact) {
   const Placement& b = world.placements[pair.shapes[1]];
   const Vec3 position = b.pose.position + shift;
@@ -53,14 +53,14 @@ Vec3 scatterOf(uint32_t id) {
 /// How far along `approach` a patch of one point would touch, as a share of it. Zero if it touches already,
 /// or will not in this step. The approach counts twice, since the last pass of a step looks a substep beyond
 /// it.
-float shareToTouch(const Patch& patch, const Vec3& approach) {
+float shareToTouch(const Patch& patch, Vec3 approach) {
   const float gap = patch.points[0].separation, closing = -dot(patch.normal, approach);
   return patch.count == 1 && gap > kGhostDepth && gap < 2.0f * closing ? gap / closing : 0.0f;
 }
 
 /// The normal of a rounded shape turns as it nears an edge, which it may well pass. So a point that is about
 /// to touch is found again where it would, and stands only if it is still closing there.
-void checkApproaches(const World& world, const Pair& pair, const Vec3& approach, const Vec3& up,
+void checkApproaches(const World& world, const Pair& pair, Vec3 approach, Vec3 up,
                      PatchSet& contact) {
   const Placement& b = world.placements[pair.shapes[1]];
   for (uint32_t i = contact.count; i-- > 0;) {
@@ -88,7 +88,7 @@ void checkApproaches(const World& world, const Pair& pair, const Vec3& approach,
 
 }  // namespace
 
-float findCompositePatches(const World& world, const Pair& pair, const Vec3& approach, PatchSet& contact) {
+float findCompositePatches(const World& world, const Pair& pair, Vec3 approach, PatchSet& contact) {
   const Vec3 up = unitOr(-world.settings.gravity, kZero);
   // A grid on the second side looks ahead by itself.
   if (isComposite(world.placements[pair.shapes[1]].geometry))
@@ -103,7 +103,7 @@ float findCompositePatches(const World& world, const Pair& pair, const Vec3& app
   return gap;
 }
 
-void lookAhead(const World& world, const Pair& pair, const Vec3& approach, float gap, Patch& patch) {
+void lookAhead(const World& world, const Pair& pair, Vec3 approach, float gap, Patch& patch) {
   const Placement &a = world.placements[pair.shapes[0]], &b = world.placements[pair.shapes[1]];
   const float depth = minOf(gap, 0.0f) - kGhostDepth;
   // A real overlap stands. The approach counts twice, as in `shareToTouch`.

@@ -8,12 +8,12 @@
 namespace scree {
 
 /// Of a pair with a composite. Returns a lower bound on the distance.
-float findCompositePatches(const World& world, const Pair& pair, const Vec3& approach, PatchSet& contact);
+float findCompositePatches(const World& world, const Pair& pair, Vec3 approach, PatchSet& contact);
 
 /// Checks the patch of two convex shapes that are `gap` apart, or the lack of one, against where `approach`
 /// takes the second. That finds what it is about to hit, and clears it of an edge that it only passes, such
 /// as the rim of the next tile of a floor.
-void lookAhead(const World& world, const Pair& pair, const Vec3& approach, float gap, Patch& patch);
+void lookAhead(const World& world, const Pair& pair, Vec3 approach, float gap, Patch& patch);
 
 /// Shapes with one centre have no direction in which to part, and many would all take the same, and form a
 /// row. So each counts as a little off that centre, in a direction of its own.

@@ -22,8 +22,8 @@ struct Nearby {
 };
 
 /// Looks at the pieces of `shape` within `reach` of a convex shape at `origin + pose.position`.
-Nearby lookAround(const World& world, uint32_t shape, const Vec3& origin, const Geometry& convex,
-                  const Transform& pose, float reach, const Vec3& direction) {
+Nearby lookAround(const World& world, uint32_t shape, Vec3 origin, const Geometry& convex,
+                  const Transform& pose, float reach, Vec3 direction) {
   Nearby nearby;
   forEachPiece(
       viewOf(world, shape), shape, origin, {inflated(convex, reach), pose}, nullptr, [&](const Piece& piece) {
@@ -42,7 +42,7 @@ struct Shield {
   bool drops = false;
 };
 
-void considerNeighbour(const World& world, const Pair& pair, uint32_t neighbour, const Vec3& position,
+void considerNeighbour(const World& world, const Pair& pair, uint32_t neighbour, Vec3 position,
                        const Patch& patch, Shield& shield) {
   static constexpr Geometry kPoint;
   const Placement &body = world.placements[pair.shapes[1]], &other = world.placements[neighbour];
@@ -71,7 +71,7 @@ void considerNeighbour(const World& world, const Pair& pair, uint32_t neighbour,
 
 }  // namespace
 
-void checkNeighbours(const World& world, const Pair& pair, const Vec3& position, Patch& patch) {
+void checkNeighbours(const World& world, const Pair& pair, Vec3 position, Patch& patch) {
   const Placement& first = world.placements[pair.shapes[0]];
   const Vec3 point = position + toVec3(onFirst(patch, 0));
   if (!isConvex(world.placements[pair.shapes[1]].geometry) ||

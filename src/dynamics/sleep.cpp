@@ -114,7 +114,7 @@ void leaveAwakeList(World& world, uint32_t body) {
   markChanged(world, body);
 }
 
-float checkRest(World& world, uint32_t body, const Vec3& velocity, float restTime) {
+float checkRest(World& world, uint32_t body, Vec3 velocity, float restTime) {
   Float3& noted = world.strains[body].restVelocity;
   // A long step can pass both marks.
   if (world.motions[body].restTime < 0.5f * kTimeToSleep) noted = world.motions[body].linearVelocity;

@@ -19,7 +19,7 @@ void setKinematicMoving(World& world, uint32_t body, bool moving);
 /// Slow is not at rest while the forces do not balance, as for a ball that turns back on a slope. So a body's
 /// new `velocity` is noted when its `restTime` passes halfway, and must be the same at the end. Returns its
 /// rest time. Safe on many threads, each with its own bodies.
-[[nodiscard]] float checkRest(World& world, uint32_t body, const Vec3& velocity, float restTime);
+[[nodiscard]] float checkRest(World& world, uint32_t body, Vec3 velocity, float restTime);
 /// Puts to sleep each island whose bodies have all rested long enough.
 void sleepRestingIslands(World& world, float dt);
 

@@ -16,7 +16,7 @@ struct Move {
 
 /// Where a frame of a shape was before the last step, and how its origin moved. That is at `point` of the
 /// frame that the shape's geometry is given in.
-[[gnu::noinline]] Move moveOf(const World& world, uint32_t shape, const Vec3& point = kZero) {
+[[gnu::noinline]] Move moveOf(const World& world, uint32_t shape, Vec3 point = kZero) {
   const uint32_t body = world.placements[shape].body;
   const BodyPose& previous = world.previousPoses[body];
   Transform local = centerInBody(world.shapes[shape].settings);
@@ -56,7 +56,7 @@ struct Stop {
 
 /// How far a solid shape may go before it meets a piece, which is `limit` at most. It would go `total`. If it
 /// is stopped, `lift` is set, in the frame of `pose`.
-float freeDistance(const Geometry& convex, const Transform& pose, const Vec3& direction, float limit,
+float freeDistance(const Geometry& convex, const Transform& pose, Vec3 direction, float limit,
                    float total, const Piece& target, Vec3& lift) {
   // Slightly shrunk, so that it does not catch on what is level with the floor that it slides on.
   const float inner = innerRadius(convex), skin = minOf(kSlop, 0.25f * inner);
@@ -85,7 +85,7 @@ float freeDistance(const Geometry& convex, const Transform& pose, const Vec3& di
 
 /// Whether a shape that meets a piece on its `motion` can be left to the next step's contacts: it is not very
 /// fast, and they will not push it out on the far side.
-bool contactsSuffice(const Geometry& convex, const Transform& pose, const Vec3& motion, const Piece& target) {
+bool contactsSuffice(const Geometry& convex, const Transform& pose, Vec3 motion, const Piece& target) {
   // In m. It bounds how deep the shape ends. Only behind a one-sided triangle is the gap greater.
   constexpr float kMaxMotion = 0.35f;
   const Separation end = separationOf(convex, {pose.position + motion, pose.rotation}, target);
@@ -100,7 +100,7 @@ bool contactsSuffice(const Geometry& convex, const Transform& pose, const Vec3& 
   if (total < 1e-6f) return;
   float limit = total * stop.share;
   forEachPieceInPath(target, {convex, path.start, path.motion / total, total},
-                     [&](const Transform& pose, const Vec3& direction, const Piece& piece) {
+                     [&](const Transform& pose, Vec3 direction, const Piece& piece) {
                        float free = -1.0f;
                        Vec3 lift = kZero;
                        if (goal == Goal::Stop || goal == Goal::JointedStop) {
@@ -125,7 +125,7 @@ Stop sweep(const World& world, uint32_t shape, uint32_t target, const Move& targ
   const Geometry &geometry = world.placements[shape].geometry, &met = world.placements[target].geometry;
   const ShapeView view{met, targetMove.start, gridOf(met)};
   Stop stop;
-  const auto sweepPart = [&](const Geometry& convex, const Vec3& center, bool isTile) {
+  const auto sweepPart = [&](const Geometry& convex, Vec3 center, bool isTile) {
     Move path = moveOf(world, shape, center);
     path.motion -= targetMove.motion;
     Stop near;

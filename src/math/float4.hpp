@@ -25,7 +25,7 @@ SCREE_INLINE Vec4x4 transpose(Float4 a, Float4 b, Float4 c, Float4 d) {
           shuffle<0, 1, 4, 5>(highAb, highCd), shuffle<2, 3, 6, 7>(highAb, highCd)};
 }
 
-SCREE_INLINE Vec3x4 splat(const Vec3& v) { return {splat(v.x), splat(v.y), splat(v.z)}; }
+SCREE_INLINE Vec3x4 splat(Vec3 v) { return {splat(v.x), splat(v.y), splat(v.z)}; }
 SCREE_INLINE Vec3x4 operator+(const Vec3x4& a, const Vec3x4& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 SCREE_INLINE Vec3x4 operator-(const Vec3x4& a, const Vec3x4& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
 SCREE_INLINE Vec3x4 operator*(const Vec3x4& a, const Vec3x4& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
@@ -49,7 +49,7 @@ SCREE_INLINE Vec3 laneAt(const Vec3x4& v, uint32_t lane) {
   const float* column = reinterpret_cast<const float*>(&v) + lane;
   return {column[0], column[4], column[8]};
 }
-SCREE_INLINE void setLane(Vec3x4& lanes, uint32_t lane, const Vec3& v) {
+SCREE_INLINE void setLane(Vec3x4& lanes, uint32_t lane, Vec3 v) {
   lanes.x[lane] = v.x;
   lanes.y[lane] = v.y;
   lanes.z[lane] = v.z;

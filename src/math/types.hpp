@@ -8,6 +8,13 @@
 // none. The order of the operations here is part of what makes results the same on every machine.
 namespace scree {
 
+// Wasm passes and returns a struct in a register only if it has a single member. So there, the names of the
+// lanes are Clang's properties, which have no address, and not a second member of a union.
+#define SCREE_LANE(Type, name, index)                                     \
+  [[nodiscard]] SCREE_INLINE Type get_##name() const { return all[index]; } \
+  SCREE_INLINE Type set_##name(Type value) { return all[index] = value; }   \
+  __declspec(property(get = get_##name, put = set_##name)) Type name
+
 template <class V>
 struct Packed;
 
@@ -17,12 +24,19 @@ struct Vector3 {
   using V = Vector3;
   using Lanes [[gnu::vector_size(4 * sizeof(T))]] = T;
 
+#ifdef __wasm__
+  Lanes all;
+  SCREE_LANE(T, x, 0);
+  SCREE_LANE(T, y, 1);
+  SCREE_LANE(T, z, 2);
+#else
   union {
     Lanes all;
     struct {
       T x, y, z;
     };
   };
+#endif
 
   Vector3() = default;
   SCREE_INLINE constexpr Vector3(T x, T y, T z) : all{x, y, z, 0} {}
@@ -127,26 +141,35 @@ SCREE_INLINE T at(const Vector3<T>& v, int axis) {
 }
 SCREE_INLINE float& at(Float3& v, int axis) { return v[axis]; }
 SCREE_INLINE float at(const Float3& v, int axis) { return v[axis]; }
-SCREE_INLINE Cell operator&(const Cell& cell, int mask) { return Cell::of(cell.lanes() & mask); }
+SCREE_INLINE Cell operator&(Cell cell, int mask) { return Cell::of(cell.lanes() & mask); }
 
 /// Stored x, y, z, w, but constructed from w, x, y, z.
 struct Quat {
+#ifdef __wasm__
+  using Lanes [[gnu::vector_size(16), gnu::aligned(4)]] = float;
+  Lanes all;
+  SCREE_LANE(float, x, 0);
+  SCREE_LANE(float, y, 1);
+  SCREE_LANE(float, z, 2);
+  SCREE_LANE(float, w, 3);
+  SCREE_INLINE constexpr Quat(float w, float x, float y, float z) : all{x, y, z, w} {}
+#else
   float x, y, z, w;
-
-  Quat() = default;
   SCREE_INLINE constexpr Quat(float w, float x, float y, float z) : x(x), y(y), z(z), w(w) {}
+#endif
+  Quat() = default;
 
   [[nodiscard]] SCREE_INLINE Float4 lanes() const { return load4(this); }
   SCREE_INLINE static Quat of(Float4 lanes) { return __builtin_bit_cast(Quat, lanes); }
 
   /// The rotation `q`, then `p`.
-  SCREE_INLINE friend Quat operator*(const Quat& p, const Quat& q) {
+  SCREE_INLINE friend Quat operator*(Quat p, Quat q) {
     return of(product(p.lanes(), q.lanes()));
   }
-  SCREE_INLINE friend Quat operator*(const Quat& q, float s) { return of(q.lanes() * s); }
-  SCREE_INLINE friend Quat operator+(const Quat& p, const Quat& q) { return of(p.lanes() + q.lanes()); }
-  SCREE_INLINE friend Quat operator-(const Quat& q) { return of(-q.lanes()); }
-  SCREE_INLINE friend bool operator==(const Quat& p, const Quat& q) {
+  SCREE_INLINE friend Quat operator*(Quat q, float s) { return of(q.lanes() * s); }
+  SCREE_INLINE friend Quat operator+(Quat p, Quat q) { return of(p.lanes() + q.lanes()); }
+  SCREE_INLINE friend Quat operator-(Quat q) { return of(-q.lanes()); }
+  SCREE_INLINE friend bool operator==(Quat p, Quat q) {
     return laneBits(p.lanes() != q.lanes()) == 0;
   }
 
@@ -160,12 +183,13 @@ struct Quat {
   }
 };
 
+static_assert(alignof(Quat)==4);
 /// Column-major: `m[i]` is the image of axis i.
 struct Mat3 {
   Vec3 columns[3];
 
   Mat3() = default;
-  SCREE_INLINE constexpr Mat3(const Vec3& x, const Vec3& y, const Vec3& z) : columns{x, y, z} {}
+  SCREE_INLINE constexpr Mat3(Vec3 x, Vec3 y, Vec3 z) : columns{x, y, z} {}
   SCREE_INLINE constexpr explicit Mat3(float diagonal)
       : columns{{diagonal, 0.0f, 0.0f}, {0.0f, diagonal, 0.0f}, {0.0f, 0.0f, diagonal}} {}
 

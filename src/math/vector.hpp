@@ -22,8 +22,8 @@ SCREE_INLINE uint64_t wholeOf(float value) {
 /// -1 or 1, never 0.
 SCREE_INLINE float signOf(float x) { return x < 0.0f ? -1.0f : 1.0f; }
 
-SCREE_INLINE Float4 toFloat4(const Vec3& v, float w = 0.0f) { return v.lanes(w); }
-SCREE_INLINE Float4 toFloat4(const Quat& q) { return q.lanes(); }
+SCREE_INLINE Float4 toFloat4(Vec3 v, float w = 0.0f) { return v.lanes(w); }
+SCREE_INLINE Float4 toFloat4(Quat q) { return q.lanes(); }
 SCREE_INLINE Vec3 toVec3(Float4 v) { return Vec3::of(v); }
 
 /// The work of the functions below, on a vector in the first three lanes. Where code is optimised for size
@@ -67,42 +67,42 @@ SCREE_SHARED Float4 rotateExtents(const Mat3& m, Float4 half) {
 
 }  // namespace xyz
 
-SCREE_INLINE Vec3 minOf(const Vec3& a, const Vec3& b) { return toVec3(minOf(a.lanes(), b.lanes())); }
-SCREE_INLINE Vec3 maxOf(const Vec3& a, const Vec3& b) { return toVec3(maxOf(a.lanes(), b.lanes())); }
-SCREE_INLINE Vec3 clampOf(const Vec3& v, const Vec3& low, const Vec3& high) {
+SCREE_INLINE Vec3 minOf(Vec3 a, Vec3 b) { return toVec3(minOf(a.lanes(), b.lanes())); }
+SCREE_INLINE Vec3 maxOf(Vec3 a, Vec3 b) { return toVec3(maxOf(a.lanes(), b.lanes())); }
+SCREE_INLINE Vec3 clampOf(Vec3 v, Vec3 low, Vec3 high) {
   return minOf(maxOf(v, low), high);
 }
-SCREE_INLINE Vec3 absOf(const Vec3& v) { return toVec3(absOf(v.lanes())); }
-SCREE_INLINE float smallest(const Vec3& v) { return xyz::smallest(v.lanes()); }
-SCREE_INLINE float largest(const Vec3& v) { return xyz::largest(v.lanes()); }
+SCREE_INLINE Vec3 absOf(Vec3 v) { return toVec3(absOf(v.lanes())); }
+SCREE_INLINE float smallest(Vec3 v) { return xyz::smallest(v.lanes()); }
+SCREE_INLINE float largest(Vec3 v) { return xyz::largest(v.lanes()); }
 SCREE_INLINE Vec3 alongAxis(int axis, float size) { return toVec3(xyz::alongAxis(axis, size)); }
 
-SCREE_INLINE float dot(const Vec3& a, const Vec3& b) { return xyz::dot(a.lanes(), b.lanes()); }
-SCREE_INLINE Vec3 cross(const Vec3& a, const Vec3& b) { return toVec3(xyz::cross(a.lanes(), b.lanes())); }
-SCREE_INLINE float lengthSquared(const Vec3& v) { return dot(v, v); }
-SCREE_INLINE float length(const Vec3& v) { return xyz::length(v.lanes()); }
+SCREE_INLINE float dot(Vec3 a, Vec3 b) { return xyz::dot(a.lanes(), b.lanes()); }
+SCREE_INLINE Vec3 cross(Vec3 a, Vec3 b) { return toVec3(xyz::cross(a.lanes(), b.lanes())); }
+SCREE_INLINE float lengthSquared(Vec3 v) { return dot(v, v); }
+SCREE_INLINE float length(Vec3 v) { return xyz::length(v.lanes()); }
 /// `v` at unit length, or `fallback` if it is too short to have a direction.
-SCREE_INLINE Vec3 unitOr(const Vec3& v, const Vec3& fallback) {
+SCREE_INLINE Vec3 unitOr(Vec3 v, Vec3 fallback) {
   return toVec3(xyz::unitOr(v.lanes(), fallback.lanes()));
 }
 /// Some unit vector at right angles to `v`, which is not zero.
-inline Vec3 perpendicular(const Vec3& v) {
+inline Vec3 perpendicular(Vec3 v) {
   return unitOr(absOf(v.x) > absOf(v.z) ? Vec3(-v.y, v.x, 0.0f) : Vec3(0.0f, -v.z, v.y), kUp);
 }
 
-SCREE_INLINE Vec3 rotate(const Quat& q, const Vec3& v) { return toVec3(xyz::rotate(toFloat4(q), v.lanes())); }
-SCREE_INLINE Quat inverted(const Quat& q) { return Quat::of(q.lanes() * Float4{-1.0f, -1.0f, -1.0f, 1.0f}); }
-SCREE_INLINE Vec3 unrotate(const Quat& q, const Vec3& v) {
+SCREE_INLINE Vec3 rotate(Quat q, Vec3 v) { return toVec3(xyz::rotate(toFloat4(q), v.lanes())); }
+SCREE_INLINE Quat inverted(Quat q) { return Quat::of(q.lanes() * Float4{-1.0f, -1.0f, -1.0f, 1.0f}); }
+SCREE_INLINE Vec3 unrotate(Quat q, Vec3 v) {
   return toVec3(xyz::unrotate(toFloat4(q), v.lanes()));
 }
-SCREE_INLINE float dot(const Quat& p, const Quat& q) { return p.x * q.x + p.y * q.y + p.z * q.z + p.w * q.w; }
-inline Quat normalized(const Quat& q) {
+SCREE_INLINE float dot(Quat p, Quat q) { return p.x * q.x + p.y * q.y + p.z * q.z + p.w * q.w; }
+inline Quat normalized(Quat q) {
   const float scale = 1.0f / sqrtOf(dot(q, q));
   return q * scale;
 }
-SCREE_INLINE bool isUnrotated(const Quat& q) { return (laneBits(q.lanes() != 0.0f) & 7) == 0; }
+SCREE_INLINE bool isUnrotated(Quat q) { return (laneBits(q.lanes() != 0.0f) & 7) == 0; }
 /// With the quaternion (u, w):  R = 1 + 2 w [u]× + 2 [u]×².
-SCREE_INLINE Mat3 axesOf(const Quat& rotation) {
+SCREE_INLINE Mat3 axesOf(Quat rotation) {
   const Float4 q = rotation.lanes(), twice = q + q, squares = q * twice;
   const auto next = [](Float4 v) { return shuffle<1, 2, 0, 3>(v, v); };
   const auto last = [](Float4 v) { return shuffle<2, 0, 1, 3>(v, v); };
@@ -115,11 +115,11 @@ SCREE_INLINE Mat3 axesOf(const Quat& rotation) {
           toVec3(shuffle<0, 5, 2, 7>(shuffle<0, 1, 6, 7>(sums, diagonal), differences))};
 }
 /// The same as a call, for all but the hottest code.
-[[gnu::noinline]] inline Mat3 toMatrix(const Quat& rotation) { return axesOf(rotation); }
-SCREE_INLINE Vec3 rotate(const Mat3& m, const Vec3& v) { return toVec3(xyz::rotate(m, v.lanes())); }
-SCREE_INLINE Vec3 unrotate(const Mat3& m, const Vec3& v) { return toVec3(xyz::unrotate(m, v.lanes())); }
+[[gnu::noinline]] inline Mat3 toMatrix(Quat rotation) { return axesOf(rotation); }
+SCREE_INLINE Vec3 rotate(const Mat3& m, Vec3 v) { return toVec3(xyz::rotate(m, v.lanes())); }
+SCREE_INLINE Vec3 unrotate(const Mat3& m, Vec3 v) { return toVec3(xyz::unrotate(m, v.lanes())); }
 /// The half extents of the axis-aligned box around a box that `m` turns.
-SCREE_INLINE Vec3 rotateExtents(const Mat3& m, const Vec3& half) {
+SCREE_INLINE Vec3 rotateExtents(const Mat3& m, Vec3 half) {
   return toVec3(xyz::rotateExtents(m, half.lanes()));
 }
 
@@ -129,10 +129,10 @@ struct Transform {
   Quat rotation = kIdentity;
 };
 
-SCREE_INLINE Vec3 toWorld(const Transform& frame, const Vec3& point) {
+SCREE_INLINE Vec3 toWorld(const Transform& frame, Vec3 point) {
   return frame.position + rotate(frame.rotation, point);
 }
-SCREE_INLINE Vec3 toLocal(const Transform& frame, const Vec3& point) {
+SCREE_INLINE Vec3 toLocal(const Transform& frame, Vec3 point) {
   return unrotate(frame.rotation, point - frame.position);
 }
 inline Transform toWorld(const Transform& frame, const Transform& local) {
@@ -152,11 +152,11 @@ struct PackedAabb {
   Float3 min, max;
 };
 
-SCREE_INLINE Aabb around(const Vec3& center, const Vec3& half) { return {center - half, center + half}; }
+SCREE_INLINE Aabb around(Vec3 center, Vec3 half) { return {center - half, center + half}; }
 SCREE_INLINE Aabb widened(const Aabb& box, float margin) { return {box.min - margin, box.max + margin}; }
 SCREE_INLINE Aabb merged(const Aabb& a, const Aabb& b) { return {minOf(a.min, b.min), maxOf(a.max, b.max)}; }
 /// All that `box` covers while it moves by `motion`.
-SCREE_INLINE Aabb swept(const Aabb& box, const Vec3& motion) {
+SCREE_INLINE Aabb swept(const Aabb& box, Vec3 motion) {
   return {box.min + minOf(motion, kZero), box.max + maxOf(motion, kZero)};
 }
 SCREE_INLINE Vec3 centerOf(const Aabb& box) { return 0.5f * (box.min + box.max); }

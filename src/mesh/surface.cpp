@@ -106,7 +106,7 @@ bool castRay(const Surface& surface, const SurfaceSearch& ray, float tolerance, 
   return hit.index != kNone;
 }
 
-float depthUnder(const Surface& surface, const Vec3& point) {
+float depthUnder(const Surface& surface, Vec3 point) {
   if (surface.field == nullptr) return -kHuge;
   const float depth =
       depthUnder(*surface.field, point.lanes() / surface.scale.lanes()) * absOf(surface.scale.y);

@@ -32,7 +32,7 @@ struct SurfaceSearch {
 /// Is given a triangle, from the centre of the search and anticlockwise from its front; its unit normal on
 /// that side; and its number in the order of a mesh's storage. Returns the distance that is still of
 /// interest, or a negative one to stop.
-using TriangleVisitor = Callback<float(const Triangle&, const Vec3& normal, uint32_t index)>;
+using TriangleVisitor = Callback<float(const Triangle&, Vec3 normal, uint32_t index)>;
 
 /// Visits at least the triangles that `search` meets, nearer ones first as a rule.
 void forEachTriangle(const Surface& surface, const SurfaceSearch& search, const TriangleVisitor& visit);
@@ -52,7 +52,7 @@ struct SurfaceHit {
 
 /// How far `point` is under the surface of a height field, along its y axis. Negative wherever the field is
 /// not solid, and for a mesh.
-[[nodiscard]] float depthUnder(const Surface& surface, const Vec3& point);
+[[nodiscard]] float depthUnder(const Surface& surface, Vec3 point);
 /// The way out of a height field: its y axis, or the opposite if the scale turns it over.
 inline Vec3 upOf(const Surface& surface) { return {0.0f, signOf(surface.scale.y), 0.0f}; }
 

@@ -4,7 +4,7 @@
 namespace scree {
 namespace {
 
-bool isFinite(const Vec3& v) { return absOf(v.x) < 1e38f && absOf(v.y) < 1e38f && absOf(v.z) < 1e38f; }
+bool isFinite(Vec3 v) { return absOf(v.x) < 1e38f && absOf(v.y) < 1e38f && absOf(v.z) < 1e38f; }
 bool has(const BodyHeader& header, BodyFlag flag) { return (header.flags & flag) != 0; }
 
 const char* validateBody(const World& world, uint32_t body) {

@@ -4,7 +4,7 @@ namespace scree {
 namespace {
 
 /// How far `piece` stands out of the plane in which `face` is met with `normal`.
-float protrusion(const Piece& piece, const Piece& face, const Vec3& normal) {
+float protrusion(const Piece& piece, const Piece& face, Vec3 normal) {
   return dot(piece.pose.position - face.pose.position, normal) + reachAlong(piece, normal) -
          reachAlong(face, normal);
 }
@@ -28,8 +28,8 @@ bool FirstImpact::offer(const Piece& other, const Impact& candidate) {
   return true;
 }
 
-void describeHit(const World& world, const Piece& piece, const Vec3& origin, const Vec3& point,
-                 const Vec3& normal, Hit& hit) {
+void describeHit(const World& world, const Piece& piece, Vec3 origin, Vec3 point,
+                 Vec3 normal, Hit& hit) {
   const Placement& placement = world.placements[piece.shape];
   // Adding zero turns a negative zero into a plain one.
   hit = {piece.shape, placement.id, hit.distance, origin + point, normal + 0.0f};

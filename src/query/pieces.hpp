@@ -8,7 +8,7 @@
 namespace scree {
 
 /// Visits at least the pieces of `shape` that `path` meets. Both are relative to `origin`.
-inline void forEachPiece(const World& world, uint32_t shape, const Vec3& origin, const Path& path,
+inline void forEachPiece(const World& world, uint32_t shape, Vec3 origin, const Path& path,
                          const BlockSet* blocks, const PieceVisitor& visit) {
   forEachPiece(viewOf(world, shape), shape, origin, path, blocks, visit);
 }
@@ -34,8 +34,8 @@ SCREE_INLINE void setPart(const HitPart& part, Hit& hit) {
 }
 
 /// Fills in all of `hit` but its distance, for a point of a piece, relative to `origin`.
-void describeHit(const World& world, const Piece& piece, const Vec3& origin, const Vec3& point,
-                 const Vec3& normal, Hit& hit);
+void describeHit(const World& world, const Piece& piece, Vec3 origin, Vec3 point,
+                 Vec3 normal, Hit& hit);
 
 /// Calls `visit` for the planes and the shapes whose fat bounds meet `bounds`, if `filter` sees them.
 /// The broad phase must be fresh.

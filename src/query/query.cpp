@@ -30,7 +30,7 @@ bool castAll(World& world, const Ray& ray, const Sweep* sweep, const QueryFilter
 /// How deep a body at rest sinks into what it lies on, at most, in m. That is still merely touching.
 float restingDepth(const Geometry& convex) { return minOf(8e-4f, 0.02f * innerRadius(convex)); }
 
-FirstImpact findFirstImpact(const World& world, uint32_t shape, const Vec3& origin, const Path& path,
+FirstImpact findFirstImpact(const World& world, uint32_t shape, Vec3 origin, const Path& path,
                             const BlockSet* blocks, float allowance) {
   FirstImpact first{path, allowance + touchTolerance(origin, world.placements[shape].pose.position)};
   forEachPiece(world, shape, origin, path, blocks, [&](const Piece& piece) {
@@ -120,7 +120,7 @@ void raycastBatch(World& world, const Ray* rays, uint32_t count, const QueryFilt
   });
 }
 
-bool closestPoint(const World& world, uint32_t shape, const Vec3& point, Vec3& closest) {
+bool closestPoint(const World& world, uint32_t shape, Vec3 point, Vec3& closest) {
   return closestPoint(viewOf(world, shape), point, closest);
 }
 

@@ -64,6 +64,6 @@ void raycastBatch(World& world, const Ray* rays, uint32_t count, const QueryFilt
 
 /// The point of a shape, enabled or not, that is nearest to `point`: exactly `point` if that is inside.
 /// False for a grid with nothing solid.
-[[nodiscard]] bool closestPoint(const World& world, uint32_t shape, const Vec3& point, Vec3& closest);
+[[nodiscard]] bool closestPoint(const World& world, uint32_t shape, Vec3 point, Vec3& closest);
 
 }  // namespace scree

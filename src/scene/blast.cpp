@@ -8,7 +8,7 @@ namespace scree {
 namespace {
 
 /// `hits` has room for every shape.
-bool isShielded(World& world, const Vec3& center, const Vec3& target, Array<Hit>& hits) {
+bool isShielded(World& world, Vec3 center, Vec3 target, Array<Hit>& hits) {
   const Vec3 direction = unitOr(target - center, kUp);
   static_cast<void>(
       raycastAll(world, {center + direction * kSlop, direction, length(target - center) - kSlop}, {}, hits));

@@ -17,7 +17,7 @@ struct Canvas {
   uint32_t colour = 0;
   bool roomy = true;
 
-  void line(const Vec3& from, const Vec3& to) {
+  void line(Vec3 from, Vec3 to) {
     roomy = roomy && lines.reserveMore();
     if (roomy) lines.push({toWorld(frame, from), toWorld(frame, to), colour});
   }
@@ -25,7 +25,7 @@ struct Canvas {
 
 void drawShape(const World& world, uint32_t shape, Canvas& canvas) {
   const ShapeView view = viewOf(world, shape);
-  const auto line = [&](const Vec3& from, const Vec3& to) { canvas.line(from, to); };
+  const auto line = [&](Vec3 from, Vec3 to) { canvas.line(from, to); };
   const Pen pen{line};
   outline(view, pen);
   if (!isComposite(view.geometry)) return;
@@ -46,7 +46,7 @@ uint32_t colourOf(const Placement& placement, const BodyHeader& header) {
 void drawPair(const World& world, const Pair& pair, Canvas& canvas) {
   if (pair.kind == PairKind::Joint) {
     canvas.colour = kJointColour;
-    const auto line = [&](const Vec3& from, const Vec3& to) { canvas.line(from, to); };
+    const auto line = [&](Vec3 from, Vec3 to) { canvas.line(from, to); };
     drawJoint(world, world.joints[pair.data], Pen{line});
     return;
   }
@@ -73,7 +73,7 @@ void drawWheel(const World& world, const Wheel& wheel, Canvas& canvas) {
   canvas.frame = world.poses[chassis].transform();
   canvas.line(wheel.settings.position, hubPose(wheel).position);
   canvas.frame = worldHubPose(world, wheel);
-  const auto line = [&](const Vec3& from, const Vec3& to) { canvas.line(from, to); };
+  const auto line = [&](Vec3 from, Vec3 to) { canvas.line(from, to); };
   const Pen pen{line};
   const Vec3 spoke = alongAxis(1, wheel.settings.radius), across = alongAxis(2, wheel.settings.radius);
   for (int half = 0; half < 4; ++half) {

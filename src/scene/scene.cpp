@@ -48,7 +48,7 @@ void setLayerCollision(Scene& scene, uint32_t layerA, uint32_t layerB, bool coll
   });
 }
 
-void shiftOrigin(Scene& scene, const Vec3& offset) {
+void shiftOrigin(Scene& scene, Vec3 offset) {
   World& world = scene.world;
   const auto shift = [&](Float3& position) {
     position = clampOf(position - offset, Vec3(-kMaxCoordinate), Vec3(kMaxCoordinate));

@@ -43,7 +43,7 @@ void setLayerCollision(Scene& scene, uint32_t layerA, uint32_t layerB, bool coll
 /// Deliver its events either way.
 [[nodiscard]] bool step(Scene& scene, float dt);
 
-void shiftOrigin(Scene& scene, const Vec3& offset);
+void shiftOrigin(Scene& scene, Vec3 offset);
 
 /// Writes 7 floats a body: the pose blended from before the last step (0) to now (1).
 void readPoses(const Scene& scene, const uint32_t* bodies, uint32_t count, float alpha, float* out);

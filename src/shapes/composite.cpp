@@ -21,8 +21,8 @@ LocalPose localize(const ShapeView& composite, const Transform& pose) {
   return withProvider(composite, [&](const auto& provider) { return provider.localize(pose); });
 }
 
-void forEachLocalPiece(const ShapeView& composite, const Cell& origin, const Aabb& bounds,
-                       const Vec3& direction, float distance, const BlockSet* blocks,
+void forEachLocalPiece(const ShapeView& composite, Cell origin, const Aabb& bounds,
+                       Vec3 direction, float distance, const BlockSet* blocks,
                        const PieceVisitor& visit) {
   withProvider(composite, [&](const auto& provider) {
     if (distance > 0.0f) {
@@ -33,14 +33,14 @@ void forEachLocalPiece(const ShapeView& composite, const Cell& origin, const Aab
   });
 }
 
-bool castRayAtComposite(const ShapeView& composite, const Vec3& origin, const Vec3& direction,
+bool castRayAtComposite(const ShapeView& composite, Vec3 origin, Vec3 direction,
                         float maxDistance, const BlockSet* blocks, CastHit& hit, HitPart& part) {
   return withProvider(composite, [&](const auto& provider) {
     return provider.castRay(origin, direction, maxDistance, blocks, hit, part);
   });
 }
 
-HitPart describePart(const ShapeView& composite, const Piece& piece, const Vec3& point) {
+HitPart describePart(const ShapeView& composite, const Piece& piece, Vec3 point) {
   return withProvider(composite, [&](const auto& provider) { return provider.describeHit(piece, point); });
 }
 
@@ -48,8 +48,8 @@ bool hasMaterials(const ShapeView& composite) {
   return withProvider(composite, [](const auto& provider) { return provider.hasMaterials(); });
 }
 
-BlockMaterial materialAt(const ShapeView& composite, const Vec3& center, const Vec3& normal,
-                         const Vec3& point, float separation) {
+BlockMaterial materialAt(const ShapeView& composite, Vec3 center, Vec3 normal,
+                         Vec3 point, float separation) {
   return withProvider(composite, [&](const auto& provider) {
     return provider.materialAt(center, normal, point, separation);
   });

@@ -47,7 +47,7 @@ void forEachCoverBox(const Geometry& geometry, const CoverVisitor& visit) {
 
 float gapFromGrid(const ShapeView& grid, const ShapeView& other, float enough) {
   float least = kHuge;
-  forEachCoverBox(grid.geometry, [&](const Geometry& box, const Vec3& center, bool isTile) {
+  forEachCoverBox(grid.geometry, [&](const Geometry& box, Vec3 center, bool isTile) {
     const Transform pose{toWorld(grid.pose, center), grid.pose.rotation};
     const float gap = isComposite(other.geometry) ? gapToComposite(box, pose, other, enough)
                                                   : gapBetween(box, pose, other.geometry, other.pose);

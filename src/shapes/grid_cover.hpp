@@ -21,7 +21,7 @@ float weighGrid(const Geometry& geometry, float density, MassProperties& solid);
 
 /// Is given a box along the grid's axes and its centre in the shape's frame, in m. A tile holds the boxes
 /// that follow it, and returning false skips those. For any other box, false ends the walk.
-using CoverVisitor = Callback<bool(const Geometry& box, const Vec3& center, bool isTile)>;
+using CoverVisitor = Callback<bool(const Geometry& box, Vec3 center, bool isTile)>;
 
 /// Only within a step, which begins by refreshing the covers.
 void forEachCoverBox(const Geometry& geometry, const CoverVisitor& visit);

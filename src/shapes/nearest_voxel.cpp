@@ -10,7 +10,7 @@ constexpr float kNudge = 0.01f, kNearReach = 0.1f, kFarReach = 16.0f;
 
 }  // namespace
 
-HitPart nearestVoxel(const ShapeView& shape, const Vec3& point, const Vec3& towards, float drift) {
+HitPart nearestVoxel(const ShapeView& shape, Vec3 point, Vec3 towards, float drift) {
   HitPart part;
   if (shape.geometry.kind != ShapeKind::Voxels) return part;
   const float cellSize = shape.geometry.cellSize;

@@ -13,7 +13,7 @@ Vec3 anchorOf(const Piece& piece) {
   return piece.isTriangle() ? piece.triangle.corners[0] : Vec3(piece.pose.position);
 }
 
-Vec3 nearestPoint(const Geometry& geometry, const Transform& pose, const Vec3& point) {
+Vec3 nearestPoint(const Geometry& geometry, const Transform& pose, Vec3 point) {
   const Transform at{point, kIdentity};
   if (isFrustum(geometry) || !isBounded(geometry)) {
     const Separation separation = separationOf(Geometry{}, at, geometry, pose);
@@ -40,7 +40,7 @@ Separation separationOf(const Geometry& convex, const Transform& pose, const Pie
 
 // Newton's method on the gap, which is convex in the distance moved. Each separating plane bounds it from
 // below, so no step passes the surface, and a plane that the motion does not close on proves a miss.
-bool findImpact(const Geometry& convex, const Transform& pose, const Vec3& direction, float maxDistance,
+bool findImpact(const Geometry& convex, const Transform& pose, Vec3 direction, float maxDistance,
                 const Piece& piece, float tolerance, Impact& impact) {
   // Enough to halve the way to a tangent from the far end of the world.
   constexpr int kMaxSteps = 48;
@@ -73,7 +73,7 @@ bool findImpact(const Geometry& convex, const Transform& pose, const Vec3& direc
   return true;
 }
 
-bool castConvex(const Geometry& convex, const Transform& pose, const Vec3& direction, float maxDistance,
+bool castConvex(const Geometry& convex, const Transform& pose, Vec3 direction, float maxDistance,
                 const Piece& piece, CastHit& hit) {
   const float tolerance = touchTolerance(pose.position, anchorOf(piece));
   if (!piece.isTriangle() && outerRadius(convex) <= tolerance)
@@ -87,7 +87,7 @@ bool castConvex(const Geometry& convex, const Transform& pose, const Vec3& direc
   return true;
 }
 
-Vec3 touchPoint(const Geometry& convex, const Transform& pose, const Piece& piece, const Vec3& normal) {
+Vec3 touchPoint(const Geometry& convex, const Transform& pose, const Piece& piece, Vec3 normal) {
   // The middle of the corner, edge or face that leads is between the farthest points on each side of it.
   const Float4 back = unrotate(pose.rotation, -normal).lanes();
   const Float4 middle = 0.5f * (supportOf(convex, back + 1e-6f) + supportOf(convex, back - 1e-6f));
@@ -103,26 +103,26 @@ Vec3 touchPoint(const Geometry& convex, const Transform& pose, const Piece& piec
                             : proximityOf(convex, pose, piece.geometry, piece.pose, normal, 0.0f).point;
 }
 
-Vec3 nearestPoint(const Piece& piece, const Vec3& point) {
+Vec3 nearestPoint(const Piece& piece, Vec3 point) {
   if (!piece.isTriangle()) return nearestPoint(piece.geometry, piece.pose, point);
   const Separation separation = separationOf(Geometry{}, {point, kIdentity}, piece.triangle, 0.0f);
   return point - separation.normal * separation.gap;
 }
 
-float reachAlong(const Piece& piece, const Vec3& direction) {
+float reachAlong(const Piece& piece, Vec3 direction) {
   return piece.isTriangle() ? piece.triangle.reach(direction)
                             : reachAlong(piece.geometry, piece.pose.rotation, direction);
 }
 
-bool isClearOfEdges(const Geometry& geometry, const Transform& pose, const Vec3& point, float width) {
+bool isClearOfEdges(const Geometry& geometry, const Transform& pose, Vec3 point, float width) {
   if (geometry.kind != ShapeKind::Box) return geometry.kind == ShapeKind::Plane;
   const uint32_t near = laneBits(absOf(toFloat4(toLocal(pose, point))) > toFloat4(geometry.half - width));
   return (near & (near - 1)) == 0;
 }
 
-Vec3 mostLevelFace(const Piece& piece, const Vec3& point, const Vec3& normal, const Vec3& up) {
+Vec3 mostLevelFace(const Piece& piece, Vec3 point, Vec3 normal, Vec3 up) {
   Vec3 best = normal;
-  const auto offer = [&](const Vec3& face) { best = dot(face, up) > dot(best, up) ? face : best; };
+  const auto offer = [&](Vec3 face) { best = dot(face, up) > dot(best, up) ? face : best; };
   if (piece.isTriangle()) {
     const Vec3 face = piece.triangle.normal();
     if (absOf(dot(face, normal)) > 1e-3f) offer(face * signOf(dot(face, normal)));

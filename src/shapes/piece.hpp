@@ -50,26 +50,26 @@ SCREE_INLINE float gapBetween(const Geometry& convex, const Transform& pose, con
 /// overlap of up to `tolerance` is a touch, and not inside: a shape that moves along or away from what it
 /// touches misses it, and one that moves into it hits at 0 with the surface's normal. Any size may be zero.
 /// After a miss, `impact.normal` is the last that parted them, unless it began behind a one-sided triangle.
-[[nodiscard]] bool findImpact(const Geometry& convex, const Transform& pose, const Vec3& direction,
+[[nodiscard]] bool findImpact(const Geometry& convex, const Transform& pose, Vec3 direction,
                               float maxDistance, const Piece& piece, float tolerance, Impact& impact);
 /// The same with the point, and a tolerance that allows for rounding alone.
-[[nodiscard]] bool castConvex(const Geometry& convex, const Transform& pose, const Vec3& direction,
+[[nodiscard]] bool castConvex(const Geometry& convex, const Transform& pose, Vec3 direction,
                               float maxDistance, const Piece& piece, CastHit& hit);
 /// Where `convex` touches the piece across `normal`, on the piece's surface. Where faces meet, it is as near
 /// the middle of the face of `convex` as is quick to find.
 [[nodiscard]] Vec3 touchPoint(const Geometry& convex, const Transform& pose, const Piece& piece,
-                              const Vec3& normal);
+                              Vec3 normal);
 /// Exactly `point` if that is inside.
-[[nodiscard]] Vec3 nearestPoint(const Piece& piece, const Vec3& point);
+[[nodiscard]] Vec3 nearestPoint(const Piece& piece, Vec3 point);
 /// From `piece.pose.position`.
-[[nodiscard]] float reachAlong(const Piece& piece, const Vec3& direction);
+[[nodiscard]] float reachAlong(const Piece& piece, Vec3 direction);
 
 /// Where a rounded shape touches `piece` at `point` with `normal`, that may be on an edge or a corner. This
 /// is the normal of the face there that is nearest to `up`, or `normal` if none is nearer.
-[[nodiscard]] Vec3 mostLevelFace(const Piece& piece, const Vec3& point, const Vec3& normal, const Vec3& up);
+[[nodiscard]] Vec3 mostLevelFace(const Piece& piece, Vec3 point, Vec3 normal, Vec3 up);
 
 /// Whether a point on a shape's surface is sure to be further than `width` from all its edges.
-[[nodiscard]] bool isClearOfEdges(const Geometry& geometry, const Transform& pose, const Vec3& point,
+[[nodiscard]] bool isClearOfEdges(const Geometry& geometry, const Transform& pose, Vec3 point,
                                   float width);
 
 /// Whether a convex shape has no flat face to stand on, and so leans on an edge with a normal of its own.

@@ -46,7 +46,7 @@ void outline(const ShapeView& shape, const Pen& pen) {
   withProvider(shape, [&](const auto& provider) { provider.outline(pen); });
 }
 
-void forEachPiece(const ShapeView& shape, uint32_t index, const Vec3& origin, const Path& path,
+void forEachPiece(const ShapeView& shape, uint32_t index, Vec3 origin, const Path& path,
                   const BlockSet* blocks, const PieceVisitor& visit) {
   const Quat& rotation = shape.pose.rotation;
   if (!isComposite(shape.geometry)) {
@@ -56,7 +56,7 @@ void forEachPiece(const ShapeView& shape, uint32_t index, const Vec3& origin, co
   const LocalPose anchor = localize(shape, {origin, path.pose.rotation});
   const Aabb bounds = around(anchor.pose.position + unrotate(rotation, path.pose.position),
                              extentsOf(path.geometry, anchor.pose.rotation));
-  const auto place = [&, turned = !isUnrotated(rotation)](const Vec3& point) {
+  const auto place = [&, turned = !isUnrotated(rotation)](Vec3 point) {
     return turned ? rotate(rotation, point - anchor.pose.position) : point - anchor.pose.position;
   };
   forEachLocalPiece(shape, anchor.origin, bounds, unrotate(rotation, path.direction), path.distance, blocks,
@@ -95,7 +95,7 @@ float gapToComposite(const Geometry& convex, const Transform& pose, const ShapeV
   return gap;
 }
 
-bool closestPoint(const ShapeView& shape, const Vec3& point, Vec3& closest) {
+bool closestPoint(const ShapeView& shape, Vec3 point, Vec3& closest) {
   if (!isComposite(shape.geometry)) {
     closest = nearestPoint({shape.geometry, shape.pose}, point);
     return true;

@@ -27,11 +27,11 @@ void outline(const ShapeView& shape, const Pen& pen);
 
 /// Visits at least the pieces that `path` meets, and marks them with `index`. The path and the pieces have
 /// the world's axes, and are relative to an `origin` that the caller picks nearby, where floats are exact.
-void forEachPiece(const ShapeView& shape, uint32_t index, const Vec3& origin, const Path& path,
+void forEachPiece(const ShapeView& shape, uint32_t index, Vec3 origin, const Path& path,
                   const BlockSet* blocks, const PieceVisitor& visit);
 
 /// Given the moving shape's pose and direction in the frame of the piece, returns as a `PieceVisitor` does.
-using SweepVisitor = Callback<float(const Transform& pose, const Vec3& direction, const Piece& piece)>;
+using SweepVisitor = Callback<float(const Transform& pose, Vec3 direction, const Piece& piece)>;
 
 /// As `forEachPiece`, for a path in world space whose caller needs only distances. It brings the path into
 /// the shape's frame once, and not each piece into the world's.
@@ -44,6 +44,6 @@ void forEachPieceInPath(const ShapeView& shape, const Path& path, const SweepVis
 
 /// The point of the shape that is nearest to `point`: exactly `point` if that is inside. False for a
 /// composite with no piece.
-[[nodiscard]] bool closestPoint(const ShapeView& shape, const Vec3& point, Vec3& closest);
+[[nodiscard]] bool closestPoint(const ShapeView& shape, Vec3 point, Vec3& closest);
 
 }  // namespace scree

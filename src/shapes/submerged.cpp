@@ -101,7 +101,7 @@ Volume convexVolumeBelow(const Geometry& convex, Float4 normal, float height) {
 Volume volumeBelow(const Geometry& shape, Float4 normal, float height) {
   if (isConvex(shape)) return convexVolumeBelow(shape, normal, height);
   Volume total{};
-  forEachCoverBox(shape, [&](const Geometry& box, const Vec3& center, bool isTile) {
+  forEachCoverBox(shape, [&](const Geometry& box, Vec3 center, bool isTile) {
     if (isTile) return true;
     const Volume part = convexVolumeBelow(box, normal, height - xyz::dot(normal, center.lanes()));
     total += part + toFloat4(center) * part[3];

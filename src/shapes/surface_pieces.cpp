@@ -24,7 +24,7 @@ bool isDrawnWhole(const Surface& surface) {
 void drawTriangles(const Surface& surface, const Aabb& bounds, const Pen& pen) {
   const Vec3 center = centerOf(bounds);
   forEachTriangle(surface, {center, halfOf(bounds) + kOutlineReach},
-                  [&](const Triangle& triangle, const Vec3& /*normal*/, uint32_t /*index*/) {
+                  [&](const Triangle& triangle, Vec3 /*normal*/, uint32_t /*index*/) {
                     for (int k = 0, last = 2; k < 3; last = k++)
                       pen.line(center + triangle.corners[last], center + triangle.corners[k]);
                     return 0.0f;
@@ -56,7 +56,7 @@ float SurfacePieces::outerRadius() const {
   return length(maxOf(absOf(bounds.min), absOf(bounds.max)));
 }
 
-void SurfacePieces::forEachPieceAlong(const Cell& /*origin*/, const Aabb& bounds, const Vec3& direction,
+void SurfacePieces::forEachPieceAlong(Cell /*origin*/, const Aabb& bounds, Vec3 direction,
                                       float distance, const BlockSet* /*blocks*/,
                                       const PieceVisitor& visit) const {
   const Vec3 center = centerOf(bounds), half = halfOf(bounds);
@@ -67,7 +67,7 @@ void SurfacePieces::forEachPieceAlong(const Cell& /*origin*/, const Aabb& bounds
     if (visit({makeBox(Vec3(reach)), {center + upOf(surface) * (depth - reach), kIdentity}}) < 0.0f) return;
   }
   const SurfaceSearch search{center, half + kSlop, direction, distance};
-  forEachTriangle(surface, search, [&](const Triangle& triangle, const Vec3& /*normal*/, uint32_t index) {
+  forEachTriangle(surface, search, [&](const Triangle& triangle, Vec3 /*normal*/, uint32_t index) {
     Piece piece = trianglePiece(triangle.relativeTo(-center), index);
     // The surface does not bar the way out from under it.
     piece.oneSided = surface.oneSided || depth > 0.0f;
@@ -75,7 +75,7 @@ void SurfacePieces::forEachPieceAlong(const Cell& /*origin*/, const Aabb& bounds
   });
 }
 
-bool SurfacePieces::castRay(const Vec3& origin, const Vec3& direction, float maxDistance,
+bool SurfacePieces::castRay(Vec3 origin, Vec3 direction, float maxDistance,
                             const BlockSet* /*blocks*/, CastHit& hit, HitPart& part) const {
   SurfaceSearch ray{origin - pose.position, kZero, direction, maxDistance};
   const bool turned = !isUnrotated(pose.rotation);
@@ -105,7 +105,7 @@ bool SurfacePieces::castRay(const Vec3& origin, const Vec3& direction, float max
   return true;
 }
 
-HitPart SurfacePieces::describeHit(const Piece& piece, const Vec3& /*point*/) const {
+HitPart SurfacePieces::describeHit(const Piece& piece, Vec3 /*point*/) const {
   HitPart part;
   if (surface.mesh != nullptr) part.triangle = surface.mesh->triangles[piece.triangleIndex].source;
   return part;

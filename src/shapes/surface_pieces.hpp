@@ -33,20 +33,20 @@ struct SurfacePieces {
   [[nodiscard]] static MassProperties massProperties() { return {}; }
 
   [[nodiscard]] LocalPose localize(const Transform& other) const { return {Cell(0), toLocal(pose, other)}; }
-  void forEachPiece(const Cell& origin, const Aabb& bounds, const BlockSet* blocks,
+  void forEachPiece(Cell origin, const Aabb& bounds, const BlockSet* blocks,
                     const PieceVisitor& visit) const {
     forEachPieceAlong(origin, bounds, kZero, 0.0f, blocks, visit);
   }
-  void forEachPieceAlong(const Cell& origin, const Aabb& bounds, const Vec3& direction, float distance,
+  void forEachPieceAlong(Cell origin, const Aabb& bounds, Vec3 direction, float distance,
                          const BlockSet* blocks, const PieceVisitor& visit) const;
 
-  [[nodiscard]] bool castRay(const Vec3& origin, const Vec3& direction, float maxDistance,
+  [[nodiscard]] bool castRay(Vec3 origin, Vec3 direction, float maxDistance,
                              const BlockSet* blocks, CastHit& hit, HitPart& part) const;
-  [[nodiscard]] HitPart describeHit(const Piece& piece, const Vec3& point) const;
+  [[nodiscard]] HitPart describeHit(const Piece& piece, Vec3 point) const;
 
   [[nodiscard]] static bool hasMaterials() { return false; }
-  [[nodiscard]] static BlockMaterial materialAt(const Vec3& /*center*/, const Vec3& /*normal*/,
-                                                const Vec3& /*point*/, float /*separation*/) {
+  [[nodiscard]] static BlockMaterial materialAt(Vec3 /*center*/, Vec3 /*normal*/,
+                                                Vec3 /*point*/, float /*separation*/) {
     return {};
   }
 

@@ -7,7 +7,7 @@ namespace scree {
 namespace {
 
 /// Of a box in cells from `origin`.
-float visitBox(const PieceVisitor& visit, Float4 center, Float4 half, const Cell& origin, float cellSize) {
+float visitBox(const PieceVisitor& visit, Float4 center, Float4 half, Cell origin, float cellSize) {
   return visit({makeBox(toVec3(half * cellSize)),
                 {toVec3(center * cellSize), kIdentity},
                 kNone,
@@ -30,14 +30,14 @@ LocalPose VoxelPieces::localize(const Transform& other) const {
   return {local.origin, local.pose};
 }
 
-void VoxelPieces::forEachPiece(const Cell& origin, const Aabb& bounds, const BlockSet* blocks,
+void VoxelPieces::forEachPiece(Cell origin, const Aabb& bounds, const BlockSet* blocks,
                                const PieceVisitor& visit) const {
   forEachBox(grid, cellsUnder(bounds, origin, cellSize), origin, blocks, [&](Float4 center, Float4 half) {
     return visitBox(visit, center, half, origin, cellSize) >= 0.0f;
   });
 }
 
-void VoxelPieces::forEachPieceAlong(const Cell& origin, const Aabb& bounds, const Vec3& direction,
+void VoxelPieces::forEachPieceAlong(Cell origin, const Aabb& bounds, Vec3 direction,
                                     float distance, const BlockSet* blocks, const PieceVisitor& visit) const {
   forEachBoxAlong(
       grid, {centerOf(bounds).lanes() / cellSize, halfOf(bounds).lanes() / cellSize}, toFloat4(direction),
@@ -45,7 +45,7 @@ void VoxelPieces::forEachPieceAlong(const Cell& origin, const Aabb& bounds, cons
       [&](Float4 center, Float4 half) { return visitBox(visit, center, half, origin, cellSize) / cellSize; });
 }
 
-bool VoxelPieces::castRay(const Vec3& origin, const Vec3& direction, float maxDistance,
+bool VoxelPieces::castRay(Vec3 origin, Vec3 direction, float maxDistance,
                           const BlockSet* blocks, CastHit& hit, HitPart& part) const {
   const bool turned = !isUnrotated(pose.rotation);
   const Float4 rotation = toFloat4(pose.rotation);
@@ -76,7 +76,7 @@ bool VoxelPieces::castRay(const Vec3& origin, const Vec3& direction, float maxDi
   return hit.distance <= maxDistance;
 }
 
-HitPart VoxelPieces::describeHit(const Piece& piece, const Vec3& point) const {
+HitPart VoxelPieces::describeHit(const Piece& piece, Vec3 point) const {
   // Just within the box, so that the cell is one of its own.
   const Vec3 half = piece.geometry.half / cellSize;
   const Vec3 inset = maxOf(half - (1e-3f + 2e-7f * largest(absOf(piece.cellOffset))), kZero);
@@ -86,7 +86,7 @@ HitPart VoxelPieces::describeHit(const Piece& piece, const Vec3& point) const {
   return {voxel, getBlock(grid, voxel)};
 }
 
-BlockMaterial VoxelPieces::materialAt(const Vec3& center, const Vec3& normal, const Vec3& point,
+BlockMaterial VoxelPieces::materialAt(Vec3 center, Vec3 normal, Vec3 point,
                                       float separation) const {
   const LocalPose local = localize({center, kIdentity});
   const Vec3 below = point - normal * (separation + 0.01f * cellSize);

@@ -29,24 +29,24 @@ struct VoxelPieces {
   /// Of a pose in the world.
   [[nodiscard]] LocalPose localize(const Transform& other) const;
   /// Visits at least the pieces that meet `bounds`. Both are relative to `origin`, which `localize` chose.
-  void forEachPiece(const Cell& origin, const Aabb& bounds, const BlockSet* blocks,
+  void forEachPiece(Cell origin, const Aabb& bounds, const BlockSet* blocks,
                     const PieceVisitor& visit) const;
   /// The same for all that `bounds` meets on its way along the unit `direction`, roughly nearest first and
   /// perhaps more than once.
-  void forEachPieceAlong(const Cell& origin, const Aabb& bounds, const Vec3& direction, float distance,
+  void forEachPieceAlong(Cell origin, const Aabb& bounds, Vec3 direction, float distance,
                          const BlockSet* blocks, const PieceVisitor& visit) const;
 
   /// In world space, with a unit `direction`.
-  [[nodiscard]] bool castRay(const Vec3& origin, const Vec3& direction, float maxDistance,
+  [[nodiscard]] bool castRay(Vec3 origin, Vec3 direction, float maxDistance,
                              const BlockSet* blocks, CastHit& hit, HitPart& part) const;
   /// For a point of one of its pieces, in whichever frame the piece is.
-  [[nodiscard]] HitPart describeHit(const Piece& piece, const Vec3& point) const;
+  [[nodiscard]] HitPart describeHit(const Piece& piece, Vec3 point) const;
 
   /// Whether any part has a material of its own.
   [[nodiscard]] bool hasMaterials() const { return scree::hasMaterials(grid); }
   /// Under a contact point with a shape whose centre is at `center`. All is in world axes: `point` is on that
   /// shape, relative to its centre, and `separation` along `normal` from the composite.
-  [[nodiscard]] BlockMaterial materialAt(const Vec3& center, const Vec3& normal, const Vec3& point,
+  [[nodiscard]] BlockMaterial materialAt(Vec3 center, Vec3 normal, Vec3 point,
                                          float separation) const;
 
   /// What is always drawn. A whole level would hide everything else, so this is little, but for a dynamic

@@ -13,7 +13,7 @@ constexpr Quat kAxisAlongX{0.70710678f, 0.0f, 0.0f, -0.70710678f};
 
 /// Keeps a rest if it is the highest so far, and says so. The trees give shapes in no fixed order, so a tie
 /// goes by id.
-bool offer(WheelCast& cast, uint32_t shape, float length, const Vec3& point, const Vec3& face) {
+bool offer(WheelCast& cast, uint32_t shape, float length, Vec3 point, Vec3 face) {
   const Placement* placements = cast.world.placements.data();
   const bool winsTie = cast.piece.shape != kNone && placements[shape].id < placements[cast.piece.shape].id;
   if (point.y > 0.0f || !(length < cast.length || (length == cast.length && winsTie))) return false;

@@ -25,7 +25,7 @@ constexpr float kMaxSlope = 10.0f;
 /// A tread whose slope is this near to that of a face lies on the face, and not on its edge.
 constexpr float kSlopeTolerance = 0.01f;
 
-Vec3 velocityAt(const World& world, uint32_t body, const Vec3& point) {
+Vec3 velocityAt(const World& world, uint32_t body, Vec3 point) {
   const BodyMotion& motion = world.motions[body];
   return motion.linearVelocity + cross(motion.angularVelocity, point - worldCenter(world, body));
 }

@@ -110,7 +110,7 @@ inline constexpr PackedAabb kWholeCell{kZero, Vec3(1.0f)};
 /// The type of the block in whose solid part the point `origin + offset` lies, if that is in `blocks`; else
 /// 0. Like a cell, a part holds its low faces and not its high ones.
 [[nodiscard]] uint8_t blockAt(const Grid& grid, Cell4 origin, Float4 offset, const BlockSet& blocks);
-[[nodiscard]] SCREE_INLINE bool isSolidAt(const Grid& grid, Cell4 origin, const Vec3& offset) {
+[[nodiscard]] SCREE_INLINE bool isSolidAt(const Grid& grid, Cell4 origin, Vec3 offset) {
   return blockAt(grid, origin, offset.lanes(), grid.solid) != 0;
 }
 

@@ -33,7 +33,7 @@ void load(AxesBatch& batch, const World& world, const Step& step) {
     const JointSettings& settings = joint.settings;
     const int twistAxis = twistAxisOf(settings);
     const Quat cycle = cycleAxes(twistAxis);
-    setLane(&cycles.x, lane, &cycle.x, 4);
+    setLane(&cycles.x, lane, cycle.lanes(), 4);
     laneAt(batch.angle, lane) = joint.angle;
     if (settings.type == JointType::Generic) {
       for (int i = 0; i < kJointAxes; ++i) {

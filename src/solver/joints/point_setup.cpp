@@ -42,8 +42,8 @@ void loadCones(PointBatch& batch, const Step& step) {
     laneAt(cone.biasRate, lane) = softness.biasRate;
     const Quat rotation = targetInFrame(settings);
     const Vec3 spin = unrotate(settings.basis, settings.targetSpin) * softness.velocityWeight;
-    setLane(&cone.targetRotation.x, lane, &rotation.x, 4);
-    setLane(&cone.targetSpin.x, lane, &spin.x, 3);
+    setLane(&cone.targetRotation.x, lane, rotation.lanes(), 4);
+    setLane(&cone.targetSpin.x, lane, spin.lanes(), 3);
   }
   for (int motor = 0; motor < ConeRows::kMotorCount; ++motor) {
     batch.hasMotor[motor] = laneBits(cone.motors[motor].maxImpulse > 0.0f) != 0;

@@ -153,7 +153,7 @@ void loadContact(WheelBatch& batch, int lane, const World& world, const Step& st
   const auto& [ground, chassis] = world.pairs[wheel.pair].bodies;
   const Vec3 offset = worldCenter(world, chassis) - worldCenter(world, ground);
   const Vec3 arms[2] = {offset + contact.arm, contact.arm};
-  for (int s = 0; s < 2; ++s) setLane(&batch.sides[s].arm.x, lane, &arms[s].x, 3);
+  for (int s = 0; s < 2; ++s) setLane(&batch.sides[s].arm.x, lane, arms[s].lanes(), 3);
   const bool groundMoves = isDynamic(world, ground);
   laneAt(batch.sides[0].inertiaScale, lane) = groundMoves ? 1.0f : 0.0f;
 
@@ -165,7 +165,7 @@ void loadContact(WheelBatch& batch, int lane, const World& world, const Step& st
                                       cross(contact.forward, contact.normal)};
   for (int i = 0; i < kRowCount; ++i) {
     WheelRow& row = batch.rows[i];
-    setLane(&row.direction.x, lane, &directions[i].x, 3);
+    setLane(&row.direction.x, lane, directions[i].lanes(), 3);
     laneAt(row.surfaceSpeed, lane) = dot(directions[i], velocity);
     laneAt(row.impulse, lane) = wheel.impulses[i] * step.warmStartScale;
   }
