@@ -1,6 +1,16 @@
 # One wasm module and its glue: scree-threads or scree-single.
 file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
-add_executable(scree ${core_sources} ${binding_sources})
+# Gzip finds repeats only within 32 KB, so folders with like code are linked side by side.
+set(folders src/core src/voxels src/tasks src/world bindings src/persist src/scene src/dynamics src/shapes src/query
+  src/character src/vehicle src/collision src/convex src/mesh src/broadphase src/math)
+set(sources)
+foreach(folder IN LISTS folders)
+  file(GLOB_RECURSE own_sources ${folder}/*.cpp)
+  list(APPEND sources ${own_sources})
+endforeach()
+list(APPEND sources ${core_sources})
+list(REMOVE_DUPLICATES sources)
+add_executable(scree ${sources})
 target_compile_definitions(scree PRIVATE NDEBUG EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
 target_compile_options(scree PRIVATE -Oz -fdeclspec -msimd128 -fno-exceptions -fno-rtti -fno-threadsafe-statics
   -fno-c++-static-destructors
