@@ -19,6 +19,7 @@ set(hot_paths
   src/collision/box.cpp
   src/collision/box_box.cpp
   src/collision/convex.cpp
+  src/collision/flat_contact.cpp
   src/collision/general.cpp
   src/collision/grid_contact.cpp
   src/collision/patch_set.cpp

@@ -52,7 +52,12 @@ void merge(const Patch& patch, const Geometry& convex, Patch& into) {
     }
     if (!known) points[count++] = patch.points[i];
   }
-  const bool grown = count > into.count;
+  if (count > into.count) keepBearingPoints(points, count, into);
+}
+
+}  // namespace
+
+void keepBearingPoints(ContactPoint* points, uint32_t count, Patch& patch) {
   count = dropHoveringPoints(points, count);
   // The reduction starts from the first point. That must be a corner, and not one under the middle of a face.
   for (uint32_t i = 1; i < count; ++i) {
@@ -61,10 +66,8 @@ void merge(const Patch& patch, const Geometry& convex, Patch& into) {
     points[i] = points[0];
     points[0] = outer;
   }
-  if (grown) keepBestPoints(points, count, into);
+  keepBestPoints(points, count, patch);
 }
-
-}  // namespace
 
 void addPatch(PatchSet& set, const Patch& patch, const Geometry& convex) {
   const float same = isFrustum(convex) ? kSameRimNormal : kSameNormal;

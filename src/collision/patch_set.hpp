@@ -32,6 +32,9 @@ inline float deepestOf(const Patch& patch) {
   return deepest;
 }
 
+/// As `keepBestPoints`, for points that several pieces gave. It reorders them.
+void keepBearingPoints(ContactPoint* points, uint32_t count, Patch& patch);
+
 /// Adds the patch of `convex` with one piece, merged with an earlier one that has nearly its normal.
 void addPatch(PatchSet& set, const Patch& patch, const Geometry& convex);
 

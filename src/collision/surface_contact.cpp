@@ -13,7 +13,10 @@ constexpr float kSeamSlope = 1e-3f;
 /// A triangle whose edges meet at less than this, in rad, has a normal that is mostly rounding.
 constexpr float kSliverAngle = 1e-3f;
 
-/// Bounds the gap to the triangles around a shape, and keeps those that a sphere or a capsule may touch.
+/// More triangles than fill this many batches give `collideFlat` too many spots.
+constexpr uint32_t kMaxFlatBatches = 12;
+
+/// Bounds the gap to the triangles around a shape, and keeps those that it may touch.
 class Survey {
  public:
   // NOLINTNEXTLINE(*-member-init): batches are filled as they come
@@ -21,6 +24,7 @@ class Survey {
     const Geometry& geometry = test.convex.geometry;
     const bool isOwnBox = isRoundedBox(geometry);
     radius = isOwnBox ? geometry.radius : 0.0f;
+    mostReach = isOwnBox ? kHuge : outerRadius(geometry);
     for (int axis = 0; axis < 3; ++axis) {
       const Vec3 arm =
           isOwnBox ? test.convex.axes[axis] * geometry.half[axis] : alongAxis(axis, test.extents[axis]);
@@ -35,14 +39,14 @@ class Survey {
       suffices = add(batch);
       return suffices ? 0.0f : -1.0f;
     });
-    return suffices && (count == 0 || collideRounded(test, batches, count));
+    return suffices && (count == 0 || (rounded ? collideRounded : collideFlat)(test, batches, count));
   }
 
  private:
   [[nodiscard]] SCREE_INLINE Float4 reachAlong(const Vec3x4& direction) const {
     Float4 reach{};
     for (uint32_t i = 0; i < armCount; ++i) reach += absOf(dot(direction, arms[i]));
-    return reach;
+    return minOf(reach, splat(mostReach));
   }
 
   /// Takes the gaps of those of the lanes that are not near after all. Returns whether any is left.
@@ -53,7 +57,7 @@ class Survey {
     return laneBits(isNear) != 0;
   }
 
-  /// False if a triangle is near, and `collideRounded` cannot take it.
+  /// False if a triangle is near, and only `collideTriangles` can take it.
   bool add(const TriangleBatch& batch) {
     NearTriangles& near = batches[count];
     Vec3x4* corners = near.corners;
@@ -71,7 +75,7 @@ class Survey {
     }
     const Float4 lowest = absOf(height) - reachAlong(normal);
     if (!narrow(isNear, lowest - radius)) return true;
-    if (!rounded) return false;
+    if (isFrustum(test.convex.geometry)) return false;
 
     // The capsule's axis crosses a plane at `crossing`, if at all.
     const Mask4 crosses = lowest < 0.0f;
@@ -91,7 +95,8 @@ class Survey {
     near.isNear = isNear;
     const Mask4 isSliver = size < kSliverAngle * near.edges[0].length * near.edges[2].length;
     const Mask4 isPierced = test.surface.oneSided ? crosses : crosses & (crossingBeyond < kSeamWidth);
-    return ++count < NearTriangles::kMaxBatches && laneBits(isNear & (isSliver | isPierced)) == 0;
+    return ++count < (rounded ? NearTriangles::kMaxBatches : kMaxFlatBatches) &&
+           laneBits(isNear & (rounded ? isSliver | isPierced : isSliver)) == 0;
   }
 
   SurfaceTest& test;
@@ -101,6 +106,8 @@ class Survey {
   Vec3x4 arms[3];
   uint32_t armCount = 0;
   float radius;
+  /// That box need not count past this distance from the centre.
+  float mostReach;
   uint32_t count = 0;
   NearTriangles batches[NearTriangles::kMaxBatches];
 };
@@ -135,7 +142,7 @@ float collideSurface(const ShapeView& shape, const Geometry& geometry, const Tra
   if (const float depth = depthUnder(surface, test.center); depth > 0.0f) {
     setSinglePoint(contact.patches[contact.count++], upOf(surface), kZero, -depth - test.extents.y);
     test.gap = -depth;
-  } else if (!((foresight > 0.0f || isRounded(geometry)) && Survey(test).collide())) {
+  } else if (!((foresight > 0.0f || !isFrustum(geometry)) && Survey(test).collide())) {
     contact.count = 0;
     collideTriangles(test);
   }

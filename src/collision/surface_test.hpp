@@ -55,5 +55,8 @@ void collideTriangles(SurfaceTest& test);
 /// The same in a fraction of the time, for a sphere or a capsule whose axis passes through none of the
 /// triangles. It gives up, and returns false, where a capsule meets too many edges from different sides.
 [[nodiscard]] bool collideRounded(SurfaceTest& test, const NearTriangles* batches, uint32_t count);
+/// The same for a box or a hull on gentle ground, which it has not sunk far into. It gives up at a wall, a
+/// step or a ledge, and where the shape may touch with more than one face.
+[[nodiscard]] bool collideFlat(SurfaceTest& test, const NearTriangles* batches, uint32_t count);
 
 }  // namespace scree

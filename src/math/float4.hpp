@@ -45,6 +45,9 @@ SCREE_INLINE Vec3x4 select(Mask4 mask, const Vec3x4& yes, const Vec3x4& no) {
 SCREE_INLINE Vec3 laneOf(const Vec3x4& v, uint32_t lane) { return {v.x[lane], v.y[lane], v.z[lane]}; }
 /// One lane in memory, which is cheaper to reach than a lane of a register that a variable picks.
 SCREE_INLINE float& laneAt(Float4& lanes, uint32_t lane) { return reinterpret_cast<float*>(&lanes)[lane]; }
+SCREE_INLINE float laneAt(const Float4& lanes, uint32_t lane) {
+  return reinterpret_cast<const float*>(&lanes)[lane];
+}
 SCREE_INLINE Vec3 laneAt(const Vec3x4& v, uint32_t lane) {
   const float* column = reinterpret_cast<const float*>(&v) + lane;
   return {column[0], column[4], column[8]};

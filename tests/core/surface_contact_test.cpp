@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "convex/distance.hpp"
+#include "convex/hull_builder.hpp"
 #include "dice.hpp"
 #include "mesh/mesh.hpp"
 
@@ -65,6 +66,43 @@ float gapTo(const std::vector<Triangle>& triangles, const Geometry& shape, const
   float gap = kHuge;
   for (const Triangle& triangle : triangles) gap = minOf(gap, separationOf(shape, pose, triangle).gap);
   return gap;
+}
+
+/// A box, or a hull of 5 to 30 points on an ellipsoid. The caller releases a hull's resource.
+Geometry makePolyhedron(Dice& dice) {
+  const Vec3 half = dice.vector(0.1f, 0.45f);
+  if (dice.oneIn(3)) return makeBox(half);
+  std::vector<Float3> points(dice.between(5, 31));
+  for (Float3& point : points) point = unitOr(dice.vector(-1.0f, 1.0f), kUp);
+  return makeHull(createHull(points.data(), points.size(), kMaxHullVertices), half);
+}
+
+/// Any rotation, or one that has a face within a few degrees of level.
+Quat restingRotation(Dice& dice, const Geometry& shape) {
+  const Vec3 any = dice.vector(-1.0f, 1.0f);
+  if (dice.oneIn(3)) return normalized(Quat(dice.real(-1.0f, 1.0f), any.x, any.y, any.z));
+  Face face;
+  visitConvex(shape, [&](auto kind) { kind.supportFace({unitOr(any, kUp), kZero, 1.0f}, face); });
+  const Vec3 axis = cross(face.normal, -kUp), tilt = nearZero(dice, 4, 16);
+  return normalized(Quat(1.0f, tilt.x, dice.real(-1.0f, 1.0f), tilt.z) *
+                    Quat(1.0001f - face.normal.y, axis.x + 1e-6f, axis.y, axis.z));
+}
+
+/// Lowers a shape until it is `wanted` from the triangles, and returns the gap that it then has.
+float lower(const std::vector<Triangle>& triangles, const Geometry& shape, float wanted, Transform& pose) {
+  pose.position.y = 1.0f;
+  for (;;) {
+    const float gap = gapTo(triangles, shape, pose);
+    if (gap < wanted + 1e-4f) return gap;
+    pose.position.y -= gap - wanted;
+  }
+}
+
+const Patch& deepestPatch(const PatchSet& contact) {
+  const Patch* deepest = contact.patches;
+  for (uint32_t i = 1; i < contact.count; ++i)
+    deepest = deepestOf(contact.patches[i]) < deepestOf(*deepest) ? contact.patches + i : deepest;
+  return *deepest;
 }
 
 /// Two triangles.
@@ -147,6 +185,86 @@ TEST_CASE("a ball or a capsule on hills has its true depth, and a gap that is no
     releaseResource(mesh.resource);
   }
   CHECK(touching > 400);
+}
+
+TEST_CASE("a box or a hull on hills has its true depth and normal") {
+  Dice dice(5);
+  int untrue = 0;
+  for (const float roughness : {0.0f, 0.002f, 0.008f, 0.02f}) {
+    const std::vector<Triangle> hills = makeHills(dice, roughness);
+    const Geometry mesh = makeMesh(hills);
+    for (int trial = 0; trial < 250; ++trial) {
+      const Geometry shape = makePolyhedron(dice);
+      Transform pose{dice.vector(-0.8f, 0.8f), restingRotation(dice, shape)};
+      const float truth = lower(hills, shape, dice.real(-0.002f, 0.004f), pose);
+      PatchSet contact;
+      collideSurface({mesh, {}, nullptr}, shape, pose, kContactMargin, 0.0f, contact);
+      CAPTURE(roughness);
+      CAPTURE(trial);
+      REQUIRE(contact.count > 0);
+      const Patch& patch = deepestPatch(contact);
+      CHECK(std::abs(deepestOf(patch) - truth) < kSeamWidth);
+      // Some triangle that is as near has that normal, within a degree. A near tie can make it a neighbour's.
+      float alike = 0.0f;
+      for (const Triangle& triangle : hills) {
+        const Separation separation = separationOf(shape, pose, triangle);
+        if (separation.gap < truth + kSeamWidth) alike = maxOf(alike, dot(separation.normal, patch.normal));
+      }
+      untrue += alike > 0.99985f ? 0 : 1;
+      if (roughness == 0.0f) CHECK((contact.count == 1 && length(patch.normal - kUp) < 1e-5f));
+      if (shape.kind == ShapeKind::Hull) releaseResource(shape.resource);
+    }
+    releaseResource(mesh.resource);
+  }
+  CHECK(untrue < 20);
+}
+
+TEST_CASE("a box whose edges run along seams bears on its four corners") {
+  Dice dice(6);
+  const Geometry floor = makeMesh(makeHills(dice, 0.0f));
+  for (int trial = 0; trial < 2000; ++trial) {
+    const Vec3 half = 0.15f * Vec3(dice.cellIn({Cell4(1), Cell4(4)})), turn = nearZero(dice, 16, 30);
+    const Vec3 corner = 0.3f * Vec3(Cell(dice.between(-4, 2), 0, dice.between(-4, 2)));
+    PatchSet contact;
+    collideSurface({floor, {}, nullptr}, makeBox(half),
+                   {corner + half + nearZero(dice, 16, 30), normalized(Quat(1.0f, turn.x, turn.y, turn.z))},
+                   kContactMargin, 0.0f, contact);
+    CAPTURE(trial);
+    REQUIRE(contact.count == 1);
+    REQUIRE(contact.patches[0].count == 4);
+    Vec3 sum = kZero;
+    // A patch keeps a point until another is better by 5%.
+    const float slack = 0.1f * length(half);
+    for (const ContactPoint& point : contact.patches[0].points) {
+      CHECK(length(absOf(point.position) - half) < slack);
+      sum += point.position;
+    }
+    CHECK(length(sum + kUp * (4.0f * half.y)) < slack);
+  }
+  releaseResource(floor.resource);
+}
+
+TEST_CASE("a box or a hull meets the open edge of a sheet, alone or over a floor") {
+  Dice dice(7);
+  for (const bool hasFloor : {false, true}) {
+    std::vector<Triangle> sheets;
+    addQuad(sheets, {-2.0f, 0.0f, -2.0f}, {0.0f, 0.0f, 4.0f}, {2.0f, 0.0f, 0.0f});
+    if (hasFloor) addQuad(sheets, {-2.0f, -0.03f, -2.0f}, {0.0f, 0.0f, 4.0f}, {4.0f, 0.0f, 0.0f});
+    const Geometry mesh = makeMesh(sheets);
+    for (int trial = 0; trial < 1000; ++trial) {
+      const Geometry shape = makePolyhedron(dice);
+      Transform pose{{dice.real(-0.2f, 0.9f * innerRadius(shape)), 0.0f, 0.0f}, restingRotation(dice, shape)};
+      const float truth = lower(sheets, shape, 0.001f, pose);
+      PatchSet contact;
+      collideSurface({mesh, {}, nullptr}, shape, pose, kContactMargin, 0.0f, contact);
+      CAPTURE(hasFloor);
+      CAPTURE(trial);
+      REQUIRE(contact.count > 0);
+      CHECK(std::abs(deepestOf(deepestPatch(contact)) - truth) < kSeamWidth);
+      if (shape.kind == ShapeKind::Hull) releaseResource(shape.resource);
+    }
+    releaseResource(mesh.resource);
+  }
 }
 
 TEST_CASE("a lying capsule bears on each thing that holds it") {
