@@ -41,6 +41,7 @@ class Collector {
         gap(isComposite(other.geometry) ? minOf(grainOf(other), solidB.cellSize) : solidB.cellSize) {
     const GridPose local = toGrid(other.pose, solidA.cellSize, corner);
     solidA.origin = local.origin;
+    covered.count = 0;
     cornerInA = toFloat4(local.pose.position);
     if (other.grid == nullptr) cornerInA += local.origin.floats();
   }
@@ -60,6 +61,8 @@ class Collector {
     if (contact.count == 0 && sunkGap < -kContactMargin) {
       seamsCount = true;
       collideWhole(sunkB);
+    } else {
+      addNotches(contact, covered, makeBox(Vec3(solidB.cellSize)));
     }
     return gap;
   }
@@ -134,7 +137,7 @@ class Collector {
     Patch patch;
     const float apart = collideBoxes(half, convex, margin, patch);
     gap = minOf(gap, apart);
-    if (patch.count == 0 || addIfLegal(&boxA, boxB, patch) || apart > kRetryGap) return;
+    if (patch.count == 0 || addIfLegal(&boxA, boxB, patch, true) || apart > kRetryGap) return;
     noteSunk(boxB, apart);
 
     // The least overlap is across a seam, so the faces of both take turns. A far deeper one is the open end
@@ -151,7 +154,7 @@ class Collector {
       } else {
         collideSecondFace(half, convex, axis, signOf(at(toVec3(centerB), axis)), margin, patch);
       }
-      if (addIfLegal(&boxA, boxB, patch)) return;
+      if (addIfLegal(&boxA, boxB, patch, false)) return;
     }
   }
 
@@ -182,7 +185,7 @@ class Collector {
     rotatePatches(inverted(other.pose.rotation), found);
     for (uint32_t i = 0; i < found.count; ++i) {
       const float depth = deepestOf(found.patches[i]);
-      if (!addIfLegal(nullptr, boxB, found.patches[i])) noteSunk(boxB, depth);
+      if (!addIfLegal(nullptr, boxB, found.patches[i], true)) noteSunk(boxB, depth);
     }
   }
 
@@ -193,8 +196,8 @@ class Collector {
   }
 
   /// Adds the points, given from the centre of B's box, that no seam made and that are near, or that the
-  /// motion brings together. False if there are none.
-  [[gnu::noinline]] bool addIfLegal(const CoverBox* boxA, const CoverBox& boxB, Patch& patch) {
+  /// motion brings together. False if there are none. `isLeast` says that no normal has less overlap.
+  [[gnu::noinline]] bool addIfLegal(const CoverBox* boxA, const CoverBox& boxB, Patch& patch, bool isLeast) {
     const Float4 normal = toFloat4(patch.normal), normalB = toB(-normal), shift = toA(boxB.center);
     const Float4 center = toFloat4(convex.center), towardB = boxA != nullptr ? toB(-center) : Float4{};
     const float near = maxOf(kContactMargin, -2.0f * xyz::dot(normal, halfMotion));
@@ -202,13 +205,15 @@ class Collector {
     for (uint32_t i = 0; i < patch.count; ++i) {
       const Float4 position = patch.points[i].position.lanes();
       const float separation = patch.points[i].separation;
-      if (separation > near || (!seamsCount && solidB.isCovered(boxB, toB(position), normalB, towardB)))
-        continue;
-      if (boxA != nullptr && solidA.grid != nullptr &&
-          solidA.isCovered(*boxA, center + position - normal * separation, normal, center)) {
-        continue;
+      if (separation > near) continue;
+      const ContactPoint point{toVec3(position + shift), separation};
+      if ((!seamsCount && solidB.isCovered(boxB, toB(position), normalB, towardB)) ||
+          (boxA != nullptr && solidA.grid != nullptr &&
+           solidA.isCovered(*boxA, center + position - normal * separation, normal, center))) {
+        if (isLeast) noteCovered(covered, patch.normal, point);
+      } else {
+        patch.points[kept++] = point;
       }
-      patch.points[kept++] = {toVec3(position + shift), separation};
     }
     patch.count = kept;
     if (kept > 0) addPatch(contact, patch, makeBox(Vec3(solidB.cellSize)));
@@ -238,6 +243,8 @@ class Collector {
   CoverBox sunkB{};
   float sunkGap = 0.0f;
   bool seamsCount = false;
+  /// For `addNotches`.
+  PatchSet covered;
 };
 
 }  // namespace

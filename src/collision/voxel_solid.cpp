@@ -1,6 +1,12 @@
 #include "collision/voxel_solid.hpp"
 
 namespace scree {
+namespace {
+
+/// A covered point is in a notch if it is this much deeper than any legal one, in m.
+constexpr float kNotchDepth = 0.4f * kSlop;
+
+}  // namespace
 
 bool VoxelSolid::isCovered(const CoverBox& box, Float4 point, Float4 normal, Float4 toward) const {
   const float probe = kProbe * cellSize;
@@ -15,6 +21,23 @@ bool VoxelSolid::isCovered(const CoverBox& box, Float4 point, Float4 normal, Flo
     if (holds(select(axisMask(axes & (0 - axes)), beyond, inside))) return true;
   }
   return false;
+}
+
+void noteCovered(PatchSet& covered, Vec3 normal, const ContactPoint& point) {
+  if (point.separation < -kNotchDepth && covered.count < kMaxPatches)
+    covered.patches[covered.count++] = {normal, 1, {point}};
+}
+
+void addNotches(PatchSet& contact, PatchSet& covered, const Geometry& convex) {
+  if (covered.count == 0) return;
+  float deepest = 0.0f;
+  for (uint32_t i = 0; i < contact.count; ++i) deepest = minOf(deepest, deepestOf(contact.patches[i]));
+  for (Patch* patch = covered.patches; patch != covered.patches + covered.count; ++patch) {
+    float& separation = patch->points[0].separation;
+    if (separation > deepest - kNotchDepth) continue;
+    separation += kSlop;
+    addPatch(contact, *patch, convex);
+  }
 }
 
 }  // namespace scree

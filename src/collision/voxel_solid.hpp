@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collision/manifold.hpp"
+#include "collision/patch_set.hpp"
 #include "voxels/grid.hpp"
 
 namespace scree {
@@ -23,5 +23,14 @@ struct VoxelSolid {
   /// centre of what touches it, are relative to the box's centre.
   [[nodiscard]] bool isCovered(const CoverBox& box, Float4 point, Float4 normal, Float4 toward) const;
 };
+
+// An edge can pass into a notch of a solid, where each box's least way out leads into the next box. No point
+// there is legal, and yet they overlap. At a mere seam, some legal point is as deep as the covered ones.
+
+/// Keeps a covered point of a least way out, if it overlaps.
+void noteCovered(PatchSet& covered, Vec3 normal, const ContactPoint& point);
+/// Adds those that are deeper than all of `contact`. They bear only from `kSlop` deep, so that they are found
+/// before they are needed, and what they hold can rest.
+void addNotches(PatchSet& contact, PatchSet& covered, const Geometry& convex);
 
 }  // namespace scree

@@ -3,10 +3,12 @@
 #include <vector>
 
 #include "collision/convex.hpp"
+#include "collision/grid_contact.hpp"
 #include "collision/voxel_contact.hpp"
 #include "shape_oracle.hpp"
 #include "shapes/piece.hpp"
 #include "voxels/edits.hpp"
+#include "voxels/grid_body.hpp"
 
 using namespace scree;
 using oracle::Dice;
@@ -239,4 +241,35 @@ TEST_CASE("a shape that lands on rubble is held back, by points that lie on it")
     }
   }
   CHECK(landings > 3000);
+}
+
+TEST_CASE("an edge that is pressed into the inner corner of an L of cells is held back") {
+  Blocks blocks;
+  for (const Cell cell : {Cell(-1, 0, -1), Cell(0, 0, -1), Cell(-1, 0, 0)}) blocks.add(cell);
+  REQUIRE((addGridBody(*blocks.grid) && refreshCover(*blocks.grid)));
+  const ShapeView piece{{ShapeKind::Voxels, kZero, blocks.size}, blocks.pose, blocks.grid};
+  Dice dice{5};
+  int pressed = 0;
+  for (int round = 0; round < 20000; ++round) {
+    // One edge of the beam passes near the L's inner corner at the origin, from any side.
+    const Quat rotation = dice.rotation();
+    const Vec3 half(0.6f, 0.6f, 2.0f);
+    const Figure beam(makeBox(half), {dice.vector(0.12f) - rotate(rotation, {half.x, half.y, 0.0f}), rotation});
+    double depth = 0;
+    for (const Figure& cell : blocks.cells) depth = std::max(depth, -signedDistance(beam, cell));
+    if (depth < 0.02 || depth > 0.08) continue;
+    ++pressed;
+
+    // With the cells as the ground, and as a dynamic body.
+    PatchSet contacts[2] = {blocks.collide(beam), {}};
+    collideGrid({beam.geometry, beam.pose, nullptr}, piece, kZero, kUp, contacts[1]);
+    for (const PatchSet& contact : contacts) {
+      float deepest = kHuge;
+      for (uint32_t i = 0; i < contact.count; ++i) deepest = minOf(deepest, deepestOf(contact.patches[i]));
+      CAPTURE(round);
+      CAPTURE(&contact - contacts);
+      CHECK(deepest < 2 * kSlop - 0.9 * depth);
+    }
+  }
+  CHECK(pressed > 200);
 }
