@@ -42,6 +42,7 @@ set(hot_paths
   src/scene/poses.cpp
   src/solver/anchors.cpp
   src/solver/batching.cpp
+  src/solver/bodies/integrate.cpp
   src/solver/bodies/load_bodies.cpp
   src/solver/bodies/store_bodies.cpp
   src/solver/constraints.cpp

@@ -19,7 +19,8 @@ SCREE_INLINE Vec4x4 rotationOf(const Vec3x4& whole) {
 
 }  // namespace
 
-void followBodies(JointBatch& batch) {
+Float4 followBodies(JointBatch& batch) {
+  Float4 turns{};
   Vec3x4 gap = batch.startGap;
   SCREE_KEEP_LOOP
   for (int s = 0; s < 2; ++s) {
@@ -27,7 +28,9 @@ void followBodies(JointBatch& batch) {
     JointFrame& frame = batch.frames[s];
     const Vec4x4 rotation =
         rotationOf(rotate(side.invInertiaRoot, gather<&SolverBody::deltaRotation>(batch.bodies(s)).xyz()));
-    frame.rotation = compose(rotation, frame.startRotation);
+    const Vec4x4 last = frame.rotation, now = frame.rotation = compose(rotation, frame.startRotation);
+    const Vec3x4 change = now.xyz() - last.xyz();
+    turns += dot(change, change) + (now.w - last.w) * (now.w - last.w);
     // A quaternion (v, w) moves r by w t + v × t, where t = 2 v × r.
     const Vec3x4 t = cross(rotation.xyz(), frame.startArm + frame.startArm);
     const Vec3x4 deltaArm = t * rotation.w + cross(rotation.xyz(), t);
@@ -37,6 +40,7 @@ void followBodies(JointBatch& batch) {
     gap = s == 0 ? gap - deltaAnchor : gap + deltaAnchor;
   }
   batch.gap = gap;
+  return 4.0f * turns;
 }
 
 void relateFrames(JointBatch& batch) {

@@ -56,8 +56,9 @@ struct JointBatch : SidedBatch {
 void loadJoints(JointBatch& batch, const World& world, const Step& step);
 /// Writes the joints' impulses, loads and angles.
 void storeJoints(const JointBatch& batch, Float4 angle, const Step& step);
-/// Moves the frames, the arms and the gap along with the bodies.
-void followBodies(JointBatch& batch);
+/// Moves the frames, the arms and the gap along with the bodies. Returns the sum of the squares of the angles
+/// by which the two frames have just turned.
+Float4 followBodies(JointBatch& batch);
 
 /// Sets `rotation` and `axes` from the frames.
 void relateFrames(JointBatch& batch);

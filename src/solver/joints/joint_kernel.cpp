@@ -50,9 +50,9 @@ void solveJoints(BatchHeader& header, const Step& step) {
 
 void relaxJoints(BatchHeader& header, const Step& step) {
   auto& batch = static_cast<JointBatch&>(header);
-  followBodies(batch);
+  const Float4 turns = followBodies(batch);
   if (isPointKernel(batch.kernel)) {
-    relax(static_cast<PointBatch&>(batch), step);
+    relax(static_cast<PointBatch&>(batch), turns, step);
   } else {
     relax(static_cast<AxesBatch&>(batch), step);
   }

@@ -102,6 +102,8 @@ struct PointBatch : JointBatch {
   Vec3x4 torque;
   Symmetric3x4 schur;
   Factors3x4 schurFactors;
+  /// What is small beside S, and how much further the frames may turn before K and S are found again, in rad.
+  Float4 schurSize, turnLeft;
   /// Whether any lane of a batch of hinges has a twist row, and which motors any lane of cones has.
   bool hasTwist, hasMotor[ConeRows::kMotorCount];
   union {
@@ -117,8 +119,8 @@ void load(PointBatch& batch, const Step& step);
 /// Linearises the rows, and gives the bodies their impulses.
 void warmStart(PointBatch& batch);
 /// Once the frames have followed the bodies: linearises again, corrects the warm start, iterates, and adds to
-/// `stepImpulse`.
-void relax(PointBatch& batch, const Step& step);
+/// `stepImpulse`. `turns` is what `followBodies` returned.
+void relax(PointBatch& batch, Float4 turns, const Step& step);
 void iterate(PointBatch& batch, const Softness& softness, const Step& step);
 
 /// The parts of linearising and iterating for a batch of cones. The first returns the angular rows' impulse,

@@ -3,12 +3,20 @@
 namespace scree {
 namespace {
 
+constexpr float kMassError = 0.25f;
+
 /// A row is left out if its pivot is tiny beside its entry of `diagonal`.
 [[gnu::noinline]] void factorise(const Symmetric3x4& m, const Vec3x4& diagonal, Factors3x4& factors) {
   const auto inverse = [](Float4 pivot, Float4 own) { return keep(pivot > kLeastPivot * own, 1.0f / pivot); };
   const Float4 z = inverse(m.zz, diagonal.z), yz = m.yz * z, xz = m.xz * z;
   const Float4 y = inverse(m.yy - yz * m.yz, diagonal.y), rest = m.xy - xz * m.yz, xy = rest * y;
   factors = {xy, xz, yz, {inverse(m.xx - xz * m.xz - xy * rest, diagonal.x), y, z}};
+}
+
+/// The largest entry of an inverse, times the matrix's trace: about its condition number.
+SCREE_INLINE Float4 conditionOf(const Factors3x4& factors, Float4 trace) {
+  const Vec3x4& pivots = factors.inversePivots;
+  return trace * maxOf(pivots.x, maxOf(pivots.y, pivots.z));
 }
 
 // Factors the point rows, and finds S. With p an anchor, r its arm, W a side's inverse inertia, and sums over
@@ -18,7 +26,7 @@ namespace {
 //   B = Σ W [r]×     K = Σ 1/m + [r]×ᵀ W [r]×          S = Σ W − B K⁻¹ Bᵀ
 //
 // Returns the trace of Σ W, which tells what is small beside S.
-SCREE_INLINE Float4 eliminatePoint(PointBatch& batch) {
+SCREE_INLINE Float4 eliminatePoint(PointBatch& batch, Float4& condition) {
   const Vec3x4& inverseMass = batch.inverseMasses[0];
   Symmetric3x4 k{inverseMass.x, {}, {}, inverseMass.y, {}, inverseMass.z};
   Mat3x4 b{};
@@ -35,6 +43,7 @@ SCREE_INLINE Float4 eliminatePoint(PointBatch& batch) {
   batch.coupling = b;
   const Factors3x4& f = batch.pointFactors;
   factorise(k, {k.xx, k.yy, k.zz}, batch.pointFactors);
+  condition = conditionOf(f, k.xx + k.yy + k.zz);
   b = batch.coupling;
   b.y -= b.z * f.yz;
   b.x -= b.z * f.xz + b.y * f.xy;
@@ -89,26 +98,36 @@ SCREE_INLINE Vec3x4 solveHinges(PointBatch& batch, const Vec3x4& spin, const Sof
   return {twist, y, z};
 }
 
+// The Jacobians decide what the impulses converge to, and the masses only how fast. A matrix with the
+// condition number κ that is turned by an angle θ is off by about θ √κ, so the masses are kept until that
+// reaches `kMassError`.
 [[gnu::noinline]] void linearise(PointBatch& batch) {
   relateFrames(batch);
-  Float4 size = eliminatePoint(batch);
-  // No pivot is large beside infinity, so a plain ball's angular rows are left out.
-  if (!batch.hasCones()) size = select(batch.hinge.isLocked, size, splat(__builtin_inff()));
-  const Vec3x4 diagonal{size, size, size};
-  factorise(batch.schur, diagonal, batch.schurFactors);
+  if (laneBits(batch.turnLeft > 0.0f) != 15) {
+    Float4 condition;
+    const Float4 trace = eliminatePoint(batch, condition);
+    // No pivot is large beside infinity, so a plain ball's angular rows are left out.
+    const Float4 size = batch.schurSize =
+        batch.hasCones() ? trace : select(batch.hinge.isLocked, trace, splat(__builtin_inff()));
+    factorise(batch.schur, {size, size, size}, batch.schurFactors);
+    batch.turnLeft = kMassError / sqrtOf(maxOf(condition, conditionOf(batch.schurFactors, trace)));
+  }
+  const Float4 size = batch.schurSize;
   batch.torque =
-      rotate(batch.axes, batch.hasCones() ? lineariseCones(batch, diagonal) : lineariseHinges(batch));
+      rotate(batch.axes, batch.hasCones() ? lineariseCones(batch, {size, size, size}) : lineariseHinges(batch));
 }
 
 }  // namespace
 
 void warmStart(PointBatch& batch) {
+  batch.turnLeft = Float4{};
   linearise(batch);
   batch.push({batch.impulses[0], batch.torque});
 }
 
 // The point rows' impulse is kept in world axes, so only the moments need the correction.
-void relax(PointBatch& batch, const Step& step) {
+void relax(PointBatch& batch, Float4 turns, const Step& step) {
+  batch.turnLeft -= sqrtOf(turns);
   const Vec3x4 lastTorque = batch.torque;
   linearise(batch);
   SCREE_KEEP_LOOP
