@@ -18,27 +18,13 @@ struct Extent {
 };
 
 /// Gives any shape its new pose.
-[[gnu::noinline]] Extent placeAny(World& world, uint32_t shape, Float4 motion, bool fast) {
-  Placement& placement = world.placements[shape];
-  const Vec3 from = placement.pose.position;
+[[gnu::noinline]] Extent placeAny(World& world, uint32_t shape) {
   followBody(world, shape);
   const Aabb bounds = shapeBounds(world, shape);
-  const float size = boundsScaleOf(placement.geometry);
-  Extent extent{bounds.min.lanes(), bounds.max.lanes(), splat(size)};
-  // A fast shape's bounds hold its whole path, so that it is paired with the triggers that it passed.
-  if (fast) {
-    // A dynamic grid's origin can be far from its cells, and swing wide as it turns.
-    const Float4 back =
-        isDynamicGrid(placement.geometry) ? -motion : (from - placement.pose.position).lanes();
-    const float arc = world.motions[placement.body].travel - xyz::length(back);
-    const Float4 swing = splat(arc > 2.0f * size ? arc : 0.0f);
-    extent.low += minOf(back, Float4{}) - swing;
-    extent.high += maxOf(back, Float4{}) + swing;
-  }
-  return extent;
+  return {bounds.min.lanes(), bounds.max.lanes(), splat(boundsScaleOf(world.placements[shape].geometry))};
 }
 
-/// The same for a slow sphere, capsule or box at its body's origin.
+/// The same for a sphere, capsule or box at its body's origin.
 SCREE_INLINE Extent placeRoundedBox(Placement& placement, const BodyPose& pose) {
   const Float4 position = load4(&pose.position), radius = splat(placement.geometry.radius);
   store4(&placement.pose.position, position);
@@ -51,6 +37,14 @@ SCREE_INLINE Extent placeRoundedBox(Placement& placement, const BodyPose& pose) 
   }
   const Float4 center = keepXyz(position);
   return {center - extents, center + extents, size};
+}
+
+/// A fast shape's bounds hold its whole path, so that it is paired with the triggers that it passed. `back`
+/// leads to where it was, and no point of it went further than `travel`.
+SCREE_INLINE void includePath(Extent& extent, Float4 back, float travel) {
+  const Float4 arc = splat(travel - xyz::length(back)), swing = keep(arc > 2.0f * extent.size, arc);
+  extent.low += minOf(back, Float4{}) - swing;
+  extent.high += maxOf(back, Float4{}) + swing;
 }
 
 /// If the next step's `motion` would take a shape out of its fat bounds, or those are far too loose, it gets
@@ -83,9 +77,15 @@ void moveShapes(World& world, const uint32_t* bodies, uint32_t count, float dt, 
     uint32_t escape = kNone;
     for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = placements[shape].next) {
       Placement& placement = placements[shape];
-      const Extent extent = fast || placement.offset || !isRoundedBox(placement.geometry)
-                                ? placeAny(world, shape, motion, fast)
-                                : placeRoundedBox(placement, world.poses[body]);
+      const Float4 from = keepXyz(load4(&placement.pose.position));
+      Extent extent = placement.offset || !isRoundedBox(placement.geometry)
+                          ? placeAny(world, shape)
+                          : placeRoundedBox(placement, world.poses[body]);
+      if (fast) {
+        // A dynamic grid's origin can be far from its cells, and swing wide as it turns.
+        includePath(extent, isDynamicGrid(placement.geometry) ? -motion : from - placement.pose.position.lanes(),
+                    world.motions[body].travel);
+      }
       if (refit(proxies[shape], placement.id, extent, motion) && escape == kNone) escape = shape;
     }
     if (escape != kNone) escapes.shapes[escapes.count++] = escape;

@@ -207,6 +207,16 @@ Obstacle findObstacle(const World& world, uint32_t body, bool moving) {
   return first;
 }
 
+/// A quick test, by the fat bounds that the body's shapes had before the last step.
+bool hasStaticsInReach(const World& world, uint32_t body) {
+  const BroadPhase& broadPhase = world.broadPhase;
+  const uint32_t shape = world.bodies[body].firstShape;
+  bool found = !broadPhase.planes.empty() || world.placements[shape].next != kNone;
+  broadPhase.trees[0].overlap(widened(broadPhase.proxies[shape].bounds(), world.motions[body].travel),
+                              [&](uint32_t /*target*/) { return !(found = true); });
+  return found;
+}
+
 /// Takes a body back along its last step.
 void rewind(World& world, uint32_t body, float share) {
   BodyPose& pose = world.poses[body];
@@ -221,6 +231,7 @@ void rewind(World& world, uint32_t body, float share) {
 }  // namespace
 
 void sweepAgainstStatics(World& world, uint32_t body, float dt) {
+  if (!hasStaticsInReach(world, body)) return;
   const Obstacle obstacle = findObstacle(world, body, false);
   const float share = obstacle.share;
   if (share >= 1.0f) return;
