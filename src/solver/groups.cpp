@@ -10,6 +10,8 @@ namespace {
 /// needs a step of its own.
 constexpr uint32_t kMaxClosedIsland = 384;
 constexpr uint32_t kShared = kNone;
+/// Larger groups fill their batches better. They grow while there are this many to share among threads.
+constexpr uint32_t kEnoughGroups = 12, kMaxPartitionsPerGroup = 4;
 
 /// With path halving. A root is the least index of its set.
 SCREE_INLINE uint32_t findRoot(uint32_t* parents, uint32_t index) {
@@ -21,6 +23,7 @@ SCREE_INLINE uint32_t findRoot(uint32_t* parents, uint32_t index) {
 
 SCREE_INLINE void Groups::add(Group& group, Constraint& constraint) const {
   constraint.next = group.constraints;
+  if (group.constraints == nullptr) group.lastConstraint = &constraint;
   group.constraints = &constraint;
   // At worst one that shares bodies gets a batch of its own, and one with extras cuts another short too.
   const uint32_t size = batchSizes[constraint.kernel];
@@ -105,6 +108,7 @@ bool Groups::groupIslands(World& world, float dt) {
   // For each refinement, the bundle that still takes islands. Zero is none, since that group is a shared one.
   uint32_t bundles[kMaxRefinement + 1] = {};
   bool sharedMeasure = false;
+  const uint32_t bundleSize = partitionsPerGroup() > 1 ? 2 * kPartitionSize : kPartitionSize;
   const uint32_t substeps = stepOf(world, dt, {}).substeps;
   for (Island& island : islands) {
     if (island.size > kMaxStrainedIsland) continue;
@@ -117,7 +121,7 @@ bool Groups::groupIslands(World& world, float dt) {
     }
     const bool alone = options.crowded || options.jointStiffening > 1.0f;
     island.group = alone ? 0 : bundles[refinement];
-    if (island.group == 0 || (list[island.group].count + island.size) * refinement > kPartitionSize) {
+    if (island.group == 0 || (list[island.group].count + island.size) * refinement > bundleSize) {
       island.group = list.size();
       if (!list.extend(island.group + 1)) return false;
       list.back().options = options;
@@ -150,11 +154,32 @@ void Groups::moveConstraints(uint32_t partition) {
   if (solitary.count == dynamic) return;
   if (shared.count == dynamic) {
     shared.constraints = solitary.constraints;
+    shared.lastConstraint = solitary.lastConstraint;
     shared.kinematicCopies = solitary.kinematicCopies;
     return;
   }
   solitary = {.count = solitary.count};
   deal(partition);
+}
+
+uint32_t Groups::partitionsPerGroup() const {
+  const uint32_t most = partitionCount / kEnoughGroups;
+  return most < 1 ? 1 : (most < kMaxPartitionsPerGroup ? most : kMaxPartitionsPerGroup);
+}
+
+/// Their members follow each other already.
+void Groups::mergeShared() {
+  const uint32_t run = partitionsPerGroup();
+  for (uint32_t partition = 0; partition < partitionCount; ++partition) {
+    Group &from = list[partition], &into = list[partition - partition % run];
+    if (&from == &into || from.count == 0) continue;
+    into.count += from.count;
+    into.kinematicCopies += from.kinematicCopies;
+    from.count = from.kinematicCopies = 0;
+    if (from.constraints == nullptr) continue;
+    from.lastConstraint->next = into.constraints;
+    into.constraints = from.constraints;
+  }
 }
 
 bool Groups::build(World& world, float dt) {
@@ -188,6 +213,7 @@ bool Groups::build(World& world, float dt) {
   for (Group& group : list) group.first = end += group.count;
   for (uint32_t index = count; index-- > 0;)
     members[positions[index] = --list[groupOf[index]].first] = world.awake[index];
+  mergeShared();
   return true;
 }
 

@@ -10,7 +10,8 @@ namespace scree {
 struct Group {
   /// Its bodies are `count` of `Groups::members`, from `first`.
   uint32_t first = 0, count = 0;
-  Constraint* constraints = nullptr;
+  /// The ends of their list.
+  Constraint *constraints = nullptr, *lastConstraint = nullptr;
   uint32_t kinematicCopies = 0;
   StepOptions options{};
 
@@ -26,10 +27,10 @@ struct Group {
 /// Deals the awake bodies and their constraints into groups, anew in each step. Only the state decides how,
 /// so the result is the same on any number of threads. In the order of `list`, the groups are:
 ///
-///   shared     each partition's part of the islands that are too large for one thread
+///   shared     the islands that are too large for one thread, cut by a few partitions at a time
 ///   kinematic  each partition's kinematic bodies
 ///   solitary   each partition's dynamic bodies that touch no other
-///   bundles    whole islands with the same number of substeps, about a partition's worth of bodies
+///   bundles    whole islands with the same number of substeps, about as many bodies as a shared group
 ///
 /// All but the shared groups are closed: no constraint leads out of one, so one thread takes it through the
 /// whole step while it is in the cache.
@@ -63,6 +64,9 @@ class Groups {
   [[nodiscard]] bool findIslands(const World& world);
   [[nodiscard]] bool groupIslands(World& world, float dt);
   void moveConstraints(uint32_t partition);
+  void mergeShared();
+  /// How many partitions make one shared group, and about as many one bundle.
+  [[nodiscard]] uint32_t partitionsPerGroup() const;
 
   /// By awake index: its group, and its parent in the union-find and then its island, or kNone.
   Array<uint32_t> groupOf, islandOf;
