@@ -42,8 +42,7 @@ SCREE_INLINE void setSinglePoint(Patch& patch, Vec3 normal, Vec3 position, float
   patch.points[0] = {position, separation};
 }
 
-SCREE_INLINE float collideBoxSphere(Vec3 half, Vec3 center, float radius, float margin,
-                                    Patch& patch) {
+SCREE_INLINE float collideBoxSphere(Vec3 half, Vec3 center, float radius, float margin, Patch& patch) {
   Vec3 normal = center - clampOf(center, kZero - half, half);
   float distance = length(normal);
   patch.count = 0;

@@ -36,8 +36,7 @@ SCREE_INLINE uint32_t clip(const Float4* from, uint32_t count, float sign, float
 }
 
 /// The contact of the first box's edge along `axisA` with the second's along `axisB`.
-void collideEdges(Vec3 half, const Convex& box, int axisA, int axisB, float gap, float margin,
-                  Patch& patch) {
+void collideEdges(Vec3 half, const Convex& box, int axisA, int axisB, float gap, float margin, Patch& patch) {
   const Vec3 along = box.axes[axisB];
   Vec3 normal = unitOr(cross(alongAxis(axisA, 1.0f), along), kUp);
   normal = normal * signOf(dot(normal, box.center));
@@ -89,8 +88,7 @@ struct Outermost {
 
 }  // namespace
 
-void collideSecondFace(Vec3 half, const Convex& box, int axis, float sign, float margin,
-                       Patch& patch) {
+void collideSecondFace(Vec3 half, const Convex& box, int axis, float sign, float margin, Patch& patch) {
   const Mat3& m = box.axes;
   const Convex first{
       makeBox(half), kZero - unrotate(m, box.center),

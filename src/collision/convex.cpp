@@ -6,8 +6,8 @@ namespace scree {
 namespace {
 
 /// Spheres are capsules of no height here.
-float collideCapsules(const Geometry& first, Vec3 axisA, const Geometry& second, Vec3 axisB,
-                      Vec3 offset, float margin, Patch& patch) {
+float collideCapsules(const Geometry& first, Vec3 axisA, const Geometry& second, Vec3 axisB, Vec3 offset,
+                      float margin, Patch& patch) {
   const float reachA = first.half.y, reachB = second.half.y;
   const float cosine = dot(axisA, axisB), alongA = dot(offset, axisA), alongB = dot(offset, axisB);
   const float sineSquared = 1.0f - cosine * cosine;

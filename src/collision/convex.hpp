@@ -24,8 +24,8 @@ SCREE_INLINE float collideSpheres(Vec3 offset, float firstRadius, float secondRa
 }
 
 /// Boxes along the axes that cannot turn, for which one point in the middle of the overlap is enough.
-SCREE_INLINE float collideAlignedBoxes(Vec3 offset, Vec3 firstHalf, Vec3 secondHalf,
-                                       float margin, Patch& patch) {
+SCREE_INLINE float collideAlignedBoxes(Vec3 offset, Vec3 firstHalf, Vec3 secondHalf, float margin,
+                                       Patch& patch) {
   const Vec3 gaps = absOf(offset) - firstHalf - secondHalf;
   const float gap = largest(gaps);
   patch.count = 0;

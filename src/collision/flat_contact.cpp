@@ -49,7 +49,8 @@ class FlatCollector {
     // On unbroken ground, the shape is deeper in a triangle's plane than in the ground only by the slopes.
     const float cosine = smallest(leastCosines), deepest = smallest(leastSeparations);
     const float slopes = 2.0f * core.outerRadius * sqrtOf(maxOf(0.0f, 1.0f - cosine * cosine));
-    if (spotCount == kMaxSpots || cosine < kGentleCosine || smallest(lowestHeights) < deepest - slopes - kSlop ||
+    if (spotCount == kMaxSpots || cosine < kGentleCosine ||
+        smallest(lowestHeights) < deepest - slopes - kSlop ||
         deepest < -0.25f * innerRadius(test.convex.geometry))
       return false;
     test.gap = minOf(test.gap, minOf(deepest, test.margin));
@@ -188,7 +189,8 @@ bool collideFlat(SurfaceTest& test, const NearTriangles* batches, uint32_t count
   for (const NearTriangles* near = batches; near != batches + count; ++near)
     sum += keep(near->isNear, near->normal * select(near->height < 0.0f, splat(-1.0f), splat(1.0f)));
   const Vec4x4 lanes = transpose(sum.x, sum.y, sum.z, sum.z);
-  return FlatCollector(test, unitOr(toVec3(lanes.x + lanes.y + lanes.z + lanes.w), kUp)).collect(batches, count);
+  return FlatCollector(test, unitOr(toVec3(lanes.x + lanes.y + lanes.z + lanes.w), kUp))
+      .collect(batches, count);
 }
 
 }  // namespace scree

@@ -154,8 +154,7 @@ float collideGeneral(const Core& first, const Core& second, Vec3 guess, bool las
   return gap;
 }
 
-float collideGeneral(const Geometry& first, const Convex& convex, Vec3 guess, float margin,
-                     Patch& patch) {
+float collideGeneral(const Geometry& first, const Convex& convex, Vec3 guess, float margin, Patch& patch) {
   const bool lasting = guess != kZero;
   return collideGeneral(Core(first, -convex.center, kIdentityAxes), Core(convex.geometry, kZero, convex.axes),
                         lasting ? guess : unitOr(convex.center, kUp), lasting, margin, patch);

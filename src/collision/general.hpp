@@ -13,8 +13,7 @@ namespace scree {
 float collideGeneral(const Core& first, const Core& second, Vec3 guess, bool lasting, float margin,
                      Patch& patch);
 /// With any convex shape at the origin, along the axes. `guess` is the normal of their last contact, or zero.
-float collideGeneral(const Geometry& first, const Convex& convex, Vec3 guess, float margin,
-                     Patch& patch);
+float collideGeneral(const Geometry& first, const Convex& convex, Vec3 guess, float margin, Patch& patch);
 /// With a box at the origin, along the axes.
 float collideGeneral(Vec3 half, const Convex& convex, float margin, Patch& patch);
 

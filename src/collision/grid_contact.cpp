@@ -25,8 +25,7 @@ SCREE_INLINE Float4 gapsTo(const CoverBox& box, Float4 center, Float4 half) {
 
 class Collector {
  public:
-  Collector(const ShapeView& other, const ShapeView& grid, Vec3 worldMotion, Vec3 up,
-            PatchSet& contact)
+  Collector(const ShapeView& other, const ShapeView& grid, Vec3 worldMotion, Vec3 up, PatchSet& contact)
       : other(other),
         up(up),
         contact(contact),
@@ -249,8 +248,7 @@ class Collector {
 
 }  // namespace
 
-float collideGrid(const ShapeView& other, const ShapeView& grid, Vec3 motion, Vec3 up,
-                  PatchSet& contact) {
+float collideGrid(const ShapeView& other, const ShapeView& grid, Vec3 motion, Vec3 up, PatchSet& contact) {
   contact.count = 0;
   Collector collector(other, grid, motion, up, contact);
   const float gap = collector.collect();

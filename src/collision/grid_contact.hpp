@@ -11,7 +11,6 @@ namespace scree {
 /// Points are made up to `kContactMargin` apart, and further where `motion` closes the gap. That is how the
 /// grid will move against the other in this step. `up` is as for `collideComposite`. Returns how far the grid
 /// can move before the two can meet.
-float collideGrid(const ShapeView& other, const ShapeView& grid, Vec3 motion, Vec3 up,
-                  PatchSet& contact);
+float collideGrid(const ShapeView& other, const ShapeView& grid, Vec3 motion, Vec3 up, PatchSet& contact);
 
 }  // namespace scree

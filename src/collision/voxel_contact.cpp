@@ -113,7 +113,8 @@ class Collector {
     Patch patch;
     const float apart = collideBox(half, convex, margin, patch);
     gap = minOf(gap, apart);
-    contact.leeway = minOf(contact.leeway, patch.count == 0 ? apart - margin : distanceToRim(half, convex.center));
+    contact.leeway =
+        minOf(contact.leeway, patch.count == 0 ? apart - margin : distanceToRim(half, convex.center));
     if (patch.count == 0) return;
     if (deepestOf(patch) < -kContactMargin) lastResort = patch;
     if (!dropCoveredPoints(box, patch)) {

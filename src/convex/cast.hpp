@@ -19,8 +19,8 @@ struct CastHit {
 /// Moves a point along the unit `direction` until it meets `target`, which is convex or a plane. Touching is
 /// not inside: a ray that starts on the surface misses it going along or away, and hits at 0 going in. One
 /// that starts elsewhere also hits what it only grazes, so that it cannot slip between two shapes that touch.
-[[nodiscard]] bool castRay(Vec3 origin, Vec3 direction, float maxDistance,
-                           const Geometry& target, const Transform& targetPose, CastHit& hit);
+[[nodiscard]] bool castRay(Vec3 origin, Vec3 direction, float maxDistance, const Geometry& target,
+                           const Transform& targetPose, CastHit& hit);
 
 /// Where a moving shape meets another.
 struct Impact {

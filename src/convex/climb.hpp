@@ -10,7 +10,6 @@ namespace scree {
                                          Float4& source);
 
 /// `findProximity` between the cores. If they overlap, it finds the best normal that is near the guess.
-[[nodiscard]] Proximity climb(const Core& first, const Core& second, Vec3 guess,
-                              const SearchLimits& limits);
+[[nodiscard]] Proximity climb(const Core& first, const Core& second, Vec3 guess, const SearchLimits& limits);
 
 }  // namespace scree

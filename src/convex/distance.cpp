@@ -53,8 +53,7 @@ Separation boxFromBox(Vec3 center, const Mat3& axes, Vec3 half, Vec3 boxHalf) {
 }
 
 /// Of a turned core from the box of `boxHalf` at the origin.
-SCREE_INLINE Separation coreFromBox(Vec3 center, const Mat3& axes, const Geometry& convex,
-                                    Vec3 boxHalf) {
+SCREE_INLINE Separation coreFromBox(Vec3 center, const Mat3& axes, const Geometry& convex, Vec3 boxHalf) {
   if (convex.kind == ShapeKind::Capsule) {
     const Vec3 half = axes[1] * convex.half.y;
     const float along = nearestOnSegmentToBox(center, half, boxHalf);

@@ -42,8 +42,8 @@ Proximity proximityOf(const Geometry& convex, const Transform& pose, const Geome
           guestPose.position + rotate(hostPose.rotation, point)};
 }
 
-Proximity proximityOf(const Geometry& convex, const Transform& pose, const Triangle& triangle,
-                      Vec3 guess, float maxDepth) {
+Proximity proximityOf(const Geometry& convex, const Transform& pose, const Triangle& triangle, Vec3 guess,
+                      float maxDepth) {
   Proximity found = findExactly(Core(triangle.relativeTo(pose.position)),
                                 Core(convex, kZero, toMatrix(pose.rotation)), guess, maxDepth);
   found.point += pose.position;
@@ -52,8 +52,8 @@ Proximity proximityOf(const Geometry& convex, const Transform& pose, const Trian
 
 // The search takes a shallow overlap as it finds it, and may so catch on a triangle that the shape only
 // grazes.
-Separation searchSeparation(const Geometry& convex, Quat rotation, const Triangle& triangle,
-                            Vec3 face, float maxDepth) {
+Separation searchSeparation(const Geometry& convex, Quat rotation, const Triangle& triangle, Vec3 face,
+                            float maxDepth) {
   constexpr float kRounding = 1e-6f;
   const Mat3 axes = toMatrix(rotation);
   const Core first(triangle), second(convex, kZero, axes);
@@ -73,8 +73,8 @@ Separation searchSeparation(const Geometry& convex, Quat rotation, const Triangl
 
 // Each step goes to a plane that has all the shape behind it. That is Newton's method on a convex function:
 // it never passes the surface, and it ends exactly on a flat face.
-bool marchRay(Vec3 origin, Vec3 direction, const Geometry& target, const Mat3& axes,
-              float tolerance, CastHit& hit) {
+bool marchRay(Vec3 origin, Vec3 direction, const Geometry& target, const Mat3& axes, float tolerance,
+              CastHit& hit) {
   constexpr int kMaxSteps = 32;
   const Vec3 along = unrotate(axes, direction);
   Vec3 point = unrotate(axes, origin);

@@ -15,12 +15,12 @@ namespace scree {
 
 /// From a triangle that is given from the shape's centre. `face` is its unit normal on that side. A normal of
 /// the triangle or an axis of the shape is preferred, if it parts them as well as the best.
-[[nodiscard]] Separation searchSeparation(const Geometry& convex, Quat rotation,
-                                          const Triangle& triangle, Vec3 face, float maxDepth);
+[[nodiscard]] Separation searchSeparation(const Geometry& convex, Quat rotation, const Triangle& triangle,
+                                          Vec3 face, float maxDepth);
 
 /// `castRay` at a plane or at a convex shape that is no rounded box, whose centre is the origin. It sets the
 /// distance and the normal, or `inside`.
-[[nodiscard]] bool marchRay(Vec3 origin, Vec3 direction, const Geometry& target,
-                            const Mat3& axes, float tolerance, CastHit& hit);
+[[nodiscard]] bool marchRay(Vec3 origin, Vec3 direction, const Geometry& target, const Mat3& axes,
+                            float tolerance, CastHit& hit);
 
 }  // namespace scree

@@ -53,8 +53,7 @@ void expand(const Core& first, const Core& second, float maxDepth, float slack, 
 
 }  // namespace
 
-Proximity findProximity(const Core& first, const Core& second, Vec3 guess,
-                        const SearchLimits& limits) {
+Proximity findProximity(const Core& first, const Core& second, Vec3 guess, const SearchLimits& limits) {
   const float radius = first.radius + second.radius;
   Proximity found = climb(first, second, guess, limits);
   // Shapes that were shrunk touch when their cores overlap by as much.

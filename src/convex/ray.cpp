@@ -7,8 +7,8 @@
 namespace scree {
 namespace {
 
-SCREE_INLINE bool meetBox(Vec3 origin, Vec3 direction, Vec3 boxHalf, const Mat3& axes,
-                          float tolerance, CastHit& hit) {
+SCREE_INLINE bool meetBox(Vec3 origin, Vec3 direction, Vec3 boxHalf, const Mat3& axes, float tolerance,
+                          CastHit& hit) {
   const Vec4x4 rows = transpose(toFloat4(axes[0]), toFloat4(axes[1]), toFloat4(axes[2]), Float4{});
   const Float4 start = rows.x * origin.x + rows.y * origin.y + rows.z * origin.z;
   const Float4 along = rows.x * direction.x + rows.y * direction.y + rows.z * direction.z;
@@ -49,8 +49,8 @@ SCREE_INLINE bool meetRound(Vec3 origin, Vec3 direction, float radius, CastHit& 
 }
 
 /// `axis` is zero for a sphere.
-SCREE_INLINE bool meetCapsule(Vec3 origin, Vec3 direction, Vec3 axis, float half,
-                              float radius, float tolerance, CastHit& hit) {
+SCREE_INLINE bool meetCapsule(Vec3 origin, Vec3 direction, Vec3 axis, float half, float radius,
+                              float tolerance, CastHit& hit) {
   float height = dot(origin, axis);
   const Vec3 outward = origin - axis * clampOf(height, -half, half);
   const float squared = lengthSquared(outward);

@@ -275,8 +275,7 @@ void applyForce(World& world, uint32_t body, Vec3 force, const Vec3* point, Vec3
   if (force != kZero || torque != kZero) wake(world, body);
 }
 
-void applyImpulse(World& world, uint32_t body, Vec3 impulse, const Vec3* point,
-                  Vec3 angularImpulse) {
+void applyImpulse(World& world, uint32_t body, Vec3 impulse, const Vec3* point, Vec3 angularImpulse) {
   if (!isDynamic(world, body)) return;
   const BodyMass& mass = currentMass(world, body);
   BodyMotion& motion = world.motions[body];

@@ -29,8 +29,7 @@ void setAngularVelocity(World& world, uint32_t body, Vec3 velocity);
 
 /// Both do nothing unless the body is dynamic. `point` is in world space; null is the centre of mass.
 void applyForce(World& world, uint32_t body, Vec3 force, const Vec3* point, Vec3 torque);
-void applyImpulse(World& world, uint32_t body, Vec3 impulse, const Vec3* point,
-                  Vec3 angularImpulse);
+void applyImpulse(World& world, uint32_t body, Vec3 impulse, const Vec3* point, Vec3 angularImpulse);
 
 /// At the start of a step: turns a kinematic body's target or walk into a velocity, or ends the last one.
 void steerKinematic(World& world, uint32_t body, float dt);

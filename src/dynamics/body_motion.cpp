@@ -83,7 +83,8 @@ void moveShapes(World& world, const uint32_t* bodies, uint32_t count, float dt, 
                           : placeRoundedBox(placement, world.poses[body]);
       if (fast) {
         // A dynamic grid's origin can be far from its cells, and swing wide as it turns.
-        includePath(extent, isDynamicGrid(placement.geometry) ? -motion : from - placement.pose.position.lanes(),
+        includePath(extent,
+                    isDynamicGrid(placement.geometry) ? -motion : from - placement.pose.position.lanes(),
                     world.motions[body].travel);
       }
       if (refit(proxies[shape], placement.id, extent, motion) && escape == kNone) escape = shape;

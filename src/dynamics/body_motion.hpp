@@ -15,8 +15,7 @@ SCREE_INLINE void noteMove(World& world, uint32_t body, float distance) {
   BodyHeader& header = world.headers[body];
   BodyMotion& motion = world.motions[body];
   if ((header.flags & kBodyForced) != 0) motion.force = motion.torque = kZero;
-  header.odometer +=
-      static_cast<uint32_t>(wholeOf(minOf(motion.travel, 100.0f) * 1e6f + 0.499f));
+  header.odometer += static_cast<uint32_t>(wholeOf(minOf(motion.travel, 100.0f) * 1e6f + 0.499f));
   // A turn alone must pass the whole of its thickness.
   distance = maxOf(distance, 0.25f * motion.travel);
   const bool fast =

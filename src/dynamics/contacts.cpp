@@ -18,8 +18,8 @@ constexpr float kRecycleShare = 0.04f;
 /// A contact of one or two points can rock or roll, and its force then lags the pose, which feeds the motion.
 /// It serves for this share of the way, so that what is left of that is slow enough to sleep.
 constexpr float kRockingShare = 0.15f;
-/// A ball that lies on a flat face has the same contact wherever it rolls. That serves for up to this share of
-/// its radius.
+/// A ball that lies on a flat face has the same contact wherever it rolls. That serves for up to this share
+/// of its radius.
 constexpr float kRollingShare = 0.5f;
 /// A pair that is tested ahead waits for only this share of the way that is free, since its speed may grow.
 constexpr float kAheadShare = 0.8f;
@@ -224,11 +224,13 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
     // Sensed contacts are not solved, so nothing keeps their separations up to date.
     if (pair.kind != PairKind::Sensed && !hasRim)
       distance = minOf(kRecycleDistance, kRecycleShare * size) * (rocks ? kRockingShare : 1.0f);
-    if (rolls && (pair.flags & kMaterialStale) == 0 && absOf(contact.patches[0].points[0].separation) < kSlop) {
+    if (rolls && (pair.flags & kMaterialStale) == 0 &&
+        absOf(contact.patches[0].points[0].separation) < kSlop) {
       if (a.geometry.kind == ShapeKind::Plane) contact.leeway = size;
       if (a.geometry.kind == ShapeKind::Box)
         contact.leeway = distanceToRim(a.geometry.half, toLocal(a.pose, b.pose.position));
-      distance = maxOf(distance, minOf(kAheadShare * (contact.leeway - length(approach)), kRollingShare * b.geometry.radius));
+      distance = maxOf(distance, minOf(kAheadShare * (contact.leeway - length(approach)),
+                                       kRollingShare * b.geometry.radius));
     }
   }
   postpone(world, pair, distance);

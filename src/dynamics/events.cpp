@@ -50,8 +50,8 @@ bool isTouchingPoint(const Manifold& manifold, uint32_t point) {
 }
 
 /// Fills in the cell on each side that is a grid. The point is on side 1, and `normal` points at that side.
-[[gnu::cold, gnu::noinline]] void findCells(const World& world, const Pair& pair, Vec3 normal,
-                                            uint32_t first, EventPoint& point) {
+[[gnu::cold, gnu::noinline]] void findCells(const World& world, const Pair& pair, Vec3 normal, uint32_t first,
+                                            EventPoint& point) {
   // The point has moved with side 1 since it was found.
   const float drift = world.motions[pair.bodies[0]].travel + world.motions[pair.bodies[1]].travel;
   for (uint32_t side = 0; side < 2; ++side) {

@@ -56,8 +56,7 @@ Quat frameAlong(Vec3 axis, Vec3 normal) {
                                              : Quat(local.z, across - local.y, 0.0f, 0.0f)));
 }
 
-void aimFrames(const World& world, uint32_t body0, uint32_t body1, Quat rotation,
-               JointSettings& settings) {
+void aimFrames(const World& world, uint32_t body0, uint32_t body1, Quat rotation, JointSettings& settings) {
   settings.frames[0].rotation = inverted(world.poses[body0].rotation) * rotation;
   settings.frames[1].rotation = inverted(world.poses[body1].rotation) * rotation;
   settings.basis = rotation;

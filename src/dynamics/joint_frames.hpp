@@ -9,8 +9,7 @@ namespace scree {
 /// along `axis`, or zero, y goes wherever it falls.
 [[nodiscard]] Quat frameAlong(Vec3 axis, Vec3 normal);
 /// Gives both frames the same rotation in the world, so that angles count from the bodies' present poses.
-void aimFrames(const World& world, uint32_t body0, uint32_t body1, Quat rotation,
-               JointSettings& settings);
+void aimFrames(const World& world, uint32_t body0, uint32_t body1, Quat rotation, JointSettings& settings);
 /// A side's frame in the world. The joint must know its bodies.
 [[nodiscard]] Transform worldFrame(const World& world, const Joint& joint, uint32_t side);
 

@@ -215,9 +215,7 @@ Mat3 inertiaFactor(const World& world, uint32_t body) {
   Vec3 moments = mass.inertia / most;
   for (int axis = 0; axis < 3; ++axis)
     at(moments, axis) = at(moments, axis) > 0.0f ? at(moments, axis) : 1e10f;
-  const auto entry = [&](Vec3 u, Vec3 v) {
-    return dot(unrotate(frame, u), moments * unrotate(frame, v));
-  };
+  const auto entry = [&](Vec3 u, Vec3 v) { return dot(unrotate(frame, u), moments * unrotate(frame, v)); };
   const uint32_t free = ~world.bodySettings[body].locks >> 3 & 7;
   const Vec3 u = alongAxis(__builtin_ctz(free), 1.0f),
              v = alongAxis(__builtin_ctz((free & (free - 1)) | 8), 1.0f);

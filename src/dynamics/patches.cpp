@@ -60,8 +60,7 @@ float shareToTouch(const Patch& patch, Vec3 approach) {
 
 /// The normal of a rounded shape turns as it nears an edge, which it may well pass. So a point that is about
 /// to touch is found again where it would, and stands only if it is still closing there.
-void checkApproaches(const World& world, const Pair& pair, Vec3 approach, Vec3 up,
-                     PatchSet& contact) {
+void checkApproaches(const World& world, const Pair& pair, Vec3 approach, Vec3 up, PatchSet& contact) {
   const Placement& b = world.placements[pair.shapes[1]];
   for (uint32_t i = contact.count; i-- > 0;) {
     Patch& patch = contact.patches[i];

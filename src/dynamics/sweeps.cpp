@@ -56,8 +56,8 @@ struct Stop {
 
 /// How far a solid shape may go before it meets a piece, which is `limit` at most. It would go `total`. If it
 /// is stopped, `lift` is set, in the frame of `pose`.
-float freeDistance(const Geometry& convex, const Transform& pose, Vec3 direction, float limit,
-                   float total, const Piece& target, Vec3& lift) {
+float freeDistance(const Geometry& convex, const Transform& pose, Vec3 direction, float limit, float total,
+                   const Piece& target, Vec3& lift) {
   // Slightly shrunk, so that it does not catch on what is level with the floor that it slides on.
   const float inner = innerRadius(convex), skin = minOf(kSlop, 0.25f * inner);
   const Geometry shrunk = inflated(convex, -skin);

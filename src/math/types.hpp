@@ -10,7 +10,7 @@ namespace scree {
 
 // Wasm passes and returns a struct in a register only if it has a single member. So there, the names of the
 // lanes are Clang's properties, which have no address, and not a second member of a union.
-#define SCREE_LANE(Type, name, index)                                     \
+#define SCREE_LANE(Type, name, index)                                       \
   [[nodiscard]] SCREE_INLINE Type get_##name() const { return all[index]; } \
   SCREE_INLINE Type set_##name(Type value) { return all[index] = value; }   \
   __declspec(property(get = get_##name, put = set_##name)) Type name
@@ -163,15 +163,11 @@ struct Quat {
   SCREE_INLINE static Quat of(Float4 lanes) { return __builtin_bit_cast(Quat, lanes); }
 
   /// The rotation `q`, then `p`.
-  SCREE_INLINE friend Quat operator*(Quat p, Quat q) {
-    return of(product(p.lanes(), q.lanes()));
-  }
+  SCREE_INLINE friend Quat operator*(Quat p, Quat q) { return of(product(p.lanes(), q.lanes())); }
   SCREE_INLINE friend Quat operator*(Quat q, float s) { return of(q.lanes() * s); }
   SCREE_INLINE friend Quat operator+(Quat p, Quat q) { return of(p.lanes() + q.lanes()); }
   SCREE_INLINE friend Quat operator-(Quat q) { return of(-q.lanes()); }
-  SCREE_INLINE friend bool operator==(Quat p, Quat q) {
-    return laneBits(p.lanes() != q.lanes()) == 0;
-  }
+  SCREE_INLINE friend bool operator==(Quat p, Quat q) { return laneBits(p.lanes() != q.lanes()) == 0; }
 
  private:
   /// (u, a) (v, b) = (a v + b u + u × v, a b - u · v)
@@ -183,7 +179,8 @@ struct Quat {
   }
 };
 
-static_assert(alignof(Quat)==4);
+static_assert(alignof(Quat) == alignof(float), "Records hold one at any offset");
+
 /// Column-major: `m[i]` is the image of axis i.
 struct Mat3 {
   Vec3 columns[3];

@@ -69,9 +69,7 @@ SCREE_SHARED Float4 rotateExtents(const Mat3& m, Float4 half) {
 
 SCREE_INLINE Vec3 minOf(Vec3 a, Vec3 b) { return toVec3(minOf(a.lanes(), b.lanes())); }
 SCREE_INLINE Vec3 maxOf(Vec3 a, Vec3 b) { return toVec3(maxOf(a.lanes(), b.lanes())); }
-SCREE_INLINE Vec3 clampOf(Vec3 v, Vec3 low, Vec3 high) {
-  return minOf(maxOf(v, low), high);
-}
+SCREE_INLINE Vec3 clampOf(Vec3 v, Vec3 low, Vec3 high) { return minOf(maxOf(v, low), high); }
 SCREE_INLINE Vec3 absOf(Vec3 v) { return toVec3(absOf(v.lanes())); }
 SCREE_INLINE float smallest(Vec3 v) { return xyz::smallest(v.lanes()); }
 SCREE_INLINE float largest(Vec3 v) { return xyz::largest(v.lanes()); }
@@ -82,9 +80,7 @@ SCREE_INLINE Vec3 cross(Vec3 a, Vec3 b) { return toVec3(xyz::cross(a.lanes(), b.
 SCREE_INLINE float lengthSquared(Vec3 v) { return dot(v, v); }
 SCREE_INLINE float length(Vec3 v) { return xyz::length(v.lanes()); }
 /// `v` at unit length, or `fallback` if it is too short to have a direction.
-SCREE_INLINE Vec3 unitOr(Vec3 v, Vec3 fallback) {
-  return toVec3(xyz::unitOr(v.lanes(), fallback.lanes()));
-}
+SCREE_INLINE Vec3 unitOr(Vec3 v, Vec3 fallback) { return toVec3(xyz::unitOr(v.lanes(), fallback.lanes())); }
 /// Some unit vector at right angles to `v`, which is not zero.
 inline Vec3 perpendicular(Vec3 v) {
   return unitOr(absOf(v.x) > absOf(v.z) ? Vec3(-v.y, v.x, 0.0f) : Vec3(0.0f, -v.z, v.y), kUp);
@@ -92,9 +88,7 @@ inline Vec3 perpendicular(Vec3 v) {
 
 SCREE_INLINE Vec3 rotate(Quat q, Vec3 v) { return toVec3(xyz::rotate(toFloat4(q), v.lanes())); }
 SCREE_INLINE Quat inverted(Quat q) { return Quat::of(q.lanes() * Float4{-1.0f, -1.0f, -1.0f, 1.0f}); }
-SCREE_INLINE Vec3 unrotate(Quat q, Vec3 v) {
-  return toVec3(xyz::unrotate(toFloat4(q), v.lanes()));
-}
+SCREE_INLINE Vec3 unrotate(Quat q, Vec3 v) { return toVec3(xyz::unrotate(toFloat4(q), v.lanes())); }
 SCREE_INLINE float dot(Quat p, Quat q) { return p.x * q.x + p.y * q.y + p.z * q.z + p.w * q.w; }
 inline Quat normalized(Quat q) {
   const float scale = 1.0f / sqrtOf(dot(q, q));

@@ -59,8 +59,7 @@ uint32_t addField(uint32_t columns, uint32_t rows, const HeightField* model) {
 
 /// Brings the ranges of the node of `level` whose lowest cell is given in line with `changed`, the lowest
 /// cell of a tile. Returns those of its quarters, or in a leaf those of its cells' four corners.
-HeightRanges refresh(const HeightField& field, uint32_t level, uint32_t column, uint32_t row,
-                     Cell changed) {
+HeightRanges refresh(const HeightField& field, uint32_t level, uint32_t column, uint32_t row, Cell changed) {
   if (level == 0) {
     const float* near = field.tileAt(column, row)->samplesAt(column, row);
     const Float4 corners = shuffle<0, 1, 4, 5>(load4(near), load4(near + kSamples));

@@ -28,8 +28,7 @@ bool FirstImpact::offer(const Piece& other, const Impact& candidate) {
   return true;
 }
 
-void describeHit(const World& world, const Piece& piece, Vec3 origin, Vec3 point,
-                 Vec3 normal, Hit& hit) {
+void describeHit(const World& world, const Piece& piece, Vec3 origin, Vec3 point, Vec3 normal, Hit& hit) {
   const Placement& placement = world.placements[piece.shape];
   // Adding zero turns a negative zero into a plain one.
   hit = {piece.shape, placement.id, hit.distance, origin + point, normal + 0.0f};

@@ -34,8 +34,7 @@ SCREE_INLINE void setPart(const HitPart& part, Hit& hit) {
 }
 
 /// Fills in all of `hit` but its distance, for a point of a piece, relative to `origin`.
-void describeHit(const World& world, const Piece& piece, Vec3 origin, Vec3 point,
-                 Vec3 normal, Hit& hit);
+void describeHit(const World& world, const Piece& piece, Vec3 origin, Vec3 point, Vec3 normal, Hit& hit);
 
 /// Calls `visit` for the planes and the shapes whose fat bounds meet `bounds`, if `filter` sees them.
 /// The broad phase must be fresh.

@@ -21,9 +21,8 @@ LocalPose localize(const ShapeView& composite, const Transform& pose) {
   return withProvider(composite, [&](const auto& provider) { return provider.localize(pose); });
 }
 
-void forEachLocalPiece(const ShapeView& composite, Cell origin, const Aabb& bounds,
-                       Vec3 direction, float distance, const BlockSet* blocks,
-                       const PieceVisitor& visit) {
+void forEachLocalPiece(const ShapeView& composite, Cell origin, const Aabb& bounds, Vec3 direction,
+                       float distance, const BlockSet* blocks, const PieceVisitor& visit) {
   withProvider(composite, [&](const auto& provider) {
     if (distance > 0.0f) {
       provider.forEachPieceAlong(origin, bounds, direction, distance, blocks, visit);
@@ -33,8 +32,8 @@ void forEachLocalPiece(const ShapeView& composite, Cell origin, const Aabb& boun
   });
 }
 
-bool castRayAtComposite(const ShapeView& composite, Vec3 origin, Vec3 direction,
-                        float maxDistance, const BlockSet* blocks, CastHit& hit, HitPart& part) {
+bool castRayAtComposite(const ShapeView& composite, Vec3 origin, Vec3 direction, float maxDistance,
+                        const BlockSet* blocks, CastHit& hit, HitPart& part) {
   return withProvider(composite, [&](const auto& provider) {
     return provider.castRay(origin, direction, maxDistance, blocks, hit, part);
   });
@@ -48,8 +47,7 @@ bool hasMaterials(const ShapeView& composite) {
   return withProvider(composite, [](const auto& provider) { return provider.hasMaterials(); });
 }
 
-BlockMaterial materialAt(const ShapeView& composite, Vec3 center, Vec3 normal,
-                         Vec3 point, float separation) {
+BlockMaterial materialAt(const ShapeView& composite, Vec3 center, Vec3 normal, Vec3 point, float separation) {
   return withProvider(composite, [&](const auto& provider) {
     return provider.materialAt(center, normal, point, separation);
   });

@@ -57,8 +57,7 @@ SCREE_INLINE float gapBetween(const Geometry& convex, const Transform& pose, con
                               float maxDistance, const Piece& piece, CastHit& hit);
 /// Where `convex` touches the piece across `normal`, on the piece's surface. Where faces meet, it is as near
 /// the middle of the face of `convex` as is quick to find.
-[[nodiscard]] Vec3 touchPoint(const Geometry& convex, const Transform& pose, const Piece& piece,
-                              Vec3 normal);
+[[nodiscard]] Vec3 touchPoint(const Geometry& convex, const Transform& pose, const Piece& piece, Vec3 normal);
 /// Exactly `point` if that is inside.
 [[nodiscard]] Vec3 nearestPoint(const Piece& piece, Vec3 point);
 /// From `piece.pose.position`.
@@ -69,8 +68,7 @@ SCREE_INLINE float gapBetween(const Geometry& convex, const Transform& pose, con
 [[nodiscard]] Vec3 mostLevelFace(const Piece& piece, Vec3 point, Vec3 normal, Vec3 up);
 
 /// Whether a point on a shape's surface is sure to be further than `width` from all its edges.
-[[nodiscard]] bool isClearOfEdges(const Geometry& geometry, const Transform& pose, Vec3 point,
-                                  float width);
+[[nodiscard]] bool isClearOfEdges(const Geometry& geometry, const Transform& pose, Vec3 point, float width);
 
 /// Whether a convex shape has no flat face to stand on, and so leans on an edge with a normal of its own.
 SCREE_INLINE bool isRounded(const Geometry& convex) {

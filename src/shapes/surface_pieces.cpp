@@ -56,9 +56,8 @@ float SurfacePieces::outerRadius() const {
   return length(maxOf(absOf(bounds.min), absOf(bounds.max)));
 }
 
-void SurfacePieces::forEachPieceAlong(Cell /*origin*/, const Aabb& bounds, Vec3 direction,
-                                      float distance, const BlockSet* /*blocks*/,
-                                      const PieceVisitor& visit) const {
+void SurfacePieces::forEachPieceAlong(Cell /*origin*/, const Aabb& bounds, Vec3 direction, float distance,
+                                      const BlockSet* /*blocks*/, const PieceVisitor& visit) const {
   const Vec3 center = centerOf(bounds), half = halfOf(bounds);
   const float depth = depthUnder(surface, center);
   if (depth > 0.0f) {
@@ -75,8 +74,8 @@ void SurfacePieces::forEachPieceAlong(Cell /*origin*/, const Aabb& bounds, Vec3 
   });
 }
 
-bool SurfacePieces::castRay(Vec3 origin, Vec3 direction, float maxDistance,
-                            const BlockSet* /*blocks*/, CastHit& hit, HitPart& part) const {
+bool SurfacePieces::castRay(Vec3 origin, Vec3 direction, float maxDistance, const BlockSet* /*blocks*/,
+                            CastHit& hit, HitPart& part) const {
   SurfaceSearch ray{origin - pose.position, kZero, direction, maxDistance};
   const bool turned = !isUnrotated(pose.rotation);
   if (turned) {

@@ -40,13 +40,13 @@ struct SurfacePieces {
   void forEachPieceAlong(Cell origin, const Aabb& bounds, Vec3 direction, float distance,
                          const BlockSet* blocks, const PieceVisitor& visit) const;
 
-  [[nodiscard]] bool castRay(Vec3 origin, Vec3 direction, float maxDistance,
-                             const BlockSet* blocks, CastHit& hit, HitPart& part) const;
+  [[nodiscard]] bool castRay(Vec3 origin, Vec3 direction, float maxDistance, const BlockSet* blocks,
+                             CastHit& hit, HitPart& part) const;
   [[nodiscard]] HitPart describeHit(const Piece& piece, Vec3 point) const;
 
   [[nodiscard]] static bool hasMaterials() { return false; }
-  [[nodiscard]] static BlockMaterial materialAt(Vec3 /*center*/, Vec3 /*normal*/,
-                                                Vec3 /*point*/, float /*separation*/) {
+  [[nodiscard]] static BlockMaterial materialAt(Vec3 /*center*/, Vec3 /*normal*/, Vec3 /*point*/,
+                                                float /*separation*/) {
     return {};
   }
 

@@ -37,16 +37,16 @@ void VoxelPieces::forEachPiece(Cell origin, const Aabb& bounds, const BlockSet* 
   });
 }
 
-void VoxelPieces::forEachPieceAlong(Cell origin, const Aabb& bounds, Vec3 direction,
-                                    float distance, const BlockSet* blocks, const PieceVisitor& visit) const {
+void VoxelPieces::forEachPieceAlong(Cell origin, const Aabb& bounds, Vec3 direction, float distance,
+                                    const BlockSet* blocks, const PieceVisitor& visit) const {
   forEachBoxAlong(
       grid, {centerOf(bounds).lanes() / cellSize, halfOf(bounds).lanes() / cellSize}, toFloat4(direction),
       minOf(distance / cellSize, kHuge), origin, blocks,
       [&](Float4 center, Float4 half) { return visitBox(visit, center, half, origin, cellSize) / cellSize; });
 }
 
-bool VoxelPieces::castRay(Vec3 origin, Vec3 direction, float maxDistance,
-                          const BlockSet* blocks, CastHit& hit, HitPart& part) const {
+bool VoxelPieces::castRay(Vec3 origin, Vec3 direction, float maxDistance, const BlockSet* blocks,
+                          CastHit& hit, HitPart& part) const {
   const bool turned = !isUnrotated(pose.rotation);
   const Float4 rotation = toFloat4(pose.rotation);
   Float4 start = toFloat4(origin - pose.position), along = toFloat4(direction);
@@ -86,8 +86,7 @@ HitPart VoxelPieces::describeHit(const Piece& piece, Vec3 point) const {
   return {voxel, getBlock(grid, voxel)};
 }
 
-BlockMaterial VoxelPieces::materialAt(Vec3 center, Vec3 normal, Vec3 point,
-                                      float separation) const {
+BlockMaterial VoxelPieces::materialAt(Vec3 center, Vec3 normal, Vec3 point, float separation) const {
   const LocalPose local = localize({center, kIdentity});
   const Vec3 below = point - normal * (separation + 0.01f * cellSize);
   // A point on a cell's rim could belong to either side: try towards the shape's centre, then away from it.

@@ -29,16 +29,15 @@ struct VoxelPieces {
   /// Of a pose in the world.
   [[nodiscard]] LocalPose localize(const Transform& other) const;
   /// Visits at least the pieces that meet `bounds`. Both are relative to `origin`, which `localize` chose.
-  void forEachPiece(Cell origin, const Aabb& bounds, const BlockSet* blocks,
-                    const PieceVisitor& visit) const;
+  void forEachPiece(Cell origin, const Aabb& bounds, const BlockSet* blocks, const PieceVisitor& visit) const;
   /// The same for all that `bounds` meets on its way along the unit `direction`, roughly nearest first and
   /// perhaps more than once.
   void forEachPieceAlong(Cell origin, const Aabb& bounds, Vec3 direction, float distance,
                          const BlockSet* blocks, const PieceVisitor& visit) const;
 
   /// In world space, with a unit `direction`.
-  [[nodiscard]] bool castRay(Vec3 origin, Vec3 direction, float maxDistance,
-                             const BlockSet* blocks, CastHit& hit, HitPart& part) const;
+  [[nodiscard]] bool castRay(Vec3 origin, Vec3 direction, float maxDistance, const BlockSet* blocks,
+                             CastHit& hit, HitPart& part) const;
   /// For a point of one of its pieces, in whichever frame the piece is.
   [[nodiscard]] HitPart describeHit(const Piece& piece, Vec3 point) const;
 
@@ -46,8 +45,7 @@ struct VoxelPieces {
   [[nodiscard]] bool hasMaterials() const { return scree::hasMaterials(grid); }
   /// Under a contact point with a shape whose centre is at `center`. All is in world axes: `point` is on that
   /// shape, relative to its centre, and `separation` along `normal` from the composite.
-  [[nodiscard]] BlockMaterial materialAt(Vec3 center, Vec3 normal, Vec3 point,
-                                         float separation) const;
+  [[nodiscard]] BlockMaterial materialAt(Vec3 center, Vec3 normal, Vec3 point, float separation) const;
 
   /// What is always drawn. A whole level would hide everything else, so this is little, but for a dynamic
   /// grid.

@@ -16,9 +16,6 @@ namespace scree {
 namespace {
 
 constexpr uint32_t kRangesPerThread = 16;
-/// A thread that has begun is robbed only while it has this many ranges left. Stealing its last ones would
-/// cost more in cache misses than it saves.
-constexpr uint32_t kMinRangesToSteal = 3;
 /// How many times a worker polls for the next job before it sleeps: about 0.2 ms, which spans the serial
 /// parts of a step.
 #ifdef __EMSCRIPTEN__
@@ -96,7 +93,7 @@ void runRange(uint64_t range, uint32_t rangeCount) {
       const uint64_t current = stored > noClaims ? stored : noClaims;
       if (jobNumberOf(current) != jobNumberOf(header)) break;
       const uint32_t front = first + lowField(current), back = end - highField(current);
-      if (back - front < (stealing && front > first ? kMinRangesToSteal : 1)) break;
+      if (back == front) break;
       const uint64_t claimed = current + (stealing ? pack(0, 1, 0) : pack(0, 0, 1));
       if (!claims[owner].value.compare_exchange_strong(stored, claimed)) continue;
       stored = claimed;

@@ -16,7 +16,7 @@ struct Cell4 {
   SCREE_INLINE constexpr explicit Cell4(Mask4 lanes) : lanes(lanes) {}
   SCREE_INLINE constexpr explicit Cell4(int all) : lanes{all, all, all, all} {}
   SCREE_INLINE constexpr Cell4(int x, int y, int z) : lanes{x, y, z, 0} {}
-  SCREE_INLINE Cell4(Cell cell) : lanes(cell.lanes()) {}   // NOLINT(google-explicit-constructor)
+  SCREE_INLINE Cell4(Cell cell) : lanes(cell.lanes()) {}          // NOLINT(google-explicit-constructor)
   SCREE_INLINE operator Cell() const { return Cell::of(lanes); }  // NOLINT(google-explicit-constructor)
   SCREE_INLINE explicit operator Vec3() const { return toVec3(floats()); }
 

@@ -254,7 +254,8 @@ TEST_CASE("an edge that is pressed into the inner corner of an L of cells is hel
     // One edge of the beam passes near the L's inner corner at the origin, from any side.
     const Quat rotation = dice.rotation();
     const Vec3 half(0.6f, 0.6f, 2.0f);
-    const Figure beam(makeBox(half), {dice.vector(0.12f) - rotate(rotation, {half.x, half.y, 0.0f}), rotation});
+    const Figure beam(makeBox(half),
+                      {dice.vector(0.12f) - rotate(rotation, {half.x, half.y, 0.0f}), rotation});
     double depth = 0;
     for (const Figure& cell : blocks.cells) depth = std::max(depth, -signedDistance(beam, cell));
     if (depth < 0.02 || depth > 0.08) continue;

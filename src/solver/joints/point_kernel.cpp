@@ -3,6 +3,7 @@
 namespace scree {
 namespace {
 
+/// The share by which the masses that a joint is solved with may be off. See `linearise`.
 constexpr float kMassError = 0.25f;
 
 /// A row is left out if its pivot is tiny beside its entry of `diagonal`.
@@ -113,8 +114,8 @@ SCREE_INLINE Vec3x4 solveHinges(PointBatch& batch, const Vec3x4& spin, const Sof
     batch.turnLeft = kMassError / sqrtOf(maxOf(condition, conditionOf(batch.schurFactors, trace)));
   }
   const Float4 size = batch.schurSize;
-  batch.torque =
-      rotate(batch.axes, batch.hasCones() ? lineariseCones(batch, {size, size, size}) : lineariseHinges(batch));
+  batch.torque = rotate(
+      batch.axes, batch.hasCones() ? lineariseCones(batch, {size, size, size}) : lineariseHinges(batch));
 }
 
 }  // namespace

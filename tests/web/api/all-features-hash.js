@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "b66bc29190e8af06-a6089481";
+export const pinnedHash = "0cc3a09d2577931e-72f425cf";
