@@ -23,11 +23,6 @@ void collideSecondFace(Vec3 half, const Convex& box, int axis, float sign, float
 /// them.
 void keepBestPoints(const ContactPoint* points, uint32_t count, Patch& patch);
 
-SCREE_INLINE float middleOf(Vec3 v) { return maxOf(minOf(v.x, v.y), minOf(maxOf(v.x, v.y), v.z)); }
-
-/// How far a point that is over a face of the box is from that face's rim. Negative if it is over none.
-SCREE_INLINE float distanceToRim(Vec3 half, Vec3 point) { return -middleOf(absOf(point) - half); }
-
 /// Whether two boxes, with these gaps along three axes, meet at most along a rim: such boxes slide past each
 /// other and do not catch. `thickness` is the smallest half extent of either.
 SCREE_INLINE bool onlyGraze(Vec3 gaps, float thickness) {

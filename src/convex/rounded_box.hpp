@@ -29,6 +29,9 @@ struct RoundedBox {
   [[nodiscard]] SCREE_INLINE Separation faceGap(Vec3 point) const { return {kUp, point.y}; }
 };
 
+/// How far a point that is over a face of a box is from that face's rim. Negative if it is over none.
+SCREE_INLINE float distanceToRim(Vec3 half, Vec3 point) { return -middleOf(absOf(point) - half); }
+
 /// A sphere, capsule or box made longer by `amount` at each end of its y axis.
 [[nodiscard]] Geometry stretched(Geometry roundedBox, float amount);
 /// Whether two spheres, two capsules or two boxes are such that the first is nowhere larger than the second.

@@ -7,6 +7,7 @@
 #include "dynamics/patches.hpp"
 #include "dynamics/seams.hpp"
 #include "dynamics/triggers.hpp"
+#include "shapes/piece.hpp"
 
 namespace scree {
 namespace {
@@ -149,6 +150,15 @@ SCREE_INLINE float findConvexPatch(const World& world, const Pair& pair, Vec3 ap
   return gap;
 }
 
+/// How far a ball on a static shape can roll before its contact could change.
+SCREE_INLINE float rollingDistance(const Placement& ground, const Placement& ball, const Pair& pair,
+                                   const PatchSet& contact, Vec3 approach) {
+  // Materials stay stale where they vary from cell to cell.
+  if ((pair.flags & kMaterialStale) != 0 || absOf(contact.patches[0].points[0].separation) >= kSlop) return 0.0f;
+  const float leeway = maxOf(contact.leeway, distanceToRim(ground.geometry, ground.pose, ball.pose.position));
+  return minOf(kAheadShare * (leeway - length(approach)), kRollingShare * ball.geometry.radius);
+}
+
 SCREE_INLINE uint32_t countManifolds(const World& world, const Pair& pair, uint32_t enough) {
   uint32_t count = 0;
   for (uint32_t index = pair.data; index != kNone && ++count < enough;) index = world.manifolds[index].next;
@@ -220,18 +230,11 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
     const bool rocks = (isGrid ? points : contact.patches[0].count) < 3 && (second.flags & kBodyUpright) == 0;
     // Where a round rim rocks on rough ground, its lowest point runs much farther than the body moves.
     const bool hasRim = hasParts && isFrustum(b.geometry);
-    const bool rolls = first.type == BodyType::Static && (second.flags & kBodyRound) != 0;
     // Sensed contacts are not solved, so nothing keeps their separations up to date.
     if (pair.kind != PairKind::Sensed && !hasRim)
       distance = minOf(kRecycleDistance, kRecycleShare * size) * (rocks ? kRockingShare : 1.0f);
-    if (rolls && (pair.flags & kMaterialStale) == 0 &&
-        absOf(contact.patches[0].points[0].separation) < kSlop) {
-      if (a.geometry.kind == ShapeKind::Plane) contact.leeway = size;
-      if (a.geometry.kind == ShapeKind::Box)
-        contact.leeway = distanceToRim(a.geometry.half, toLocal(a.pose, b.pose.position));
-      distance = maxOf(distance, minOf(kAheadShare * (contact.leeway - length(approach)),
-                                       kRollingShare * b.geometry.radius));
-    }
+    if (first.type == BodyType::Static && (second.flags & kBodyRound) != 0)
+      distance = maxOf(distance, rollingDistance(a, b, pair, contact, approach));
   }
   postpone(world, pair, distance);
   return true;

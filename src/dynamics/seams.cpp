@@ -75,7 +75,7 @@ void checkNeighbours(const World& world, const Pair& pair, Vec3 position, Patch&
   const Placement& first = world.placements[pair.shapes[0]];
   const Vec3 point = position + toVec3(onFirst(patch, 0));
   if (!isConvex(world.placements[pair.shapes[1]].geometry) ||
-      isClearOfEdges(first.geometry, first.pose, point, 2.0f * kSlop))
+      distanceToRim(first.geometry, first.pose, point) >= 2.0f * kSlop)
     return;
   Shield shield;
   forEachPair(world, pair.bodies[1], [&](uint32_t index, uint32_t other) {

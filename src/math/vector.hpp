@@ -73,6 +73,7 @@ SCREE_INLINE Vec3 clampOf(Vec3 v, Vec3 low, Vec3 high) { return minOf(maxOf(v, l
 SCREE_INLINE Vec3 absOf(Vec3 v) { return toVec3(absOf(v.lanes())); }
 SCREE_INLINE float smallest(Vec3 v) { return xyz::smallest(v.lanes()); }
 SCREE_INLINE float largest(Vec3 v) { return xyz::largest(v.lanes()); }
+SCREE_INLINE float middleOf(Vec3 v) { return maxOf(minOf(v.x, v.y), minOf(maxOf(v.x, v.y), v.z)); }
 SCREE_INLINE Vec3 alongAxis(int axis, float size) { return toVec3(xyz::alongAxis(axis, size)); }
 
 SCREE_INLINE float dot(Vec3 a, Vec3 b) { return xyz::dot(a.lanes(), b.lanes()); }

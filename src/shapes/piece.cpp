@@ -114,10 +114,9 @@ float reachAlong(const Piece& piece, Vec3 direction) {
                             : reachAlong(piece.geometry, piece.pose.rotation, direction);
 }
 
-bool isClearOfEdges(const Geometry& geometry, const Transform& pose, Vec3 point, float width) {
-  if (geometry.kind != ShapeKind::Box) return geometry.kind == ShapeKind::Plane;
-  const uint32_t near = laneBits(absOf(toFloat4(toLocal(pose, point))) > toFloat4(geometry.half - width));
-  return (near & (near - 1)) == 0;
+float distanceToRim(const Geometry& geometry, const Transform& pose, Vec3 point) {
+  if (geometry.kind == ShapeKind::Box) return distanceToRim(geometry.half, toLocal(pose, point));
+  return geometry.kind == ShapeKind::Plane ? kHuge : 0.0f;
 }
 
 Vec3 mostLevelFace(const Piece& piece, Vec3 point, Vec3 normal, Vec3 up) {
