@@ -32,8 +32,8 @@ struct Hull : Resource {
 /// Finds the greatest of some numbers, which it is given four at a time. Of equals it takes the first.
 struct Greatest {
   Float4 most = splat(-kHuge);
-  /// As floats, whose least is quick to find.
-  Float4 next{0.0f, 1.0f, 2.0f, 3.0f}, indices{};
+  /// As floats, whose least is quick to find. With 2²³ added, the low bits of one are the index.
+  Float4 next = Float4{0.0f, 1.0f, 2.0f, 3.0f} + 0x1p23f, indices{};
 
   SCREE_INLINE void offer(Float4 numbers) {
     indices = maxOf(indices, keep(numbers > most, next));
@@ -41,7 +41,7 @@ struct Greatest {
     next += 4.0f;
   }
   [[nodiscard]] SCREE_INLINE uint32_t index() const {
-    return static_cast<int32_t>(smallest(select(most < largest(most), splat(kHuge), indices)));
+    return __builtin_bit_cast(uint32_t, smallest(select(most < largest(most), splat(kHuge), indices))) & 0xFFFF;
   }
 };
 
