@@ -24,7 +24,6 @@ class Survey {
     const Geometry& geometry = test.convex.geometry;
     const bool isOwnBox = isRoundedBox(geometry);
     radius = isOwnBox ? geometry.radius : 0.0f;
-    mostReach = isOwnBox ? kHuge : outerRadius(geometry);
     for (int axis = 0; axis < 3; ++axis) {
       const Vec3 arm =
           isOwnBox ? test.convex.axes[axis] * geometry.half[axis] : alongAxis(axis, test.extents[axis]);
@@ -35,7 +34,8 @@ class Survey {
 
   /// False if it leaves the contacts to `collideTriangles`.
   [[nodiscard]] bool collide() {
-    walk(test.surface, {test.center, test.extents + test.gap}, [this](const TriangleBatch& batch) {
+    const SurfaceSearch search{test.center, test.extents + test.gap, kZero, 0.0f, outerRadius + test.gap};
+    walk(test.surface, search, [this](const TriangleBatch& batch) {
       suffices = add(batch);
       return suffices ? 0.0f : -1.0f;
     });
@@ -46,7 +46,7 @@ class Survey {
   [[nodiscard]] SCREE_INLINE Float4 reachAlong(const Vec3x4& direction) const {
     Float4 reach{};
     for (uint32_t i = 0; i < armCount; ++i) reach += absOf(dot(direction, arms[i]));
-    return minOf(reach, splat(mostReach));
+    return minOf(reach, splat(outerRadius));
   }
 
   /// Takes the gaps of those of the lanes that are not near after all. Returns whether any is left.
@@ -101,13 +101,12 @@ class Survey {
 
   SurfaceTest& test;
   const bool rounded;
+  const float outerRadius = scree::outerRadius(test.convex.geometry);
   bool suffices = true;
   /// The shape lies within `radius` of the box with these half edges.
   Vec3x4 arms[3];
   uint32_t armCount = 0;
   float radius;
-  /// That box need not count past this distance from the centre.
-  float mostReach;
   uint32_t count = 0;
   NearTriangles batches[NearTriangles::kMaxBatches];
 };

@@ -62,17 +62,23 @@ SCREE_INLINE Mask4 sortedDown(Mask4 keys) {
 }
 
 /// Turns leaves into batches. For a box that moves it hands each on at once, since a hit shortens the search.
-/// For one that stays, it keeps only the triangles whose bounds meet that, and fills its batches with them.
+/// For one that stays, it keeps only the triangles whose bounds meet that and its sphere, and fills its batches with them.
 class LeafReader {
  public:
   /// The distance that is still of interest.
   float reach;
 
-  /// `bounds` have no scale.
+  /// The box is `ownCenter` and `ownHalf` without the scale.
   // NOLINTNEXTLINE(*-member-init): rows are filled as triangles come
-  SCREE_INLINE LeafReader(const Surface& surface, float distance, const Aabb& bounds,
-                          const BatchVisitor& visit)
-      : reach(distance), surface(surface), visit(visit), bounds(bounds), stays(distance == 0.0f) {}
+  SCREE_INLINE LeafReader(const Surface& surface, const SurfaceSearch& search, Float4 ownCenter, Float4 ownHalf,
+                          float padding, const BatchVisitor& visit)
+      : reach(search.distance),
+        surface(surface),
+        visit(visit),
+        stays(search.distance == 0.0f),
+        center(toVec3(ownCenter)),
+        half(toVec3(ownHalf)),
+        radius(search.radius + 2.0f * padding * largest(absOf(surface.scale))) {}
 
   /// Of its first `parts` batches, of which a leaf has up to two.
   [[gnu::noinline]] void read(uint32_t leaf, uint32_t parts) {
@@ -91,13 +97,18 @@ class LeafReader {
         hand(corners, Mask4{0, 1, 2, 3} + static_cast<int>(first), lanes);
         continue;
       }
-      const auto meets = [&](Float4 Vec3x4::* axis, float low, float high) {
-        const Float4 a = corners[0].*axis, b = corners[1].*axis, c = corners[2].*axis;
-        return (minOf(minOf(a, b), c) <= high) & (maxOf(maxOf(a, b), c) >= low);
-      };
-      lanes &= laneBits(meets(&Vec3x4::x, bounds.min.x, bounds.max.x) &
-                        meets(&Vec3x4::y, bounds.min.y, bounds.max.y) &
-                        meets(&Vec3x4::z, bounds.min.z, bounds.max.z));
+      Mask4 meets = ~Mask4{};
+      Float4 squared{};
+      SCREE_UNROLL
+      for (int axis = 0; axis < 3; ++axis) {
+        const Float4 a = (&corners[0].x)[axis], b = (&corners[1].x)[axis], c = (&corners[2].x)[axis];
+        const Float4 gap =
+            absOf(clampOf(splat(center[axis]), minOf(minOf(a, b), c), maxOf(maxOf(a, b), c)) - center[axis]);
+        const Float4 scaled = gap * surface.scale[axis];
+        meets &= gap <= half[axis];
+        squared += scaled * scaled;
+      }
+      lanes &= laneBits(meets & (squared <= radius * radius));
       SCREE_UNROLL
       for (int row = 0; row < 9; ++row) storePacked(rows[row] + count, (&corners[0].x)[row], lanes);
       storePacked(rows[9] + count, fromBits(Mask4{0, 1, 2, 3} + static_cast<int>(first)), lanes);
@@ -135,8 +146,9 @@ class LeafReader {
 
   const Surface& surface;
   const BatchVisitor& visit;
-  const Aabb bounds;
   const bool stays;
+  const Vec3 center, half;
+  const float radius;
   uint32_t count = 0;
   /// The nine coordinates of each triangle that waits, and its index.
   float rows[10][kRoom + 4];
@@ -210,11 +222,11 @@ void walk(const Surface& surface, const SurfaceSearch& search, const BatchVisito
   const Float4 along = search.direction.lanes() * shrink, center = search.center.lanes() * shrink;
   // The box is padded by more than the rounding here and in the test of a triangle, which may decide that a
   // ray crosses an edge a little to one side of where it does.
-  const float size = xyz::largest(absOf(center) + maxOf(-whole.min.lanes(), whole.max.lanes()));
-  const Float4 half = absOf(search.half.lanes() * shrink) + 1e-6f * size;
+  const float padding = 1e-6f * xyz::largest(absOf(center) + maxOf(-whole.min.lanes(), whole.max.lanes()));
+  const Float4 half = absOf(search.half.lanes() * shrink) + padding;
   const Aabb bounds = around(toVec3(center), toVec3(half + absOf(along) * minOf(search.distance, kHuge)));
   const bool stays = search.distance == 0.0f;
-  LeafReader reader(surface, search.distance, bounds, visit);
+  LeafReader reader(surface, search, center, half, padding, visit);
   if (mesh != nullptr && stays) {
     forEachOverlap(mesh->nodes[0], sizeof(BoxNode), bounds, [&reader](uint32_t leaf) {
       reader.read(leaf, 2);
