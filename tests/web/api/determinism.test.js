@@ -4,12 +4,15 @@ import { buildAllFeatures, runAllFeatures } from "./all-features.js";
 import { pinnedHash } from "./all-features-hash.js";
 import { seededRandom } from "./random.js";
 import {
+  add,
   addDynamic,
   addGround,
+  addKinematic,
   addStatic,
   box,
   createUnthreaded,
   cube,
+  distance,
   run,
   sphere,
   vec,
@@ -60,6 +63,28 @@ describe("a pile of 1,000 bodies has one hash after 600 steps", () => {
   test("with the thread count changed on the way", async () => {
     expect(await withEngine(1, (physics) => pileHash(physics, [2, 4, 1, 3, 1, 2]))).toBe(onOneThread);
   });
+});
+
+test("a wall of 4,800 boxes rides a lift, and has one hash on 1 and 3 threads", async () => {
+  function ride(physics) {
+    const scene = physics.createScene({ sleep: false });
+    const lift = addKinematic(scene, box(100, 1, 100), vec(0, -0.5, 0));
+    lift.setLinearVelocity(vec(0, 0.5, 0));
+    // Each layer is shifted, so that they are one island. They are listed column by column, so that all
+    // the solver's groups have a part of the lift.
+    const starts = Array.from({ length: 4800 }, (_, index) => {
+      const [y, x, z] = [index % 3, Math.floor(index / 3) % 40, Math.floor(index / 120)];
+      return vec(1.1 * x + 0.3 * (y % 2) - 22, y + 0.5, 1.1 * z + 0.3 * (y % 2) - 22);
+    });
+    const boxes = starts.map((start) => addDynamic(scene, cube(), start, { linearVelocity: vec(0, 0.5, 0) }));
+    run(scene, 30);
+    const slips = boxes.map((each, index) =>
+      distance(each.getPosition(), add(starts[index], vec(0, 0.25, 0))),
+    );
+    expect(Math.max(...slips)).toBeLessThan(0.01);
+    return scene.stateHash();
+  }
+  expect(await withEngine(3, ride)).toBe(await withEngine(1, ride));
 });
 
 describe("the scene with all features", () => {
