@@ -51,9 +51,11 @@ set(hot_paths
   src/solver/groups.cpp
   src/solver/joints/cone_rows.cpp
   src/solver/joints/joint_batch.cpp
+  src/solver/joints/joint_records.cpp
   src/solver/joints/point_kernel.cpp
   src/solver/kernels.cpp
   src/solver/wheels/wheel_kernel.cpp
+  src/solver/wrench.cpp
   src/vehicle/wheel_cast.cpp
   src/vehicle/wheel_contacts.cpp
   src/voxels/grid.cpp

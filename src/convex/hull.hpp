@@ -41,7 +41,8 @@ struct Greatest {
     next += 4.0f;
   }
   [[nodiscard]] SCREE_INLINE uint32_t index() const {
-    return __builtin_bit_cast(uint32_t, smallest(select(most < largest(most), splat(kHuge), indices))) & 0xFFFF;
+    return __builtin_bit_cast(uint32_t, smallest(select(most < largest(most), splat(kHuge), indices))) &
+           0xFFFF;
   }
 };
 

@@ -154,7 +154,8 @@ SCREE_INLINE float findConvexPatch(const World& world, const Pair& pair, Vec3 ap
 SCREE_INLINE float rollingDistance(const Placement& ground, const Placement& ball, const Pair& pair,
                                    const PatchSet& contact, Vec3 approach) {
   // Materials stay stale where they vary from cell to cell.
-  if ((pair.flags & kMaterialStale) != 0 || absOf(contact.patches[0].points[0].separation) >= kSlop) return 0.0f;
+  if ((pair.flags & kMaterialStale) != 0 || absOf(contact.patches[0].points[0].separation) >= kSlop)
+    return 0.0f;
   const float leeway = maxOf(contact.leeway, distanceToRim(ground.geometry, ground.pose, ball.pose.position));
   return minOf(kAheadShare * (leeway - length(approach)), kRollingShare * ball.geometry.radius);
 }

@@ -62,7 +62,8 @@ SCREE_INLINE Mask4 sortedDown(Mask4 keys) {
 }
 
 /// Turns leaves into batches. For a box that moves it hands each on at once, since a hit shortens the search.
-/// For one that stays, it keeps only the triangles whose bounds meet that and its sphere, and fills its batches with them.
+/// For one that stays, it keeps only the triangles whose bounds meet that and its sphere, and fills its
+/// batches with them.
 class LeafReader {
  public:
   /// The distance that is still of interest.
@@ -70,8 +71,8 @@ class LeafReader {
 
   /// The box is `ownCenter` and `ownHalf` without the scale.
   // NOLINTNEXTLINE(*-member-init): rows are filled as triangles come
-  SCREE_INLINE LeafReader(const Surface& surface, const SurfaceSearch& search, Float4 ownCenter, Float4 ownHalf,
-                          float padding, const BatchVisitor& visit)
+  SCREE_INLINE LeafReader(const Surface& surface, const SurfaceSearch& search, Float4 ownCenter,
+                          Float4 ownHalf, float padding, const BatchVisitor& visit)
       : reach(search.distance),
         surface(surface),
         visit(visit),

@@ -67,8 +67,8 @@ SCREE_INLINE float gapBetween(const Geometry& convex, const Transform& pose, con
 /// is the normal of the face there that is nearest to `up`, or `normal` if none is nearer.
 [[nodiscard]] Vec3 mostLevelFace(const Piece& piece, Vec3 point, Vec3 normal, Vec3 up);
 
-/// How far the flat face under a point is sure to reach on every side of it, in m. Only a box and a plane tell;
-/// for other shapes it is zero.
+/// How far the flat face under a point is sure to reach on every side of it, in m. Only a box and a plane
+/// tell; for other shapes it is zero.
 [[nodiscard]] float distanceToRim(const Geometry& geometry, const Transform& pose, Vec3 point);
 
 /// Whether a convex shape has no flat face to stand on, and so leans on an edge with a normal of its own.
