@@ -131,6 +131,9 @@ float collideSurface(const ShapeView& shape, const Geometry& geometry, const Tra
   const Surface surface = surfaceOf(shape.geometry);
   const Transform local = toLocal(shape.pose, pose);
   const Convex convex{geometry, kZero, toMatrix(local.rotation)};
+  const float depth = depthUnder(surface, local.position);
+  // Beside a field or in a hole, no triangle tells how near the solid under the surface is.
+  if (surface.field != nullptr && depth < -kMaxCoordinate) foresight = 0.0f;
   SurfaceTest test{surface,
                    convex,
                    local.position,
@@ -138,7 +141,7 @@ float collideSurface(const ShapeView& shape, const Geometry& geometry, const Tra
                    margin,
                    contact,
                    maxOf(margin, minOf(margin + foresight, SurfacePieces::grain()))};
-  if (const float depth = depthUnder(surface, test.center); depth > 0.0f) {
+  if (depth > 0.0f) {
     setSinglePoint(contact.patches[contact.count++], upOf(surface), kZero, -depth - test.extents.y);
     test.gap = -depth;
   } else if (!((foresight > 0.0f || !isFrustum(geometry)) && Survey(test).collide())) {

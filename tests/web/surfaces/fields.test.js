@@ -22,6 +22,17 @@ test.each(Object.entries(convexKinds(0.5)))(
   },
 );
 
+test("a body that drifts in under a field's border starts to come up in the next step", () => {
+  for (let phase = 0; phase < 0.3; phase += 0.023) {
+    const scene = makeScene({ gravity: vec() });
+    addField(scene, 5, 5, () => 0);
+    const body = addDynamic(scene, box(), vec(-0.4 - phase, -3, 2), { linearVelocity: vec(2) });
+    while (body.getPosition().x < 0) run(scene, 1);
+    run(scene, 1);
+    expect(body.getPosition().y).toBeGreaterThan(-2.999);
+  }
+});
+
 test("under its thickness there is room for a cave", () => {
   const scene = makeScene();
   const field = addField(scene, 5, 5, () => 0, { thickness: 1 });
