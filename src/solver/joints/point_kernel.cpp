@@ -5,6 +5,8 @@ namespace {
 
 /// The share by which the masses that a joint is solved with may be off. See `linearise`.
 constexpr float kMassError = 0.25f;
+/// The share of K's trace that is added to a row with no linear mass, as in damped least squares.
+constexpr float kLockDamping = 0.05f;
 
 /// A row is left out if its pivot is tiny beside its entry of `diagonal`.
 [[gnu::noinline]] void factorise(const Symmetric3x4& m, const Vec3x4& diagonal, Factors3x4& factors) {
@@ -41,6 +43,11 @@ SCREE_INLINE Float4 eliminatePoint(PointBatch& batch, Float4& condition) {
     const Vec3x4 kx = cross(x, r), ky = cross(y, r), kz = cross(z, r);
     k = {k.xx + kx.x, k.xy + kx.y, k.xz + kx.z, k.yy + ky.y, k.yz + ky.z, k.zz + kz.z};
   }
+  // Along an axis that both bodies have locked, only turning serves, and not at all at a dead centre.
+  const Float4 damping = kLockDamping * (k.xx + k.yy + k.zz);
+  k.xx += keep((inverseMass.x == 0.0f) & (k.xx > 0.0f), damping);
+  k.yy += keep((inverseMass.y == 0.0f) & (k.yy > 0.0f), damping);
+  k.zz += keep((inverseMass.z == 0.0f) & (k.zz > 0.0f), damping);
   batch.coupling = b;
   const Factors3x4& f = batch.pointFactors;
   factorise(k, {k.xx, k.yy, k.zz}, batch.pointFactors);
