@@ -35,7 +35,10 @@ float findPatchesAt(const World& world, const Pair& pair, Vec3 shift, Vec3 up, f
   uint32_t kept = 0;
   for (uint32_t i = 0; i < contact.count; ++i) {
     Patch& patch = contact.patches[i];
+    const Vec3 ownNormal = patch.normal;
     hideSeam(world, pair, position, patch);
+    // A neighbour's normal holds only at the seam.
+    if (patch.normal != ownNormal) contact.leeway = 0.0f;
     if (patch.count == 0 || (shift != kZero && !toSpeculativeContact(patch, shift))) continue;
     if (kept != i) contact.patches[kept] = patch;
     ++kept;

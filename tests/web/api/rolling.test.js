@@ -11,7 +11,9 @@ import {
   run,
   sharedEngine,
   sphere,
+  turn,
   vec,
+  Z,
 } from "./support.js";
 
 const makeScene = sharedEngine();
@@ -71,5 +73,24 @@ test.each([0.3, 1, 4])("a ball that rolls at %f m/s stops at a wall of the same 
     expect(furthest).toBeGreaterThan(-0.003);
     // A step that is longer than the contact margin can end inside the wall, by the difference.
     expect(furthest).toBeLessThan(Math.max(0, speed * DT - CONTACT_MARGIN) + 0.003);
+  }
+});
+
+test.each([3, 5])("a ball that rolls off a ramp of %d° onto voxels stays on their level", (degrees) => {
+  const [angle, foot] = [(degrees * Math.PI) / 180, 0.4];
+  const heightAt = (x) => Math.max(RADIUS, RADIUS / Math.cos(angle) - (x - foot) * Math.tan(angle));
+  for (const phase of PHASES) {
+    const scene = makeScene();
+    addGrid(scene, { voxelSize: 2 }).fill(vec(-4, -1, -2), vec(4, 0, 2), 1);
+    addStatic(scene, box(10, 1, 4), vec(foot - 0.5 * Math.sin(angle), -0.5 * Math.cos(angle), 0), {
+      rotation: turn(Z, -angle),
+    });
+    const x = foot - 0.3 - phase;
+    const ball = roll(scene, x, 0.5);
+    ball.setPosition(vec(x, heightAt(x), 1));
+    run(scene, 120, () => {
+      const position = ball.getPosition();
+      expect(position.y).toBeGreaterThan(heightAt(position.x) - 0.003);
+    });
   }
 });
