@@ -14,6 +14,9 @@ namespace {
 constexpr float kGentleCosine = 0.95f;
 /// A clearance that changes by less than this is level, in m.
 constexpr float kLevel = 0.1f * kSeamWidth;
+/// Of a hull's inner radius to its outer. The faces of a thinner one lie nearly level with each other, and it
+/// would rock from one to the next.
+constexpr float kLeastThickness = 0.2f;
 constexpr uint32_t kMaxSpots = 32, kMaxCorners = 8;
 
 struct Spot {
@@ -42,7 +45,10 @@ class FlatCollector {
   }
 
   [[nodiscard]] bool collect(const NearTriangles* batches, uint32_t count) {
-    if (face.count > kMaxCorners) return false;
+    const Geometry& shape = test.convex.geometry;
+    const float thickness = innerRadius(shape);
+    if (face.count > kMaxCorners || (!isRoundedBox(shape) && thickness < kLeastThickness * core.outerRadius))
+      return false;
     for (uint32_t i = 0; i < count; ++i) {
       if (!clipTo(batches[i])) return false;
     }
@@ -50,8 +56,7 @@ class FlatCollector {
     const float cosine = smallest(leastCosines), deepest = smallest(leastSeparations);
     const float slopes = 2.0f * core.outerRadius * sqrtOf(maxOf(0.0f, 1.0f - cosine * cosine));
     if (spotCount == kMaxSpots || cosine < kGentleCosine ||
-        smallest(lowestHeights) < deepest - slopes - kSlop ||
-        deepest < -0.25f * innerRadius(test.convex.geometry))
+        smallest(lowestHeights) < deepest - slopes - kSlop || deepest < -0.25f * thickness)
       return false;
     test.gap = minOf(test.gap, minOf(deepest, test.margin));
     while (spotCount > 0) addDeepestPatch();
