@@ -71,6 +71,8 @@ void storeJoints(const JointBatch& batch, Float4 angle, const Step& step) {
   }
   static_assert(offsetof(Joint, angle) == offsetof(Joint, force) + sizeof(Float3));
   static_assert(offsetof(Joint, unused) == offsetof(Joint, torque) + sizeof(Float3));
+  // A spring's length can run away with a body, to more than a save admits.
+  angle = keep(absOf(angle) < kMaxMagnitude, angle);
   storeFour(batch, offsetof(Joint, force), &batch.stepImpulse.linear.x, 1.0f / step.dt, angle);
   storeFour(batch, offsetof(Joint, torque), &batch.stepImpulse.angular.x, 1.0f / step.dt, Float4{});
 }
