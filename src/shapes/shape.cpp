@@ -86,7 +86,9 @@ void forEachPieceInPath(const ShapeView& shape, const Path& path, const SweepVis
 float gapToComposite(const Geometry& convex, const Transform& pose, const ShapeView& composite,
                      float enough) {
   const LocalPose local = localize(composite, pose);
-  float gap = minOf(grainOf(composite), kContactMargin);
+  // No gap is safe at a surface: an overlap begins at once when the shape's centre comes in front of a
+  // one-sided triangle, or under a height field.
+  float gap = isSurface(composite.geometry) ? 2.0f * enough : minOf(grainOf(composite), kContactMargin);
   forEachLocalPiece(composite, local.origin, widened(boundsOf(convex, local.pose), gap), kUp, 0.0f, nullptr,
                     [&](const Piece& piece) {
                       gap = minOf(gap, gapBetween(convex, local.pose, piece));

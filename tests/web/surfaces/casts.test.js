@@ -144,6 +144,19 @@ test("a one-sided mesh stops casts from the front only", () => {
   expectNear(fromBelow(), 1.5, 1e-5);
 });
 
+test("a height field that is a trigger sees a slow body in the step in which it comes in under the border", () => {
+  for (let phase = 0; phase < 0.02; phase += 0.003) {
+    const scene = makeScene({ gravity: vec(), sleep: false });
+    addStatic(
+      scene,
+      fieldShape(5, 5, () => 0, { isTrigger: true }),
+    );
+    const events = recordEvents(scene);
+    const ball = addDynamic(scene, sphere(), vec(-0.0504 - phase, -3, 2), { linearVelocity: vec(0.1) });
+    run(scene, 60, () => expect(events.count("triggerEnter")).toBe(ball.getPosition().x > 0 ? 1 : 0));
+  }
+});
+
 test("a mesh can be a trigger, which also sees what passes through it within a step", () => {
   const scene = makeScene(WEIGHTLESS);
   addStatic(scene, meshShape(floor(-5, -5, 5, 5), { isTrigger: true }));
