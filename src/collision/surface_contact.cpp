@@ -39,7 +39,10 @@ class Survey {
       suffices = add(batch);
       return suffices ? 0.0f : -1.0f;
     });
-    return suffices && (count == 0 || (rounded ? collideRounded : collideFlat)(test, batches, count));
+    if (!suffices || count == 0) return suffices;
+    // A capsule that is sunk nearly to its axis can have an edge that none of its spheres takes.
+    return (rounded ? collideRounded : collideFlat)(test, batches, count) &&
+           (test.contact.count > 0 || test.gap > -kSlop);
   }
 
  private:
