@@ -265,3 +265,14 @@ test.each([
   const centerOf = (body) => add(body.getPosition(), rotate(body.getRotation(), body.getCenterOfMass()));
   expect(bodies.filter((body) => !isInside(centerOf(body))).length).toBe(0);
 });
+
+test("a capsule that is sunk nearly to its axis on an edge is pushed off it", () => {
+  for (let along = 0.4; along < 0.5; along += 0.005) {
+    const scene = makeScene(WEIGHTLESS);
+    addStatic(scene, meshShape(floor(-5, -5, 0, 5)));
+    const start = vec(0.05, -along, 0);
+    const body = addDynamic(scene, capsule(1, 1), start, { lockRotation: true });
+    run(scene, 2);
+    expect(body.getPosition().x).toBeGreaterThan(start.x + 0.005);
+  }
+});
