@@ -60,7 +60,9 @@ void touchDown(const World& world, uint32_t chassis, const WheelCast& cast, floa
   const float radius = wheel.settings.radius;
   // The way that the ground pushes, scaled to a y of 1. Across the axle it points at the hub.
   Vec3 normal = cast.face;
-  const float slope = cast.point.z / minOf(cast.point.y + cast.length, -radius / kMaxSlope);
+  // The cast's tolerance can put the point outside a tiny wheel.
+  const float slope =
+      clampOf(cast.point.z, -radius, radius) / minOf(cast.point.y + cast.length, -radius / kMaxSlope);
   const bool onEdge = absOf(slope - normal.z) > kSlopeTolerance;
   if (onEdge) normal.z = slope;
   Hit& ground = wheel.ground;
