@@ -42,7 +42,9 @@ void load(AxesBatch& batch, const World& world, const Step& step) {
         batch.rows[i].setDrive(lane, settings.drives[axis], 1.0f, step);
       }
     } else if (settings.type == JointType::Grab) {
-      loadGrab(batch, lane, settings, world.masses[joint.bodies[1]].reach, step);
+      // Only a dynamic body's reach is kept up to date.
+      const uint32_t held = joint.bodies[isDynamic(world, joint.bodies[1]) ? 1 : 0];
+      loadGrab(batch, lane, settings, world.masses[held].reach, step);
     } else if (settings.type == JointType::Hinge) {
       batch.rows[kFirstTurn].setFrom(lane, settings, step);
       laneAt(batch.gearRatio, lane) = settings.gearRatio;
