@@ -10,7 +10,7 @@ namespace scree {
 struct Group {
   /// Its bodies are `count` of `Groups::members`, from `first`.
   uint32_t first = 0, count = 0;
-  /// The ends of their list.
+  /// Their list, and its end, which serves only until the shared groups are merged.
   Constraint *constraints = nullptr, *lastConstraint = nullptr;
   uint32_t kinematicCopies = 0;
   StepOptions options{};
@@ -30,7 +30,7 @@ struct Group {
 ///   shared     the islands that are too large for one thread, cut by a few partitions at a time
 ///   kinematic  each partition's kinematic bodies
 ///   solitary   each partition's dynamic bodies that touch no other
-///   bundles    whole islands with the same number of substeps, about as many bodies as a shared group
+///   bundles    whole islands with the same number of substeps, one or two partitions' worth of bodies
 ///
 /// All but the shared groups are closed: no constraint leads out of one, so one thread takes it through the
 /// whole step while it is in the cache.
@@ -65,7 +65,7 @@ class Groups {
   [[nodiscard]] bool groupIslands(World& world, float dt);
   void moveConstraints(uint32_t partition);
   void mergeShared();
-  /// How many partitions make one shared group, and about as many one bundle.
+  /// How many partitions make one shared group.
   [[nodiscard]] uint32_t partitionsPerGroup() const;
 
   /// By awake index: its group, and its parent in the union-find and then its island, or kNone.
