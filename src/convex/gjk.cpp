@@ -56,9 +56,10 @@ void expand(const Core& first, const Core& second, float maxDepth, float slack, 
 Proximity findProximity(const Core& first, const Core& second, Vec3 guess, const SearchLimits& limits) {
   const float radius = first.radius + second.radius;
   Proximity found = climb(first, second, guess, limits);
-  // Shapes that were shrunk touch when their cores overlap by as much.
+  // Shapes that were shrunk touch when their cores overlap by as much. A lesser overlap proves them apart,
+  // but one that deep may be the far side of a thin shape.
   const float shallow =
-      limits.shallowShare * minOf(first.outerRadius, second.outerRadius) - 1.1f * minOf(radius, 0.0f);
+      limits.shallowShare * minOf(first.outerRadius, second.outerRadius) - 0.9f * minOf(radius, 0.0f);
   if (found.separation.gap < -shallow - 1e-6f) {
     Separation best = found.separation;
     expand(first, second, minOf(limits.maxDepth, kMaxCoordinate) - minOf(radius, 0.0f), limits.depthSlack,

@@ -162,6 +162,16 @@ TEST_CASE("the separation of hulls, cylinders, cones and triangles is their dist
   });
 }
 
+TEST_CASE("a thin shape that is apart does not touch once it is shrunk, even if the guess points away") {
+  const Triangle floor{{{-3, 0, -3}, {0, 0, 3}, {3, 0, -3}}};
+  const Geometry disc = makeCylinder(0.3f, 0.002f);
+  for (int millimetres = 0; millimetres < 60; ++millimetres) {
+    CAPTURE(millimetres);
+    const Geometry shrunk = inflated(disc, -0.001f * static_cast<float>(millimetres));
+    CHECK(proximityOf(shrunk, {{0, 0.0405f, 0}, kIdentity}, floor, -kUp, kHuge).separation.gap > 0.0f);
+  }
+}
+
 TEST_CASE("a cast among hulls, cylinders, cones and triangles stops at the first contact") {
   int hits = 0;
   forEachPair(100, 3.0f, [&](Dice& dice, const Solid& convex, const Solid& target, bool tidy) {
