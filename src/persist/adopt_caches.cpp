@@ -1,4 +1,5 @@
 #include "dynamics/events.hpp"
+#include "dynamics/pair_ends.hpp"
 #include "dynamics/pairs.hpp"
 #include "persist/rebuild.hpp"
 
@@ -77,13 +78,12 @@ bool adoptWheelPair(World& world, uint32_t index) {
 }
 
 /// `taken` marks the manifolds that some pair has.
-bool adoptShapePair(World& world, const Pair& pair, Array<bool>& taken) {
+bool adoptShapePair(World& world, uint32_t index, Array<bool>& taken) {
+  const Pair& pair = world.pairs[index];
   for (const uint32_t shape : pair.shapes) {
     if (shape == kNone || world.broadPhase.proxies[shape].type == ProxyType::None) return false;
   }
-  if (pair.shapes[0] == pair.shapes[1] || world.pairSet.contains(pair.shapes[0], pair.shapes[1]))
-    return false;
-  world.pairSet.insert(pair.shapes[0], pair.shapes[1]);
+  if (findShapePair(world, pair.shapes[0], pair.shapes[1]) != index) return false;
   const bool needsManifold = (pair.flags & (kFound | kActive)) != 0;
   if (pair.kind == PairKind::Trigger ? pair.data != kNone : needsManifold && pair.data == kNone) return false;
   for (uint32_t manifold = pair.data; manifold != kNone; manifold = world.manifolds[manifold].next) {
@@ -111,7 +111,7 @@ bool adoptPair(World& world, uint32_t index, Array<bool>& taken) {
     case PairKind::Contact:
     case PairKind::Sensed:
     case PairKind::Trigger:
-      return adoptShapePair(world, pair, taken);
+      return adoptShapePair(world, index, taken);
     case PairKind::Joint:
       return adoptJointPair(world, index);
     case PairKind::Wheel:
@@ -122,7 +122,7 @@ bool adoptPair(World& world, uint32_t index, Array<bool>& taken) {
 
 bool adoptPairs(World& world, ByteReader& in) {
   Array<bool> taken;
-  if (!taken.extend(world.manifolds.size()) || !world.pairSet.reserveMore(world.pairSlots.liveCount()))
+  if (!taken.extend(world.manifolds.size()))
     return in.runOutOfMemory();
   bool sound = adoptEnds(world);
   for (uint32_t index = 0; index < world.pairs.size() && sound; ++index)

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "broadphase/broadphase.hpp"
-#include "broadphase/pair_set.hpp"
 #include "collision/manifold.hpp"
 #include "world/body.hpp"
 #include "world/character.hpp"
@@ -105,8 +104,6 @@ struct State {
 /// What follows, bit for bit, from the state. Snapshots copy it, which is quicker; saves leave it out.
 struct Derived {
   Array<BodyMass> masses;
-  /// The shapes of every pair.
-  PairSet pairSet;
   /// Of the active pairs of kind `Contact`.
   uint32_t contactCount = 0;
   /// Until a body has been `continuous`, no step looks for one.

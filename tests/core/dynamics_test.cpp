@@ -6,6 +6,7 @@
 
 #include "convex/distance.hpp"
 #include "dice.hpp"
+#include "dynamics/pair_ends.hpp"
 #include "persist/validate.hpp"
 #include "scene/scene.hpp"
 #include "voxels/edits.hpp"
@@ -139,7 +140,7 @@ TEST_CASE("in a swarm every two shapes that touch have a pair, and only contacts
       for (uint32_t b = 0; b < a; ++b) {
         const Placement &first = world.placements[a], &second = world.placements[b];
         if (gapBetween(first.geometry, first.pose, second.geometry, second.pose) > 0.0f) continue;
-        REQUIRE(world.pairSet.contains(a, b));
+        REQUIRE(findShapePair(world, a, b) != kNone);
         ++touching;
       }
     }
@@ -154,7 +155,7 @@ TEST_CASE("shapes whose bounds overlap at a corner are a pair only if they can r
     stage.add(BodyType::Dynamic, geometry, {});
     stage.add(BodyType::Dynamic, geometry, {Vec3(1.03f), kIdentity});
     stage.run(1);
-    CHECK(stage.scene->world.pairSet.size() == (round ? 0 : 1));
+    CHECK(stage.scene->world.pairSlots.liveCount() == (round ? 0 : 1));
   }
 }
 
