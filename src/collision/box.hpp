@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collision/manifold.hpp"
+#include "collision/patch.hpp"
 #include "convex/convex.hpp"
 
 // Contacts of a box at the origin, along the axes, with a convex shape. Normals point out of the box, and

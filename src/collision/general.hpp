@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collision/manifold.hpp"
+#include "collision/patch.hpp"
 #include "convex/core.hpp"
 
 // Contacts of any convex shapes: find the normal by GJK, then clip the two support faces against each other.

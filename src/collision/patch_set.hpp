@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collision/manifold.hpp"
+#include "collision/patch.hpp"
 #include "convex/geometry.hpp"
 
 namespace scree {

@@ -1,11 +1,13 @@
 #include "dynamics/contacts.hpp"
 
 #include "collision/convex.hpp"
+#include "dynamics/manifolds.hpp"
 #include "dynamics/mass.hpp"
 #include "dynamics/materials.hpp"
 #include "dynamics/pairs.hpp"
 #include "dynamics/patches.hpp"
 #include "dynamics/seams.hpp"
+#include "dynamics/surfaces.hpp"
 #include "dynamics/triggers.hpp"
 #include "shapes/piece.hpp"
 
@@ -35,10 +37,10 @@ struct Impulses {
 /// Each old point's impulse goes to the nearest new one, so that the total is kept whichever features
 /// changed.
 SCREE_INLINE void carryOver(const Manifold& old, const Patch& patch, Impulses& carried) {
-  if (dot(old.patch.normal, patch.normal) < kSimilarNormal) return;
+  if (dot(old.normal, patch.normal) < kSimilarNormal) return;
   carried.friction += load4(&old.frictionImpulse);
-  if (patch.count == 1 && old.patch.count == 1) {
-    carried.normal[0] += old.impulses[0];
+  if (patch.count == 1 && old.count == 1) {
+    carried.normal[0] += old.points[0].impulse;
     return;
   }
   const ContactPoint* points = patch.points;
@@ -47,11 +49,11 @@ SCREE_INLINE void carryOver(const Manifold& old, const Patch& patch, Impulses& c
   const Vec3x4 positions = transpose(load4(points), load4(points + (last > 0 ? 1 : 0)),
                                      load4(points + (last & 2)), load4(points + last))
                                .xyz();
-  for (uint32_t i = 0; i < old.patch.count; ++i) {
-    const Vec3x4 offsets = positions - splat(old.patch.points[i].position);
+  for (uint32_t i = 0; i < old.count; ++i) {
+    const Vec3x4 offsets = positions - splat(old.points[i].position);
     const Float4 squared = dot(offsets, offsets);
     const int nearest = __builtin_ctz(laneBits(squared == smallest(squared)) | 1u << last);
-    carried.normal += keep(Mask4{0, 1, 2, 3} == nearest, splat(old.impulses[i]));
+    carried.normal += keep(Mask4{0, 1, 2, 3} == nearest, splat(old.points[i].impulse));
   }
 }
 
@@ -85,28 +87,29 @@ SCREE_INLINE uint32_t storeManifolds(World& world, Pair& pair, PatchSet& contact
     forEachManifold(world, pair, [&](const Manifold& old) {
       uint32_t nearest = 0;
       for (uint32_t i = 1; i < count; ++i) {
-        if (dot(contact.patches[i].normal - contact.patches[nearest].normal, old.patch.normal) > 0.0f)
-          nearest = i;
+        if (dot(contact.patches[i].normal - contact.patches[nearest].normal, old.normal) > 0.0f) nearest = i;
       }
       carryOver(old, contact.patches[nearest], impulses[nearest]);
     });
   }
 
-  uint32_t index = pair.data, points = 0;
-  for (uint32_t i = 0; i < count; ++i) {
+  uint32_t points = 0;
+  Manifold* manifold = &firstManifold(world, pair);
+  for (uint32_t i = 0; i < count; ++i, manifold = nextManifold(world, *manifold)) {
     const Patch& patch = contact.patches[i];
-    Manifold& manifold = world.manifolds[index];
     // The normal and the count.
-    store4(&manifold.patch, load4(&patch));
-    for (uint32_t point = 0; point < patch.count; ++point) manifold.patch.points[point] = patch.points[point];
-    manifold.offset = offset;
-    store4(&manifold.frictionImpulse, impulses[i].friction);
-    store4(manifold.impulses, impulses[i].normal);
-    store4(manifold.stepImpulses, Float4{});
+    store4(&manifold->normal, load4(&patch));
+    for (uint32_t point = 0; point < patch.count; ++point) {
+      ManifoldPoint& stored = manifold->points[point];
+      store4(&stored, load4(patch.points + point));
+      stored.impulse = laneAt(impulses[i].normal, point);
+      stored.stepImpulse = 0.0f;
+    }
+    manifold->offset = offset;
+    store4(&manifold->frictionImpulse, impulses[i].friction);
     points += patch.count;
-    index = manifold.next;
   }
-  if (index != kNone) world.manifolds[index].patch.count = 0;
+  if (manifold != nullptr) manifold->count = 0;
   return points;
 }
 
@@ -141,7 +144,7 @@ SCREE_INLINE float findConvexPatch(const World& world, const Pair& pair, Vec3 ap
                                    Patch& patch) {
   const Placement &a = world.placements[pair.shapes[0]], &b = world.placements[pair.shapes[1]];
   Vec3 guess = kZero;
-  if ((pair.flags & kFound) != 0) guess = world.manifolds[pair.data].patch.normal;
+  if ((pair.flags & kFound) != 0) guess = firstManifold(world, pair).normal;
   const float gap =
       collidePair(a.geometry, a.pose, b.geometry, b.pose, central, kContactMargin, patch, guess);
   if (a.pose.position == b.pose.position && isDynamic(world, a.body)) collideCoincident(a, b, patch);
@@ -160,10 +163,12 @@ SCREE_INLINE float rollingDistance(const Placement& ground, const Placement& bal
   return minOf(kAheadShare * (leeway - length(approach)), kRollingShare * ball.geometry.radius);
 }
 
-SCREE_INLINE uint32_t countManifolds(const World& world, const Pair& pair, uint32_t enough) {
-  uint32_t count = 0;
-  for (uint32_t index = pair.data; index != kNone && ++count < enough;) index = world.manifolds[index].next;
-  return count;
+/// Whether a pair lacks `count` manifolds, which must be full ones unless `fitsShort`.
+SCREE_INLINE bool lacksRoom(const World& world, const Pair& pair, uint32_t count, bool fitsShort) {
+  if (pair.data == kNone) return true;
+  if (pair.isShort != 0) return !fitsShort;
+  for (uint32_t index = pair.data; index != kNone && --count > 0;) index = world.manifolds[index].next;
+  return count > 0;
 }
 
 void pickDue(const World& world, PairList& list) {
@@ -171,7 +176,6 @@ void pickDue(const World& world, PairList& list) {
   list.pick([&](uint32_t index) { return int{isShapePair(pairs[index].kind)} & isDue(world, pairs[index]); });
   const Placement* placements = world.placements.data();
   const Proxy* proxies = world.broadPhase.proxies.data();
-  const Manifold* manifolds = world.manifolds.data();
   const BodyMotion* motions = world.motions.data();
   const BodyMass* masses = world.masses.data();
   for (const uint32_t index : list.picked) {
@@ -182,7 +186,7 @@ void pickDue(const World& world, PairList& list) {
     }
     prefetch(motions + pair.bodies[1]);
     prefetch(&masses[pair.bodies[1]].center);
-    prefetchFirstPoint(pair.data != kNone ? manifolds[pair.data] : kBlank<Manifold>);
+    prefetchFirstPoint(pair.data != kNone ? firstManifold(world, pair) : kBlank<Manifold>);
   }
 }
 
@@ -208,10 +212,16 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
     contact.count = contact.patches[0].count > 0 ? 1 : 0;
   }
 
-  for (uint32_t held = countManifolds(world, pair, contact.count); held < contact.count; ++held) {
-    if (mayAllocate && addManifold(world, pair)) continue;
-    pair.flags |= kPairStale | kNeedsRoom;
-    return false;
+  if (contact.count > 0) {
+    const bool surfaced = (pair.flags & kMaterialStale) != 0 ? hasSurface(world, pair) : pair.hasSurface != 0;
+    const bool fitsShort = !hasParts && !surfaced && (central || contact.patches[0].count == 1);
+    if (pair.data == kNone) pair.isShort = fitsShort && (true) ? 1 : 0;
+    while (lacksRoom(world, pair, contact.count, fitsShort)) {
+      if (mayAllocate && addManifold(world, pair)) continue;
+      pair.flags |= kPairStale | kNeedsRoom;
+      return false;
+    }
+    pair.hasSurface = surfaced ? 1 : 0;
   }
   pair.flags &= ~(kPairStale | kNeedsRoom);
 

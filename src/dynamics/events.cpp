@@ -38,13 +38,14 @@ SCREE_INLINE bool isHeard(const World& world, const Pair& pair, uint32_t layers)
 }
 
 bool isTouchingPoint(const Manifold& manifold, uint32_t point) {
-  return manifold.stepImpulses[point] > 0.0f || manifold.patch.points[point].separation <= kSlop;
+  return manifold.points[point].stepImpulse > 0.0f || manifold.points[point].separation <= kSlop;
 }
 
 [[gnu::noinline]] uint32_t countTouchingPoints(const World& world, const Pair& pair) {
   uint32_t count = 0;
+  if ((pair.flags & kFound) == 0) return 0;
   forEachManifold(world, pair, [&](const Manifold& manifold) {
-    for (uint32_t i = 0; i < manifold.patch.count; ++i) count += isTouchingPoint(manifold, i) ? 1 : 0;
+    for (uint32_t i = 0; i < manifold.count; ++i) count += isTouchingPoint(manifold, i) ? 1 : 0;
   });
   return count;
 }
@@ -75,19 +76,19 @@ bool isTouchingPoint(const Manifold& manifold, uint32_t point) {
                                     pair.heardLayers,
                                     world.eventPoints.size(),
                                     0});
-  if (!contact || phase == kExit) return;
+  if (!contact || phase == kExit || (pair.flags & kFound) == 0) return;
   const Vec3 center = worldCenter(world, pair.bodies[1]);
   const bool hasParts = isComposite(a.geometry) || isComposite(b.geometry);
   forEachManifold(world, pair, [&](const Manifold& manifold) {
-    const Patch& patch = manifold.patch;
-    for (uint32_t i = 0; i < patch.count; ++i) {
+    for (uint32_t i = 0; i < manifold.count; ++i) {
       if (!isTouchingPoint(manifold, i)) continue;
-      EventPoint& point = world.eventPoints.push({center + patch.points[i].position,
-                                                  first == 0 ? Vec3(patch.normal) : kZero - patch.normal,
-                                                  manifold.stepImpulses[i],
-                                                  patch.points[i].separation,
-                                                  {}});
-      if (hasParts) findCells(world, pair, patch.normal, first, point);
+      EventPoint& point =
+          world.eventPoints.push({center + manifold.points[i].position,
+                                  first == 0 ? Vec3(manifold.normal) : kZero - manifold.normal,
+                                  manifold.points[i].stepImpulse,
+                                  manifold.points[i].separation,
+                                  {}});
+      if (hasParts) findCells(world, pair, manifold.normal, first, point);
       ++event.pointCount;
     }
   });
@@ -99,7 +100,7 @@ bool recordContact(World& world, uint32_t index) {
   if (!isSolid(pair)) return true;
   if (!wasTouching && ((pair.flags & kFound) == 0 || !isHeard(world, pair, layersOf(world, pair))))
     return true;
-  const uint32_t points = (pair.flags & kFound) != 0 ? countTouchingPoints(world, pair) : 0;
+  const uint32_t points = countTouchingPoints(world, pair);
   if (points == 0) {
     if (wasTouching) endTouch(world, pair);
     return true;
@@ -248,7 +249,7 @@ void forgetUnheardContacts(World& world) {
 }
 
 bool isInContact(const World& world, const Pair& pair) {
-  return isSolid(pair) && (pair.flags & kFound) != 0 && countTouchingPoints(world, pair) > 0;
+  return isSolid(pair) && countTouchingPoints(world, pair) > 0;
 }
 
 }  // namespace scree

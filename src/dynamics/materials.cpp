@@ -2,7 +2,6 @@
 
 #include "dynamics/mass.hpp"
 #include "dynamics/shapes.hpp"
-#include "dynamics/surfaces.hpp"
 
 namespace scree {
 namespace {
@@ -48,17 +47,16 @@ bool hasPartMaterials(const World& world, uint32_t shape) {
 void mixMaterials(World& world, Pair& pair, const PatchSet& contact) {
   float pushSpeed = kMaxPushSpeed;
   bool varies = false;
-  pair.hasSurface = 0;
   for (uint32_t side = 0; side < 2; ++side) {
     const BodySettings& settings = world.bodySettings[pair.bodies[side]];
     if (settings.type == BodyType::Dynamic) pushSpeed = minOf(pushSpeed, settings.maxDepenetrationSpeed);
-    if (hasSurface(world.shapes[pair.shapes[side]].settings)) pair.hasSurface = 1;
     varies = varies || hasPartMaterials(world, pair.shapes[side]);
   }
   pair.flags = varies ? pair.flags | kMaterialStale : pair.flags & ~kMaterialStale;
 
   uint32_t number = 0;
-  for (uint32_t index = pair.data; index != kNone; index = world.manifolds[index].next, ++number) {
+  for (Manifold* manifold = &firstManifold(world, pair); manifold != nullptr;
+       manifold = nextManifold(world, *manifold), ++number) {
     if (varies && number == contact.count) return;
     // Where the mix varies, a manifold takes the mean over its points.
     const Patch& patch = contact.patches[varies ? number : 0];
@@ -66,9 +64,8 @@ void mixMaterials(World& world, Pair& pair, const PatchSet& contact) {
     Float4 sum{};
     for (uint32_t i = 0; i < samples; ++i)
       sum += mixAt(world, pair, patch, varies ? patch.points + i : nullptr);
-    Manifold& manifold = world.manifolds[index];
-    store4(&manifold.friction, minOf(sum / static_cast<float>(samples), splat(kMaxFactor)));
-    manifold.maxPushSpeed = pushSpeed;
+    store4(&manifold->friction, minOf(sum / static_cast<float>(samples), splat(kMaxFactor)));
+    manifold->maxPushSpeed = pushSpeed;
   }
 }
 

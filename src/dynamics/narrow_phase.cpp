@@ -1,8 +1,8 @@
 #include "dynamics/narrow_phase.hpp"
 
-#include "collision/patch_set.hpp"
 #include "dynamics/contacts.hpp"
 #include "dynamics/events.hpp"
+#include "dynamics/manifolds.hpp"
 #include "dynamics/pairs.hpp"
 #include "dynamics/refinement.hpp"
 #include "dynamics/sleep.hpp"
@@ -23,7 +23,7 @@ bool disturbs(const World& world, const Pair& pair) {
     if (header.awakeIndex != kNone) return true;
     placed = placed || (header.type == BodyType::Dynamic && (header.flags & kBodyPlaced) != 0);
   }
-  return !placed && deepestOf(world.manifolds[pair.data].patch) < -2.0f * kSlop;
+  return !placed && deepestOf(firstManifold(world, pair)) < -2.0f * kSlop;
 }
 
 /// Tests the solids or the triggers of each partition.
@@ -39,12 +39,12 @@ bool updateContacts(World& world, float dt) {
   const uint32_t partitions = world.awakePartitionCount();
   testPartitions(world, &Partition::solids, world.isBusy(), dt);
   // Room for all at once, since each growth copies the manifolds into pages that the system has yet to map.
-  uint32_t wanting = 0;
+  uint32_t wanting[2] = {};
   for (uint32_t partition = 0; partition <= partitions; ++partition) {
     for (const uint32_t index : world.partitions[partition].solids.picked)
-      wanting += (world.pairs[index].flags & kNeedsRoom) != 0 ? 1 : 0;
+      wanting[world.pairs[index].isShort] += (world.pairs[index].flags & kNeedsRoom) != 0 ? 1 : 0;
   }
-  bool roomy = world.manifoldSlots.reserve(wanting, world.manifolds);
+  bool roomy = reserveManifolds(world, wanting[0], wanting[1]);
   for (uint32_t partition = 0; partition <= partitions; ++partition) {
     for (const uint32_t index : world.partitions[partition].solids.picked) {
       Pair& pair = world.pairs[index];

@@ -41,7 +41,8 @@ struct PairSearch::Searcher {
     const Proxy &own = world.broadPhase.proxies[shape], &met = world.broadPhase.proxies[other];
     // Of two searchers, the one with the higher index makes the pair.
     if ((met.inMoveBuffer && other >= shape) || met.body == own.body ||
-        ((world.layerMasks[own.layer] >> met.layer) & 1) == 0 || isPartner(other) || !mayMeet(world, shape, other))
+        ((world.layerMasks[own.layer] >> met.layer) & 1) == 0 || isPartner(other) ||
+        !mayMeet(world, shape, other))
       return;
     uint32_t shapes[2] = {shape, other};
     if (classify(world, shapes) == PairKind::Free) return;

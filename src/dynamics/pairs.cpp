@@ -6,6 +6,7 @@
 #include "dynamics/exclusions.hpp"
 #include "dynamics/fluids.hpp"
 #include "dynamics/joints.hpp"
+#include "dynamics/manifolds.hpp"
 #include "dynamics/pair_ends.hpp"
 #include "dynamics/sleep.hpp"
 
@@ -201,21 +202,6 @@ void removePair(World& world, uint32_t index) {
   }
   pair.kind = PairKind::Free;
   world.pairSlots.give(index);
-}
-
-bool addManifold(World& world, Pair& pair) {
-  if (!world.manifoldSlots.reserve(1, world.manifolds)) return false;
-  uint32_t* last = &pair.data;
-  while (*last != kNone) last = &world.manifolds[*last].next;
-  *last = world.manifoldSlots.take(world.manifolds);
-  Manifold& manifold = world.manifolds[*last] = {};
-  manifold.next = kNone;
-  pair.flags |= kMaterialStale;
-  return true;
-}
-
-void removeManifolds(World& world, Pair& pair) {
-  for (; pair.data != kNone; pair.data = world.manifolds[pair.data].next) world.manifoldSlots.give(pair.data);
 }
 
 void activate(World& world, Pair& pair) {

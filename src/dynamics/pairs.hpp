@@ -24,10 +24,6 @@ void reviewJoint(World& world, Pair& pair);
 [[nodiscard]] bool joinedWithoutContact(const World& world, uint32_t bodyA, uint32_t bodyB);
 /// Records its exit, if it owes one. Wakes nothing.
 void removePair(World& world, uint32_t pair);
-/// A pair has no manifold until it touches, which many in a pile never do.
-[[nodiscard]] bool addManifold(World& world, Pair& pair);
-/// Of a pair that is inactive, or about to be.
-void removeManifolds(World& world, Pair& pair);
 
 /// Hands a pair to the solver, with a colour if it needs one, or takes it back.
 void activate(World& world, Pair& pair);

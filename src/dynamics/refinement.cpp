@@ -1,7 +1,5 @@
 #include "dynamics/refinement.hpp"
 
-#include "collision/patch_set.hpp"
-
 namespace scree {
 namespace {
 
@@ -33,9 +31,9 @@ void askForRefinement(BodyStrain& strain, float factor) { ask(strain, factor, kH
 
 void foreseeStrain(World& world, const Pair& pair, float dt) {
   const auto [a, b] = pair.bodies;
-  const Patch& patch = world.manifolds[pair.data].patch;
+  const Manifold& manifold = firstManifold(world, pair);
   if (((world.headers[a].flags | world.headers[b].flags) & kBodyPlaced) != 0 &&
-      deepestOf(patch) < -kCrowdDepth)
+      deepestOf(manifold) < -kCrowdDepth)
     world.strains[b].crowdTime = world.strains[a].crowdTime = kCrowdTime;
 
   const float massA = world.masses[a].mass, massB = world.masses[b].mass;
@@ -43,7 +41,7 @@ void foreseeStrain(World& world, const Pair& pair, float dt) {
   if (ratio < kHeavyRatio) return;
   // Stopped at the speed v by a spring of stiffness m / h², a mass M plunges v h √(M / m).
   const uint32_t light = massA > massB ? b : a;
-  const float speed = dot(patch.normal, world.motions[a].linearVelocity - world.motions[b].linearVelocity);
+  const float speed = dot(manifold.normal, world.motions[a].linearVelocity - world.motions[b].linearVelocity);
   const float h = minOf(dt, 1.0f / 60.0f) / static_cast<float>(world.settings.substeps);
   const float plunge = speed * h * sqrtOf(ratio) / world.bodies[light].thickness;
   if (!(plunge > kMaxPlunge)) return;

@@ -2,6 +2,15 @@
 
 namespace scree {
 
+bool hasSurface(const World& world, const Pair& pair) {
+  bool found = false;
+  for (const uint32_t shape : pair.shapes) {
+    const ShapeSettings& settings = world.shapes[shape].settings;
+    found = found || settings.rollingResistance > 0.0f || settings.surfaceVelocity != kZero;
+  }
+  return found;
+}
+
 Vec3 surfaceVelocityOf(const World& world, uint32_t shape) {
   return rotate(world.placements[shape].pose.rotation, world.shapes[shape].settings.surfaceVelocity);
 }

@@ -6,9 +6,8 @@
 // and only of pairs that are marked `hasSurface`.
 namespace scree {
 
-[[nodiscard]] inline bool hasSurface(const ShapeSettings& settings) {
-  return settings.rollingResistance > 0.0f || settings.surfaceVelocity != kZero;
-}
+/// Whether either shape of a pair has one.
+[[nodiscard]] bool hasSurface(const World& world, const Pair& pair);
 
 /// How a shape's surface moves against the shape itself, in world axes.
 [[nodiscard]] Vec3 surfaceVelocityOf(const World& world, uint32_t shape);

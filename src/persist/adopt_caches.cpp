@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "dynamics/events.hpp"
 #include "dynamics/pair_ends.hpp"
 #include "dynamics/pairs.hpp"
@@ -77,7 +79,7 @@ bool adoptWheelPair(World& world, uint32_t index) {
   return pair.shapes[0] != kNone && pair.shapes[1] == kNone;
 }
 
-/// `taken` marks the manifolds that some pair has.
+/// `taken` marks the manifolds that some pair has: the full ones, and then the short.
 bool adoptShapePair(World& world, uint32_t index, Array<bool>& taken) {
   const Pair& pair = world.pairs[index];
   for (const uint32_t shape : pair.shapes) {
@@ -86,9 +88,14 @@ bool adoptShapePair(World& world, uint32_t index, Array<bool>& taken) {
   if (findShapePair(world, pair.shapes[0], pair.shapes[1]) != index) return false;
   const bool needsManifold = (pair.flags & (kFound | kActive)) != 0;
   if (pair.kind == PairKind::Trigger ? pair.data != kNone : needsManifold && pair.data == kNone) return false;
+  if (pair.isShort != 0 && pair.data != kNone) {
+    if (!world.shortManifoldSlots.isLive(pair.data)) return false;
+    const Manifold& manifold = firstManifold(world, pair);
+    return !std::exchange(taken[world.manifolds.size() + pair.data], true) && manifold.count <= 1 &&
+           manifold.next == kNone && pair.hasSurface == 0;
+  }
   for (uint32_t manifold = pair.data; manifold != kNone; manifold = world.manifolds[manifold].next) {
-    if (!world.manifoldSlots.isLive(manifold) || taken[manifold]) return false;
-    taken[manifold] = true;
+    if (!world.manifoldSlots.isLive(manifold) || std::exchange(taken[manifold], true)) return false;
   }
   return true;
 }
@@ -122,8 +129,7 @@ bool adoptPair(World& world, uint32_t index, Array<bool>& taken) {
 
 bool adoptPairs(World& world, ByteReader& in) {
   Array<bool> taken;
-  if (!taken.extend(world.manifolds.size()))
-    return in.runOutOfMemory();
+  if (!taken.extend(world.manifolds.size() + world.shortManifolds.size())) return in.runOutOfMemory();
   bool sound = adoptEnds(world);
   for (uint32_t index = 0; index < world.pairs.size() && sound; ++index)
     sound = !world.pairSlots.isLive(index) || adoptPair(world, index, taken);

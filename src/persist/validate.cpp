@@ -34,7 +34,7 @@ const char* validateBody(const World& world, uint32_t body) {
 
 /// Whether an active contact has the points that the solver will read.
 bool fitsKernel(const World& world, const Pair& pair) {
-  const uint32_t count = world.manifolds[pair.data].patch.count;
+  const uint32_t count = firstManifold(world, pair).count;
   if (pair.kernel == kPerManifold || pair.kernel == kCentralManifolds) return count > 0;
   return count == (pair.kernel == kCentralKernel ? 1 : pair.kernel);
 }

@@ -97,8 +97,7 @@ const char* validateDerived(World& world) {
     if (const char* fault = validatePair(world, index)) return fault;
     contacts += pair.kind == PairKind::Contact && (pair.flags & kActive) != 0 ? 1 : 0;
   }
-  if (contacts != world.contactCount)
-    return "the count of contacts is wrong";
+  if (contacts != world.contactCount) return "the count of contacts is wrong";
   return validateBroadPhase(world);
 }
 

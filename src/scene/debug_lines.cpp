@@ -57,10 +57,9 @@ void drawPair(const World& world, const Pair& pair, Canvas& canvas) {
     return;
   }
   forEachManifold(world, pair, [&](const Manifold& manifold) {
-    const Patch& patch = manifold.patch;
-    for (uint32_t i = 0; i < patch.count; ++i) {
-      const Vec3 point = worldCenter(world, pair.bodies[1]) + patch.points[i].position;
-      canvas.line(point, point + 0.2f * patch.normal);
+    for (uint32_t i = 0; i < manifold.count; ++i) {
+      const Vec3 point = worldCenter(world, pair.bodies[1]) + manifold.points[i].position;
+      canvas.line(point, point + 0.2f * manifold.normal);
     }
   });
 }

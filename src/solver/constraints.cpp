@@ -48,17 +48,16 @@ void collectConstraints(World& world, uint32_t partition, PartitionConstraints& 
       flags |= Constraint::kHasExtras;
     // Only a pair that may have many manifolds looks into them here.
     const bool many = pair.kernel >= kKernelCount;
-    for (uint32_t at = pair.data; at != kNone;) {
-      Manifold& manifold = world.manifolds[at];
+    Manifold* manifold = &firstManifold(world, pair);
+    do {
       if (many) {
-        if (manifold.patch.count == 0) break;
-        kernel = pair.kernel == kCentralManifolds ? uint32_t{kCentralKernel} : manifold.patch.count;
+        if (manifold->count == 0) break;
+        kernel = pair.kernel == kCentralManifolds ? uint32_t{kCentralKernel} : manifold->count;
       }
       if (firstFixed) rank = staticRanks[b.awakeIndex % kPartitionSize]++;
-      if ((flags & Constraint::kHasExtras) != 0) manifold.pair = index;
-      add(&manifold);
-      at = many ? manifold.next : kNone;
-    }
+      if ((flags & Constraint::kHasExtras) != 0) manifold->pair = index;
+      add(manifold);
+    } while (many && (manifold = nextManifold(world, *manifold)) != nullptr);
   }
   constraints.wanted = count;
   constraints.list.setSize(count <= capacity ? count : 0);

@@ -91,7 +91,9 @@ struct alignas(16) Pair {
   /// The layers of both sides when it began to touch.
   uint32_t heardLayers;
   /// A shape is a conveyor belt, or resists rolling. It is set when the materials are mixed.
-  uint32_t hasSurface;
+  uint16_t hasSurface;
+  /// Its one manifold is in `World::shortManifolds`, or the first that it gets will be.
+  uint16_t isShort;
 };
 
 /// Pairs that one thread tests.

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "broadphase/broadphase.hpp"
-#include "collision/manifold.hpp"
 #include "world/body.hpp"
 #include "world/character.hpp"
 #include "world/event.hpp"
 #include "world/joint.hpp"
+#include "world/manifold.hpp"
 #include "world/pair.hpp"
 #include "world/shape.hpp"
 #include "world/vehicle.hpp"
@@ -85,6 +85,8 @@ struct State {
   Array<Pair> pairs;
   Slots manifoldSlots;
   Array<Manifold> manifolds;
+  Slots shortManifoldSlots;
+  Array<ShortManifold> shortManifolds;
 
   Slots jointSlots;
   Array<Joint> joints;
@@ -172,13 +174,27 @@ SCREE_INLINE void forEachPair(const World& world, uint32_t body, const Visit& vi
   }
 }
 
-/// Calls `visit(manifold)` for each manifold of a contact that has points.
-template <class Store, class Visit>
-SCREE_INLINE void forEachManifold(Store& world, const Pair& pair, const Visit& visit) {
-  for (uint32_t index = pair.data; index != kNone && world.manifolds[index].patch.count > 0;
-       index = world.manifolds[index].next) {
-    visit(world.manifolds[index]);
-  }
+/// Of a pair of shapes that has one.
+SCREE_INLINE const Manifold& firstManifold(const World& world, const Pair& pair) {
+  return pair.isShort != 0 ? reinterpret_cast<const Manifold&>(world.shortManifolds[pair.data])
+                           : world.manifolds[pair.data];
+}
+SCREE_INLINE Manifold& firstManifold(World& world, const Pair& pair) {
+  return const_cast<Manifold&>(firstManifold(static_cast<const World&>(world), pair));
+}
+
+/// Null after a pair's last.
+template <class Store>
+SCREE_INLINE auto* nextManifold(Store& world, const Manifold& manifold) {
+  return manifold.next != kNone ? &world.manifolds[manifold.next] : nullptr;
+}
+
+/// Calls `visit(manifold)` for each manifold that has points, of a pair that is `kFound`.
+template <class Visit>
+SCREE_INLINE void forEachManifold(const World& world, const Pair& pair, const Visit& visit) {
+  const Manifold* manifold = &firstManifold(world, pair);
+  for (; manifold != nullptr && manifold->count > 0; manifold = nextManifold(world, *manifold))
+    visit(*manifold);
 }
 
 }  // namespace scree

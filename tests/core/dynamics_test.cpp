@@ -135,7 +135,7 @@ TEST_CASE("in a swarm every two shapes that touch have a pair, and only contacts
   int touching = 0;
   for (int i = 0; i < 120; ++i) {
     stage.run(1);
-    REQUIRE(world.manifoldSlots.liveCount() == world.contactCount);
+    REQUIRE(world.manifoldSlots.liveCount() + world.shortManifoldSlots.liveCount() == world.contactCount);
     for (uint32_t a = 0; a < world.placements.size(); ++a) {
       for (uint32_t b = 0; b < a; ++b) {
         const Placement &first = world.placements[a], &second = world.placements[b];

@@ -1,4 +1,3 @@
-#include "collision/patch_set.hpp"
 #include "dynamics/body_motion.hpp"
 #include "dynamics/surfaces.hpp"
 #include "solver/contacts/contacts.hpp"
@@ -34,7 +33,7 @@ void prepareExtras(ContactBatch& batch, const World& world, const Step& step) {
     const Pair& pair = world.pairs[manifold.pair];
     if (pair.hasSurface == 0) continue;
     const Vec3 belt = surfaceVelocityOf(world, pair.shapes[1]) - surfaceVelocityOf(world, pair.shapes[0]);
-    setLane(extras.beltVelocity, lane, belt - manifold.patch.normal * dot(belt, manifold.patch.normal));
+    setLane(extras.beltVelocity, lane, belt - manifold.normal * dot(belt, manifold.normal));
     extras.rollingArm[lane] = rollingArmOf(world, pair);
     if (extras.rollingArm[lane] == 0.0f) continue;
     // One number for all three axes. That of the easiest axis can never overshoot.
@@ -61,12 +60,12 @@ void limitPushes(ContactBatch& batch, const World& world, const Step& step) {
     const Manifold& manifold = *batch.manifolds[lane];
     const uint32_t pusher = world.pairs[manifold.pair].bodies[0];
     if (!pushesWithLimitedForce(world, pusher)) continue;
-    const Vec3& normal = manifold.patch.normal;
+    const Vec3& normal = manifold.normal;
     const float maxImpulse = world.bodies[pusher].maxPushForce * step.h;
     if (dot(normal, unitOr(world.settings.gravity, kZero)) >
         (maxImpulse < kHuge ? -kMinPressSine : kMinPressSine))
       batch.friction[lane] = 0.0f;
-    if (deepestOf(manifold.patch) <= -2.0f * kContactMargin) continue;
+    if (deepestOf(manifold) <= -2.0f * kContactMargin) continue;
     const float push = minOf(kLimitedPushAcceleration * step.h, maxImpulse / maxOf(mass[lane], 1e-20f));
     const float stop = approachSpeed[lane] - dot(normal, world.motions[pusher].linearVelocity);
     batch.extras().maxSpeedChange[lane] = push + maxOf(0.0f, stop);

@@ -201,9 +201,7 @@ SCREE_INLINE Vec3x4 prepareGeneral(GeneralBatch& batch, const ManifoldLanes& lan
 
 bool prepareContacts(ContactBatch& batch, const World& world, const Step& step) {
   Manifold* const(&manifolds)[4] = batch.manifolds;
-  const Patch* const patches[4] = {&manifolds[0]->patch, &manifolds[1]->patch, &manifolds[2]->patch,
-                                   &manifolds[3]->patch};
-  const auto [normal, pointCounts] = gather<&Patch::normal, &Patch::count>(patches);
+  const auto [normal, pointCounts] = gather<&Manifold::normal, &Manifold::count>(manifolds);
   batch.normal = normal;
   const auto [friction, staticFriction, restitution, maxPushSpeed] =
       gather<&Manifold::friction, &Manifold::staticFriction, &Manifold::restitution, &Manifold::maxPushSpeed>(
@@ -226,19 +224,18 @@ bool prepareContacts(ContactBatch& batch, const World& world, const Step& step) 
   lanes.frictionImpulse = frictionForce * warmStartScale;
   lanes.twistImpulse = twistTorque * warmStartScale;
 
-  const Vec4x4 gathered = gather<&Manifold::impulses>(manifolds);
-  const Float4 forces[kMaxPoints] = {gathered.x, gathered.y, gathered.z, gathered.w};
   Vec3x4 anchors[kMaxPoints];
   int i = 0;
   do {
     const Mask4 present = lanes.pointCounts > i;
-    const ContactPoint* const points[4] = {&patches[0]->points[i], &patches[1]->points[i],
-                                           &patches[2]->points[i], &patches[3]->points[i]};
-    const auto [position, separation] = gather<&ContactPoint::position, &ContactPoint::separation>(points);
+    const Mask4 own = present & i;
+    const ManifoldPoint* const points[4] = {manifolds[0]->points + own[0], manifolds[1]->points + own[1],
+                                            manifolds[2]->points + own[2], manifolds[3]->points + own[3]};
+    const auto [position, separation] = gather<&ManifoldPoint::position, &ManifoldPoint::separation>(points);
     NormalRow& point = batch.points()[i];
     anchors[i] = keep(present, position);
     point.separation = point.startSeparation = keep(present, separation);
-    point.impulse = keep(present, forces[i] * warmStartScale);
+    point.impulse = keep(present, gather<&ManifoldPoint::impulse>(points) * warmStartScale);
     point.stepImpulse = Float4{};
   } while (++i < batch.kernel);
   applyLinear(batch, central ? prepareCentral(static_cast<CentralBatch&>(batch), lanes, anchors[0])

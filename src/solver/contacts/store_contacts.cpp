@@ -35,8 +35,11 @@ SCREE_INLINE Vec3x4 storable(const Vec3x4& force) {
 
 [[gnu::cold, gnu::noinline]] void storeRolling(ContactBatch& batch, const Step& step) {
   const Vec3x4 torque = storable(batch.extras().rollingImpulse * splat(step.inverseH));
-  for (int lane = 0; lane < 4; ++lane)
-    batch.manifolds[lane]->rollingTorque = {torque.x[lane], torque.y[lane], torque.z[lane]};
+  for (int lane = 0; lane < 4; ++lane) {
+    // The others may be short manifolds.
+    if (batch.extras().rollingArm[lane] > 0.0f)
+      batch.manifolds[lane]->rollingTorque = {torque.x[lane], torque.y[lane], torque.z[lane]};
+  }
 }
 
 }  // namespace
@@ -54,8 +57,9 @@ void storeContacts(ContactBatch& batch, const Step& step) {
   }
   scatter<&Manifold::frictionImpulse, &Manifold::twistImpulse>(batch.manifolds, storable(sliding * inverseH),
                                                                twist);
+  // A lane writes a point that it lacks to its first, which comes last.
   SCREE_KEEP_LOOP
-  for (int i = 0; i < batch.pointCount(); ++i) {
+  for (uint32_t i = batch.pointCount(); i-- > 0;) {
     const NormalRow& point = batch.points()[i];
     const Float4 separation = clampOf(finiteOrZero(point.separation), splat(-kMaxSize), splat(kMaxSize));
     const Float4 stepImpulse = finiteOrZero(point.stepImpulse);
@@ -63,9 +67,10 @@ void storeContacts(ContactBatch& batch, const Step& step) {
     SCREE_UNROLL
     for (int lane = 0; lane < 4; ++lane) {
       Manifold& manifold = *batch.manifolds[lane];
-      manifold.patch.points[i].separation = separation[lane];
-      manifold.impulses[i] = force[lane];
-      manifold.stepImpulses[i] = stepImpulse[lane];
+      ManifoldPoint& stored = manifold.points[i < manifold.count ? i : 0];
+      stored.separation = separation[lane];
+      stored.impulse = force[lane];
+      stored.stepImpulse = stepImpulse[lane];
     }
   }
   if (batch.hasExtras) storeRolling(batch, step);

@@ -23,6 +23,7 @@ extern const Layout kShapeIndexLayout;
 
 extern const Layout kPairLayout;
 extern const Layout kManifoldLayout;
+extern const Layout kShortManifoldLayout;
 extern const Layout kEventLayout;
 
 extern const Layout kJointLayout;

@@ -78,6 +78,8 @@ constexpr Section kSections[] = {
     TABLE("PAIR", pairs, pairSlots, kPairLayout),
     SLOTS("MFSL", manifoldSlots, Cached),
     TABLE("MFLD", manifolds, manifoldSlots, kManifoldLayout),
+    SLOTS("SMSL", shortManifoldSlots, Cached),
+    TABLE("SMFD", shortManifolds, shortManifoldSlots, kShortManifoldLayout),
     LIST("EVNT", events, Reported, kEventLayout),
 };
 

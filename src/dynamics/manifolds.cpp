@@ -1,0 +1,39 @@
+#include "dynamics/manifolds.hpp"
+
+#include <cstring>
+
+namespace scree {
+
+bool reserveManifolds(World& world, uint32_t fullCount, uint32_t shortCount) {
+  return world.manifoldSlots.reserve(fullCount, world.manifolds) &&
+         world.shortManifoldSlots.reserve(shortCount, world.shortManifolds);
+}
+
+bool addManifold(World& world, Pair& pair) {
+  const bool isShort = pair.isShort != 0 && pair.data == kNone;
+  if (!reserveManifolds(world, isShort ? 0 : 1, isShort ? 1 : 0)) return false;
+  pair.flags |= kMaterialStale;
+  if (isShort) {
+    pair.data = world.shortManifoldSlots.take(world.shortManifolds);
+    std::memcpy(&world.shortManifolds[pair.data], &kBlank<Manifold>, sizeof(ShortManifold));
+    return true;
+  }
+  const uint32_t index = world.manifoldSlots.take(world.manifolds);
+  Manifold& manifold = world.manifolds[index] = kBlank<Manifold>;
+  if (pair.isShort != 0) {
+    std::memcpy(static_cast<void*>(&manifold), &world.shortManifolds[pair.data], sizeof(ShortManifold));
+    removeManifolds(world, pair);
+    pair.isShort = 0;
+  }
+  uint32_t* last = &pair.data;
+  while (*last != kNone) last = &world.manifolds[*last].next;
+  *last = index;
+  return true;
+}
+
+void removeManifolds(World& world, Pair& pair) {
+  for (; pair.data != kNone; pair.data = firstManifold(world, pair).next)
+    (pair.isShort != 0 ? world.shortManifoldSlots : world.manifoldSlots).give(pair.data);
+}
+
+}  // namespace scree
