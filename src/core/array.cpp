@@ -32,7 +32,7 @@ bool ArrayStorage::reallocate(uint32_t wanted, uint32_t itemBytes) {
 }
 
 bool ArrayStorage::grow(uint32_t wanted, uint32_t itemBytes) {
-  const uint64_t roomy = uint64_t{wanted} + wanted / 4 + 1;
+  const uint64_t roomy = uint64_t{wanted} + wanted / 8 + 1;
   return reallocate(roomy * itemBytes <= kMaxBytes ? static_cast<uint32_t>(roomy) : wanted, itemBytes);
 }
 
