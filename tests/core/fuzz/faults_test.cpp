@@ -1,8 +1,10 @@
 // Faults that the fuzzer found, each in a scene of its own.
 #include <doctest/doctest.h>
 
+#include "fuzz/calls.hpp"
 #include "fuzz/oracle.hpp"
 #include "fuzz/values.hpp"
+#include "vehicle/vehicle.hpp"
 
 namespace scree::fuzz {
 namespace {
@@ -53,6 +55,55 @@ TEST_CASE("faults: impulses that overflow reach neither an event nor the next st
     stays += driver.eventCounts[static_cast<int>(EventType::ContactStay)];
   }
   CHECK(stays > 200);
+}
+
+TEST_CASE("faults: a scene can be saved and loaded after a spring has run away within a step") {
+  for (uint32_t seed = 0; seed < 300; ++seed) {
+    CAPTURE(seed);
+    Values values(seed, 2);
+    Driver driver(kListening);
+    for (int i = 0; i < 4; ++i) {
+      const BodySettings settings{.type = BodyType::Dynamic,
+                                  .mass = values.among({kMinMass, 1.0f, kMaxMass})};
+      const uint32_t body = driver.addBody(settings, {values.vector(-1, 1), values.rotation()});
+      driver.addShape(body, shapeOf(values.convex()));
+      JointSettings joint;
+      joint.type = JointType::Spring;
+      for (int round = 0; round < 6; ++round) values.vary(joint);
+      driver.addJoint(body - 1, body, joint);
+      joint.type = static_cast<JointType>(i % 4);
+      joint.lower = joint.upper = 0.0f;
+      values.vary(joint);
+      driver.addJoint(body - 1, body, joint);
+    }
+    driver.step(values.among({kFrame, kMaxStep}));
+    rollBack(driver, values);
+  }
+}
+
+TEST_CASE("faults: a scene can be saved and loaded with the smallest wheel on an edge") {
+  uint32_t grounded = 0;
+  for (uint32_t seed = 0; seed < 300; ++seed) {
+    CAPTURE(seed);
+    Values values(seed, 2);
+    Driver driver(kListening);
+    World& world = driver.world();
+    const Vec3 place = values.vector(-1, 1) * values.among({1.0f, 1e3f, 1e5f});
+    driver.addShape(driver.addBody({}, {place, values.rotation()}), shapeOf(values.convex()));
+    const uint32_t chassis = driver.addBody({.type = BodyType::Dynamic}, {place + 1.5f * kUp, kIdentity});
+    const uint32_t vehicle = addVehicle(world, chassis, 8);
+    for (int i = 0; i < 8; ++i)
+      addWheel(world, vehicle,
+               {.position = values.vector(-0.6f, 0.6f),
+                .radius = kMinWheelRadius,
+                .width = values.among({0.0f, 1.0f, 1000.0f}),
+                .travel = values.among({3.0f, 1000.0f})});
+    REQUIRE(step(*driver.scene, kFrame));
+    for (const Wheel& wheel : world.wheels) grounded += wheel.grounded;
+    driver.vehicles.push_back(vehicle);
+    rollBack(driver, values);
+  }
+  CHECK(grounded > 300);
 }
 
 TEST_CASE("faults: a ray that only grazes the bounds of a tree ends") {
