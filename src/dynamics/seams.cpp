@@ -73,6 +73,10 @@ void considerNeighbour(const World& world, const Pair& pair, uint32_t neighbour,
 
 void checkNeighbours(const World& world, const Pair& pair, Vec3 position, Patch& patch) {
   const Placement& first = world.placements[pair.shapes[0]];
+  // A level that is one shape has no seam with another.
+  if (world.broadPhase.trees[0].size() + world.broadPhase.planes.size() == 1 &&
+      world.headers[first.body].type == BodyType::Static)
+    return;
   const Vec3 point = position + toVec3(onFirst(patch, 0));
   if (!isConvex(world.placements[pair.shapes[1]].geometry) ||
       distanceToRim(first.geometry, first.pose, point) >= 2.0f * kSlop)
