@@ -44,6 +44,7 @@ struct alignas(16) ShortManifold {
 /// Brings in the cache lines that a contact of one point lies in.
 SCREE_INLINE void prefetchFirstPoint(const Manifold& manifold) {
   prefetch(&manifold.offset);
+  prefetch(&manifold.count);
   prefetch(&manifold.points[0].stepImpulse);
 }
 
