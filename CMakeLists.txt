@@ -30,7 +30,6 @@ set(hot_paths
   src/collision/voxel_solid.cpp
   src/convex/climb.cpp
   src/convex/convex.cpp
-  src/convex/core.cpp
   src/convex/ray.cpp
   src/convex/triangle_gap.cpp
   src/dynamics/body_motion.cpp

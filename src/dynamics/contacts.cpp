@@ -7,7 +7,6 @@
 #include "dynamics/pairs.hpp"
 #include "dynamics/patches.hpp"
 #include "dynamics/seams.hpp"
-#include "dynamics/surfaces.hpp"
 #include "dynamics/triggers.hpp"
 #include "shapes/piece.hpp"
 
@@ -163,14 +162,6 @@ SCREE_INLINE float rollingDistance(const Placement& ground, const Placement& bal
   return minOf(kAheadShare * (leeway - length(approach)), kRollingShare * ball.geometry.radius);
 }
 
-/// Whether a pair lacks `count` manifolds, which must be full ones unless `fitsShort`.
-SCREE_INLINE bool lacksRoom(const World& world, const Pair& pair, uint32_t count, bool fitsShort) {
-  if (pair.data == kNone) return true;
-  if (pair.isShort != 0) return !fitsShort;
-  for (uint32_t index = pair.data; index != kNone && --count > 0;) index = world.manifolds[index].next;
-  return count > 0;
-}
-
 void pickDue(const World& world, PairList& list) {
   const Pair* pairs = world.pairs.data();
   list.pick([&](uint32_t index) { return int{isShapePair(pairs[index].kind)} & isDue(world, pairs[index]); });
@@ -212,16 +203,11 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
     contact.count = contact.patches[0].count > 0 ? 1 : 0;
   }
 
-  if (contact.count > 0) {
-    const bool surfaced = (pair.flags & kMaterialStale) != 0 ? hasSurface(world, pair) : pair.hasSurface != 0;
-    const bool fitsShort = !hasParts && !surfaced && (central || contact.patches[0].count == 1);
-    if (pair.data == kNone) pair.isShort = fitsShort && (true) ? 1 : 0;
-    while (lacksRoom(world, pair, contact.count, fitsShort)) {
-      if (mayAllocate && addManifold(world, pair)) continue;
-      pair.flags |= kPairStale | kNeedsRoom;
-      return false;
-    }
-    pair.hasSurface = surfaced ? 1 : 0;
+  const bool isOnePoint = !hasParts && (central || contact.patches[0].count == 1);
+  if (contact.count > 0 && !hasRoom(pair, contact.count, isOnePoint) &&
+      !makeRoom(world, pair, contact.count, isOnePoint, mayAllocate)) {
+    pair.flags |= kPairStale | kNeedsRoom;
+    return false;
   }
   pair.flags &= ~(kPairStale | kNeedsRoom);
 

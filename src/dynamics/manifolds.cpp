@@ -2,13 +2,13 @@
 
 #include <cstring>
 
+#include "dynamics/surfaces.hpp"
+
 namespace scree {
+namespace {
 
-bool reserveManifolds(World& world, uint32_t fullCount, uint32_t shortCount) {
-  return world.manifoldSlots.reserve(fullCount, world.manifolds) &&
-         world.shortManifoldSlots.reserve(shortCount, world.shortManifolds);
-}
-
+/// Gives a pair its first manifold, which is short if the pair says so; or makes its short one full; or gives
+/// it one more.
 bool addManifold(World& world, Pair& pair) {
   const bool isShort = pair.isShort != 0 && pair.data == kNone;
   if (!reserveManifolds(world, isShort ? 0 : 1, isShort ? 1 : 0)) return false;
@@ -28,6 +28,30 @@ bool addManifold(World& world, Pair& pair) {
   uint32_t* last = &pair.data;
   while (*last != kNone) last = &world.manifolds[*last].next;
   *last = index;
+  return true;
+}
+
+bool lacksRoom(const World& world, const Pair& pair, uint32_t count, bool fitsShort) {
+  if (pair.isShort != 0) return pair.data == kNone || !fitsShort;
+  for (uint32_t index = pair.data; index != kNone && --count > 0;) index = world.manifolds[index].next;
+  return count > 0;
+}
+
+}  // namespace
+
+bool reserveManifolds(World& world, uint32_t fullCount, uint32_t shortCount) {
+  return world.manifoldSlots.reserve(fullCount, world.manifolds) &&
+         world.shortManifoldSlots.reserve(shortCount, world.shortManifolds);
+}
+
+bool makeRoom(World& world, Pair& pair, uint32_t count, bool isOnePoint, bool mayAllocate) {
+  const bool surfaced = (pair.flags & kMaterialStale) != 0 ? hasSurface(world, pair) : pair.hasSurface != 0;
+  const bool fitsShort = isOnePoint && !surfaced;
+  if (pair.data == kNone) pair.isShort = fitsShort ? 1 : 0;
+  while (lacksRoom(world, pair, count, fitsShort)) {
+    if (!mayAllocate || !addManifold(world, pair)) return false;
+  }
+  pair.hasSurface = surfaced ? 1 : 0;
   return true;
 }
 

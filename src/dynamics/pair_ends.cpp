@@ -1,17 +1,10 @@
 #include "dynamics/pair_ends.hpp"
 
-#include <utility>
-
 namespace scree {
 namespace {
 
 uint32_t& nextOf(World& world, uint32_t end) { return world.pairs[end / 2].next[end & 1]; }
 uint32_t& previousOf(World& world, uint32_t end) { return world.pairs[end / 2].previous[end & 1]; }
-
-uint32_t firstEndOfShape(const World& world, uint32_t shape) {
-  const Body& body = world.bodies[world.placements[shape].body];
-  return isCompound(body) ? world.shapes[shape].firstEnd : nextEndOfShape(world, body.firstEnd, shape);
-}
 
 }  // namespace
 
@@ -57,23 +50,15 @@ uint32_t nextEndOfShape(const World& world, uint32_t end, uint32_t shape) {
 }
 
 void forEachPairOfShape(const World& world, uint32_t shape, const Callback<void(uint32_t, uint32_t)>& visit) {
-  for (uint32_t end = firstEndOfShape(world, shape); end != kNone;) {
+  const Body& body = world.bodies[world.placements[shape].body];
+  uint32_t end =
+      isCompound(body) ? world.shapes[shape].firstEnd : nextEndOfShape(world, body.firstEnd, shape);
+  while (end != kNone) {
     const Pair& pair = world.pairs[end / 2];
     const uint32_t next = nextEndOfShape(world, pair.next[end & 1], shape);
     visit(end / 2, pair.bodies[1 - (end & 1)]);
     end = next;
   }
-}
-
-uint32_t findShapePair(const World& world, uint32_t shapeA, uint32_t shapeB) {
-  uint32_t end = firstEndOfShape(world, shapeA), otherEnd = firstEndOfShape(world, shapeB);
-  while (end != kNone) {
-    const Pair& pair = world.pairs[end / 2];
-    if (pair.shapes[1 - (end & 1)] == shapeB) return end / 2;
-    end = std::exchange(otherEnd, nextEndOfShape(world, pair.next[end & 1], shapeA));
-    std::swap(shapeA, shapeB);
-  }
-  return kNone;
 }
 
 }  // namespace scree

@@ -20,7 +20,4 @@ SCREE_INLINE bool isCompound(const Body& body) { return body.firstShape != body.
 /// Calls `visit(pairIndex, otherBody)` for each pair of a shape. It may destroy the pair that it is given.
 void forEachPairOfShape(const World& world, uint32_t shape, const Callback<void(uint32_t, uint32_t)>& visit);
 
-/// The pair of two shapes, or kNone. Their lists are walked side by side, so the shorter one bounds the cost.
-[[nodiscard]] uint32_t findShapePair(const World& world, uint32_t shapeA, uint32_t shapeB);
-
 }  // namespace scree

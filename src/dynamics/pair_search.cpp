@@ -2,14 +2,13 @@
 
 #include "core/sort.hpp"
 #include "dynamics/crowding.hpp"
-#include "dynamics/pair_ends.hpp"
 #include "dynamics/pairs.hpp"
 #include "tasks/pool.hpp"
 
 namespace scree {
 namespace {
 
-constexpr uint32_t kBatchSize = 64, kMaxPartners = 64;
+constexpr uint32_t kBatchSize = 64;
 
 }  // namespace
 
@@ -18,31 +17,13 @@ struct PairSearch::Searcher {
   const World& world;
   Batch& batch;
   uint32_t shape;
-  /// The shapes that it has pairs with, if they are no more than `kMaxPartners`.
-  uint32_t partners[kMaxPartners];
-  uint32_t partnerCount = 0;
-
-  // NOLINTNEXTLINE(*-member-init): only the first `partnerCount` are read
-  Searcher(const World& world, Batch& batch, uint32_t shape) : world(world), batch(batch), shape(shape) {
-    forEachPairOfShape(world, shape, [this](uint32_t index, uint32_t /*other*/) {
-      const uint32_t* sides = this->world.pairs[index].shapes;
-      partners[partnerCount++ % kMaxPartners] = sides[0] == this->shape ? sides[1] : sides[0];
-    });
-  }
-
-  [[nodiscard]] bool isPartner(uint32_t other) const {
-    if (partnerCount > kMaxPartners) return findShapePair(world, shape, other) != kNone;
-    bool found = false;
-    for (uint32_t i = 0; i < partnerCount; ++i) found |= partners[i] == other;
-    return found;
-  }
 
   void consider(uint32_t other) const {
     const Proxy &own = world.broadPhase.proxies[shape], &met = world.broadPhase.proxies[other];
     // Of two searchers, the one with the higher index makes the pair.
     if ((met.inMoveBuffer && other >= shape) || met.body == own.body ||
-        ((world.layerMasks[own.layer] >> met.layer) & 1) == 0 || isPartner(other) ||
-        !mayMeet(world, shape, other))
+        ((world.layerMasks[own.layer] >> met.layer) & 1) == 0 || !mayMeet(world, shape, other) ||
+        world.pairSet.contains(shape, other))
       return;
     uint32_t shapes[2] = {shape, other};
     if (classify(world, shapes) == PairKind::Free) return;
@@ -68,9 +49,9 @@ void PairSearch::search(const World& world, uint32_t first, Batch& batch) {
   const BroadPhase& broadPhase = world.broadPhase;
   batch.count = 0;
   for (uint32_t i = first; i < first + kBatchSize && i < broadPhase.moveBuffer.size(); ++i) {
-    const Proxy& proxy = broadPhase.proxies[broadPhase.moveBuffer[i]];
+    const Searcher searcher{world, batch, broadPhase.moveBuffer[i]};
+    const Proxy& proxy = broadPhase.proxies[searcher.shape];
     if (proxy.type == ProxyType::None) continue;
-    const Searcher searcher(world, batch, broadPhase.moveBuffer[i]);
     const uint32_t start = batch.count;
     for (const uint32_t plane : broadPhase.planes) {
       if (overlaps(proxy, broadPhase.proxies[plane])) searcher.consider(plane);

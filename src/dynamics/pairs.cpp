@@ -121,7 +121,9 @@ PairKind classify(const World& world, uint32_t (&shapes)[2]) {
   return kind;
 }
 
-bool reservePairs(World& world, uint32_t count) { return world.pairSlots.reserve(count, world.pairs); }
+bool reservePairs(World& world, uint32_t count) {
+  return world.pairSlots.reserve(count, world.pairs) && world.pairSet.reserveMore(count);
+}
 
 bool addShapePair(World& world, uint32_t shapeA, uint32_t shapeB) {
   uint32_t shapes[2] = {shapeA, shapeB};
@@ -129,6 +131,7 @@ bool addShapePair(World& world, uint32_t shapeA, uint32_t shapeB) {
   const uint32_t index = takePair(world, kind, world.placements[shapes[0]].body,
                                   world.placements[shapes[1]].body, shapes[0], shapes[1]);
   Pair& pair = world.pairs[index];
+  world.pairSet.insert(shapeA, shapeB);
   // A fluid has come to a body that may be asleep.
   for (const uint32_t body : pair.bodies) {
     if (bearsLoad(world, pair)) wake(world, body);
@@ -155,7 +158,7 @@ bool canAct(const World& world, const Pair& joint) {
 }
 
 bool addWheelPair(World& world, uint32_t groundShape, uint32_t chassis, uint32_t wheel) {
-  if (!reservePairs(world, 1)) return false;
+  if (!world.pairSlots.reserve(1, world.pairs)) return false;
   const uint32_t ground = world.placements[groundShape].body;
   if (isSleeping(world, ground)) wake(world, ground);
   const uint32_t index = world.wheels[wheel].pair =
@@ -198,6 +201,7 @@ void removePair(World& world, uint32_t index) {
   } else if (pair.kind == PairKind::Wheel) {
     world.wheels[pair.data].pair = kNone;
   } else {
+    world.pairSet.remove(pair.shapes[0], pair.shapes[1]);
     removeManifolds(world, pair);
   }
   pair.kind = PairKind::Free;

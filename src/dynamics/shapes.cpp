@@ -223,7 +223,7 @@ void compositeEdited(World& world, uint32_t shape, const Aabb& changed, bool wak
   world.broadPhase.trees[1].overlap(near, [&](uint32_t other) {
     const uint32_t body = world.placements[other].body;
     uint16_t& flags = world.headers[body].flags;
-    if (findShapePair(world, shape, other) == kNone) return true;
+    if (!world.pairSet.contains(shape, other)) return true;
     if ((flags & kBodyVisited) == 0) found.push(body);
     flags |= overlaps(shapeBounds(world, other), touched) ? kBodyVisited | kBodyRestless : kBodyVisited;
     return true;

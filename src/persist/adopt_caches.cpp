@@ -1,7 +1,6 @@
 #include <utility>
 
 #include "dynamics/events.hpp"
-#include "dynamics/pair_ends.hpp"
 #include "dynamics/pairs.hpp"
 #include "persist/rebuild.hpp"
 
@@ -80,22 +79,23 @@ bool adoptWheelPair(World& world, uint32_t index) {
 }
 
 /// `taken` marks the manifolds that some pair has: the full ones, and then the short.
-bool adoptShapePair(World& world, uint32_t index, Array<bool>& taken) {
-  const Pair& pair = world.pairs[index];
+bool adoptShapePair(World& world, const Pair& pair, Array<bool>& taken) {
   for (const uint32_t shape : pair.shapes) {
     if (shape == kNone || world.broadPhase.proxies[shape].type == ProxyType::None) return false;
   }
-  if (findShapePair(world, pair.shapes[0], pair.shapes[1]) != index) return false;
+  if (pair.shapes[0] == pair.shapes[1] || world.pairSet.contains(pair.shapes[0], pair.shapes[1]))
+    return false;
+  world.pairSet.insert(pair.shapes[0], pair.shapes[1]);
   const bool needsManifold = (pair.flags & (kFound | kActive)) != 0;
   if (pair.kind == PairKind::Trigger ? pair.data != kNone : needsManifold && pair.data == kNone) return false;
-  if (pair.isShort != 0 && pair.data != kNone) {
-    if (!world.shortManifoldSlots.isLive(pair.data)) return false;
+  const bool isShort = pair.isShort != 0;
+  for (uint32_t index = pair.data; index != kNone; index = world.manifolds[index].next) {
+    if (!(isShort ? world.shortManifoldSlots : world.manifoldSlots).isLive(index) ||
+        std::exchange(taken[index + (isShort ? world.manifolds.size() : 0)], true))
+      return false;
+    if (!isShort) continue;
     const Manifold& manifold = firstManifold(world, pair);
-    return !std::exchange(taken[world.manifolds.size() + pair.data], true) && manifold.count <= 1 &&
-           manifold.next == kNone && pair.hasSurface == 0;
-  }
-  for (uint32_t manifold = pair.data; manifold != kNone; manifold = world.manifolds[manifold].next) {
-    if (!world.manifoldSlots.isLive(manifold) || std::exchange(taken[manifold], true)) return false;
+    return manifold.count <= 1 && manifold.next == kNone && pair.hasSurface == 0;
   }
   return true;
 }
@@ -118,7 +118,7 @@ bool adoptPair(World& world, uint32_t index, Array<bool>& taken) {
     case PairKind::Contact:
     case PairKind::Sensed:
     case PairKind::Trigger:
-      return adoptShapePair(world, index, taken);
+      return adoptShapePair(world, pair, taken);
     case PairKind::Joint:
       return adoptJointPair(world, index);
     case PairKind::Wheel:
@@ -129,7 +129,9 @@ bool adoptPair(World& world, uint32_t index, Array<bool>& taken) {
 
 bool adoptPairs(World& world, ByteReader& in) {
   Array<bool> taken;
-  if (!taken.extend(world.manifolds.size() + world.shortManifolds.size())) return in.runOutOfMemory();
+  if (!taken.extend(world.manifolds.size() + world.shortManifolds.size()) ||
+      !world.pairSet.reserveMore(world.pairSlots.liveCount()))
+    return in.runOutOfMemory();
   bool sound = adoptEnds(world);
   for (uint32_t index = 0; index < world.pairs.size() && sound; ++index)
     sound = !world.pairSlots.isLive(index) || adoptPair(world, index, taken);

@@ -1,4 +1,3 @@
-#include "dynamics/pair_ends.hpp"
 #include "dynamics/pairs.hpp"
 #include "persist/validate.hpp"
 
@@ -57,8 +56,8 @@ const char* validatePair(World& world, uint32_t index) {
   if ((pair.kind == PairKind::Joint && world.joints[pair.data].pair != index) ||
       (pair.kind == PairKind::Wheel && world.wheels[pair.data].pair != index))
     return "a joint or a wheel has lost its pair";
-  if (isShapePair(pair.kind) && findShapePair(world, pair.shapes[0], pair.shapes[1]) != index)
-    return "two shapes do not find their pair";
+  if (isShapePair(pair.kind) && !world.pairSet.contains(pair.shapes[0], pair.shapes[1]))
+    return "a pair is not in the set";
   return nullptr;
 }
 
@@ -72,7 +71,7 @@ const char* validateBroadPhase(const World& world) {
       if (proxies[b].type == ProxyType::None || proxies[b].inMoveBuffer || proxies[a].body == proxies[b].body)
         continue;
       if (overlaps(proxies[a], proxies[b]) && mayMeet(world, a, b) &&
-          classify(world, shapes) != PairKind::Free && findShapePair(world, a, b) == kNone) {
+          classify(world, shapes) != PairKind::Free && !world.pairSet.contains(a, b)) {
         return "two shapes are near each other and have no pair";
       }
     }
@@ -90,14 +89,16 @@ const char* validateDerived(World& world) {
     if (!has(world.headers[body], kBodyAlive)) continue;
     if (const char* fault = validateBody(world, body)) return fault;
   }
-  uint32_t contacts = 0;
+  uint32_t contacts = 0, shapePairs = 0;
   for (uint32_t index = 0; index < world.pairs.size(); ++index) {
     const Pair& pair = world.pairs[index];
     if (pair.kind == PairKind::Free) continue;
     if (const char* fault = validatePair(world, index)) return fault;
+    shapePairs += isShapePair(pair.kind) ? 1 : 0;
     contacts += pair.kind == PairKind::Contact && (pair.flags & kActive) != 0 ? 1 : 0;
   }
-  if (contacts != world.contactCount) return "the count of contacts is wrong";
+  if (contacts != world.contactCount || shapePairs != world.pairSet.size())
+    return "a count of pairs is wrong";
   return validateBroadPhase(world);
 }
 

@@ -65,6 +65,7 @@ void shrinkArrays(Scene& scene) {
   for (Array<uint32_t>* list : {&world.awake, &world.changedBodies, &world.moved, &world.bodyList})
     list->shrink(world.bodySlots.bound());
   world.broadPhase.shrink();
+  world.pairSet.shrink();
   for (uint32_t index = 0; index < 2 * world.partitions.size(); ++index) {
     PairList& list = world.listOf(index);
     list.pairs.shrink();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "broadphase/broadphase.hpp"
+#include "broadphase/pair_set.hpp"
 #include "world/body.hpp"
 #include "world/character.hpp"
 #include "world/event.hpp"
@@ -106,6 +107,8 @@ struct State {
 /// What follows, bit for bit, from the state. Snapshots copy it, which is quicker; saves leave it out.
 struct Derived {
   Array<BodyMass> masses;
+  /// The shapes of every pair.
+  PairSet pairSet;
   /// Of the active pairs of kind `Contact`.
   uint32_t contactCount = 0;
   /// Until a body has been `continuous`, no step looks for one.
@@ -175,7 +178,7 @@ SCREE_INLINE void forEachPair(const World& world, uint32_t body, const Visit& vi
 }
 
 /// Of a pair of shapes that has one.
-SCREE_INLINE const Manifold& firstManifold(const World& world, const Pair& pair) {
+SCREE_SHARED const Manifold& firstManifold(const World& world, const Pair& pair) {
   return pair.isShort != 0 ? reinterpret_cast<const Manifold&>(world.shortManifolds[pair.data])
                            : world.manifolds[pair.data];
 }

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <vector>
 
+#include "broadphase/pair_set.hpp"
 #include "broadphase/tree.hpp"
 #include "dice.hpp"
 
@@ -113,6 +115,26 @@ TEST_CASE("a cast visits what brute force finds, each once, in a small tree and 
       REQUIRE(nearest == expected);
     }
     CHECK(hits > 50);
+  }
+}
+
+TEST_CASE("a pair set holds what an ordered set holds, in either order") {
+  Dice dice(2);
+  PairSet set;
+  std::set<std::pair<uint32_t, uint32_t>> expected;
+  for (int round = 0; round < 100'000; ++round) {
+    const auto low = static_cast<uint32_t>(dice.between(0, 40));
+    const auto high = low + static_cast<uint32_t>(dice.between(1, 40));
+    const bool held = expected.erase({low, high}) > 0;
+    REQUIRE(set.contains(high, low) == held);
+    if (held) {
+      set.remove(low, high);
+    } else {
+      REQUIRE(set.reserveMore(1));
+      set.insert(high, low);
+      expected.insert({low, high});
+    }
+    REQUIRE(set.size() == expected.size());
   }
 }
 

@@ -5,7 +5,6 @@
 
 #include "convex/distance.hpp"
 #include "dice.hpp"
-#include "dynamics/pair_ends.hpp"
 #include "stage.hpp"
 #include "voxels/edits.hpp"
 
@@ -112,7 +111,7 @@ TEST_CASE("in a swarm every two shapes that touch have a pair, and only contacts
       for (uint32_t b = 0; b < a; ++b) {
         const Placement &first = world.placements[a], &second = world.placements[b];
         if (gapBetween(first.geometry, first.pose, second.geometry, second.pose) > 0.0f) continue;
-        REQUIRE(findShapePair(world, a, b) != kNone);
+        REQUIRE(world.pairSet.contains(a, b));
         ++touching;
       }
     }
@@ -127,7 +126,7 @@ TEST_CASE("shapes whose bounds overlap at a corner are a pair only if they can r
     stage.add(BodyType::Dynamic, geometry, {});
     stage.add(BodyType::Dynamic, geometry, {Vec3(1.03f), kIdentity});
     stage.run(1);
-    CHECK(stage.scene->world.pairSlots.liveCount() == (round ? 0 : 1));
+    CHECK(stage.scene->world.pairSet.size() == (round ? 0 : 1));
   }
 }
 

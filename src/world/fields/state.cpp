@@ -108,8 +108,9 @@ void visitTrees(BroadPhase& broadPhase, const StorageVisitor& visit) {
 }
 
 void visitDerived(Derived& derived, const StorageVisitor& visit) {
-  auto& [masses, contactCount, hadContinuous, hadFluid, partitions, touches] = derived;
+  auto& [masses, pairSet, contactCount, hadContinuous, hadFluid, partitions, touches] = derived;
   visit.array(masses);
+  pairSet.visitStorage(visit);
   visit.value(contactCount);
   visit.value(hadContinuous);
   visit.value(hadFluid);

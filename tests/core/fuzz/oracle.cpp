@@ -7,7 +7,6 @@
 #include <string>
 #include <tuple>
 
-#include "dynamics/pair_ends.hpp"
 #include "dynamics/pairs.hpp"
 
 namespace scree::fuzz {
@@ -59,7 +58,7 @@ bool mayBeSeam(const World& world, const ShapePair& pair, const ShapePairs& sunk
     return first ? each.first : each.second;
   };
   const uint32_t shape = dynamicSideOf(pair);
-  return shape != kNone && findShapePair(world, pair.first, pair.second) != kNone &&
+  return shape != kNone && world.pairSet.contains(pair.first, pair.second) &&
          std::ranges::any_of(sunk, [&](const ShapePair& other) {
            return dynamicSideOf(other) == shape && linked.contains(other);
          });
@@ -80,7 +79,7 @@ std::string describe(const World& world, uint32_t shape) {
 
 void report(const World& world, const ShapePair& pair, const char* fault) {
   FAIL("two shapes ", doctest::String(fault),
-       doctest::String(findShapePair(world, pair.first, pair.second) != kNone ? "" : ", nor a pair"),
+       doctest::String(world.pairSet.contains(pair.first, pair.second) ? "" : ", nor a pair"),
        describe(world, pair.first) + describe(world, pair.second));
 }
 

@@ -1,7 +1,6 @@
-// The storage of pairs and their manifolds.
+// Short and full manifolds.
 #include <functional>
 #include <string>
-#include <vector>
 
 #include "persist/save.hpp"
 #include "stage.hpp"
@@ -17,25 +16,6 @@ void addFloor(const Stage& stage) {
 
 uint32_t addBall(const Stage& stage, float x, float y, float z) {
   return stage.add(BodyType::Dynamic, makeSphere(0.5f), {{x, y, z}, kIdentity});
-}
-
-TEST_CASE("a moving deck keeps one pair with each body on it, however many they are") {
-  for (const int count : {1, 63, 64, 65, 144}) {
-    CAPTURE(count);
-    const Stage stage(kGravity);
-    World& world = stage.scene->world;
-    std::vector<uint32_t> bodies;
-    for (int i = 0; i < count; ++i) {
-      const Vec3 place(Cell(2 * (i % 12) - 11, 0, 2 * (i / 12) - 11));
-      bodies.push_back(addBall(stage, place.x, 0.5f, place.z));
-    }
-    // Last, so that it is the one to make the pairs when both sides search.
-    bodies.push_back(stage.add(BodyType::Kinematic, makeBox({13.0f, 1.0f, 13.0f}), {-kUp, kIdentity}));
-    for (const uint32_t body : bodies) setLinearVelocity(world, body, {5.0f, 0.0f, 0.0f});
-    stage.run(60);
-    CHECK(world.pairSlots.liveCount() == count);
-    CHECK(world.contactCount == count);
-  }
 }
 
 TEST_CASE("a box that lands on a corner trades its short manifold for a full one, and lies flat") {
