@@ -41,8 +41,10 @@ bool updateContacts(World& world, float dt) {
   // Room for all at once, since each growth copies the manifolds into pages that the system has yet to map.
   uint32_t wanting[2] = {};
   for (uint32_t partition = 0; partition <= partitions; ++partition) {
-    for (const uint32_t index : world.partitions[partition].solids.picked)
-      wanting[world.pairs[index].isShort] += (world.pairs[index].flags & kNeedsRoom) != 0 ? 1 : 0;
+    for (const uint32_t index : world.partitions[partition].solids.picked) {
+      const Pair& pair = world.pairs[index];
+      wanting[pair.data == kNone ? pair.isShort : 0] += (pair.flags & kNeedsRoom) != 0 ? 1 : 0;
+    }
   }
   bool roomy = reserveManifolds(world, wanting[0], wanting[1]);
   for (uint32_t partition = 0; partition <= partitions; ++partition) {

@@ -64,7 +64,7 @@ enum PairFlag : uint8_t {
   kParted = 1 << 4,
   /// What the last test found. The step's serial part brings `kActive` or `kTouching` in line.
   kFound = 1 << 5,
-  /// It found more manifolds than it has room for.
+  /// It found more manifolds than it has, or more than its short one holds.
   kNeedsRoom = 1 << 6,
   /// Its materials must be mixed again.
   kMaterialStale = 1 << 7,
@@ -90,7 +90,7 @@ struct alignas(16) Pair {
   uint32_t next[2], previous[2];
   /// The layers of both sides when it began to touch.
   uint32_t heardLayers;
-  /// A shape is a conveyor belt, or resists rolling. It is set when the materials are mixed.
+  /// A shape is a conveyor belt, or resists rolling. `makeRoom` keeps it up to date.
   uint16_t hasSurface;
   /// Its one manifold is in `World::shortManifolds`, or the first that it gets will be.
   uint16_t isShort;
