@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/constants.hpp"
 #include "math/float4.hpp"
 
 namespace scree {
@@ -19,5 +20,13 @@ struct Patch {
   uint32_t count;
   ContactPoint points[kMaxPoints];
 };
+
+/// The least separation among the points of a patch or a manifold, in m. Vast if there is none.
+template <class Points>
+inline float deepestOf(const Points& patch) {
+  float deepest = kHuge;
+  for (uint32_t i = 0; i < patch.count; ++i) deepest = minOf(deepest, patch.points[i].separation);
+  return deepest;
+}
 
 }  // namespace scree

@@ -25,13 +25,6 @@ struct PatchSet {
   Patch patches[kMaxPatches];
 };
 
-/// The least separation among the points, in m. Vast if there is none.
-inline float deepestOf(const Patch& patch) {
-  float deepest = kHuge;
-  for (uint32_t i = 0; i < patch.count; ++i) deepest = minOf(deepest, patch.points[i].separation);
-  return deepest;
-}
-
 /// As `keepBestPoints`, for points that several pieces gave. It reorders them.
 void keepBearingPoints(ContactPoint* points, uint32_t count, Patch& patch);
 

@@ -43,7 +43,6 @@ bool isTouchingPoint(const Manifold& manifold, uint32_t point) {
 
 [[gnu::noinline]] uint32_t countTouchingPoints(const World& world, const Pair& pair) {
   uint32_t count = 0;
-  if ((pair.flags & kFound) == 0) return 0;
   forEachManifold(world, pair, [&](const Manifold& manifold) {
     for (uint32_t i = 0; i < manifold.count; ++i) count += isTouchingPoint(manifold, i) ? 1 : 0;
   });
@@ -76,7 +75,7 @@ bool isTouchingPoint(const Manifold& manifold, uint32_t point) {
                                     pair.heardLayers,
                                     world.eventPoints.size(),
                                     0});
-  if (!contact || phase == kExit || (pair.flags & kFound) == 0) return;
+  if (!contact || phase == kExit) return;
   const Vec3 center = worldCenter(world, pair.bodies[1]);
   const bool hasParts = isComposite(a.geometry) || isComposite(b.geometry);
   forEachManifold(world, pair, [&](const Manifold& manifold) {
@@ -100,7 +99,7 @@ bool recordContact(World& world, uint32_t index) {
   if (!isSolid(pair)) return true;
   if (!wasTouching && ((pair.flags & kFound) == 0 || !isHeard(world, pair, layersOf(world, pair))))
     return true;
-  const uint32_t points = countTouchingPoints(world, pair);
+  const uint32_t points = (pair.flags & kFound) != 0 ? countTouchingPoints(world, pair) : 0;
   if (points == 0) {
     if (wasTouching) endTouch(world, pair);
     return true;
@@ -249,7 +248,7 @@ void forgetUnheardContacts(World& world) {
 }
 
 bool isInContact(const World& world, const Pair& pair) {
-  return isSolid(pair) && countTouchingPoints(world, pair) > 0;
+  return isSolid(pair) && (pair.flags & kFound) != 0 && countTouchingPoints(world, pair) > 0;
 }
 
 }  // namespace scree

@@ -48,11 +48,4 @@ SCREE_INLINE void prefetchFirstPoint(const Manifold& manifold) {
   prefetch(&manifold.points[0].stepImpulse);
 }
 
-/// The least separation of its points, in m.
-[[gnu::noinline]] inline float deepestOf(const Manifold& manifold) {
-  float deepest = kHuge;
-  for (uint32_t i = 0; i < manifold.count; ++i) deepest = minOf(deepest, manifold.points[i].separation);
-  return deepest;
-}
-
 }  // namespace scree

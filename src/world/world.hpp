@@ -192,9 +192,10 @@ SCREE_INLINE auto* nextManifold(Store& world, const Manifold& manifold) {
   return manifold.next != kNone ? &world.manifolds[manifold.next] : nullptr;
 }
 
-/// Calls `visit(manifold)` for each manifold that has points, of a pair that is `kFound`.
+/// Calls `visit(manifold)` for each manifold of a contact that has points.
 template <class Visit>
 SCREE_INLINE void forEachManifold(const World& world, const Pair& pair, const Visit& visit) {
+  if (pair.data == kNone) return;
   const Manifold* manifold = &firstManifold(world, pair);
   for (; manifold != nullptr && manifold->count > 0; manifold = nextManifold(world, *manifold))
     visit(*manifold);
