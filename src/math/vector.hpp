@@ -9,8 +9,8 @@ inline constexpr Vec3 kZero{0.0f, 0.0f, 0.0f};
 inline constexpr Vec3 kUp{0.0f, 1.0f, 0.0f};
 inline constexpr Quat kIdentity{1.0f, 0.0f, 0.0f, 0.0f};
 
-SCREE_INLINE float minOf(float a, float b) { return b < a ? b : a; }
-SCREE_INLINE float maxOf(float a, float b) { return a < b ? b : a; }
+SCREE_INLINE float minOf(float a, float b) { return minOf(splat(a), splat(b))[0]; }
+SCREE_INLINE float maxOf(float a, float b) { return maxOf(splat(a), splat(b))[0]; }
 SCREE_INLINE float clampOf(float x, float low, float high) { return minOf(maxOf(x, low), high); }
 SCREE_INLINE float absOf(float x) { return __builtin_fabsf(x); }
 SCREE_INLINE float sqrtOf(float x) { return __builtin_sqrtf(x); }
