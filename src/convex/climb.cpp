@@ -54,6 +54,7 @@ Proximity climb(const Core& first, const Core& second, Vec3 guess, const SearchL
     simplex.count = 4;
     lift = kSeededLift * size;
   }
+  bool settled = false;
   for (int step = 0;; ++step) {
     const bool far = bestGap > maxGap;
     if (bestGap > maxGap + kFarShare * size) break;
@@ -61,11 +62,13 @@ Proximity climb(const Core& first, const Core& second, Vec3 guess, const SearchL
     const Float4 way = simplex.reduce(target, 0.5f * rounding);
     const float distance = sqrtOf(dot3(way, way));
     if (step == kMaxSteps || distance < 1e-12f || (far && 2.0f * bestGap > distance + maxGap)) break;
+    // A facet that is nearest to the new target too would give the same normal again.
+    if (settled && simplex.count == 3) break;
     const Float4 normal = way / distance;
     point = supportOfDifference(first, second, normal, source);
     const float gap = dot3(normal, point), gain = gap - bestGap;
     // Whether no difference is nearer to the target than the simplex is.
-    const bool settled = dot3(normal, simplex.points[0] - point) <= tolerance;
+    settled = dot3(normal, simplex.points[0] - point) <= tolerance;
     if (gain > (settled ? -tolerance : 0.0f)) {
       bestNormal = normal;
       bestGap = gap;

@@ -18,13 +18,16 @@ Float4 Frustum::sideNormal(Float4 outward) const {
   return xyz::unitOr(outward * (2.0f * geometry.half.y) + kAxis * geometry.half.x, outward);
 }
 
+// With the radius r and the half height h, a cone's base is h/2 under its centre, its tip 3h/2 above, and its
+// side (3/2) r h / √(r² + 4h²) away.
 float Frustum::innerRadius() const {
-  const Float4 foot = onRim(false, kRight);
-  return minOf(-foot[1], xyz::dot(sideNormal(kRight), foot));
+  const float r = geometry.half.x, h = geometry.half.y;
+  return taper() == 0.0f ? minOf(r, h) : h * minOf(0.5f, 1.5f * r / sqrtOf(r * r + 4.0f * h * h + 1e-36f));
 }
 
 float Frustum::outerRadius() const {
-  return maxOf(xyz::length(onRim(false, kRight)), xyz::length(onRim(true, kRight)));
+  const float r = geometry.half.x, h = geometry.half.y, depth = h + centroid().y;
+  return maxOf(sqrtOf(r * r + depth * depth), h - centroid().y);
 }
 
 Vec3 Frustum::extents(const Mat3& axes) const {

@@ -57,10 +57,12 @@ uint32_t ScaledHull::findFace(Vec3 point, Separation& separation) const {
   const Array<Vec4x4>& planes = hull().planes;
   const Vec3 inverse = 1.0f / geometry.scale;
   const Vec3x4 stretch = splat(inverse), at = splat(point);
+  const bool isUnscaled = inverse == Vec3(1.0f);
   Greatest height;
   for (const Vec4x4& block : planes) {
     const Vec3x4 normals = block.xyz() * stretch;
-    height.offer((dot(normals, at) - block.w) / sqrtOf(dot(normals, normals)));
+    const Float4 scaled = dot(normals, at) - block.w;
+    height.offer(isUnscaled ? scaled : scaled / sqrtOf(dot(normals, normals)));
   }
   const uint32_t face = height.index();
   separation = {unitOr(laneOf(planes[face / 4].xyz(), face % 4) * inverse, kUp), largest(height.most)};

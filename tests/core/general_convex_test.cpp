@@ -286,6 +286,22 @@ TEST_CASE("a cylinder is held at four points on its cap and two on its side, and
   }
 }
 
+TEST_CASE("the radii of a cylinder or a cone are its least and its greatest reach") {
+  for (const float half : {0.01f, 0.3f, 1.0f, 8.0f}) {
+    for (const Geometry& shape : {makeCylinder(0.5f, half), makeCone(0.5f, half)}) {
+      float least = kHuge, greatest = 0;
+      for (int i = 0; i <= 100'000; ++i) {
+        const float angle = kPi * static_cast<float>(i) / 100'000;
+        const float reach = reachAlong(shape, kIdentity, {std::sin(angle), std::cos(angle), 0});
+        least = std::min(least, reach);
+        greatest = std::max(greatest, reach);
+      }
+      CHECK(innerRadius(shape) / least == doctest::Approx(1).epsilon(1e-3));
+      CHECK(outerRadius(shape) / greatest == doctest::Approx(1).epsilon(1e-3));
+    }
+  }
+}
+
 TEST_CASE("the hull builder takes any cloud, and gives its memory back") {
   const size_t before = allocatedBytes();
   Dice dice{5};
