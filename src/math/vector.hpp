@@ -9,6 +9,7 @@ inline constexpr Vec3 kZero{0.0f, 0.0f, 0.0f};
 inline constexpr Vec3 kUp{0.0f, 1.0f, 0.0f};
 inline constexpr Quat kIdentity{1.0f, 0.0f, 0.0f, 0.0f};
 
+// In lanes, since V8 makes a branch of any choice between two floats.
 SCREE_INLINE float minOf(float a, float b) { return minOf(splat(a), splat(b))[0]; }
 SCREE_INLINE float maxOf(float a, float b) { return maxOf(splat(a), splat(b))[0]; }
 SCREE_INLINE float clampOf(float x, float low, float high) { return minOf(maxOf(x, low), high); }

@@ -23,6 +23,14 @@ TEST_CASE("the core's own functions agree with libm") {
   CHECK(decay(1e18f) == 0.0f);
 }
 
+TEST_CASE("the lesser and the greater of a number and NaN is the first of them") {
+  const float nan = std::nanf("");
+  CHECK(minOf(1.0f, nan) == 1.0f);
+  CHECK(maxOf(1.0f, nan) == 1.0f);
+  CHECK(std::isnan(minOf(nan, 1.0f)));
+  CHECK(std::isnan(maxOf(nan, 1.0f)));
+}
+
 TEST_CASE("a rotation vector turns a quaternion by its length") {
   for (const float angle : {1e-4f, 0.1f, 0.8f, 2.0f, 3.0f}) {
     const Float4 q = turned(kIdentity.lanes(), Float4{0.0f, angle, 0.0f, 0.0f});

@@ -164,7 +164,9 @@ struct GeneralBatch : ContactBatch {
     const Float4 held0 = rows.tangentImpulses[0], held1 = rows.tangentImpulses[1];
     const Float4 wanted0 = held0 - rows.tangentMasses[0] * slip0 - rows.coupling * slip1;
     const Float4 wanted1 = held1 - rows.tangentMasses[1] * slip1 - rows.coupling * slip0;
-    const Float4 scale = coulombScale(wanted0 * wanted0 + wanted1 * wanted1, limit);
+    const Float4 squared = wanted0 * wanted0 + wanted1 * wanted1;
+    // In a stack all four stick, and need not wait for the root and the division.
+    const Float4 scale = laneBits(squared > limit * limit) == 0 ? splat(1.0f) : coulombScale(squared, limit);
     const Float4 change0 = (rows.tangentImpulses[0] = wanted0 * scale) - held0;
     const Float4 change1 = (rows.tangentImpulses[1] = wanted1 * scale) - held1;
     spins.apply(kTangent0, change0);
