@@ -99,7 +99,7 @@ export function addToys(scene: Scene): void {
   for (let row = 0; row < 6; row++) {
     for (let place = 0; place < 6 - row; place++) {
       addBody(scene, {
-        position: { x: -3 + 1.05 * (place + row / 2), y: GROUND + 0.5 + row, z: -5 },
+        position: { x: 0.6 + 1.05 * (place + row / 2), y: GROUND + 0.5 + row, z: -4.5 },
         shape: { type: "box", size: { x: 1, y: 1, z: 1 }, density: 60 },
         color: [0xe0a458, 0xd08c45, 0xeebb70][Math.floor(3 * hash(row, place))],
       });
