@@ -25,6 +25,9 @@ constexpr float kRockingShare = 0.15f;
 constexpr float kRollingShare = 0.5f;
 /// A pair that is tested ahead waits for only this share of the way that is free, since its speed may grow.
 constexpr float kAheadShare = 0.8f;
+/// The same for one that is within `kContactMargin`, and beyond its own. A fall from rest is then caught in
+/// time.
+constexpr float kNearShare = 0.5f;
 /// Impulses carry over to a normal within about 30° of the last.
 constexpr float kSimilarNormal = 0.85f;
 
@@ -139,13 +142,21 @@ SCREE_INLINE Vec3 approachOf(const World& world, const Pair& pair, float reach, 
   return distance > least ? motion * minOf(1.0f, reach / distance) : kZero;
 }
 
+/// How far apart two dynamic bodies get points: as far as they touch, and may close in this step. In a heap
+/// at rest, many points within `kContactMargin` would bear nothing. The last travel covers a spin, and the
+/// velocities a body that has yet to move.
+SCREE_INLINE float marginOf(const World& world, const Pair& pair, float dt) {
+  const BodyMotion &a = world.motions[pair.bodies[0]], &b = world.motions[pair.bodies[1]];
+  const float closing = maxOf(a.travel + b.travel, length(b.linearVelocity - a.linearVelocity) * dt);
+  return minOf(kContactMargin, kSlop + closing);
+}
+
 SCREE_INLINE float findConvexPatch(const World& world, const Pair& pair, Vec3 approach, bool central,
-                                   Patch& patch) {
+                                   float margin, Patch& patch) {
   const Placement &a = world.placements[pair.shapes[0]], &b = world.placements[pair.shapes[1]];
   Vec3 guess = kZero;
   if ((pair.flags & kFound) != 0) guess = firstManifold(world, pair).normal;
-  const float gap =
-      collidePair(a.geometry, a.pose, b.geometry, b.pose, central, kContactMargin, patch, guess);
+  const float gap = collidePair(a.geometry, a.pose, b.geometry, b.pose, central, margin, patch, guess);
   if (a.pose.position == b.pose.position && isDynamic(world, a.body)) collideCoincident(a, b, patch);
   hideSeam(world, pair, b.pose.position, patch);
   if (approach != kZero && gap <= length(approach)) lookAhead(world, pair, approach, gap, patch);
@@ -175,7 +186,7 @@ void pickDue(const World& world, PairList& list) {
       prefetch(placements + shape);
       prefetch(proxies + shape);
     }
-    prefetch(motions + pair.bodies[1]);
+    for (const uint32_t body : pair.bodies) prefetch(motions + body);
     prefetch(&masses[pair.bodies[1]].center);
     prefetchFirstPoint(pair.data != kNone ? firstManifold(world, pair) : kBlank<Manifold>);
   }
@@ -191,6 +202,8 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
   const bool underfoot = first.type == BodyType::Kinematic && world.bodies[a.body].ignoredShapeId == b.id;
   float size = isGrid ? b.geometry.cellSize : innerRadius(b.geometry);
   const Vec3 approach = ahead ? approachOf(world, pair, isGrid ? size : 0.9f * size, dt) : kZero;
+  const bool marginVaries = first.type == BodyType::Dynamic && !ahead && !hasParts;
+  const float margin = marginVaries ? marginOf(world, pair, dt) : kContactMargin;
 
   PatchSet contact;
   float gap = 0.0f;
@@ -199,7 +212,7 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
   } else if (hasParts) {
     gap = findCompositePatches(world, pair, approach, contact);
   } else {
-    gap = findConvexPatch(world, pair, approach, central, contact.patches[0]);
+    gap = findConvexPatch(world, pair, approach, central, margin, contact.patches[0]);
     contact.count = contact.patches[0].count > 0 ? 1 : 0;
   }
 
@@ -214,7 +227,9 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
   float distance = 0.0f;
   if (contact.count == 0) {
     pair.flags &= ~kFound;
-    distance = (gap - kContactMargin - length(approach)) * (ahead && !isGrid ? kAheadShare : 1.0f);
+    gap -= length(approach);
+    distance =
+        maxOf((gap - kContactMargin) * (ahead && !isGrid ? kAheadShare : 1.0f), (gap - margin) * kNearShare);
   } else {
     if ((pair.flags & kMaterialStale) != 0 ||
         (hasParts && (hasPartMaterials(world, pair.shapes[0]) || hasPartMaterials(world, pair.shapes[1]))))

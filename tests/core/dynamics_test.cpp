@@ -145,6 +145,45 @@ TEST_CASE("a body that falls on the ground never sinks in by more than the slop"
   }
 }
 
+TEST_CASE("dynamic bodies at rest have a contact only if they touch") {
+  for (const float gap : {0.9f * kSlop, 1.1f * kSlop, 0.9f * kContactMargin}) {
+    const Stage stage(kZero);
+    stage.add(BodyType::Dynamic, makeBox(Vec3(0.5f)), {});
+    stage.add(BodyType::Dynamic, makeSphere(0.5f), {{1.0f + gap, 0.0f, 0.0f}, kIdentity});
+    stage.run(2);
+    CHECK(stage.scene->world.contactCount == (gap < kSlop ? 1 : 0));
+  }
+}
+
+TEST_CASE(
+    "a dynamic body that closes on another by less than the margin in a step is caught at the surface") {
+  // Drops of up to 6 cm, which end at 1.1 m/s; runs at that speed; and turns whose tip is as fast as the
+  // drop.
+  enum Way : uint8_t { kFalls, kRuns, kTurns };
+  for (const Way way : {kFalls, kRuns, kTurns}) {
+    for (int millimetres = 1; millimetres <= 60; ++millimetres) {
+      CAPTURE(way);
+      CAPTURE(millimetres);
+      const Stage stage(way == kFalls ? Vec3(0.0f, -9.81f, 0.0f) : kZero);
+      World& world = stage.scene->world;
+      const float height = 0.001f * static_cast<float>(millimetres), speed = std::sqrt(2.0f * 9.81f * height);
+      const Geometry slab = makeBox({2.0f, 0.5f, 2.0f}), plank = makeBox({1.0f, 0.1f, 0.2f});
+      stage.add(BodyType::Static, slab, {{0.0f, -1.5f, 0.0f}, kIdentity});
+      const uint32_t lower = stage.add(BodyType::Dynamic, slab, {{0.0f, -0.5f, 0.0f}, kIdentity});
+      const uint32_t upper = stage.add(BodyType::Dynamic, plank, {{0.0f, 0.1f + height, 0.0f}, kIdentity});
+      if (way == kRuns) setLinearVelocity(world, upper, {0.0f, -1.1f, 0.0f});
+      if (way == kTurns) setAngularVelocity(world, upper, {0.0f, 0.0f, speed});
+      float least = kHuge;
+      for (int i = 0; i < 20; ++i) {
+        stage.run(1);
+        least = minOf(
+            least, gapBetween(slab, world.poses[lower].transform(), plank, world.poses[upper].transform()));
+      }
+      CHECK(std::abs(least) < 1e-3f);
+    }
+  }
+}
+
 TEST_CASE("a ball rolls over a floor of separate boxes as over one") {
   const Stage stage({0.0f, -9.81f, 0.0f});
   World& world = stage.scene->world;

@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "7da84bfabfc327f2-72f425cf";
+export const pinnedHash = "1c39c2dfefe05475-4d97f6d1";
