@@ -24,7 +24,9 @@ void testTrigger(World& world, Pair& pair) {
       isComposite(a.geometry)   ? gapFromGrid(viewOf(world, shape), viewOf(world, other), kTouchGap)
       : isComposite(b.geometry) ? gapToComposite(a.geometry, a.pose, viewOf(world, other), kTouchGap)
                                 : gapBetween(a.geometry, a.pose, b.geometry, b.pose);
-  postpone(world, pair, gap - 1e-4f);
+  // Where a closed form gives the depth, a shape that is inside must travel that far to get out.
+  const bool isExact = isRoundedBox(a.geometry) && (isRoundedBox(b.geometry) || !isBounded(b.geometry));
+  postpone(world, pair, (isExact ? absOf(gap) : gap) - 1e-4f);
   pair.flags &= ~(kPairStale | kFound);
   if (gap <= kTouchGap) {
     pair.flags |= kFound;
