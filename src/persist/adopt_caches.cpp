@@ -88,14 +88,15 @@ bool adoptShapePair(World& world, const Pair& pair, Array<bool>& taken) {
   world.pairSet.insert(pair.shapes[0], pair.shapes[1]);
   const bool needsManifold = (pair.flags & (kFound | kActive)) != 0;
   if (pair.kind == PairKind::Trigger ? pair.data != kNone : needsManifold && pair.data == kNone) return false;
-  const bool isShort = pair.isShort != 0;
-  for (uint32_t index = pair.data; index != kNone; index = world.manifolds[index].next) {
-    if (!(isShort ? world.shortManifoldSlots : world.manifoldSlots).isLive(index) ||
-        std::exchange(taken[index + (isShort ? world.manifolds.size() : 0)], true))
+  if (pair.isShort != 0 && pair.data != kNone) {
+    if (!world.shortManifoldSlots.isLive(pair.data) ||
+        std::exchange(taken[world.manifolds.size() + pair.data], true))
       return false;
-    if (!isShort) continue;
     const Manifold& manifold = firstManifold(world, pair);
     return manifold.count <= 1 && manifold.next == kNone && pair.hasSurface == 0;
+  }
+  for (uint32_t index = pair.data; index != kNone; index = world.manifolds[index].next) {
+    if (!world.manifoldSlots.isLive(index) || std::exchange(taken[index], true)) return false;
   }
   return true;
 }
