@@ -57,7 +57,8 @@ void storeContacts(ContactBatch& batch, const Step& step) {
   }
   scatter<&Manifold::frictionImpulse, &Manifold::twistImpulse>(batch.manifolds, storable(sliding * inverseH),
                                                                twist);
-  // A lane writes a point that it lacks to its first, which comes last.
+  // A lane writes a point that it lacks to its first, which comes last. A contact of one point reads nothing
+  // of its manifold here, and so does not wait for the memory.
   SCREE_KEEP_LOOP
   for (uint32_t i = batch.pointCount(); i-- > 0;) {
     const NormalRow& point = batch.points()[i];
@@ -67,7 +68,7 @@ void storeContacts(ContactBatch& batch, const Step& step) {
     SCREE_UNROLL
     for (int lane = 0; lane < 4; ++lane) {
       Manifold& manifold = *batch.manifolds[lane];
-      ManifoldPoint& stored = manifold.points[i < manifold.count ? i : 0];
+      ManifoldPoint& stored = manifold.points[i > 0 && i < manifold.count ? i : 0];
       stored.separation = separation[lane];
       stored.impulse = force[lane];
       stored.stepImpulse = stepImpulse[lane];
