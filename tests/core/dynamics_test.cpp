@@ -119,6 +119,41 @@ TEST_CASE("in a swarm every two shapes that touch have a pair, and only contacts
   CHECK(touching > 100);
 }
 
+TEST_CASE(
+    "a shape that tumbles through a turning trigger touches it in just the steps in which they overlap") {
+  Dice dice(5);
+  const Geometry kinds[] = {makeSphere(0.3f), makeCapsule(0.2f, 0.5f), makeBox({0.2f, 0.6f, 0.3f}),
+                            makeCone(0.3f, 0.4f)};
+  const Geometry zones[] = {makeSphere(2.0f), makeCapsule(1.0f, 2.0f), makeBox({3.0f, 1.0f, 2.0f}),
+                            Geometry{ShapeKind::Plane}};
+  int exits = 0;
+  for (int round = 0; round < 160; ++round) {
+    CAPTURE(round);
+    const Stage stage(kZero);
+    World& world = stage.scene->world;
+    const Geometry &shape = kinds[round % 4], &zone = zones[round / 4 % 4];
+    const uint32_t trigger =
+        addBody(world, {.type = isBounded(zone) ? BodyType::Kinematic : BodyType::Static},
+                {kZero, anyRotation(dice)});
+    REQUIRE(addShape(world, trigger, {.geometry = zone, .local = {}, .material = {}, .isTrigger = 1}) !=
+            kNone);
+    if (isBounded(zone) && round >= 80) setAngularVelocity(world, trigger, dice.vector(-1.0f, 1.0f));
+    const uint32_t body = stage.add(BodyType::Dynamic, shape, {dice.vector(-1.0f, 1.0f), anyRotation(dice)});
+    setLinearVelocity(world, body, dice.vector(-2.0f, 2.0f));
+    setAngularVelocity(world, body, dice.vector(-3.0f, 3.0f));
+    bool wasInside = false;
+    for (int i = 0; i < 120; ++i) {
+      stage.run(1);
+      const float gap = gapBetween(shape, world.placements[1].pose, zone, world.placements[0].pose);
+      const bool isInside = !world.touches[0].empty();
+      if (std::abs(gap) > 1e-5f) REQUIRE(isInside == (gap < 0.0f));
+      exits += wasInside && !isInside ? 1 : 0;
+      wasInside = isInside;
+    }
+  }
+  CHECK(exits > 80);
+}
+
 TEST_CASE("shapes whose bounds overlap at a corner are a pair only if they can reach that") {
   for (const bool round : {true, false}) {
     const Stage stage(kZero);
