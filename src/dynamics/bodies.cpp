@@ -166,9 +166,11 @@ void teleport(World& world, uint32_t body, const Transform& pose) {
 }
 
 void moveTo(World& world, uint32_t body, const Transform& pose) {
-  if (world.headers[body].type != BodyType::Kinematic) return;
+  BodyHeader& header = world.headers[body];
+  if (header.type != BodyType::Kinematic) return;
   world.bodies[body].target = pose;
-  world.headers[body].flags = (world.headers[body].flags | kHasTarget) & ~kBodyWalks;
+  if ((header.flags & kBodyWalks) != 0) makePairsDue(header);
+  header.flags = (header.flags | kHasTarget) & ~kBodyWalks;
   markChanged(world, body);
 }
 

@@ -80,7 +80,10 @@ SCREE_INLINE bool isDue(const World& world, const Pair& pair) {
   return (static_cast<int32_t>(travelled - pair.deadline) > 0 ? kPairStale : pair.flags & kPairStale) != 0;
 }
 
-/// Spares the pair a test until its bodies have travelled `distance` between them.
+/// After a move that a body's odometer has missed: runs that on past the longest wait.
+SCREE_INLINE void makePairsDue(BodyHeader& body) { body.odometer += 1'000'001; }
+
+/// Spares the pair a test until its bodies have travelled `distance` between them, or 1 m.
 SCREE_INLINE void postpone(const World& world, Pair& pair, float distance) {
   pair.deadline = world.headers[pair.bodies[0]].odometer + world.headers[pair.bodies[1]].odometer +
                   static_cast<uint32_t>(wholeOf(clampOf(distance, 0.0f, 1.0f) * 1e6f));

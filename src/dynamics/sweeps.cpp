@@ -261,7 +261,7 @@ void sweepAgainstMoving(World& world, uint32_t body) {
   } else {
     world.poses[body].position = world.poses[body].position + obstacle.carry;
   }
-  world.headers[body].odometer += 1'000'000;
+  makePairsDue(world.headers[body]);
   placeShapes(world, body);
 }
 
