@@ -25,9 +25,10 @@ constexpr float kRockingShare = 0.15f;
 constexpr float kRollingShare = 0.5f;
 /// A pair that is tested ahead waits for only this share of the way that is free, since its speed may grow.
 constexpr float kAheadShare = 0.8f;
-/// The same for one that is within `kContactMargin`, and beyond its own. A fall from rest is then caught in
-/// time.
-constexpr float kNearShare = 0.5f;
+/// A pair in a heap may wait for this share of the way to its own margin, which grows with its speed.
+constexpr float kHeapShare = 0.5f;
+/// A body with this many contacts or joints to dynamic ones is in a heap.
+constexpr int kHeapContacts = 4;
 /// Impulses carry over to a normal within about 30° of the last.
 constexpr float kSimilarNormal = 0.85f;
 
@@ -142,13 +143,17 @@ SCREE_INLINE Vec3 approachOf(const World& world, const Pair& pair, float reach, 
   return distance > least ? motion * minOf(1.0f, reach / distance) : kZero;
 }
 
-/// How far apart two dynamic bodies get points: as far as they touch, and may close in this step. In a heap
-/// at rest, many points within `kContactMargin` would bear nothing. The last travel covers a spin, and the
-/// velocities a body that has yet to move.
-SCREE_INLINE float marginOf(const World& world, const Pair& pair, float dt) {
-  const BodyMotion &a = world.motions[pair.bodies[0]], &b = world.motions[pair.bodies[1]];
-  const float closing = maxOf(a.travel + b.travel, length(b.linearVelocity - a.linearVelocity) * dt);
-  return minOf(kContactMargin, kSlop + closing);
+/// Whether a body is held among so many other dynamic ones that it seldom gains speed at once. A
+/// continuous one never counts, since its sweep leaves all within `kContactMargin` to contacts.
+SCREE_INLINE bool isInHeap(const BodyHeader& body) {
+  return __builtin_popcount(body.colours) >= kHeapContacts && (body.flags & kContinuous) == 0;
+}
+
+/// How far apart two bodies in a heap get points: as far as they touch, and as they went in the last step.
+/// Most points beyond that would bear nothing.
+SCREE_INLINE float heapMarginOf(const World& world, const Pair& pair) {
+  return minOf(kContactMargin,
+               kSlop + world.motions[pair.bodies[0]].travel + world.motions[pair.bodies[1]].travel);
 }
 
 SCREE_INLINE float findConvexPatch(const World& world, const Pair& pair, Vec3 approach, bool central,
@@ -202,8 +207,8 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
   const bool underfoot = first.type == BodyType::Kinematic && world.bodies[a.body].ignoredShapeId == b.id;
   float size = isGrid ? b.geometry.cellSize : innerRadius(b.geometry);
   const Vec3 approach = ahead ? approachOf(world, pair, isGrid ? size : 0.9f * size, dt) : kZero;
-  const bool marginVaries = first.type == BodyType::Dynamic && !ahead && !hasParts;
-  const float margin = marginVaries ? marginOf(world, pair, dt) : kContactMargin;
+  const bool heaped = !ahead && !hasParts && isInHeap(first) && isInHeap(second);
+  const float margin = heaped ? heapMarginOf(world, pair) : kContactMargin;
 
   PatchSet contact;
   float gap = 0.0f;
@@ -229,7 +234,7 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
     pair.flags &= ~kFound;
     gap -= length(approach);
     distance =
-        maxOf((gap - kContactMargin) * (ahead && !isGrid ? kAheadShare : 1.0f), (gap - margin) * kNearShare);
+        maxOf((gap - kContactMargin) * (ahead && !isGrid ? kAheadShare : 1.0f), (gap - margin) * kHeapShare);
   } else {
     if ((pair.flags & kMaterialStale) != 0 ||
         (hasParts && (hasPartMaterials(world, pair.shapes[0]) || hasPartMaterials(world, pair.shapes[1]))))
@@ -245,6 +250,8 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
     // Sensed contacts are not solved, so nothing keeps their separations up to date.
     if (pair.kind != PairKind::Sensed && !hasRim)
       distance = minOf(kRecycleDistance, kRecycleShare * size) * (rocks ? kRockingShare : 1.0f);
+    // A fourth corner may be just beyond the margin.
+    if (points == 3) distance = minOf(distance, margin);
     if (first.type == BodyType::Static && (second.flags & kBodyRound) != 0)
       distance = maxOf(distance, rollingDistance(a, b, pair, contact, approach));
   }

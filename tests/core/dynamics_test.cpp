@@ -5,6 +5,7 @@
 
 #include "convex/distance.hpp"
 #include "dice.hpp"
+#include "dynamics/pairs.hpp"
 #include "stage.hpp"
 #include "voxels/edits.hpp"
 
@@ -180,43 +181,75 @@ TEST_CASE("a body that falls on the ground never sinks in by more than the slop"
   }
 }
 
-TEST_CASE("dynamic bodies at rest have a contact only if they touch") {
-  for (const float gap : {0.9f * kSlop, 1.1f * kSlop, 0.9f * kContactMargin}) {
-    const Stage stage(kZero);
-    stage.add(BodyType::Dynamic, makeBox(Vec3(0.5f)), {});
-    stage.add(BodyType::Dynamic, makeSphere(0.5f), {{1.0f + gap, 0.0f, 0.0f}, kIdentity});
-    stage.run(2);
-    CHECK(stage.scene->world.contactCount == (gap < kSlop ? 1 : 0));
+TEST_CASE("two bodies in heaps get their contact late, and are still caught at the surface") {
+  for (const int neighbours : {3, 4}) {
+    for (int centimetres = 3; centimetres <= 110; ++centimetres) {
+      CAPTURE(neighbours);
+      CAPTURE(centimetres);
+      const Stage stage(kZero);
+      World& world = stage.scene->world;
+      const float speed = 0.01f * static_cast<float>(centimetres);
+      // Two balls 6 cm apart, each in a ring of small ones. One ring runs at the other.
+      uint32_t balls[2];
+      for (int side = 0; side < 2; ++side) {
+        const Vec3 center(side == 0 ? 0.0f : 1.06f, 0.0f, 0.0f),
+            velocity(side == 0 ? speed : 0.0f, 0.0f, 0.0f);
+        balls[side] = stage.add(BodyType::Dynamic, makeSphere(0.5f), {center, kIdentity});
+        setLinearVelocity(world, balls[side], velocity);
+        for (int i = 0; i < neighbours; ++i) {
+          const Vec3 offset = alongAxis(1 + i / 2, i % 2 == 0 ? 0.55f : -0.55f);
+          setLinearVelocity(
+              world, stage.add(BodyType::Dynamic, makeSphere(0.05f), {center + offset, kIdentity}), velocity);
+        }
+      }
+      const auto gap = [&] {
+        return world.poses[balls[1]].position.x - world.poses[balls[0]].position.x - 1.0f;
+      };
+      const auto isContact = [](const Pair& pair) { return (pair.flags & kActive) != 0; };
+      float before = 0.0f;
+      while (findPairBetween(world, balls[0], balls[1], isContact) == kNone) {
+        before = gap();
+        REQUIRE(before > -kSlop);
+        stage.run(1);
+      }
+      const float margin = neighbours < 4 ? kContactMargin : minOf(kContactMargin, kSlop + speed * kStep);
+      CHECK(before < margin + 1e-4f);
+      CHECK(before > margin - speed * kStep - 1e-4f);
+      CHECK(gap() > -1e-4f);
+    }
   }
 }
 
-TEST_CASE(
-    "a dynamic body that closes on another by less than the margin in a step is caught at the surface") {
-  // Drops of up to 6 cm, which end at 1.1 m/s; runs at that speed; and turns whose tip is as fast as the
-  // drop.
-  enum Way : uint8_t { kFalls, kRuns, kTurns };
-  for (const Way way : {kFalls, kRuns, kTurns}) {
-    for (int millimetres = 1; millimetres <= 60; ++millimetres) {
-      CAPTURE(way);
-      CAPTURE(millimetres);
-      const Stage stage(way == kFalls ? Vec3(0.0f, -9.81f, 0.0f) : kZero);
+TEST_CASE("a body at rest near another is caught at its surface when it is launched, at any speed") {
+  for (const float speed : {1.5f, 30.0f}) {
+    for (const float gap : {0.006f, 0.012f, 0.019f}) {
+      const Stage stage(kZero);
       World& world = stage.scene->world;
-      const float height = 0.001f * static_cast<float>(millimetres), speed = std::sqrt(2.0f * 9.81f * height);
-      const Geometry slab = makeBox({2.0f, 0.5f, 2.0f}), plank = makeBox({1.0f, 0.1f, 0.2f});
-      stage.add(BodyType::Static, slab, {{0.0f, -1.5f, 0.0f}, kIdentity});
-      const uint32_t lower = stage.add(BodyType::Dynamic, slab, {{0.0f, -0.5f, 0.0f}, kIdentity});
-      const uint32_t upper = stage.add(BodyType::Dynamic, plank, {{0.0f, 0.1f + height, 0.0f}, kIdentity});
-      if (way == kRuns) setLinearVelocity(world, upper, {0.0f, -1.1f, 0.0f});
-      if (way == kTurns) setAngularVelocity(world, upper, {0.0f, 0.0f, speed});
-      float least = kHuge;
-      for (int i = 0; i < 20; ++i) {
-        stage.run(1);
-        least = minOf(
-            least, gapBetween(slab, world.poses[lower].transform(), plank, world.poses[upper].transform()));
-      }
-      CHECK(std::abs(least) < 1e-3f);
+      const uint32_t ball = stage.add(BodyType::Dynamic, makeSphere(0.1f), {});
+      const uint32_t box =
+          stage.add(BodyType::Dynamic, makeBox(Vec3(0.5f)), {{0.6f + gap, 0.0f, 0.0f}, kIdentity});
+      stage.run(5);
+      setLinearVelocity(world, ball, {speed, 0.0f, 0.0f});
+      stage.run(1);
+      CHECK(std::abs(world.poses[box].position.x - world.poses[ball].position.x - 0.6f) < 1e-3f);
     }
   }
+}
+
+TEST_CASE("a body that walks out of a trigger has left it, though it is then moved to where it stands") {
+  const Stage stage(kZero);
+  World& world = stage.scene->world;
+  const uint32_t zone = addBody(world, {}, {});
+  REQUIRE(addShape(world, zone,
+                   {.geometry = makeBox(Vec3(1.0f)), .local = {}, .material = {}, .isTrigger = 1}) != kNone);
+  const uint32_t body = stage.add(BodyType::Kinematic, makeSphere(0.3f), {});
+  walkTo(world, body, {0.9f, 0.0f, 0.0f}, 0);
+  stage.run(2);
+  REQUIRE(world.touches[0].size() == 1);
+  walkTo(world, body, {1.31f, 0.0f, 0.0f}, 0);
+  moveTo(world, body, {{1.311f, 0.0f, 0.0f}, kIdentity});
+  stage.run(1);
+  CHECK(world.touches[0].empty());
 }
 
 TEST_CASE("a ball rolls over a floor of separate boxes as over one") {

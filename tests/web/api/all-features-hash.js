@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "734969f760c1160d-4d97f6d1";
+export const pinnedHash = "10c629a306db726a-3dd43ae0";
