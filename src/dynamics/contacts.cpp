@@ -20,6 +20,8 @@ constexpr float kRecycleShare = 0.04f;
 /// A contact of one or two points can rock or roll, and its force then lags the pose, which feeds the motion.
 /// It serves for this share of the way, so that what is left of that is slow enough to sleep.
 constexpr float kRockingShare = 0.15f;
+/// The same in a heap, where neighbours damp the rocking. At 0.5, heaps of hulls fall asleep later.
+constexpr float kHeapRockingShare = 0.3f;
 /// A ball that lies on a flat face has the same contact wherever it rolls. That serves for up to this share
 /// of its radius.
 constexpr float kRollingShare = 0.5f;
@@ -245,11 +247,12 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
                           : (hasParts ? kPerManifold : static_cast<Kernel>(points));
     if (!hasParts && isConvex(a.geometry)) size = minOf(size, innerRadius(a.geometry));
     const bool rocks = (isGrid ? points : contact.patches[0].count) < 3 && (second.flags & kBodyUpright) == 0;
+    const float rockingShare = heaped ? kHeapRockingShare : kRockingShare;
     // Where a round rim rocks on rough ground, its lowest point runs much farther than the body moves.
     const bool hasRim = hasParts && isFrustum(b.geometry);
     // Sensed contacts are not solved, so nothing keeps their separations up to date.
     if (pair.kind != PairKind::Sensed && !hasRim)
-      distance = minOf(kRecycleDistance, kRecycleShare * size) * (rocks ? kRockingShare : 1.0f);
+      distance = minOf(kRecycleDistance, kRecycleShare * size) * (rocks ? rockingShare : 1.0f);
     // A fourth corner may be just beyond the margin.
     if (points == 3) distance = minOf(distance, margin);
     if (first.type == BodyType::Static && (second.flags & kBodyRound) != 0)
