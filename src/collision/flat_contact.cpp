@@ -49,23 +49,41 @@ class FlatCollector {
     const float thickness = innerRadius(shape);
     if (face.count > kMaxCorners || (!isRoundedBox(shape) && thickness < kLeastThickness * core.outerRadius))
       return false;
+    Float4 gaps[NearTriangles::kMaxFlatBatches];
     for (uint32_t i = 0; i < count; ++i) {
-      if (!clipTo(batches[i])) return false;
+      if (!clipTo(batches[i], gaps[i])) return false;
     }
-    // On unbroken ground, the shape is deeper in a triangle's plane than in the ground only by the slopes.
-    const float cosine = smallest(leastCosines), deepest = smallest(leastSeparations);
-    const float slopes = 2.0f * core.outerRadius * sqrtOf(maxOf(0.0f, 1.0f - cosine * cosine));
-    if (spotCount == kMaxSpots || cosine < kGentleCosine ||
-        smallest(lowestHeights) < deepest - slopes - kSlop || deepest < -0.25f * thickness)
-      return false;
-    test.gap = minOf(test.gap, minOf(deepest, test.margin));
+    const float cosine = smallest(leastCosines), deepest = minOf(smallest(leastSeparations), test.margin);
+    if (spotCount == kMaxSpots || cosine < kGentleCosine || deepest < -0.25f * thickness) return false;
     while (spotCount > 0) addDeepestPatch();
+    // The open edge of a sheet can reach in under the shape's side, where no spot is. So no triangle may seem
+    // deeper than the spots, but for what the slopes of unbroken ground take from its bound. That hides an
+    // overlap of `kContactMargin` at most.
+    const float slopes = 2.0f * core.outerRadius * sqrtOf(maxOf(0.0f, 1.0f - cosine * cosine));
+    const float least = maxOf(deepest - slopes - kSlop, minOf(deepest, 0.0f) - kContactMargin);
+    for (uint32_t i = 0; i < count; ++i) {
+      if (mayBeWithin(least, batches[i], gaps[i] < least)) return false;
+    }
+    test.gap = minOf(test.gap, deepest);
     return true;
   }
 
  private:
-  /// False if the shape may touch one of the triangles with more than its face.
-  SCREE_INLINE bool clipTo(const NearTriangles& near) {
+  /// Whether any triangle in `lanes` is nearer than `gap` along `up` and along the normal of every contact.
+  [[nodiscard]] SCREE_INLINE bool mayBeWithin(float gap, const NearTriangles& near, Mask4 lanes) const {
+    for (uint32_t i = 0; i <= test.contact.count && laneBits(lanes) != 0; ++i) {
+      const Vec3 normal = i < test.contact.count ? Vec3(test.contact.patches[i].normal) : laneOf(up, 0);
+      Float4 highest = splat(-kHuge);
+      for (const Vec3x4& corner : near.corners) highest = maxOf(highest, dot(corner, splat(normal)));
+      lanes &= dot3(core.support(-normal.lanes()), normal.lanes()) - highest < gap;
+    }
+    return laneBits(lanes) != 0;
+  }
+
+  /// False if the shape may touch one of the triangles with more than its face. `gaps` gets lower bounds
+  /// on their distances.
+  SCREE_INLINE bool clipTo(const NearTriangles& near, Float4& gaps) {
+    gaps = splat(kHuge);
     const Float4 side = select(near.height < 0.0f, splat(-1.0f), splat(1.0f)), height = absOf(near.height);
     Spots found;
     const Vec3x4& normals = found.normals = near.normal * side;
@@ -79,7 +97,6 @@ class FlatCollector {
     if (laneBits(isNear) == 0) return true;
     const Float4 cosines = dot(normals, up);
     leastCosines = minOf(leastCosines, select(isNear, cosines, leastCosines));
-    lowestHeights = minOf(lowestHeights, select(isNear, lowest + height, lowestHeights));
 
     // The triangles' edges as planes along `up`, and how far the face's last corner is beyond each. They are
     // moved out a little, or rounding could lose an edge that runs along a seam.
@@ -121,6 +138,8 @@ class FlatCollector {
     const Float4 stretch = 1.0f / dot(facing, up);
     Float4 clearances[3];
     for (int k = 0; k < 3; ++k) clearances[k] = dot(from - near.corners[k], facing);
+    const Float4 belowFace = minOf(minOf(clearances[0], clearances[1]), clearances[2]);
+    gaps = select(isNear, maxOf(lowest + height, belowFace), gaps);
     for (int k = 0, last = 2, next = 1; k < 3; next = last, last = k++) {
       found.separations = clearances[k];
       found.positions = near.corners[k] + up * (clearances[k] * stretch);
@@ -180,8 +199,8 @@ class FlatCollector {
   SurfaceTest& test;
   const Core core;
   const Vec3x4 up;
-  /// Over the near triangles so far: against `up`; of the shape over their planes; and of their spots.
-  Float4 leastCosines = splat(1.0f), lowestHeights = splat(kHuge), leastSeparations = splat(kHuge);
+  /// Over the near triangles so far: against `up`, and of their spots.
+  Float4 leastCosines = splat(1.0f), leastSeparations = splat(kHuge);
   uint32_t spotCount = 0;
   Spot spots[kMaxSpots];
   Face face;

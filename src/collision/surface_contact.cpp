@@ -13,9 +13,6 @@ constexpr float kSeamSlope = 1e-3f;
 /// A triangle whose edges meet at less than this, in rad, has a normal that is mostly rounding.
 constexpr float kSliverAngle = 1e-3f;
 
-/// More triangles than fill this many batches give `collideFlat` too many spots.
-constexpr uint32_t kMaxFlatBatches = 12;
-
 /// Bounds the gap to the triangles around a shape, and keeps those that it may touch.
 class Survey {
  public:
@@ -98,7 +95,7 @@ class Survey {
     near.isNear = isNear;
     const Mask4 isSliver = size < kSliverAngle * near.edges[0].length * near.edges[2].length;
     const Mask4 isPierced = test.surface.oneSided ? crosses : crosses & (crossingBeyond < kSeamWidth);
-    return ++count < (rounded ? NearTriangles::kMaxBatches : kMaxFlatBatches) &&
+    return ++count < (rounded ? NearTriangles::kMaxBatches : NearTriangles::kMaxFlatBatches) &&
            laneBits(isNear & (rounded ? isSliver | isPierced : isSliver)) == 0;
   }
 

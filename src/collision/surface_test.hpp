@@ -32,6 +32,8 @@ struct SurfaceTest {
 /// Four triangles near the shape, one to a lane.
 struct NearTriangles {
   static constexpr uint32_t kMaxBatches = 48;
+  /// More triangles than fill this many batches give `collideFlat` too many spots.
+  static constexpr uint32_t kMaxFlatBatches = 12;
 
   /// From one corner to the next.
   struct Edge {

@@ -239,8 +239,11 @@ class Collector {
       // shape. One that falls away must be turned still less, or its far points would crowd out those on the
       // ridge.
       const float least = isFrustum(convex.geometry) ? kRimCosine : (isBehind ? kSameNormal : kTiltCosine);
-      const bool continues = dot(candidate.face, normal) >= least &&
-                             (smallest(heights) <= kSeamWidth || candidate.height > -kSeamWidth);
+      // A ramp whose plane cuts deep into the shape may end in an open edge under its side.
+      const bool startsFromPlane =
+          smallest(heights) <= kSeamWidth && (isBehind || candidate.height > -kContactMargin);
+      const bool continues =
+          dot(candidate.face, normal) >= least && (startsFromPlane || candidate.height > -kSeamWidth);
       if (!continues && !isBehind) continue;
       if (isBehind && isIsotropic(convex.geometry)) return true;
       if (continues) {

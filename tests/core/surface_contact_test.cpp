@@ -267,6 +267,39 @@ TEST_CASE("a box or a hull meets the open edge of a sheet, alone or over a floor
   }
 }
 
+TEST_CASE("a box or a hull on a floor meets a tilted sheet that reaches in under its side") {
+  constexpr float kDepth = 0.03f;
+  Dice dice(8);
+  int met = 0;
+  for (int trial = 0; trial < 600; ++trial) {
+    std::vector<Triangle> triangles;
+    addQuad(triangles, {-4.0f, 0.0f, -4.0f}, {0.0f, 0.0f, 8.0f}, {8.0f, 0.0f, 0.0f});
+    const Geometry shape = makePolyhedron(dice);
+    Transform pose{kZero, restingRotation(dice, shape)};
+    lower(triangles, shape, dice.real(0.0f, 0.01f), pose);
+    // Its tip comes along -x until it is `kDepth` deep, if it is low enough for that.
+    const Vec3 tip(1.0f, dice.real(0.05f, 0.2f), dice.real(-0.1f, 0.1f));
+    const float rise = dice.real(-0.04f, 0.4f), roll = dice.real(-0.1f, 0.1f);
+    Triangle sheet{{tip, tip + Vec3(1.0f, rise + roll, -0.5f), tip + Vec3(1.0f, rise - roll, 0.5f)}};
+    const auto gapToSheet = [&] { return separationOf(shape, pose, sheet).gap; };
+    while (gapToSheet() > -kDepth && sheet.corners[0].x > 0.0f)
+      sheet = sheet.relativeTo({0.002f, 0.0f, 0.0f});
+    if (gapToSheet() <= -kDepth) {
+      triangles.push_back(sheet);
+      const Geometry mesh = makeMesh(triangles);
+      PatchSet contact;
+      collideSurface({mesh, {}, nullptr}, shape, pose, kContactMargin, 0.0f, contact);
+      CAPTURE(trial);
+      REQUIRE(contact.count > 0);
+      CHECK(deepestOf(deepestPatch(contact)) < kSlop - kDepth);
+      ++met;
+      releaseResource(mesh.resource);
+    }
+    if (shape.kind == ShapeKind::Hull) releaseResource(shape.resource);
+  }
+  CHECK(met > 300);
+}
+
 TEST_CASE("a lying capsule bears on each thing that holds it") {
   const Geometry capsule = makeCapsule(0.2f, 1.0f);
   const Transform pose{{0.0f, 0.1999f, 0.0f}, normalized(Quat(1.0f, 0.0f, 0.0f, 1.0f))};
