@@ -2,6 +2,7 @@
 
 #include "collision/box.hpp"
 #include "collision/surface_test.hpp"
+#include "convex/core.hpp"
 #include "mesh/walk.hpp"
 #include "shapes/surface_pieces.hpp"
 
@@ -17,13 +18,9 @@ constexpr float kSliverAngle = 1e-3f;
 class Survey {
  public:
   // NOLINTNEXTLINE(*-member-init): batches are filled as they come
-  explicit Survey(SurfaceTest& test) : test(test), rounded(isRounded(test.convex.geometry)) {
-    const Geometry& geometry = test.convex.geometry;
-    const bool isOwnBox = isRoundedBox(geometry);
-    radius = isOwnBox ? geometry.radius : 0.0f;
+  explicit Survey(SurfaceTest& test) : test(test) {
     for (int axis = 0; axis < 3; ++axis) {
-      const Vec3 arm =
-          isOwnBox ? test.convex.axes[axis] * geometry.half[axis] : alongAxis(axis, test.extents[axis]);
+      const Vec3 arm = axes[axis] * at(half, axis);
       arms[armCount] = splat(arm);
       armCount += arm == kZero ? 0 : 1;
     }
@@ -47,6 +44,18 @@ class Survey {
     Float4 reach{};
     for (uint32_t i = 0; i < armCount; ++i) reach += absOf(dot(direction, arms[i]));
     return minOf(reach, splat(outerRadius));
+  }
+
+  /// How far triangles lie beyond a face of the box. The plane of a tilted triangle passes close to the end
+  /// of a long box, however far below that the triangle is.
+  [[nodiscard]] SCREE_INLINE Float4 gapToFaces(const Vec3x4* corners) const {
+    Float4 gaps = splat(-kHuge);
+    for (int axis = 0; axis < 3; ++axis) {
+      const Vec3x4 normal = splat(axes[axis]);
+      const Float4 a = dot(corners[0], normal), b = dot(corners[1], normal), c = dot(corners[2], normal);
+      gaps = maxOf(gaps, maxOf(minOf(minOf(a, b), c), -maxOf(maxOf(a, b), c)) - at(half, axis));
+    }
+    return gaps;
   }
 
   /// Takes the gaps of those of the lanes that are not near after all. Returns whether any is left.
@@ -74,8 +83,8 @@ class Survey {
       isNear ^= isBehind;
     }
     const Float4 lowest = absOf(height) - reachAlong(normal);
-    if (!narrow(isNear, lowest - radius)) return true;
-    if (isFrustum(test.convex.geometry)) return false;
+    if (!narrow(isNear, (isAloft ? maxOf(lowest, gapToFaces(corners)) : lowest) - radius)) return true;
+    if (isFrustum(geometry)) return false;
 
     // The capsule's axis crosses a plane at `crossing`, if at all.
     const Mask4 crosses = lowest < 0.0f;
@@ -100,13 +109,19 @@ class Survey {
   }
 
   SurfaceTest& test;
-  const bool rounded;
-  const float outerRadius = scree::outerRadius(test.convex.geometry);
-  bool suffices = true;
-  /// The shape lies within `radius` of the box with these half edges.
+  const Geometry& geometry = test.convex.geometry;
+  const bool rounded = isRounded(geometry);
+  /// A shape with corners that is looked ahead for. The better its gap, the longer it goes untested.
+  const bool isAloft = !rounded && test.gap > test.margin;
+  const float outerRadius = scree::outerRadius(geometry);
+  /// The shape lies within `radius` of this box: its own, or else its bounds.
+  const Mat3& axes = isRoundedBox(geometry) ? test.convex.axes : kIdentityAxes;
+  const Vec3 half = isRoundedBox(geometry) ? Vec3(geometry.half) : test.extents;
+  const float radius = isRoundedBox(geometry) ? geometry.radius : 0.0f;
+  /// Its half edges that are not zero.
   Vec3x4 arms[3];
   uint32_t armCount = 0;
-  float radius;
+  bool suffices = true;
   uint32_t count = 0;
   NearTriangles batches[NearTriangles::kMaxBatches];
 };

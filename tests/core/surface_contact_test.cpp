@@ -219,6 +219,37 @@ TEST_CASE("a box or a hull on hills has its true depth and normal") {
   CHECK(untrue < 20);
 }
 
+TEST_CASE("a box or a hull in the air over hills has a gap that is no more than the true one") {
+  Dice dice(6);
+  const std::vector<Triangle> hills = makeHills(dice, 0.05f);
+  const Geometry mesh = makeMesh(hills);
+  for (int trial = 0; trial < 400; ++trial) {
+    const Geometry shape = makePolyhedron(dice);
+    Transform pose{dice.vector(-0.8f, 0.8f), restingRotation(dice, shape)};
+    const float truth = lower(hills, shape, dice.real(0.0f, 0.15f), pose);
+    PatchSet contact;
+    CAPTURE(trial);
+    CHECK(collideSurface({mesh, {}, nullptr}, shape, pose, kContactMargin, 0.4f, contact) < truth + 1e-4f);
+    if (truth < kSlop) CHECK(contact.count > 0);
+    if (shape.kind == ShapeKind::Hull) releaseResource(shape.resource);
+  }
+  releaseResource(mesh.resource);
+}
+
+TEST_CASE("a long box that lies level over hills is known to clear their tops") {
+  constexpr float kRoughness = 0.03f, kClearance = 0.3f;
+  Dice dice(7);
+  const Geometry mesh = makeMesh(makeHills(dice, kRoughness)), chassis = makeBox({0.9f, 0.3f, 2.0f});
+  for (int trial = 0; trial < 20; ++trial) {
+    const Transform pose{kUp * (kRoughness + kClearance + chassis.half.y),
+                         normalized(Quat(1.0f, 0.0f, dice.real(-1.0f, 1.0f), 0.0f))};
+    PatchSet contact;
+    CHECK(collideSurface({mesh, {}, nullptr}, chassis, pose, kContactMargin, 0.4f, contact) >
+          kClearance - 1e-4f);
+  }
+  releaseResource(mesh.resource);
+}
+
 TEST_CASE("a box whose edges run along seams bears on its four corners") {
   Dice dice(6);
   const Geometry floor = makeMesh(makeHills(dice, 0.0f));
