@@ -69,7 +69,7 @@ struct WheelBatch : SidedBatch {
 }
 
 /// Zero unless the divisor is positive. It is within ±`kLargest`.
-[[gnu::noinline]] Float4 quotient(Float4 dividend, Float4 divisor) {
+SCREE_INLINE Float4 quotient(Float4 dividend, Float4 divisor) {
   return keep(divisor > 1e-30f, clampOf(dividend / divisor, splat(-kLargest), splat(kLargest)));
 }
 
@@ -117,16 +117,20 @@ void solveTyre(WheelBatch& batch, Float4 speed, Float4 sidewaysSpeed) {
   // Newton's method finds α from 1 / |λ| = 1 / limit, which is nearly linear in it. It starts from below, by
   // |λ| ≥ |b| / (max K + α), and so cannot overshoot.
   Float4 alpha{}, along, across, size;
-  Float4 shortfall = quotient(lengthOf(forwardSlip, sidewaysSlip), limit) - maxOf(forwardGive, sidewaysGive);
   for (int round = 0;; ++round) {
-    alpha += maxOf(Float4{}, shortfall);
     along = quotient(forwardSlip, forwardGive + alpha);
     across = quotient(sidewaysSlip, sidewaysGive + alpha);
     size = lengthOf(along, across);
-    if (round == 2 || laneBits(size > limit) == 0) break;
-    const Float4 share = quotient(along * along, size * size);
-    shortfall = quotient(quotient(size, limit) - 1.0f,
-                         quotient(share, forwardGive + alpha) + quotient(1.0f - share, sidewaysGive + alpha));
+    if (round == 3 || laneBits(size > limit) == 0) break;
+    Float4 shortfall;
+    if (round == 0) {
+      shortfall = quotient(lengthOf(forwardSlip, sidewaysSlip), limit) - maxOf(forwardGive, sidewaysGive);
+    } else {
+      const Float4 share = quotient(along * along, size * size);
+      shortfall = quotient(quotient(size, limit) - 1.0f, quotient(share, forwardGive + alpha) +
+                                                             quotient(1.0f - share, sidewaysGive + alpha));
+    }
+    alpha += keep(size > limit, maxOf(Float4{}, shortfall));
   }
   const Float4 scale = laneBits(size <= limit) == 15 ? splat(1.0f) : quotient(minOf(size, limit), size);
   forward.impulse = along * scale;
