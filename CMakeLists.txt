@@ -55,8 +55,8 @@ set(hot_paths
   src/solver/kernels.cpp
   src/solver/wheels/wheel_kernel.cpp
   src/solver/wrench.cpp
-  src/vehicle/wheel_cast.cpp
   src/vehicle/wheel_contacts.cpp
+  src/vehicle/wheel_on_triangles.cpp
   src/voxels/grid.cpp
   src/voxels/ray.cpp
 )

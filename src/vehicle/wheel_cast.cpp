@@ -1,155 +1,57 @@
 #include "vehicle/wheel_cast.hpp"
 
-#include "mesh/walk.hpp"
 #include "shapes/surface_pieces.hpp"
 
 namespace scree {
 namespace {
 
-/// Ground that leans more than 80° from the strut is a wall. This is the cosine.
-constexpr float kMinGroundCosine = 0.17f;
 /// Turns a cylinder's axis from y to x.
 constexpr Quat kAxisAlongX{0.70710678f, 0.0f, 0.0f, -0.70710678f};
 
-/// Keeps a rest if it is the highest so far, and says so. The trees give shapes in no fixed order, so a tie
-/// goes by id.
-bool offer(WheelCast& cast, uint32_t shape, float length, Vec3 point, Vec3 face) {
-  const Placement* placements = cast.world.placements.data();
-  const bool winsTie = cast.piece.shape != kNone && placements[shape].id < placements[cast.piece.shape].id;
-  if (point.y > 0.0f || !(length < cast.length || (length == cast.length && winsTie))) return false;
-  cast.length = length;
-  cast.point = point;
-  cast.face = face / face.y;
-  cast.piece.shape = shape;
+}  // namespace
+
+// The trees give shapes in no fixed order, so a tie goes by id.
+bool WheelCast::offer(uint32_t shape, float drop, Vec3 touch, Vec3 normal) {
+  const Placement* placements = world.placements.data();
+  const bool winsTie = piece.shape != kNone && placements[shape].id < placements[piece.shape].id;
+  if (touch.y > 0.0f || !(drop < length || (drop == length && winsTie))) return false;
+  length = drop;
+  point = touch;
+  face = normal / normal.y;
+  piece.shape = shape;
   return true;
 }
 
-/// By the general cast. It starts a radius up, where the wheel is clear of all that it may rest on.
-void lowerOntoPieces(WheelCast& cast, uint32_t shape) {
-  const Quat& rotation = cast.frame.rotation;
-  const float radius = cast.settings.radius;
+// The cast starts a radius up, where the wheel is clear of all that it may rest on.
+void WheelCast::lowerOntoPieces(uint32_t shape) {
+  const Quat& rotation = frame.rotation;
+  const float radius = settings.radius;
   const Vec3 up = rotate(rotation, kUp);
-  const Path path{makeCylinder(radius, maxOf(0.5f * cast.settings.width, 0.01f * radius)),
+  const Path path{makeCylinder(radius, maxOf(0.5f * settings.width, 0.01f * radius)),
                   {up * radius, rotation * kAxisAlongX},
                   -up,
-                  radius + cast.reach};
-  forEachPiece(cast.world, shape, cast.frame.position, path, nullptr, [&](const Piece& piece) {
+                  radius + reach};
+  forEachPiece(world, shape, frame.position, path, nullptr, [&](const Piece& part) {
     Impact impact;
-    const float tolerance = touchTolerance(path.pose.position, piece.pose.position);
-    if (findImpact(path.geometry, path.pose, path.direction, path.distance, piece, tolerance, impact) &&
+    const float tolerance = touchTolerance(path.pose.position, part.pose.position);
+    if (findImpact(path.geometry, path.pose, path.direction, path.distance, part, tolerance, impact) &&
         !impact.inside) {
-      const float length = impact.distance - radius;
-      const Vec3 point =
-          touchPoint(path.geometry, {path.direction * length, path.pose.rotation}, piece, impact.normal);
-      const Vec3 face = unrotate(rotation, mostLevelFace(piece, point, impact.normal, up));
-      if (face.y > kMinGroundCosine && offer(cast, shape, length, unrotate(rotation, point), face))
-        cast.piece = piece;
+      const float drop = impact.distance - radius;
+      const Vec3 touch =
+          touchPoint(path.geometry, {path.direction * drop, path.pose.rotation}, part, impact.normal);
+      const Vec3 normal = unrotate(rotation, mostLevelFace(part, touch, impact.normal, up));
+      if (normal.y > kMinGroundCosine && offer(shape, drop, unrotate(rotation, touch), normal)) piece = part;
     }
     return path.distance;
   });
 }
 
-/// Where a wheel of radius r and half width w rests on each of four triangles, in its own frame. Along the
-/// axle that is a problem in two dimensions: a circle is lowered onto what lies between the two rims.
-struct TriangleRests {
-  Float4 radius, halfWidth;
-  /// The height of the hub, or -kHuge for no rest, and the point that bears it.
-  Float4 height = splat(-kHuge);
-  Vec3x4 point{};
-
-  /// Along a line, the circle is highest where it is tangent to it.
-  SCREE_INLINE void tryEdge(const Vec3x4& from, const Vec3x4& along) {
-    const auto nonZero = [](Float4 v) { return select(absOf(v) < 1e-15f, splat(1e-15f), v); };
-    const Float4 dx = nonZero(along.x), dz = nonZero(along.z);
-    const Float4 middle = -from.x / dx, half = halfWidth / absOf(dx);
-    const Float4 first = maxOf(middle - half, Float4{}), last = minOf(middle + half, splat(1.0f));
-    const Float4 tangent = radius * along.y / (absOf(dz) * sqrtOf(along.y * along.y + dz * dz)) - from.z / dz;
-    const Vec3x4 touch = from + along * clampOf(tangent, first, last);
-    // A circle that rests on the point (y, z) has its centre at y + √(r² − z²).
-    const Float4 centre = touch.y + sqrtOf(radius * radius - touch.z * touch.z);
-    const Mask4 higher = (first <= last) & (touch.y <= 0.0f) & (centre > height);
-    height = select(higher, centre, height);
-    point = select(higher, touch, point);
-  }
-
-  /// The wheel rests where it would on a triangle's plane, or else on an edge, which is lower. So edges
-  /// matter only if the highest plane is met outside its triangle.
-  SCREE_INLINE void tryTriangles(const Vec3x4 (&corners)[3], const Vec3x4& normal, Mask4 isGround) {
-    const Float4 slopeX = normal.x / normal.y, slopeZ = normal.z / normal.y;
-    // A wheel that lies flat on its tread touches in the middle, and one that leans touches on a rim.
-    const Float4 atX = clampOf(-1e3f * slopeX * halfWidth, -halfWidth, halfWidth),
-                 secant = sqrtOf(1.0f + slopeZ * slopeZ), atZ = -radius * slopeZ / secant;
-    Mask4 inside = isGround;
-    for (int k = 0, last = 2; k < 3; last = k++) {
-      const Vec3x4 &from = corners[last], along = corners[k] - from;
-      inside &= ((atX - from.x) * along.z - (atZ - from.z) * along.x) * normal.y >= 0.0f;
-    }
-    const Vec3x4& corner = corners[0];
-    const Float4 atY = corner.y + slopeX * (corner.x - atX) + slopeZ * (corner.z - atZ);
-    const Float4 onPlanes = select(isGround, atY + radius / secant, splat(-kHuge));
-    const Mask4 bears = inside & (atY <= 0.0f);
-    height = select(bears, onPlanes, height);
-    point = {atX, atY, atZ};
-    if (laneBits(bears & (onPlanes == largest(onPlanes))) != 0) return;
-    for (int k = 0, last = 2; k < 3; last = k++) tryEdge(corners[last], corners[k] - corners[last]);
-  }
-};
-
-/// What is solid under a height field is for the chassis to come out of.
-void lowerOntoTriangles(WheelCast& cast, uint32_t shape, const ShapeView& view) {
-  const Surface surface = surfaceOf(view.geometry);
-  const Transform pose = toLocal(view.pose, cast.frame);
-  const Mat3 ownAxes = toMatrix(pose.rotation);
-  const Vec3 numbers[4] = {ownAxes[0], ownAxes[1], ownAxes[2], pose.position};
-  struct {
-    Mat3x4 axes;
-    Vec3x4 origin;
-  } lanes;
-  for (int i = 0; i < 4; ++i) (&lanes.axes.x)[i] = splat(numbers[i]);
-  const float radius = cast.settings.radius;
-  const float front = surface.oneSided ? 1.0f : 0.0f;
-
-  const auto visit = [&](const TriangleBatch& batch) {
-    TriangleRests rests{splat(radius), splat(0.5f * cast.settings.width)};
-    Vec3x4 corners[3];
-    Mask4 left = ~Mask4{}, right = left, ahead = left, behind = left;
-    for (int k = 0; k < 3; ++k) {
-      const Vec3x4& corner = corners[k] = unrotate(lanes.axes, batch.corners[k] - lanes.origin);
-      left &= corner.x < -rests.halfWidth;
-      right &= corner.x > rests.halfWidth;
-      ahead &= corner.z < -rests.radius;
-      behind &= corner.z > rests.radius;
-    }
-    const Vec3x4 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
-    // A lane with no triangle has no normal.
-    const Mask4 isGround = ~(left | right | ahead | behind) & (normal.y * front >= 0.0f) &
-                           (normal.y * normal.y > kMinGroundCosine * kMinGroundCosine * dot(normal, normal));
-    if (laneBits(isGround) == 0) return 0.0f;
-    rests.tryTriangles(corners, normal, isGround);
-    const Float4 heights = select(isGround, rests.height, splat(-kHuge));
-    const float height = largest(heights);
-    const uint32_t lane = __builtin_ctz(laneBits(heights == height) | 8);
-    if (offer(cast, shape, -height, laneAt(rests.point, lane), laneAt(normal, lane)))
-      cast.piece.triangleIndex = batch.indices[lane];
-    return 0.0f;
-  };
-  const Aabb bounds = cast.boundsAt(pose);
-  walk(surface, {centerOf(bounds), halfOf(bounds)}, visit);
-}
-
-}  // namespace
-
-Aabb WheelCast::boundsAt(const Transform& pose) const {
-  const Vec3 corner(0.5f * settings.width, 0.0f, settings.radius);
-  return toWorld(pose, Aabb{kUp * -(reach + settings.radius) - corner, corner});
-}
-
 void WheelCast::lowerOnto(uint32_t shape) {
   const ShapeView view = viewOf(world, shape);
   if (isSurface(view.geometry)) {
-    lowerOntoTriangles(*this, shape, view);
+    lowerOntoTriangles(shape, view);
   } else {
-    lowerOntoPieces(*this, shape);
+    lowerOntoPieces(shape);
   }
 }
 

@@ -10,10 +10,12 @@ namespace scree {
 struct WheelCast {
   const World& world;
   /// The wheel's frame, in the world.
-  const Transform& frame;
+  Transform frame;
   const WheelSettings& settings;
   /// The furthest that the hub goes, in m.
   float reach;
+  /// Of all that it can rest on, in the world.
+  Aabb bounds = boundsAt(frame);
 
   // The highest rest so far, in the wheel's frame.
 
@@ -25,10 +27,24 @@ struct WheelCast {
   /// With world axes, from the top of the strut. Its shape is kNone if the wheel rests on nothing.
   Piece piece{};
 
-  /// Of all that it can rest on, in a space where the wheel's frame is `pose`.
-  [[nodiscard]] Aabb boundsAt(const Transform& pose) const;
+  /// `bounds`, in a space where the wheel's frame is `pose`.
+  [[nodiscard]] Aabb boundsAt(const Transform& pose) const {
+    const Vec3 corner(0.5f * settings.width, 0.0f, settings.radius);
+    return toWorld(pose, Aabb{kUp * -(reach + settings.radius) - corner, corner});
+  }
   /// The order of the shapes does not matter.
   void lowerOnto(uint32_t shape);
+
+ private:
+  /// Ground that leans more than 80° from the strut is a wall. This is the cosine.
+  static constexpr float kMinGroundCosine = 0.17f;
+
+  /// By the general cast.
+  void lowerOntoPieces(uint32_t shape);
+  /// In closed form. What is solid under a height field is for the chassis to come out of.
+  void lowerOntoTriangles(uint32_t shape, const ShapeView& view);
+  /// Keeps a rest if it is the highest so far, and says so.
+  bool offer(uint32_t shape, float drop, Vec3 touch, Vec3 normal);
 };
 
 }  // namespace scree

@@ -25,7 +25,7 @@ constexpr float kMaxSlope = 10.0f;
 /// A tread whose slope is this near to that of a face lies on the face, and not on its edge.
 constexpr float kSlopeTolerance = 0.01f;
 
-Vec3 velocityAt(const World& world, uint32_t body, Vec3 point) {
+[[gnu::noinline]] Vec3 velocityAt(const World& world, uint32_t body, Vec3 point) {
   const BodyMotion& motion = world.motions[body];
   return motion.linearVelocity + cross(motion.angularVelocity, point - worldCenter(world, body));
 }
@@ -107,28 +107,46 @@ void spinFreely(Wheel& wheel, float mass, float dt) {
   wheel.angle = wrappedAngle(wheel.angle + wheel.spin * dt);
 }
 
-/// Writes only to the wheel.
-void castWheel(const World& world, const Vehicle& vehicle, Wheel& wheel, float dt) {
-  const uint32_t chassis = vehicle.chassis;
+/// The cast goes past the travel by as far as the strut sinks in this step, so that a landing is not missed.
+WheelCast beginCast(const World& world, uint32_t chassis, const Wheel& wheel, float dt) {
   const Transform frame = toWorld(world.poses[chassis].transform(), steeredFrame(wheel));
-  // The cast goes past the travel by as far as the strut sinks in this step, so that a landing is not missed.
   const float sink = -unrotate(frame.rotation, velocityAt(world, chassis, frame.position)).y * dt;
-  WheelCast cast{world, frame, wheel.settings,
-                 wheel.settings.travel + kContactMargin + clampOf(sink, 0.0f, kMaxLookAhead)};
+  return {world, frame, wheel.settings,
+          wheel.settings.travel + kContactMargin + clampOf(sink, 0.0f, kMaxLookAhead)};
+}
+
+/// One search of the broad phase serves all wheels. It writes only to them.
+void castWheels(World& world, const Vehicle& vehicle, float dt) {
+  const uint32_t chassis = vehicle.chassis;
+  alignas(WheelCast) char room[kMaxWheels * sizeof(WheelCast)];
+  auto* const casts = reinterpret_cast<WheelCast*>(room);
+  uint32_t count = 0;
+  Aabb whole{Vec3(kHuge), Vec3(-kHuge)};
+  forEachWheel(world, vehicle, [&](const Wheel& wheel, uint32_t /*index*/) {
+    whole = merged(whole, (new (casts + count++) WheelCast(beginCast(world, chassis, wheel, dt)))->bounds);
+  });
+
   QueryFilter filter;
   filter.layerMask = world.layerMasks[world.headers[chassis].layer];
   filter.ignoredBody = chassis;
-  forEachShape(world, cast.boundsAt(frame), filter, [&](uint32_t shape) {
-    const uint32_t body = world.placements[shape].body;
-    if (!areExcluded(world, chassis, body) && !joinedWithoutContact(world, chassis, body))
-      cast.lowerOnto(shape);
+  forEachShape(world, whole, filter, [&](uint32_t shape) {
+    const Proxy& proxy = world.broadPhase.proxies[shape];
+    if (areExcluded(world, chassis, proxy.body) || joinedWithoutContact(world, chassis, proxy.body)) return;
+    for (uint32_t i = 0; i < count; ++i) {
+      if (overlaps(casts[i].bounds, proxy.bounds())) casts[i].lowerOnto(shape);
+    }
   });
-  if (cast.piece.shape != kNone) {
-    touchDown(world, chassis, cast, dt, wheel);
-  } else {
-    clearContact(wheel);
-    spinFreely(wheel, carriedMass(world, vehicle), dt);
-  }
+
+  const WheelCast* cast = casts;
+  forEachWheel(world, vehicle, [&](Wheel& wheel, uint32_t /*index*/) {
+    if (cast->piece.shape != kNone) {
+      touchDown(world, chassis, *cast, dt, wheel);
+    } else {
+      clearContact(wheel);
+      spinFreely(wheel, carriedMass(world, vehicle), dt);
+    }
+    ++cast;
+  });
 }
 
 /// Gives a wheel the pair that its cast asks for.
@@ -160,11 +178,8 @@ bool updateWheelContacts(World& world, float dt) {
   if (running.empty()) return true;
 
   world.broadPhase.refresh();
-  parallelFor(running.size(), running.size() >= kMinSharedVehicles, [&](uint32_t i) {
-    const Vehicle& vehicle = world.vehicles[running[i]];
-    forEachWheel(world, vehicle,
-                 [&](Wheel& wheel, uint32_t /*index*/) { castWheel(world, vehicle, wheel, dt); });
-  });
+  parallelFor(running.size(), running.size() >= kMinSharedVehicles,
+              [&](uint32_t i) { castWheels(world, world.vehicles[running[i]], dt); });
 
   bool roomy = true;
   for (const uint32_t index : running) {

@@ -293,6 +293,25 @@ describe("a vehicle", () => {
     return [scene, car];
   }
 
+  test("finds for each of 32 wheels the block that is under it", () => {
+    const scene = makeScene();
+    const random = seededRandom(3);
+    const struts = Array.from({ length: 32 }, (_, i) => vec(2 * (i % 2) - 1, 0, 1.5 * (i >> 1) - 11.25));
+    const drops = struts.map(() => random.range(0.05, 0.2));
+    const blocks = struts.map(({ x, z }, i) =>
+      addStatic(scene, cube(1), vec(x, -drops[i] - RADIUS - 0.5, z)),
+    );
+    const { wheels } = scene.addVehicle({
+      chassis: addDynamic(scene, box(2, 0.2, 24), vec()),
+      wheels: struts.map((position) => ({ position, radius: RADIUS })),
+    });
+    run(scene, 1);
+    for (const [i, wheel] of wheels.entries()) {
+      expect(wheel.getGround().shape).toBe(blocks[i].shapes[0]);
+      expectNear(wheel.getGround().distance, drops[i], 1e-3);
+    }
+  });
+
   test("sleeps through controls that are set to what they are, and stays awake under a slight torque", () => {
     const [scene, car] = parked();
     setWheels(car, { steer: 0, torque: 0, brake: 0 });
