@@ -29,7 +29,6 @@ set(hot_paths
   src/collision/voxel_contact.cpp
   src/collision/voxel_solid.cpp
   src/convex/climb.cpp
-  src/convex/convex.cpp
   src/convex/ray.cpp
   src/convex/triangle_gap.cpp
   src/dynamics/body_motion.cpp
@@ -53,11 +52,12 @@ set(hot_paths
   src/solver/joints/joint_records.cpp
   src/solver/joints/point_kernel.cpp
   src/solver/kernels.cpp
+  src/solver/strain.cpp
   src/solver/wheels/wheel_kernel.cpp
   src/solver/wrench.cpp
   src/vehicle/wheel_contacts.cpp
   src/vehicle/wheel_on_triangles.cpp
-  src/voxels/grid.cpp
+  src/voxels/lookup.cpp
   src/voxels/ray.cpp
 )
 

@@ -94,19 +94,6 @@ struct FacePair {
   }
 };
 
-/// The contact of `convex`, whose centre is the origin, with the face of `owner` that has this normal.
-void clipToFace(const Core& owner, Vec3 normal, const Convex& convex, float margin, Patch& patch) {
-  const Core core(convex.geometry, kZero, convex.axes);
-  Face face, incident;
-  owner.supportFace(normal, core, face);
-  core.supportFace(-normal, owner, incident);
-  ContactPoint points[kMaxClipped];
-  patch.normal = normal;
-  keepBestPoints(points,
-                 FacePair{face, incident, normal, core.radius, core.radius, 0.0f}.findPoints(margin, points),
-                 patch);
-}
-
 }  // namespace
 
 uint32_t clip(const Float4* from, uint32_t count, Float4 outward, float limit, Float4* to) {
@@ -160,30 +147,16 @@ float collideGeneral(const Geometry& first, const Convex& convex, Vec3 guess, fl
                         lasting ? guess : unitOr(convex.center, kUp), lasting, margin, patch);
 }
 
-float collideGeneral(Vec3 half, const Convex& convex, float margin, Patch& patch) {
-  patch.count = 0;
-  const Vec3 beyond = absOf(convex.center) - half;
-  Vec3 gaps = beyond;
-  for (int axis = 0; axis < 3; ++axis)
-    gaps[axis] -= reachAlong(convex, alongAxis(axis, -signOf(convex.center[axis])));
-  if (largest(gaps) > margin) return largest(gaps);
-  if (onlyGraze(gaps, minOf(smallest(half), innerRadius(convex.geometry)))) return 0.0f;
-  const int axis = largestAxis(gaps);
-  const float sign = signOf(at(convex.center, axis));
-  // Wholly over one face, as on the ground: no other normal can matter.
+void clipToFace(const Core& owner, Vec3 normal, const Convex& convex, float margin, Patch& patch) {
   const Core core(convex.geometry, kZero, convex.axes);
-  if (beyond[axis] > 0.0f && largest(beyond - alongAxis(axis, kHuge)) <= -core.outerRadius) {
-    clipToBoxFace(half, convex, axis, sign, margin, patch);
-    return largest(gaps);
-  }
-  return collideGeneral(Core::nearPartOfBox(half, convex.center, core.outerRadius), core,
-                        alongAxis(axis, sign), false, margin, patch);
-}
-
-void clipToBoxFace(Vec3 half, const Convex& convex, int axis, float sign, float margin, Patch& patch) {
-  const Vec3 normal = alongAxis(axis, sign), middle = normal * half;
-  clipToFace(Core::nearPartOfBox(half - absOf(middle), convex.center - middle, outerRadius(convex.geometry)),
-             normal, convex, margin, patch);
+  Face face, incident;
+  owner.supportFace(normal, core, face);
+  core.supportFace(-normal, owner, incident);
+  ContactPoint points[kMaxClipped];
+  patch.normal = normal;
+  keepBestPoints(points,
+                 FacePair{face, incident, normal, core.radius, core.radius, 0.0f}.findPoints(margin, points),
+                 patch);
 }
 
 }  // namespace scree

@@ -17,6 +17,8 @@ float collideGeneral(const Geometry& first, const Convex& convex, Vec3 guess, fl
 /// With a box at the origin, along the axes.
 float collideGeneral(Vec3 half, const Convex& convex, float margin, Patch& patch);
 
+/// The contact of `convex`, whose centre is the origin, with the face of `owner` that has this normal.
+void clipToFace(const Core& owner, Vec3 normal, const Convex& convex, float margin, Patch& patch);
 /// The contact with the face of a box alone, whatever the nearest feature is: the one at `sign * half` on
 /// `axis`.
 void clipToBoxFace(Vec3 half, const Convex& convex, int axis, float sign, float margin, Patch& patch);
