@@ -57,9 +57,10 @@ class FlatCollector {
     if (spotCount == kMaxSpots || cosine < kGentleCosine || deepest < -0.25f * thickness) return false;
     while (spotCount > 0) addDeepestPatch();
     // The open edge of a sheet can reach in under the shape's side, where no spot is. So no triangle may seem
-    // deeper than the spots, but for what the slopes of unbroken ground take from its bound. That hides an
-    // overlap of `kContactMargin` at most.
-    const float slopes = 2.0f * core.outerRadius * sqrtOf(maxOf(0.0f, 1.0f - cosine * cosine));
+    // deeper than the spots, but for what the slopes of unbroken ground around a contact take from its bound.
+    // That hides an overlap of `kContactMargin` at most.
+    const float sine = test.contact.count > 0 ? sqrtOf(maxOf(0.0f, 1.0f - cosine * cosine)) : 0.0f;
+    const float slopes = 2.0f * core.outerRadius * sine;
     const float least = maxOf(deepest - slopes - kSlop, minOf(deepest, 0.0f) - kContactMargin);
     for (uint32_t i = 0; i < count; ++i) {
       if (mayBeWithin(least, batches[i], gaps[i] < least)) return false;

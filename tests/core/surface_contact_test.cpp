@@ -331,6 +331,23 @@ TEST_CASE("a box or a hull on a floor meets a tilted sheet that reaches in under
   CHECK(met > 300);
 }
 
+TEST_CASE("a tilted box meets the rim of a bent sheet with its steep side") {
+  const Vec3 ridge(0.001f, 0.015f, 0.0f), along(2.0f, 0.0f, 0.0f);
+  const std::vector<Triangle> roof{{{ridge, ridge + along, ridge + Vec3(0.0f, -0.026f, -1.0f)}},
+                                   {{ridge, ridge + Vec3(0.0f, -0.026f, 1.0f), ridge + along}}};
+  const Geometry mesh = makeMesh(roof), cube = makeBox(Vec3(0.5f));
+  // Turned by 30° about z, with its lowest edge through the origin.
+  const Quat rotation(0.9659258f, 0.0f, 0.0f, -0.2588190f);
+  const Transform pose{rotate(rotation, Vec3(-0.5f, 0.5f, 0.0f)), rotation};
+  const float truth = gapTo(roof, cube, pose);
+  REQUIRE(truth < -kSlop);
+  PatchSet contact;
+  collideSurface({mesh, {}, nullptr}, cube, pose, kContactMargin, 0.0f, contact);
+  REQUIRE(contact.count > 0);
+  CHECK(std::abs(deepestOf(deepestPatch(contact)) - truth) < kSeamWidth);
+  releaseResource(mesh.resource);
+}
+
 TEST_CASE("a lying capsule bears on each thing that holds it") {
   const Geometry capsule = makeCapsule(0.2f, 1.0f);
   const Transform pose{{0.0f, 0.1999f, 0.0f}, normalized(Quat(1.0f, 0.0f, 0.0f, 1.0f))};
