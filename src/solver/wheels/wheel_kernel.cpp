@@ -132,7 +132,8 @@ void solveTyre(WheelBatch& batch, Float4 speed, Float4 sidewaysSpeed) {
     }
     alpha += keep(size > limit, maxOf(Float4{}, shortfall));
   }
-  const Float4 scale = laneBits(size <= limit) == 15 ? splat(1.0f) : quotient(minOf(size, limit), size);
+  Float4 scale = splat(1.0f);
+  if (laneBits(size <= limit) != 15) scale = select(size <= limit, scale, quotient(limit, size));
   forward.impulse = along * scale;
   sideways.impulse = across * scale;
   batch.rimSpeed =
