@@ -29,7 +29,7 @@ constexpr float kRollingShare = 0.5f;
 constexpr float kAheadShare = 0.8f;
 /// A pair in a heap may wait for this share of the way to its own margin, which grows with its speed.
 constexpr float kHeapShare = 0.5f;
-/// A body with this many contacts or joints to dynamic ones is in a heap.
+/// A body with this many contacts with dynamic ones, joints and grounded wheels together is in a heap.
 constexpr int kHeapContacts = 4;
 /// Impulses carry over to a normal within about 30° of the last.
 constexpr float kSimilarNormal = 0.85f;
@@ -145,7 +145,7 @@ SCREE_INLINE Vec3 approachOf(const World& world, const Pair& pair, float reach, 
   return distance > least ? motion * minOf(1.0f, reach / distance) : kZero;
 }
 
-/// Whether a body is held among so many other dynamic ones that it seldom gains speed at once. A
+/// Whether a body is held in so many places that it seldom gains speed at once. A
 /// continuous one never counts, since its sweep leaves all within `kContactMargin` to contacts.
 SCREE_INLINE bool isInHeap(const BodyHeader& body) {
   return __builtin_popcount(body.colours) >= kHeapContacts && (body.flags & kContinuous) == 0;
