@@ -25,7 +25,6 @@ set(hot_paths
   src/collision/patch_set.cpp
   src/collision/rounded_contact.cpp
   src/collision/surface_contact.cpp
-  src/collision/triangle_contact.cpp
   src/collision/voxel_contact.cpp
   src/collision/voxel_solid.cpp
   src/convex/climb.cpp

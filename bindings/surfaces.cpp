@@ -23,7 +23,7 @@ uint32_t buildMesh(uint32_t vertexCount, uint32_t triangleCount, bool indexed) {
   return resource == kNoResource && hasArea ? kNone : resource;
 }
 
-uint32_t countTriangles(uint32_t resource) { return resourceAt<Mesh>(resource).triangles.size(); }
+uint32_t countTriangles(uint32_t resource) { return resourceAt<Mesh>(resource).triangleCount; }
 
 uint32_t buildHeightField(uint32_t columns, uint32_t rows) {
   const uint32_t resource = createHeightField(columns, rows, static_cast<const float*>(stage));

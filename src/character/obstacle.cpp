@@ -14,7 +14,7 @@ void Obstacle::enclose(const Geometry& shape) {
   if (piece.isTriangle()) {
     const Vec3* corners = piece.triangle.corners;
     const Float4 a = corners[0].lanes(), b = corners[1].lanes(), c = corners[2].lanes();
-    normal = unitOr(cross(b - a, c - a), Float4{});
+    normal = toFloat4(piece.triangle.normal);
     min = minOf(minOf(a, b), c);
     max = maxOf(maxOf(a, b), c);
     min[3] = max[3] = dot(normal, a);
@@ -30,11 +30,13 @@ void Obstacle::enclose(const Geometry& shape) {
   high = max + (reach + shape.radius);
   parting = Float4{};
   partingOffset = kHuge;
+  touchedAt = splat(kHuge);
 }
 
-void Obstacle::notePlane(const Geometry& shape, Float4 away) {
+void Obstacle::notePlane(const Geometry& shape, Float4 away, bool touches, Float4 position) {
   if (!piece.isTriangle() || toVec3(away) == kZero) return;
   parting = away;
+  touchedAt = touches ? position : splat(kHuge);
   partingOffset = piece.triangle.reach(toVec3(away)) + dot(absOf(away), shape.half.lanes()) + shape.radius;
 }
 
@@ -74,6 +76,17 @@ bool Obstacle::findFaceImpact(const Geometry& shape, Float4 position, Float4 dir
     return false;
   }
   impact = {maxOf(0.0f, entries[slab]), entries[slab] + tolerance / closings[slab], toVec3(face), false};
+  return true;
+}
+
+// After a step s, the gap of a shape of radius r is at most s² / 2r more than its gap from the plane.
+bool Obstacle::findKnownImpact(const Geometry& shape, Float4 position, Float4 direction, float tolerance,
+                               Impact& impact) const {
+  const float closing = -dot(parting, direction), gap = dot(parting, position) - partingOffset;
+  if (closing < kParallel || xyz::largest(absOf(position - touchedAt)) > 4.0f * tolerance) return false;
+  const float step = (gap + tolerance) / closing;
+  if (step < 0.0f || step * step > 0.2f * tolerance * shape.radius) return false;
+  impact = {maxOf(0.0f, gap / closing), step, toVec3(parting), false};
   return true;
 }
 

@@ -34,16 +34,22 @@ struct Obstacle {
   /// together, so the plane that one has found settles most of the others.
   Float4 parting;
   float partingOffset;
+  /// The centre of the shape where it touched the piece across that plane, or else a point far away.
+  Float4 touchedAt;
 
   /// Sets the slabs of `piece`, for a sphere, capsule or box.
   void enclose(const Geometry& shape);
-  /// Sets `parting` to a unit direction from a triangle to the shape. Zero changes nothing.
-  void notePlane(const Geometry& shape, Float4 away);
+  /// Sets `parting` to a unit direction from a triangle to the shape, as found with its centre at `position`.
+  /// Zero changes nothing.
+  void notePlane(const Geometry& shape, Float4 away, bool touches, Float4 position);
   /// Whether a path along the unit or zero `direction` gets deeper than `slack` into all slabs.
   [[nodiscard]] bool isInWay(Float4 position, Float4 direction, float distance, float slack);
   /// After `isInWay`: finds the impact if the shape's leading point meets the inside of a flat face.
   [[nodiscard]] bool findFaceImpact(const Geometry& shape, Float4 position, Float4 direction, float tolerance,
                                     Impact& impact) const;
+  /// After `isInWay`: finds the impact if the shape still stands where it was found to touch the piece.
+  [[nodiscard]] bool findKnownImpact(const Geometry& shape, Float4 position, Float4 direction,
+                                     float tolerance, Impact& impact) const;
 };
 
 }  // namespace scree

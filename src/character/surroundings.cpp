@@ -55,12 +55,8 @@ void Surroundings::search(Float4 center, Float4 half, Float4 direction, float di
   const Aabb bounds = swept(
       around(frame.position + path.pose.position, (isTurned ? Vec3(length(half)) : toVec3(half)) + tolerance),
       path.direction * distance);
-  const auto visitTurned = [&](Piece piece) {
-    if (piece.isTriangle()) {
-      for (Vec3& corner : piece.triangle.corners) corner = unrotate(frame.rotation, corner);
-    } else {
-      piece.pose = toLocal({kZero, frame.rotation}, piece.pose);
-    }
+  const auto visitTurned = [&](Piece& piece) {
+    piece.moveInto({kZero, frame.rotation});
     return visit(piece);
   };
   // An id above a shape's index.
@@ -126,7 +122,7 @@ Overlap Surroundings::overlapAt(Float4 position, bool ignoresDynamic) {
     if (ignoresDynamic && type == BodyType::Dynamic) return 0.0f;
     const Probe probe = probeFor(piece, position);
     const Separation separation = separationOf(probe.geometry, probe.pose, piece);
-    obstacle.notePlane(withSkin, separation.normal.lanes());
+    obstacle.notePlane(withSkin, separation.normal.lanes(), absOf(separation.gap) <= tolerance, position);
     if (-separation.gap > overlap.depth) {
       overlap.normal = toFloat4(separation.normal);
       overlap.depth = -separation.gap;
@@ -160,12 +156,15 @@ float Surroundings::sweep(Float4 position, Float4 direction, float distance, Tou
   });
   float levelness = 0.0f;
   const auto cast = [&](Obstacle& obstacle) {
-    const Probe probe = probeFor(obstacle.piece, position);
     Impact impact{};
-    const bool met = findImpact(probe.geometry, probe.pose, toVec3(direction), first.path.distance,
-                                obstacle.piece, tolerance, impact);
-    obstacle.notePlane(withSkin, impact.normal.lanes());
-    if (!met || dot(impact.normal.lanes(), direction) > -kParallel) return first.path.distance;
+    if (!obstacle.findKnownImpact(withSkin, position, direction, tolerance, impact)) {
+      const Probe probe = probeFor(obstacle.piece, position);
+      const bool met = findImpact(probe.geometry, probe.pose, toVec3(direction), first.path.distance,
+                                  obstacle.piece, tolerance, impact);
+      obstacle.notePlane(withSkin, impact.normal.lanes(), met && !impact.inside,
+                         position + direction * impact.firmDistance);
+      if (!met || dot(impact.normal.lanes(), direction) > -kParallel) return first.path.distance;
+    }
     const float later = impact.firmDistance - first.impact.firmDistance,
                 own = absOf(upwardOf(obstacle.normal));
     if (onFace && later >= -tolerance) return first.path.distance;

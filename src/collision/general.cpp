@@ -96,7 +96,7 @@ struct FacePair {
 
 }  // namespace
 
-uint32_t clip(const Float4* from, uint32_t count, Float4 outward, float limit, Float4* to) {
+[[gnu::noinline]] uint32_t clip(const Float4* from, uint32_t count, Float4 outward, float limit, Float4* to) {
   uint32_t kept = 0;
   Float4 last = from[count - 1];
   float lastOver = dot3(last, outward) - limit;

@@ -23,7 +23,7 @@ struct Patch {
 
 /// The least separation among the points of a patch or a manifold, in m. Vast if there is none.
 template <class Points>
-inline float deepestOf(const Points& patch) {
+[[gnu::noinline]] inline float deepestOf(const Points& patch) {
   float deepest = kHuge;
   for (uint32_t i = 0; i < patch.count; ++i) deepest = minOf(deepest, patch.points[i].separation);
   return deepest;

@@ -132,7 +132,7 @@ bool SurfaceTest::isSeam(Float4 point, Float4 normal, float width) const {
   const SurfaceSearch search{center + toVec3(point), Vec3(width), kZero, 0.0f, width};
   const float rounding = 1e-5f + touchTolerance(search.center, kZero);
   bool rises = false;
-  forEachTriangle(surface, search, [&](const Triangle& triangle, Vec3 /*normal*/, uint32_t /*index*/) {
+  forEachTriangle(surface, search, [&](const Triangle& triangle, uint32_t /*index*/) {
     for (const Vec3& corner : triangle.corners)
       rises = rises || xyz::dot(corner.lanes(), normal) > kSeamSlope * length(corner) + rounding;
     return rises ? -1.0f : 0.0f;

@@ -71,8 +71,8 @@ class Collector {
   void collect() {
     forEachTriangle(test.surface,
                     {test.center, test.extents + margin, kZero, 0.0f, core.outerRadius + margin},
-                    [this](const Triangle& triangle, Vec3 normal, uint32_t /*index*/) {
-                      consider(triangle, normal.lanes());
+                    [this](const Triangle& triangle, uint32_t /*index*/) {
+                      consider(triangle);
                       return 0.0f;
                     });
     collideCandidates();
@@ -103,7 +103,8 @@ class Collector {
     return largest(dot(candidate.sides.xyz(), splat(toVec3(crossing))) - candidate.sides.w) < 0.0f;
   }
 
-  void consider(const Triangle& triangle, Float4 normal) {
+  void consider(const Triangle& triangle) {
+    const Float4 normal = triangle.normal.lanes();
     const bool isBehind = dot(normal, triangle.corners[0].lanes()) > 0.0f;
     if (isBehind && test.surface.oneSided) return;
     const Float4 face = isBehind ? -normal : normal, lowest = lowestAlong(face);

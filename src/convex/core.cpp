@@ -32,7 +32,7 @@ Float4 Core::support(Float4 direction) const { return supportInLine(direction); 
 
 void Core::supportFace(Vec3 direction, const Core& other, Face& face) const {
   if (isTriangle) {
-    const Vec3 normal = Triangle{{toVec3(columns.x), toVec3(columns.y), toVec3(columns.z)}}.normal();
+    const Vec3 normal = normalOf(toVec3(columns.x), toVec3(columns.y), toVec3(columns.z));
     const bool front = dot(normal, direction) >= 0.0f;
     face.normal = front ? normal : -normal;
     face.count = 3;

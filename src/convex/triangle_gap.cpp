@@ -45,7 +45,7 @@ SCREE_INLINE bool separateSegment(Vec3 axis, float reach, const Triangle& triang
 Separation separationOf(const Geometry& convex, const Transform& pose, const Triangle& triangle,
                         float maxDepth) {
   const Triangle near = triangle.relativeTo(pose.position);
-  const Vec3 normal = triangle.normal(), face = normal * signOf(-dot(normal, near.corners[0]));
+  const Vec3 face = near.normal * signOf(-dot(near.normal, near.corners[0]));
   Separation cores;
   if ((convex.kind == ShapeKind::Sphere || convex.kind == ShapeKind::Capsule) &&
       separateSegment(rotate(pose.rotation, kUp), convex.half.y, near, face, cores)) {

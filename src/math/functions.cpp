@@ -20,12 +20,18 @@ Float4 arcTangent(Float4 y, Float4 x) {
 
 float arcTangent(float y, float x) { return arcTangent(splat(y), splat(x))[0]; }
 
+// cos x = Σ (-x²)ⁿ / (2n)!, with the terms of even n in one lane and those of odd n in the other.
 float cosine(float angle) {
-  const double x = angle - 6.283185307179586 * floorOf(angle * (0.5f / kPi) + 0.5f);
-  double series = 1.0;
-  // Each factor is apart from the sum so far, so that the divisions need not wait for each other.
-  for (int n = 20; n > 0; n -= 2) series = 1.0 - series * (x * x / (n * (n - 1)));
-  return static_cast<float>(series);
+  using Pair = double __attribute__((vector_size(16)));
+  static constexpr Pair kTerms[] = {{1.0 / 20922789888000.0, 1.0 / 6402373705728000.0},
+                                    {1.0 / 479001600.0, 1.0 / 87178291200.0},
+                                    {1.0 / 40320.0, 1.0 / 3628800.0},
+                                    {1.0 / 24.0, 1.0 / 720.0},
+                                    {1.0, 0.5}};
+  const double x = angle - 6.283185307179586 * floorOf(angle * (0.5f / kPi) + 0.5f), squared = x * x;
+  Pair sums{};
+  for (const Pair& terms : kTerms) sums = sums * (squared * squared) + terms;
+  return static_cast<float>(sums[0] - squared * sums[1]);
 }
 
 float decay(float x) {

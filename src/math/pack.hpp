@@ -1,6 +1,6 @@
 #pragma once
 
-#include "math/lanes.hpp"
+#include "math/bytes16.hpp"
 
 namespace scree {
 
@@ -21,14 +21,8 @@ inline constexpr PackOrders kPackOrders;
 
 /// Writes the chosen lanes side by side. It overwrites four words, whatever their count.
 SCREE_INLINE void storePacked(void* to, Float4 values, uint32_t lanes) {
-#if defined(__wasm_simd128__)
-  wasm_v128_store(to, wasm_i8x16_swizzle(bitsOf(values), wasm_v128_load(kPackOrders.bytes[lanes])));
-#else
-  for (int i = 0; i < 16; i += 4) {
-    std::memcpy(static_cast<char*>(to) + i,
-                reinterpret_cast<const char*>(&values) + kPackOrders.bytes[lanes][i], 4);
-  }
-#endif
+  const Bytes16 order = *reinterpret_cast<const Bytes16*>(kPackOrders.bytes[lanes]);
+  store4(to, __builtin_bit_cast(Float4, swizzle(__builtin_bit_cast(Bytes16, values), order)));
 }
 
 }  // namespace scree

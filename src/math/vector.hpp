@@ -21,7 +21,7 @@ SCREE_INLINE uint64_t wholeOf(float value) {
   return __builtin_bit_cast(uint64_t, value + 0x1p52) - __builtin_bit_cast(uint64_t, 0x1p52);
 }
 /// -1 or 1, never 0.
-SCREE_INLINE float signOf(float x) { return x < 0.0f ? -1.0f : 1.0f; }
+SCREE_INLINE float signOf(float x) { return __builtin_copysignf(1.0f, x + 0.0f); }
 
 SCREE_INLINE Float4 toFloat4(Vec3 v, float w = 0.0f) { return v.lanes(w); }
 SCREE_INLINE Float4 toFloat4(Quat q) { return q.lanes(); }
@@ -84,7 +84,7 @@ SCREE_INLINE float length(Vec3 v) { return xyz::length(v.lanes()); }
 /// `v` at unit length, or `fallback` if it is too short to have a direction.
 SCREE_INLINE Vec3 unitOr(Vec3 v, Vec3 fallback) { return toVec3(xyz::unitOr(v.lanes(), fallback.lanes())); }
 /// Some unit vector at right angles to `v`, which is not zero.
-inline Vec3 perpendicular(Vec3 v) {
+[[gnu::noinline]] inline Vec3 perpendicular(Vec3 v) {
   return unitOr(absOf(v.x) > absOf(v.z) ? Vec3(-v.y, v.x, 0.0f) : Vec3(0.0f, -v.z, v.y), kUp);
 }
 
@@ -134,7 +134,7 @@ SCREE_INLINE Vec3 toLocal(const Transform& frame, Vec3 point) {
 inline Transform toWorld(const Transform& frame, const Transform& local) {
   return {toWorld(frame, local.position), frame.rotation * local.rotation};
 }
-inline Transform toLocal(const Transform& frame, const Transform& world) {
+[[gnu::noinline]] inline Transform toLocal(const Transform& frame, const Transform& world) {
   return {toLocal(frame, world.position), inverted(frame.rotation) * world.rotation};
 }
 

@@ -2,35 +2,27 @@
 
 #include "core/array.hpp"
 #include "core/resource.hpp"
-#include "math/box_tree.hpp"
+#include "mesh/meshlet.hpp"
 
 namespace scree {
 
 inline constexpr uint32_t kMaxTriangles = 1u << 23;
 inline constexpr uint32_t kMaxMeshVertices = 3 * kMaxTriangles;
-/// The bits of a leaf beside `BoxNode::kLeaf` are its first triangle times this, plus its count less one.
-inline constexpr uint32_t kMeshLeafSize = 8;
 
-struct MeshTriangle {
-  /// Indices of vertices.
-  uint32_t corners[3];
-  /// Its index in the data that the mesh was made from.
-  uint32_t source;
-};
-
-/// Immutable triangles in a tree. Triangles and vertices are stored in the order of the leaves, so that what
-/// is near in space is near in memory.
+/// Immutable triangles in a tree. Only those that have an area are kept.
 struct Mesh : Resource {
   /// The root is the first.
   Array<BoxNode> nodes;
-  /// Exactly as they were given. There is room for one more, so that any can be read as four numbers.
-  Array<Float3> vertices;
-  /// Those that have an area, which alone are kept. Three of zeros lie past the end, so that four can be read
-  /// from any.
-  Array<MeshTriangle> triangles;
-  /// One more than the highest `MeshTriangle::source`.
+  /// The leaves, one after another in the order of the tree, so that what is near in space is near in memory.
+  Array<Float4> meshlets;
+  uint32_t triangleCount = 0;
+  /// One more than the highest index of a triangle in the data that it was made from.
   uint32_t sourceCount = 0;
   Aabb bounds;
+
+  [[nodiscard]] SCREE_INLINE const Meshlet& meshletOf(uint32_t leaf) const {
+    return reinterpret_cast<const Meshlet&>(meshlets[(leaf & ~BoxNode::kLeaf) / sizeof(Float4)]);
+  }
 };
 
 /// Borrowed, and checked already: the counts are within `kMaxMeshVertices` and `kMaxTriangles`, the positions

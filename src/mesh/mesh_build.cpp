@@ -1,5 +1,6 @@
 #include "core/hash.hpp"
 #include "mesh/mesh.hpp"
+#include "mesh/welder.hpp"
 
 // A linear bounding volume hierarchy: triangles are sorted by the Morton codes of their centres, and a range
 // is split where the highest bit that differs in it changes. Vertices are welded as the leaves are written.
@@ -10,11 +11,6 @@ using Word4 = uint32_t __attribute__((vector_size(16)));
 
 /// From this depth on, ranges are split by count, which bounds the depth whatever the layout.
 constexpr uint32_t kLopsidedDepth = kMaxTreeDepth - 12;
-/// A range of up to this many is split by count too, into four leaves of one batch each.
-constexpr uint32_t kBottomSize = 16;
-/// Neighbours come soon after each other, so a table that fits the cache finds most vertices that they share.
-constexpr uint32_t kWeldTableBits = 12;
-constexpr uint32_t kSpareTriangles = 3;
 
 struct Item {
   uint32_t code, triangle;
@@ -56,19 +52,16 @@ class Builder {
     if (count == 0) return false;
     mesh.sourceCount = items.back().triangle + 1;
     Bounds bounds;
-    if (!mesh.triangles.resize(count + kSpareTriangles) || !mesh.vertices.reserve(count / 2) ||
-        !mesh.nodes.reserve(count / 8) || !addNode(0, count, 0, bounds))
+    mesh.triangleCount = count;
+    if (!mesh.meshlets.reserve(count + count / 2) || !mesh.nodes.reserve(count / 32) ||
+        !addNode(0, count, 0, bounds))
       return false;
-    mesh.triangles.shrink();
-    mesh.triangles.setSize(count);
-    std::memset(mesh.triangles.end(), 0, sizeof(MeshTriangle) * kSpareTriangles);
     mesh.bounds = {toVec3(bounds.min), toVec3(bounds.max)};
     items.reset();
     mesh.nodes.shrink();
-    mesh.vertices.shrink(mesh.vertices.size() + 1);
+    mesh.meshlets.shrink();
     Hasher hasher;
-    hasher.add(mesh.vertices.data(), sizeof(Float3) * mesh.vertices.size());
-    hasher.add(mesh.triangles.data(), sizeof(MeshTriangle) * count);
+    hasher.add(mesh.meshlets.data(), sizeof(Float4) * mesh.meshlets.size());
     mesh.hash = hasher.state;
     return true;
   }
@@ -137,26 +130,28 @@ class Builder {
     return lastClear + 1;
   }
 
-  void addLeaf(uint32_t first, uint32_t count, Bounds& bounds) {
-    Float3* const written = mesh.vertices.data();
-    uint32_t end = mesh.vertices.size();
-    for (uint32_t i = first; i < first + count; ++i) {
-      MeshTriangle& triangle = mesh.triangles[i];
-      const uint32_t source = triangle.source = items[i].triangle;
+  /// Returns the leaf, or kNone if memory ran out.
+  [[nodiscard]] uint32_t addMeshlet(uint32_t first, uint32_t count, Bounds& bounds) {
+    constexpr uint32_t kMostBytes =
+        sizeof(Meshlet) + Meshlet::kMaxTriangles * (3 * sizeof(Float3) + sizeof(uint32_t));
+    if (!mesh.meshlets.reserveMore(kMostBytes / sizeof(Float4))) return kNone;
+    auto& meshlet = *reinterpret_cast<Meshlet*>(std::memset(mesh.meshlets.end(), 0, kMostBytes));
+    std::memset(meshlet.corners, Meshlet::kNoCorner, sizeof meshlet.corners);
+    auto* const vertices = const_cast<Float3*>(meshlet.vertices());
+    uint32_t vertexCount = 0;
+    for (uint32_t i = 0; i < count; ++i) {
       for (uint32_t k = 0; k < 3; ++k) {
-        const Float4 position = toFloat4(corner(source, k));
+        const Float4 position = toFloat4(corner(items[first + i].triangle, k));
         bounds.add(position, position);
-        const Word4 mixed =
-            __builtin_bit_cast(Word4, position) * Word4{0x9E3779B1u, 0x85EBCA77u, 0xC2B2AE3Du, 0};
-        uint32_t& last = lastSeen[(mixed[0] + mixed[1] + mixed[2]) >> (32 - kWeldTableBits)];
-        // With no branch, which would be mispredicted at every other corner.
-        store4(written + end, position);
-        const bool same = (laneBits(bitsOf(load4(written + last)) == bitsOf(position)) & 7) == 7;
-        triangle.corners[k] = last = same ? last : end;
-        end += last == end ? 1 : 0;
+        reinterpret_cast<uint8_t*>(meshlet.corners + k)[i] = 4 * welder.add(position, vertices, vertexCount);
       }
     }
-    mesh.vertices.setSize(end);
+    store4(vertices + vertexCount, Float4{});
+    const uint32_t groups = (vertexCount + 3) / 4, start = mesh.meshlets.size();
+    auto* const sources = const_cast<uint32_t*>(meshlet.sources(groups));
+    for (uint32_t i = 0; i < count; ++i) sources[i] = items[first + i].triangle;
+    mesh.meshlets.setSize(start + 3 + 3 * groups + (count + 3) / 4);
+    return BoxNode::kLeaf + start * sizeof(Float4) + groups;
   }
 
   /// Adds the node for a range of items, and then all below it.
@@ -164,29 +159,30 @@ class Builder {
     const uint32_t index = mesh.nodes.size();
     if (!mesh.nodes.resize(index + 1)) return false;
 
-    // Part i is from starts[i] to starts[i + 1]. The fullest is split until there are four.
-    uint32_t starts[5] = {first, first + count};
-    for (uint32_t parts = 1; parts < 4; ++parts) {
+    // Part i is from starts[i] to starts[i + 1]. The fullest is split until there are four, or each is a
+    // leaf.
+    uint32_t starts[5] = {first, first + count}, parts = 1;
+    for (; parts < 4; ++parts) {
       uint32_t fullest = 0;
       for (uint32_t part = 1; part < parts; ++part) {
         if (starts[part + 1] - starts[part] > starts[fullest + 1] - starts[fullest]) fullest = part;
       }
-      for (uint32_t part = parts; part > fullest; --part) starts[part + 1] = starts[part];
       const uint32_t start = starts[fullest], size = starts[fullest + 1] - start;
-      const bool byCount = count <= kBottomSize || depth >= kLopsidedDepth;
-      starts[fullest + 1] = start + (byCount ? size / 2 : split(&items[start], size));
+      if (size <= Meshlet::kMaxTriangles) break;
+      for (uint32_t part = parts; part > fullest; --part) starts[part + 1] = starts[part];
+      starts[fullest + 1] = start + (depth >= kLopsidedDepth ? size / 2 : split(&items[start], size));
     }
 
     for (uint32_t lane = 0; lane < 4; ++lane) {
       const uint32_t start = starts[lane], size = starts[lane + 1] - start;
       uint32_t child = mesh.nodes.size();
       Bounds part;
-      if (size > kMeshLeafSize) {
+      if (lane >= parts) {
+        child = kNone;
+      } else if (size > Meshlet::kMaxTriangles) {
         if (!addNode(start, size, depth + 1, part)) return false;
-      } else {
-        if (!mesh.vertices.reserveMore(3 * size + 1)) return false;
-        child = BoxNode::kLeaf + start * kMeshLeafSize + size - 1;
-        addLeaf(start, size, part);
+      } else if (child = addMeshlet(start, size, part); child == kNone) {
+        return false;
       }
       bounds.add(part.min, part.max);
       BoxNode& node = mesh.nodes[index];
@@ -204,8 +200,7 @@ class Builder {
   Mesh& mesh;
   /// Its spare capacity is the second buffer of the sort.
   Array<Item> items;
-  /// By the hash of a position: the last vertex that had that hash.
-  uint32_t lastSeen[1u << kWeldTableBits] = {};
+  Welder welder;
 };
 
 void dispose(Resource* resource) { destroy(static_cast<Mesh*>(resource)); }

@@ -8,8 +8,8 @@ namespace {
 SCREE_INLINE Float4 lowest(Float4 a, Float4 b, Float4 c) { return minOf(minOf(a, b), c); }
 SCREE_INLINE Float4 highest(Float4 a, Float4 b, Float4 c) { return maxOf(maxOf(a, b), c); }
 
-void copyLane(const Vec3x4* corners, uint32_t lane, Triangle& triangle) {
-  for (int k = 0; k < 3; ++k) triangle.corners[k] = laneOf(corners[k], lane);
+void copyLane(const Vec3x4* corners, uint32_t lane, Vec3* to) {
+  for (int k = 0; k < 3; ++k) to[k] = laneOf(corners[k], lane);
 }
 
 }  // namespace
@@ -57,8 +57,9 @@ void forEachTriangle(const Surface& surface, const SurfaceSearch& search, const 
     for (lanes &= laneBits(met); lanes != 0 && distance >= 0.0f; lanes &= lanes - 1) {
       const uint32_t lane = __builtin_ctz(lanes);
       Triangle triangle;
-      copyLane(corners, lane, triangle);
-      distance = minOf(distance, visit(triangle, laneOf(normals, lane), batch.indices[lane]));
+      copyLane(corners, lane, triangle.corners);
+      triangle.normal = laneOf(normals, lane);
+      distance = minOf(distance, visit(triangle, batch.indices[lane]));
     }
     return distance;
   });
@@ -99,7 +100,7 @@ bool castRay(const Surface& surface, const SurfaceSearch& ray, float tolerance, 
       if (distance > hit.distance || (distance == hit.distance && hit.index != kNone)) continue;
       hit.distance = distance;
       hit.index = batch.indices[lane];
-      copyLane(batch.corners, lane, hit.triangle);
+      copyLane(batch.corners, lane, hit.corners);
     }
     return hit.distance;
   });

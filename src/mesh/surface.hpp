@@ -29,18 +29,18 @@ struct SurfaceSearch {
   float radius = 100.0f * kMaxCoordinate;
 };
 
-/// Is given a triangle, from the centre of the search and anticlockwise from its front; its unit normal on
-/// that side; and its number in the order of a mesh's storage. Returns the distance that is still of
-/// interest, or a negative one to stop.
-using TriangleVisitor = Callback<float(const Triangle&, Vec3 normal, uint32_t index)>;
+/// Is given a triangle, from the centre of the search and anticlockwise from its front, and its index in the
+/// data of a mesh. Returns the distance that is still of interest, or a negative one to stop.
+using TriangleVisitor = Callback<float(const Triangle&, uint32_t index)>;
 
 /// Visits at least the triangles that `search` meets, nearer ones first as a rule.
 void forEachTriangle(const Surface& surface, const SurfaceSearch& search, const TriangleVisitor& visit);
 
 struct SurfaceHit {
   float distance;
-  Triangle triangle;
-  /// In the order of a mesh's storage.
+  /// Of the triangle, anticlockwise from its front.
+  Vec3 corners[3];
+  /// In the data of a mesh.
   uint32_t index;
 };
 

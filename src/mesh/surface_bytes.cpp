@@ -1,5 +1,8 @@
 #include "mesh/surface_bytes.hpp"
 
+#include "mesh/walk.hpp"
+#include "mesh/welder.hpp"
+
 namespace scree {
 namespace {
 
@@ -21,17 +24,26 @@ bool readCoordinates(ByteReader& reader, uint32_t count, Array<float>& numbers) 
 }  // namespace
 
 void writeMesh(const Mesh& mesh, ByteWriter& writer) {
+  // In their first order. Those that were skipped come back with no area.
   Array<uint32_t> indices;
-  if (!indices.extend(3 * mesh.sourceCount)) {
+  Array<Float3> vertices;
+  if (!indices.extend(3 * mesh.sourceCount) || !vertices.reserve(3 * mesh.triangleCount + 2)) {
     writer.outOfMemory = true;
     return;
   }
-  // In their first order. Those that were skipped come back with no area.
-  for (const MeshTriangle& triangle : mesh.triangles)
-    std::memcpy(&indices[3 * triangle.source], triangle.corners, sizeof triangle.corners);
-  writer.writeWord(mesh.vertices.size());
+  Welder welder;
+  uint32_t vertexCount = 0;
+  walk({&mesh}, {kZero, Vec3(kMaxCoordinate)}, [&](const TriangleBatch& batch) {
+    for (uint32_t lane = 0; (batch.lanes >> lane) != 0; ++lane) {
+      for (uint32_t k = 0; k < 3; ++k)
+        indices[3 * batch.indices[lane] + k] =
+            welder.add(laneAt(batch.corners[k], lane).lanes(), vertices.data(), vertexCount);
+    }
+    return 0.0f;
+  });
+  writer.writeWord(vertexCount);
   writer.writeWord(mesh.sourceCount);
-  writer.write(mesh.vertices.data(), sizeof(Float3) * mesh.vertices.size());
+  writer.write(vertices.data(), sizeof(Float3) * vertexCount);
   writer.write(indices.data(), sizeof(uint32_t) * indices.size());
 }
 

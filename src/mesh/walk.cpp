@@ -39,14 +39,28 @@ SCREE_INLINE uint32_t loadCorners(const HeightField& field, uint32_t leaf, uint3
   return ((tile.solid[row % HeightTile::kCells] >> (column % HeightTile::kCells)) & 3) * 5;
 }
 
-/// Of four triangles from `first` on.
-SCREE_INLINE void loadCorners(const Mesh& mesh, uint32_t first, Vec3x4* corners) {
-  const MeshTriangle* triangles = &mesh.triangles[first];
+/// Of a meshlet's first four triangles among `wanted`, which it clears. Returns the lanes that hold one.
+SCREE_INLINE uint32_t loadCorners(const Meshlet& meshlet, const uint32_t* sources, uint32_t& wanted,
+                                  Vec3x4* corners, Mask4& indices) {
+  // Lanes that are left over repeat the last.
+  const uint32_t last = 0x80000000u >> __builtin_clz(wanted), count = __builtin_popcount(wanted);
+  uint32_t triangles[4];
+  SCREE_UNROLL
+  for (uint32_t& triangle : triangles) {
+    triangle = __builtin_ctz(wanted | last);
+    wanted &= wanted - 1;
+  }
   SCREE_UNROLL
   for (int k = 0; k < 3; ++k) {
-    const auto vertexOf = [&](int lane) { return load4(&mesh.vertices[triangles[lane].corners[k]]); };
+    const auto* places = reinterpret_cast<const uint8_t*>(meshlet.corners + k);
+    const auto vertexOf = [&](int lane) {
+      return load4(reinterpret_cast<const char*>(meshlet.vertices()) + 3 * places[triangles[lane]]);
+    };
     corners[k] = transpose(vertexOf(0), vertexOf(1), vertexOf(2), vertexOf(3)).xyz();
   }
+  SCREE_UNROLL
+  for (int lane = 0; lane < 4; ++lane) indices[lane] = static_cast<int>(sources[triangles[lane]]);
+  return ((1u << count) - 1) & 15;
 }
 
 /// By a sorting network, since branches would be mispredicted.
@@ -72,30 +86,41 @@ class LeafReader {
   /// The box is `ownCenter` and `ownHalf` without the scale.
   // NOLINTNEXTLINE(*-member-init): rows are filled as triangles come
   SCREE_INLINE LeafReader(const Surface& surface, const SurfaceSearch& search, Float4 ownCenter,
-                          Float4 ownHalf, float padding, const BatchVisitor& visit)
+                          Float4 ownHalf, Float4 along, float padding, const BatchVisitor& visit)
       : reach(search.distance),
         surface(surface),
         visit(visit),
         stays(search.distance == 0.0f),
         center(toVec3(ownCenter)),
         half(toVec3(ownHalf)),
-        radius(search.radius + 2.0f * padding * largest(absOf(surface.scale))) {}
+        radius(search.radius + 2.0f * padding * largest(absOf(surface.scale))),
+        along(toVec3(along)) {
+    const auto next = [](Float4 v) { return shuffle<1, 2, 0, 3>(v, v); };
+    const Float4 size = absOf(along);
+    slabs = stays ? half : toVec3(next(size * next(ownHalf) + next(size) * ownHalf) + 1e-30f);
+  }
 
-  /// Of its first `parts` batches, of which a leaf has up to two.
+  /// A leaf of a height field has up to two batches, of which it reads the first `parts`.
   [[gnu::noinline]] void read(uint32_t leaf, uint32_t parts) {
-    for (uint32_t part = 0; part < parts && reach >= 0.0f; ++part) {
+    const Meshlet* meshlet = nullptr;
+    const uint32_t groups = leaf & kLeafGroupBits;
+    uint32_t wanted = (1u << parts) - 1;
+    if (surface.mesh != nullptr) {
+      meshlet = &surface.mesh->meshletOf(leaf);
+      wanted = cull(*meshlet, groups);
+    }
+    for (uint32_t part = 0; wanted != 0 && reach >= 0.0f; ++part) {
       Vec3x4 corners[3];
-      const uint32_t first = (leaf & ~BoxNode::kLeaf) / kMeshLeafSize + 4 * part;
+      Mask4 indices{};
       uint32_t lanes = 0;
-      if (surface.mesh == nullptr) {
+      if (meshlet == nullptr) {
         lanes = loadCorners(*surface.field, leaf, part, corners);
+        wanted >>= 1;
       } else {
-        lanes = (((2u << leaf % kMeshLeafSize) - 1) >> (4 * part)) & 15;
-        if (lanes == 0) return;
-        loadCorners(*surface.mesh, first, corners);
+        lanes = loadCorners(*meshlet, meshlet->sources(groups), wanted, corners, indices);
       }
       if (!stays) {
-        hand(corners, Mask4{0, 1, 2, 3} + static_cast<int>(first), lanes);
+        hand(corners, indices, lanes);
         continue;
       }
       Mask4 meets = ~Mask4{};
@@ -112,7 +137,7 @@ class LeafReader {
       lanes &= laneBits(meets & (squared <= radius * radius));
       SCREE_UNROLL
       for (int row = 0; row < 9; ++row) storePacked(rows[row] + count, (&corners[0].x)[row], lanes);
-      storePacked(rows[9] + count, fromBits(Mask4{0, 1, 2, 3} + static_cast<int>(first)), lanes);
+      storePacked(rows[9] + count, fromBits(indices), lanes);
       count += __builtin_popcount(lanes);
       if (count >= kRoom) flush();
     }
@@ -130,6 +155,35 @@ class LeafReader {
   }
 
  private:
+  /// The triangles that reach into three slabs, a bit each. For a box that stays, those are its own. One that
+  /// moves along d keeps |d × p| within bounds on each axis, for all its points p from its first centre.
+  [[nodiscard]] SCREE_INLINE uint32_t cull(const Meshlet& meshlet, uint32_t groups) const {
+    Bytes16 a = meshlet.corners[0], b = meshlet.corners[1], c = meshlet.corners[2], sides{};
+    const Float3* vertex = meshlet.vertices();
+    prefetch(meshlet.sources(groups) + 3);
+    do {
+      Vec3x4 points =
+          transpose(load4(vertex), load4(vertex + 1), load4(vertex + 2), load4(vertex + 3)).xyz() -
+          splat(center);
+      if (!stays) points = cross(splat(along), points);
+      // For each vertex, a bit for each of the six planes that it is not beyond.
+      Mask4 within{};
+      SCREE_UNROLL
+      for (int axis = 0; axis < 3; ++axis) {
+        const Float4 point = (&points.x)[axis], bound = splat(slabs[axis]);
+        within += within - (point <= bound);
+        within += within - (-point <= bound);
+      }
+      const auto table = __builtin_bit_cast(Bytes16, within);
+      sides |= swizzle(table, a) | swizzle(table, b) | swizzle(table, c);
+      a -= 16;
+      b -= 16;
+      c -= 16;
+      vertex += 4;
+    } while (--groups > 0);
+    return filledLanes(sides ^ 63) ^ 0xFFFF;
+  }
+
   SCREE_INLINE void hand(const Vec3x4* corners, Mask4 indices, uint32_t lanes) {
     const Vec3x4 scale = splat(surface.scale);
     // A mirror would turn the order of the corners around.
@@ -150,6 +204,9 @@ class LeafReader {
   const bool stays;
   const Vec3 center, half;
   const float radius;
+  const Vec3 along;
+  /// Their half widths. See `cull`.
+  Vec3 slabs;
   uint32_t count = 0;
   /// The nine coordinates of each triangle that waits, and its index.
   float rows[10][kRoom + 4];
@@ -227,7 +284,7 @@ void walk(const Surface& surface, const SurfaceSearch& search, const BatchVisito
   const Float4 half = absOf(search.half.lanes() * shrink) + padding;
   const Aabb bounds = around(toVec3(center), toVec3(half + absOf(along) * minOf(search.distance, kHuge)));
   const bool stays = search.distance == 0.0f;
-  LeafReader reader(surface, search, center, half, padding, visit);
+  LeafReader reader(surface, search, center, half, along, padding, visit);
   if (mesh != nullptr && stays) {
     forEachOverlap(mesh->nodes[0], sizeof(BoxNode), bounds, [&reader](uint32_t leaf) {
       reader.read(leaf, 2);

@@ -9,7 +9,7 @@ namespace scree {
 struct TriangleBatch {
   /// With the scale, and anticlockwise from the front.
   Vec3x4 corners[3];
-  /// In a mesh, their numbers in the order of storage.
+  /// In a mesh, their indices in the data that it was made from.
   uint32_t indices[4];
   /// Bit i is set if lane i holds a triangle. The other lanes hold finite numbers: zeros, if the box stays.
   uint32_t lanes;

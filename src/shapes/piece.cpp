@@ -6,7 +6,7 @@ namespace scree {
 namespace {
 
 bool isBehind(const Transform& pose, const Piece& piece) {
-  return piece.oneSided && dot(piece.triangle.normal(), pose.position - piece.triangle.corners[0]) < 0.0f;
+  return piece.oneSided && dot(piece.triangle.normal, pose.position - piece.triangle.corners[0]) < 0.0f;
 }
 
 Vec3 anchorOf(const Piece& piece) {
@@ -31,6 +31,18 @@ Vec3 nearestPoint(const Geometry& geometry, const Transform& pose, Vec3 point) {
 }
 
 }  // namespace
+
+void Piece::moveInto(const Transform& frame) {
+  const bool turns = !isUnrotated(frame.rotation);
+  if (isTriangle()) {
+    triangle = triangle.relativeTo(frame.position);
+    if (turns) triangle.turn(inverted(frame.rotation));
+  } else if (turns) {
+    pose = toLocal(frame, pose);
+  } else {
+    pose.position = pose.position - frame.position;
+  }
+}
 
 Separation separationOf(const Geometry& convex, const Transform& pose, const Piece& piece, float maxDepth) {
   if (isBehind(pose, piece)) return {kUp, kHuge};
@@ -123,7 +135,7 @@ Vec3 mostLevelFace(const Piece& piece, Vec3 point, Vec3 normal, Vec3 up) {
   Vec3 best = normal;
   const auto offer = [&](Vec3 face) { best = dot(face, up) > dot(best, up) ? face : best; };
   if (piece.isTriangle()) {
-    const Vec3 face = piece.triangle.normal();
+    const Vec3 face = piece.triangle.normal;
     if (absOf(dot(face, normal)) > 1e-3f) offer(face * signOf(dot(face, normal)));
   } else if (piece.geometry.kind == ShapeKind::Box) {
     const Vec3 local = unrotate(piece.pose.rotation, normal);

@@ -27,17 +27,13 @@ struct Piece {
   [[nodiscard]] SCREE_INLINE bool isAlignedBox() const {
     return geometry.kind == ShapeKind::Box && isUnrotated(pose.rotation);
   }
+  /// Gives its place as seen from `frame`.
+  void moveInto(const Transform& frame);
 };
 
-SCREE_INLINE Piece trianglePiece(const Triangle& triangle, uint32_t index) {
-  Piece piece;
-  piece.triangleIndex = index;
-  piece.triangle = triangle;
-  return piece;
-}
-
-/// Returns the distance that is still of interest, or a negative one to stop.
-using PieceVisitor = Callback<float(const Piece&)>;
+/// Returns the distance that is still of interest, or a negative one to stop. It may change the piece's
+/// pose, triangle and shape, so that a piece passes from frame to frame without a copy.
+using PieceVisitor = Callback<float(Piece&)>;
 
 /// As its namesakes in src/convex.
 [[nodiscard]] Separation separationOf(const Geometry& convex, const Transform& pose, const Piece& piece,

@@ -50,24 +50,17 @@ void forEachPiece(const ShapeView& shape, uint32_t index, Vec3 origin, const Pat
                   const BlockSet* blocks, const PieceVisitor& visit) {
   const Quat& rotation = shape.pose.rotation;
   if (!isComposite(shape.geometry)) {
-    visit({shape.geometry, {shape.pose.position - origin, rotation}, index});
+    Piece piece{shape.geometry, {shape.pose.position - origin, rotation}, index};
+    visit(piece);
     return;
   }
   const LocalPose anchor = localize(shape, {origin, path.pose.rotation});
   const Aabb bounds = around(anchor.pose.position + unrotate(rotation, path.pose.position),
                              extentsOf(path.geometry, anchor.pose.rotation));
-  const auto place = [&, turned = !isUnrotated(rotation)](Vec3 point) {
-    return turned ? rotate(rotation, point - anchor.pose.position) : point - anchor.pose.position;
-  };
   forEachLocalPiece(shape, anchor.origin, bounds, unrotate(rotation, path.direction), path.distance, blocks,
-                    [&](const Piece& local) {
-                      Piece piece = local;
+                    [&](Piece& piece) {
                       piece.shape = index;
-                      if (piece.isTriangle()) {
-                        for (Vec3& corner : piece.triangle.corners) corner = place(corner);
-                      } else {
-                        piece.pose = {place(local.pose.position), rotation};
-                      }
+                      piece.moveInto({anchor.pose.position, inverted(rotation)});
                       return visit(piece);
                     });
 }

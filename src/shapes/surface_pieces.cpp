@@ -17,14 +17,14 @@ Aabb boundsOfSheet(const Surface& surface) {
 
 bool isDrawnWhole(const Surface& surface) {
   const HeightField* field = surface.field;
-  return (field != nullptr ? 2 * (field->columns - 1) * (field->rows - 1) : surface.mesh->triangles.size()) <=
+  return (field != nullptr ? 2 * (field->columns - 1) * (field->rows - 1) : surface.mesh->triangleCount) <=
          kMostDrawnWhole;
 }
 
 void drawTriangles(const Surface& surface, const Aabb& bounds, const Pen& pen) {
   const Vec3 center = centerOf(bounds);
   forEachTriangle(surface, {center, halfOf(bounds) + kOutlineReach},
-                  [&](const Triangle& triangle, Vec3 /*normal*/, uint32_t /*index*/) {
+                  [&](const Triangle& triangle, uint32_t /*index*/) {
                     for (int k = 0, last = 2; k < 3; last = k++)
                       pen.line(center + triangle.corners[last], center + triangle.corners[k]);
                     return 0.0f;
@@ -60,16 +60,21 @@ void SurfacePieces::forEachPieceAlong(Cell /*origin*/, const Aabb& bounds, Vec3 
                                       const BlockSet* /*blocks*/, const PieceVisitor& visit) const {
   const Vec3 center = centerOf(bounds), half = halfOf(bounds);
   const float depth = depthUnder(surface, center);
+  Piece piece;
   if (depth > 0.0f) {
     // So wide and deep that the shortest way out of it is up.
     const float reach = depth + 2.0f * largest(half);
-    if (visit({makeBox(Vec3(reach)), {center + upOf(surface) * (depth - reach), kIdentity}}) < 0.0f) return;
+    piece.geometry = makeBox(Vec3(reach));
+    piece.pose.position = center + upOf(surface) * (depth - reach);
+    if (visit(piece) < 0.0f) return;
+    piece = {};
   }
+  // The surface does not bar the way out from under it.
+  piece.oneSided = surface.oneSided || depth > 0.0f;
   const SurfaceSearch search{center, half + kSlop, direction, distance};
-  forEachTriangle(surface, search, [&](const Triangle& triangle, Vec3 /*normal*/, uint32_t index) {
-    Piece piece = trianglePiece(triangle.relativeTo(-center), index);
-    // The surface does not bar the way out from under it.
-    piece.oneSided = surface.oneSided || depth > 0.0f;
+  forEachTriangle(surface, search, [&](const Triangle& triangle, uint32_t index) {
+    piece.triangle = triangle.relativeTo(-center);
+    piece.triangleIndex = index;
     return visit(piece);
   });
 }
@@ -95,18 +100,18 @@ bool SurfacePieces::castRay(Vec3 origin, Vec3 direction, float maxDistance, cons
   }
   SurfaceHit found;
   if (!scree::castRay(surface, ray, tolerance, found)) return false;
-  Vec3 normal = found.triangle.normal();
+  Vec3 normal = normalOf(found.corners[0], found.corners[1], found.corners[2]);
   if (dot(normal, ray.direction) > 0.0f) normal = -normal;
   if (turned) normal = rotate(pose.rotation, normal);
   // Adding zero turns a negative zero into a plain one.
   hit = {found.distance, origin + direction * found.distance, normal + 0.0f, false};
-  if (surface.mesh != nullptr) part.triangle = surface.mesh->triangles[found.index].source;
+  if (surface.mesh != nullptr) part.triangle = found.index;
   return true;
 }
 
 HitPart SurfacePieces::describeHit(const Piece& piece, Vec3 /*point*/) const {
   HitPart part;
-  if (surface.mesh != nullptr) part.triangle = surface.mesh->triangles[piece.triangleIndex].source;
+  if (surface.mesh != nullptr) part.triangle = piece.triangleIndex;
   return part;
 }
 

@@ -8,11 +8,12 @@ namespace {
 
 /// Of a box in cells from `origin`.
 float visitBox(const PieceVisitor& visit, Float4 center, Float4 half, Cell origin, float cellSize) {
-  return visit({makeBox(toVec3(half * cellSize)),
-                {toVec3(center * cellSize), kIdentity},
-                kNone,
-                origin,
-                toVec3(center)});
+  Piece piece{makeBox(toVec3(half * cellSize)),
+              {toVec3(center * cellSize), kIdentity},
+              kNone,
+              origin,
+              toVec3(center)};
+  return visit(piece);
 }
 
 }  // namespace

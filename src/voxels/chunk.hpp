@@ -2,6 +2,7 @@
 
 #include <cassert>
 
+#include "math/bytes16.hpp"
 #include "voxels/cells.hpp"
 
 // A chunk is 16³ cells, numbered x + 16y + 256z. A row is the sixteen that share a y and a z, and its lanes
@@ -13,7 +14,7 @@ inline constexpr int kChunkRows = kChunkSide * kChunkSide;
 inline constexpr int kChunkCells = kChunkSide * kChunkRows;
 inline constexpr uint64_t kAllBits = ~uint64_t{0};
 
-using Row = uint8_t __attribute__((vector_size(16), may_alias));
+using Row = Bytes16;
 
 /// A bit for each cell of a chunk.
 union CellBits {

@@ -21,7 +21,7 @@ SCREE_SHARED Cell4 cellAt(Float4 point) {
   return Cell4(whole + (near < __builtin_convertvector(whole, Float4)));
 }
 
-inline GridPose toGrid(const Transform& gridPose, float cellSize, const Transform& pose) {
+[[gnu::noinline]] inline GridPose toGrid(const Transform& gridPose, float cellSize, const Transform& pose) {
   const Transform local = isUnrotated(gridPose.rotation)
                               ? Transform{pose.position - gridPose.position, pose.rotation}
                               : toLocal(gridPose, pose);

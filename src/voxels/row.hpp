@@ -8,19 +8,6 @@ namespace scree {
 
 SCREE_INLINE Row splatRow(uint8_t block) { return Row{} + block; }
 
-/// The cells that are not zero.
-SCREE_INLINE uint32_t filledLanes(Row row) {
-#if defined(__wasm_simd128__)
-  return wasm_i8x16_bitmask(__builtin_bit_cast(v128_t, row != 0));
-#else
-  using Halves = uint64_t __attribute__((vector_size(16)));
-  // The product gathers the low bit of each byte into the top byte.
-  const Halves gathered =
-      (__builtin_bit_cast(Halves, row != 0) & 0x0101010101010101u) * 0x0102040810204080u >> 56;
-  return static_cast<uint32_t>(gathered[0] | gathered[1] << 8);
-#endif
-}
-
 /// The type of the first of some cells.
 SCREE_SHARED uint8_t firstOf(Row row, uint32_t lanes) { return row[__builtin_ctz(lanes)]; }
 

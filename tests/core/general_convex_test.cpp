@@ -38,14 +38,21 @@ void forEachPair(int rounds, float reach, const Check& check) {
   }
 }
 
+Piece pieceOf(const Triangle& triangle) {
+  Piece piece;
+  piece.triangleIndex = 0;
+  piece.triangle = triangle;
+  return piece;
+}
+
 Piece pieceOf(const Solid& solid) {
-  return solid.isTriangle() ? trianglePiece(solid.triangle(), 0) : Piece{solid.geometry(), solid.pose()};
+  return solid.isTriangle() ? pieceOf(solid.triangle()) : Piece{solid.geometry(), solid.pose()};
 }
 
 Separation separate(const Solid& convex, const Solid& other) {
   // Not by `separationOf`, which gives a box only a lower bound on its distance from a triangle.
   if (other.isTriangle())
-    return proximityOf(convex.geometry(), convex.pose(), other.triangle(), other.triangle().normal(), kHuge)
+    return proximityOf(convex.geometry(), convex.pose(), other.triangle(), other.triangle().normal, kHuge)
         .separation;
   return separationOf(convex.geometry(), convex.pose(), pieceOf(other));
 }
@@ -55,7 +62,7 @@ float collide(const Solid& first, const Solid& second, const Vec3& guess, Patch&
     return collideConvex(first.geometry(), first.pose(), second.geometry(), second.pose(), kContactMargin,
                          patch, guess);
   const Triangle near = first.triangle().relativeTo(second.pose().position);
-  const Vec3 face = near.normal() * signOf(-dot(near.normal(), near.corners[0]));
+  const Vec3 face = near.normal * signOf(-dot(near.normal, near.corners[0]));
   return collideGeneral(Core(near), Core(second.geometry(), kZero, toMatrix(second.pose().rotation)), face,
                         false, kContactMargin, patch);
 }
@@ -163,7 +170,7 @@ TEST_CASE("the separation of hulls, cylinders, cones and triangles is their dist
 }
 
 TEST_CASE("a thin shape that is apart does not touch once it is shrunk, even if the guess points away") {
-  const Triangle floor{{{-3, 0, -3}, {0, 0, 3}, {3, 0, -3}}};
+  const Triangle floor = triangleOf({-3, 0, -3}, {0, 0, 3}, {3, 0, -3});
   const Geometry disc = makeCylinder(0.3f, 0.002f);
   for (int millimetres = 0; millimetres < 60; ++millimetres) {
     CAPTURE(millimetres);
@@ -218,7 +225,7 @@ TEST_CASE("a ray along the join of two stacked shapes hits their side, but not i
 TEST_CASE("a shape that lands flat touches under the middle of its face") {
   const Piece floors[] = {{Geometry{ShapeKind::Plane}, {}},
                           {makeBox({9, 1, 9}), {{0, -1, 0}}},
-                          trianglePiece({{{-9, 0, -9}, {-9, 0, 20}, {20, 0, -9}}}, 0)};
+                          pieceOf(triangleOf({-9, 0, -9}, {-9, 0, 20}, {20, 0, -9}))};
   for (const Geometry& shape : {makeBox(Vec3(0.5f)), makeCylinder(0.5f, 0.5f), makeCone(0.5f, 0.5f)}) {
     for (const Piece& floor : floors) {
       CastHit hit;

@@ -57,8 +57,7 @@ bool hasArea(const Soup& soup, uint32_t triangle) {
 uint32_t depthOf(const Mesh& mesh, uint32_t node) {
   uint32_t depth = 0;
   for (const uint32_t child : mesh.nodes[node].children) {
-    if (child < BoxNode::kLeaf && mesh.triangles.size() > kMeshLeafSize)
-      depth = std::max(depth, depthOf(mesh, child));
+    if (child < BoxNode::kLeaf) depth = std::max(depth, depthOf(mesh, child));
   }
   return depth + 1;
 }
@@ -70,7 +69,7 @@ void checkSearches(const Mesh& mesh, const Soup& soup, const Aabb& box) {
   bool exact = true;
   const auto count = [&](const TriangleBatch& batch) {
     for (uint32_t lanes = batch.lanes; lanes != 0; lanes &= lanes - 1) {
-      const uint32_t lane = __builtin_ctz(lanes), triangle = mesh.triangles[batch.indices[lane]].source;
+      const uint32_t lane = __builtin_ctz(lanes), triangle = batch.indices[lane];
       ++visits[triangle];
       for (int k = 0; k < 3; ++k)
         exact = exact && Vec3(batch.corners[k].x[lane], batch.corners[k].y[lane], batch.corners[k].z[lane]) ==
@@ -86,6 +85,23 @@ void checkSearches(const Mesh& mesh, const Soup& soup, const Aabb& box) {
     exact = exact && (hasArea(soup, i) ? visits[i] == 2 || (!met && visits[i] < 2) : visits[i] == 0);
   }
   REQUIRE(exact);
+}
+
+/// A box that grazes a vertex with its own corner, on a way in any direction, visits each triangle that has
+/// the vertex.
+void checkGraze(const Mesh& mesh, const Soup& soup, Vec3 vertex, Vec3 direction, Dice& dice) {
+  const Vec3 offset = dice.vector(-0.5f, 0.5f) * (dice.oneIn(2) ? largest(halfOf(mesh.bounds)) : 0.0f);
+  std::vector<bool> visited(soup.count());
+  walk({&mesh}, {vertex + offset - direction, absOf(offset), direction, kHuge},
+       [&](const TriangleBatch& batch) {
+         for (uint32_t lanes = batch.lanes; lanes != 0; lanes &= lanes - 1)
+           visited[batch.indices[__builtin_ctz(lanes)]] = true;
+         return kHuge;
+       });
+  uint32_t missed = 0;
+  for (uint32_t i = 0; i < 3 * soup.count(); ++i)
+    missed += soup.corner(i / 3, i % 3) == vertex && hasArea(soup, i / 3) && !visited[i / 3] ? 1 : 0;
+  REQUIRE(missed == 0);
 }
 
 void fuzzBuilder(uint32_t seeds, int most) {
@@ -109,8 +125,10 @@ void fuzzBuilder(uint32_t seeds, int most) {
       checkSearches(mesh, soup, {corner, corner});
       SurfaceHit hit;
       const Vec3 direction = unitOr(dice.vector(-1.0f, 1.0f), kUp);
+      checkGraze(mesh, soup, corner, direction, dice);
       if (castRay({&mesh}, {corner - direction, kZero, direction, kHuge}, 0.0f, hit))
-        REQUIRE((std::isfinite(hit.distance) && std::abs(length(hit.triangle.normal()) - 1.0f) < 1e-3f));
+        REQUIRE((std::isfinite(hit.distance) &&
+                 std::abs(length(normalOf(hit.corners[0], hit.corners[1], hit.corners[2])) - 1.0f) < 1e-3f));
     }
 
     ByteWriter writer;

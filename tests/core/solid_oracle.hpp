@@ -54,12 +54,12 @@ struct Solid {
     return geometry().kind == ShapeKind::Cylinder || geometry().kind == ShapeKind::Cone;
   }
   [[nodiscard]] scree::Triangle triangle() const {
-    scree::Triangle result{};
+    Vec3 corners[3];
     for (int i = 0; i < 3; ++i) {
       const Point p = figure.center + points[i];
-      result.corners[i] = Vec3(scree::Vector3<double>(p.x, p.y, p.z));
+      corners[i] = Vec3(scree::Vector3<double>(p.x, p.y, p.z));
     }
-    return result;
+    return scree::triangleOf(corners[0], corners[1], corners[2]);
   }
   [[nodiscard]] Solid moved(const Vec3& by) const {
     Solid solid = *this;

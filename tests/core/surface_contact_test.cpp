@@ -46,8 +46,8 @@ std::vector<Triangle> makeHills(Dice& dice, float roughness) {
       corners[x][z] =
           0.3f * (Vec3(Cell(x, 0, z)) - Vec3(8.0f, 0.0f, 8.0f)) + kUp * dice.real(-roughness, roughness);
       if (x == 0 || z == 0) continue;
-      triangles.push_back({{corners[x - 1][z - 1], corners[x - 1][z], corners[x][z - 1]}});
-      triangles.push_back({{corners[x][z], corners[x][z - 1], corners[x - 1][z]}});
+      triangles.push_back(triangleOf(corners[x - 1][z - 1], corners[x - 1][z], corners[x][z - 1]));
+      triangles.push_back(triangleOf(corners[x][z], corners[x][z - 1], corners[x - 1][z]));
     }
   }
   return triangles;
@@ -107,8 +107,8 @@ const Patch& deepestPatch(const PatchSet& contact) {
 
 /// Two triangles.
 void addQuad(std::vector<Triangle>& triangles, const Vec3& corner, const Vec3& side, const Vec3& other) {
-  triangles.push_back({{corner, corner + side, corner + other}});
-  triangles.push_back({{corner + side + other, corner + other, corner + side}});
+  triangles.push_back(triangleOf(corner, corner + side, corner + other));
+  triangles.push_back(triangleOf(corner + side + other, corner + other, corner + side));
 }
 
 /// Whether a point that touches has this normal, within 2°, at `x` along the world's axis, within 2 cm.
@@ -311,7 +311,8 @@ TEST_CASE("a box or a hull on a floor meets a tilted sheet that reaches in under
     // Its tip comes along -x until it is `kDepth` deep, if it is low enough for that.
     const Vec3 tip(1.0f, dice.real(0.05f, 0.2f), dice.real(-0.1f, 0.1f));
     const float rise = dice.real(-0.04f, 0.4f), roll = dice.real(-0.1f, 0.1f);
-    Triangle sheet{{tip, tip + Vec3(1.0f, rise + roll, -0.5f), tip + Vec3(1.0f, rise - roll, 0.5f)}};
+    Triangle sheet =
+        triangleOf(tip, tip + Vec3(1.0f, rise + roll, -0.5f), tip + Vec3(1.0f, rise - roll, 0.5f));
     const auto gapToSheet = [&] { return separationOf(shape, pose, sheet).gap; };
     while (gapToSheet() > -kDepth && sheet.corners[0].x > 0.0f)
       sheet = sheet.relativeTo({0.002f, 0.0f, 0.0f});
@@ -333,8 +334,8 @@ TEST_CASE("a box or a hull on a floor meets a tilted sheet that reaches in under
 
 TEST_CASE("a tilted box meets the rim of a bent sheet with its steep side") {
   const Vec3 ridge(0.001f, 0.015f, 0.0f), along(2.0f, 0.0f, 0.0f);
-  const std::vector<Triangle> roof{{{ridge, ridge + along, ridge + Vec3(0.0f, -0.026f, -1.0f)}},
-                                   {{ridge, ridge + Vec3(0.0f, -0.026f, 1.0f), ridge + along}}};
+  const std::vector<Triangle> roof{triangleOf(ridge, ridge + along, ridge + Vec3(0.0f, -0.026f, -1.0f)),
+                                   triangleOf(ridge, ridge + Vec3(0.0f, -0.026f, 1.0f), ridge + along)};
   const Geometry mesh = makeMesh(roof), cube = makeBox(Vec3(0.5f));
   // Turned by 30° about z, with its lowest edge through the origin.
   const Quat rotation(0.9659258f, 0.0f, 0.0f, -0.2588190f);
@@ -443,10 +444,9 @@ TEST_CASE("a ball or a capsule feels one plane on a slope of small triangles and
         addQuad(triangles, Vec3(Cell(x, 0, z)) * cell, {cell, 0.0f, 0.0f}, {0.0f, 0.0f, cell});
     }
     // As fills a T-junction: its corners are in line but for rounding.
-    if (cells == 1) triangles.push_back({{{0.0f, 0.0f, -2.0f}, {0.0f, 0.0f, 0.3f}, {0.0f, 0.0f, 2.0f}}});
-    for (Triangle& triangle : triangles) {
-      for (Vec3& corner : triangle.corners) corner = rotate(tilt, corner);
-    }
+    if (cells == 1)
+      triangles.push_back(triangleOf({0.0f, 0.0f, -2.0f}, {0.0f, 0.0f, 0.3f}, {0.0f, 0.0f, 2.0f}));
+    for (Triangle& triangle : triangles) triangle.turn(tilt);
     const Geometry mesh = makeMesh(triangles);
     for (int trial = 0; trial < 300; ++trial) {
       const float radius = dice.real(0.2f, 0.7f);

@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "1ff75e878c2854cc-6fe0d130";
+export const pinnedHash = "1ff75e878c2854cc-2e39bcf2";
