@@ -7,8 +7,12 @@
 namespace scree {
 namespace {
 
-/// Fat bounds reach this many steps ahead of a moving shape.
-constexpr float kStepsAhead = 5.0f;
+/// Fat bounds reach up to this many steps ahead of a moving shape.
+constexpr uint32_t kStepsAhead = 8;
+/// Shapes take turns to seek their pairs, or those that fall together would all do so in the same steps. This
+/// many with consecutive ids share a turn, which keeps branches predictable, and it comes once in so many
+/// steps.
+constexpr uint32_t kShapesPerTurn = 16, kTurns = 6;
 
 /// Where a shape lies, in the world.
 struct Extent {
@@ -49,18 +53,21 @@ SCREE_INLINE void includePath(Extent& extent, Float4 back, float travel) {
 
 /// If the next step's `motion` would take a shape out of its fat bounds, or those are far too loose, it gets
 /// new ones that reach ahead, and true is returned.
-SCREE_INLINE bool refit(Proxy& proxy, uint32_t id, const Extent& extent, Float4 motion) {
+SCREE_INLINE bool refit(Proxy& proxy, uint32_t id, uint32_t step, const Extent& extent, Float4 motion) {
   const auto& [low, high, size] = extent;
   const Float4 next = clampOf(motion, -0.5f * size, 0.5f * size);
-  const Float4 ahead = clampOf(motion * kStepsAhead, -(size + size), size + size);
+  const Float4 ahead = clampOf(motion * float{kStepsAhead}, -3.0f * size, 3.0f * size);
   const Float4 margin = fatMargin(id, size);
   const Float4 fatLow = keepXyz(load4(&proxy.min)), fatHigh = keepXyz(load4(&proxy.max));
   const Mask4 held = (fatLow <= low - 0.5f * kContactMargin + minOf(next, Float4{})) &
                      (fatHigh >= high + 0.5f * kContactMargin + maxOf(next, Float4{}));
-  const Mask4 snug = (fatHigh - fatLow) - (high - low) <= 5.0f * margin + 2.0f * absOf(ahead);
+  const Mask4 snug = (fatHigh - fatLow) - (high - low) <= 5.0f * margin + absOf(ahead);
   if ((laneBits(held & snug) & 7) == 7) return false;
-  proxy.min = toVec3(low - margin + minOf(ahead, Float4{}));
-  proxy.max = toVec3(high + margin + maxOf(ahead, Float4{}));
+  // The share of the way ahead that ends with one of its turns.
+  const uint32_t steps = kStepsAhead - (step + id / kShapesPerTurn) % kTurns;
+  const Float4 lead = ahead * (static_cast<float>(steps) / kStepsAhead);
+  proxy.min = toVec3(low - margin + minOf(lead, Float4{}));
+  proxy.max = toVec3(high + margin + maxOf(lead, Float4{}));
   return proxy.escaped = true;
 }
 
@@ -87,7 +94,8 @@ void moveShapes(World& world, const uint32_t* bodies, uint32_t count, float dt, 
                     isDynamicGrid(placement.geometry) ? -motion : from - placement.pose.position.lanes(),
                     world.motions[body].travel);
       }
-      if (refit(proxies[shape], placement.id, extent, motion) && escape == kNone) escape = shape;
+      if (refit(proxies[shape], placement.id, world.stepCount, extent, motion) && escape == kNone)
+        escape = shape;
     }
     if (escape != kNone) escapes.shapes[escapes.count++] = escape;
   }

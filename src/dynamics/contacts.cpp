@@ -7,6 +7,7 @@
 #include "dynamics/pairs.hpp"
 #include "dynamics/patches.hpp"
 #include "dynamics/seams.hpp"
+#include "dynamics/shapes.hpp"
 #include "dynamics/triggers.hpp"
 #include "shapes/piece.hpp"
 
@@ -27,6 +28,8 @@ constexpr float kHeapRockingShare = 0.3f;
 constexpr float kRollingShare = 0.5f;
 /// A pair that is tested ahead waits for only this share of the way that is free, since its speed may grow.
 constexpr float kAheadShare = 0.8f;
+/// Before it touches, it waits up to this much less, so that bodies that fall together take turns.
+constexpr float kAheadStagger = 0.3f;
 /// A pair in a heap may wait for this share of the way to its own margin, which grows with its speed.
 constexpr float kHeapShare = 0.5f;
 /// A body with this many contacts with dynamic ones, joints and grounded wheels together is in a heap.
@@ -235,8 +238,9 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
   if (contact.count == 0) {
     pair.flags &= ~kFound;
     gap -= length(approach);
-    distance =
-        maxOf((gap - kContactMargin) * (ahead && !isGrid ? kAheadShare : 1.0f), (gap - margin) * kHeapShare);
+    const float share =
+        ahead && !isGrid ? kAheadShare - kAheadStagger * staggerOf(b.id * world.stepCount) : 1.0f;
+    distance = maxOf((gap - kContactMargin) * share, (gap - margin) * kHeapShare);
   } else {
     if ((pair.flags & kMaterialStale) != 0 ||
         (hasParts && (hasPartMaterials(world, pair.shapes[0]) || hasPartMaterials(world, pair.shapes[1]))))

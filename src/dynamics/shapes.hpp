@@ -53,12 +53,12 @@ void recreateProxy(World& world, uint32_t shape);
 SCREE_INLINE float boundsScaleOf(const Geometry& geometry) {
   return isConvex(geometry) ? innerRadiusOfAny(geometry) : 1.0f;
 }
-/// The room that a moving shape's fat bounds leave on every side, in m. It varies with the id, or shapes that
-/// fall together would all seek their pairs in the same steps.
-/// `size` is its `boundsScaleOf`.
+/// Spreads consecutive keys evenly from 0 to 1, by the golden ratio. Margins and waits vary by it, or shapes
+/// that fall together would all need attention in the same steps.
+SCREE_INLINE float staggerOf(uint32_t key) { return static_cast<float>(key * 0x9E3779B9u) * 0x1p-32f; }
+/// The room that a moving shape's fat bounds leave on every side, in m. `size` is its `boundsScaleOf`.
 SCREE_INLINE Float4 fatMargin(uint32_t id, Float4 size) {
-  static constexpr float kShares[8] = {0.03f, 0.115f, 0.064f, 0.149f, 0.098f, 0.047f, 0.132f, 0.081f};
-  return kContactMargin + kShares[id % 8] * minOf(size, splat(0.5f));
+  return kContactMargin + (0.03f + 0.12f * staggerOf(id)) * minOf(size, splat(0.5f));
 }
 
 }  // namespace scree

@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "1ff75e878c2854cc-2e39bcf2";
+export const pinnedHash = "d3bcf4d9992c1b9b-4fe0d525";
