@@ -1,7 +1,19 @@
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "../api/random.js";
-import { addStatic, expectNear, sharedEngine, vec } from "../api/support.js";
-import { addPlayer, feetOf, SIDES, SKIN, walk, watchGains } from "../characters/support.js";
+import {
+  add,
+  addStatic,
+  box,
+  dot,
+  expectNear,
+  rotate,
+  sharedEngine,
+  turn,
+  vec,
+  Y,
+  Z,
+} from "../api/support.js";
+import { addPlayer, feetOf, PLAYERS, SIDES, SKIN, walk, watchGains } from "../characters/support.js";
 import { cuboid, fieldShape, flatSoup, floor, meshShape, quad } from "./support.js";
 
 const makeScene = sharedEngine();
@@ -40,6 +52,40 @@ describe.each(["box", "capsule"])("a %s character", (kind) => {
     expectNear(player.getPosition(), vec(3.7 - SKIN, 1.9 + SKIN, 0), 0.002);
     walk(player, { ...STRIDE, x: -pace }, 5 / pace + 10);
     expectNear(feetOf(player), SKIN, 0.002);
+  });
+
+  // The boxes are the oracle: other code sweeps a character against them.
+  test.each([0, 0.7])("moves over ledges as over the same boxes, all tilted by %f rad", (tilt) => {
+    const random = seededRandom(14);
+    const rotation = turn(Z, tilt);
+    const [solid, hollow] = [makeScene(), makeScene()];
+    const triangles = [];
+    for (let x = -6; x < 6; x++) {
+      for (let z = -6; z < 6; z++) {
+        const isWall = Math.max(Math.abs(x + 0.5), Math.abs(z + 0.5)) > 5;
+        const top = isWall ? 3 : random.range(0, 0.5);
+        triangles.push(...cuboid(vec(x, -1, z), vec(x + 1, top, z + 1)));
+        const center = rotate(rotation, vec(x + 0.5, (top - 1) / 2, z + 0.5));
+        addStatic(solid, box(1, top + 1, 1), center, { rotation });
+      }
+    }
+    addStatic(hollow, meshShape(triangles), vec(), { rotation });
+    const [up, position] = [rotate(rotation, Y), rotate(rotation, vec(0, 1.5, 0))];
+    const [leader, follower] = [solid, hollow].map((scene) =>
+      scene.addCharacter({ shape: PLAYERS[kind], position, up, stepHeight: 0.35 }),
+    );
+    const heights = [];
+    let heading = 0;
+    for (let i = 0; i < 5000; i++) {
+      heading += random.range(-0.3, 0.3);
+      const move = rotate(rotation, add(rotate(turn(Y, heading), vec(0.07, 0, 0)), vec(0, -0.04, 0)));
+      follower.setPosition(leader.getPosition());
+      leader.move(move);
+      follower.move(move);
+      expectNear(follower.getPosition(), leader.getPosition(), 0.002);
+      heights.push(dot(leader.getPosition(), up));
+    }
+    expect(heights.filter((height, i) => height > heights[i - 1] + 0.01).length).toBeGreaterThan(50);
   });
 
   test("slides along a wall of many triangles without catching", () => {
