@@ -11,22 +11,14 @@ set(SCREE_HEADERS "" CACHE PATH "A folder that holds doctest/; empty downloads i
 set(SCREE_FOLDERS "" CACHE STRING "The folders of src/ to build; empty means all")
 set(SCREE_TESTS "" CACHE STRING "The test files to build; empty means all of tests/core")
 
-# In wasm, code is optimised for size, but for the files and folders that a profile of the benchmark shows a step or a
+# In wasm, code is optimised for size, but for the files that a profile of the benchmark shows a step or a
 # query to spend its time in.
-set(hot_paths
+set(hot_sources
   src/broadphase/tree_cast.cpp
   src/character/obstacle.cpp
-  src/collision/box.cpp
-  src/collision/box_box.cpp
-  src/collision/convex.cpp
   src/collision/flat_contact.cpp
-  src/collision/general.cpp
-  src/collision/grid_contact.cpp
-  src/collision/patch_set.cpp
   src/collision/rounded_contact.cpp
   src/collision/surface_contact.cpp
-  src/collision/voxel_contact.cpp
-  src/collision/voxel_solid.cpp
   src/convex/climb.cpp
   src/convex/ray.cpp
   src/convex/triangle_gap.cpp
@@ -58,6 +50,18 @@ set(hot_paths
   src/vehicle/wheel_on_triangles.cpp
   src/voxels/lookup.cpp
   src/voxels/ray.cpp
+)
+# These are about as fast with only their vector operations inlined, and smaller.
+set(warm_sources
+  src/character/surroundings.cpp
+  src/collision/box.cpp
+  src/collision/box_box.cpp
+  src/collision/convex.cpp
+  src/collision/general.cpp
+  src/collision/grid_contact.cpp
+  src/collision/patch_set.cpp
+  src/collision/voxel_contact.cpp
+  src/collision/voxel_solid.cpp
 )
 
 set(CMAKE_CXX_STANDARD 20)

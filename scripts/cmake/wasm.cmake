@@ -1,8 +1,8 @@
 # One wasm module and its glue: scree-threads or scree-single.
 file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
 # Gzip finds repeats only within 32 KB, so folders with like code are linked side by side.
-set(folders src/core src/voxels src/tasks src/world bindings src/persist src/scene src/dynamics src/shapes src/query
-  src/character src/vehicle src/collision src/convex src/mesh src/broadphase src/math)
+set(folders src/core src/voxels src/tasks src/world bindings src/persist src/scene src/dynamics src/query src/shapes
+  src/character src/vehicle src/collision src/convex src/broadphase src/math src/mesh)
 set(sources)
 foreach(folder IN LISTS folders)
   set(own_sources ${core_sources} ${binding_sources})
@@ -22,10 +22,9 @@ target_compile_options(scree PRIVATE -Oz -fdeclspec -msimd128 -fno-exceptions -f
   "SHELL:-mllvm -disable-vector-combine"
   # Removing partial redundancies copies code into branches, and the browser's compiler gains nothing by it.
   "SHELL:-mllvm -enable-pre=false" "SHELL:-mllvm -enable-load-pre=false")
-foreach(path IN LISTS hot_paths)
-  file(GLOB hot_sources LIST_DIRECTORIES OFF ${path} ${path}/*.cpp)
-  set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O2)
-endforeach()
+set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O2)
+# Without that macro, what is SCREE_SHARED is inlined.
+set_source_files_properties(${warm_sources} PROPERTIES COMPILE_OPTIONS "-Os;-U__OPTIMIZE_SIZE__")
 # Without the instructions for bulk memory, the compiler calls the quicker functions of bindings/copies.cpp.
 set(copying_sources ${core_sources} ${binding_sources})
 list(FILTER copying_sources EXCLUDE REGEX "/bindings/copies\\.cpp$")

@@ -35,7 +35,7 @@ class Collector {
         corner{toWorld(grid.pose, Vec3(solidB.origin) * solidB.cellSize), grid.pose.rotation},
         convex{makeBox(kZero), kZero, toMatrix(inverted(other.pose.rotation) * grid.pose.rotation)},
         axesOfA(toMatrix(inverted(grid.pose.rotation) * other.pose.rotation)),
-        halfMotion(0.5f * toFloat4(unrotate(other.pose.rotation, worldMotion))),
+        halfMotion(0.5f * keepXyz(xyz::rotated(inverted(other.pose.rotation).lanes(), worldMotion.lanes()))),
         margin(kContactMargin + length(worldMotion)),
         gap(isComposite(other.geometry) ? minOf(grainOf(other), solidB.cellSize) : solidB.cellSize) {
     const GridPose local = toGrid(other.pose, solidA.cellSize, corner);

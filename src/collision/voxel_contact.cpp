@@ -143,7 +143,8 @@ float collideVoxels(const Grid& grid, float cellSize, const Transform& gridPose,
                     const Transform& pose, float margin, Vec3 up, PatchSet& contact, float foresight) {
   contact.count = 0;
   Collector collector(grid, cellSize, toGrid(gridPose, cellSize, pose), convex, margin, contact);
-  const float gap = collector.collect(unrotate(gridPose.rotation, up), foresight);
+  const float gap =
+      collector.collect(toVec3(xyz::rotated(inverted(gridPose.rotation).lanes(), up.lanes())), foresight);
   rotatePatches(gridPose.rotation, contact);
   return gap;
 }

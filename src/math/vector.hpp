@@ -52,6 +52,8 @@ SCREE_SHARED Float4 rotate(Float4 quaternion, Float4 v) {
   const Float4 twice = 2.0f * cross(quaternion, v);
   return v + splatLane<3>(quaternion) * twice + cross(quaternion, twice);
 }
+/// The same as a call everywhere, for the rarer paths of hot code.
+[[gnu::noinline]] inline Float4 rotated(Float4 quaternion, Float4 v) { return rotate(quaternion, v); }
 SCREE_SHARED Float4 unrotate(Float4 quaternion, Float4 v) {
   return rotate(quaternion * Float4{-1.0f, -1.0f, -1.0f, 1.0f}, v);
 }

@@ -10,9 +10,6 @@ SCREE_INLINE Float4 gyroscopicChange(Float4 u, Float4 rates) {
   return rates * shuffle<1, 2, 0, 3>(u, u) * shuffle<2, 0, 1, 3>(u, u);
 }
 
-/// For the rarer paths of hot code, into which `xyz::rotate` would be inlined.
-[[gnu::noinline]] inline Float4 rotated(Float4 quaternion, Float4 v) { return xyz::rotate(quaternion, v); }
-
 /// The quaternion `q`, turned further by the rotation vector `angle`, of up to π. The ratio of the two
 /// polynomials is the Padé approximant of tan(x)/x.
 [[gnu::noinline]] inline Float4 turned(Float4 q, Float4 angle) {

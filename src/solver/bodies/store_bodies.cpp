@@ -19,7 +19,7 @@ SCREE_INLINE void tumble(const SolverBody& body, Float4 rates, float dt, BodySte
   // The series does not hold for a body that spins much faster than the step.
   if (!(xyz::dot(move.turn, move.turn) < 1.0f)) return;
   move.turn -= body.unscaled(gyroscopicChange(scaled - change, rates)) * (0.5f * dt);
-  move.angularVelocity = rotated(turned(kIdentity.lanes(), move.turn), move.angularVelocity);
+  move.angularVelocity = xyz::rotated(turned(kIdentity.lanes(), move.turn), move.angularVelocity);
 }
 
 /// Moves a body's centre of mass, and turns it about that.
@@ -30,7 +30,7 @@ SCREE_INLINE void advancePose(BodyPose& pose, const BodyMass& mass, const BodySt
     const Float4 center = keepXyz(load4(&mass.center)), before = pose.rotation.lanes();
     const Float4 after = snapped(turned(before, snapped(move.turn, 1e-12f)), 1e-15f);
     store4(&pose.rotation, after);
-    if (laneBits(center != 0.0f) != 0) position += rotated(before, center) - rotated(after, center);
+    if (laneBits(center != 0.0f) != 0) position += xyz::rotated(before, center) - xyz::rotated(after, center);
   }
   store4(&pose.position, keepXyz(clampOf(position, splat(-kMaxCoordinate), splat(kMaxCoordinate))));
 }
