@@ -53,7 +53,7 @@ SCREE_INLINE void includePath(Extent& extent, Float4 back, float travel) {
 
 /// If the next step's `motion` would take a shape out of its fat bounds, or those are far too loose, it gets
 /// new ones that reach ahead, and true is returned.
-SCREE_INLINE bool refit(Proxy& proxy, uint32_t id, uint32_t step, const Extent& extent, Float4 motion) {
+SCREE_INLINE bool refit(Proxy& proxy, uint32_t id, uint32_t turn, const Extent& extent, Float4 motion) {
   const auto& [low, high, size] = extent;
   const Float4 next = clampOf(motion, -0.5f * size, 0.5f * size);
   const Float4 ahead = clampOf(motion * float{kStepsAhead}, -3.0f * size, 3.0f * size);
@@ -64,7 +64,7 @@ SCREE_INLINE bool refit(Proxy& proxy, uint32_t id, uint32_t step, const Extent& 
   const Mask4 snug = (fatHigh - fatLow) - (high - low) <= 5.0f * margin + absOf(ahead);
   if ((laneBits(held & snug) & 7) == 7) return false;
   // The share of the way ahead that ends with one of its turns.
-  const uint32_t steps = kStepsAhead - (step + id / kShapesPerTurn) % kTurns;
+  const uint32_t steps = kStepsAhead - (turn + id / kShapesPerTurn) % kTurns;
   const Float4 lead = ahead * (static_cast<float>(steps) / kStepsAhead);
   proxy.min = toVec3(low - margin + minOf(lead, Float4{}));
   proxy.max = toVec3(high + margin + maxOf(lead, Float4{}));
@@ -94,8 +94,7 @@ void moveShapes(World& world, const uint32_t* bodies, uint32_t count, float dt, 
                     isDynamicGrid(placement.geometry) ? -motion : from - placement.pose.position.lanes(),
                     world.motions[body].travel);
       }
-      if (refit(proxies[shape], placement.id, world.stepCount, extent, motion) && escape == kNone)
-        escape = shape;
+      if (refit(proxies[shape], placement.id, world.turn, extent, motion) && escape == kNone) escape = shape;
     }
     if (escape != kNone) escapes.shapes[escapes.count++] = escape;
   }

@@ -238,8 +238,7 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
   if (contact.count == 0) {
     pair.flags &= ~kFound;
     gap -= length(approach);
-    const float share =
-        ahead && !isGrid ? kAheadShare - kAheadStagger * staggerOf(b.id * world.stepCount) : 1.0f;
+    const float share = ahead && !isGrid ? kAheadShare - kAheadStagger * staggerOf(b.id * world.turn) : 1.0f;
     distance = maxOf((gap - kContactMargin) * share, (gap - margin) * kHeapShare);
   } else {
     if ((pair.flags & kMaterialStale) != 0 ||

@@ -61,6 +61,7 @@ bool findContacts(World& world, float dt) {
 
 void moveProxies(Scene& scene) {
   World& world = scene.world;
+  if (!world.awake.empty()) ++world.turn;
   scene.solver.forEachEscape([&](uint32_t first) {
     for (uint32_t shape = first; shape != kNone; shape = world.placements[shape].next) {
       Proxy& proxy = world.broadPhase.proxies[shape];

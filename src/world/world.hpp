@@ -48,6 +48,9 @@ struct State {
   /// For each layer, the layers that it collides with.
   uint32_t layerMasks[kLayerCount];
   uint32_t stepCount = 0;
+  /// Counts the steps in which something is awake, by which shapes take turns. Idle steps must change no
+  /// later motion.
+  uint32_t turn = 0;
   /// The length of the last step's own substep, in s.
   float lastSubstep = 0.0f;
   /// Until islands are next sought, in s.

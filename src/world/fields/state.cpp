@@ -18,6 +18,7 @@ constexpr Field kValueFields[] = {
     SCREE_FIELD(8, lastSubstep, Cached, upTo(kMaxStep)),
     SCREE_FIELD(9, sleepDelay, Cached, upTo(kMaxStep)),
     SCREE_FIELD(10, stepCount, Reported, wholeUpTo(INT32_MAX)),
+    SCREE_FIELD(17, turn, Cached, kAnyWhole),
     SCREE_FIELD(11, eventCount, Reported, kAnyWhole),
     SCREE_FIELD(12, settings.triggerLayers, Reported, kAnyWhole),
     SCREE_FIELD(13, settings.triggerStayLayers, Reported, kAnyWhole),

@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "d3bcf4d9992c1b9b-4fe0d525";
+export const pinnedHash = "99d778665d8d22c8-0a3a638e";

@@ -87,6 +87,26 @@ test("a wall of 4,800 boxes rides a lift, and has one hash on 1 and 3 threads", 
   expect(await withEngine(3, ride)).toBe(await withEngine(1, ride));
 });
 
+test("scenes that idled for different times have one hash, and keep it as bodies fall into a heap", async () => {
+  await withEngine(1, (physics) => {
+    const histories = [5, 6, 7, 9].map((idleSteps) => {
+      const scene = physics.createScene();
+      addGround(scene);
+      run(scene, idleSteps);
+      const random = seededRandom(3);
+      for (let i = 0; i < 60; i++) {
+        const position = vec(random.range(0, 3), 2 + 0.5 * i, random.range(0, 3));
+        addDynamic(scene, i % 2 ? sphere(0.5) : cube(), position);
+      }
+      return Array.from({ length: 20 }, () => {
+        run(scene, 10);
+        return scene.stateHash();
+      });
+    });
+    for (const history of histories.slice(1)) expect(history).toEqual(histories[0]);
+  });
+});
+
 describe("the scene with all features", () => {
   test.each([1, 2, 3, 8, "unthreaded"])("has the pinned hash on threads: %s", async (threads) => {
     expect(await withEngine(threads, runAllFeatures)).toBe(pinnedHash);
