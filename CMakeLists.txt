@@ -16,8 +16,6 @@ set(SCREE_TESTS "" CACHE STRING "The test files to build; empty means all of tes
 set(hot_sources
   src/broadphase/tree_cast.cpp
   src/character/obstacle.cpp
-  src/collision/flat_contact.cpp
-  src/collision/rounded_contact.cpp
   src/collision/surface_contact.cpp
   src/convex/climb.cpp
   src/convex/ray.cpp
@@ -29,23 +27,11 @@ set(hot_sources
   src/mesh/walk.cpp
   src/query/traversal.cpp
   src/scene/poses.cpp
-  src/solver/anchors.cpp
-  src/solver/batching.cpp
-  src/solver/bodies/integrate.cpp
-  src/solver/bodies/load_bodies.cpp
-  src/solver/bodies/store_bodies.cpp
-  src/solver/constraints.cpp
-  src/solver/contacts/prepare_contacts.cpp
-  src/solver/contacts/store_contacts.cpp
-  src/solver/groups.cpp
   src/solver/joints/cone_rows.cpp
   src/solver/joints/joint_batch.cpp
   src/solver/joints/joint_records.cpp
   src/solver/joints/point_kernel.cpp
-  src/solver/kernels.cpp
-  src/solver/strain.cpp
   src/solver/wheels/wheel_kernel.cpp
-  src/solver/wrench.cpp
   src/vehicle/wheel_contacts.cpp
   src/vehicle/wheel_on_triangles.cpp
   src/voxels/lookup.cpp
@@ -57,11 +43,25 @@ set(warm_sources
   src/collision/box.cpp
   src/collision/box_box.cpp
   src/collision/convex.cpp
+  src/collision/flat_contact.cpp
   src/collision/general.cpp
   src/collision/grid_contact.cpp
   src/collision/patch_set.cpp
+  src/collision/rounded_contact.cpp
   src/collision/voxel_contact.cpp
   src/collision/voxel_solid.cpp
+  src/solver/anchors.cpp
+  src/solver/batching.cpp
+  src/solver/bodies/integrate.cpp
+  src/solver/bodies/load_bodies.cpp
+  src/solver/bodies/store_bodies.cpp
+  src/solver/constraints.cpp
+  src/solver/contacts/prepare_contacts.cpp
+  src/solver/contacts/store_contacts.cpp
+  src/solver/groups.cpp
+  src/solver/kernels.cpp
+  src/solver/strain.cpp
+  src/solver/wrench.cpp
 )
 
 set(CMAKE_CXX_STANDARD 20)
