@@ -31,6 +31,4 @@ struct Triangle {
   }
 };
 
-inline Triangle triangleOf(Vec3 a, Vec3 b, Vec3 c) { return {{a, b, c}, normalOf(a, b, c)}; }
-
 }  // namespace scree

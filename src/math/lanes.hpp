@@ -24,6 +24,8 @@ namespace scree {
 using Float4 = float __attribute__((vector_size(16)));
 /// What comparing lanes gives: all ones or all zeros in each.
 using Mask4 = int32_t __attribute__((vector_size(16)));
+/// Four unsigned lanes, whose arithmetic wraps.
+using Word4 = uint32_t __attribute__((vector_size(16)));
 
 SCREE_INLINE Float4 splat(float x) { return Float4{x, x, x, x}; }
 SCREE_INLINE Float4 load4(const void* from) {

@@ -7,8 +7,6 @@
 namespace scree {
 namespace {
 
-using Word4 = uint32_t __attribute__((vector_size(16)));
-
 /// From this depth on, ranges are split by count, which bounds the depth whatever the layout.
 constexpr uint32_t kLopsidedDepth = kMaxTreeDepth - 12;
 

@@ -11,7 +11,6 @@ class Welder {
   /// Returns the index of `position` among `count` vertices, to which it may add it. There must be room for
   /// two more.
   SCREE_INLINE uint32_t add(Float4 position, Float3* vertices, uint32_t& count) {
-    using Word4 = uint32_t __attribute__((vector_size(16)));
     const Word4 mixed = __builtin_bit_cast(Word4, position) * Word4{0x9E3779B1u, 0x85EBCA77u, 0xC2B2AE3Du, 0};
     uint32_t& last = lastSeen[(mixed[0] + mixed[1] + mixed[2]) >> (32 - kTableBits)];
     // With no branch, which would be mispredicted at every other corner.

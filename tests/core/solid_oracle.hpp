@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "convex/hull_builder.hpp"
-#include "convex/triangle.hpp"
 #include "shape_oracle.hpp"
+#include "triangles.hpp"
 
 // Slow answers about any convex shape, from its definition: a hull is its cloud of points.
 namespace oracle {

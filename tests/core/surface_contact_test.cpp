@@ -9,6 +9,7 @@
 #include "convex/hull_builder.hpp"
 #include "dice.hpp"
 #include "mesh/mesh.hpp"
+#include "triangles.hpp"
 
 using namespace scree;
 
