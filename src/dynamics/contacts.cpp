@@ -162,12 +162,13 @@ SCREE_INLINE float heapMarginOf(const World& world, const Pair& pair) {
 }
 
 SCREE_INLINE float findConvexPatch(const World& world, const Pair& pair, Vec3 approach, bool central,
-                                   float margin, Patch& patch) {
+                                   float margin, float dt, Patch& patch) {
   const Placement &a = world.placements[pair.shapes[0]], &b = world.placements[pair.shapes[1]];
   Vec3 guess = kZero;
   if ((pair.flags & kFound) != 0) guess = firstManifold(world, pair).normal;
   const float gap = collidePair(a.geometry, a.pose, b.geometry, b.pose, central, margin, patch, guess);
   if (a.pose.position == b.pose.position && isDynamic(world, a.body)) collideCoincident(a, b, patch);
+  if (gap < -kContactMargin) keepWayIn(world, pair, guess, dt, patch);
   hideSeam(world, pair, b.pose.position, patch);
   if (approach != kZero && gap <= length(approach)) lookAhead(world, pair, approach, gap, patch);
   return gap;
@@ -222,7 +223,7 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
   } else if (hasParts) {
     gap = findCompositePatches(world, pair, approach, contact);
   } else {
-    gap = findConvexPatch(world, pair, approach, central, margin, contact.patches[0]);
+    gap = findConvexPatch(world, pair, approach, central, margin, dt, contact.patches[0]);
     contact.count = contact.patches[0].count > 0 ? 1 : 0;
   }
 

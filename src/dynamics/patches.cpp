@@ -12,6 +12,8 @@ namespace {
 /// A contact that foretells this much more overlap is checked against the shapes themselves, in m.
 constexpr float kGhostDepth = 2e-4f;
 constexpr float kForesightSteps = 4.0f;
+/// The cosine of the most that the normal of a deep contact may turn in a step.
+constexpr float kKeptWay = 0.7f;
 
 /// Converts a contact found at the predicted pose into a speculative contact at the current pose.
 /// Returns false if the shapes do not collide along `motion`.
@@ -132,6 +134,32 @@ void lookAhead(const World& world, const Pair& pair, Vec3 approach, float gap, P
     if (ahead.count != 1 || dot(ahead.normal, shift) > 0.0f) return;
     toSpeculativeContact(patch = ahead, shift);
   }
+}
+
+void keepWayIn(const World& world, const Pair& pair, Vec3 wayIn, float dt, Patch& patch) {
+  const Placement &a = world.placements[pair.shapes[0]], &b = world.placements[pair.shapes[1]];
+  if (((world.headers[a.body].flags | world.headers[b.body].flags) & kBodyPlaced) != 0 ||
+      world.bodies[a.body].jointCount + world.bodies[b.body].jointCount == 0)
+    return;
+  Patch outside;
+  const auto findAt = [&](Vec3 shift, float margin) {
+    collideConvex(a.geometry, a.pose, b.geometry, {b.pose.position + shift, b.pose.rotation}, margin,
+                  outside);
+    return outside.count > 0;
+  };
+  if (wayIn == kZero) {
+    const Vec3 back = (world.motions[a.body].linearVelocity - world.motions[b.body].linearVelocity) * dt;
+    if (!findAt(back, length(back))) return;
+    wayIn = outside.normal;
+  }
+  if (dot(wayIn, patch.normal) > kKeptWay) return;
+  const float depth = reachAlong(a.geometry, a.pose.rotation, wayIn) +
+                      reachAlong(b.geometry, b.pose.rotation, -wayIn) -
+                      dot(b.pose.position - a.pose.position, wayIn);
+  // Lifted out that way it may find nothing, and has then passed over an edge.
+  if (!findAt(wayIn * depth, kContactMargin)) return;
+  patch = outside;
+  for (uint32_t i = 0; i < patch.count; ++i) patch.points[i].separation -= depth;
 }
 
 void collideCoincident(const Placement& a, const Placement& b, Patch& patch) {

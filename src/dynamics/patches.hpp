@@ -15,6 +15,11 @@ float findCompositePatches(const World& world, const Pair& pair, Vec3 approach, 
 /// as the rim of the next tile of a floor.
 void lookAhead(const World& world, const Pair& pair, Vec3 approach, float gap, Patch& patch);
 
+/// Sends a shape that has sunk deep out by the way that it came in. Its least overlap may lie across a side
+/// that another shape covers, which then pushes it back: a limb would stay caught in the seam of two steps,
+/// or between two bones. `wayIn` is the normal of their last contact, or zero.
+void keepWayIn(const World& world, const Pair& pair, Vec3 wayIn, float dt, Patch& patch);
+
 /// Shapes with one centre have no direction in which to part, and many would all take the same, and form a
 /// row. So each counts as a little off that centre, in a direction of its own.
 void collideCoincident(const Placement& a, const Placement& b, Patch& patch);

@@ -14,6 +14,7 @@ import {
   expectNear,
   length,
   recordEvents,
+  rotate,
   run,
   scale,
   sharedEngine,
@@ -167,6 +168,30 @@ test("a ball that clears a voxel's edge by 1 cm falls straight", () => {
     const ball = addDynamic(scene, sphere(0.25), vec(0.26, height, 0.5));
     run(scene, 90);
     expectNear(ball.getLinearVelocity().x, 0, 1e-3, `from ${height} m`);
+    scene.destroy();
+  }
+});
+
+test.each([
+  ["static", addStatic],
+  ["dynamic", addDynamic],
+])("a limb that is driven into the seam of two %s slabs comes back out of their top", (_, addSlab) => {
+  const radius = 0.04;
+  for (let seed = 1; seed <= 20; seed++) {
+    const { range } = seededRandom(seed);
+    const scene = makeScene();
+    addStatic(scene, { type: "plane" }, vec(0, -1));
+    for (const side of [-1, 1]) addSlab(scene, box(4, 1, 8), vec(2 * side, -0.5));
+    const [x, y, linearVelocity] = [range(-0.03, 0.03), range(0.5, 0.8), vec(0, -range(10, 18))];
+    const [a, b] = [0, 0.4].map((rise) =>
+      addDynamic(scene, capsule(radius, 0.32), vec(x, y + rise), { linearVelocity }),
+    );
+    scene.addJoint({ type: "ball", a, b, anchor: vec(x, y + 0.2) });
+    run(scene, 60);
+    for (const tip of [-0.16, 0.16]) {
+      const height = a.getPosition().y + rotate(a.getRotation(), vec(0, tip)).y;
+      expect(height, `seed ${seed}`).toBeGreaterThan(radius - 0.005);
+    }
     scene.destroy();
   }
 });
