@@ -247,6 +247,7 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
       mixMaterials(world, pair, contact);
     const uint32_t points = storeManifolds(world, pair, contact, central);
     pair.flags |= kFound;
+    if (isGrid && gap < -kJamDepth) releaseJams(world, pair, contact);
     pair.kernel = central ? (hasParts ? kCentralManifolds : kCentralKernel)
                           : (hasParts ? kPerManifold : static_cast<Kernel>(points));
     if (!hasParts && isConvex(a.geometry)) size = minOf(size, innerRadius(a.geometry));

@@ -6,6 +6,9 @@
 namespace scree {
 namespace {
 
+/// The cosine between two normals that press against each other.
+constexpr float kOpposed = -0.8f;
+
 Float4 combine(Float4 a, Float4 b, Combine ruleA, Combine ruleB) {
   const Float4 byRule[] = {0.5f * (a + b), minOf(a, b), a * b, maxOf(a, b)};
   return byRule[static_cast<uint32_t>(ruleA > ruleB ? ruleA : ruleB)];
@@ -42,6 +45,18 @@ Float4 mixAt(const World& world, const Pair& pair, const Patch& patch, const Con
 
 bool hasPartMaterials(const World& world, uint32_t shape) {
   return isComposite(world.placements[shape].geometry) && hasMaterials(viewOf(world, shape));
+}
+
+void releaseJams(World& world, Pair& pair, const PatchSet& contact) {
+  const Patch *const patches = contact.patches, *const end = patches + contact.count;
+  Manifold* manifold = &firstManifold(world, pair);
+  for (const Patch* patch = patches; patch != end; ++patch, manifold = nextManifold(world, *manifold)) {
+    for (const Patch* other = patches; other != end; ++other) {
+      if (dot(patch->normal, other->normal) > kOpposed || deepestOf(*other) > -kJamDepth) continue;
+      manifold->friction = manifold->staticFriction = 0.0f;
+      pair.flags |= kMaterialStale;
+    }
+  }
 }
 
 void mixMaterials(World& world, Pair& pair, const PatchSet& contact) {

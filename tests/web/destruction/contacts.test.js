@@ -8,16 +8,20 @@ import {
   box,
   capsule,
   DT,
+  distance,
   expectNear,
   G,
   length,
   recordEvents,
+  rotate,
   run,
   sharedEngine,
   sphere,
   turn,
   vec,
   WEIGHTLESS,
+  X,
+  Y,
 } from "../api/support.js";
 import { addRaggedSlab, addVoxelBody, all, worldCenter } from "./support.js";
 
@@ -297,3 +301,26 @@ describe("voxel bodies", () => {
     expect(scene.debugLines().positions.length).toBe(2 * 12 * 6);
   });
 });
+
+test.each([20, 30, 40, 44])(
+  "a peg that is turned by %i° in a slot of its own width is pressed square",
+  (degrees) => {
+    const scene = makeScene(WEIGHTLESS);
+    const cells = { voxelSize: 0.25 };
+    const slot = addVoxelBody(scene, [[vec(-3, -4, -4), vec(4, -1, 4)]], cells, { position: vec(-0.125) });
+    const rotation = turn(Y, (degrees * Math.PI) / 180);
+    const pose = { rotation, position: rotate(rotation, vec(-0.125, 0, -0.125)) };
+    const shankAndHead = [
+      [vec(), vec(1, 3, 1)],
+      [vec(-3, 3, -3), vec(4, 5, 4)],
+    ];
+    const peg = addVoxelBody(scene, shankAndHead, cells, pose);
+    // The walls come later, since bodies that are placed inside each other part as a crowd.
+    run(scene, 1);
+    for (const x of [-3, 1]) slot.fill(vec(x, -1, -4), vec(x + 3, 2, 4), 1);
+    run(scene, 120);
+    // It is still free to turn within the slot's plane.
+    const [across, pegAcross] = [slot, peg].map(({ collider }) => rotate(collider.getRotation(), X));
+    expect(distance(across, pegAcross)).toBeLessThan(0.02);
+  },
+);
