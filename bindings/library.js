@@ -36,7 +36,6 @@ if (PTHREADS) {
     _emscripten_thread_set_strongref: () => {},
     emscripten_exit_with_live_runtime: () => {},
     exit: () => {},
-    fd_write: () => {},
     clock_time_get: (_clock, _precision, _time) => {},
 
     _emscripten_init_main_thread_js__deps: ["_emscripten_thread_init"],

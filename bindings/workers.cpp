@@ -26,10 +26,18 @@ uint32_t failureFlagAddress() { return reinterpret_cast<uintptr_t>(&scree::worke
 
 }  // namespace
 
-// No call is ever proxied to a thread, so none has a mailbox or a queue to serve. See also library.js.
+// These stand in for parts of libc that the pool has no use for. See also library.js.
 // NOLINTBEGIN(*-reserved-identifier, readability-identifier-naming)
-extern "C" void __wrap__emscripten_thread_mailbox_init(void* /*thread*/) {}
-extern "C" void __wrap_emscripten_main_thread_process_queued_calls() {}
+extern "C" {
+/// No call is ever proxied to a thread, so none has a mailbox.
+void __wrap__emscripten_thread_mailbox_init(void* /*thread*/) {}
+/// Only the caller's thread starts threads, so no lock of libc's is ever waited for.
+int __wrap_emscripten_futex_wait(void* /*word*/, uint32_t /*expected*/, double /*limit*/) { return 0; }
+int __wrap_emscripten_futex_wake(void* /*word*/, int /*count*/) { return 0; }
+void __wrap___wait(int* /*word*/, int* /*waiters*/, int /*expected*/, int /*isPrivate*/) {}
+/// The allocator names it in a report that is never made. Libc's would bring in stdout.
+int printf(const char* /*format*/, ...) { return 0; }
+}
 // NOLINTEND(*-reserved-identifier, readability-identifier-naming)
 
 EMSCRIPTEN_BINDINGS(workers) {

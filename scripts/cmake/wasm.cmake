@@ -64,7 +64,7 @@ if(SCREE_THREADS)
     -lexports.js
     -sEXPORTED_FUNCTIONS=__emscripten_stack_restore,__emscripten_thread_init,__emscripten_tls_init,_emscripten_main_runtime_thread_id
     # See bindings/workers.cpp.
-    -Wl,--wrap=_emscripten_thread_mailbox_init,--wrap=emscripten_main_thread_process_queued_calls
+    -Wl,--wrap=_emscripten_thread_mailbox_init,--wrap=__wait,--wrap=emscripten_futex_wait,--wrap=emscripten_futex_wake
   )
 else()
   set_target_properties(scree PROPERTIES OUTPUT_NAME scree-single)
