@@ -366,6 +366,8 @@ uint32_t moveCharacter(World& world, Character& character, Vec3 displacement) {
       goesSideways ? minOf(1.0f + floorOf(distance / maxOf(around.innerRadius, 0.1f)), kMaxStrides) : 1.0f;
   float rise = upwardOf(whole) / strides;
   around.foresight = minOf(distance / strides, 0.5f) + 2.0f * kGroundReach;
+  const auto index = static_cast<uint32_t>(&character - world.characters.data());
+  if (world.triangleMemos.extend(index + 1)) around.memo = &world.triangleMemos[index];
 
   Walk walk;
   const float skin = maxOf(character.settings.skinWidth, 2.0f * around.tolerance);

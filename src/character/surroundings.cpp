@@ -1,5 +1,7 @@
 #include "character/surroundings.hpp"
 
+#include <utility>
+
 #include "dynamics/exclusions.hpp"
 
 namespace scree {
@@ -77,8 +79,10 @@ void Surroundings::search(Float4 center, Float4 half, Float4 direction, float di
     });
     for (uint32_t i = 0; i < count; ++i) {
       done = keys[i];
-      forEachPiece(world, static_cast<uint32_t>(done), frame.position, path, nullptr,
-                   isTurned ? PieceVisitor(visitTurned) : visit);
+      const auto shape = static_cast<uint32_t>(done);
+      ShapeView view = viewOf(world, shape);
+      if (view.geometry.kind == ShapeKind::Mesh && distance == 0.0f) view.memo = std::exchange(memo, nullptr);
+      forEachPiece(view, shape, frame.position, path, nullptr, isTurned ? PieceVisitor(visitTurned) : visit);
     }
   }
 }

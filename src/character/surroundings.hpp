@@ -83,6 +83,9 @@ class Surroundings {
   Geometry withSkin = bare;
   /// How much further than needed a search looks, to serve the next tests too. In m.
   float foresight = 0.0f;
+  /// Serves the first mesh that is searched, and is then null. A move's first search is much like the last
+  /// move's.
+  mutable TriangleMemo* memo = nullptr;
 
  private:
   /// With more than this in one place, each test searches anew.

@@ -69,6 +69,14 @@ SCREE_INLINE uint32_t laneBits(Mask4 mask) {
 
 SCREE_INLINE Float4 absOf(Float4 a) { return fromBits(bitsOf(a) & 0x7FFFFFFF); }
 SCREE_INLINE Float4 clampOf(Float4 x, Float4 low, Float4 high) { return minOf(maxOf(x, low), high); }
+SCREE_INLINE Float4 floorOf(Float4 a) {
+#if defined(__wasm_simd128__)
+  return __builtin_elementwise_floor(a);
+#else
+  return Float4{__builtin_floorf(a[0]), __builtin_floorf(a[1]), __builtin_floorf(a[2]),
+                __builtin_floorf(a[3])};
+#endif
+}
 /// 1/x where x is positive, else zero.
 SCREE_INLINE Float4 reciprocalOrZero(Float4 x) { return keep(x > 1e-30f, 1.0f / x); }
 template <int X, int Y, int Z, int W>

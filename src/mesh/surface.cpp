@@ -1,6 +1,6 @@
 #include "mesh/surface.hpp"
 
-#include "mesh/walk.hpp"
+#include "mesh/triangle_memo.hpp"
 
 namespace scree {
 namespace {
@@ -18,7 +18,7 @@ void forEachTriangle(const Surface& surface, const SurfaceSearch& search, const 
   // What rounding can take from the tests below.
   const float rounding = 1e-6f * (1.0f + largest(absOf(search.center)));
   float distance = search.distance;
-  walk(surface, search, [&](const TriangleBatch& batch) {
+  const auto test = [&](const TriangleBatch& batch) {
     Vec3x4 corners[3];
     uint32_t lanes = batch.lanes;
     for (int axis = 0; axis < 3; ++axis) {
@@ -62,7 +62,9 @@ void forEachTriangle(const Surface& surface, const SurfaceSearch& search, const 
       distance = minOf(distance, visit(triangle, batch.indices[lane]));
     }
     return distance;
-  });
+  };
+  if (surface.memo != nullptr) return surface.memo->walk(surface, search, test);
+  walk(surface, search, test);
 }
 
 // The watertight test of Woop, Benthin and Wald (2013), on four triangles at a time. Corners are sheared so

@@ -8,6 +8,8 @@
 // A mesh or a height field with a shape's scale. All here is in metres, in the shape's frame.
 namespace scree {
 
+class TriangleMemo;
+
 struct Surface {
   /// One of these is null.
   const Mesh* mesh = nullptr;
@@ -18,6 +20,8 @@ struct Surface {
   bool oneSided = false;
   /// A height field is solid to this depth under its surface, in m.
   float thickness = 0.0f;
+  /// For a mesh: where the triangles of a box that stays are kept for the next search, or null.
+  TriangleMemo* memo = nullptr;
 };
 
 /// A box that stays where it is, or moves `distance` along the unit `direction`.

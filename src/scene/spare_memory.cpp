@@ -75,6 +75,7 @@ void shrinkArrays(Scene& scene) {
   for (Array<uint32_t>& touches : world.touches) touches.shrink();
   world.events.shrink(world.events.size() + world.touches[0].size() + world.touches[1].size());
   world.eventPoints.shrink();
+  world.triangleMemos.reset();
 }
 
 }  // namespace

@@ -23,7 +23,9 @@ struct SurfacePieces {
   Surface surface;
   const Transform& pose;
 
-  explicit SurfacePieces(const ShapeView& shape) : surface(surfaceOf(shape.geometry)), pose(shape.pose) {}
+  explicit SurfacePieces(const ShapeView& shape) : surface(surfaceOf(shape.geometry)), pose(shape.pose) {
+    surface.memo = shape.memo;
+  }
 
   [[nodiscard]] Aabb localBounds() const;
   [[nodiscard]] float outerRadius() const;

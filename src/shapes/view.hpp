@@ -6,12 +6,16 @@
 // What the shape layer is given and gives back. It knows nothing of bodies or scenes.
 namespace scree {
 
+class TriangleMemo;
+
 /// A shape of any kind, at a pose.
 struct ShapeView {
   const Geometry& geometry;
   const Transform& pose;
   /// Null unless it is voxels.
   const Grid* grid;
+  /// See `Surface::memo`.
+  TriangleMemo* memo = nullptr;
 };
 
 /// A pose as a composite sees it: along its axes, and in m from a nearby `origin` of its own choice, so that

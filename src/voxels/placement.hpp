@@ -16,9 +16,7 @@ struct GridPose {
 /// outside any grid.
 SCREE_SHARED Cell4 cellAt(Float4 point) {
   const Float4 near = minOf(splat(8.0f * kMaxCell), maxOf(splat(-8.0f * kMaxCell), point));
-  // Conversion rounds towards zero, and a mask is -1 where it holds.
-  const Mask4 whole = __builtin_convertvector(near, Mask4);
-  return Cell4(whole + (near < __builtin_convertvector(whole, Float4)));
+  return Cell4(__builtin_convertvector(floorOf(near), Mask4));
 }
 
 [[gnu::noinline]] inline GridPose toGrid(const Transform& gridPose, float cellSize, const Transform& pose) {

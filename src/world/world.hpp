@@ -2,6 +2,7 @@
 
 #include "broadphase/broadphase.hpp"
 #include "broadphase/pair_set.hpp"
+#include "mesh/triangle_memo.hpp"
 #include "world/body.hpp"
 #include "world/character.hpp"
 #include "world/event.hpp"
@@ -133,6 +134,8 @@ struct Scratch {
   Array<EventPoint> eventPoints;
   /// Sorted, for a query with `QueryFilter::ignoresList`.
   Array<uint32_t> ignoredBodies;
+  /// By character. These are read again, but change no result.
+  Array<TriangleMemo> triangleMemos;
 };
 
 struct World : State, Derived, Scratch {
