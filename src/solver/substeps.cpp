@@ -97,6 +97,10 @@ void beginPlan(World& world, Plan& plan, const Step& step) {
 }
 
 void runSubsteps(World& world, Plan* plans, uint32_t count, Step step) {
+  if (count == 1 && plans->size() == 0) {
+    integrateFreely(plans->bodies, step);
+    return finishPlan(world, *plans, step);
+  }
   const Passes passes(plans, count);
   passes.overColours([&](Plan& plan, Batches batches) {
     if (prepareBatches(batches, world, step)) plan.mayBounce = true;

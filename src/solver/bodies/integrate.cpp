@@ -23,4 +23,22 @@ void integrateVelocities(BodyRange range) {
   }
 }
 
+void integrateFreely(BodyRange range, const Step& step) {
+  const Float4 h = splat(step.h);
+  for (SolverBody *body = range.bodies, *end = body + range.count; body != end; ++body) {
+    Float4 linear = body->linearVelocity, angular = body->angularVelocity;
+    Float4 position = linear * h, rotation = angular * h;
+    for (uint32_t substep = 1; substep < step.substeps; ++substep) {
+      linear = afterExternal(linear, body->externalLinear);
+      angular = afterExternal(angular, body->externalAngular);
+      position += linear * h;
+      rotation += angular * h;
+    }
+    body->linearVelocity = linear;
+    body->angularVelocity = body->unconstrainedAngular = angular;
+    body->deltaPosition = position;
+    body->deltaRotation = rotation;
+  }
+}
+
 }  // namespace scree

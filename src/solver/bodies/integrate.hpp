@@ -14,15 +14,20 @@ void loadBodies(const World& world, BodyRange range, const JointLoad* jointLoads
 void integratePositions(BodyRange range, const Step& step);
 /// Begins the next substep, with the warm start.
 void integrateVelocities(BodyRange range);
+/// All the substeps, for bodies that nothing constrains.
+void integrateFreely(BodyRange range, const Step& step);
 /// Writes the velocities and poses back. Returns whether any body has been slow for long enough to sleep.
 bool storeBodies(World& world, BodyRange range, const Step& step);
 
-/// Sets a substep's velocities before its constraints:  v ← damping · v + external.
+/// v ← damping · v + external
+SCREE_INLINE Float4 afterExternal(Float4 velocity, Float4 external) {
+  return keepXyz(velocity * splatLane<3>(external) + external);
+}
+
+/// Sets a substep's velocities before its constraints.
 SCREE_INLINE void applyExternal(SolverBody& body, Float4 linearVelocity, Float4 angularVelocity) {
-  body.unconstrainedLinear =
-      keepXyz(linearVelocity * splatLane<3>(body.externalLinear) + body.externalLinear);
-  body.unconstrainedAngular =
-      keepXyz(angularVelocity * splatLane<3>(body.externalAngular) + body.externalAngular);
+  body.unconstrainedLinear = afterExternal(linearVelocity, body.externalLinear);
+  body.unconstrainedAngular = afterExternal(angularVelocity, body.externalAngular);
 }
 
 }  // namespace scree
