@@ -1,12 +1,13 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
 #include "dice.hpp"
 #include "mesh/surface.hpp"
 #include "mesh/surface_bytes.hpp"
-#include "mesh/walk.hpp"
+#include "mesh/triangle_memo.hpp"
 
 using namespace scree;
 
@@ -152,6 +153,62 @@ TEST_CASE("a mesh of any layout holds just its triangles, and comes back from it
 
 TEST_CASE("the mesh builder survives thousands of hard layouts" * doctest::test_suite("long")) {
   fuzzBuilder(2000, 6000);
+}
+
+TEST_CASE("a memo gives every triangle that a box meets, in an order that no earlier search changes") {
+  Dice dice(7);
+  Soup soups[2];
+  uint32_t meshes[2];
+  for (int i = 0; i < 2; ++i) {
+    // Crowded towards the origin, so that some boxes meet more than a memo holds.
+    for (uint32_t corner = 0; corner < 1800; corner += 3) {
+      const Vec3 place = dice.vector(-6.0f, 6.0f) * dice.real(0.0f, 1.0f);
+      for (uint32_t k = 0; k < 3; ++k) {
+        soups[i].positions.emplace_back(place + dice.vector(-0.3f, 0.3f));
+        soups[i].indices.push_back(corner + k);
+      }
+    }
+    bool anyHasArea = true;
+    meshes[i] = soups[i].build(anyHasArea);
+  }
+  TriangleMemo kept{};
+  SurfaceSearch search{kZero, Vec3(0.4f)};
+  Vec3 scale(1.0f);
+  int which = 0, few = 0, many = 0;
+  for (int move = 0; move < 4000; ++move) {
+    CAPTURE(move);
+    search.center = dice.oneIn(30) ? dice.vector(-3.0f, 3.0f) : search.center + dice.vector(-0.1f, 0.1f);
+    if (dice.oneIn(10)) search.half = dice.vector(0.05f, 0.8f);
+    if (dice.oneIn(10)) scale = dice.vector(0.7f, 1.4f) * (dice.oneIn(2) ? 1.0f : -1.0f);
+    if (dice.oneIn(10)) which = 1 - which;
+    const auto listWith = [&](TriangleMemo& memo) {
+      std::vector<uint32_t> list;
+      memo.walk({&resourceAt<Mesh>(meshes[which]), nullptr, scale}, search, [&](const TriangleBatch& batch) {
+        for (uint32_t lanes = batch.lanes; lanes != 0; lanes &= lanes - 1)
+          list.push_back(batch.indices[__builtin_ctz(lanes)]);
+        return 0.0f;
+      });
+      return list;
+    };
+    TriangleMemo fresh{};
+    const std::vector<uint32_t> list = listWith(kept);
+    REQUIRE(list == listWith(fresh));
+    const Soup& soup = soups[which];
+    int met = 0, found = 0;
+    for (uint32_t i = 0; i < soup.count(); ++i) {
+      const Vec3 a = soup.corner(i, 0) * scale, b = soup.corner(i, 1) * scale, c = soup.corner(i, 2) * scale;
+      if (!overlaps(around(search.center, search.half), {minOf(minOf(a, b), c), maxOf(maxOf(a, b), c)}))
+        continue;
+      ++met;
+      found += std::count(list.begin(), list.end(), i) == 1 ? 1 : 0;
+    }
+    REQUIRE(found == met);
+    few += met > 0 && met < 4 ? 1 : 0;
+    many += met > 24 ? 1 : 0;
+  }
+  CHECK(few > 100);
+  CHECK(many > 100);
+  for (const uint32_t mesh : meshes) releaseResource(mesh);
 }
 
 TEST_CASE("a mesh that runs out of memory at any point leaves nothing behind") {

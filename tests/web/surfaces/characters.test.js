@@ -126,6 +126,17 @@ describe.each(["box", "capsule"])("a %s character", (kind) => {
     expectNear(player.getPosition(), vec(4, 0.9 + SKIN, 4), 0.002);
   });
 
+  test("stands on the floor that is there now, when one mesh takes the place of another", () => {
+    const scene = makeScene();
+    const player = addPlayer(scene, kind, vec(0, SKIN, 0));
+    for (const height of [0, -0.05, -0.1]) {
+      const ground = addStatic(scene, meshShape(floor(-2, -2, 2, 2, height)));
+      walk(player, vec(0, -0.02, 0), 5);
+      expectNear(feetOf(player), height + SKIN, 0.002);
+      ground.destroy();
+    }
+  });
+
   test("jumps through a one-sided floor, and lands on it", () => {
     const player = start(meshShape(floor(-2, -2, 2, 2, 2), { oneSided: true }));
     walk(player, vec(0, 0.1, 0), 25);
