@@ -17,7 +17,8 @@ Of several files, each scene is taken whole from the last that has it: only time
 
   --gauntlet FILE   also prints what \`node bench/gauntlet.mjs --json > FILE\` measured
   --svg FILE        also draws the chart
-  --docs            also rewrites, in docs/performance.md, the chart and those tables that the run has figures for`;
+  --docs            also rewrites, in docs/performance.md, the chart and those tables that the run has figures for.
+                    It refuses to drop a row; to drop one, delete it there first`;
 
 function readRun(file) {
   const run = JSON.parse(readFileSync(file, "utf8"));
@@ -25,11 +26,21 @@ function readRun(file) {
   return run;
 }
 
-/** Each table stands between <!-- name --> and <!-- /name -->. */
+const scenesIn = (markdown) => markdown.match(/(?<=^\| `)[^`]+/gm) ?? [];
+
+/** Each table stands between <!-- name --> and <!-- /name -->. A run of a few scenes may not replace a whole one. */
 function rewritePage(tables) {
   let page = readFileSync(PAGE, "utf8");
   for (const [name, markdown] of tables) {
     const place = new RegExp(`<!-- ${name} -->.*<!-- /${name} -->`, "s");
+    const lost = scenesIn(page.match(place)?.[0] ?? "").filter(
+      (scene) => !scenesIn(markdown).includes(scene),
+    );
+    if (lost.length > 0) {
+      throw new UsageError(
+        `--docs would drop ${lost.join(", ")} from the ${name} table: name a file that has them too`,
+      );
+    }
     page = page.replace(place, () => `<!-- ${name} -->\n${markdown}\n<!-- /${name} -->`);
   }
   writeFileSync(PAGE, page);
