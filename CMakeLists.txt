@@ -50,6 +50,8 @@ set(warm_sources
   src/collision/rounded_contact.cpp
   src/collision/voxel_contact.cpp
   src/collision/voxel_solid.cpp
+  src/convex/convex.cpp
+  src/convex/hull.cpp
   src/solver/anchors.cpp
   src/solver/batching.cpp
   src/solver/bodies/integrate.cpp
