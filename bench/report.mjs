@@ -5,6 +5,7 @@ import { command, flag, text, UsageError } from "./lib/command.mjs";
 import { toChart } from "./report/chart.mjs";
 import { toGauntletTable } from "./report/gauntlet.mjs";
 import { toTables } from "./report/markdown.mjs";
+import { withTables } from "./report/page.mjs";
 import { byScene } from "./report/results.mjs";
 
 const PAGE = join(ROOT, "docs/performance.md");
@@ -17,8 +18,8 @@ Of several files, each scene is taken whole from the last that has it: only time
 
   --gauntlet FILE   also prints what \`node bench/gauntlet.mjs --json > FILE\` measured
   --svg FILE        also draws the chart
-  --docs            also rewrites, in docs/performance.md, the chart and those tables that the run has figures for.
-                    It refuses to drop a row; to drop one, delete it there first`;
+  --docs            also rewrites, in docs/performance.md, the chart and those tables that the results fill whole.
+                    To drop a row or a column, delete it there first`;
 
 function readRun(file) {
   const run = JSON.parse(readFileSync(file, "utf8"));
@@ -26,24 +27,12 @@ function readRun(file) {
   return run;
 }
 
-const scenesIn = (markdown) => markdown.match(/(?<=^\| `)[^`]+/gm) ?? [];
-
-/** Each table stands between <!-- name --> and <!-- /name -->. A run of a few scenes may not replace a whole one. */
-function rewritePage(tables) {
-  let page = readFileSync(PAGE, "utf8");
-  for (const [name, markdown] of tables) {
-    const place = new RegExp(`<!-- ${name} -->.*<!-- /${name} -->`, "s");
-    const lost = scenesIn(page.match(place)?.[0] ?? "").filter(
-      (scene) => !scenesIn(markdown).includes(scene),
-    );
-    if (lost.length > 0) {
-      throw new UsageError(
-        `--docs would drop ${lost.join(", ")} from the ${name} table: name a file that has them too`,
-      );
-    }
-    page = page.replace(place, () => `<!-- ${name} -->\n${markdown}\n<!-- /${name} -->`);
-  }
+function rewriteDocs(run, tables) {
+  const { page, written, kept } = withTables(readFileSync(PAGE, "utf8"), tables);
   writeFileSync(PAGE, page);
+  if (written.includes("speed")) writeFileSync(CHART, toChart(run));
+  for (const { name, lost } of kept)
+    console.error(`The ${name} table is left as it was: these results lack ${lost.join(", ")}.`);
 }
 
 const options = { gauntlet: text(), svg: text(), docs: flag };
@@ -58,9 +47,6 @@ await command({ usage, options, allowPositionals: true }, (values, files) => {
     tables.push(["gauntlet", toGauntletTable(JSON.parse(readFileSync(values.gauntlet, "utf8")))]);
   console.log(tables.map(([, markdown]) => markdown).join("\n\n"));
   if (values.svg) writeFileSync(values.svg, toChart(run));
-  if (values.docs) {
-    rewritePage(tables);
-    if (tables.some(([name]) => name === "speed")) writeFileSync(CHART, toChart(run));
-  }
+  if (values.docs) rewriteDocs(run, tables);
   return true;
 });
