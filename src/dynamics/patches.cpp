@@ -5,6 +5,7 @@
 #include "collision/grid_contact.hpp"
 #include "dynamics/seams.hpp"
 #include "dynamics/shapes.hpp"
+#include "dynamics/sweeps.hpp"
 
 namespace scree {
 namespace {
@@ -138,8 +139,11 @@ void lookAhead(const World& world, const Pair& pair, Vec3 approach, float gap, P
 
 void keepWayIn(const World& world, const Pair& pair, Vec3 wayIn, float dt, Patch& patch) {
   const Placement &a = world.placements[pair.shapes[0]], &b = world.placements[pair.shapes[1]];
+  const auto isLimb = [&](uint32_t body) {
+    return isDynamic(world, body) && world.bodies[body].jointCount > 0;
+  };
   if (((world.headers[a.body].flags | world.headers[b.body].flags) & kBodyPlaced) != 0 ||
-      world.bodies[a.body].jointCount + world.bodies[b.body].jointCount == 0)
+      !(isLimb(a.body) || isLimb(b.body)))
     return;
   Patch outside;
   const auto findAt = [&](Vec3 shift, float margin) {
@@ -156,6 +160,8 @@ void keepWayIn(const World& world, const Pair& pair, Vec3 wayIn, float dt, Patch
   const float depth = reachAlong(a.geometry, a.pose.rotation, wayIn) +
                       reachAlong(b.geometry, b.pose.rotation, -wayIn) -
                       dot(b.pose.position - a.pose.position, wayIn);
+  // No step sinks it deeper, so one of the shapes was changed around the other.
+  if (depth > 2.0f * kMaxSink) return;
   // Lifted out that way it may find nothing, and has then passed over an edge.
   if (!findAt(wayIn * depth, kContactMargin)) return;
   patch = outside;

@@ -86,10 +86,9 @@ float freeDistance(const Geometry& convex, const Transform& pose, Vec3 direction
 /// Whether a shape that meets a piece on its `motion` can be left to the next step's contacts: it is not very
 /// fast, and they will not push it out on the far side.
 bool contactsSuffice(const Geometry& convex, const Transform& pose, Vec3 motion, const Piece& target) {
-  // In m. It bounds how deep the shape ends. Only behind a one-sided triangle is the gap greater.
-  constexpr float kMaxMotion = 0.35f;
+  // Only behind a one-sided triangle is the gap greater than the motion.
   const Separation end = separationOf(convex, {pose.position + motion, pose.rotation}, target);
-  return maxOf(length(motion), end.gap) < kMaxMotion &&
+  return maxOf(length(motion), end.gap) < kMaxSink &&
          dot(end.normal, separationOf(convex, pose, target).normal) > -0.1f;
 }
 

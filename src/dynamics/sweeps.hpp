@@ -7,6 +7,9 @@
 // along it. Sweeps follow each shape's centre without turning it, but see the turn of what it meets.
 namespace scree {
 
+/// How deep a body with joints may be left to sink into a static shape, in m.
+inline constexpr float kMaxSink = 0.35f;
+
 /// Stops a fast body, whose poses are set but whose shapes are not yet placed, at the first shape that does
 /// not move. Safe on many threads; the static tree must be fresh.
 void sweepAgainstStatics(World& world, uint32_t body, float dt);
