@@ -81,6 +81,8 @@ void Surroundings::search(Float4 center, Float4 half, Float4 direction, float di
       done = keys[i];
       const auto shape = static_cast<uint32_t>(done);
       ShapeView view = viewOf(world, shape);
+      // Fat bounds do decide which mesh has the memo. With it or without, the same triangles come in the same
+      // order.
       if (view.geometry.kind == ShapeKind::Mesh && distance == 0.0f) view.memo = std::exchange(memo, nullptr);
       forEachPiece(view, shape, frame.position, path, nullptr, isTurned ? PieceVisitor(visitTurned) : visit);
     }

@@ -34,7 +34,7 @@ void integrateFreely(BodyRange range, const Step& step) {
       position += linear * h;
       rotation += angular * h;
     }
-    body->linearVelocity = linear;
+    body->linearVelocity = body->unconstrainedLinear = linear;
     body->angularVelocity = body->unconstrainedAngular = angular;
     body->deltaPosition = position;
     body->deltaRotation = rotation;
