@@ -1,7 +1,5 @@
 #include "character/surroundings.hpp"
 
-#include <utility>
-
 #include "dynamics/exclusions.hpp"
 
 namespace scree {
@@ -83,7 +81,7 @@ void Surroundings::search(Float4 center, Float4 half, Float4 direction, float di
       ShapeView view = viewOf(world, shape);
       // Fat bounds do decide which mesh has the memo. With it or without, the same triangles come in the same
       // order.
-      if (view.geometry.kind == ShapeKind::Mesh && distance == 0.0f) view.memo = std::exchange(memo, nullptr);
+      if (distance == 0.0f) view.claimMemo(memo);
       forEachPiece(view, shape, frame.position, path, nullptr, isTurned ? PieceVisitor(visitTurned) : visit);
     }
   }

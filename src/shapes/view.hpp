@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "convex/convex.hpp"
 #include "voxels/grid.hpp"
 
@@ -16,6 +18,11 @@ struct ShapeView {
   const Grid* grid;
   /// See `Surface::memo`.
   TriangleMemo* memo = nullptr;
+
+  /// Takes `spare` if the shape can use a memo, so that no other shape overwrites it.
+  void claimMemo(TriangleMemo*& spare) {
+    if (geometry.kind == ShapeKind::Mesh) memo = std::exchange(spare, nullptr);
+  }
 };
 
 /// A pose as a composite sees it: along its axes, and in m from a nearby `origin` of its own choice, so that
