@@ -48,8 +48,8 @@ target_link_options(scree PRIVATE
   # Binaryen optimises for size. A link at -Oz would also sort the functions by use, which parts those that are
   # alike. Large functions compress worse than the small ones that they are made of, and take longer to tier up.
   # Runs of zeros in the data compress better than the code that would leave them out.
-  # Common subexpressions are left to the browser's compiler. No code relies on a trap.
-  $<$<NOT:$<BOOL:${SCREE_QUICK}>>:-sBINARYEN_EXTRA_PASSES=--skip-pass=memory-packing,--skip-pass=local-cse,--one-caller-inline-max-function-size=150,--traps-never-happen,-Oz,-Oz>
+  # Common subexpressions are left to the browser's compiler. --traps-never-happen would delete every `prefetch`.
+  $<$<NOT:$<BOOL:${SCREE_QUICK}>>:-sBINARYEN_EXTRA_PASSES=--skip-pass=memory-packing,--skip-pass=local-cse,--one-caller-inline-max-function-size=150,-Oz,-Oz>
   -sMALLOC=emmalloc -sSTACK_SIZE=256KB
   --js-library=${library} --pre-js=${prelude}
 )
