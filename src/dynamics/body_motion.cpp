@@ -79,7 +79,7 @@ void moveShapes(World& world, const uint32_t* bodies, uint32_t count, float dt, 
   for (const uint32_t* end = bodies + count; bodies != end; ++bodies) {
     const uint32_t body = *bodies;
     const bool fast = (world.headers[body].flags & kBodyFast) != 0;
-    if (fast && isDynamic(world, body)) sweepAgainstStatics(world, body, dt);
+    const bool needsPairsAhead = fast && isDynamic(world, body) && sweepAgainstStatics(world, body, dt);
     const Float4 motion = keepXyz(load4(&world.motions[body].linearVelocity)) * dt;
     uint32_t escape = kNone;
     for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = placements[shape].next) {
@@ -93,6 +93,7 @@ void moveShapes(World& world, const uint32_t* bodies, uint32_t count, float dt, 
         includePath(extent,
                     isDynamicGrid(placement.geometry) ? -motion : from - placement.pose.position.lanes(),
                     world.motions[body].travel);
+        if (needsPairsAhead) includePath(extent, motion, 0.0f);
       }
       if (refit(proxies[shape], placement.id, world.turn, extent, motion) && escape == kNone) escape = shape;
     }

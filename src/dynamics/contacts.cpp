@@ -8,6 +8,7 @@
 #include "dynamics/patches.hpp"
 #include "dynamics/seams.hpp"
 #include "dynamics/shapes.hpp"
+#include "dynamics/sweeps.hpp"
 #include "dynamics/triggers.hpp"
 #include "shapes/piece.hpp"
 
@@ -136,16 +137,21 @@ SCREE_INLINE bool looksAhead(const Pair& pair, const BodyHeader& first, const Pl
   return a.bouncy || b.bouncy || isComposite(b.geometry);
 }
 
-/// How the second body will move against the first in this step, up to the `reach` that sweeps leave to
+/// Sets how the second body will move against the first in this step, up to the `reach` that sweeps leave to
 /// contacts.
-SCREE_INLINE Vec3 approachOf(const World& world, const Pair& pair, float reach, float dt) {
+SCREE_INLINE void findApproach(const World& world, const Pair& pair, float reach, float dt,
+                               Outlook& outlook) {
   const Vec3 motion =
       (world.motions[pair.bodies[1]].linearVelocity - world.motions[pair.bodies[0]].linearVelocity) * dt;
   const float distance = length(motion);
   // A small ball that bounces is looked ahead for at any speed, since the normal decides where it goes.
   const bool bouncy = world.placements[pair.shapes[0]].bouncy || world.placements[pair.shapes[1]].bouncy;
   const float least = bouncy ? minOf(kContactMargin, 0.05f * reach) : kContactMargin;
-  return distance > least ? motion * minOf(1.0f, reach / distance) : kZero;
+  if (distance <= least) return;
+  outlook.approach = motion * minOf(1.0f, reach / distance);
+  if (distance > reach && world.bodies[pair.bodies[1]].jointCount > 0 && !isDynamic(world, pair.bodies[0]) &&
+      isConvex(world.placements[pair.shapes[1]].geometry))
+    lookToImpact(world, pair, motion, outlook);
 }
 
 /// Whether a body is held in so many places that it seldom gains speed at once. A
@@ -212,16 +218,17 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
   const bool central = isCentral(first, second), ahead = looksAhead(pair, first, a, b);
   const bool underfoot = first.type == BodyType::Kinematic && world.bodies[a.body].ignoredShapeId == b.id;
   float size = isGrid ? b.geometry.cellSize : innerRadius(b.geometry);
-  const Vec3 approach = ahead ? approachOf(world, pair, isGrid ? size : 0.9f * size, dt) : kZero;
   const bool heaped = !ahead && !hasParts && isInHeap(first) && isInHeap(second);
-  const float margin = heaped ? heapMarginOf(world, pair) : kContactMargin;
+  Outlook outlook{kZero, heaped ? heapMarginOf(world, pair) : kContactMargin};
+  if (ahead) findApproach(world, pair, isGrid ? size : 0.9f * size, dt, outlook);
+  const auto [approach, margin] = outlook;
 
   PatchSet contact;
   float gap = 0.0f;
   if (underfoot) {
     contact.count = 0;
   } else if (hasParts) {
-    gap = findCompositePatches(world, pair, approach, contact);
+    gap = findCompositePatches(world, pair, approach, margin, contact);
   } else {
     gap = findConvexPatch(world, pair, approach, central, margin, dt, contact.patches[0]);
     contact.count = contact.patches[0].count > 0 ? 1 : 0;

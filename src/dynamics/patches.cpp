@@ -29,12 +29,12 @@ bool toSpeculativeContact(Patch& patch, Vec3 motion) {
 }
 
 /// The contacts of a convex shape with a composite, were it further by `shift`.
-float findPatchesAt(const World& world, const Pair& pair, Vec3 shift, Vec3 up, float foresight,
+float findPatchesAt(const World& world, const Pair& pair, Vec3 shift, Vec3 up, float margin, float foresight,
                     PatchSet& contact) {
   const Placement& b = world.placements[pair.shapes[1]];
   const Vec3 position = b.pose.position + shift;
   const float gap = collideComposite(viewOf(world, pair.shapes[0]), b.geometry, {position, b.pose.rotation},
-                                     kContactMargin, up, contact, foresight);
+                                     margin, up, contact, foresight);
   uint32_t kept = 0;
   for (uint32_t i = 0; i < contact.count; ++i) {
     Patch& patch = contact.patches[i];
@@ -93,7 +93,8 @@ void checkApproaches(const World& world, const Pair& pair, Vec3 approach, Vec3 u
 
 }  // namespace
 
-float findCompositePatches(const World& world, const Pair& pair, Vec3 approach, PatchSet& contact) {
+float findCompositePatches(const World& world, const Pair& pair, Vec3 approach, float margin,
+                           PatchSet& contact) {
   const Vec3 up = unitOr(-world.settings.gravity, kZero);
   // A grid on the second side looks ahead by itself.
   if (isComposite(world.placements[pair.shapes[1]].geometry))
@@ -101,10 +102,11 @@ float findCompositePatches(const World& world, const Pair& pair, Vec3 approach, 
   // A shape that is in the air looks further, and can then go untested for some steps.
   const float foresight =
       (pair.flags & kFound) == 0 ? kForesightSteps * length(approach) + kContactMargin : 0.0f;
-  const float gap = findPatchesAt(world, pair, kZero, up, foresight, contact);
+  const float gap = findPatchesAt(world, pair, kZero, up, margin, foresight, contact);
   if (approach == kZero) return gap;
   checkApproaches(world, pair, approach, up, contact);
-  if (contact.count == 0 && gap <= length(approach)) findPatchesAt(world, pair, approach, up, 0.0f, contact);
+  if (contact.count == 0 && gap <= length(approach))
+    findPatchesAt(world, pair, approach, up, margin, 0.0f, contact);
   return gap;
 }
 

@@ -8,7 +8,8 @@
 namespace scree {
 
 /// Of a pair with a composite. Returns a lower bound on the distance.
-float findCompositePatches(const World& world, const Pair& pair, Vec3 approach, PatchSet& contact);
+float findCompositePatches(const World& world, const Pair& pair, Vec3 approach, float margin,
+                           PatchSet& contact);
 
 /// Checks the patch of two convex shapes that are `gap` apart, or the lack of one, against where `approach`
 /// takes the second. That finds what it is about to hit, and clears it of an edge that it only passes, such

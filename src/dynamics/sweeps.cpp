@@ -9,6 +9,9 @@
 namespace scree {
 namespace {
 
+/// A shape's core is a sphere around its centre, with this share of its inner radius.
+constexpr float kCoreShare = 0.25f;
+
 struct Move {
   Transform start;
   Vec3 motion;
@@ -39,7 +42,8 @@ Move pathOf(const World& world, uint32_t shape) {
 enum class Goal : uint8_t {
   /// Where a solid shape has to stop.
   Stop,
-  /// The same for a body with joints, which taking it back would tear open. See `contactsSuffice`.
+  /// The same for a body with joints, which taking it back would tear open. Unless it is very fast, only its
+  /// core is held back, and only from the far side.
   JointedStop,
   /// Where a shape comes in from outside.
   Entry,
@@ -51,22 +55,26 @@ struct Stop {
   /// Of the path.
   float share = 1.0f;
   /// What takes the end of the path back to the surface, if the shape may slide along that. Else zero.
+  /// For an entry, the surface's normal.
   Vec3 lift = kZero;
 };
+
+/// A swept shape is shrunk by this, so that it does not catch on what is level with the floor that it slides
+/// on.
+float skinOf(const Geometry& convex) { return minOf(kSlop, 0.25f * innerRadius(convex)); }
 
 /// How far a solid shape may go before it meets a piece, which is `limit` at most. It would go `total`. If it
 /// is stopped, `lift` is set, in the frame of `pose`.
 float freeDistance(const Geometry& convex, const Transform& pose, Vec3 direction, float limit, float total,
                    const Piece& target, Vec3& lift) {
-  // Slightly shrunk, so that it does not catch on what is level with the floor that it slides on.
-  const float inner = innerRadius(convex), skin = minOf(kSlop, 0.25f * inner);
+  const float inner = innerRadius(convex), skin = skinOf(convex);
   const Geometry shrunk = inflated(convex, -skin);
   CastHit hit;
   if (!castConvex(shrunk, pose, direction, limit, target, hit)) return limit;
   // The solver had this contact already, and may know of a turn that the sweep does not. So only the core is
   // held back.
   const bool known = hit.inside || -hit.distance * dot(hit.normal, direction) <= kContactMargin + skin;
-  for (float core = 0.25f * inner; known; core *= 0.25f) {
+  for (float core = kCoreShare * inner; known; core *= kCoreShare) {
     if (core <= 0.01f * inner || !castConvex(makeSphere(core), pose, direction, limit, target, hit))
       return limit;
     if (!hit.inside) break;
@@ -83,39 +91,40 @@ float freeDistance(const Geometry& convex, const Transform& pose, Vec3 direction
   return hit.distance - minOf(skin / closing, 4.0f * skin);
 }
 
-/// Whether a shape that meets a piece on its `motion` can be left to the next step's contacts: it is not very
-/// fast, and they will not push it out on the far side.
-bool contactsSuffice(const Geometry& convex, const Transform& pose, Vec3 motion, const Piece& target) {
+/// Whether a core that meets a piece on its `motion` can be left to the next step's contacts, as they will
+/// not push it out on the far side.
+bool contactsSuffice(const Geometry& core, const Transform& pose, Vec3 motion, const Piece& target) {
   // Only behind a one-sided triangle is the gap greater than the motion.
-  const Separation end = separationOf(convex, {pose.position + motion, pose.rotation}, target);
-  return maxOf(length(motion), end.gap) < kMaxSink &&
-         dot(end.normal, separationOf(convex, pose, target).normal) > -0.1f;
+  const Separation end = separationOf(core, {pose.position + motion, pose.rotation}, target);
+  return end.gap < kMaxSink && dot(end.normal, separationOf(core, pose, target).normal) > -0.1f;
 }
 
 /// Lowers `stop` to the first that a convex shape finds on its path.
-[[gnu::noinline]] void sweepConvex(const Geometry& convex, const Move& path, const ShapeView& target,
+[[gnu::noinline]] void sweepConvex(const Geometry& shape, const Move& path, const ShapeView& target,
                                    Goal goal, Stop& stop) {
   const float total = length(path.motion);
   if (total < 1e-6f) return;
+  const bool maySink = goal == Goal::JointedStop && total < kMaxSink;
+  const Geometry convex = maySink ? makeSphere(kCoreShare * innerRadius(shape)) : shape;
   float limit = total * stop.share;
-  forEachPieceInPath(target, {convex, path.start, path.motion / total, total},
-                     [&](const Transform& pose, Vec3 direction, const Piece& piece) {
-                       float free = -1.0f;
-                       Vec3 lift = kZero;
-                       if (goal == Goal::Stop || goal == Goal::JointedStop) {
-                         free = freeDistance(convex, pose, direction, limit, total, piece, lift);
-                         if (free < limit && goal == Goal::JointedStop &&
-                             contactsSuffice(convex, pose, direction * total, piece))
-                           return limit;
-                       } else if (CastHit hit;
-                                  goal == Goal::Entry &&
-                                  (!castConvex(convex, pose, direction, limit, piece, hit) || hit.inside)) {
-                         free = limit;
-                       }
-                       if (free >= limit) return limit;
-                       stop = {free / total, rotate(path.start.rotation, unrotate(pose.rotation, lift))};
-                       return limit = free;
-                     });
+  forEachPieceInPath(
+      target, {convex, path.start, path.motion / total, total},
+      [&](const Transform& pose, Vec3 direction, const Piece& piece) {
+        float free = -1.0f;
+        Vec3 lift = kZero;
+        if (goal == Goal::Stop || goal == Goal::JointedStop) {
+          free = freeDistance(convex, pose, direction, limit, total, piece, lift);
+          if (free < limit && maySink && contactsSuffice(convex, pose, direction * total, piece))
+            return limit;
+        } else if (CastHit hit; goal == Goal::Entry) {
+          if (!castConvex(convex, pose, direction, limit, piece, hit) || hit.inside) return limit;
+          free = hit.distance;
+          lift = hit.normal;
+        }
+        if (free >= limit) return limit;
+        stop = {free / total, rotate(path.start.rotation, unrotate(pose.rotation, lift))};
+        return limit = free;
+      });
 }
 
 /// The same for a convex shape or for each box of a dynamic grid, over the last step and as the target saw
@@ -207,11 +216,11 @@ Obstacle findObstacle(const World& world, uint32_t body, bool moving) {
 }
 
 /// A quick test, by the fat bounds that the body's shapes had before the last step.
-bool hasStaticsInReach(const World& world, uint32_t body) {
+bool hasStaticsInReach(const World& world, uint32_t body, float reach) {
   const BroadPhase& broadPhase = world.broadPhase;
   const uint32_t shape = world.bodies[body].firstShape;
   bool found = !broadPhase.planes.empty() || world.placements[shape].next != kNone;
-  broadPhase.trees[0].overlap(widened(broadPhase.proxies[shape].bounds(), world.motions[body].travel),
+  broadPhase.trees[0].overlap(widened(broadPhase.proxies[shape].bounds(), reach),
                               [&](uint32_t /*target*/) { return !(found = true); });
   return found;
 }
@@ -229,11 +238,12 @@ void rewind(World& world, uint32_t body, float share) {
 
 }  // namespace
 
-void sweepAgainstStatics(World& world, uint32_t body, float dt) {
-  if (!hasStaticsInReach(world, body)) return;
+bool sweepAgainstStatics(World& world, uint32_t body, float dt) {
+  const bool isLimb = world.bodies[body].jointCount > 0;
+  if (!hasStaticsInReach(world, body, world.motions[body].travel * (isLimb ? 2.0f : 1.0f))) return false;
   const Obstacle obstacle = findObstacle(world, body, false);
   const float share = obstacle.share;
-  if (share >= 1.0f) return;
+  if (share >= 1.0f) return isLimb;
   // A slide loses neither time nor turn, but it is a new path, which something else may cross.
   world.poses[body].position = world.poses[body].position + obstacle.lift;
   const float free = obstacle.lift == kZero ? share : findObstacle(world, body, false).share;
@@ -244,6 +254,7 @@ void sweepAgainstStatics(World& world, uint32_t body, float dt) {
   Float3& velocity = world.motions[body].linearVelocity;
   const Vec3 corrected = velocity - pull * (dt * (1.0f - share));
   if (lengthSquared(corrected) < lengthSquared(velocity)) velocity = corrected;
+  return isLimb;
 }
 
 void sweepAgainstMoving(World& world, uint32_t body) {
@@ -285,6 +296,16 @@ void wakeContinuousInPath(World& world, uint32_t body) {
     wake(world, other);
   }
   found.clear();
+}
+
+void lookToImpact(const World& world, const Pair& pair, Vec3 motion, Outlook& outlook) {
+  const Placement& limb = world.placements[pair.shapes[1]];
+  Stop stop;
+  sweepConvex(inflated(limb.geometry, -skinOf(limb.geometry)), {limb.pose, motion},
+              viewOf(world, pair.shapes[0]), Goal::Entry, stop);
+  if (lengthSquared(motion * stop.share) > lengthSquared(outlook.approach))
+    outlook.approach = motion * stop.share;
+  outlook.margin += minOf(-2.0f * dot(stop.lift, motion), minOf(length(motion), kMaxSink));
 }
 
 bool sweptInto(const World& world, uint32_t shape, uint32_t other) {

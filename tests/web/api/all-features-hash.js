@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "99d778665d8d22c8-0a3a638e";
+export const pinnedHash = "ffc7496aa0ea746b-0ff22b8f";

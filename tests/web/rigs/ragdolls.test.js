@@ -3,6 +3,9 @@ import { describe, expect, test, vi } from "vitest";
 import { angleBetween, compose, DEGREE, IDENTITY, inverse } from "../api/rotations.js";
 import {
   addGround,
+  addStatic,
+  box,
+  DT,
   expectNear,
   rotate,
   run,
@@ -14,7 +17,7 @@ import {
   Y,
   Z,
 } from "../api/support.js";
-import { expectFallsToHold } from "./stairs.js";
+import { expectFallsToHold, gapOf, KINDS_OF_STAIRS } from "./stairs.js";
 
 const makeScene = sharedEngine();
 
@@ -80,9 +83,38 @@ describe("a humanoid", () => {
     expect(Math.max(...errors())).toBeGreaterThan(45);
   });
 
-  test("that is thrown down stairs keeps its joints and limits, and sleeps", () => {
-    const seeds = Array.from({ length: 12 }, (_, index) => index + 1);
-    expect(expectFallsToHold(makeScene, seeds)).toBeGreaterThan(0.9);
+  test.each(KINDS_OF_STAIRS)(
+    "that is thrown down stairs of %s keeps its joints and limits, and sleeps",
+    (kind) => {
+      const seeds = Array.from({ length: 12 }, (_, index) => index + 1);
+      expect(expectFallsToHold(makeScene, kind, seeds)).toBeGreaterThan(0.9);
+    },
+  );
+
+  test.each([
+    ["a plane", { type: "plane" }],
+    ["a thin box", box(200, 0.02, 200)],
+    [
+      "a triangle",
+      {
+        type: "mesh",
+        positions: new Float32Array([-99, 0, -99, 0, 0, 99, 99, 0, -99]),
+        indices: new Uint32Array([0, 1, 2]),
+      },
+    ],
+  ])("that hits %s at 20 m/s stays above it, and opens no joint by half a step's way", (_, floor) => {
+    for (let fall = 0; fall < 30; fall++) {
+      const scene = makeScene();
+      addStatic(scene, floor);
+      const { colliders, joints } = createHumanoid(scene, {
+        position: vec(0, 4 + 0.037 * fall, 0),
+        rotation: turn(vec(3, 0, 4), 0.31 * fall),
+        linearVelocity: vec(1, -20, 0),
+      });
+      run(scene, 60, () => expect(Math.max(...joints.map(gapOf))).toBeLessThan(0.5 * 20 * DT));
+      for (const bone of colliders) expect(bone.getPosition().y).toBeGreaterThan(-0.02);
+      scene.destroy();
+    }
   });
 
   test("stands by itself at full strength, and sleeps", () => {
