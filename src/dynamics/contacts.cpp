@@ -192,6 +192,8 @@ SCREE_INLINE float rollingDistance(const Placement& ground, const Placement& bal
 
 void pickDue(const World& world, PairList& list) {
   const Pair* pairs = world.pairs.data();
+  // A short loop has more loads under way.
+  for (const uint32_t index : list.pairs) prefetch(pairs + index);
   list.pick([&](uint32_t index) { return int{isShapePair(pairs[index].kind)} & isDue(world, pairs[index]); });
   const Placement* placements = world.placements.data();
   const Proxy* proxies = world.broadPhase.proxies.data();
