@@ -194,7 +194,12 @@ void pickDue(const World& world, PairList& list) {
   const Pair* pairs = world.pairs.data();
   // A short loop has more loads under way.
   for (const uint32_t index : list.pairs) prefetch(pairs + index);
-  list.pick([&](uint32_t index) { return int{isShapePair(pairs[index].kind)} & isDue(world, pairs[index]); });
+  uint32_t* to = list.picked.data();
+  for (const uint32_t index : list.pairs) {
+    *to = index;
+    to += int{isShapePair(pairs[index].kind)} & isDue(world, pairs[index]);
+  }
+  list.picked.setSize(static_cast<uint32_t>(to - list.picked.data()));
   const Placement* placements = world.placements.data();
   const Proxy* proxies = world.broadPhase.proxies.data();
   const BodyMotion* motions = world.motions.data();

@@ -13,8 +13,20 @@
 namespace scree {
 namespace {
 
+/// Takes a listed pair to the active or the other side of its list, if it is not there.
+void sortInList(World& world, Pair& pair, bool active) {
+  if (pair.ownerList == kNone) return;
+  PairList& list = world.listOf(pair.ownerList);
+  if ((pair.ownerIndex < list.activeCount) == active) return;
+  const uint32_t border = active ? list.activeCount++ : --list.activeCount;
+  world.pairs[list.pairs[border]].ownerIndex = pair.ownerIndex;
+  std::swap(list.pairs[border], list.pairs[pair.ownerIndex]);
+  pair.ownerIndex = border;
+}
+
 void leaveOwnerList(World& world, Pair& pair) {
   if (pair.ownerList == kNone) return;
+  sortInList(world, pair, false);
   Array<uint32_t>& list = world.listOf(pair.ownerList).pairs;
   list[pair.ownerIndex] = list.back();
   world.pairs[list.pop()].ownerIndex = pair.ownerIndex;
@@ -212,6 +224,7 @@ void activate(World& world, Pair& pair) {
   BodyHeader &a = world.headers[pair.bodies[0]], &b = world.headers[pair.bodies[1]];
   const bool bothDynamic = a.type == BodyType::Dynamic && b.type == BodyType::Dynamic;
   pair.flags |= bothDynamic ? kActive | kBothDynamic : kActive;
+  sortInList(world, pair, true);
   if (pair.kind == PairKind::Contact) ++world.contactCount;
   // Contacts with what cannot be pushed are solved with their one body's partition, and need no colour.
   pair.colour = kOverflowColour;
@@ -225,6 +238,7 @@ void activate(World& world, Pair& pair) {
 
 void deactivate(World& world, Pair& pair) {
   if ((pair.flags & kActive) != 0) {
+    sortInList(world, pair, false);
     if (pair.kind == PairKind::Contact) --world.contactCount;
     for (const uint32_t body : pair.bodies) world.headers[body].colours &= ~(1u << pair.colour);
   }
@@ -292,6 +306,7 @@ bool assignOwner(World& world, uint32_t index) {
   pair.ownerList = ownerList;
   pair.ownerIndex = list.pairs.size();
   list.pairs.push(index);
+  sortInList(world, pair, (pair.flags & kActive) != 0);
   return true;
 }
 

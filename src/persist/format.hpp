@@ -10,7 +10,7 @@ inline constexpr char kSaveMagic[] = "SCREESAV";
 /// Raised only by a change that an earlier release would misread. Every earlier format must still load.
 inline constexpr uint32_t kSaveFormat = 1;
 /// Raise this when a cached field changes its meaning while its record stays as it is.
-inline constexpr uint32_t kCacheVersion = 1;
+inline constexpr uint32_t kCacheVersion = 2;
 
 struct SaveHeader {
   char magic[8];

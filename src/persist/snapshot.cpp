@@ -50,6 +50,7 @@ uint32_t transfer(World& world, uint32_t partitionCount, const Snapshot& snapsho
   for (uint32_t index = 0; index < 2 * partitionCount; ++index) {
     PairList& list = world.listOf(index);
     visit.array(list.pairs);
+    visit.value(list.activeCount);
     visit.array(list.picked);
   }
   return walk.roomy ? walk.size : kNone;
@@ -97,6 +98,7 @@ bool restoreSnapshot(World& world, const Snapshot& snapshot) {
   for (uint32_t index = 0; index < 2 * world.partitions.size(); ++index) {
     PairList& list = world.listOf(index);
     list.pairs.clear();
+    list.activeCount = 0;
     list.picked.clear();
   }
   transfer(world, partitionCount, snapshot, Transfer::Pass::Read);

@@ -49,6 +49,9 @@ const char* validatePair(World& world, uint32_t index) {
   if (!has(a, kBodyAlive) || !has(b, kBodyAlive)) return "a pair outlived its body";
   if (pair.ownerList != kNone && world.listOf(pair.ownerList).pairs[pair.ownerIndex] != index)
     return "a pair is not in its list";
+  if (pair.ownerList != kNone &&
+      ((pair.flags & kActive) != 0) != (pair.ownerIndex < world.listOf(pair.ownerList).activeCount))
+    return "the active pairs do not come first";
   if ((pair.flags & kTouching) != 0 &&
       world.touches[pair.kind == PairKind::Trigger ? 0 : 1][pair.touch] != index) {
     return "a touch is not listed";

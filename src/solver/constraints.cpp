@@ -1,5 +1,7 @@
 #include "solver/constraints.hpp"
 
+#include <span>
+
 #include "dynamics/body_motion.hpp"
 
 namespace scree {
@@ -10,9 +12,10 @@ void collectConstraints(World& world, uint32_t partition, PartitionConstraints& 
   uint32_t count = 0;
   bool hasLinks = false, hasJoints = false;
   uint8_t staticRanks[kPartitionSize] = {};
-  PairList& owned = world.partitions[partition + 1].solids;
-  owned.pick([pairs = world.pairs.data()](uint32_t index) { return (pairs[index].flags & kActive) != 0; });
-  for (const uint32_t index : owned.picked) {
+  const PairList& owned = world.partitions[partition + 1].solids;
+  const std::span active(owned.pairs.data(), owned.activeCount);
+  for (const uint32_t index : active) prefetch(&world.pairs[index]);
+  for (const uint32_t index : active) {
     const Pair& pair = world.pairs[index];
     const BodyHeader &a = world.headers[pair.bodies[0]], &b = world.headers[pair.bodies[1]];
     const bool firstFixed = a.type != BodyType::Dynamic || a.awakeIndex == kNone;

@@ -43,6 +43,19 @@ uint32_t batchSize(uint32_t kernel) {
   return (kernel == kCentralKernel ? sizeof(CentralBatch) : GeneralBatch::bytesFor(kernel)) / 16;
 }
 
+void prefetchBatches(Batches batches, SolverBodyField field) {
+  for (const Float4* line = batches.first; line < batches.last; line += 4) prefetch(line);
+  for (const BatchHeader& batch : batches) {
+    for (int lane = 0; lane < 4; ++lane) {
+      const SolverBody *a = batch.bodiesA[lane], *b = batch.bodiesB[lane];
+      prefetch(a);
+      prefetch(b);
+      prefetch(&(a->*field));
+      prefetch(&(b->*field));
+    }
+  }
+}
+
 bool prepareBatches(Batches batches, const World& world, const Step& step) {
   bool mayBounce = false;
   prefetchManifolds(batches);

@@ -22,4 +22,7 @@ enum class Pass : uint8_t {
 
 void iterateBatches(Batches batches, const Step& step, Pass pass);
 
+/// Brings in the batches, and of their bodies the first cache line and that of `field`.
+void prefetchBatches(Batches batches, SolverBodyField field);
+
 }  // namespace scree

@@ -11,6 +11,8 @@ namespace {
 
 /// A colour whose batches are smaller than this, in units of 16 bytes, takes less time than handing it out.
 constexpr uint32_t kLeastParallelSize = 1200;
+/// Batches that are together larger than this, in the same units, come from main memory in each pass.
+constexpr uint32_t kMostCachedSize = (8u << 20) / 16;
 /// How often a substep looks for bounces, while it finds any. Each round passes one on through at least one
 /// more body. Shared groups pay a job for each colour and round.
 constexpr uint32_t kClosedBounceRounds = 32, kSharedBounceRounds = 3;
@@ -22,21 +24,26 @@ constexpr uint32_t kBounceAllowance = 4;
 class Passes {
  public:
   Passes(Plan* plans, uint32_t count) : plans(plans), count(count) {
+    uint32_t total = 0;
     for (uint32_t turn = 0; turn < kColourCount && count > 1; ++turn) {
       uint32_t size = 0;
       for (uint32_t i = 0; i < count; ++i) size += plans[i].starts[turn + 1] - plans[i].starts[turn];
+      total += size;
       if (size > 0) usedTurns |= 1u << turn;
       if (size >= kLeastParallelSize && Plan::colourOfTurn(turn) != kOverflowColour)
         parallelTurns |= 1u << turn;
     }
+    isUncached = total > kMostCachedSize;
   }
 
-  [[gnu::noinline]] void overColours(const Callback<void(Plan&, Batches)>& work) const {
+  /// `field` is the last that the work reads of a body.
+  [[gnu::noinline]] void overColours(SolverBodyField field, const Callback<void(Plan&, Batches)>& work) const {
     if (count == 1 && plans->starts[kColourCount] > 0) work(*plans, plans->coloured());
     for (uint32_t turns = usedTurns; turns != 0; turns &= turns - 1) {
       const uint32_t turn = __builtin_ctz(turns);
-      parallelFor(count, ((parallelTurns >> turn) & 1) != 0, [&work, turn, plans = plans](uint32_t index) {
+      parallelFor(count, ((parallelTurns >> turn) & 1) != 0, [&, turn](uint32_t index) {
         const Batches batches = plans[index].batchesOfTurn(turn);
+        if (isUncached) prefetchBatches(batches, field);
         if (batches.first != batches.last) work(plans[index], batches);
       });
     }
@@ -59,6 +66,7 @@ class Passes {
   uint32_t count;
   /// A bit for each turn.
   uint32_t usedTurns = 0, parallelTurns = 0;
+  bool isUncached;
 };
 
 /// Only contacts that are closing bounce, and then those that this makes close, and so on (Smith and others,
@@ -70,7 +78,7 @@ void bounce(const Passes& passes, const Step& step, uint32_t rounds, uint32_t& s
     const auto visit = [&](Plan& plan, Batches batches) {
       if (bounceBatches(batches, step, round > 0)) plan.bounced = true;
     };
-    passes.overColours(visit);
+    passes.overColours(&SolverBody::unconstrainedLinear, visit);
     passes.overPlans([&](Plan& plan) { visit(plan, plan.staticContacts()); });
   }
 }
@@ -102,7 +110,7 @@ void runSubsteps(World& world, Plan* plans, uint32_t count, Step step) {
     return finishPlan(world, *plans, step);
   }
   const Passes passes(plans, count);
-  passes.overColours([&](Plan& plan, Batches batches) {
+  passes.overColours(&SolverBody::externalAngular, [&](Plan& plan, Batches batches) {
     if (prepareBatches(batches, world, step)) plan.mayBounce = true;
   });
   const bool mayBounce = passes.take(&Plan::mayBounce);
@@ -112,13 +120,13 @@ void runSubsteps(World& world, Plan* plans, uint32_t count, Step step) {
   // ground.
   for (; step.substep < step.substeps; ++step.substep) {
     if (mayBounce) bounce(passes, step, rounds, spareRounds);
-    passes.overColours([&](Plan& /*plan*/, Batches batches) { iterateBatches(batches, step, Pass::Solve); });
+    passes.overColours(&SolverBody::inverseMass, [&](Plan& /*plan*/, Batches batches) { iterateBatches(batches, step, Pass::Solve); });
     passes.overPlans([&](Plan& plan) {
       iterateBatches(plan.staticContacts(), step, Pass::Solve);
       integratePositions(plan.bodies, step);
       integratePositions(plan.kinematicCopies, step);
     });
-    passes.overColours([&](Plan& /*plan*/, Batches batches) { iterateBatches(batches, step, Pass::Relax); });
+    passes.overColours(&SolverBody::deltaRotation, [&](Plan& /*plan*/, Batches batches) { iterateBatches(batches, step, Pass::Relax); });
     passes.overPlans([&](Plan& plan) {
       iterateBatches(plan.staticContacts(), step, Pass::Relax);
       if (step.isLastSubstep()) {

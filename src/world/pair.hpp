@@ -98,21 +98,11 @@ struct alignas(16) Pair {
 
 /// Pairs that one thread tests.
 struct PairList {
+  /// The active ones come first, so that the solver need not look at the others.
   Array<uint32_t> pairs;
+  uint32_t activeCount = 0;
   /// Has room for them all. After a test: those that leave something for the step's serial part to do.
   Array<uint32_t> picked;
-
-  /// Fills `picked` with the pairs that `wanted(index)` accepts. With no branch on that, the loads of many
-  /// pairs are under way at once.
-  template <class Wanted>
-  SCREE_INLINE void pick(const Wanted& wanted) {
-    uint32_t* to = picked.data();
-    for (const uint32_t index : pairs) {
-      *to = index;
-      to += wanted(index) ? 1 : 0;
-    }
-    picked.setSize(static_cast<uint32_t>(to - picked.data()));
-  }
 };
 
 /// The pairs that belong to `kPartitionSize` neighbours in `World::awake`.
