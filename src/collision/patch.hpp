@@ -29,4 +29,11 @@ template <class Points>
   return deepest;
 }
 
+SCREE_INLINE void keepDeepestPoint(Patch& patch) {
+  for (uint32_t i = 1; i < patch.count; ++i) {
+    if (patch.points[i].separation < patch.points[0].separation) patch.points[0] = patch.points[i];
+  }
+  patch.count = 1;
+}
+
 }  // namespace scree

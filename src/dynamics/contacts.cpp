@@ -72,13 +72,6 @@ SCREE_INLINE Vec3 centerOf(const World& world, const Placement& placement) {
   return worldCenter(world, placement.body);
 }
 
-SCREE_INLINE void keepDeepestPoint(Patch& patch) {
-  for (uint32_t i = 1; i < patch.count; ++i) {
-    if (patch.points[i].separation < patch.points[0].separation) patch.points[0] = patch.points[i];
-  }
-  patch.count = 1;
-}
-
 /// Replaces a pair's manifolds with `contact`, and returns how many points they have.
 SCREE_INLINE uint32_t storeManifolds(World& world, Pair& pair, PatchSet& contact, bool central) {
   const Placement &a = world.placements[pair.shapes[0]], &b = world.placements[pair.shapes[1]];
@@ -259,6 +252,7 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
     if ((pair.flags & kMaterialStale) != 0 ||
         (hasParts && (hasPartMaterials(world, pair.shapes[0]) || hasPartMaterials(world, pair.shapes[1]))))
       mixMaterials(world, pair, contact);
+    if (ahead && !central && canRoll(b.geometry)) alignWithAxis(b, contact);
     const uint32_t points = storeManifolds(world, pair, contact, central);
     pair.flags |= kFound;
     if (isGrid && gap < -kJamDepth) releaseJams(world, pair, contact);

@@ -15,6 +15,8 @@ constexpr float kGhostDepth = 2e-4f;
 constexpr float kForesightSteps = 4.0f;
 /// The cosine of the most that the normal of a deep contact may turn in a step.
 constexpr float kKeptWay = 0.7f;
+/// A normal that is nearer to a shape's axis than this sine may be of its flat end.
+constexpr float kLeastRollingSine = 0.7f;
 
 /// Converts a contact found at the predicted pose into a speculative contact at the current pose.
 /// Returns false if the shapes do not collide along `motion`.
@@ -168,6 +170,16 @@ void keepWayIn(const World& world, const Pair& pair, Vec3 wayIn, float dt, Patch
   if (!findAt(wayIn * depth, kContactMargin)) return;
   patch = outside;
   for (uint32_t i = 0; i < patch.count; ++i) patch.points[i].separation -= depth;
+}
+
+void alignWithAxis(const Placement& round, PatchSet& contact) {
+  const Vec3 axis = rotate(round.pose.rotation, kUp);
+  for (Patch* patch = contact.patches; patch != contact.patches + contact.count; ++patch) {
+    const Vec3 across = cross(axis, patch->normal);
+    const float squared = lengthSquared(across);
+    for (uint32_t i = 0; i < patch->count && squared > kLeastRollingSine * kLeastRollingSine; ++i)
+      patch->points[i].position -= across * (dot(patch->points[i].position, across) / squared);
+  }
 }
 
 void collideCoincident(const Placement& a, const Placement& b, Patch& patch) {

@@ -10,6 +10,10 @@
 namespace scree {
 namespace {
 
+/// How far from an edge a point may lie that is on it, in m. The normal of a round side is found only
+/// roughly.
+constexpr float kStray = kSlop;
+
 Float4 onFirst(const Patch& patch, uint32_t index) {
   return patch.points[index].position.lanes() - patch.normal.lanes() * patch.points[index].separation;
 }
@@ -42,13 +46,15 @@ struct Shield {
   bool drops = false;
 };
 
+/// `touch` is the point that may be on a seam.
 void considerNeighbour(const World& world, const Pair& pair, uint32_t neighbour, Vec3 position,
-                       const Patch& patch, Shield& shield) {
+                       const Patch& patch, Vec3 touch, Shield& shield) {
   static constexpr Geometry kPoint;
   const Placement &body = world.placements[pair.shapes[1]], &other = world.placements[neighbour];
-  const Transform point{toVec3(onFirst(patch, 0)), kIdentity};
+  const Transform point{touch, kIdentity};
   const float rounding = touchTolerance(position, other.pose.position), width = kSeamWidth + rounding;
-  if (lookAround(world, neighbour, position, kPoint, point, width, kUp).separation.gap > width) return;
+  const float reach = kStray + rounding;
+  if (lookAround(world, neighbour, position, kPoint, point, reach, kUp).separation.gap > reach) return;
   const Separation found =
       lookAround(world, neighbour, position, body.geometry, {kZero, body.pose.rotation}, kContactMargin, kUp)
           .separation;
@@ -58,12 +64,13 @@ void considerNeighbour(const World& world, const Pair& pair, uint32_t neighbour,
   const float further = deepestOf(patch) - found.gap;
   if (further < (isAlike ? -rounding : -width)) return;
   const float height = width - found.gap - reachAlong(body.geometry, body.pose.rotation, -found.normal);
-  for (uint32_t i = 0; i < patch.count; ++i) {
-    if (xyz::dot(onFirst(patch, i), found.normal.lanes()) > height) return;
-  }
+  bool isLow = true;
+  for (uint32_t i = 0; i < patch.count; ++i)
+    isLow = isLow && xyz::dot(onFirst(patch, i), found.normal.lanes()) <= height;
+  if (!isLow && !canRoll(body.geometry)) return;
   // A flat side meets the foot of a ramp or a wall at the level of the floor, and that is no seam.
-  if (!isRounded(body.geometry) &&
-      lookAround(world, pair.shapes[0], position, kPoint, point, width, found.normal).top > height)
+  if (!(isLow && isRounded(body.geometry)) &&
+      lookAround(world, pair.shapes[0], position, kPoint, point, reach, found.normal).top > height)
     return;
   if (found.gap < shield.separation.gap || (found.gap == shield.separation.gap && other.id < shield.id))
     shield = {found, other.id, !isAlike && further > rounding};
@@ -77,10 +84,12 @@ void checkNeighbours(const World& world, const Pair& pair, Vec3 position, Patch&
   if (world.broadPhase.trees[0].size() + world.broadPhase.planes.size() == 1 &&
       world.headers[first.body].type == BodyType::Static)
     return;
-  const Vec3 point = position + toVec3(onFirst(patch, 0));
-  if (!isConvex(world.placements[pair.shapes[1]].geometry) ||
-      distanceToRim(first.geometry, first.pose, point) >= 2.0f * kSlop)
-    return;
+  const Geometry& geometry = world.placements[pair.shapes[1]].geometry;
+  // Where a round side lies a little askew along an edge, only its deepest point is on that edge.
+  Patch probe = patch;
+  if (canRoll(geometry)) keepDeepestPoint(probe);
+  const Vec3 touch = toVec3(onFirst(probe, 0)), point = position + touch;
+  if (!isConvex(geometry) || distanceToRim(first.geometry, first.pose, point) >= 2.0f * kSlop) return;
   Shield shield;
   forEachPair(world, pair.bodies[1], [&](uint32_t index, uint32_t other) {
     const Pair& near = world.pairs[index];
@@ -89,8 +98,8 @@ void checkNeighbours(const World& world, const Pair& pair, Vec3 position, Patch&
     const bool fixed =
         world.headers[other].type == BodyType::Static && world.headers[first.body].type == BodyType::Static;
     if ((fixed || other == first.body) &&
-        overlaps(world.broadPhase.proxies[near.shapes[0]].bounds(), {point, point}))
-      considerNeighbour(world, pair, near.shapes[0], position, patch, shield);
+        overlaps(world.broadPhase.proxies[near.shapes[0]].bounds(), around(point, Vec3(kStray))))
+      considerNeighbour(world, pair, near.shapes[0], position, patch, touch, shield);
   });
   if (shield.id == kNone) return;
   if (shield.drops) patch.count = 0;

@@ -305,7 +305,9 @@ void lookToImpact(const World& world, const Pair& pair, Vec3 motion, Outlook& ou
               viewOf(world, pair.shapes[0]), Goal::Entry, stop);
   if (lengthSquared(motion * stop.share) > lengthSquared(outlook.approach))
     outlook.approach = motion * stop.share;
-  outlook.margin += minOf(-2.0f * dot(stop.lift, motion), minOf(length(motion), kMaxSink));
+  // Not where it only grazes: it would strike edges that it is about to roll over.
+  const float distance = length(motion), cosine = dot(stop.lift, motion) / distance;
+  outlook.margin += minOf(distance * minOf(3.0f * cosine * cosine, 1.0f), kMaxSink);
 }
 
 bool sweptInto(const World& world, uint32_t shape, uint32_t other) {

@@ -167,7 +167,8 @@ bool listPairs(World& world, ByteReader& in) {
       if (!enlist(list.pairs, pair.ownerIndex, pass == 0 ? kNone : index, in)) return false;
       const bool active = (pair.flags & kActive) != 0;
       if (pass == 0 && active) ++list.activeCount;
-      if (pass == 1 && active != (pair.ownerIndex < list.activeCount)) return in.refuse("a list of pairs is wrong");
+      if (pass == 1 && active != (pair.ownerIndex < list.activeCount))
+        return in.refuse("a list of pairs is wrong");
       if (!list.picked.reserve(list.pairs.size())) return in.runOutOfMemory();
     }
   }

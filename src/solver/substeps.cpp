@@ -37,7 +37,8 @@ class Passes {
   }
 
   /// `field` is the last that the work reads of a body.
-  [[gnu::noinline]] void overColours(SolverBodyField field, const Callback<void(Plan&, Batches)>& work) const {
+  [[gnu::noinline]] void overColours(SolverBodyField field,
+                                     const Callback<void(Plan&, Batches)>& work) const {
     if (count == 1 && plans->starts[kColourCount] > 0) work(*plans, plans->coloured());
     for (uint32_t turns = usedTurns; turns != 0; turns &= turns - 1) {
       const uint32_t turn = __builtin_ctz(turns);
@@ -120,13 +121,15 @@ void runSubsteps(World& world, Plan* plans, uint32_t count, Step step) {
   // ground.
   for (; step.substep < step.substeps; ++step.substep) {
     if (mayBounce) bounce(passes, step, rounds, spareRounds);
-    passes.overColours(&SolverBody::inverseMass, [&](Plan& /*plan*/, Batches batches) { iterateBatches(batches, step, Pass::Solve); });
+    passes.overColours(&SolverBody::inverseMass,
+                       [&](Plan& /*plan*/, Batches batches) { iterateBatches(batches, step, Pass::Solve); });
     passes.overPlans([&](Plan& plan) {
       iterateBatches(plan.staticContacts(), step, Pass::Solve);
       integratePositions(plan.bodies, step);
       integratePositions(plan.kinematicCopies, step);
     });
-    passes.overColours(&SolverBody::deltaRotation, [&](Plan& /*plan*/, Batches batches) { iterateBatches(batches, step, Pass::Relax); });
+    passes.overColours(&SolverBody::deltaRotation,
+                       [&](Plan& /*plan*/, Batches batches) { iterateBatches(batches, step, Pass::Relax); });
     passes.overPlans([&](Plan& plan) {
       iterateBatches(plan.staticContacts(), step, Pass::Relax);
       if (step.isLastSubstep()) {

@@ -8,6 +8,7 @@ import {
   cube,
   expectNear,
   G,
+  rotate,
   run,
   sharedEngine,
   sphere,
@@ -92,6 +93,37 @@ test.each(FLOORS)("frictionless bodies of every kind cross flush %s and feel no 
     expect(most, label).toBeLessThan(0.002);
     expectNear(body.getPosition(), vec(speed, 0.25, 0), 0.02, label);
   }
+});
+
+test.each(FLOORS)("barrels and logs roll across flush %s without a hop, straight or askew", (_, addTile) => {
+  const scene = makeFloor(addTile, 32);
+  const radius = 0.35;
+  // A capsule's spin is capped at 47 rad/s.
+  const speeds = { cylinder: [2, 4.8, 7.5, 13.1, 18.6, 29.7], capsule: [2, 4.8, 7.5, 13.1, 15.8] };
+  const rollers = Object.entries(speeds).flatMap(([type, own]) =>
+    [0, 0.01].flatMap((yaw) =>
+      own.map((speed) => {
+        const heading = turn(Y, yaw);
+        const body = addDynamic(
+          scene,
+          { type, radius, height: 0.25, rotation: turn(X, Math.PI / 2) },
+          vec(0, radius, 0),
+          {
+            rotation: heading,
+            layer: 1,
+            linearVelocity: rotate(heading, vec(speed, 0, 0)),
+            angularVelocity: rotate(heading, vec(0, 0, -speed / radius)),
+          },
+        );
+        return { body, speed, label: `${type} at ${speed} m/s and ${yaw} rad` };
+      }),
+    ),
+  );
+  run(scene, 60, () => {
+    for (const { body, label } of rollers) expect(body.getLinearVelocity().y, label).toBeLessThan(0.03);
+  });
+  for (const { body, speed, label } of rollers)
+    expect(body.getLinearVelocity().x, label).toBeGreaterThan(0.995 * speed);
 });
 
 test("the shapes of one kinematic collider, and a box that is flush with a plane, have no seam", () => {
