@@ -13,6 +13,7 @@ namespace {
 /// A contact that foretells this much more overlap is checked against the shapes themselves, in m.
 constexpr float kGhostDepth = 2e-4f;
 constexpr float kForesightSteps = 4.0f;
+constexpr int kApproachRounds = 4;
 /// The cosine of the most that the normal of a deep contact may turn in a step.
 constexpr float kKeptWay = 0.7f;
 /// A normal that is nearer to a shape's axis than this sine may be of its flat end.
@@ -58,39 +59,35 @@ Vec3 scatterOf(uint32_t id) {
               1023);
 }
 
-/// How far along `approach` a patch of one point would touch, as a share of it. Zero if it touches already,
-/// or will not in this step. The approach counts twice, since the last pass of a step looks a substep beyond
-/// it.
+/// How far along `approach` a patch would touch, as a share of it. Zero if it touches already, or will not in
+/// this step. The approach counts twice, since the last pass of a step looks a substep beyond it.
 float shareToTouch(const Patch& patch, Vec3 approach) {
-  const float gap = patch.points[0].separation, closing = -dot(patch.normal, approach);
-  return patch.count == 1 && gap > kGhostDepth && gap < 2.0f * closing ? gap / closing : 0.0f;
+  const float gap = deepestOf(patch), closing = -dot(patch.normal, approach);
+  return gap > kGhostDepth && gap < 2.0f * closing ? gap / closing : 0.0f;
 }
 
-/// The normal of a rounded shape turns as it nears an edge, which it may well pass. So a point that is about
-/// to touch is found again where it would, and stands only if it is still closing there.
-void checkApproaches(const World& world, const Pair& pair, Vec3 approach, Vec3 up, PatchSet& contact) {
+/// The normal turns as a shape nears an edge, which it may well pass. So a patch that is about to touch is
+/// found again where it would, by Newton's method. Returns false if it is no longer closing there.
+bool checkApproach(const World& world, const Pair& pair, Vec3 approach, Vec3 up, Patch& patch) {
   const Placement& b = world.placements[pair.shapes[1]];
-  for (uint32_t i = contact.count; i-- > 0;) {
-    Patch& patch = contact.patches[i];
+  for (int round = 0; round < kApproachRounds; ++round) {
     const Vec3 shift = approach * shareToTouch(patch, approach);
-    if (shift == kZero) continue;
+    if (shift == kZero) break;
     PatchSet ahead;
     collideComposite(viewOf(world, pair.shapes[0]), b.geometry, {b.pose.position + shift, b.pose.rotation},
                      kContactMargin, up, ahead);
-    Patch* nearest = nullptr;
+    const Patch* nearest = nullptr;
     float alike = 0.7f;
     for (uint32_t j = 0; j < ahead.count; ++j) {
       const float cosine = dot(ahead.patches[j].normal, patch.normal);
       if (cosine > alike) nearest = &ahead.patches[j];
       alike = maxOf(alike, cosine);
     }
-    if (nearest != nullptr && deepestOf(*nearest) < kSeamWidth) continue;
-    if (nearest != nullptr && dot(nearest->normal, shift) < 0.0f) {
-      toSpeculativeContact(patch = *nearest, shift);
-    } else {
-      patch = contact.patches[--contact.count];
-    }
+    if (nearest != nullptr && deepestOf(*nearest) < kSeamWidth) break;
+    if (nearest == nullptr || dot(nearest->normal, shift) >= 0.0f) return false;
+    toSpeculativeContact(patch = *nearest, shift);
   }
+  return true;
 }
 
 }  // namespace
@@ -106,7 +103,10 @@ float findCompositePatches(const World& world, const Pair& pair, Vec3 approach, 
       (pair.flags & kFound) == 0 ? kForesightSteps * length(approach) + kContactMargin : 0.0f;
   const float gap = findPatchesAt(world, pair, kZero, up, margin, foresight, contact);
   if (approach == kZero) return gap;
-  checkApproaches(world, pair, approach, up, contact);
+  for (uint32_t i = contact.count; i-- > 0;) {
+    if (!checkApproach(world, pair, approach, up, contact.patches[i]))
+      contact.patches[i] = contact.patches[--contact.count];
+  }
   if (contact.count == 0 && gap <= length(approach))
     findPatchesAt(world, pair, approach, up, margin, 0.0f, contact);
   return gap;
