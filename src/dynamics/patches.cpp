@@ -175,6 +175,7 @@ void keepWayIn(const World& world, const Pair& pair, Vec3 wayIn, float dt, Patch
 void alignWithAxis(const Placement& round, PatchSet& contact) {
   const Vec3 axis = rotate(round.pose.rotation, kUp);
   for (Patch* patch = contact.patches; patch != contact.patches + contact.count; ++patch) {
+    if (isIsotropic(round.geometry)) patch->points[0].position = patch->normal * -round.geometry.radius;
     const Vec3 across = cross(axis, patch->normal);
     const float squared = lengthSquared(across);
     for (uint32_t i = 0; i < patch->count && squared > kLeastRollingSine * kLeastRollingSine; ++i)

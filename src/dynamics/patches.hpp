@@ -21,9 +21,9 @@ void lookAhead(const World& world, const Pair& pair, Vec3 approach, float gap, P
 /// or between two bones. `wayIn` is the normal of their last contact, or zero.
 void keepWayIn(const World& world, const Pair& pair, Vec3 wayIn, float dt, Patch& patch);
 
-/// Every normal of a capsule, a cylinder or a cone meets its axis. A point at a seam or an edge may have
-/// taken the normal of a face, and would then seem to strike that as the shape rolls. This moves the points
-/// of the second shape into the plane of their normal and its axis.
+/// Every normal of a round shape meets its axis, and a sphere's its centre. A point at a seam or an edge may
+/// have taken the normal of a face, and would then seem to strike that as the shape rolls. This moves the
+/// points of the second shape into the plane of their normal and its axis.
 void alignWithAxis(const Placement& round, PatchSet& contact);
 
 /// Shapes with one centre have no direction in which to part, and many would all take the same, and form a

@@ -126,6 +126,25 @@ test.each(FLOORS)("barrels and logs roll across flush %s without a hop, straight
     expect(body.getLinearVelocity().x, label).toBeGreaterThan(0.995 * speed);
 });
 
+test.each(FLOORS)("the ball of a 2D game rolls across flush %s without a hop", (_, addTile) => {
+  const scene = makeFloor(addTile, 16);
+  const speeds = [2, 4.8, 7.5, 13.1, 15.8];
+  const balls = speeds.map((speed) =>
+    addDynamic(scene, sphere(0.35), vec(0, 0.35, 0), {
+      layer: 1,
+      lockPosition: { z: true },
+      lockRotation: { x: true, y: true },
+      linearVelocity: vec(speed, 0, 0),
+      angularVelocity: vec(0, 0, -speed / 0.35),
+    }),
+  );
+  run(scene, 60, () => {
+    for (const ball of balls) expect(ball.getLinearVelocity().y).toBeLessThan(0.03);
+  });
+  for (const [index, ball] of balls.entries())
+    expect(ball.getLinearVelocity().x).toBeGreaterThan(0.995 * speeds[index]);
+});
+
 test("the shapes of one kinematic collider, and a box that is flush with a plane, have no seam", () => {
   const scene = makeScene();
   addGround(scene);
