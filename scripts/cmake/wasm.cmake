@@ -1,15 +1,13 @@
 # One wasm module and its glue: scree-threads or scree-single.
 file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
-# Gzip finds repeats only within 32 KB, so folders with like code are linked side by side.
-set(folders src/core src/voxels src/tasks src/world bindings src/persist src/scene src/dynamics src/query src/shapes
-  src/character src/vehicle src/collision src/convex src/broadphase src/math src/mesh)
-set(sources)
-foreach(folder IN LISTS folders)
-  set(own_sources ${core_sources} ${binding_sources})
-  list(FILTER own_sources INCLUDE REGEX "/${folder}/")
-  list(APPEND sources ${own_sources})
-endforeach()
-list(APPEND sources ${core_sources})
+# Gzip finds repeats only within 32 KB, and a call to one of the first 128 functions is a byte shorter. This order was
+# found by moving files at random, and keeping each move that made the download smaller. Files that it lacks come last.
+# bindings/embind.cpp must be the first of its folder, or the linker takes Emscripten's own.
+set(link_order ${CMAKE_CURRENT_LIST_DIR}/link-order.txt)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${link_order})
+file(STRINGS ${link_order} sources)
+list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
+list(APPEND sources ${binding_sources} ${core_sources})
 list(REMOVE_DUPLICATES sources)
 add_executable(scree ${sources})
 target_compile_definitions(scree PRIVATE NDEBUG EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
