@@ -72,13 +72,16 @@ float collideConvex(const Geometry& first, const Transform& firstPose, const Geo
     return collideOrdered(first, firstPose, second, secondPose, margin, patch, guess);
   // NOLINTNEXTLINE(readability-suspicious-call-argument): swapped on purpose, and swapped back below
   const float gap = collideOrdered(second, secondPose, first, firstPose, margin, patch, -guess);
-  if (patch.count == 0) return gap;
+  if (patch.count > 0) swapSides(firstPose.position - secondPose.position, patch);
+  return gap;
+}
+
+[[gnu::noinline]] void swapSides(Vec3 offset, Patch& patch) {
   patch.normal = kZero - patch.normal;
   for (uint32_t i = 0; i < patch.count; ++i) {
     ContactPoint& point = patch.points[i];
-    point.position += firstPose.position - secondPose.position + patch.normal * point.separation;
+    point.position += offset + patch.normal * point.separation;
   }
-  return gap;
 }
 
 }  // namespace scree

@@ -12,6 +12,10 @@ namespace scree {
 float collideConvex(const Geometry& first, const Transform& firstPose, const Geometry& second,
                     const Transform& secondPose, float margin, Patch& patch, Vec3 guess = kZero);
 
+/// Makes a patch that of the same shapes in the other order. `offset` runs from its first centre to its
+/// second.
+void swapSides(Vec3 offset, Patch& patch);
+
 /// `offset` runs from the first centre to the second.
 SCREE_INLINE float collideSpheres(Vec3 offset, float firstRadius, float secondRadius, float margin,
                                   Patch& patch) {

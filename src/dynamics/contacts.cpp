@@ -252,7 +252,7 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
     if ((pair.flags & kMaterialStale) != 0 ||
         (hasParts && (hasPartMaterials(world, pair.shapes[0]) || hasPartMaterials(world, pair.shapes[1]))))
       mixMaterials(world, pair, contact);
-    if (ahead && !central && canRoll(b.geometry)) alignWithAxis(b, contact);
+    if (!central && isAxisymmetric(b.geometry) && mayHaveSeam(world, a, b)) alignWithAxis(b, contact);
     const uint32_t points = storeManifolds(world, pair, contact, central);
     pair.flags |= kFound;
     if (isGrid && gap < -kJamDepth) releaseJams(world, pair, contact);

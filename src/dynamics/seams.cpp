@@ -1,5 +1,6 @@
 #include "dynamics/seams.hpp"
 
+#include "collision/convex.hpp"
 #include "collision/patch_set.hpp"
 #include "dynamics/shapes.hpp"
 
@@ -47,10 +48,10 @@ struct Shield {
 };
 
 /// `touch` is the point that may be on a seam.
-void considerNeighbour(const World& world, const Pair& pair, uint32_t neighbour, Vec3 position,
-                       const Patch& patch, Vec3 touch, Shield& shield) {
+void considerNeighbour(const World& world, uint32_t ground, const Placement& body, uint32_t neighbour,
+                       Vec3 position, const Patch& patch, Vec3 touch, Shield& shield) {
   static constexpr Geometry kPoint;
-  const Placement &body = world.placements[pair.shapes[1]], &other = world.placements[neighbour];
+  const Placement& other = world.placements[neighbour];
   const Transform point{touch, kIdentity};
   const float rounding = touchTolerance(position, other.pose.position), width = kSeamWidth + rounding;
   const float reach = kStray + rounding;
@@ -67,43 +68,51 @@ void considerNeighbour(const World& world, const Pair& pair, uint32_t neighbour,
   bool isLow = true;
   for (uint32_t i = 0; i < patch.count; ++i)
     isLow = isLow && xyz::dot(onFirst(patch, i), found.normal.lanes()) <= height;
-  if (!isLow && !canRoll(body.geometry)) return;
+  if (!isLow && !isAxisymmetric(body.geometry)) return;
   // A flat side meets the foot of a ramp or a wall at the level of the floor, and that is no seam.
   if (!(isLow && isRounded(body.geometry)) &&
-      lookAround(world, pair.shapes[0], position, kPoint, point, reach, found.normal).top > height)
+      lookAround(world, ground, position, kPoint, point, reach, found.normal).top > height)
     return;
   if (found.gap < shield.separation.gap || (found.gap == shield.separation.gap && other.id < shield.id))
     shield = {found, other.id, !isAlike && further > rounding};
 }
 
-}  // namespace
-
-void checkNeighbours(const World& world, const Pair& pair, Vec3 position, Patch& patch) {
-  const Placement& first = world.placements[pair.shapes[0]];
+/// The patch is of the shapes `ground` and `rider`, in that order, with the rider's centre at `position`.
+void checkNeighbours(const World& world, uint32_t ground, uint32_t rider, Vec3 position, Patch& patch) {
+  const Placement &first = world.placements[ground], &second = world.placements[rider];
+  const bool isStatic = world.headers[first.body].type == BodyType::Static;
   // A level that is one shape has no seam with another.
-  if (world.broadPhase.trees[0].size() + world.broadPhase.planes.size() == 1 &&
-      world.headers[first.body].type == BodyType::Static)
-    return;
-  const Geometry& geometry = world.placements[pair.shapes[1]].geometry;
+  if (isStatic && world.broadPhase.trees[0].size() + world.broadPhase.planes.size() == 1) return;
   // Where a round side lies a little askew along an edge, only its deepest point is on that edge.
   Patch probe = patch;
-  if (canRoll(geometry)) keepDeepestPoint(probe);
+  if (isAxisymmetric(second.geometry)) keepDeepestPoint(probe);
   const Vec3 touch = toVec3(onFirst(probe, 0)), point = position + touch;
-  if (!isConvex(geometry) || distanceToRim(first.geometry, first.pose, point) >= 2.0f * kSlop) return;
+  if (!isConvex(second.geometry) || distanceToRim(first.geometry, first.pose, point) >= 2.0f * kSlop) return;
   Shield shield;
-  forEachPair(world, pair.bodies[1], [&](uint32_t index, uint32_t other) {
+  forEachPair(world, second.body, [&](uint32_t index, uint32_t other) {
     const Pair& near = world.pairs[index];
-    if (&near == &pair || near.kind != PairKind::Contact || near.shapes[1] != pair.shapes[1]) return;
+    const uint32_t side = near.shapes[1] == rider ? 1 : 0, neighbour = near.shapes[1 - side];
+    if (near.kind != PairKind::Contact || near.shapes[side] != rider || neighbour == ground) return;
     // Only what stays flush: two static shapes, or two of one body.
-    const bool fixed =
-        world.headers[other].type == BodyType::Static && world.headers[first.body].type == BodyType::Static;
-    if ((fixed || other == first.body) &&
-        overlaps(world.broadPhase.proxies[near.shapes[0]].bounds(), around(point, Vec3(kStray))))
-      considerNeighbour(world, pair, near.shapes[0], position, patch, touch, shield);
+    if (((isStatic && world.headers[other].type == BodyType::Static) || other == first.body) &&
+        overlaps(world.broadPhase.proxies[neighbour].bounds(), around(point, Vec3(kStray))))
+      considerNeighbour(world, ground, second, neighbour, position, patch, touch, shield);
   });
   if (shield.id == kNone) return;
   if (shield.drops) patch.count = 0;
   patch.normal = shield.separation.normal;
+}
+
+}  // namespace
+
+void hideSeamOfSide(const World& world, const Pair& pair, uint32_t side, Vec3 position, Patch& patch) {
+  const Vec3 offset = position - world.placements[pair.shapes[0]].pose.position;
+  if (side == 1) {
+    swapSides(offset, patch);
+    position = world.placements[pair.shapes[1]].pose.position - offset;
+  }
+  checkNeighbours(world, pair.shapes[side], pair.shapes[1 - side], position, patch);
+  if (side == 1) swapSides(-offset, patch);
 }
 
 }  // namespace scree

@@ -72,7 +72,4 @@ SCREE_INLINE bool isRounded(const Geometry& convex) {
   return convex.kind == ShapeKind::Sphere || convex.kind == ShapeKind::Capsule;
 }
 
-/// Whether it is round about its y axis.
-SCREE_INLINE bool canRoll(const Geometry& convex) { return isRounded(convex) || isFrustum(convex); }
-
 }  // namespace scree

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "dynamics/pairs.hpp"
+#include "dynamics/seams.hpp"
 
 namespace scree::fuzz {
 namespace {
@@ -50,18 +51,18 @@ ShapePairs pairsWith(const World& world, PairKind kind, PairFlag flag) {
   return found;
 }
 
-/// A contact with what is not dynamic gives way to one at least as deep with a neighbour that hides it.
+/// A contact with what is not dynamic, or with a deck, gives way to one at least as deep with a neighbour that
+/// hides it.
 bool mayBeSeam(const World& world, const ShapePair& pair, const ShapePairs& sunk, const ShapePairs& linked) {
-  const auto dynamicSideOf = [&](const ShapePair& each) {
-    const bool first = isDynamic(world, world.placements[each.first].body);
-    if (first == isDynamic(world, world.placements[each.second].body)) return kNone;
-    return first ? each.first : each.second;
+  const auto riderOf = [&](const ShapePair& each) {
+    const Placement &first = world.placements[each.first], &second = world.placements[each.second];
+    if (isDynamic(world, second.body) && mayHaveSeam(world, first, second)) return each.second;
+    return isDynamic(world, first.body) && mayHaveSeam(world, second, first) ? each.first : kNone;
   };
-  const uint32_t shape = dynamicSideOf(pair);
+  const uint32_t shape = riderOf(pair);
   return shape != kNone && world.pairSet.contains(pair.first, pair.second) &&
-         std::ranges::any_of(sunk, [&](const ShapePair& other) {
-           return dynamicSideOf(other) == shape && linked.contains(other);
-         });
+         std::ranges::any_of(
+             sunk, [&](const ShapePair& other) { return riderOf(other) == shape && linked.contains(other); });
 }
 
 std::string describe(const World& world, uint32_t shape) {

@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "ffc7496aa0ea746b-0ff22b8f";
+export const pinnedHash = "461a509c101b3e3a-0d9bf396";

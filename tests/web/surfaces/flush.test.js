@@ -159,6 +159,28 @@ test("the shapes of one kinematic collider, and a box that is flush with a plane
   for (const ball of balls) expectNear(ball.getLinearVelocity().x, 0, 0.01);
 });
 
+test.each([
+  ["boxes", box(1, 1, 4)],
+  ["hulls", { type: "hull", points: soup(BLOCK).positions }],
+])("a dynamic deck of %s has no seam, whether it is older than what crosses it or not", (_, tile) => {
+  const kinds = { ...convexKinds(0.5), log: { ...capsule(0.25, 0.8), rotation: turn(X, Math.PI / 2) } };
+  for (const [kind, shape] of Object.entries(kinds)) {
+    for (const deckFirst of [true, false]) {
+      const scene = makeScene();
+      addStatic(scene, { type: "plane" }, vec(0, -1, 0));
+      const shapes = Array.from({ length: 10 }, (_, x) => ({ ...tile, position: vec(x, -0.5, 0) }));
+      const addDeck = () => scene.addCollider({ type: "dynamic", shapes });
+      if (deckFirst) addDeck();
+      const motion = { linearVelocity: vec(7.3, 0, 0), rotation: turn(Y, 0.3) };
+      const rider = addDynamic(scene, { ...shape, ...ICE }, vec(0, 0.25, 0), motion);
+      if (!deckFirst) addDeck();
+      run(scene, 60);
+      expectNear(rider.getPosition(), vec(7.3, 0.25, 0), 0.02, `${kind}, ${deckFirst ? "newer" : "older"}`);
+      scene.destroy();
+    }
+  }
+});
+
 test("a ball rests over a hairline crack, and a real step still stops a box", () => {
   const scene = makeScene();
   for (const x of [-2.0002, 2.0002]) addStatic(scene, box(4, 1, 8), vec(x, -0.5, 0));
