@@ -12,6 +12,8 @@ constexpr float kBodiesPerSink = 400.0f;
 /// The same two for the buckling number, Σ (F δ / ρ²) · height of the centre of mass / weight. A column of
 /// cubes falls at 0.65, and a wall at about 0.9.
 constexpr float kMaxBuckling = 0.48f, kWantedBuckling = 0.05f;
+/// Buckling is foretold for a load of up to the inverse of this times the one that an island bears.
+constexpr float kLeastBorne = 0.5f;
 /// An island that moves faster than this, in m/s, is landing or falling, and its loads will not last.
 constexpr float kCalmSpeed = 1.5f;
 /// An island is refined to at most this many bodies' worth of work, and this many substeps in a step.
@@ -109,11 +111,13 @@ void IslandStrain::settle(uint32_t bodyCount, const SceneSettings& settings, flo
       (refined || sum.speedSquared < kCalmSpeed * kCalmSpeed * sum.weight)) {
     // At rest an island is lifted by its weight, and no body bears more than that on each of two sides. The
     // rest is an impact.
-    const float lasting = sum.weight / maxOf(sum.weight, maxOf(sum.lift, 0.5f * greatestLoad));
+    const float borne = maxOf(sum.lift, 0.5f * greatestLoad), lasting = sum.weight / maxOf(sum.weight, borne);
+    // A new stack bears less, until its load has spread from the ground up. By then it would sway.
+    const float coming = sum.weight / maxOf(kLeastBorne * sum.weight, borne);
     const bool isHeap = hasJoints() && bodyCount > kMaxFigure && heaviest < kHeavyOnJoints * lightest;
     const float sink = isHeap ? 0.0f : lasting * sum.sink / sum.load;
     const float buckling =
-        lasting * lasting * 0.5f * sum.tilt / sum.weight * (sum.height / sum.weight - lowest);
+        coming * coming * 0.5f * sum.tilt / sum.weight * (sum.height / sum.weight - lowest);
     const float leniency = 1.0f + static_cast<float>(bodyCount) / kBodiesPerSink;
     const float strain = maxOf(sink / (kMaxSink * leniency), buckling / kMaxBuckling);
     // Once refined it stays so a little below the limits, so that it does not flicker about them.

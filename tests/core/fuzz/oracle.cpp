@@ -51,8 +51,8 @@ ShapePairs pairsWith(const World& world, PairKind kind, PairFlag flag) {
   return found;
 }
 
-/// A contact with what is not dynamic, or with a deck, gives way to one at least as deep with a neighbour that
-/// hides it.
+/// A contact with what is not dynamic, or with a deck, gives way to one at least as deep with a neighbour
+/// that hides it.
 bool mayBeSeam(const World& world, const ShapePair& pair, const ShapePairs& sunk, const ShapePairs& linked) {
   const auto riderOf = [&](const ShapePair& each) {
     const Placement &first = world.placements[each.first], &second = world.placements[each.second];

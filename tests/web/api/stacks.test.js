@@ -69,6 +69,12 @@ describe("what physics holds up stands", () => {
     expect(drift(scene, addColumn(scene, count, side), 420)).toBeLessThan(0.25 * side);
   });
 
+  test("a new column of 50 cubes takes up its weight without sinking by a tenth of a cube", () => {
+    const scene = makeFloor();
+    const top = addColumn(scene, 50, 1).at(-1);
+    run(scene, 120, () => expect(top.getPosition().y).toBeGreaterThan(49.4));
+  });
+
   test.each([0.075, 0.375])("Jenga of %f m blocks falls asleep, and stands for a minute", (size) => {
     const scene = makeFloor({});
     const blocks = addJenga(scene, size, 18);
