@@ -7,10 +7,12 @@ namespace scree {
 /// Whether `rider` may cross seams of `ground`: that is not dynamic, or is part of a deck, a compound of over
 /// twice the rider's size. A heap of compounds would take a tenth longer if all counted.
 SCREE_INLINE bool mayHaveSeam(const World& world, const Placement& ground, const Placement& rider) {
-  // The placement rules out most bodies, whose records then need not be fetched.
-  return !isDynamic(world, ground.body) ||
-         ((ground.offset || ground.next != kNone) && isCompound(world.bodies[ground.body]) &&
-          world.masses[ground.body].reach > 2.0f * world.masses[rider.body].reach);
+  const BodyHeader& header = world.headers[ground.body];
+  if (header.type != BodyType::Dynamic) return true;
+  // In the order in which the records are likely to be in the cache.
+  return (header.flags & kBodyRound) == 0 &&
+         world.masses[ground.body].reach > 2.0f * world.masses[rider.body].reach &&
+         isCompound(world.bodies[ground.body]);
 }
 
 /// `hideSeam`, for a patch that has points, and the seams of one side of its pair.
