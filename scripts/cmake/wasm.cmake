@@ -7,6 +7,9 @@ set(link_order ${CMAKE_CURRENT_LIST_DIR}/link-order.txt)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${link_order})
 file(STRINGS ${link_order} sources)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
+set(removed_sources ${sources})
+list(REMOVE_ITEM removed_sources ${binding_sources} ${core_sources})
+list(REMOVE_ITEM sources ${removed_sources})
 list(APPEND sources ${binding_sources} ${core_sources})
 list(REMOVE_DUPLICATES sources)
 add_executable(scree ${sources})
@@ -34,7 +37,8 @@ set_source_files_properties(${copying_sources} PROPERTIES
 
 set(library ${PROJECT_SOURCE_DIR}/bindings/library.js)
 set(prelude ${PROJECT_SOURCE_DIR}/bindings/prelude.js)
-set_target_properties(scree PROPERTIES LINK_DEPENDS "${library};${prelude}")
+set(pooling ${PROJECT_SOURCE_DIR}/scripts/pool-constants.mjs)
+set_target_properties(scree PROPERTIES LINK_DEPENDS "${library};${prelude};${pooling}")
 target_link_options(scree PRIVATE
   $<IF:$<BOOL:${SCREE_QUICK}>,-O1,-O2> -msimd128 -fno-exceptions -lembind --no-entry
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0
@@ -54,6 +58,12 @@ target_link_options(scree PRIVATE
 
 if(SCREE_PROFILE OR SCREE_QUICK)
   target_link_options(scree PRIVATE --profiling-funcs)
+endif()
+
+if(NOT SCREE_QUICK)
+  # Emscripten names its Node as the emulator.
+  add_custom_command(TARGET scree POST_BUILD COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} ${pooling}
+    ${PROJECT_BINARY_DIR}/$<TARGET_FILE_BASE_NAME:scree>.wasm $<$<BOOL:${SCREE_PROFILE}>:--debuginfo>)
 endif()
 
 if(SCREE_THREADS)
