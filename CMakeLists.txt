@@ -23,6 +23,7 @@ set(hot_sources
   src/dynamics/body_motion.cpp
   src/dynamics/contacts.cpp
   src/math/box_tree.cpp
+  src/mesh/leaf_reader.cpp
   src/mesh/surface.cpp
   src/mesh/walk.cpp
   src/query/traversal.cpp

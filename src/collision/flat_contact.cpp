@@ -70,13 +70,18 @@ class FlatCollector {
   }
 
  private:
-  /// Whether any triangle in `lanes` is nearer than `gap` along `up` and along the normal of every contact.
+  /// Whether any triangle in `lanes` is nearer than `gap` along `up`, along the normal of every contact, and
+  /// along its own normal when that is tilted past each of its edges.
   [[nodiscard]] SCREE_INLINE bool mayBeWithin(float gap, const NearTriangles& near, Mask4 lanes) const {
-    for (uint32_t i = 0; i <= test.contact.count && laneBits(lanes) != 0; ++i) {
-      const Vec3 normal = i < test.contact.count ? Vec3(test.contact.patches[i].normal) : laneOf(up, 0);
+    const uint32_t count = test.contact.count;
+    for (uint32_t i = 0; i < count + 4 && laneBits(lanes) != 0; ++i) {
+      Vec3x4 normal = i < count ? splat(test.contact.patches[i].normal) : up;
+      if (i > count)
+        normal =
+            near.normal * (near.side() * kTiltCosine) + near.edges[i - count - 1].outward * splat(kTiltSine);
       Float4 highest = splat(-kHuge);
-      for (const Vec3x4& corner : near.corners) highest = maxOf(highest, dot(corner, splat(normal)));
-      lanes &= dot3(core.support(-normal.lanes()), normal.lanes()) - highest < gap;
+      for (const Vec3x4& corner : near.corners) highest = maxOf(highest, dot(corner, normal));
+      lanes &= Float4{} - reachAlong(test.convex, Vec3x4{} - normal) - highest < gap;
     }
     return laneBits(lanes) != 0;
   }
@@ -84,18 +89,11 @@ class FlatCollector {
   /// False if the shape may touch one of the triangles with more than its face. `gaps` gets lower bounds
   /// on their distances.
   SCREE_INLINE bool clipTo(const NearTriangles& near, Float4& gaps) {
-    gaps = splat(kHuge);
-    const Float4 side = select(near.height < 0.0f, splat(-1.0f), splat(1.0f)), height = absOf(near.height);
+    const Float4 side = near.side(), height = absOf(near.height);
     Spots found;
     const Vec3x4& normals = found.normals = near.normal * side;
-    Float4 lowest = splat(kHuge);
-    for (uint32_t lanes = laneBits(near.isNear); lanes != 0; lanes &= lanes - 1) {
-      const uint32_t lane = __builtin_ctz(lanes);
-      const Float4 normal = laneAt(normals, lane).lanes();
-      laneAt(lowest, lane) = dot3(core.support(-normal), normal);
-    }
-    const Mask4 isNear = lowest + height <= test.margin;
-    if (laneBits(isNear) == 0) return true;
+    const Float4 lowest = Float4{} - near.reach;
+    const Mask4 isNear = near.isNear;
     const Float4 cosines = dot(normals, up);
     leastCosines = minOf(leastCosines, select(isNear, cosines, leastCosines));
 
@@ -140,7 +138,7 @@ class FlatCollector {
     Float4 clearances[3];
     for (int k = 0; k < 3; ++k) clearances[k] = dot(from - near.corners[k], facing);
     const Float4 belowFace = minOf(minOf(clearances[0], clearances[1]), clearances[2]);
-    gaps = select(isNear, maxOf(lowest + height, belowFace), gaps);
+    gaps = select(isNear, maxOf(lowest + height, belowFace), splat(kHuge));
     for (int k = 0, last = 2, next = 1; k < 3; next = last, last = k++) {
       found.separations = clearances[k];
       found.positions = near.corners[k] + up * (clearances[k] * stretch);
@@ -212,7 +210,7 @@ class FlatCollector {
 bool collideFlat(SurfaceTest& test, const NearTriangles* batches, uint32_t count) {
   Vec3x4 sum{};
   for (const NearTriangles* near = batches; near != batches + count; ++near)
-    sum += keep(near->isNear, near->normal * select(near->height < 0.0f, splat(-1.0f), splat(1.0f)));
+    sum += keep(near->isNear, near->normal * near->side());
   const Vec4x4 lanes = transpose(sum.x, sum.y, sum.z, sum.z);
   return FlatCollector(test, unitOr(toVec3(lanes.x + lanes.y + lanes.z + lanes.w), kUp))
       .collect(batches, count);

@@ -28,7 +28,11 @@ class Survey {
 
   /// False if it leaves the contacts to `collideTriangles`.
   [[nodiscard]] bool collide() {
-    const SurfaceSearch search{test.center, test.extents + test.gap, kZero, 0.0f, outerRadius + test.gap};
+    SurfaceSearch search{test.center, test.extents + test.gap, kZero, 0.0f, outerRadius + test.gap};
+    if (isRoundedBox(geometry) && armCount > 0) {
+      search.radius = radius + test.gap;
+      search.fitCore(axes, half);
+    }
     walk(test.surface, search, [this](const TriangleBatch& batch) {
       suffices = add(batch);
       return suffices ? 0.0f : -1.0f;
@@ -82,7 +86,9 @@ class Survey {
       test.gap = minOf(test.gap, smallest(select(isBehind, -height, splat(kHuge))));
       isNear ^= isBehind;
     }
-    const Float4 lowest = absOf(height) - reachAlong(normal);
+    const Float4 reach = near.reach =
+        isHull(geometry) ? scree::reachAlong(test.convex, normal * -near.side()) : reachAlong(normal);
+    const Float4 lowest = absOf(height) - reach;
     if (!narrow(isNear, (isAloft ? maxOf(lowest, gapToFaces(corners)) : lowest) - radius)) return true;
     if (isFrustum(geometry)) return false;
 

@@ -15,6 +15,10 @@
 //    contact's plane.
 namespace scree {
 
+/// The sine and cosine of 14°. A face that is tilted so far past an edge often shows that the shape is clear
+/// of it.
+inline constexpr float kTiltSine = 0.2425356f, kTiltCosine = 0.9701425f;
+
 struct SurfaceTest {
   const Surface& surface;
   const Convex& convex;
@@ -48,8 +52,13 @@ struct NearTriangles {
   Vec3x4 normal;
   /// Of the shape's centre, along the normal.
   Float4 height;
+  /// How far the shape's core reaches from its centre toward the plane. For a frustum, only a bound.
+  Float4 reach;
   /// The lanes that the shape may touch.
   Mask4 isNear;
+
+  /// 1 where the shape's centre is in front, and else −1.
+  [[nodiscard]] SCREE_INLINE Float4 side() const { return select(height < 0.0f, splat(-1.0f), splat(1.0f)); }
 };
 
 /// Adds the contacts of any convex shape.

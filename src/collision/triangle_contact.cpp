@@ -12,9 +12,6 @@ namespace {
 using xyz::dot;
 
 constexpr uint32_t kMaxCandidates = 96;
-/// The sine and cosine of 14°. A face that is tilted so far past an edge often shows that the shape is clear
-/// of it.
-constexpr float kTiltSine = 0.2425356f, kTiltCosine = 0.9701425f;
 /// Of 0.8°. A round rim is clipped as a polygon, which is exact only on the plane that it rests on.
 constexpr float kRimCosine = 0.9999f;
 /// Of the angle between two faces that make a corner.

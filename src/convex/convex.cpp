@@ -38,6 +38,24 @@ float reachAlong(const Geometry& convex, Quat rotation, Vec3 direction) {
   return ownReach(convex, unrotate(rotation, direction));
 }
 
+Float4 reachAlong(const Convex& convex, const Vec3x4& directions) {
+  const Geometry& geometry = convex.geometry;
+  // A box is the unit cube, scaled by its half extents.
+  const auto along = [&](int axis) __attribute__((always_inline)) {
+    return dot(directions, splat(convex.axes[axis] * at(geometry.scale, axis)));
+  };
+  const Vec3x4 own{along(0), along(1), along(2)};
+  if (!isHull(geometry)) return absOf(own.x) + absOf(own.y) + absOf(own.z);
+  Float4 most{};
+  for (const Vec4x4& block : ScaledHull{geometry}.hull().blocks) {
+    const auto of = [&](uint32_t lane) __attribute__((always_inline)) {
+      return dot(own, splat(laneAt(reinterpret_cast<const Vec3x4&>(block), lane)));
+    };
+    most = maxOf(most, maxOf(maxOf(of(0), of(1)), maxOf(of(2), of(3))));
+  }
+  return most;
+}
+
 float reachAlong(const Convex& convex, Vec3 direction) {
   return ownReach(convex.geometry, unrotate(convex.axes, direction));
 }

@@ -21,7 +21,7 @@ namespace scree {
 template <class Visit>
 SCREE_INLINE auto visitConvex(const Geometry& convex, const Visit& visit) {
   if (isFrustum(convex)) return visit(Frustum{convex});
-  if (convex.kind == ShapeKind::Hull) return visit(ScaledHull{convex});
+  if (isHull(convex)) return visit(ScaledHull{convex});
   // A plane has no size, and so answers as the point at its origin.
   return visit(RoundedBox{convex});
 }
@@ -74,5 +74,7 @@ SCREE_INLINE Aabb boundsOf(const Convex& convex) {
 }
 /// From its centre, along the unit `direction`.
 [[nodiscard]] float reachAlong(const Convex& convex, Vec3 direction);
+/// The same for the core of a rounded box or of a hull, along four directions.
+[[nodiscard]] Float4 reachAlong(const Convex& convex, const Vec3x4& directions);
 
 }  // namespace scree

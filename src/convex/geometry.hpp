@@ -139,6 +139,7 @@ SCREE_INLINE bool isRoundedBox(const Geometry& geometry) {
 SCREE_INLINE bool isFrustum(const Geometry& geometry) {
   return isAmong(geometry.kind, kindsOf(ShapeFamily::Frustum));
 }
+SCREE_INLINE bool isHull(const Geometry& geometry) { return geometry.kind == ShapeKind::Hull; }
 SCREE_INLINE bool isComposite(const Geometry& geometry) {
   return isAmong(geometry.kind, kindsOf(ShapeFamily::Composite));
 }

@@ -14,7 +14,22 @@ void copyLane(const Vec3x4* corners, uint32_t lane, Vec3* to) {
 
 }  // namespace
 
+// A box that lies flat, or a rod at any slope, fills its core best if that heads along one of its axes.
+void SurfaceSearch::fitCore(const Mat3& axes, Vec3 size) {
+  const Vec3 axis = axes[absOf(axes[1].y) < 0.7f ? 1 : 0];
+  heading = unitOr({axis.x, 0.0f, axis.z}, heading);
+  const Float4 ahead = heading.lanes(), aside = shuffle<2, 1, 0, 3>(ahead, ahead);
+  core = kZero;
+#pragma GCC unroll 1
+  for (int i = 0; i < 3; ++i) {
+    const Vec3 arm = axes[i] * at(size, i);
+    core += absOf(
+        toVec3(ahead * Float4{arm.x, 0.0f, -arm.x, 0.0f} + aside * arm.z + Float4{0.0f, arm.y, 0.0f, 0.0f}));
+  }
+}
+
 void forEachTriangle(const Surface& surface, const SurfaceSearch& search, const TriangleVisitor& visit) {
+  assert(search.core == kZero);
   // What rounding can take from the tests below.
   const float rounding = 1e-6f * (1.0f + largest(absOf(search.center)));
   float distance = search.distance;

@@ -29,15 +29,20 @@ struct SurfaceSearch {
   Vec3 center, half;
   Vec3 direction = kZero;
   float distance = 0.0f;
-  /// Of a sphere about the centre, to which a box that stays is cut down.
+  /// A box that stays is cut down to a rounded box: all within `radius` of a core about the same centre. That
+  /// has these half extents, and is turned about y so that its x axis is the unit `heading`.
   float radius = 100.0f * kMaxCoordinate;
+  Vec3 core = kZero, heading{1.0f, 0.0f, 0.0f};
+
+  /// Sets those two so that the core holds a box of these axes and half extents.
+  void fitCore(const Mat3& axes, Vec3 size);
 };
 
 /// Is given a triangle, from the centre of the search and anticlockwise from its front, and its index in the
 /// data of a mesh. Returns the distance that is still of interest, or a negative one to stop.
 using TriangleVisitor = Callback<float(const Triangle&, uint32_t index)>;
 
-/// Visits at least the triangles that `search` meets, nearer ones first as a rule.
+/// Visits at least the triangles that `search` meets, nearer ones first as a rule. It has no core.
 void forEachTriangle(const Surface& surface, const SurfaceSearch& search, const TriangleVisitor& visit);
 
 struct SurfaceHit {

@@ -1,16 +1,16 @@
 #include "mesh/walk.hpp"
 
 #include "math/gather.hpp"
-#include "math/pack.hpp"
+#include "mesh/leaf_reader.hpp"
 
 namespace scree {
 namespace {
 
 // A node of a height field is named by its lowest cell and by `kLevelCount` less its level. That sets `kLeaf`
 // just in the leaves, which are of level 1.
-constexpr uint32_t kSideBits = 13, kSideMask = (1u << kSideBits) - 1, kLevelShift = 27, kLevelCount = 17;
+constexpr uint32_t kLevelShift = 27, kLevelCount = 17;
 /// A box over fewer cells than this, along both sides together, needs no tree to find them.
-constexpr int kFewCells = 12;
+constexpr int kFewCells = 16;
 
 SCREE_INLINE void loadNode(const HeightField& field, uint32_t name, BoxNode& node) {
   const uint32_t level = kLevelCount - (name >> kLevelShift), column = name & kSideMask,
@@ -25,44 +25,6 @@ SCREE_INLINE void loadNode(const HeightField& field, uint32_t name, BoxNode& nod
   store4(node.children, fromBits(right + (far << kSideBits) + static_cast<int>(name + (1u << kLevelShift))));
 }
 
-/// Two cells of one of a leaf's two rows. Returns the lanes that hold a triangle.
-SCREE_INLINE uint32_t loadCorners(const HeightField& field, uint32_t leaf, uint32_t part, Vec3x4* corners) {
-  const uint32_t column = leaf & kSideMask, row = ((leaf >> kSideBits) & kSideMask) + part;
-  const HeightTile& tile = *field.tileAt(column, row);
-  const float *near = tile.samplesAt(column, row), *far = near + HeightTile::kSamples;
-  const auto joined = [](const float* a, const float* b) { return shuffle<0, 1, 4, 5>(load4(a), load4(b)); };
-  const Float4 x = Float4{0, 1, 1, 2} + static_cast<float>(column),
-               z = Float4{0, 0, 1, 1} + static_cast<float>(row);
-  corners[0] = {x, joined(near, far + 1), z};
-  corners[1] = {x, joined(far, near + 1), shuffle<2, 3, 0, 1>(z, z)};
-  corners[2] = {shuffle<2, 3, 0, 1>(x, x), joined(near + 1, far), z};
-  return ((tile.solid[row % HeightTile::kCells] >> (column % HeightTile::kCells)) & 3) * 5;
-}
-
-/// Of a meshlet's first four triangles among `wanted`, which it clears. Returns the lanes that hold one.
-SCREE_INLINE uint32_t loadCorners(const Meshlet& meshlet, const uint32_t* sources, uint32_t& wanted,
-                                  Vec3x4* corners, Mask4& indices) {
-  // Lanes that are left over repeat the last.
-  const uint32_t last = 0x80000000u >> __builtin_clz(wanted), count = __builtin_popcount(wanted);
-  uint32_t triangles[4];
-  SCREE_UNROLL
-  for (uint32_t& triangle : triangles) {
-    triangle = __builtin_ctz(wanted | last);
-    wanted &= wanted - 1;
-  }
-  SCREE_UNROLL
-  for (int k = 0; k < 3; ++k) {
-    const auto* places = reinterpret_cast<const uint8_t*>(meshlet.corners + k);
-    const auto vertexOf = [&](int lane) {
-      return load4(reinterpret_cast<const char*>(meshlet.vertices()) + 3 * places[triangles[lane]]);
-    };
-    corners[k] = transpose(vertexOf(0), vertexOf(1), vertexOf(2), vertexOf(3)).xyz();
-  }
-  SCREE_UNROLL
-  for (int lane = 0; lane < 4; ++lane) indices[lane] = static_cast<int>(sources[triangles[lane]]);
-  return ((1u << count) - 1) & 15;
-}
-
 /// By a sorting network, since branches would be mispredicted.
 SCREE_INLINE Mask4 sortedDown(Mask4 keys) {
   const auto larger = [](Mask4 a, Mask4 b) { return a < b ? b : a; };
@@ -74,143 +36,6 @@ SCREE_INLINE Mask4 sortedDown(Mask4 keys) {
   other = shuffle<0, 2, 1, 3>(keys, keys);
   return shuffle<0, 1, 6, 7>(larger(keys, other), smaller(keys, other));
 }
-
-/// Turns leaves into batches. For a box that moves it hands each on at once, since a hit shortens the search.
-/// For one that stays, it keeps only the triangles whose bounds meet that and its sphere, and fills its
-/// batches with them.
-class LeafReader {
- public:
-  /// The distance that is still of interest.
-  float reach;
-
-  /// The box is `ownCenter` and `ownHalf` without the scale.
-  // NOLINTNEXTLINE(*-member-init): rows are filled as triangles come
-  SCREE_INLINE LeafReader(const Surface& surface, const SurfaceSearch& search, Float4 ownCenter,
-                          Float4 ownHalf, Float4 along, float padding, const BatchVisitor& visit)
-      : reach(search.distance),
-        surface(surface),
-        visit(visit),
-        stays(search.distance == 0.0f),
-        center(toVec3(ownCenter)),
-        half(toVec3(ownHalf)),
-        radius(search.radius + 2.0f * padding * largest(absOf(surface.scale))),
-        along(toVec3(along)) {
-    const auto next = [](Float4 v) { return shuffle<1, 2, 0, 3>(v, v); };
-    const Float4 size = absOf(along);
-    slabs = stays ? half : toVec3(next(size * next(ownHalf) + next(size) * ownHalf) + 1e-30f);
-  }
-
-  /// A leaf of a height field has up to two batches, of which it reads the first `parts`.
-  [[gnu::noinline]] void read(uint32_t leaf, uint32_t parts) {
-    const Meshlet* meshlet = nullptr;
-    const uint32_t groups = leaf & kLeafGroupBits;
-    uint32_t wanted = (1u << parts) - 1;
-    if (surface.mesh != nullptr) {
-      meshlet = &surface.mesh->meshletOf(leaf);
-      wanted = cull(*meshlet, groups);
-    }
-    for (uint32_t part = 0; wanted != 0 && reach >= 0.0f; ++part) {
-      Vec3x4 corners[3];
-      Mask4 indices{};
-      uint32_t lanes = 0;
-      if (meshlet == nullptr) {
-        lanes = loadCorners(*surface.field, leaf, part, corners);
-        wanted >>= 1;
-      } else {
-        lanes = loadCorners(*meshlet, meshlet->sources(groups), wanted, corners, indices);
-      }
-      if (!stays) {
-        hand(corners, indices, lanes);
-        continue;
-      }
-      Mask4 meets = ~Mask4{};
-      Float4 squared{};
-      SCREE_UNROLL
-      for (int axis = 0; axis < 3; ++axis) {
-        const Float4 a = (&corners[0].x)[axis], b = (&corners[1].x)[axis], c = (&corners[2].x)[axis];
-        const Float4 gap =
-            absOf(clampOf(splat(center[axis]), minOf(minOf(a, b), c), maxOf(maxOf(a, b), c)) - center[axis]);
-        const Float4 scaled = gap * surface.scale[axis];
-        meets &= gap <= half[axis];
-        squared += scaled * scaled;
-      }
-      lanes &= laneBits(meets & (squared <= radius * radius));
-      SCREE_UNROLL
-      for (int row = 0; row < 9; ++row) storePacked(rows[row] + count, (&corners[0].x)[row], lanes);
-      storePacked(rows[9] + count, fromBits(indices), lanes);
-      count += __builtin_popcount(lanes);
-      if (count >= kRoom) flush();
-    }
-  }
-
-  [[gnu::noinline]] void flush() {
-    for (uint32_t first = 0; first < count && reach >= 0.0f; first += 4) {
-      const Mask4 held = Mask4{0, 1, 2, 3} < static_cast<int>(count - first);
-      Vec3x4 corners[3];
-      SCREE_UNROLL
-      for (int row = 0; row < 9; ++row) (&corners[0].x)[row] = keep(held, load4(rows[row] + first));
-      hand(corners, bitsOf(load4(rows[9] + first)), laneBits(held));
-    }
-    count = 0;
-  }
-
- private:
-  /// The triangles that reach into three slabs, a bit each. For a box that stays, those are its own. One that
-  /// moves along d keeps |d × p| within bounds on each axis, for all its points p from its first centre.
-  [[nodiscard]] SCREE_INLINE uint32_t cull(const Meshlet& meshlet, uint32_t groups) const {
-    Bytes16 a = meshlet.corners[0], b = meshlet.corners[1], c = meshlet.corners[2], sides{};
-    const Float3* vertex = meshlet.vertices();
-    prefetch(meshlet.sources(groups) + 3);
-    do {
-      Vec3x4 points =
-          transpose(load4(vertex), load4(vertex + 1), load4(vertex + 2), load4(vertex + 3)).xyz() -
-          splat(center);
-      if (!stays) points = cross(splat(along), points);
-      // For each vertex, a bit for each of the six planes that it is not beyond.
-      Mask4 within{};
-      SCREE_UNROLL
-      for (int axis = 0; axis < 3; ++axis) {
-        const Float4 point = (&points.x)[axis], bound = splat(slabs[axis]);
-        within += within - (point <= bound);
-        within += within - (-point <= bound);
-      }
-      const auto table = __builtin_bit_cast(Bytes16, within);
-      sides |= swizzle(table, a) | swizzle(table, b) | swizzle(table, c);
-      a -= 16;
-      b -= 16;
-      c -= 16;
-      vertex += 4;
-    } while (--groups > 0);
-    return filledLanes(sides ^ 63) ^ 0xFFFF;
-  }
-
-  SCREE_INLINE void hand(const Vec3x4* corners, Mask4 indices, uint32_t lanes) {
-    const Vec3x4 scale = splat(surface.scale);
-    // A mirror would turn the order of the corners around.
-    const uint32_t first = 2 * (__builtin_popcount(laneBits(surface.scale.lanes() < 0.0f) & 7) & 1);
-    TriangleBatch batch;
-    batch.corners[first] = corners[0] * scale;
-    batch.corners[1] = corners[1] * scale;
-    batch.corners[2 - first] = corners[2] * scale;
-    store4(batch.indices, fromBits(indices));
-    batch.lanes = lanes;
-    reach = minOf(reach, visit(batch));
-  }
-
-  static constexpr uint32_t kRoom = 32;
-
-  const Surface& surface;
-  const BatchVisitor& visit;
-  const bool stays;
-  const Vec3 center, half;
-  const float radius;
-  const Vec3 along;
-  /// Their half widths. See `cull`.
-  Vec3 slabs;
-  uint32_t count = 0;
-  /// The nine coordinates of each triangle that waits, and its index.
-  float rows[10][kRoom + 4];
-};
 
 /// A box on its way, as the test of a node needs it. It is kept in memory between `aim` and `descend`: V8
 /// would move the work of `aim` into the loop.
@@ -245,7 +70,7 @@ SCREE_INLINE Course aim(Float4 center, Float4 half, Float4 along) {
     const uint32_t name = names[--depth];
     if (entries[depth] > reader.reach) continue;
     if (name >= BoxNode::kLeaf) {
-      reader.read(name, 2);
+      reader.read(name);
       continue;
     }
     if (nodes == nullptr) loadNode(*surface.field, name, made);
@@ -287,7 +112,7 @@ void walk(const Surface& surface, const SurfaceSearch& search, const BatchVisito
   LeafReader reader(surface, search, center, half, along, padding, visit);
   if (mesh != nullptr && stays) {
     forEachOverlap(mesh->nodes[0], sizeof(BoxNode), bounds, [&reader](uint32_t leaf) {
-      reader.read(leaf, 2);
+      reader.read(leaf);
       return reader.reach >= 0.0f;
     });
     return reader.flush();
@@ -298,10 +123,7 @@ void walk(const Surface& surface, const SurfaceSearch& search, const BatchVisito
     const Mask4 from = __builtin_convertvector(minOf(last, maxOf(Float4{}, bounds.min.lanes())), Mask4),
                 to = __builtin_convertvector(minOf(last, maxOf(Float4{}, bounds.max.lanes())), Mask4);
     if (const Mask4 span = to - from; stays && span[0] + span[2] < kFewCells) {
-      for (int row = from[2]; row <= to[2]; ++row) {
-        for (int column = from[0] & ~1; column <= to[0]; column += 2)
-          reader.read(row << kSideBits | column, 1);
-      }
+      reader.readCells(from[0], from[2], to[0], to[2]);
       return reader.flush();
     }
     // The lowest node above the leaves that holds all those cells.

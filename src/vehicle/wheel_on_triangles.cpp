@@ -69,17 +69,10 @@ void WheelCast::lowerOntoTriangles(uint32_t shape, const ShapeView& view) {
   const auto visit = [&](const TriangleBatch& batch) {
     TriangleRests rests{splat(radius), splat(0.5f * settings.width)};
     Vec3x4 corners[3];
-    Mask4 left = ~Mask4{}, right = left, ahead = left, behind = left;
-    for (int k = 0; k < 3; ++k) {
-      const Vec3x4& corner = corners[k] = unrotate(lanes.axes, batch.corners[k] - lanes.origin);
-      left &= corner.x < -rests.halfWidth;
-      right &= corner.x > rests.halfWidth;
-      ahead &= corner.z < -rests.radius;
-      behind &= corner.z > rests.radius;
-    }
+    for (int k = 0; k < 3; ++k) corners[k] = unrotate(lanes.axes, batch.corners[k] - lanes.origin);
     const Vec3x4 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
     // A lane with no triangle has no normal.
-    const Mask4 isGround = ~(left | right | ahead | behind) & (normal.y * front >= 0.0f) &
+    const Mask4 isGround = (normal.y * front >= 0.0f) &
                            (normal.y * normal.y > kMinGroundCosine * kMinGroundCosine * dot(normal, normal));
     if (laneBits(isGround) == 0) return 0.0f;
     rests.tryTriangles(corners, normal, isGround);
@@ -91,7 +84,9 @@ void WheelCast::lowerOntoTriangles(uint32_t shape, const ShapeView& view) {
     return 0.0f;
   };
   const Aabb bounds = boundsAt(pose);
-  walk(surface, {centerOf(bounds), halfOf(bounds)}, visit);
+  SurfaceSearch search{centerOf(bounds), halfOf(bounds), kZero, 0.0f, 0.0f};
+  search.fitCore(ownAxes, {0.5f * settings.width, 0.5f * (reach + radius), radius});
+  walk(surface, search, visit);
 }
 
 }  // namespace scree
