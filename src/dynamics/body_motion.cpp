@@ -13,6 +13,9 @@ constexpr uint32_t kStepsAhead = 8;
 /// many with consecutive ids share a turn, which keeps branches predictable, and it comes once in so many
 /// steps.
 constexpr uint32_t kShapesPerTurn = 16, kTurns = 6;
+/// A body that creeps has its bounds checked only when its odometer passes a multiple of this, in µm. They then
+/// lag by a small part of the contact margin.
+constexpr uint32_t kCreepDistance = 1024;
 
 /// Where a shape lies, in the world.
 struct Extent {
@@ -21,18 +24,14 @@ struct Extent {
   Float4 size;
 };
 
-/// Gives any shape its new pose.
-[[gnu::noinline]] Extent placeAny(World& world, uint32_t shape) {
-  followBody(world, shape);
+[[gnu::noinline]] Extent extentOfAny(const World& world, uint32_t shape) {
   const Aabb bounds = shapeBounds(world, shape);
   return {bounds.min.lanes(), bounds.max.lanes(), splat(boundsScaleOf(world.placements[shape].geometry))};
 }
 
-/// The same for a sphere, capsule or box at its body's origin.
-SCREE_INLINE Extent placeRoundedBox(Placement& placement, const BodyPose& pose) {
+/// Of a sphere, capsule or box at its body's origin.
+SCREE_INLINE Extent extentOfRoundedBox(const Placement& placement, const BodyPose& pose) {
   const Float4 position = load4(&pose.position), radius = splat(placement.geometry.radius);
-  store4(&placement.pose.position, position);
-  store4(&placement.pose.rotation, pose.rotation.lanes());
   Float4 extents = radius, size = radius;
   if (!isIsotropic(placement.geometry)) {
     const Float4 half = load4(&placement.geometry.half);
@@ -81,13 +80,22 @@ void moveShapes(World& world, const uint32_t* bodies, uint32_t count, float dt, 
     const bool fast = (world.headers[body].flags & kBodyFast) != 0;
     const bool needsPairsAhead = fast && isDynamic(world, body) && sweepAgainstStatics(world, body, dt);
     const Float4 motion = keepXyz(load4(&world.motions[body].linearVelocity)) * dt;
+    const Float4 passed = splat(static_cast<float>(static_cast<int>(world.headers[body].odometer % kCreepDistance)) * 1e-6f);
+    const bool creeps = laneBits(absOf(motion) + world.motions[body].travel < passed) == 15 && !fast;
+    const BodyPose& pose = world.poses[body];
     uint32_t escape = kNone;
     for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = placements[shape].next) {
       Placement& placement = placements[shape];
       const Float4 from = keepXyz(load4(&placement.pose.position));
-      Extent extent = placement.offset || !isRoundedBox(placement.geometry)
-                          ? placeAny(world, shape)
-                          : placeRoundedBox(placement, world.poses[body]);
+      if (placement.offset) {
+        followBody(world, shape);
+      } else {
+        store4(&placement.pose.position, load4(&pose.position));
+        store4(&placement.pose.rotation, pose.rotation.lanes());
+      }
+      if (creeps) continue;
+      Extent extent = placement.offset || !isRoundedBox(placement.geometry) ? extentOfAny(world, shape)
+                                                                            : extentOfRoundedBox(placement, pose);
       if (fast) {
         // A dynamic grid's origin can be far from its cells, and swing wide as it turns.
         includePath(extent,

@@ -116,8 +116,12 @@ void Solver::solveClosed(World& world, Group& group, float dt) {
   const Step step = stepOf(world, dt, group.options);
   Plan plan = packClosed(world, group, step, rooms.data() + room * roomSize, roomSize);
   assert(bodyRoom(group) + plan.size() <= roomSize);
-  beginPlan(world, plan, step);
-  runSubsteps(world, &plan, 1, step);
+  if (plan.size() == 0) {
+    runFreely(world, plan, step);
+  } else {
+    beginPlan(world, plan, step);
+    runSubsteps(world, &plan, 1, step);
+  }
   __atomic_fetch_and(&takenRooms, ~(1u << room), __ATOMIC_RELEASE);
 }
 

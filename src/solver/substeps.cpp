@@ -105,11 +105,17 @@ void beginPlan(World& world, Plan& plan, const Step& step) {
   plan.mayBounce = prepareBatches(plan.staticContacts(), world, step);
 }
 
-void runSubsteps(World& world, Plan* plans, uint32_t count, Step step) {
-  if (count == 1 && plans->size() == 0) {
-    integrateFreely(plans->bodies, step);
-    return finishPlan(world, *plans, step);
+void runFreely(World& world, Plan& plan, const Step& step) {
+  if (areBallistic(world, plan.bodies)) {
+    plan.bodies.bodies = nullptr;
+  } else {
+    loadBodies(world, plan.bodies, plan.jointLoads, step);
+    integrateFreely(plan.bodies, step);
   }
+  finishPlan(world, plan, step);
+}
+
+void runSubsteps(World& world, Plan* plans, uint32_t count, Step step) {
   const Passes passes(plans, count);
   passes.overColours(&SolverBody::externalAngular, [&](Plan& plan, Batches batches) {
     if (prepareBatches(batches, world, step)) plan.mayBounce = true;

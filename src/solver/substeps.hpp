@@ -15,4 +15,7 @@ void beginPlan(World& world, Plan& plan, const Step& step);
 /// All the rest, for one closed group on the calling thread, or for all the shared groups on every thread.
 void runSubsteps(World& world, Plan* plans, uint32_t count, Step step);
 
+/// Both of those, for a plan with no constraint.
+void runFreely(World& world, Plan& plan, const Step& step);
+
 }  // namespace scree

@@ -23,6 +23,13 @@ void integrateVelocities(BodyRange range) {
   }
 }
 
+bool areBallistic(const World& world, BodyRange range) {
+  for (uint32_t i = 0; i < range.count; ++i) {
+    if ((world.headers[range.indices[i]].flags & (kBodyRound | kBodyForced | kBodyDamped)) != kBodyRound) return false;
+  }
+  return true;
+}
+
 void integrateFreely(BodyRange range, const Step& step) {
   const Float4 h = splat(step.h);
   for (SolverBody *body = range.bodies, *end = body + range.count; body != end; ++body) {

@@ -16,7 +16,10 @@ void integratePositions(BodyRange range, const Step& step);
 void integrateVelocities(BodyRange range);
 /// All the substeps, for bodies that nothing constrains.
 void integrateFreely(BodyRange range, const Step& step);
-/// Writes the velocities and poses back. Returns whether any body has been slow for long enough to sleep.
+/// Whether all are balls that feel nothing but gravity. With no constraint, those need no `SolverBody`.
+[[nodiscard]] bool areBallistic(const World& world, BodyRange range);
+/// Writes the velocities and poses back, or with no `range.bodies` moves ballistic ones. Returns whether any
+/// body has been slow for long enough to sleep.
 bool storeBodies(World& world, BodyRange range, const Step& step);
 
 /// v ← damping · v + external

@@ -22,6 +22,30 @@ SCREE_INLINE void tumble(const SolverBody& body, Float4 rates, float dt, BodySte
   move.angularVelocity = xyz::rotated(turned(kIdentity.lanes(), move.turn), move.angularVelocity);
 }
 
+SCREE_INLINE BodyStep solvedStep(const SolverBody& body, const BodyMass& mass, float dt) {
+  BodyStep move{body.linearVelocity, body.unscaled(body.angularVelocity), body.deltaPosition,
+                body.unscaled(body.deltaRotation)};
+  const Float4 gyroscopic = keepXyz(load4(&mass.gyroscopic));
+  if (laneBits(gyroscopic != 0.0f) != 0 && (laneBits(body.angularVelocity != body.unconstrainedAngular) & 7) == 0)
+    tumble(body, gyroscopic * dt, dt, move);
+  return move;
+}
+
+/// The step of a ball that feels only gravity, which adds `fall` in each substep. It rounds as the solver's
+/// bodies do, so that no result depends on which other bodies are in the group.
+SCREE_INLINE BodyStep flight(const BodyMotion& motion, const BodyMass& mass, Float4 fall, const Step& step) {
+  const Float4 h = splat(step.h), scale = splat(mass.inertiaScale.x);
+  const Float4 spin = keep(scale > 1e-15f, keepXyz(load4(&motion.angularVelocity)) / scale);
+  Float4 velocity = keepXyz(load4(&motion.linearVelocity)), displacement{}, turn{};
+  uint32_t left = step.substeps;
+  do {
+    velocity += fall;
+    displacement += velocity * h;
+    turn += spin * h;
+  } while (--left > 0);
+  return {velocity, spin * scale, displacement, turn * scale};
+}
+
 /// Moves a body's centre of mass, and turns it about that.
 SCREE_INLINE void advancePose(BodyPose& pose, const BodyMass& mass, const BodyStep& move, bool turns) {
   Float4 position = keepXyz(load4(&pose.position)) + move.displacement;
@@ -48,18 +72,14 @@ SCREE_INLINE float restTimeOf(World& world, uint32_t index, float speed, Float4 
 bool storeBodies(World& world, BodyRange range, const Step& step) {
   const float dt = step.dt, rate = 0.5f / dt;
   bool hasResting = false;
+  const Float4 gravity = toFloat4(world.settings.gravity);
   const Float4 times{1.0f, 1.0f, dt, dt};
   for (uint32_t i = 0; i < range.count; ++i) {
     const uint32_t index = range.indices[i];
-    const SolverBody& body = range.bodies[i];
     const BodyMass& mass = world.masses[index];
     BodyMotion& motion = world.motions[index];
-    BodyStep move{body.linearVelocity, body.unscaled(body.angularVelocity), body.deltaPosition,
-                  body.unscaled(body.deltaRotation)};
-    const Float4 gyroscopic = keepXyz(load4(&mass.gyroscopic));
-    if (laneBits(gyroscopic != 0.0f) != 0 &&
-        (laneBits(body.angularVelocity != body.unconstrainedAngular) & 7) == 0)
-      tumble(body, gyroscopic * dt, dt, move);
+    BodyStep move = range.bodies != nullptr ? solvedStep(range.bodies[i], mass, dt)
+                                            : flight(motion, mass, gravity * (step.h * mass.gravityScale), step);
 
     const Vec3x4 vectors =
         transpose(move.linearVelocity, move.angularVelocity, move.displacement, move.turn).xyz();
