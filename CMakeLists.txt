@@ -14,6 +14,7 @@ set(SCREE_TESTS "" CACHE STRING "The test files to build; empty means all of tes
 # In wasm, code is optimised for size, but for the files that a profile of the benchmark shows a step or a
 # query to spend its time in.
 set(hot_sources
+  src/broadphase/pair_set.cpp
   src/broadphase/tree_cast.cpp
   src/character/obstacle.cpp
   src/collision/surface_contact.cpp
@@ -22,6 +23,7 @@ set(hot_sources
   src/convex/triangle_gap.cpp
   src/dynamics/body_motion.cpp
   src/dynamics/contacts.cpp
+  src/dynamics/pair_search.cpp
   src/math/box_tree.cpp
   src/mesh/leaf_reader.cpp
   src/mesh/surface.cpp
@@ -53,7 +55,6 @@ set(warm_sources
   src/collision/voxel_solid.cpp
   src/convex/convex.cpp
   src/convex/hull.cpp
-  src/solver/anchors.cpp
   src/solver/batching.cpp
   src/solver/bodies/integrate.cpp
   src/solver/bodies/load_bodies.cpp

@@ -12,6 +12,9 @@ struct ContactPoint {
   Float3 position;
   /// Along the normal, in m; negative where they overlap.
   float separation;
+
+  ContactPoint() = default;
+  SCREE_INLINE ContactPoint(Vec3 position, float separation) { store4(this, position.lanes(separation)); }
 };
 
 /// Where two shapes meet along one normal, which points from the first to the second.
@@ -29,11 +32,12 @@ template <class Points>
   return deepest;
 }
 
-SCREE_INLINE void keepDeepestPoint(Patch& patch) {
-  for (uint32_t i = 1; i < patch.count; ++i) {
-    if (patch.points[i].separation < patch.points[0].separation) patch.points[0] = patch.points[i];
-  }
-  patch.count = 1;
+/// The patch's deepest point, on the first shape.
+inline Float4 deepestOnSurface(const Patch& patch) {
+  const ContactPoint* deepest = patch.points;
+  for (uint32_t i = 1; i < patch.count; ++i)
+    deepest = patch.points[i].separation < deepest->separation ? patch.points + i : deepest;
+  return deepest->position.lanes() - patch.normal.lanes() * deepest->separation;
 }
 
 }  // namespace scree

@@ -46,14 +46,6 @@ struct Candidate {
   [[nodiscard]] Float4 side(uint32_t index) const { return laneOf(sides.xyz(), index).lanes(); }
 };
 
-/// The patch's deepest point, on the first shape.
-Float4 deepestOnSurface(const Patch& patch) {
-  const ContactPoint* deepest = patch.points;
-  for (uint32_t i = 1; i < patch.count; ++i)
-    deepest = patch.points[i].separation < deepest->separation ? patch.points + i : deepest;
-  return deepest->position.lanes() - patch.normal.lanes() * deepest->separation;
-}
-
 class Collector {
  public:
   // NOLINTNEXTLINE(*-member-init): candidates are filled as they come

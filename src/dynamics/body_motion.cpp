@@ -13,8 +13,8 @@ constexpr uint32_t kStepsAhead = 8;
 /// many with consecutive ids share a turn, which keeps branches predictable, and it comes once in so many
 /// steps.
 constexpr uint32_t kShapesPerTurn = 16, kTurns = 6;
-/// A body that creeps has its bounds checked only when its odometer passes a multiple of this, in µm. They then
-/// lag by a small part of the contact margin.
+/// A body that creeps has its bounds checked only when its odometer passes a multiple of this, in µm. They
+/// then lag by a small part of the contact margin.
 constexpr uint32_t kCreepDistance = 1024;
 
 /// Where a shape lies, in the world.
@@ -80,7 +80,8 @@ void moveShapes(World& world, const uint32_t* bodies, uint32_t count, float dt, 
     const bool fast = (world.headers[body].flags & kBodyFast) != 0;
     const bool needsPairsAhead = fast && isDynamic(world, body) && sweepAgainstStatics(world, body, dt);
     const Float4 motion = keepXyz(load4(&world.motions[body].linearVelocity)) * dt;
-    const Float4 passed = splat(static_cast<float>(static_cast<int>(world.headers[body].odometer % kCreepDistance)) * 1e-6f);
+    const Float4 passed =
+        splat(static_cast<float>(static_cast<int>(world.headers[body].odometer % kCreepDistance)) * 1e-6f);
     const bool creeps = laneBits(absOf(motion) + world.motions[body].travel < passed) == 15 && !fast;
     const BodyPose& pose = world.poses[body];
     uint32_t escape = kNone;
@@ -94,8 +95,9 @@ void moveShapes(World& world, const uint32_t* bodies, uint32_t count, float dt, 
         store4(&placement.pose.rotation, pose.rotation.lanes());
       }
       if (creeps) continue;
-      Extent extent = placement.offset || !isRoundedBox(placement.geometry) ? extentOfAny(world, shape)
-                                                                            : extentOfRoundedBox(placement, pose);
+      Extent extent = placement.offset || !isRoundedBox(placement.geometry)
+                          ? extentOfAny(world, shape)
+                          : extentOfRoundedBox(placement, pose);
       if (fast) {
         // A dynamic grid's origin can be far from its cells, and swing wide as it turns.
         includePath(extent,

@@ -72,6 +72,13 @@ SCREE_INLINE Vec3 centerOf(const World& world, const Placement& placement) {
   return worldCenter(world, placement.body);
 }
 
+SCREE_INLINE void keepDeepestPoint(Patch& patch) {
+  for (uint32_t i = 1; i < patch.count; ++i) {
+    if (patch.points[i].separation < patch.points[0].separation) patch.points[0] = patch.points[i];
+  }
+  patch.count = 1;
+}
+
 /// Replaces a pair's manifolds with `contact`, and returns how many points they have.
 SCREE_INLINE uint32_t storeManifolds(World& world, Pair& pair, PatchSet& contact, bool central) {
   const Placement &a = world.placements[pair.shapes[0]], &b = world.placements[pair.shapes[1]];
@@ -82,7 +89,8 @@ SCREE_INLINE uint32_t storeManifolds(World& world, Pair& pair, PatchSet& contact
   for (uint32_t i = 0; i < count; ++i) {
     Patch& patch = contact.patches[i];
     if (central) keepDeepestPoint(patch);
-    for (uint32_t point = 0; point < patch.count; ++point) patch.points[point].position += shift;
+    for (ContactPoint* point = patch.points; point != patch.points + patch.count; ++point)
+      store4(point, load4(point) + shift.lanes(0.0f));
     impulses[i] = Impulses{};
   }
   if ((pair.flags & kFound) != 0) {
@@ -99,8 +107,8 @@ SCREE_INLINE uint32_t storeManifolds(World& world, Pair& pair, PatchSet& contact
   Manifold* manifold = &firstManifold(world, pair);
   for (uint32_t i = 0; i < count; ++i, manifold = nextManifold(world, *manifold)) {
     const Patch& patch = contact.patches[i];
-    // The normal and the count.
-    store4(&manifold->normal, load4(&patch));
+    manifold->normal = patch.normal;
+    manifold->count = patch.count;
     for (uint32_t point = 0; point < patch.count; ++point) {
       ManifoldPoint& stored = manifold->points[point];
       store4(&stored, load4(patch.points + point));

@@ -84,9 +84,8 @@ void checkNeighbours(const World& world, uint32_t ground, uint32_t rider, Vec3 p
   // A level that is one shape has no seam with another.
   if (isStatic && world.broadPhase.trees[0].size() + world.broadPhase.planes.size() == 1) return;
   // Where a round side lies a little askew along an edge, only its deepest point is on that edge.
-  Patch probe = patch;
-  if (isAxisymmetric(second.geometry)) keepDeepestPoint(probe);
-  const Vec3 touch = toVec3(onFirst(probe, 0)), point = position + touch;
+  const Vec3 touch = toVec3(isAxisymmetric(second.geometry) ? deepestOnSurface(patch) : onFirst(patch, 0)),
+             point = position + touch;
   if (!isConvex(second.geometry) || distanceToRim(first.geometry, first.pose, point) >= 2.0f * kSlop) return;
   Shield shield;
   forEachPair(world, second.body, [&](uint32_t index, uint32_t other) {

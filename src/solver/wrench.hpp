@@ -59,16 +59,6 @@ struct SidedBatch : BatchHeader {
   [[nodiscard]] Float4 coupling(const Wrench& a, const Wrench& b) const;
   /// Adds M⁻¹ times an impulse to one vector of the bodies, and to the angular one that follows it.
   void apply(const Wrench& impulse, SolverBodyField linear = &SolverBody::linearVelocity) const;
-
-  // For kernels that need no wrench for each row.
-
-  /// How side 1 moves against side 0 at the anchors, by one vector of the bodies and the angular one that
-  /// follows it.
-  [[nodiscard]] AnchorVectors motionOf(SolverBodyField linear) const;
-  /// Gives the bodies a linear impulse at the anchors, and an angular one.
-  void push(const AnchorVectors& impulse) const;
-  /// Gives the bodies of one side an angular impulse, in one of their angular vectors.
-  void turn(int side, const Vec3x4& impulse, SolverBodyField angular) const;
 };
 
 /// Lets rows take turns on a copy of the bodies' velocities.

@@ -14,8 +14,10 @@ struct WheelCast {
   const WheelSettings& settings;
   /// The furthest that the hub goes, in m.
   float reach;
+  /// Those of `frame`.
+  Mat3 axes = toMatrix(frame.rotation);
   /// Of all that it can rest on, in the world.
-  Aabb bounds = boundsAt(frame);
+  Aabb bounds = around(frame.position - axes[1] * half().y, rotateExtents(axes, half()));
 
   // The highest rest so far, in the wheel's frame.
 
@@ -27,10 +29,9 @@ struct WheelCast {
   /// With world axes, from the top of the strut. Its shape is kNone if the wheel rests on nothing.
   Piece piece{};
 
-  /// `bounds`, in a space where the wheel's frame is `pose`.
-  [[nodiscard]] Aabb boundsAt(const Transform& pose) const {
-    const Vec3 corner(0.5f * settings.width, 0.0f, settings.radius);
-    return toWorld(pose, Aabb{kUp * -(reach + settings.radius) - corner, corner});
+  /// The half extents of the box that holds all that it can rest on. Its top is at the origin.
+  [[nodiscard]] SCREE_INLINE Vec3 half() const {
+    return {0.5f * settings.width, 0.5f * (reach + settings.radius), settings.radius};
   }
   /// The order of the shapes does not matter.
   void lowerOnto(uint32_t shape);

@@ -55,8 +55,10 @@ float groundFriction(const World& world, const Hit& ground) {
   return own >= 0.0f ? own : settings.material.friction;
 }
 
-void touchDown(const World& world, uint32_t chassis, const WheelCast& cast, float dt, Wheel& wheel) {
-  const auto& [top, rotation] = cast.frame;
+void touchDown(const World& world, uint32_t chassis, Vec3 center, const WheelCast& cast, float dt,
+               Wheel& wheel) {
+  const Vec3 top = cast.frame.position;
+  const Mat3& axes = cast.axes;
   const float radius = wheel.settings.radius;
   // The way that the ground pushes, scaled to a y of 1. Across the axle it points at the hub.
   Vec3 normal = cast.face;
@@ -68,21 +70,20 @@ void touchDown(const World& world, uint32_t chassis, const WheelCast& cast, floa
   Hit& ground = wheel.ground;
   wheel.length = cast.length;
   ground.distance = maxOf(cast.length, 0.0f);
-  describeHit(world, cast.piece, top, rotate(rotation, cast.point), unitOr(rotate(rotation, normal), kUp),
-              ground);
+  describeHit(world, cast.piece, top, rotate(axes, cast.point), unitOr(rotate(axes, normal), kUp), ground);
   if (onEdge) {
     const Vec3 velocity = velocityAt(world, chassis, ground.point) -
                           velocityAt(world, world.placements[ground.shape].body, ground.point);
-    normal.z = slopeOverStep(slope, cast.face.z, unrotate(rotation, velocity).z * dt / radius);
+    normal.z = slopeOverStep(slope, cast.face.z, unrotate(axes, velocity).z * dt / radius);
   }
   // The forces act midway between the rims. At the true point they would jump from rim to rim as the chassis
   // rolls.
   const Vec3 radial = unitOr({0.0f, 1.0f, normal.z}, kUp);
   WheelContact& contact = wheel.contact;
-  contact.arm = (top - worldCenter(world, chassis)) - rotate(rotation, kUp * cast.length + radial * radius);
+  contact.arm = (top - center) - rotate(axes, kUp * cast.length + radial * radius);
   contact.cosine = 1.0f / length(normal);
-  contact.normal = rotate(rotation, normal * contact.cosine);
-  contact.forward = rotate(rotation, Vec3(0.0f, radial.z, -radial.y));
+  contact.normal = rotate(axes, normal * contact.cosine);
+  contact.forward = rotate(axes, Vec3(0.0f, radial.z, -radial.y));
   contact.surfaceVelocity = surfaceVelocityOf(world, ground.shape);
   contact.surfaceVelocity -= contact.normal * dot(contact.surfaceVelocity, contact.normal);
   contact.friction = wheel.settings.grip * minOf(1.0f, groundFriction(world, ground) / kFullGripFriction);
@@ -120,6 +121,7 @@ void castWheels(World& world, const Vehicle& vehicle, float dt) {
   const uint32_t chassis = vehicle.chassis;
   alignas(WheelCast) char room[kMaxWheels * sizeof(WheelCast)];
   auto* const casts = reinterpret_cast<WheelCast*>(room);
+  const Vec3 center = worldCenter(world, chassis);
   uint32_t count = 0;
   Aabb whole{Vec3(kHuge), Vec3(-kHuge)};
   forEachWheel(world, vehicle, [&](const Wheel& wheel, uint32_t /*index*/) {
@@ -140,7 +142,7 @@ void castWheels(World& world, const Vehicle& vehicle, float dt) {
   const WheelCast* cast = casts;
   forEachWheel(world, vehicle, [&](Wheel& wheel, uint32_t /*index*/) {
     if (cast->piece.shape != kNone) {
-      touchDown(world, chassis, *cast, dt, wheel);
+      touchDown(world, chassis, center, *cast, dt, wheel);
     } else {
       clearContact(wheel);
       spinFreely(wheel, carriedMass(world, vehicle), dt);

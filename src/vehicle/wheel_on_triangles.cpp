@@ -55,9 +55,14 @@ struct TriangleRests {
 
 void WheelCast::lowerOntoTriangles(uint32_t shape, const ShapeView& view) {
   const Surface surface = surfaceOf(view.geometry);
-  const Transform pose = toLocal(view.pose, frame);
-  const Mat3 ownAxes = toMatrix(pose.rotation);
-  const Vec3 numbers[4] = {ownAxes[0], ownAxes[1], ownAxes[2], pose.position};
+  // The wheel's axes and origin, as the surface sees them.
+  struct {
+    Mat3 axes;
+    Vec3 origin;
+  } own{axes, frame.position - view.pose.position};
+  Vec3* const numbers = reinterpret_cast<Vec3*>(&own);
+  for (int i = 0; i < 4 && !isUnrotated(view.pose.rotation); ++i)
+    numbers[i] = toVec3(xyz::rotated(inverted(view.pose.rotation).lanes(), numbers[i].lanes()));
   struct {
     Mat3x4 axes;
     Vec3x4 origin;
@@ -83,9 +88,9 @@ void WheelCast::lowerOntoTriangles(uint32_t shape, const ShapeView& view) {
       piece.triangleIndex = batch.indices[lane];
     return 0.0f;
   };
-  const Aabb bounds = boundsAt(pose);
-  SurfaceSearch search{centerOf(bounds), halfOf(bounds), kZero, 0.0f, 0.0f};
-  search.fitCore(ownAxes, {0.5f * settings.width, 0.5f * (reach + radius), radius});
+  const Vec3 size = half();
+  SurfaceSearch search{own.origin - own.axes[1] * size.y, rotateExtents(own.axes, size), kZero, 0.0f, 0.0f};
+  search.fitCore(own.axes, size);
   walk(surface, search, visit);
 }
 

@@ -25,7 +25,8 @@ void integrateVelocities(BodyRange range) {
 
 bool areBallistic(const World& world, BodyRange range) {
   for (uint32_t i = 0; i < range.count; ++i) {
-    if ((world.headers[range.indices[i]].flags & (kBodyRound | kBodyForced | kBodyDamped)) != kBodyRound) return false;
+    if ((world.headers[range.indices[i]].flags & (kBodyRound | kBodyForced | kBodyDamped)) != kBodyRound)
+      return false;
   }
   return true;
 }

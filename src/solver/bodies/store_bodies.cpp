@@ -26,7 +26,8 @@ SCREE_INLINE BodyStep solvedStep(const SolverBody& body, const BodyMass& mass, f
   BodyStep move{body.linearVelocity, body.unscaled(body.angularVelocity), body.deltaPosition,
                 body.unscaled(body.deltaRotation)};
   const Float4 gyroscopic = keepXyz(load4(&mass.gyroscopic));
-  if (laneBits(gyroscopic != 0.0f) != 0 && (laneBits(body.angularVelocity != body.unconstrainedAngular) & 7) == 0)
+  if (laneBits(gyroscopic != 0.0f) != 0 &&
+      (laneBits(body.angularVelocity != body.unconstrainedAngular) & 7) == 0)
     tumble(body, gyroscopic * dt, dt, move);
   return move;
 }
@@ -78,8 +79,9 @@ bool storeBodies(World& world, BodyRange range, const Step& step) {
     const uint32_t index = range.indices[i];
     const BodyMass& mass = world.masses[index];
     BodyMotion& motion = world.motions[index];
-    BodyStep move = range.bodies != nullptr ? solvedStep(range.bodies[i], mass, dt)
-                                            : flight(motion, mass, gravity * (step.h * mass.gravityScale), step);
+    BodyStep move = range.bodies != nullptr
+                        ? solvedStep(range.bodies[i], mass, dt)
+                        : flight(motion, mass, gravity * (step.h * mass.gravityScale), step);
 
     const Vec3x4 vectors =
         transpose(move.linearVelocity, move.angularVelocity, move.displacement, move.turn).xyz();

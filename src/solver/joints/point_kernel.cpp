@@ -1,3 +1,4 @@
+#include "solver/anchors.hpp"
 #include "solver/joints/point_batch.hpp"
 
 namespace scree {
@@ -125,12 +126,19 @@ SCREE_INLINE Vec3x4 solveHinges(PointBatch& batch, const Vec3x4& spin, const Sof
       batch.axes, batch.hasCones() ? lineariseCones(batch, {size, size, size}) : lineariseHinges(batch));
 }
 
+/// The call takes its impulses in registers.
+[[gnu::noinline]] void push(const PointBatch& batch, Float4 x, Float4 y, Float4 z, Float4 aboutX,
+                            Float4 aboutY, Float4 aboutZ) {
+  pushAtAnchors(batch, {{x, y, z}, {aboutX, aboutY, aboutZ}});
+}
+
 }  // namespace
 
 void warmStart(PointBatch& batch) {
   batch.turnLeft = Float4{};
   linearise(batch);
-  batch.push({batch.impulses[0], batch.torque});
+  push(batch, batch.impulses[0].x, batch.impulses[0].y, batch.impulses[0].z, batch.torque.x, batch.torque.y,
+       batch.torque.z);
 }
 
 // The point rows' impulse is kept in world axes, so only the moments need the correction.
@@ -140,8 +148,8 @@ void relax(PointBatch& batch, Float4 turns, const Step& step) {
   linearise(batch);
   SCREE_KEEP_LOOP
   for (int s = 0; s < 2 && !step.isLastSubstep(); ++s) {
-    batch.turn(
-        s,
+    turnSide(
+        batch.sides[s],
         cross(batch.frames[s].lastArm - batch.sides[s].arm, batch.impulses[0]) + (lastTorque - batch.torque),
         &SolverBody::unconstrainedAngular);
   }
@@ -154,7 +162,7 @@ void relax(PointBatch& batch, Float4 turns, const Step& step) {
 //
 //   Δλ = −K⁻¹ (massScale (Ċ + biasRate C) + Bᵀ Δτ) − impulseScale λ
 [[gnu::noinline]] void iterate(PointBatch& batch, const Softness& softness, const Step& step) {
-  AnchorVectors motion = batch.motionOf(&SolverBody::linearVelocity);
+  AnchorVectors motion = motionAtAnchors(batch, &SolverBody::linearVelocity);
   Vec3x4 released{};
   if (softness.biasRate > 0.0f) {
     released = batch.impulses[0] * splat(softness.impulseScale());
@@ -173,7 +181,8 @@ void relax(PointBatch& batch, Float4 turns, const Step& step) {
       factors.back(eliminated * factors.inversePivots + unrotate(batch.eliminatedCoupling, change.angular));
   change.linear = Vec3x4{} - (solution + released);
   batch.impulses[0] += change.linear;
-  batch.push(change);
+  push(batch, change.linear.x, change.linear.y, change.linear.z, change.angular.x, change.angular.y,
+       change.angular.z);
 }
 
 }  // namespace scree

@@ -1,7 +1,7 @@
 #include "solver/wheels/wheel_kernel.hpp"
 
 #include "dynamics/mass.hpp"
-#include "solver/wrench.hpp"
+#include "solver/anchors.hpp"
 
 // A wheel is three constraint rows between the ground and its chassis: the suspension along the normal, and
 // the tyre forward and sideways. Its spin is one more unknown, held as the speed of its rim. The Jacobians
@@ -56,16 +56,16 @@ struct WheelBatch : SidedBatch {
 
 /// Each row's speed, or how far it has moved, by one vector of the bodies.
 [[gnu::noinline]] Vec3x4 motionAlongRows(const WheelBatch& batch, SolverBodyField linear) {
-  const Vec3x4 motion = batch.motionOf(linear).linear;
+  const Vec3x4 motion = motionAtAnchors(batch, linear).linear;
   const auto along = [&](RowIndex row) { return dot(batch.rows[row].direction, motion); };
   return {along(kNormal), along(kForward), along(kSideways)};
 }
 
 [[gnu::noinline]] void push(const WheelBatch& batch, Float4 normal, Float4 forward, Float4 sideways) {
   const WheelRow* rows = batch.rows;
-  batch.push({rows[kNormal].direction * normal + rows[kForward].direction * forward +
-                  rows[kSideways].direction * sideways,
-              Vec3x4{}});
+  pushAtAnchors(batch, {rows[kNormal].direction * normal + rows[kForward].direction * forward +
+                            rows[kSideways].direction * sideways,
+                        Vec3x4{}});
 }
 
 /// Zero unless the divisor is positive. It is within ±`kLargest`.

@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "461a509c101b3e3a-0d9bf396";
+export const pinnedHash = "27c6dea71edb8cbf-d70d3c30";
