@@ -61,7 +61,7 @@ class FlatCollector {
     // That hides an overlap of `kContactMargin` at most.
     const float sine = test.contact.count > 0 ? sqrtOf(maxOf(0.0f, 1.0f - cosine * cosine)) : 0.0f;
     const float slopes = 2.0f * core.outerRadius * sine;
-    const float least = maxOf(deepest - slopes - kSlop, minOf(deepest, 0.0f) - kContactMargin);
+    const float least = maxOf(deepest - slopes - kSeamWidth, minOf(deepest, 0.0f) - kContactMargin);
     for (uint32_t i = 0; i < count; ++i) {
       if (mayBeWithin(least, batches[i], gaps[i] < least)) return false;
     }

@@ -31,8 +31,8 @@ struct Outlook {
 
 /// A sweep takes a body back alone, which would tear its joints open. So contacts must stop such a body,
 /// however far its `motion` goes. This makes them look as far as the first impact of the pair's second shape.
-/// They also take the points that are no further than it closes in this step, or a foot would pivot on its
-/// toe, through the floor.
+/// Their margin also grows, by up to the length of that motion where it comes head on, or a foot would pivot
+/// on its toe, through the floor.
 void lookToImpact(const World& world, const Pair& pair, Vec3 motion, Outlook& outlook);
 
 /// Whether a convex shape's last step took it into `other` from outside.

@@ -56,7 +56,8 @@ class LeafReader {
   const Vec3 center, along;
   /// Their half widths. See `cull`.
   Vec3 slabs;
-  /// The rounded box. A step along the surface's own x or z adds `byX` or `byZ` to a point in its frame.
+  /// The rounded box. A step along the surface's own x or z adds `byX` or `byZ` to a point in the box's
+  /// frame.
   Vec3 byX, byZ, core;
   float squaredRadius;
   uint32_t count = 0;

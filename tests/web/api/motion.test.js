@@ -37,6 +37,38 @@ describe("a free body", () => {
     expectNear(ball.getPosition().y, -2 * G, G * (DT / scene.substeps) + 1e-3);
   });
 
+  test.each([1, 4, 7])(
+    "flies to the bit as it would alone, whatever else is awake, in %i substeps",
+    (substeps) => {
+      const flights = [false, true].map((hasCompany) => {
+        const scene = makeScene({ gravity: vec(0.3, -G, 1.7), substeps });
+        const ball = addDynamic(scene, sphere(0.37), vec(1, 2, 3), {
+          gravityScale: 0.7,
+          linearVelocity: vec(3.1, 8.3, -2.9),
+          angularVelocity: vec(1.3, -7.7, 4.1),
+        });
+        if (hasCompany) addDynamic(scene, box(1, 2, 3), vec(100, 0, 0));
+        run(scene, 50);
+        return [ball.getPosition(), ball.getRotation(), ball.getLinearVelocity(), ball.getAngularVelocity()];
+      });
+      expect(flights[0]).toEqual(flights[1]);
+    },
+  );
+
+  test.each([0.0005, 0.004, 0.02])(
+    "that creeps at %f m/s is found, and stopped, far from where it began",
+    (speed) => {
+      const scene = makeScene({ ...WEIGHTLESS, sleep: false });
+      addStatic(scene, box(1, 4, 4), vec(0.8, 0, 0));
+      const body = addDynamic(scene, cube(0.2), vec(), { linearVelocity: vec(speed, 0, 0) });
+      run(scene, Math.ceil(0.22 / speed / DT), () => {
+        const front = body.getPosition().x + 0.1;
+        expect(scene.raycast(vec(front - 0.001, 1, 0), vec(0, -1, 0))?.shape).toBe(body.shapes[0]);
+      });
+      expectNear(body.getPosition().x, 0.2, 1e-3);
+    },
+  );
+
   test("feels gravity times its gravityScale", () => {
     const scene = makeScene({ gravity: vec(2, 0, 0) });
     const ball = addDynamic(scene, sphere(), vec(), { gravityScale: -1.5 });

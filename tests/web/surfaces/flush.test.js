@@ -126,6 +126,25 @@ test.each(FLOORS)("barrels and logs roll across flush %s without a hop, straight
     expect(body.getLinearVelocity().x, label).toBeGreaterThan(0.995 * speed);
 });
 
+test.each(FLOORS)("a cart on hinged wheels rolls across flush %s without a hop", (_, addTile) => {
+  const radius = 0.35;
+  const tyre = { type: "cylinder", radius, height: 0.25, rotation: turn(X, Math.PI / 2) };
+  for (const speed of [4.8, 13.1, 18.6, 27.7]) {
+    const scene = makeFloor(addTile, 34);
+    const moving = { layer: 1, linearVelocity: vec(speed, 0, 0) };
+    const chassis = addDynamic(scene, box(3, 0.3, 1, { density: 300 }), vec(2, 0.6, 0), moving);
+    for (const anchor of [0.8, 3.2].flatMap((x) => [vec(x, radius, -0.88), vec(x, radius, 0.88)])) {
+      const wheel = addDynamic(scene, tyre, anchor, {
+        ...moving,
+        angularVelocity: vec(0, 0, -speed / radius),
+      });
+      scene.addJoint({ type: "hinge", a: chassis, b: wheel, anchor, axis: vec(0, 0, 1) });
+    }
+    run(scene, 60, () => expect(chassis.getLinearVelocity().y, `at ${speed} m/s`).toBeLessThan(0.1));
+    expect(chassis.getLinearVelocity().x).toBeGreaterThan(0.99 * speed);
+  }
+});
+
 test.each(FLOORS)("the ball of a 2D game rolls across flush %s without a hop", (_, addTile) => {
   const scene = makeFloor(addTile, 16);
   const speeds = [2, 4.8, 7.5, 13.1, 15.8];
