@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <cmath>
 #include <vector>
 
 #include "convex/general.hpp"
@@ -43,8 +44,8 @@ struct Ground {
 
 /// Names a triangle of the ground, whatever the order of its corners.
 uint32_t placeOf(Vec3 sumOfCorners) {
-  const auto x = static_cast<uint32_t>(sumOfCorners.x + 0.5f),
-             z = static_cast<uint32_t>(sumOfCorners.z + 0.5f);
+  const auto x = static_cast<uint32_t>(std::lround(sumOfCorners.x)),
+             z = static_cast<uint32_t>(std::lround(sumOfCorners.z));
   return 2 * (z / 3 * kCells + x / 3) + x % 3 - 1;
 }
 
