@@ -61,9 +61,9 @@ if(SCREE_PROFILE OR SCREE_QUICK)
 endif()
 
 if(NOT SCREE_QUICK)
-  # Emscripten names its Node as the emulator.
-  add_custom_command(TARGET scree POST_BUILD COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} ${pooling}
-    ${PROJECT_BINARY_DIR}/$<TARGET_FILE_BASE_NAME:scree>.wasm $<$<BOOL:${SCREE_PROFILE}>:--debuginfo>)
+  add_custom_command(TARGET scree POST_BUILD COMMAND ${SCREE_NODE} ${pooling}
+    ${PROJECT_BINARY_DIR}/$<TARGET_FILE_BASE_NAME:scree>.wasm $<$<BOOL:${SCREE_PROFILE}>:--debuginfo>
+    VERBATIM COMMAND_EXPAND_LISTS)
 endif()
 
 if(SCREE_THREADS)

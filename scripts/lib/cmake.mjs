@@ -25,6 +25,7 @@ export function wasmBuild(toolchain, variant, { profile = false, quick = false }
       SCREE_THREADS: variant === "threads" ? "ON" : "OFF",
       SCREE_PROFILE: profile ? "ON" : "OFF",
       SCREE_QUICK: quick ? "ON" : "OFF",
+      SCREE_NODE: process.execPath,
     },
     environment: toolchain.environment,
   };

@@ -13,9 +13,10 @@ constexpr uint32_t kStepsAhead = 8;
 /// many with consecutive ids share a turn, which keeps branches predictable, and it comes once in so many
 /// steps.
 constexpr uint32_t kShapesPerTurn = 16, kTurns = 6;
-/// A body that creeps has its bounds checked only when its odometer passes a multiple of this, in µm. They
-/// then lag by a small part of the contact margin.
-constexpr uint32_t kCreepDistance = 1024;
+/// A slow body has its bounds checked only when its odometer passes a multiple of this, in µm, so they lag by
+/// a small part of the contact margin. All are checked once in so many turns, since an odometer misses a step
+/// of under half a µm, and a body that stops dead has bounds to give up.
+constexpr uint32_t kCreepDistance = 1024, kCreepTurns = 16;
 
 /// Where a shape lies, in the world.
 struct Extent {
@@ -75,13 +76,14 @@ SCREE_INLINE bool refit(Proxy& proxy, uint32_t id, uint32_t turn, const Extent& 
 void moveShapes(World& world, const uint32_t* bodies, uint32_t count, float dt, EscapedShapes& escapes) {
   Placement* const placements = world.placements.data();
   Proxy* const proxies = world.broadPhase.proxies.data();
+  const uint32_t creepMask = world.turn % kCreepTurns == 0 ? 0 : kCreepDistance - 1;
   for (const uint32_t* end = bodies + count; bodies != end; ++bodies) {
     const uint32_t body = *bodies;
     const bool fast = (world.headers[body].flags & kBodyFast) != 0;
     const bool needsPairsAhead = fast && isDynamic(world, body) && sweepAgainstStatics(world, body, dt);
     const Float4 motion = keepXyz(load4(&world.motions[body].linearVelocity)) * dt;
     const Float4 passed =
-        splat(static_cast<float>(static_cast<int>(world.headers[body].odometer % kCreepDistance)) * 1e-6f);
+        splat(static_cast<float>(static_cast<int>(world.headers[body].odometer & creepMask)) * 1e-6f);
     const bool creeps = laneBits(absOf(motion) + world.motions[body].travel < passed) == 15 && !fast;
     const BodyPose& pose = world.poses[body];
     uint32_t escape = kNone;

@@ -8,8 +8,8 @@ namespace scree {
 inline constexpr uint32_t kSideBits = 13, kSideMask = (1u << kSideBits) - 1;
 
 /// Turns leaves into batches. For a box that moves it hands each on at once, since a hit shortens the search.
-/// For one that stays, it keeps only the triangles whose bounds meet that and its rounded box, and fills its
-/// batches with them.
+/// For one that stays, it drops most of the triangles that miss that or its rounded box, and fills its
+/// batches with the rest.
 class LeafReader {
  public:
   /// The distance that is still of interest.

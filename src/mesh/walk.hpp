@@ -18,7 +18,8 @@ struct TriangleBatch {
 /// Returns the distance that is still of interest, or a negative one to stop.
 using BatchVisitor = Callback<float(const TriangleBatch&)>;
 
-/// Visits at least the triangles that the box of `search` meets, nearer ones first as a rule.
+/// Visits at least the triangles that the box of `search` meets, as far as that is not cut down. Nearer ones
+/// come first as a rule.
 void walk(const Surface& surface, const SurfaceSearch& search, const BatchVisitor& visit);
 
 }  // namespace scree

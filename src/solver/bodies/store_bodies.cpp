@@ -32,8 +32,9 @@ SCREE_INLINE BodyStep solvedStep(const SolverBody& body, const BodyMass& mass, f
   return move;
 }
 
-/// The step of a ball that feels only gravity, which adds `fall` in each substep. It rounds as the solver's
-/// bodies do, so that no result depends on which other bodies are in the group.
+/// The step of a ball that feels only gravity, which adds `fall` in each substep. Within its limits of speed
+/// and spin it rounds as a `SolverBody` does, so that its path does not depend on the other bodies of its
+/// group.
 SCREE_INLINE BodyStep flight(const BodyMotion& motion, const BodyMass& mass, Float4 fall, const Step& step) {
   const Float4 h = splat(step.h), scale = splat(mass.inertiaScale.x);
   const Float4 spin = keep(scale > 1e-15f, keepXyz(load4(&motion.angularVelocity)) / scale);

@@ -69,6 +69,16 @@ describe("a free body", () => {
     },
   );
 
+  test("that goes under a micrometre a step is found once it has gone far", () => {
+    const scene = makeScene({ ...WEIGHTLESS, sleep: false });
+    const body = addDynamic(scene, cube(0.2), vec(), { linearVelocity: vec(0.01, 0, 0) });
+    run(scene, 1);
+    body.setLinearVelocity(vec(2.4e-5, 0, 0));
+    run(scene, 150_000);
+    expectNear(body.getPosition().x, 0.06, 1e-3);
+    expect(scene.raycast(vec(0.155, 1, 0), vec(0, -1, 0))?.shape).toBe(body.shapes[0]);
+  });
+
   test("feels gravity times its gravityScale", () => {
     const scene = makeScene({ gravity: vec(2, 0, 0) });
     const ball = addDynamic(scene, sphere(), vec(), { gravityScale: -1.5 });
