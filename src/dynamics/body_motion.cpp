@@ -14,8 +14,8 @@ constexpr uint32_t kStepsAhead = 8;
 /// steps.
 constexpr uint32_t kShapesPerTurn = 16, kTurns = 6;
 /// A slow body has its bounds checked only when its odometer passes a multiple of this, in µm, so they lag by
-/// a small part of the contact margin. All are checked once in so many turns, since an odometer misses a step
-/// of under half a µm, and a body that stops dead has bounds to give up.
+/// a small part of the contact margin. All are checked once in so many turns, since one that stops dead has
+/// loose bounds to give up.
 constexpr uint32_t kCreepDistance = 1024, kCreepTurns = 16;
 
 /// Where a shape lies, in the world.

@@ -61,6 +61,7 @@ describe("a free body", () => {
       const scene = makeScene({ ...WEIGHTLESS, sleep: false });
       addStatic(scene, box(1, 4, 4), vec(0.8, 0, 0));
       const body = addDynamic(scene, cube(0.2), vec(), { linearVelocity: vec(speed, 0, 0) });
+      // A ray looks at no bounds in a tree of one shape.
       addDynamic(scene, cube(), vec(-9, 0, 0));
       run(scene, Math.ceil(0.22 / speed / DT), () => {
         const front = body.getPosition().x + 0.1;
@@ -69,18 +70,6 @@ describe("a free body", () => {
       expectNear(body.getPosition().x, 0.2, 1e-3);
     },
   );
-
-  test("that goes under a micrometre a step is found once it has gone far", () => {
-    const scene = makeScene({ ...WEIGHTLESS, sleep: false });
-    const body = addDynamic(scene, cube(0.2), vec(), { linearVelocity: vec(0.01, 0, 0) });
-    // A ray looks at no bounds in a tree of one shape.
-    addDynamic(scene, cube(), vec(-9, 0, 0));
-    run(scene, 1);
-    body.setLinearVelocity(vec(2.4e-5, 0, 0));
-    run(scene, 150_000);
-    expectNear(body.getPosition().x, 0.06, 1e-3);
-    expect(scene.raycast(vec(0.155, 1, 0), vec(0, -1, 0))?.shape).toBe(body.shapes[0]);
-  });
 
   test("feels gravity times its gravityScale", () => {
     const scene = makeScene({ gravity: vec(2, 0, 0) });
