@@ -46,12 +46,6 @@ float collideOrdered(const Geometry& first, const Transform& firstPose, const Ge
     return collideCapsules(first, rotate(firstPose.rotation, kUp), second, rotate(secondPose.rotation, kUp),
                            offset, margin, patch);
   }
-  if (guess == kZero && (isHull(first) || isFrustum(first))) {
-    // A third of such tests in a falling heap end here. A smaller bound would bring the next too soon.
-    const float apart = length(offset) - outerRadius(first) - outerRadius(second);
-    patch.count = 0;
-    if (apart > margin + kContactMargin) return apart;
-  }
   const Mat3 frame = toMatrix(firstPose.rotation);
   Convex convex{second, unrotate(frame, offset), frame};
   if (second.kind != ShapeKind::Sphere)

@@ -41,7 +41,7 @@ class Collector {
     const GridPose local = toGrid(other.pose, solidA.cellSize, corner);
     solidA.origin = local.origin;
     covered.count = 0;
-    cornerInA = toFloat4(local.position);
+    cornerInA = toFloat4(local.pose.position);
     if (other.grid == nullptr) cornerInA += local.origin.floats();
   }
 

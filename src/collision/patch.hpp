@@ -12,9 +12,6 @@ struct ContactPoint {
   Float3 position;
   /// Along the normal, in m; negative where they overlap.
   float separation;
-
-  ContactPoint() = default;
-  SCREE_INLINE ContactPoint(Vec3 position, float separation) { store4(this, position.lanes(separation)); }
 };
 
 /// Where two shapes meet along one normal, which points from the first to the second.

@@ -22,8 +22,8 @@ class Collector {
       : solid{&grid, cellSize, local.origin},
         margin(margin),
         contact(contact),
-        convex{geometry, kZero, toMatrix(local.rotation)},
-        center(toFloat4(local.position)),
+        convex{geometry, kZero, toMatrix(local.pose.rotation)},
+        center(toFloat4(local.pose.position)),
         extents(toFloat4(extentsOf(geometry, convex.axes))) {
     lastResort.count = 0;
   }

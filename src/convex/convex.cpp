@@ -49,7 +49,7 @@ Float4 reachAlong(const Convex& convex, const Vec3x4& directions) {
   Float4 most{};
   for (const Vec4x4& block : ScaledHull{geometry}.hull().blocks) {
     const auto of = [&](uint32_t lane) __attribute__((always_inline)) {
-      return dot(own, splat(laneAt(reinterpret_cast<const Vec3x4&>(block), lane)));
+      return dot(own, splat(Vec3{block.x[lane], block.y[lane], block.z[lane]}));
     };
     most = maxOf(most, maxOf(maxOf(of(0), of(1)), maxOf(of(2), of(3))));
   }

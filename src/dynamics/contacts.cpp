@@ -89,8 +89,7 @@ SCREE_INLINE uint32_t storeManifolds(World& world, Pair& pair, PatchSet& contact
   for (uint32_t i = 0; i < count; ++i) {
     Patch& patch = contact.patches[i];
     if (central) keepDeepestPoint(patch);
-    for (ContactPoint* point = patch.points; point != patch.points + patch.count; ++point)
-      store4(point, load4(point) + shift.lanes(0.0f));
+    for (uint32_t point = 0; point < patch.count; ++point) patch.points[point].position += shift;
     impulses[i] = Impulses{};
   }
   if ((pair.flags & kFound) != 0) {

@@ -29,9 +29,8 @@ class LeafReader {
     const Float4 size = absOf(along);
     slabs = toVec3(stays ? ownHalf : next(size * next(ownHalf) + next(size) * ownHalf) + 1e-30f);
     if (!stays) return;
-    const Float4 heading = search.heading.lanes(), scale = surface.scale.lanes();
-    byX = toVec3(heading * splatLane<0>(scale) * Float4{1.0f, 0.0f, -1.0f, 0.0f});
-    byZ = toVec3(shuffle<2, 1, 0, 3>(heading, heading) * splatLane<2>(scale));
+    byX = search.toCore({1.0f, 0.0f, 0.0f}) * surface.scale.x;
+    byZ = search.toCore({0.0f, 0.0f, 1.0f}) * surface.scale.z;
     core = search.core + 2.0f * padding * largest(absOf(surface.scale));
     squaredRadius = search.radius * search.radius;
   }

@@ -18,18 +18,12 @@ void copyLane(const Vec3x4* corners, uint32_t lane, Vec3* to) {
 void SurfaceSearch::fitCore(const Mat3& axes, Vec3 size) {
   const Vec3 axis = axes[absOf(axes[1].y) < 0.7f ? 1 : 0];
   heading = unitOr({axis.x, 0.0f, axis.z}, heading);
-  const Float4 ahead = heading.lanes(), aside = shuffle<2, 1, 0, 3>(ahead, ahead);
   core = kZero;
 #pragma GCC unroll 1
-  for (int i = 0; i < 3; ++i) {
-    const Vec3 arm = axes[i] * at(size, i);
-    core += absOf(
-        toVec3(ahead * Float4{arm.x, 0.0f, -arm.x, 0.0f} + aside * arm.z + Float4{0.0f, arm.y, 0.0f, 0.0f}));
-  }
+  for (int i = 0; i < 3; ++i) core += absOf(toCore(axes[i] * at(size, i)));
 }
 
 void forEachTriangle(const Surface& surface, const SurfaceSearch& search, const TriangleVisitor& visit) {
-  assert(search.core == kZero);
   // What rounding can take from the tests below.
   const float rounding = 1e-6f * (1.0f + largest(absOf(search.center)));
   float distance = search.distance;
@@ -61,7 +55,7 @@ void forEachTriangle(const Surface& surface, const SurfaceSearch& search, const 
     };
     const Float4 closing = maxOf(select(depth > 0.0f, rate, -rate), Float4{});
     Mask4 met = (absOf(depth) - reachAlong(normals) <= closing * distance) & (squared > 1e-36f);
-    const float radius = search.radius + rounding;
+    const float radius = search.radius + length(search.core) + rounding;
     for (int k = 0, last = 2; k < 3 && search.distance == 0.0f; last = k++) {
       const Vec3x4 edge = corners[k] - corners[last];
       const Vec3x4 inward = cross(normals, edge);

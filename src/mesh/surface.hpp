@@ -34,15 +34,19 @@ struct SurfaceSearch {
   float radius = 100.0f * kMaxCoordinate;
   Vec3 core = kZero, heading{1.0f, 0.0f, 0.0f};
 
-  /// Sets those two so that the core holds a box of these axes and half extents.
+  /// Sets `core` and `heading` so that the core holds a box of these axes and half extents.
   void fitCore(const Mat3& axes, Vec3 size);
+  /// From the surface's axes to the core's.
+  [[nodiscard]] SCREE_INLINE Vec3 toCore(Vec3 v) const {
+    return {heading.x * v.x + heading.z * v.z, v.y, heading.x * v.z - heading.z * v.x};
+  }
 };
 
 /// Is given a triangle, from the centre of the search and anticlockwise from its front, and its index in the
 /// data of a mesh. Returns the distance that is still of interest, or a negative one to stop.
 using TriangleVisitor = Callback<float(const Triangle&, uint32_t index)>;
 
-/// Visits at least the triangles that `search` meets, nearer ones first as a rule. It has no core.
+/// Visits at least the triangles that `search` meets, nearer ones first as a rule.
 void forEachTriangle(const Surface& surface, const SurfaceSearch& search, const TriangleVisitor& visit);
 
 struct SurfaceHit {

@@ -28,7 +28,7 @@ float VoxelPieces::outerRadius() const {
 
 LocalPose VoxelPieces::localize(const Transform& other) const {
   const GridPose local = toGrid(pose, cellSize, other);
-  return {local.origin, {local.position, local.rotation}};
+  return {local.origin, local.pose};
 }
 
 void VoxelPieces::forEachPiece(Cell origin, const Aabb& bounds, const BlockSet* blocks,

@@ -22,6 +22,8 @@ struct Plan {
   uint32_t starts[kColourCount + 2];
   /// Some contact may bounce in this step, and some did in the last round of looking.
   bool mayBounce, bounced;
+  /// It has no constraints, and its bodies are such that they were not loaded. See `areBallistic`.
+  bool ballistic;
 
   /// The overflow colour has the first turn, so that the others take up the error that it leaves.
   static uint32_t colourOfTurn(uint32_t turn) { return turn == 0 ? kOverflowColour : turn - 1; }

@@ -92,7 +92,7 @@ void finishPlan(World& world, Plan& plan, const Step& step) {
     for (uint32_t i = 0; i < group.count; ++i) world.strains[plan.bodies.indices[i]].crowdTime = 0.0f;
   }
   EscapedShapes escapes{plan.escapes, 0};
-  group.hasResting = storeBodies(world, plan.bodies, step);
+  group.hasResting = storeBodies(world, plan.bodies, step, plan.ballistic);
   moveShapes(world, plan.bodies.indices, group.count, step.dt, escapes);
   group.escapeCount = escapes.count;
   if (group.options.measuresStrain) recordStrain(world, plan.bodies, step.inverseH);
@@ -106,9 +106,8 @@ void beginPlan(World& world, Plan& plan, const Step& step) {
 }
 
 void runFreely(World& world, Plan& plan, const Step& step) {
-  if (areBallistic(world, plan.bodies)) {
-    plan.bodies.bodies = nullptr;
-  } else {
+  plan.ballistic = areBallistic(world, plan.bodies);
+  if (!plan.ballistic) {
     loadBodies(world, plan.bodies, plan.jointLoads, step);
     integrateFreely(plan.bodies, step);
   }

@@ -56,25 +56,21 @@ struct TriangleRests {
 void WheelCast::lowerOntoTriangles(uint32_t shape, const ShapeView& view) {
   const Surface surface = surfaceOf(view.geometry);
   // The wheel's axes and origin, as the surface sees them.
-  struct {
-    Mat3 axes;
-    Vec3 origin;
-  } own{axes, frame.position - view.pose.position};
-  Vec3* const numbers = reinterpret_cast<Vec3*>(&own);
-  for (int i = 0; i < 4 && !isUnrotated(view.pose.rotation); ++i)
-    numbers[i] = toVec3(xyz::rotated(inverted(view.pose.rotation).lanes(), numbers[i].lanes()));
-  struct {
-    Mat3x4 axes;
-    Vec3x4 origin;
-  } lanes;
-  for (int i = 0; i < 4; ++i) (&lanes.axes.x)[i] = splat(numbers[i]);
+  Mat3 ownAxes = axes;
+  Vec3 origin = frame.position - view.pose.position;
+  if (!isUnrotated(view.pose.rotation)) {
+    const Transform own = toLocal(view.pose, frame);
+    ownAxes = toMatrix(own.rotation);
+    origin = own.position;
+  }
+  const Mat3x4 laneAxes{splat(ownAxes[0]), splat(ownAxes[1]), splat(ownAxes[2])};
   const float radius = settings.radius;
   const float front = surface.oneSided ? 1.0f : 0.0f;
 
   const auto visit = [&](const TriangleBatch& batch) {
     TriangleRests rests{splat(radius), splat(0.5f * settings.width)};
     Vec3x4 corners[3];
-    for (int k = 0; k < 3; ++k) corners[k] = unrotate(lanes.axes, batch.corners[k] - lanes.origin);
+    for (int k = 0; k < 3; ++k) corners[k] = unrotate(laneAxes, batch.corners[k] - splat(origin));
     const Vec3x4 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
     // A lane with no triangle has no normal.
     const Mask4 isGround = (normal.y * front >= 0.0f) &
@@ -89,8 +85,8 @@ void WheelCast::lowerOntoTriangles(uint32_t shape, const ShapeView& view) {
     return 0.0f;
   };
   const Vec3 size = half();
-  SurfaceSearch search{own.origin - own.axes[1] * size.y, rotateExtents(own.axes, size), kZero, 0.0f, 0.0f};
-  search.fitCore(own.axes, size);
+  SurfaceSearch search{origin - ownAxes[1] * size.y, rotateExtents(ownAxes, size), kZero, 0.0f, 0.0f};
+  search.fitCore(ownAxes, size);
   walk(surface, search, visit);
 }
 

@@ -9,8 +9,7 @@ namespace scree {
 /// so that small distances stay exact far from the grid's origin.
 struct GridPose {
   Cell4 origin;
-  Vec3 position;
-  Quat rotation;
+  Transform pose;
 };
 
 /// The cell that holds a point given in cells. Far points, and those that are not a number, end up well
@@ -21,15 +20,11 @@ SCREE_SHARED Cell4 cellAt(Float4 point) {
 }
 
 [[gnu::noinline]] inline GridPose toGrid(const Transform& gridPose, float cellSize, const Transform& pose) {
-  Vec3 position = pose.position - gridPose.position;
-  Quat rotation = pose.rotation;
-  if (!isUnrotated(gridPose.rotation)) {
-    const Transform local = toLocal(gridPose, pose);
-    position = local.position;
-    rotation = local.rotation;
-  }
-  const Cell4 origin = cellAt(position.lanes() / cellSize);
-  return {origin, position - Vec3(origin) * cellSize, rotation};
+  const Transform local = isUnrotated(gridPose.rotation)
+                              ? Transform{pose.position - gridPose.position, pose.rotation}
+                              : toLocal(gridPose, pose);
+  const Cell4 origin = cellAt(local.position.lanes() / cellSize);
+  return {origin, {local.position - Vec3(origin) * cellSize, local.rotation}};
 }
 
 /// The cells that a box, in cells from the corner of `origin`, reaches into.

@@ -71,7 +71,7 @@ SCREE_INLINE float restTimeOf(World& world, uint32_t index, float speed, Float4 
 
 }  // namespace
 
-bool storeBodies(World& world, BodyRange range, const Step& step) {
+bool storeBodies(World& world, BodyRange range, const Step& step, bool ballistic) {
   const float dt = step.dt, rate = 0.5f / dt;
   bool hasResting = false;
   const Float4 gravity = toFloat4(world.settings.gravity);
@@ -80,9 +80,7 @@ bool storeBodies(World& world, BodyRange range, const Step& step) {
     const uint32_t index = range.indices[i];
     const BodyMass& mass = world.masses[index];
     BodyMotion& motion = world.motions[index];
-    BodyStep move = range.bodies != nullptr
-                        ? solvedStep(range.bodies[i], mass, dt)
-                        : flight(motion, mass, gravity * (step.h * mass.gravityScale), step);
+    BodyStep move = ballistic ? flight(motion, mass, gravity * (step.h * mass.gravityScale), step) : solvedStep(range.bodies[i], mass, dt);
 
     const Vec3x4 vectors =
         transpose(move.linearVelocity, move.angularVelocity, move.displacement, move.turn).xyz();
