@@ -263,8 +263,8 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
     const uint32_t points = storeManifolds(world, pair, contact, central);
     pair.flags |= kFound;
     if (isGrid && gap < -kJamDepth) releaseJams(world, pair, contact);
-    pair.kernel = central ? (hasParts ? kCentralManifolds : kCentralKernel)
-                          : (hasParts ? kPerManifold : static_cast<Kernel>(points));
+    pair.kernel = central ? (contact.count > 1 ? kCentralManifolds : kCentralKernel)
+                          : (contact.count > 1 ? kPerManifold : static_cast<Kernel>(points));
     if (!hasParts && isConvex(a.geometry)) size = minOf(size, innerRadius(a.geometry));
     const bool rocks = (isGrid ? points : contact.patches[0].count) < 3 && (second.flags & kBodyUpright) == 0;
     const float rockingShare = heaped ? kHeapRockingShare : kRockingShare;
