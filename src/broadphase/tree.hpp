@@ -45,8 +45,10 @@ class Tree {
   /// Calls `visit(item)` for each item whose bounds a box of `half` extents meets within `maxDistance` on its
   /// way from `origin` along the unit `direction`, nearer ones first as a rule. `visit` returns the distance
   /// that is still of interest; items at just that distance are still visited.
-  void cast(Vec3 origin, Vec3 half, Vec3 direction, float maxDistance,
-            const Callback<float(uint32_t)>& visit) const;
+  /// If `records` is given, it has a cache line for each item, which `visit` reads. Those of the items that
+  /// wait for a visit are then fetched together.
+  void cast(Vec3 origin, Vec3 half, Vec3 direction, float maxDistance, const Callback<float(uint32_t)>& visit,
+            const void* records = nullptr) const;
 
  private:
   /// Added to an item to tell it from a node among a node's children. An empty lane holds kNone.

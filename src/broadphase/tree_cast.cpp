@@ -16,7 +16,7 @@ constexpr uint32_t kMostItemsInOneStretch = 25'000;
 }  // namespace
 
 void Tree::cast(Vec3 origin, Vec3 half, Vec3 direction, float maxDistance,
-                const Callback<float(uint32_t)>& visit) const {
+                const Callback<float(uint32_t)>& visit, const void* records) const {
   assert(!stale);
   if (itemCount == 0) return;
   // A lone item, such as a world's one grid, needs no walk. Empty lanes have every bit set.
@@ -82,6 +82,8 @@ void Tree::cast(Vec3 origin, Vec3 half, Vec3 direction, float maxDistance,
         count += __builtin_popcount(hitItems);
       } while (head < tail && ((tail / kBreadthFirstNodes) | (count / kLeafBatch)) == 0);
 
+      for (uint32_t i = 0; i < count && records != nullptr; ++i)
+        prefetch(static_cast<const char*>(records) + size_t{64} * (items[i] - kLeaf));
       while (count > 0) {
         uint32_t nearest = --count;
         int32_t least = distances[count];

@@ -80,10 +80,12 @@ bool castThrough(const World& world, const Ray& ray, const Sweep* sweep, const Q
   for (const uint32_t plane : broadPhase.planes) traversal.visit(plane);
   for (int tree = 0; tree < 2; ++tree) {
     if ((broadPhase.layers[tree] & filter.layerMask) == 0) continue;
-    broadPhase.trees[tree].cast(unit.origin, half, unit.direction, traversal.reach, [&](uint32_t shape) {
+    const auto visit = [&](uint32_t shape) {
       traversal.visit(shape);
       return traversal.reach;
-    });
+    };
+    broadPhase.trees[tree].cast(unit.origin, half, unit.direction, traversal.reach, visit,
+                                world.placements.data());
   }
   return all != nullptr ? !traversal.outOfMemory : hit.shape != kNone;
 }

@@ -18,8 +18,8 @@ void integrateVelocities(BodyRange range);
 void integrateFreely(BodyRange range, const Step& step);
 /// Whether all are balls that feel nothing but gravity. With no constraint, those need no `SolverBody`.
 [[nodiscard]] bool areBallistic(const World& world, BodyRange range);
-/// Writes the velocities and poses back. `ballistic` bodies were never loaded, and take their whole step here.
-/// Returns whether any body has been slow for long enough to sleep.
+/// Writes the velocities and poses back. `ballistic` bodies were never loaded, and take their whole step
+/// here. Returns whether any body has been slow for long enough to sleep.
 bool storeBodies(World& world, BodyRange range, const Step& step, bool ballistic);
 
 /// v ← damping · v + external

@@ -80,7 +80,8 @@ bool storeBodies(World& world, BodyRange range, const Step& step, bool ballistic
     const uint32_t index = range.indices[i];
     const BodyMass& mass = world.masses[index];
     BodyMotion& motion = world.motions[index];
-    BodyStep move = ballistic ? flight(motion, mass, gravity * (step.h * mass.gravityScale), step) : solvedStep(range.bodies[i], mass, dt);
+    BodyStep move = ballistic ? flight(motion, mass, gravity * (step.h * mass.gravityScale), step)
+                              : solvedStep(range.bodies[i], mass, dt);
 
     const Vec3x4 vectors =
         transpose(move.linearVelocity, move.angularVelocity, move.displacement, move.turn).xyz();
