@@ -4,6 +4,7 @@
 
 #include "dynamics/joint_frames.hpp"
 #include "dynamics/mass.hpp"
+#include "dynamics/pair_ends.hpp"
 #include "dynamics/pairs.hpp"
 #include "dynamics/sleep.hpp"
 #include "math/functions.hpp"
@@ -21,11 +22,15 @@ constexpr float kMaxLoadScale = 1e4f;
 
 /// Ends the contacts of two bodies, which a joint has begun to forbid.
 void endContacts(World& world, uint32_t body0, uint32_t body1) {
-  const auto isContact = [](const Pair& pair) {
-    return pair.kind == PairKind::Contact || pair.kind == PairKind::Sensed;
-  };
-  for (uint32_t pair = 0; (pair = findPairBetween(world, body0, body1, isContact)) != kNone;)
-    removePair(world, pair);
+  for (bool ended = true; ended;) {
+    ended = false;
+    walkPairsOfBoth(world, body0, body1, [&](uint32_t index, uint32_t /*turn*/, bool isBetween) {
+      const PairKind kind = world.pairs[index].kind;
+      ended = isBetween && (kind == PairKind::Contact || kind == PairKind::Sensed);
+      if (ended) removePair(world, index);
+      return !ended;
+    });
+  }
 }
 
 /// Has the next step look for the contacts of two bodies, if no joint forbids them any more.

@@ -3,6 +3,9 @@
 namespace scree {
 namespace {
 
+/// So many of a body's joints stay at the head of its list, where `joinedWithoutContact` finds them soonest.
+constexpr uint32_t kLeadingJoints = 6;
+
 uint32_t& nextOf(World& world, uint32_t end) { return world.pairs[end / 2].next[end & 1]; }
 uint32_t& previousOf(World& world, uint32_t end) { return world.pairs[end / 2].previous[end & 1]; }
 
@@ -14,6 +17,12 @@ void attach(World& world, uint32_t index) {
     Body& body = world.bodies[pair.bodies[side]];
     const uint32_t end = 2 * index + side;
     uint32_t next = body.firstEnd, previous = kNone;
+    for (uint32_t passed = 0; passed < kLeadingJoints && passed < body.jointCount && next != kNone &&
+                              world.pairs[next / 2].kind == PairKind::Joint;
+         ++passed) {
+      previous = next;
+      next = nextOf(world, next);
+    }
     if (isCompound(body) && pair.shapes[side] != kNone) {
       uint32_t& first = world.shapes[pair.shapes[side]].firstEnd;
       if (first != kNone) {

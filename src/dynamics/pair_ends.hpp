@@ -20,4 +20,18 @@ SCREE_INLINE bool isCompound(const Body& body) { return body.firstShape != body.
 /// Calls `visit(pairIndex, otherBody)` for each pair of a shape. It may destroy the pair that it is given.
 void forEachPairOfShape(const World& world, uint32_t shape, const Callback<void(uint32_t, uint32_t)>& visit);
 
+/// Each of two bodies lists all the pairs between them. So their lists are walked by turns, and the shorter
+/// one bounds the cost. Calls `visit(pairIndex, turn, isBetween)` until it returns false; `turn` is 0 for a
+/// pair from the first body's list, and 1 for one from the second's.
+template <class Visit>
+SCREE_INLINE void walkPairsOfBoth(const World& world, uint32_t bodyA, uint32_t bodyB, const Visit& visit) {
+  uint32_t ends[2] = {world.bodies[bodyA].firstEnd, world.bodies[bodyB].firstEnd};
+  for (uint32_t turn = 0; ends[turn] != kNone; turn = 1 - turn) {
+    const uint32_t index = ends[turn] / 2, side = ends[turn] & 1;
+    const Pair& pair = world.pairs[index];
+    if (!visit(index, turn, pair.bodies[1 - side] == (turn == 0 ? bodyB : bodyA))) return;
+    ends[turn] = pair.next[side];
+  }
+}
+
 }  // namespace scree

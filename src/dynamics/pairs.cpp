@@ -193,10 +193,16 @@ void reviewJoint(World& world, Pair& pair) {
 }
 
 bool joinedWithoutContact(const World& world, uint32_t bodyA, uint32_t bodyB) {
-  if (world.bodies[bodyA].jointCount == 0 || world.bodies[bodyB].jointCount == 0) return false;
-  return findPairBetween(world, bodyA, bodyB, [&](const Pair& pair) {
-           return pair.kind == PairKind::Joint && world.joints[pair.data].settings.collideConnected == 0;
-         }) != kNone;
+  uint32_t jointsLeft[2] = {world.bodies[bodyA].jointCount, world.bodies[bodyB].jointCount};
+  if (jointsLeft[0] == 0 || jointsLeft[1] == 0) return false;
+  bool joined = false;
+  walkPairsOfBoth(world, bodyA, bodyB, [&](uint32_t index, uint32_t turn, bool isBetween) {
+    const Pair& pair = world.pairs[index];
+    if (pair.kind != PairKind::Joint) return true;
+    joined = isBetween && world.joints[pair.data].settings.collideConnected == 0;
+    return !joined && --jointsLeft[turn] > 0;
+  });
+  return joined;
 }
 
 void removePair(World& world, uint32_t index) {

@@ -42,20 +42,6 @@ void reviewPairs(World& world, uint32_t body, uint32_t shape);
 /// Empties the lists of partition 0, once their pairs have had their one test.
 void clearOneOffTests(World& world);
 
-/// A pair of the two bodies that `accepts(pair)`, or kNone. Each body lists them all, so the two lists are
-/// walked side by side, and the shorter one bounds the cost.
-template <class Accepts>
-uint32_t findPairBetween(const World& world, uint32_t bodyA, uint32_t bodyB, const Accepts& accepts) {
-  uint32_t ends[2] = {world.bodies[bodyA].firstEnd, world.bodies[bodyB].firstEnd};
-  for (uint32_t turn = 0; ends[turn] != kNone; turn = 1 - turn) {
-    const uint32_t index = ends[turn] / 2, side = ends[turn] & 1;
-    const Pair& pair = world.pairs[index];
-    if (pair.bodies[1 - side] == (turn == 0 ? bodyB : bodyA) && accepts(pair)) return index;
-    ends[turn] = pair.next[side];
-  }
-  return kNone;
-}
-
 /// Whether two shapes can touch before either leaves its fat bounds. A sphere or a capsule cannot reach the
 /// corners of those: its core stays inside them by its radius. With r the sum of the radii and g the gap
 /// between the bounds on each axis, the cores are at least |max(g + r, 0)| apart, and they touch at r.
