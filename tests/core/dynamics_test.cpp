@@ -166,6 +166,19 @@ TEST_CASE("shapes whose bounds overlap at a corner are a pair only if they can r
   }
 }
 
+TEST_CASE("a body that stops dead gives up the bounds that reached ahead of it") {
+  const Stage stage(kZero);
+  World& world = stage.scene->world;
+  const uint32_t body = stage.add(BodyType::Dynamic, makeSphere(0.5f), {});
+  const Proxy& proxy = world.broadPhase.proxies[world.bodies[body].firstShape];
+  setLinearVelocity(world, body, {12.0f, 0.0f, 0.0f});
+  stage.run(1);
+  REQUIRE(proxy.max.x - proxy.min.x > 2.0f);
+  setLinearVelocity(world, body, kZero);
+  stage.run(20);
+  CHECK(proxy.max.x - proxy.min.x < 1.3f);
+}
+
 TEST_CASE("a body that falls on the ground never sinks in by more than the slop") {
   Dice dice(3);
   for (int round = 0; round < 60; ++round) {
@@ -205,9 +218,15 @@ TEST_CASE("two bodies in heaps get their contact late, and are still caught at t
       const auto gap = [&] {
         return world.poses[balls[1]].position.x - world.poses[balls[0]].position.x - 1.0f;
       };
-      const auto isContact = [](const Pair& pair) { return (pair.flags & kActive) != 0; };
+      const auto haveContact = [&] {
+        bool found = false;
+        forEachPair(world, balls[0], [&](uint32_t pair, uint32_t other) {
+          found = found || (other == balls[1] && (world.pairs[pair].flags & kActive) != 0);
+        });
+        return found;
+      };
       float before = 0.0f;
-      while (findPairBetween(world, balls[0], balls[1], isContact) == kNone) {
+      while (!haveContact()) {
         before = gap();
         REQUIRE(before > -kSlop);
         stage.run(1);

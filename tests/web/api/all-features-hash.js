@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "27c6dea71edb8cbf-d70d3c30";
+export const pinnedHash = "5236c0f03a9cfc61-ac7b5c8b";

@@ -3,6 +3,7 @@
 
 import { addCharacters } from "./all-features/characters.js";
 import { addDestruction } from "./all-features/destruction.js";
+import { addGallery } from "./all-features/gallery.js";
 import { addJoints } from "./all-features/joints.js";
 import { addPaddle } from "./all-features/paddle.js";
 import { SHAPES, vec } from "./all-features/shapes.js";
@@ -10,7 +11,7 @@ import { addTriggers } from "./all-features/triggers.js";
 import { addVehicles } from "./all-features/vehicles.js";
 
 /** Each adds its objects to the scene, and may return the function that does its work in a frame. */
-const SUBJECTS = [addJoints, addTriggers, addPaddle, addCharacters, addVehicles, addDestruction];
+const SUBJECTS = [addJoints, addTriggers, addPaddle, addCharacters, addVehicles, addDestruction, addGallery];
 
 const STEPS = 240;
 

@@ -65,27 +65,33 @@ describe("a pile of 1,000 bodies has one hash after 600 steps", () => {
   });
 });
 
-test("a wall of 4,800 boxes rides a lift, and has one hash on 1 and 3 threads", async () => {
-  function ride(physics) {
-    const scene = physics.createScene({ sleep: false });
-    const lift = addKinematic(scene, box(100, 1, 100), vec(0, -0.5, 0));
-    lift.setLinearVelocity(vec(0, 0.5, 0));
-    // Each layer is shifted, so that they are one island. They are listed column by column, so that all
-    // the solver's groups have a part of the lift.
-    const starts = Array.from({ length: 4800 }, (_, index) => {
-      const [y, x, z] = [index % 3, Math.floor(index / 3) % 40, Math.floor(index / 120)];
-      return vec(1.1 * x + 0.3 * (y % 2) - 22, y + 0.5, 1.1 * z + 0.3 * (y % 2) - 22);
-    });
-    const boxes = starts.map((start) => addDynamic(scene, cube(), start, { linearVelocity: vec(0, 0.5, 0) }));
-    run(scene, 30);
-    const slips = boxes.map((each, index) =>
-      distance(each.getPosition(), add(starts[index], vec(0, 0.25, 0))),
-    );
-    expect(Math.max(...slips)).toBeLessThan(0.01);
-    return scene.stateHash();
-  }
-  expect(await withEngine(3, ride)).toBe(await withEngine(1, ride));
-});
+// The larger wall's constraints outgrow the cache, and the solver then fetches them ahead.
+test.each([40, 60])(
+  "a wall of %i² × 3 boxes rides a lift, and has one hash on 1 and 3 threads",
+  async (side) => {
+    function ride(physics) {
+      const scene = physics.createScene({ sleep: false });
+      const lift = addKinematic(scene, box(100, 1, 100), vec(0, -0.5, 0));
+      lift.setLinearVelocity(vec(0, 0.5, 0));
+      // Each layer is shifted, so that they are one island. They are listed column by column, so that all
+      // the solver's groups have a part of the lift.
+      const starts = Array.from({ length: 3 * side * side }, (_, index) => {
+        const [y, x, z] = [index % 3, Math.floor(index / 3) % side, Math.floor(index / 3 / side)];
+        return vec(1.1 * x + 0.3 * (y % 2) - 0.55 * side, y + 0.5, 1.1 * z + 0.3 * (y % 2) - 0.55 * side);
+      });
+      const boxes = starts.map((start) =>
+        addDynamic(scene, cube(), start, { linearVelocity: vec(0, 0.5, 0) }),
+      );
+      run(scene, 30);
+      const slips = boxes.map((each, index) =>
+        distance(each.getPosition(), add(starts[index], vec(0, 0.25, 0))),
+      );
+      expect(Math.max(...slips)).toBeLessThan(0.01);
+      return scene.stateHash();
+    }
+    expect(await withEngine(3, ride)).toBe(await withEngine(1, ride));
+  },
+);
 
 test("scenes that idled for different times have one hash, and keep it as bodies fall into a heap", async () => {
   await withEngine(1, (physics) => {
@@ -110,6 +116,20 @@ test("scenes that idled for different times have one hash, and keep it as bodies
 describe("the scene with all features", () => {
   test.each([1, 2, 3, 8, "unthreaded"])("has the pinned hash on threads: %s", async (threads) => {
     expect(await withEngine(threads, runAllFeatures)).toBe(pinnedHash);
+  });
+
+  test("has contacts of every kind of shape that can move with every kind", async () => {
+    await withEngine(1, (physics) => {
+      const { scene, frame } = buildAllFeatures(physics);
+      const met = new Set();
+      scene.on("contactEnter", (a, b) => met.add(`${a.type} ${b.type}`).add(`${b.type} ${a.type}`));
+      for (let index = 0; index < 120; index++) frame(index);
+      const movers = ["sphere", "box", "capsule", "cylinder", "cone", "hull", "voxels"];
+      const pairs = movers.flatMap((a) =>
+        [...movers, "plane", "mesh", "heightField"].map((b) => `${a} ${b}`),
+      );
+      expect(pairs.filter((pair) => !met.has(pair))).toEqual([]);
+    });
   });
 
   test("has enough trigger pairs to share among threads, and triggers that meet", async () => {

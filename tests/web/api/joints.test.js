@@ -258,6 +258,38 @@ describe("a joint", () => {
     expect(joint.distance).toBeGreaterThan(0.98);
   });
 
+  test.each([1, 2, 3])("forbids the contact of its own sides only, among many joints (seed %i)", (seed) => {
+    const random = seededRandom(seed);
+    const scene = makeScene({ ...WEIGHTLESS, sleep: false });
+    // All overlap, and none can move.
+    const still = { lockPosition: true, lockRotation: true };
+    const balls = Array.from({ length: 12 }, (_, index) =>
+      addDynamic(scene, sphere(), vec(index / 16), still),
+    );
+    const keyOf = (a, b) => [balls.indexOf(a), balls.indexOf(b)].sort().join();
+    const pairs = balls.flatMap((a, index) => balls.slice(0, index).map((b) => [a, b]));
+    const touching = new Set();
+    scene.on("contactEnter", (a, b) => touching.add(keyOf(a.collider, b.collider)));
+    scene.on("contactExit", (a, b) => touching.delete(keyOf(a.collider, b.collider)));
+    const joints = [];
+    for (let round = 0; round < 150; round++) {
+      if (round < 100 && random.chance(0.85)) {
+        const [a, b] = random.pick(pairs);
+        const ends = { anchor: a.getPosition(), anchorB: b.getPosition() };
+        const collideConnected = random.chance(0.2);
+        joints.push(scene.addJoint({ type: "spring", a, b, ...ends, maxDistance: 5, collideConnected }));
+      } else {
+        joints.splice(Math.floor(random.range(0, joints.length)), 1)[0]?.destroy();
+      }
+      run(scene, 1);
+      const forbidden = new Set(
+        joints.filter((joint) => !joint.collideConnected).map(({ a, b }) => keyOf(a, b)),
+      );
+      const allowed = pairs.map((pair) => keyOf(...pair)).filter((key) => !forbidden.has(key));
+      expect([...touching].sort()).toEqual(allowed.sort());
+    }
+  });
+
   test("weighs a side by its mass scale", () => {
     const scene = makeScene(WEIGHTLESS);
     const a = addDynamic(scene, sphere(0.1), vec(), { mass: 1, linearVelocity: vec(4) });
