@@ -74,6 +74,7 @@ bool prepareBatches(Batches batches, const World& world, const Step& step) {
 void iterateBatches(Batches batches, const Step& step, Pass pass) {
   const bool relax = pass == Pass::Relax, stores = relax && step.isLastSubstep();
   const ContactPass contactPass{splat(step.inverseH), splat(-step.bounceThreshold)};
+  if (stores) prefetchManifolds(batches);
   for (BatchHeader& batch : batches) {
     if (isContactKernel(batch.kernel)) {
       auto& contacts = static_cast<ContactBatch&>(batch);
