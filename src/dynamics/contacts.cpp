@@ -68,7 +68,7 @@ SCREE_INLINE void carryOver(const Manifold& old, const Patch& patch, Impulses& c
 
 /// The centre of mass, without a look at the body where the shape tells.
 SCREE_INLINE Vec3 centerOf(const World& world, const Placement& placement) {
-  if ((world.headers[placement.body].flags & kBodyRound) != 0) return placement.pose.position;
+  if (world.headers[placement.body].isPlain) return placement.pose.position;
   return worldCenter(world, placement.body);
 }
 
@@ -203,7 +203,6 @@ void pickDue(const World& world, PairList& list) {
   const Placement* placements = world.placements.data();
   const Proxy* proxies = world.broadPhase.proxies.data();
   const BodyMotion* motions = world.motions.data();
-  const BodyMass* masses = world.masses.data();
   for (const uint32_t index : list.picked) {
     const Pair& pair = pairs[index];
     for (const uint32_t shape : pair.shapes) {
@@ -211,7 +210,6 @@ void pickDue(const World& world, PairList& list) {
       prefetch(proxies + shape);
     }
     for (const uint32_t body : pair.bodies) prefetch(motions + body);
-    prefetch(&masses[pair.bodies[1]].center);
     prefetchFirstPoint(pair.data != kNone ? firstManifold(world, pair) : kBlank<Manifold>);
   }
 }

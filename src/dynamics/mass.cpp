@@ -1,5 +1,6 @@
 #include "dynamics/mass.hpp"
 
+#include "dynamics/pair_ends.hpp"
 #include "dynamics/shapes.hpp"
 #include "shapes/grid_cover.hpp"
 
@@ -103,17 +104,17 @@ void weigh(const World& world, uint32_t body, BodyMass& mass) {
       most > 1e-12f ? mass.mass * maxOf(moments, Vec3(kMinMomentShare * most)) : Vec3(maxOf(given, kMinMass));
 }
 
-/// Sets the reach and the thickness, and tells whether every shape is a sphere around the centre of mass.
-/// `axis` becomes that of the last solid cylinder or cone.
+/// Sets the reach, the thickness and `isPlain`, and tells whether every shape is a sphere around the centre
+/// of mass. `axis` becomes that of the last solid cylinder or cone.
 bool measure(World& world, uint32_t body, BodyMass& mass, Vec3& axis) {
   bool round = true;
-  float thickness = kHuge;
+  float thickness = kHuge, arm = kHuge;
   for (uint32_t shape = world.bodies[body].firstShape; shape != kNone; shape = world.placements[shape].next) {
     const ShapeSettings& settings = world.shapes[shape].settings;
     const Geometry& geometry = settings.geometry;
     const ShapeView view = viewOf(world, shape);
     const Vec3 center = toLocal(centerInBody(settings), mass.center);
-    const float arm = length(center);
+    arm = length(center);
     float reach = arm + outerRadius(view);
     const bool isGrid = isDynamicGrid(geometry);
     if (isGrid) {
@@ -126,6 +127,8 @@ bool measure(World& world, uint32_t body, BodyMass& mass, Vec3& axis) {
     if (settings.isTrigger == 0 && !isRoundedBox(geometry)) axis = rotate(settings.local.rotation, kUp);
   }
   world.bodies[body].thickness = thickness;
+  // A hull's centroid and its body's differ by rounding.
+  world.headers[body].isPlain = !isCompound(world.bodies[body]) && arm <= 1e-6f;
   return round;
 }
 

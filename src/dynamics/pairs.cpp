@@ -193,6 +193,7 @@ void reviewJoint(World& world, Pair& pair) {
 }
 
 bool joinedWithoutContact(const World& world, uint32_t bodyA, uint32_t bodyB) {
+  if (world.joints.empty()) return false;
   uint32_t jointsLeft[2] = {world.bodies[bodyA].jointCount, world.bodies[bodyB].jointCount};
   if (jointsLeft[0] == 0 || jointsLeft[1] == 0) return false;
   bool joined = false;

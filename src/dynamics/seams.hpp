@@ -10,8 +10,7 @@ SCREE_INLINE bool mayHaveSeam(const World& world, const Placement& ground, const
   const BodyHeader& header = world.headers[ground.body];
   if (header.type != BodyType::Dynamic) return true;
   // In the order in which the records are likely to be in the cache.
-  return (header.flags & kBodyRound) == 0 &&
-         world.masses[ground.body].reach > 2.0f * world.masses[rider.body].reach &&
+  return !header.isPlain && world.masses[ground.body].reach > 2.0f * world.masses[rider.body].reach &&
          isCompound(world.bodies[ground.body]);
 }
 

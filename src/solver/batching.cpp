@@ -87,7 +87,7 @@ struct Packer {
         for (int lane = 1; lane < 4; ++lane) setLane(lane, first, second, each->record);
       }
       setLane(lanes++, first, second, each->record);
-      batch->bothMove |= first != &stillBody;
+      if (first != &stillBody) batch->bothMove = true;
     }
   }
 

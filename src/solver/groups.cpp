@@ -190,7 +190,8 @@ bool Groups::build(World& world, float dt) {
     return false;
   }
   for (uint32_t kernel = 0; kernel < kKernelCount; ++kernel) batchSizes[kernel] = batchSize(kernel);
-  parallelFor(partitionCount, world.isBusy(), [&](uint32_t partition) { beginPartition(world, partitionCount - 1 - partition); });
+  parallelFor(partitionCount, world.isBusy(),
+              [&](uint32_t partition) { beginPartition(world, partitionCount - 1 - partition); });
   bool hasLinks = false;
   jointLoads.clear();
   for (uint32_t partition = 0; partition < partitionCount; ++partition) {

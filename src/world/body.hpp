@@ -154,7 +154,9 @@ struct BodyHeader {
   uint32_t colours = 0;
   uint16_t flags = 0;
   BodyType type : 8 {};
-  uint8_t layer = 0;
+  uint8_t layer : 7 = 0;
+  /// It has one shape, whose centre is its centre of mass. Contacts then need none of its other records.
+  bool isPlain : 1 = false;
 };
 
 struct Body {

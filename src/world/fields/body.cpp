@@ -60,8 +60,7 @@ constexpr Field kFields[] = {
     SCREE_FIELD(2, flags, Described, flagBits(~kDerivedBodyFlags, ~kDerivedBodyFlags)),
     SCREE_FIELD(3, odometer, Cached, kAnyWhole),
     SCREE_DERIVED(colours),
-    SCREE_DERIVED_AFTER(flags, 1),
-    SCREE_DERIVED(layer),
+    SCREE_DERIVED_AFTER(flags, 2),
 };
 }  // namespace header
 
