@@ -204,6 +204,10 @@ bool Groups::build(World& world, float dt) {
     if (!own.hasJoints) continue;
     if (!jointLoads.extend(count)) return false;
     for (const Constraint& constraint : own.list) {
+      const Joint* joint = isJointKernel(constraint.kernel) ? static_cast<const Joint*>(constraint.record) : world.joints.data();
+      prefetch(&joint->force); prefetch(&joint->settings.frames[0]);prefetch(&joint->settings.frames[1]);
+    }
+    for (const Constraint& constraint : own.list) {
       if (isJointKernel(constraint.kernel)) addJointLoad(world, constraint, jointLoads.data());
     }
   }
