@@ -190,8 +190,9 @@ bool Groups::build(World& world, float dt) {
     return false;
   }
   for (uint32_t kernel = 0; kernel < kKernelCount; ++kernel) batchSizes[kernel] = batchSize(kernel);
+  // From the last, whose pairs the narrow phase has left in the cache.
   parallelFor(partitionCount, world.isBusy(),
-              [&](uint32_t partition) { beginPartition(world, partitionCount - 1 - partition); });
+              [&](uint32_t task) { beginPartition(world, partitionCount - 1 - task); });
   bool hasLinks = false;
   jointLoads.clear();
   for (uint32_t partition = 0; partition < partitionCount; ++partition) {
@@ -203,13 +204,7 @@ bool Groups::build(World& world, float dt) {
     hasLinks = hasLinks || own.hasLinks;
     if (!own.hasJoints) continue;
     if (!jointLoads.extend(count)) return false;
-    for (const Constraint& constraint : own.list) {
-      const Joint* joint = isJointKernel(constraint.kernel) ? static_cast<const Joint*>(constraint.record) : world.joints.data();
-      prefetch(&joint->force); prefetch(&joint->settings.frames[0]);prefetch(&joint->settings.frames[1]);
-    }
-    for (const Constraint& constraint : own.list) {
-      if (isJointKernel(constraint.kernel)) addJointLoad(world, constraint, jointLoads.data());
-    }
+    addJointLoads(world, own.list, jointLoads.data());
   }
   if (hasLinks && !(findIslands(world) && groupIslands(world, dt))) return false;
 

@@ -25,7 +25,8 @@ SCREE_INLINE void iterateContacts(ContactBatch& batch, const ContactPass& pass, 
                                : general.iterate(velocity, speed, pass, relax));
 }
 
-/// Manifolds lie scattered in memory.
+/// Manifolds lie scattered in memory. In a large pile they leave the cache between the first pass and the
+/// last.
 [[gnu::noinline]] void prefetchManifolds(Batches batches) {
   for (const BatchHeader& batch : batches) {
     if (!isContactKernel(batch.kernel)) continue;

@@ -40,7 +40,8 @@ enum Kernel : uint8_t {
   kAxesKernel,
   kSpringKernel,
   kKernelCount,
-  /// A pair with a composite has many manifolds: all general, each with its own point count, or all central.
+  /// A pair with a composite may have many manifolds: all general, each with its own point count, or all
+  /// central.
   kPerManifold = kKernelCount,
   kCentralManifolds,
 };

@@ -2,6 +2,8 @@
 
 namespace scree {
 
+namespace {
+
 void addJointLoad(const World& world, const Constraint& constraint, JointLoad* loads) {
   const Joint& joint = *static_cast<const Joint*>(constraint.record);
   const float force = minOf(length(joint.force), 1e15f);
@@ -13,6 +15,22 @@ void addJointLoad(const World& world, const Constraint& constraint, JointLoad* l
     load.force += force;
     load.moment += force * arm;
     load.inertia += mass.mass * arm * arm;
+  }
+}
+
+}  // namespace
+
+void addJointLoads(const World& world, const Array<Constraint>& constraints, JointLoad* loads) {
+  // This is a step's first look at the joints.
+  for (const Constraint& constraint : constraints) {
+    const Joint& joint =
+        isJointKernel(constraint.kernel) ? *static_cast<const Joint*>(constraint.record) : world.joints[0];
+    prefetch(&joint.force);
+    prefetch(&joint.settings.frames[0]);
+    prefetch(&joint.settings.frames[1]);
+  }
+  for (const Constraint& constraint : constraints) {
+    if (isJointKernel(constraint.kernel)) addJointLoad(world, constraint, loads);
   }
 }
 

@@ -10,8 +10,8 @@ struct JointLoad {
   float force, moment, inertia;
 };
 
-/// Adds a joint to the loads of its dynamic bodies, which are by awake index.
-void addJointLoad(const World& world, const Constraint& constraint, JointLoad* loads);
+/// Adds the joints among `constraints` to the loads of their dynamic bodies, which are by awake index.
+void addJointLoads(const World& world, const Array<Constraint>& constraints, JointLoad* loads);
 
 /// A joint that pulls with a force F at an arm r is a torsion spring of stiffness F r, which the substeps
 /// treat explicitly: it swings ever wider once h² F r exceeds the inertia. So a body whose joints pulled that
