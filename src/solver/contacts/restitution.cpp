@@ -1,10 +1,12 @@
+#include <span>
+
 #include "solver/contacts/central_kernel.hpp"
 #include "solver/contacts/contacts.hpp"
 #include "solver/contacts/general_kernel.hpp"
 #include "solver/kernels.hpp"
 
 // A bounce is an event within a substep, and no part of the iteration: it must not be warm started, and it
-// happens at the moment t at which the surfaces meet. Its impulse is found on copies of the batch and its
+// happens at the moment t at which the surfaces meet. Its impulse is found on copies of the batches and their
 // bodies, and then given to the bodies as an external one. Since they move with their new velocity for the
 // whole substep, they are also set back by the change of velocity times t. A bounce therefore loses neither
 // height nor time.
@@ -15,17 +17,16 @@ namespace {
 /// those rounds the points among themselves.
 constexpr int kImpactRounds = 3;
 constexpr uint8_t kImpactIterations = 8;
+/// A body may strike the level with many manifolds at once: with each foot, or on each tile. Taken in turn
+/// they would spin it. So static contacts are solved together: in this many rounds if some share a body, and
+/// up to this many batches at a time.
+constexpr int kSharingRounds = 24;
+constexpr uint32_t kMaxStruckBatches = 32;
+/// A point takes part in an impact if the substep would leave it this near, in m. Else the end of a substep
+/// could come between the corners of a face.
+constexpr float kImpactReach = 0.2f * kSlop;
 
 constexpr uint32_t kMaxBatchSize = GeneralBatch::bytesFor(kMaxPoints) / sizeof(Float4) + kContactExtrasSize;
-
-struct Impact {
-  /// The lanes that strike, and when, from the start of the substep.
-  Mask4 lanes{};
-  Float4 time;
-  /// For each point: whether it takes part, and the speed at which it is to part.
-  Mask4 touches[kMaxPoints];
-  Float4 rebounds[kMaxPoints];
-};
 
 void updateSeparations(ContactBatch& batch) {
   const ContactMotion moved = motionOf(batch, &SolverBody::deltaPosition);
@@ -33,38 +34,56 @@ void updateSeparations(ContactBatch& batch) {
     batch.points()[i].separation = batch.points()[i].startSeparation + moved.normal[i];
 }
 
+/// A batch's part in an impact.
+struct Strike {
+  /// When each lane strikes, and when it comes within `kImpactReach`, from the start of the substep. Vast for
+  /// one that does not.
+  Float4 time, nearTime;
+  /// For each point: whether it takes part, and the speed at which it is to part.
+  Mask4 touches[kMaxPoints];
+  Float4 rebounds[kMaxPoints];
+};
+
 /// Finds the points that close faster than the threshold, and would meet within this substep.
-bool findImpact(ContactBatch& batch, const Step& step, Float4 restitution, Impact& impact) {
+bool findStrike(ContactBatch& batch, const Step& step, Float4 restitution, Strike& strike) {
   const ContactMotion now = unconstrainedMotionOf(batch);
   Mask4 meets{};
   for (int i = 0; i < batch.pointCount(); ++i) {
     const NormalRow& point = batch.points()[i];
-    impact.touches[i] = (point.mass > 0.0f) & (point.separation + now.normal[i] * step.h < 0.0f);
-    meets |= impact.touches[i] & (now.normal[i] < -0.5f * step.bounceThreshold);
+    strike.touches[i] = (point.mass > 0.0f) & (point.separation + now.normal[i] * step.h < kImpactReach);
+    meets |= strike.touches[i] & (now.normal[i] < -0.5f * step.bounceThreshold);
   }
   if (laneBits(meets) == 0) return false;
   const ContactMotion external = externalMotionOf(batch);
-  impact.time = splat(step.h);
+  strike.time = strike.nearTime = splat(kHuge);
   for (int i = 0; i < batch.pointCount(); ++i) {
     const Float4 speed = now.normal[i];
-    const Mask4 strikes = impact.touches[i] & (restitution > 0.0f) & (speed < 0.0f) &
+    const Mask4 strikes = strike.touches[i] & (restitution > 0.0f) & (speed < 0.0f) &
                           (external.normal[i] - speed > maxOf(splat(step.bounceThreshold), splat(1e-4f)));
-    const Float4 time = keep(strikes, maxOf(Float4{}, batch.points()[i].separation / -speed));
+    const Float4 time =
+        keep(strikes, clampOf(batch.points()[i].separation / -speed, Float4{}, splat(step.h)));
     // A substep's velocity is the true one of its middle, and gravity makes that differ at the time of
     // impact.
     const Float4 lead = external.normal[i] * (time * step.inverseH - 0.5f);
-    impact.rebounds[i] = keep(strikes, maxOf(Float4{}, -restitution * (speed + lead) - lead));
-    impact.time = select(strikes, minOf(impact.time, time), impact.time);
-    impact.lanes |= strikes;
+    strike.rebounds[i] = keep(strikes, maxOf(Float4{}, -restitution * (speed + lead) - lead));
+    strike.time = select(strikes, minOf(strike.time, time), strike.time);
+    strike.nearTime = select(strikes, minOf(strike.nearTime, time + kImpactReach / speed), strike.nearTime);
   }
-  return laneBits(impact.lanes) != 0;
+  // A static contact that is only near may yet join the strike of another.
+  return laneBits(strike.time < (batch.bothDynamic ? step.h : kHuge)) != 0;
 }
 
-/// Leaves `copy` as an impact that has yet to be solved: rigid, and with no impulse and no separation.
-void beginImpact(ContactBatch& copy, const Impact& impact, Float4 restitution) {
+/// Leaves `copy` as an impact that has yet to be solved: rigid, and with no impulse. Each point's separation
+/// becomes minus its rebound. The relax pass ignores that and stops the point, and the solve pass, with a
+/// bias rate of 1/s, makes it rebound.
+void beginImpact(ContactBatch& copy, const Strike& strike, Float4 restitution) {
   for (int i = 0; i < copy.pointCount(); ++i) {
     NormalRow& point = copy.points()[i];
-    point = {keep(impact.lanes & impact.touches[i], point.mass), Float4{}, Float4{}, Float4{}, Float4{}};
+    point = {.mass = keep(strike.touches[i], point.mass),
+             .separation = Float4{},
+             .impulse = Float4{},
+             .startSeparation = -strike.rebounds[i],
+             .stepImpulse = Float4{}};
   }
   if (copy.kernel == kCentralKernel) {
     static_cast<CentralBatch&>(copy).frictionImpulse = Vec3x4{};
@@ -85,66 +104,122 @@ void beginImpact(ContactBatch& copy, const Impact& impact, Float4 restitution) {
   copy.iterations = kImpactIterations;
 }
 
-void solveImpact(ContactBatch& copy, const Impact& impact) {
-  // With a bias rate of 1/s, the solve pass drives each point's speed to minus its separation.
-  const Step rigid{};
-  const Batches alone{reinterpret_cast<Float4*>(&copy), reinterpret_cast<Float4*>(&copy) + copy.size};
-  for (int round = copy.kernel == kCentralKernel ? kImpactRounds - 1 : 0; round < kImpactRounds; ++round)
-    iterateBatches(alone, rigid, Pass::Relax);
-  for (int i = 0; i < copy.pointCount(); ++i) copy.points()[i].separation = -impact.rebounds[i];
-  iterateBatches(alone, rigid, Pass::Solve);
-}
+/// The strikes that are solved together.
+class Impact {
+ public:
+  // NOLINTNEXTLINE(*-member-init): the copies are made as strikes come
+  explicit Impact(const Step& step) : step(step) {}
 
-bool bounce(ContactBatch& batch, const Step& step) {
-  const Float4 restitution = gather<&Manifold::restitution>(batch.manifolds);
-  Impact impact;
-  if (!findImpact(batch, step, restitution, impact)) return false;
-  Float4 room[kMaxBatchSize];
-  std::memcpy(room, &batch, batch.size * sizeof(Float4));
-  auto& copy = *reinterpret_cast<ContactBatch*>(room);
-  SolverBody bodies[2][4];
-  const int firstSide = batch.bothDynamic ? 0 : 1;
-  for (int side = 0; side < 2; ++side) {
+  /// Takes in a batch, if it strikes.
+  void add(ContactBatch& batch) {
+    const Float4 restitution = gather<&Manifold::restitution>(batch.manifolds);
+    Strike strike;
+    if (!findStrike(batch, step, restitution, strike)) return;
+    auto& copy =
+        *static_cast<ContactBatch*>(std::memcpy(room + roomUsed, &batch, batch.size * sizeof(Float4)));
+    roomUsed += batch.size;
+    struck[struckCount++] = {strike.nearTime, &batch, &copy};
+    const BodyCopy* const firstNew = bodies + bodyCount;
     for (int lane = 0; lane < 4; ++lane) {
-      SolverBody& body = bodies[side][lane] = *batch.bodies(side)[lane];
-      body.linearVelocity = body.unconstrainedLinear;
-      body.angularVelocity = body.unconstrainedAngular;
-      body.deltaPosition = body.deltaRotation = Float4{};
-      (side == 0 ? copy.bodiesA : copy.bodiesB)[lane] = &body;
+      copy.bodiesA[lane] = copyOf(batch.bodiesA[lane], batch.bothDynamic ? strike.time[lane] : kHuge);
+      copy.bodiesB[lane] = copyOf(batch.bodiesB[lane], strike.time[lane]);
+      sharesBodies = sharesBodies || copy.bodiesB[lane] < firstNew;
     }
+    beginImpact(copy, strike, restitution);
+    if (batch.bothDynamic || struckCount == kMaxStruckBatches) resolve();
   }
-  beginImpact(copy, impact, restitution);
-  solveImpact(copy, impact);
 
-  for (int i = 0; i < batch.pointCount(); ++i) batch.points()[i].stepImpulse += copy.points()[i].impulse;
-  for (int lane = 0; lane < 4 && (lane == 0 || batch.manifolds[lane] != batch.manifolds[0]); ++lane) {
-    for (int side = firstSide; side < 2 && impact.lanes[lane] != 0; ++side) {
-      const SolverBody& struck = bodies[side][lane];
-      SolverBody& body = *batch.bodies(side)[lane];
-      const Float4 linear = keepXyz(struck.linearVelocity - struck.unconstrainedLinear);
-      const Float4 angular = keepXyz(struck.angularVelocity - struck.unconstrainedAngular);
-      body.linearVelocity += linear;
-      body.unconstrainedLinear += linear;
-      body.deltaPosition -= linear * impact.time[lane];
-      body.angularVelocity += angular;
-      body.unconstrainedAngular += angular;
-      body.deltaRotation -= angular * impact.time[lane];
+  /// Solves the strikes so far, and gives the bodies their rebounds.
+  [[gnu::noinline]] void resolve() {
+    if (struckCount == 0) return;
+    for (const StruckBatch& each : std::span(struck, struckCount)) leaveOutLateLanes(each);
+    const Step rigid{};
+    const bool isLoneCentral = struckCount == 1 && struck[0].copy->kernel == kCentralKernel;
+    const int stops = sharesBodies ? kSharingRounds : (isLoneCentral ? 1 : kImpactRounds),
+              rebounds = sharesBodies ? kSharingRounds : 1;
+    for (int round = 0; round < stops + rebounds; ++round)
+      iterateBatches({room, room + roomUsed}, rigid, round < stops ? Pass::Relax : Pass::Solve);
+    for (const auto& [nearTime, original, copy] : std::span(struck, struckCount)) {
+      for (int i = 0; i < copy->pointCount(); ++i)
+        original->points()[i].stepImpulse += copy->points()[i].impulse;
     }
+    for (const BodyCopy& copy : std::span(bodies, bodyCount)) {
+      if (copy.time < step.h) rebound(copy);
+    }
+    roomUsed = struckCount = bodyCount = 0;
+    sharesBodies = false;
   }
-  return true;
-}
+
+  [[nodiscard]] bool hasBounced() const { return bounced; }
+
+ private:
+  struct StruckBatch {
+    Float4 nearTime;
+    ContactBatch *original, *copy;
+  };
+  struct BodyCopy : SolverBody {
+    /// Of its first strike. It rebounds only if that is within the substep.
+    float time;
+    SolverBody* original;
+  };
+
+  /// A body has one copy, whichever batches it is in.
+  [[gnu::noinline]] BodyCopy* copyOf(SolverBody* body, float time) {
+    BodyCopy* copy = bodies;
+    while (copy != bodies + bodyCount && copy->original != body) ++copy;
+    if (copy == bodies + bodyCount) {
+      bodies[bodyCount++] = {*body, time, body};
+      copy->linearVelocity = body->unconstrainedLinear;
+      copy->angularVelocity = body->unconstrainedAngular;
+      copy->deltaPosition = copy->deltaRotation = Float4{};
+    }
+    copy->time = minOf(copy->time, time);
+    return copy;
+  }
+
+  /// A lane that is still far when its body first strikes is left to the next round.
+  void leaveOutLateLanes(const StruckBatch& batch) const {
+    ContactBatch& copy = *batch.copy;
+    Float4 first;
+    for (int lane = 0; lane < 4; ++lane)
+      laneAt(first, lane) = static_cast<BodyCopy*>(copy.bodiesB[lane])->time;
+    const Mask4 joins = (first < step.h) & (batch.nearTime <= first);
+    for (int i = 0; i < copy.pointCount(); ++i) copy.points()[i].mass = keep(joins, copy.points()[i].mass);
+  }
+
+  void rebound(const BodyCopy& copy) {
+    SolverBody& body = *copy.original;
+    const Float4 linear = keepXyz(copy.linearVelocity - copy.unconstrainedLinear);
+    const Float4 angular = keepXyz(copy.angularVelocity - copy.unconstrainedAngular);
+    body.linearVelocity += linear;
+    body.unconstrainedLinear += linear;
+    body.deltaPosition -= linear * copy.time;
+    body.angularVelocity += angular;
+    body.unconstrainedAngular += angular;
+    body.deltaRotation -= angular * copy.time;
+    bounced = true;
+  }
+
+  const Step& step;
+  bool sharesBodies = false, bounced = false;
+  uint32_t struckCount = 0, bodyCount = 0, roomUsed = 0;
+  StruckBatch struck[kMaxStruckBatches];
+  BodyCopy bodies[8 * kMaxStruckBatches];
+  Float4 room[kMaxStruckBatches * kMaxBatchSize];
+};
 
 }  // namespace
 
 bool bounceBatches(Batches batches, const Step& step, bool moved) {
-  bool bounced = false;
+  Impact impact(step);
   for (BatchHeader& header : batches) {
     if (!isContactKernel(header.kernel)) continue;
     auto& batch = static_cast<ContactBatch&>(header);
     if (moved || batch.hasRestitution) updateSeparations(batch);
-    if (batch.hasRestitution && bounce(batch, step)) bounced = true;
+    if (batch.hasRestitution) impact.add(batch);
   }
-  return bounced;
+  impact.resolve();
+  return impact.hasBounced();
 }
 
 }  // namespace scree

@@ -2,6 +2,8 @@ import { describe, expect, test } from "vitest";
 import {
   addDynamic,
   addGround,
+  addStatic,
+  box,
   cube,
   DT,
   expectNear,
@@ -25,6 +27,48 @@ describe("a bounce", () => {
     let height = 0;
     run(scene, 170, (step) => {
       if (step > 120) height = Math.max(height, body.getPosition().y - 0.25);
+    });
+    expectNear(height, 2, 0.01);
+  });
+
+  test("of a box that meets a wall face on does not turn it, wherever in a substep that falls", () => {
+    for (let phase = 0; phase < 48; phase++) {
+      const scene = makeScene();
+      const slippery = { restitution: 0.8, friction: 0 };
+      addGround(scene, slippery);
+      addStatic(scene, box(1, 3, 40, slippery), vec(0.5, 1.5));
+      const crate = addDynamic(scene, cube(0.5, slippery), vec(-0.25 - 8 * (10 + phase / 48) * DT, 0.25), {
+        linearVelocity: vec(8, 0, 2.4),
+      });
+      run(scene, 15);
+      expectNear(crate.getLinearVelocity(), vec(-6.4, 0, 2.4), 0.02);
+      scene.destroy();
+    }
+  });
+
+  test("of a table that lands on its four legs at once is straight up", () => {
+    const scene = makeScene();
+    addGround(scene, { restitution: 0.6 });
+    const table = scene.addCollider({ type: "dynamic", position: vec(0, 1.25) });
+    for (const x of [-0.5, 0.5])
+      for (const z of [-0.3, 0.3])
+        table.addShape(box(0.1, 0.5, 0.1, { position: vec(x, 0, z), restitution: 0.6 }));
+    let height = 0;
+    run(scene, 55, (step) => {
+      if (step > 30) height = Math.max(height, table.getPosition().y - 0.25);
+    });
+    expectNear(height, 0.6 ** 2, 0.005);
+    expect(length(table.getAngularVelocity())).toBeLessThan(0.02);
+  });
+
+  test("gains nothing from a surface that lies a centimetre under the floor", () => {
+    const scene = makeScene();
+    addGround(scene, { restitution: 1 });
+    addStatic(scene, box(4, 1, 4, { restitution: 1 }), vec(0, -0.51));
+    const ball = addDynamic(scene, sphere(0.25, { restitution: 1 }), vec(0, 2.25));
+    let height = 0;
+    run(scene, 1200, () => {
+      height = Math.max(height, ball.getPosition().y - 0.25);
     });
     expectNear(height, 2, 0.01);
   });

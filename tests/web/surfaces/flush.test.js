@@ -71,6 +71,23 @@ test.each(FLOORS)("a ball bounces straight up from beside the joins of flush %s"
   }
 });
 
+test.each(FLOORS)("a crate and a drum that land flat across flush %s bounce straight up", (_, addTile) => {
+  const scene = makeFloor(addTile, 8);
+  const bouncy = { restitution: 0.6, restitutionCombine: "max" };
+  const shapes = [cube(0.5), box(2.5, 0.5, 0.3), { type: "cylinder", radius: 0.3, height: 0.5 }];
+  const bodies = Array.from({ length: 8 }, (_, x) =>
+    addDynamic(scene, { ...shapes[x % 3], ...bouncy }, vec(x + 0.6, 1.25, 0), { layer: 1 }),
+  );
+  // They land after √(2 / g), and then fly freely.
+  const time = 0.6;
+  const landing = Math.sqrt(2 / G);
+  run(scene, time * 60);
+  for (const body of bodies) {
+    expectNear(body.getLinearVelocity(), vec(0, 0.6 * G * landing - G * (time - landing), 0), 0.05);
+    expectNear(body.getAngularVelocity(), vec(), 0.15);
+  }
+});
+
 test.each(FLOORS)("frictionless bodies of every kind cross flush %s and feel no seam", (_, addTile) => {
   const scene = makeFloor(addTile, 22);
   const shapes = [
