@@ -15,7 +15,7 @@ constexpr uint32_t kLeastParallelSize = 1200;
 constexpr uint32_t kMostCachedSize = (8u << 20) / 16;
 /// How often a substep looks for bounces, while it finds any. Each round passes one on through at least one
 /// more body. Shared groups pay a job for each colour and round.
-constexpr uint32_t kClosedBounceRounds = 32, kSharedBounceRounds = 3;
+constexpr uint32_t kClosedBounceRounds = 64, kSharedBounceRounds = 3;
 /// A step has rounds for this many such substeps, beyond the first of each. Bodies that gain speed from every
 /// bounce would use any number.
 constexpr uint32_t kBounceAllowance = 4;
@@ -72,15 +72,16 @@ class Passes {
 
 /// Only contacts that are closing bounce, and then those that this makes close, and so on (Smith and others,
 /// "Reflections on Simultaneous Impact"). That is what carries a blow through a row of touching balls.
-void bounce(const Passes& passes, const Step& step, uint32_t rounds, uint32_t& spare) {
+void bounce(const Passes& passes, const Step& step, bool shared, uint32_t& spare) {
+  const uint32_t rounds = shared ? kSharedBounceRounds : kClosedBounceRounds;
   for (uint32_t round = 0; round < rounds; ++round) {
     if (round > 0 && (spare == 0 || !passes.take(&Plan::bounced))) return;
     spare -= round > 0 ? 1 : 0;
     const auto visit = [&](Plan& plan, Batches batches) {
-      if (bounceBatches(batches, step, round > 0)) plan.bounced = true;
+      if (bounceBatches(batches, step, round > 0, shared)) plan.bounced = true;
     };
-    passes.overColours(&SolverBody::unconstrainedLinear, visit);
-    passes.overPlans([&](Plan& plan) { visit(plan, plan.staticContacts()); });
+    if (shared) passes.overColours(&SolverBody::unconstrainedLinear, visit);
+    passes.overPlans([&](Plan& plan) { visit(plan, shared ? plan.staticContacts() : plan.all()); });
   }
 }
 
@@ -120,12 +121,12 @@ void runSubsteps(World& world, Plan* plans, uint32_t count, Step step) {
     if (prepareBatches(batches, world, step)) plan.mayBounce = true;
   });
   const bool mayBounce = passes.take(&Plan::mayBounce);
-  const uint32_t rounds = count == 1 ? kClosedBounceRounds : kSharedBounceRounds;
-  uint32_t spareRounds = kBounceAllowance * rounds;
+  const bool shared = count > 1;
+  uint32_t spareRounds = kBounceAllowance * (shared ? kSharedBounceRounds : kClosedBounceRounds);
   // Each pass solves static contacts last, so that leftover error ends up between bodies and not in the
   // ground.
   for (; step.substep < step.substeps; ++step.substep) {
-    if (mayBounce) bounce(passes, step, rounds, spareRounds);
+    if (mayBounce) bounce(passes, step, shared, spareRounds);
     passes.overColours(&SolverBody::inverseMass,
                        [&](Plan& /*plan*/, Batches batches) { iterateBatches(batches, step, Pass::Solve); });
     passes.overPlans([&](Plan& plan) {

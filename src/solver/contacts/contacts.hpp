@@ -16,7 +16,8 @@ void storeContacts(ContactBatch& batch, const Step& step);
 
 /// Before a substep: makes the points that would strike within it rebound. Returns whether any did. With
 /// `moved`, an earlier bounce has displaced bodies, and every contact's separation is brought up to date.
-bool bounceBatches(Batches batches, const Step& step, bool moved);
+/// Strikes at one moment are solved together, but with `inTurn` those between dynamic bodies are not.
+bool bounceBatches(Batches batches, const Step& step, bool moved, bool inTurn);
 
 /// After the last substep: moves overlapping bodies apart, and gives them no speed. It leaves the batches
 /// spent. Returns whether any two are still deep inside each other.

@@ -13,15 +13,16 @@
 namespace scree {
 namespace {
 
-/// How often the friction and the points of a struck manifold are solved against each other, and in each of
-/// those rounds the points among themselves.
-constexpr int kImpactRounds = 3;
+/// How often a pass goes over the points of a struck manifold.
 constexpr uint8_t kImpactIterations = 8;
-/// A body may strike the level with many manifolds at once: with each foot, or on each tile. Taken in turn
-/// they would spin it. So static contacts are solved together: in this many rounds if some share a body, and
-/// up to this many batches at a time.
-constexpr int kSharingRounds = 24;
+/// A body may strike with many manifolds at once: with each foot, or on each tile. Taken in turn they would
+/// spin it, so up to this many batches are solved together.
 constexpr uint32_t kMaxStruckBatches = 32;
+/// They take passes until one changes no body's velocity by this much, in m/s, or this many.
+constexpr float kSettledSpeed = 4e-3f;
+constexpr int kMaxImpactPasses = 48;
+/// In a batch by itself, only the friction and the points of each manifold have to settle with each other.
+constexpr int kLoneImpactPasses = 3;
 /// A point takes part in an impact if the substep would leave it this near, in m. Else the end of a substep
 /// could come between the corners of a face.
 constexpr float kImpactReach = 0.2f * kSlop;
@@ -44,8 +45,9 @@ struct Strike {
   Float4 rebounds[kMaxPoints];
 };
 
-/// Finds the points that close faster than the threshold, and would meet within this substep.
-bool findStrike(ContactBatch& batch, const Step& step, Float4 restitution, Strike& strike) {
+/// Finds the points that close faster than the threshold, and would meet within this substep. In a batch of
+/// `supports`, the points that touch already take part too, though they do not rebound.
+bool findStrike(ContactBatch& batch, const Step& step, Float4 restitution, bool supports, Strike& strike) {
   const ContactMotion now = unconstrainedMotionOf(batch);
   Mask4 meets{};
   for (int i = 0; i < batch.pointCount(); ++i) {
@@ -53,24 +55,23 @@ bool findStrike(ContactBatch& batch, const Step& step, Float4 restitution, Strik
     strike.touches[i] = (point.mass > 0.0f) & (point.separation + now.normal[i] * step.h < kImpactReach);
     meets |= strike.touches[i] & (now.normal[i] < -0.5f * step.bounceThreshold);
   }
-  if (laneBits(meets) == 0) return false;
+  if (laneBits(meets) == 0 && !supports) return false;
   const ContactMotion external = externalMotionOf(batch);
   strike.time = strike.nearTime = splat(kHuge);
   for (int i = 0; i < batch.pointCount(); ++i) {
-    const Float4 speed = now.normal[i];
+    const Float4 speed = now.normal[i], separation = batch.points()[i].separation;
     const Mask4 strikes = strike.touches[i] & (restitution > 0.0f) & (speed < 0.0f) &
                           (external.normal[i] - speed > maxOf(splat(step.bounceThreshold), splat(1e-4f)));
-    const Float4 time =
-        keep(strikes, clampOf(batch.points()[i].separation / -speed, Float4{}, splat(step.h)));
+    const Float4 time = keep(strikes, clampOf(separation / -speed, Float4{}, splat(step.h)));
     // A substep's velocity is the true one of its middle, and gravity makes that differ at the time of
     // impact.
     const Float4 lead = external.normal[i] * (time * step.inverseH - 0.5f);
     strike.rebounds[i] = keep(strikes, maxOf(Float4{}, -restitution * (speed + lead) - lead));
     strike.time = select(strikes, minOf(strike.time, time), strike.time);
     strike.nearTime = select(strikes, minOf(strike.nearTime, time + kImpactReach / speed), strike.nearTime);
+    if (supports) strike.nearTime = keep(~strike.touches[i] | (separation >= kImpactReach), strike.nearTime);
   }
-  // A static contact that is only near may yet join the strike of another.
-  return laneBits(strike.time < (batch.bothDynamic ? step.h : kHuge)) != 0;
+  return supports || laneBits(strike.time < kHuge) != 0;
 }
 
 /// Leaves `copy` as an impact that has yet to be solved: rigid, and with no impulse. Each point's separation
@@ -110,35 +111,33 @@ class Impact {
   // NOLINTNEXTLINE(*-member-init): the copies are made as strikes come
   explicit Impact(const Step& step) : step(step) {}
 
-  /// Takes in a batch, if it strikes.
+  /// Takes in a batch if it strikes, or if it holds up a body that another strikes.
   void add(ContactBatch& batch) {
+    const bool supports = !batch.bothDynamic && holdsPushedBody(batch);
+    if (!batch.hasRestitution && !supports) return;
     const Float4 restitution = gather<&Manifold::restitution>(batch.manifolds);
     Strike strike;
-    if (!findStrike(batch, step, restitution, strike)) return;
+    if (!findStrike(batch, step, restitution, supports, strike)) return;
     auto& copy =
         *static_cast<ContactBatch*>(std::memcpy(room + roomUsed, &batch, batch.size * sizeof(Float4)));
     roomUsed += batch.size;
     struck[struckCount++] = {strike.nearTime, &batch, &copy};
-    const BodyCopy* const firstNew = bodies + bodyCount;
     for (int lane = 0; lane < 4; ++lane) {
       copy.bodiesA[lane] = copyOf(batch.bodiesA[lane], batch.bothDynamic ? strike.time[lane] : kHuge);
       copy.bodiesB[lane] = copyOf(batch.bodiesB[lane], strike.time[lane]);
-      sharesBodies = sharesBodies || copy.bodiesB[lane] < firstNew;
     }
+    if (batch.bothDynamic) pushedCount = bodyCount;
     beginImpact(copy, strike, restitution);
-    if (batch.bothDynamic || struckCount == kMaxStruckBatches) resolve();
+    if (struckCount == kMaxStruckBatches) resolve();
   }
 
   /// Solves the strikes so far, and gives the bodies their rebounds.
   [[gnu::noinline]] void resolve() {
     if (struckCount == 0) return;
     for (const StruckBatch& each : std::span(struck, struckCount)) leaveOutLateLanes(each);
-    const Step rigid{};
-    const bool isLoneCentral = struckCount == 1 && struck[0].copy->kernel == kCentralKernel;
-    const int stops = sharesBodies ? kSharingRounds : (isLoneCentral ? 1 : kImpactRounds),
-              rebounds = sharesBodies ? kSharingRounds : 1;
-    for (int round = 0; round < stops + rebounds; ++round)
-      iterateBatches({room, room + roomUsed}, rigid, round < stops ? Pass::Relax : Pass::Solve);
+    const int lonePasses = struck[0].copy->kernel == kCentralKernel ? 1 : kLoneImpactPasses;
+    iterate(Pass::Relax, struckCount > 1 ? kMaxImpactPasses : lonePasses);
+    iterate(Pass::Solve, struckCount > 1 ? kMaxImpactPasses : 1);
     for (const auto& [nearTime, original, copy] : std::span(struck, struckCount)) {
       for (int i = 0; i < copy->pointCount(); ++i)
         original->points()[i].stepImpulse += copy->points()[i].impulse;
@@ -146,8 +145,7 @@ class Impact {
     for (const BodyCopy& copy : std::span(bodies, bodyCount)) {
       if (copy.time < step.h) rebound(copy);
     }
-    roomUsed = struckCount = bodyCount = 0;
-    sharesBodies = false;
+    roomUsed = struckCount = bodyCount = pushedCount = 0;
   }
 
   [[nodiscard]] bool hasBounced() const { return bounced; }
@@ -158,17 +156,39 @@ class Impact {
     ContactBatch *original, *copy;
   };
   struct BodyCopy : SolverBody {
+    /// Its linear velocity after the last pass.
+    Float4 lastVelocity;
     /// Of its first strike. It rebounds only if that is within the substep.
     float time;
     SolverBody* original;
   };
+
+  [[nodiscard]] bool holdsPushedBody(const ContactBatch& batch) const {
+    bool found = false;
+    for (const BodyCopy& copy : std::span(bodies, pushedCount)) {
+      for (const SolverBody* body : batch.bodiesB) found |= copy.original == body && copy.time < step.h;
+    }
+    return found;
+  }
+
+  [[gnu::noinline]] void iterate(Pass pass, int mostPasses) {
+    bool settled = false;
+    for (int round = 0; round < mostPasses && !settled; ++round) {
+      iterateBatches({room, room + roomUsed}, Step{}, pass);
+      settled = true;
+      for (BodyCopy& copy : std::span(bodies, bodyCount)) {
+        settled = settled && xyz::largest(absOf(copy.linearVelocity - copy.lastVelocity)) < kSettledSpeed;
+        copy.lastVelocity = copy.linearVelocity;
+      }
+    }
+  }
 
   /// A body has one copy, whichever batches it is in.
   [[gnu::noinline]] BodyCopy* copyOf(SolverBody* body, float time) {
     BodyCopy* copy = bodies;
     while (copy != bodies + bodyCount && copy->original != body) ++copy;
     if (copy == bodies + bodyCount) {
-      bodies[bodyCount++] = {*body, time, body};
+      bodies[bodyCount++] = {*body, body->unconstrainedLinear, time, body};
       copy->linearVelocity = body->unconstrainedLinear;
       copy->angularVelocity = body->unconstrainedAngular;
       copy->deltaPosition = copy->deltaRotation = Float4{};
@@ -182,7 +202,8 @@ class Impact {
     ContactBatch& copy = *batch.copy;
     Float4 first;
     for (int lane = 0; lane < 4; ++lane)
-      laneAt(first, lane) = static_cast<BodyCopy*>(copy.bodiesB[lane])->time;
+      laneAt(first, lane) = minOf(static_cast<BodyCopy*>(copy.bodiesA[lane])->time,
+                                  static_cast<BodyCopy*>(copy.bodiesB[lane])->time);
     const Mask4 joins = (first < step.h) & (batch.nearTime <= first);
     for (int i = 0; i < copy.pointCount(); ++i) copy.points()[i].mass = keep(joins, copy.points()[i].mass);
   }
@@ -201,8 +222,10 @@ class Impact {
   }
 
   const Step& step;
-  bool sharesBodies = false, bounced = false;
+  bool bounced = false;
   uint32_t struckCount = 0, bodyCount = 0, roomUsed = 0;
+  /// So many of the first bodies are of contacts between dynamic ones.
+  uint32_t pushedCount = 0;
   StruckBatch struck[kMaxStruckBatches];
   BodyCopy bodies[8 * kMaxStruckBatches];
   Float4 room[kMaxStruckBatches * kMaxBatchSize];
@@ -210,13 +233,14 @@ class Impact {
 
 }  // namespace
 
-bool bounceBatches(Batches batches, const Step& step, bool moved) {
+bool bounceBatches(Batches batches, const Step& step, bool moved, bool inTurn) {
   Impact impact(step);
   for (BatchHeader& header : batches) {
     if (!isContactKernel(header.kernel)) continue;
     auto& batch = static_cast<ContactBatch&>(header);
     if (moved || batch.hasRestitution) updateSeparations(batch);
-    if (batch.hasRestitution) impact.add(batch);
+    impact.add(batch);
+    if (batch.bothDynamic && inTurn) impact.resolve();
   }
   impact.resolve();
   return impact.hasBounced();

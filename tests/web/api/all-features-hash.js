@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "5236c0f03a9cfc61-ac7b5c8b";
+export const pinnedHash = "9f158c6acf398f93-5de68fe2";

@@ -61,6 +61,47 @@ describe("a bounce", () => {
     expect(length(table.getAngularVelocity())).toBeLessThan(0.02);
   });
 
+  test.each([0.1, 1, 3])(
+    "off a crate on the floor is as high as off the floor, at %f times its mass",
+    (ratio) => {
+      const scene = makeScene();
+      addGround(scene);
+      addDynamic(scene, cube(1, { density: 1000 }), vec(0, 0.5));
+      const density = (1000 * ratio) / ((4 / 3) * Math.PI * 0.25 ** 3);
+      const ball = addDynamic(
+        scene,
+        sphere(0.25, { restitution: 0.8, restitutionCombine: "max", density }),
+        vec(0, 3.25),
+      );
+      let height = 0;
+      run(scene, 100, (step) => {
+        if (step > 45) height = Math.max(height, ball.getPosition().y - 1.25);
+      });
+      expectNear(height, 2 * 0.8 ** 2, 0.05);
+    },
+  );
+
+  test("of a ball that strikes two at once sends them off alike", () => {
+    const scene = makeScene(WEIGHTLESS);
+    const ball = sphere(0.25, { restitution: 1, friction: 0 });
+    const struck = [-1, 1].map((side) => addDynamic(scene, ball, vec(0, 0, side * 0.25)));
+    const cue = addDynamic(scene, ball, vec(-1, 0, 0), { linearVelocity: vec(5, 0, 0) });
+    run(scene, 15);
+    // Momentum and energy leave the cue −1/5 of its speed, and each other ball 2√3/5 of it, at 30°.
+    expectNear(cue.getLinearVelocity(), vec(-1, 0, 0), 0.02);
+    expectNear(struck[0].getLinearVelocity(), vec(3, 0, -Math.sqrt(3)), 0.02);
+    expectNear(struck[1].getLinearVelocity(), vec(3, 0, Math.sqrt(3)), 0.02);
+  });
+
+  test("passes through a row of fifty touching balls", () => {
+    const scene = makeScene(WEIGHTLESS);
+    const ball = sphere(0.25, { restitution: 1, friction: 0 });
+    const row = Array.from({ length: 50 }, (_, i) => addDynamic(scene, ball, vec(i * 0.5, 0, 0)));
+    addDynamic(scene, ball, vec(-1, 0, 0), { linearVelocity: vec(3, 0, 0) });
+    run(scene, 20);
+    expectNear(row[49].getLinearVelocity(), vec(3, 0, 0), 0.02);
+  });
+
   test("gains nothing from a surface that lies a centimetre under the floor", () => {
     const scene = makeScene();
     addGround(scene, { restitution: 1 });
