@@ -37,8 +37,9 @@ set_source_files_properties(${copying_sources} PROPERTIES
 
 set(library ${PROJECT_SOURCE_DIR}/bindings/library.js)
 set(prelude ${PROJECT_SOURCE_DIR}/bindings/prelude.js)
-set(pooling ${PROJECT_SOURCE_DIR}/scripts/pool-constants.mjs)
-set_target_properties(scree PROPERTIES LINK_DEPENDS "${library};${prelude};${pooling}")
+set(repack ${PROJECT_SOURCE_DIR}/scripts/repack.mjs)
+set(rewrites ${PROJECT_SOURCE_DIR}/scripts/lib/wasm-text.mjs)
+set_target_properties(scree PROPERTIES LINK_DEPENDS "${library};${prelude};${repack};${rewrites}")
 target_link_options(scree PRIVATE
   $<IF:$<BOOL:${SCREE_QUICK}>,-O1,-O2> -msimd128 -fno-exceptions -lembind --no-entry
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0
@@ -61,7 +62,7 @@ if(SCREE_PROFILE OR SCREE_QUICK)
 endif()
 
 if(NOT SCREE_QUICK)
-  add_custom_command(TARGET scree POST_BUILD COMMAND ${SCREE_NODE} ${pooling}
+  add_custom_command(TARGET scree POST_BUILD COMMAND ${SCREE_NODE} ${repack}
     ${PROJECT_BINARY_DIR}/$<TARGET_FILE_BASE_NAME:scree>.wasm $<$<BOOL:${SCREE_PROFILE}>:--debuginfo>
     VERBATIM COMMAND_EXPAND_LISTS)
 endif()
