@@ -55,6 +55,7 @@ set(warm_sources
   src/collision/voxel_contact.cpp
   src/collision/voxel_solid.cpp
   src/convex/convex.cpp
+  src/convex/distance.cpp
   src/convex/hull.cpp
   src/solver/batching.cpp
   src/solver/bodies/integrate.cpp
@@ -67,6 +68,7 @@ set(warm_sources
   src/solver/kernels.cpp
   src/solver/strain.cpp
   src/solver/wrench.cpp
+  src/vehicle/wheel_cast.cpp
 )
 
 set(CMAKE_CXX_STANDARD 20)

@@ -18,8 +18,9 @@ SCREE_INLINE void addTo(const Side& side, SolverBodyField field, const Vec3x4& c
 /// follows it.
 SCREE_INLINE AnchorVectors motionAtAnchors(const SidedBatch& batch, SolverBodyField linear) {
   AnchorVectors motion{};
-  SCREE_KEEP_LOOP
-  for (int s = batch.bothMove ? 0 : 1; s < 2; ++s) {
+  SCREE_UNROLL
+  for (int s = 0; s < 2; ++s) {
+    if (s == 0 && !batch.bothMove) continue;
     const Side& side = batch.sides[s];
     const auto vectorsAt = [&](int offset) {
       return gatherFrom(batch.bodies(s), [&](const SolverBody& body) { return &(body.*linear) + offset; })
@@ -34,8 +35,9 @@ SCREE_INLINE AnchorVectors motionAtAnchors(const SidedBatch& batch, SolverBodyFi
 
 /// Gives the bodies a linear impulse at the anchors, and an angular one.
 SCREE_INLINE void pushAtAnchors(const SidedBatch& batch, const AnchorVectors& impulse) {
-  SCREE_KEEP_LOOP
-  for (int s = batch.bothMove ? 0 : 1; s < 2; ++s) {
+  SCREE_UNROLL
+  for (int s = 0; s < 2; ++s) {
+    if (s == 0 && !batch.bothMove) continue;
     const Side& side = batch.sides[s];
     addTo(side, &SolverBody::linearVelocity, impulse.linear * side.inverseMass);
     addTo(

@@ -43,10 +43,12 @@ void SidedBatch::loadSides(const Float4 (&massScales)[2]) {
     Side& side = sides[s];
     const float sign = s == 0 ? -1.0f : 1.0f;
     const uint32_t moved = laneBits(massScales[s] + side.inertiaScale > 0.0f);
+    SCREE_UNROLL
     for (int lane = 0; lane < 4; ++lane) {
       const bool repeats = lane > 0 && joints[lane] == joints[0];
       side.targets[lane] = ((moved >> lane) & 1) != 0 && !repeats ? bodies(s)[lane] : &sink;
     }
+    SCREE_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       const Vec4x4 column =
           gatherAt(recordsOf(bodies(s)), offsetof(SolverBody, invInertiaRoot) + axis * sizeof(Float4));

@@ -76,8 +76,9 @@ struct RowPass {
 };
 
 /// Writes a vector or a quaternion to one lane.
-inline void setLane(Float4* components, int lane, Float4 values, int count) {
-  for (int i = 0; i < count; ++i) laneAt(components[i], lane) = laneAt(values, i);
+SCREE_INLINE void setLane(Float4* components, int lane, Float4 values, int count) {
+  SCREE_UNROLL
+  for (int i = 0; i < count; ++i) laneAt(components[i], lane) = values[i];
 }
 SCREE_INLINE Float4& at(Vec3x4& v, int axis) { return reinterpret_cast<Float4*>(&v)[axis]; }
 SCREE_INLINE Float4 at(const Vec3x4& v, int axis) { return reinterpret_cast<const Float4*>(&v)[axis]; }

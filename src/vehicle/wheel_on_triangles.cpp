@@ -1,3 +1,4 @@
+#include "math/gather.hpp"
 #include "mesh/walk.hpp"
 #include "shapes/surface_pieces.hpp"
 #include "vehicle/wheel_cast.hpp"
@@ -36,6 +37,7 @@ struct TriangleRests {
     const Float4 atX = clampOf(-1e3f * slopeX * halfWidth, -halfWidth, halfWidth),
                  secant = sqrtOf(1.0f + slopeZ * slopeZ), atZ = -radius * slopeZ / secant;
     Mask4 inside = isGround;
+    SCREE_UNROLL
     for (int k = 0, last = 2; k < 3; last = k++) {
       const Vec3x4 &from = corners[last], along = corners[k] - from;
       inside &= ((atX - from.x) * along.z - (atZ - from.z) * along.x) * normal.y >= 0.0f;
@@ -70,6 +72,7 @@ void WheelCast::lowerOntoTriangles(uint32_t shape, const ShapeView& view) {
   const auto visit = [&](const TriangleBatch& batch) {
     TriangleRests rests{splat(radius), splat(0.5f * settings.width)};
     Vec3x4 corners[3];
+    SCREE_UNROLL
     for (int k = 0; k < 3; ++k) corners[k] = unrotate(laneAxes, batch.corners[k] - splat(origin));
     const Vec3x4 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
     // A lane with no triangle has no normal.

@@ -9,6 +9,7 @@ namespace {
 void loadFrame(JointBatch& batch, int s, const World& world, Vec3x4& origin, Vec3x4& fromOrigin,
                Float4& massScale) {
   const void *poses[4], *masses[4], *frames[4];
+  SCREE_UNROLL
   for (int lane = 0; lane < 4; ++lane) {
     const JointSettings& settings = batch.joints[lane]->settings;
     const uint32_t body = batch.joints[lane]->bodies[s];
@@ -33,6 +34,7 @@ void loadFrame(JointBatch& batch, int s, const World& world, Vec3x4& origin, Vec
 /// overflow, so that it does not come back with the warm start, and what would become denormal.
 void storeFour(const JointBatch& batch, size_t offset, const Float4* values, float scale, Float4 last) {
   const Vec4x4 records = transpose(values[0] * scale, values[1] * scale, values[2] * scale, last);
+  SCREE_UNROLL
   for (int lane = 0; lane < 4; ++lane) {
     const Float4 record = (&records.x)[lane];
     store4(reinterpret_cast<char*>(batch.joints[lane]) + offset,
@@ -60,6 +62,7 @@ void loadJoints(JointBatch& batch, const World& world, const Step& step) {
   for (int i = 0; i < impulseCountOf(batch); i += 4) {
     const Vec4x4 last = gatherAt(reinterpret_cast<const void* const*>(batch.joints),
                                  offsetof(Joint, impulses) + i * sizeof(float));
+    SCREE_UNROLL
     for (int j = 0; j < 4; ++j) batch.rowImpulses[i + j] = (&last.x)[j] * step.warmStartScale;
   }
 }

@@ -158,6 +158,7 @@ void loadContact(WheelBatch& batch, int lane, const World& world, const Step& st
   const auto& [ground, chassis] = world.pairs[wheel.pair].bodies;
   const Vec3 offset = worldCenter(world, chassis) - worldCenter(world, ground);
   const Vec3 arms[2] = {offset + contact.arm, contact.arm};
+  SCREE_UNROLL
   for (int s = 0; s < 2; ++s) setLane(&batch.sides[s].arm.x, lane, arms[s].lanes(), 3);
   const bool groundMoves = isDynamic(world, ground);
   laneAt(batch.sides[0].inertiaScale, lane) = groundMoves ? 1.0f : 0.0f;
@@ -168,6 +169,7 @@ void loadContact(WheelBatch& batch, int lane, const World& world, const Step& st
       contact.surfaceVelocity + cross(spin, cross(spin, offset)) * (groundMoves ? 0.0f : 0.5f * step.dt);
   const Vec3 directions[kRowCount] = {contact.normal, contact.forward,
                                       cross(contact.forward, contact.normal)};
+  SCREE_UNROLL
   for (int i = 0; i < kRowCount; ++i) {
     WheelRow& row = batch.rows[i];
     setLane(&row.direction.x, lane, directions[i].lanes(), 3);
