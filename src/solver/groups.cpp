@@ -75,7 +75,7 @@ bool Groups::findIslands(const World& world) {
   const uint32_t count = world.awake.size();
   for (uint32_t partition = 0; partition < partitionCount; ++partition) {
     for (const Constraint& constraint : partitions[partition].list) {
-      if (!constraint.linksBodies()) continue;
+      if (!constraint.linksBodies() || parents[constraint.first] == parents[constraint.second]) continue;
       const uint32_t a = findRoot(parents, constraint.first), b = findRoot(parents, constraint.second);
       parents[a < b ? b : a] = a < b ? a : b;
     }
@@ -190,9 +190,11 @@ bool Groups::build(World& world, float dt) {
     return false;
   }
   for (uint32_t kernel = 0; kernel < kKernelCount; ++kernel) batchSizes[kernel] = batchSize(kernel);
-  // From the last, whose pairs the narrow phase has left in the cache.
+  // One thread starts from the last, whose pairs the narrow phase has left in the cache. Of many, each keeps
+  // its own.
+  const bool backward = threadCount() == 1;
   parallelFor(partitionCount, world.isBusy(),
-              [&](uint32_t task) { beginPartition(world, partitionCount - 1 - task); });
+              [&](uint32_t task) { beginPartition(world, backward ? partitionCount - 1 - task : task); });
   bool hasLinks = false;
   jointLoads.clear();
   for (uint32_t partition = 0; partition < partitionCount; ++partition) {
