@@ -26,6 +26,8 @@ constexpr int kLoneImpactPasses = 3;
 /// A point takes part in an impact if the substep would leave it this near, in m. Else the end of a substep
 /// could come between the corners of a face.
 constexpr float kImpactReach = 0.2f * kSlop;
+/// One that is parting faster than this, in m/s, does not. An impulse that held it would add energy.
+constexpr float kPartingSpeed = 0.01f;
 
 constexpr uint32_t kMaxBatchSize = GeneralBatch::bytesFor(kMaxPoints) / sizeof(Float4) + kContactExtrasSize;
 
@@ -46,13 +48,14 @@ struct Strike {
 };
 
 /// Finds the points that close faster than the threshold, and would meet within this substep. In a batch of
-/// `supports`, the points that touch already take part too, though they do not rebound.
+/// `supports`, those that rest on the surface take part too.
 bool findStrike(ContactBatch& batch, const Step& step, Float4 restitution, bool supports, Strike& strike) {
   const ContactMotion now = unconstrainedMotionOf(batch);
   Mask4 meets{};
   for (int i = 0; i < batch.pointCount(); ++i) {
     const NormalRow& point = batch.points()[i];
-    strike.touches[i] = (point.mass > 0.0f) & (point.separation + now.normal[i] * step.h < kImpactReach);
+    strike.touches[i] = (point.mass > 0.0f) & (now.normal[i] < kPartingSpeed) &
+                        (point.separation + now.normal[i] * step.h < kImpactReach);
     meets |= strike.touches[i] & (now.normal[i] < -0.5f * step.bounceThreshold);
   }
   if (laneBits(meets) == 0 && !supports) return false;
@@ -95,7 +98,8 @@ void beginImpact(ContactBatch& copy, const Strike& strike, Float4 restitution) {
   }
   if (copy.hasExtras) {
     copy.extras().rollingImpulse = Vec3x4{};
-    copy.extras().maxSpeedChange = splat(kMaxMagnitude);
+    // A limited push stays so in a lane that only supports.
+    copy.extras().maxSpeedChange += keep(strike.time < kHuge, splat(kMaxMagnitude));
   }
   // Friction is solved with the impulse that stops the approach, and the rebound adds e times that.
   copy.friction *= 1.0f + minOf(restitution, splat(1.0f));
@@ -143,7 +147,7 @@ class Impact {
         original->points()[i].stepImpulse += copy->points()[i].impulse;
     }
     for (const BodyCopy& copy : std::span(bodies, bodyCount)) {
-      if (copy.time < step.h) rebound(copy);
+      if (copy.time < kHuge) rebound(copy);
     }
     roomUsed = struckCount = bodyCount = pushedCount = 0;
   }
@@ -158,7 +162,7 @@ class Impact {
   struct BodyCopy : SolverBody {
     /// Its linear velocity after the last pass.
     Float4 lastVelocity;
-    /// Of its first strike. It rebounds only if that is within the substep.
+    /// Of its first strike: the substep's length if it only comes near, and vast if it is not to be moved.
     float time;
     SolverBody* original;
   };
@@ -218,7 +222,7 @@ class Impact {
     body.angularVelocity += angular;
     body.unconstrainedAngular += angular;
     body.deltaRotation -= angular * copy.time;
-    bounced = true;
+    bounced = bounced || copy.time < step.h;
   }
 
   const Step& step;

@@ -93,6 +93,44 @@ describe("a bounce", () => {
     expectNear(struck[1].getLinearVelocity(), vec(3, 0, Math.sqrt(3)), 0.02);
   });
 
+  test("of two touching balls off a wall sends both back, wherever in a substep that falls", () => {
+    const ball = sphere(0.1, { restitution: 1, friction: 0 });
+    for (let phase = 0.5; phase < 48; phase++) {
+      const scene = makeScene(WEIGHTLESS);
+      addGround(scene, { restitution: 1 });
+      const balls = [0.1, 0.3].map((y) =>
+        addDynamic(scene, ball, vec(0, y + (2 * DT * phase) / 48), { linearVelocity: vec(0, -2) }),
+      );
+      run(scene, 15);
+      for (const each of balls) expectNear(each.getLinearVelocity(), vec(0, 2), 0.02, `at phase ${phase}`);
+      scene.destroy();
+    }
+  });
+
+  test.each([3, 4, 5])("after another keeps the energy of %d³ elastic balls in a tight box", (side) => {
+    const scene = makeScene({ ...WEIGHTLESS, bounceThreshold: 0.05 });
+    const elastic = { restitution: 1, friction: 0 };
+    const width = side / 4;
+    for (const axis of ["x", "y", "z"])
+      for (const sign of [-1, 1])
+        addStatic(
+          scene,
+          { type: "box", size: { ...vec(4, 4, 4), [axis]: 1 }, ...elastic },
+          { ...vec(), [axis]: (sign * (width + 1)) / 2 },
+        );
+    const balls = Array.from({ length: side ** 3 }, (_, i) => {
+      const place = [1, side, side ** 2].map(
+        (stride) => ((Math.floor(i / stride) % side) + 0.5) / 4 - width / 2,
+      );
+      const linearVelocity = vec(...[1, 2, 3].map((k) => 2 * Math.sin(k * i * i + k)));
+      return addDynamic(scene, sphere(0.1, elastic), vec(...place), { linearVelocity });
+    });
+    const energy = () => balls.reduce((sum, ball) => sum + length(ball.getLinearVelocity()) ** 2, 0);
+    const start = energy();
+    run(scene, 120, () => expect(energy() / start).toBeLessThan(1.005));
+    expect(energy() / start).toBeGreaterThan(0.97);
+  });
+
   test("passes through a row of fifty touching balls", () => {
     const scene = makeScene(WEIGHTLESS);
     const ball = sphere(0.25, { restitution: 1, friction: 0 });
