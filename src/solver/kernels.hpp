@@ -7,7 +7,7 @@ namespace scree {
 
 /// In units of 16 bytes, as is what `hasExtras` adds.
 [[nodiscard]] uint32_t batchSize(uint32_t kernel);
-inline constexpr uint32_t kContactExtrasSize = 9;
+inline constexpr uint32_t kContactExtrasSize = 10;
 
 /// Fills the batches, and warm starts them. Returns whether any contact may bounce in this step.
 bool prepareBatches(Batches batches, const World& world, const Step& step);

@@ -29,8 +29,11 @@ struct ContactExtras {
   /// its accumulated impulse on B.
   Float4 rollingArm, rollingMass;
   Vec3x4 rollingImpulse;
-  /// The most that a normal row's impulse may be, over its mass, in m/s. Vast unless A has a limited push.
+  /// Where A has a limited push, a normal row's impulse is at most its mass times this, in m/s, or what A
+  /// would give if it stood still. Else it is vast.
   Float4 maxSpeedChange;
+  /// A's own speed along the normal.
+  Float4 pushSpeed;
 };
 
 /// Its normal rows follow it at once, and then what its kernel needs.
@@ -88,8 +91,10 @@ SCREE_INLINE Float4 solvePointWith(ContactBatch& batch, NormalRow& point, const 
     response *= scale;
   }
   change = maxOf(Float4{} - impulse, less(change, response));
-  if (batch.hasExtras) [[unlikely]]
-    change = minOf(change, point.mass * batch.extras().maxSpeedChange - impulse);
+  if (batch.hasExtras) [[unlikely]] {
+    const Float4 stop = less(Float4{} - point.mass * batch.extras().pushSpeed, point.mass);
+    change = minOf(change, maxOf(point.mass * batch.extras().maxSpeedChange - impulse, stop));
+  }
   point.impulse = impulse + change;
   return change;
 }

@@ -53,7 +53,6 @@ void prepareExtras(ContactBatch& batch, const World& world, const Step& step) {
 // downward it has no friction, which would wedge a ball between it and the floor. Nor has a level push of a
 // given force, as that would pin the body down.
 void limitPushes(ContactBatch& batch, const World& world, const Step& step) {
-  const Float4 approachSpeed = approachSpeedOf(batch);
   Float4 mass{};
   for (int i = 0; i < batch.pointCount(); ++i) mass += batch.points()[i].mass;
   for (int lane = 0; lane < 4; ++lane) {
@@ -66,9 +65,9 @@ void limitPushes(ContactBatch& batch, const World& world, const Step& step) {
         (maxImpulse < kHuge ? -kMinPressSine : kMinPressSine))
       batch.friction[lane] = 0.0f;
     if (deepestOf(manifold) <= -2.0f * kContactMargin) continue;
-    const float push = minOf(kLimitedPushAcceleration * step.h, maxImpulse / maxOf(mass[lane], 1e-20f));
-    const float stop = approachSpeed[lane] - dot(normal, world.motions[pusher].linearVelocity);
-    batch.extras().maxSpeedChange[lane] = push + maxOf(0.0f, stop);
+    batch.extras().maxSpeedChange[lane] =
+        minOf(kLimitedPushAcceleration * step.h, maxImpulse / maxOf(mass[lane], 1e-20f));
+    batch.extras().pushSpeed[lane] = dot(normal, world.motions[pusher].linearVelocity);
   }
 }
 

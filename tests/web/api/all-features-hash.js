@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "9f158c6acf398f93-5de68fe2";
+export const pinnedHash = "c448a3b807ba79af-459515e9";

@@ -129,6 +129,26 @@ describe.each(Object.keys(PLAYERS))("a %s character", (kind) => {
     else expectNear(crate.getPosition().x, 2.4, 0.005);
   });
 
+  test.each([200, 50_000])("does not rock a tall crate of %d kg that it cannot move", (mass) => {
+    const scene = onFloor();
+    const crate = addDynamic(scene, box(2, 2, 2), vec(1.4, 1, 0), { mass });
+    const player = addPlayer(scene, kind, vec(0, 0.01, 0), { maxPushForce: 700 });
+    run(scene, 180, () => player.move(vec(0.05, -0.02, 0)));
+    expectNear(crate.getPosition().x, 1.4, 0.005);
+    expectNear(crate.getLinearVelocity(), vec(), 0.005);
+  });
+
+  test("pushes no harder when a ball bounces on the crate", () => {
+    const scene = onFloor();
+    const crate = addDynamic(scene, box(2, 2, 2), vec(1.4, 1, 0), { mass: 2000 });
+    addDynamic(scene, sphere(0.05, { restitution: 0.8, restitutionCombine: "max" }), vec(1.4, 4, 0), {
+      mass: 0.05,
+    });
+    const player = addPlayer(scene, kind, vec(0, 0.01, 0), { maxPushForce: 700 });
+    run(scene, 180, () => player.move(vec(0.05, -0.02, 0)));
+    expectNear(crate.getPosition().x, 1.4, 0.005);
+  });
+
   test.each([
     ["a football", sphere(0.11), 0.11],
     ["a rubber ball", sphere(0.11, { friction: 1.5 }), 0.11],
