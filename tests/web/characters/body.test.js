@@ -138,6 +138,15 @@ describe.each(Object.keys(PLAYERS))("a %s character", (kind) => {
     expectNear(crate.getLinearVelocity(), vec(), 0.005);
   });
 
+  test("stops a heavy crate that slides into it, and sends it back with only its maxPushForce", () => {
+    const scene = makeScene();
+    addGround(scene, { friction: 0, frictionCombine: "multiply" });
+    const crate = addDynamic(scene, box(2, 2, 2), vec(1.5, 1, 0), { mass: 2000, linearVelocity: vec(-4) });
+    const player = addPlayer(scene, kind, vec(0, 0.01, 0), { maxPushForce: 700 });
+    run(scene, 62, () => player.move(vec(0.03, -0.02, 0)));
+    expectNear(crate.getLinearVelocity().x, 700 / 2000, 0.03);
+  });
+
   test("pushes no harder when a ball bounces on the crate", () => {
     const scene = onFloor();
     const crate = addDynamic(scene, box(2, 2, 2), vec(1.4, 1, 0), { mass: 2000 });
