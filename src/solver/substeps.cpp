@@ -16,9 +16,9 @@ constexpr uint32_t kMostCachedSize = (8u << 20) / 16;
 /// How often a substep looks for bounces, while it finds any. Each round passes one on through at least one
 /// more body. Shared groups pay a job for each colour and round.
 constexpr uint32_t kClosedBounceRounds = 64, kSharedBounceRounds = 3;
-/// A step has rounds for this many such substeps, beyond the first of each. Bodies that gain speed from every
+/// A step has this many rounds in all, beyond the first of each substep. Bodies that gain speed from every
 /// bounce would use any number.
-constexpr uint32_t kBounceAllowance = 4;
+constexpr uint32_t kClosedSpareRounds = 128, kSharedSpareRounds = 12;
 
 /// Runs a pass over some plans: on many threads if there are many, and then colour by colour.
 class Passes {
@@ -122,7 +122,7 @@ void runSubsteps(World& world, Plan* plans, uint32_t count, Step step) {
   });
   const bool mayBounce = passes.take(&Plan::mayBounce);
   const bool shared = count > 1;
-  uint32_t spareRounds = kBounceAllowance * (shared ? kSharedBounceRounds : kClosedBounceRounds);
+  uint32_t spareRounds = shared ? kSharedSpareRounds : kClosedSpareRounds;
   // Each pass solves static contacts last, so that leftover error ends up between bodies and not in the
   // ground.
   for (; step.substep < step.substeps; ++step.substep) {

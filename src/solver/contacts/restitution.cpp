@@ -18,9 +18,10 @@ constexpr uint8_t kImpactIterations = 8;
 /// A body may strike with many manifolds at once: with each foot, or on each tile. Taken in turn they would
 /// spin it, so up to this many batches are solved together.
 constexpr uint32_t kMaxStruckBatches = 32;
-/// They take passes until one changes no body's velocity by this much, in m/s, or this many.
+/// They take passes until one changes no body's velocity by this much, in m/s, or this many. The
+/// second count is for the strikes that a bounce sets off, of which a step can have hundreds of rounds.
 constexpr float kSettledSpeed = 4e-3f;
-constexpr int kMaxImpactPasses = 48;
+constexpr int kMaxImpactPasses = 48, kMaxLaterPasses = 4;
 /// In a batch by itself, only the friction and the points of each manifold have to settle with each other.
 constexpr int kLoneImpactPasses = 3;
 /// A point takes part in an impact if the substep would leave it this near, in m. Else the end of a substep
@@ -113,7 +114,7 @@ void beginImpact(ContactBatch& copy, const Strike& strike, Float4 restitution) {
 class Impact {
  public:
   // NOLINTNEXTLINE(*-member-init): the copies are made as strikes come
-  explicit Impact(const Step& step) : step(step) {}
+  Impact(const Step& step, int maxPasses) : step(step), maxPasses(maxPasses) {}
 
   /// Takes in a batch if it strikes, or if it holds up a body that another strikes.
   void add(ContactBatch& batch) {
@@ -140,8 +141,8 @@ class Impact {
     if (struckCount == 0) return;
     for (const StruckBatch& each : std::span(struck, struckCount)) leaveOutLateLanes(each);
     const int lonePasses = struck[0].copy->kernel == kCentralKernel ? 1 : kLoneImpactPasses;
-    iterate(Pass::Relax, struckCount > 1 ? kMaxImpactPasses : lonePasses);
-    iterate(Pass::Solve, struckCount > 1 ? kMaxImpactPasses : 1);
+    iterate(Pass::Relax, struckCount > 1 ? maxPasses : lonePasses);
+    iterate(Pass::Solve, struckCount > 1 ? maxPasses : 1);
     for (const auto& [nearTime, original, copy] : std::span(struck, struckCount)) {
       for (int i = 0; i < copy->pointCount(); ++i)
         original->points()[i].stepImpulse += copy->points()[i].impulse;
@@ -226,6 +227,7 @@ class Impact {
   }
 
   const Step& step;
+  int maxPasses;
   bool bounced = false;
   uint32_t struckCount = 0, bodyCount = 0, roomUsed = 0;
   /// So many of the first bodies are of contacts between dynamic ones.
@@ -238,7 +240,7 @@ class Impact {
 }  // namespace
 
 bool bounceBatches(Batches batches, const Step& step, bool moved, bool inTurn) {
-  Impact impact(step);
+  Impact impact(step, moved ? kMaxLaterPasses : kMaxImpactPasses);
   for (BatchHeader& header : batches) {
     if (!isContactKernel(header.kernel)) continue;
     auto& batch = static_cast<ContactBatch&>(header);

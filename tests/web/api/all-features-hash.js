@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "c448a3b807ba79af-459515e9";
+export const pinnedHash = "950f70c987b820f1-02c9ca2f";
