@@ -17,6 +17,7 @@ set(SCREE_TESTS "" CACHE STRING "The test files to build; empty means all of tes
 set(hot_sources
   src/broadphase/pair_set.cpp
   src/broadphase/tree_cast.cpp
+  src/broadphase/tree_overlap.cpp
   src/character/obstacle.cpp
   src/collision/surface_contact.cpp
   src/convex/climb.cpp

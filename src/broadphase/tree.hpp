@@ -10,6 +10,9 @@ namespace scree {
 /// The tree's shape depends on when it was refreshed, so no result may depend on the order of visits.
 class Tree {
  public:
+  /// A cache line. See `cast`.
+  static constexpr size_t kRecordBytes = 64;
+
   /// Makes room for `extra` more items, all below `itemBound`. Nothing else here allocates.
   [[nodiscard]] bool reserve(uint32_t extra, uint32_t itemBound);
   void insert(uint32_t item, const Aabb& bounds);
@@ -42,10 +45,19 @@ class Tree {
     if (itemCount > 0) forEachOverlap(nodes[0], sizeof(Node), bounds, visit);
   }
 
+  /// What a few boxes meet: `items[i]` meets the box of index `boxes[i]`.
+  struct Overlaps {
+    static constexpr uint32_t kRoom = 512;
+    uint32_t items[kRoom + 4], boxes[kRoom + 4];
+  };
+  /// The same for many boxes at once, which takes half as long since no walk waits for its next node. Returns
+  /// how many it found, or kNone if they or the nodes on the way are `kRoom` or more.
+  [[nodiscard]] uint32_t overlapAll(const Aabb* boxes, uint32_t count, Overlaps& found) const;
+
   /// Calls `visit(item)` for each item whose bounds a box of `half` extents meets within `maxDistance` on its
   /// way from `origin` along the unit `direction`, nearer ones first as a rule. `visit` returns the distance
   /// that is still of interest; items at just that distance are still visited.
-  /// If `records` is given, it has a cache line for each item, which `visit` reads. Those of the items that
+  /// If `records` is given, it has `kRecordBytes` for each item, which `visit` reads. Those of the items that
   /// wait for a visit are then fetched together.
   void cast(Vec3 origin, Vec3 half, Vec3 direction, float maxDistance, const Callback<float(uint32_t)>& visit,
             const void* records = nullptr) const;

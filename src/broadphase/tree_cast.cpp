@@ -65,6 +65,11 @@ void Tree::cast(Vec3 origin, Vec3 half, Vec3 direction, float maxDistance,
     const float to = first + stretch;
     uint32_t head = 0, tail = 1;
     queue[0] = 0;
+    // The walk's time goes by the number of levels, so one is saved for a few more tests.
+    if ((top[0] | top[1] | top[2] | top[3]) < kLeaf) {
+      store4(queue, load4(top));
+      tail = 4;
+    }
     while (head < tail) {
       const Float4 start = splat(maxOf(done, 0.0f)), end = minOf(splat(to), splat(maxDistance)) * kRoundUp;
       if (tail >= kBreadthFirstNodes) queue[--head] = queue[--tail];
@@ -83,7 +88,7 @@ void Tree::cast(Vec3 origin, Vec3 half, Vec3 direction, float maxDistance,
       } while (head < tail && ((tail / kBreadthFirstNodes) | (count / kLeafBatch)) == 0);
 
       for (uint32_t i = 0; i < count && records != nullptr; ++i)
-        prefetch(static_cast<const char*>(records) + size_t{64} * (items[i] - kLeaf));
+        prefetch(static_cast<const char*>(records) + kRecordBytes * (items[i] - kLeaf));
       while (count > 0) {
         uint32_t nearest = --count;
         int32_t least = distances[count];

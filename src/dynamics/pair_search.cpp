@@ -8,17 +8,23 @@
 namespace scree {
 namespace {
 
-constexpr uint32_t kBatchSize = 64;
+/// So many searchers make a task for a thread, and so many walk a tree together.
+constexpr uint32_t kBatchSize = 64, kSearchersAtOnce = 8;
 
 }  // namespace
 
-/// The search of one shape.
-struct PairSearch::Searcher {
+/// The search of a few shapes that follow each other in the move buffer. Each is named by its place there.
+struct PairSearch::Searchers {
   const World& world;
   Batch& batch;
-  uint32_t shape;
+  uint32_t first, end;
 
-  void consider(uint32_t other) const {
+  [[nodiscard]] SCREE_INLINE uint32_t shapeOf(uint32_t searcher) const {
+    return world.broadPhase.moveBuffer[searcher];
+  }
+
+  void consider(uint32_t searcher, uint32_t other) const {
+    const uint32_t shape = shapeOf(searcher);
     const Proxy &own = world.broadPhase.proxies[shape], &met = world.broadPhase.proxies[other];
     // Of two searchers, the one with the higher index makes the pair.
     if ((met.inMoveBuffer && other >= shape) || met.body == own.body ||
@@ -27,43 +33,69 @@ struct PairSearch::Searcher {
       return;
     uint32_t shapes[2] = {shape, other};
     if (classify(world, shapes) == PairKind::Free) return;
-    if (batch.count < batch.candidates.capacity()) batch.candidates.data()[batch.count] = {shape, other};
+    if (batch.count < batch.candidates.capacity()) batch.candidates.data()[batch.count] = {searcher, other};
     ++batch.count;
   }
 
-  void searchTree(int tree) const {
+  void searchAlone(uint32_t searcher, const Aabb& bounds, int tree) const {
     const uint32_t count = batch.count;
     uint32_t seen = 0;
-    world.broadPhase.trees[tree].overlap(world.broadPhase.proxies[shape].bounds(), [&](uint32_t other) {
-      if (++seen == kCrowd && tree == 1 && isCrowded(world, shape)) {
+    world.broadPhase.trees[tree].overlap(bounds, [&](uint32_t other) {
+      if (++seen == kCrowd && tree == 1 && isCrowded(world, shapeOf(searcher))) {
         batch.count = count;
         return false;
       }
-      consider(other);
+      consider(searcher, other);
       return true;
+    });
+  }
+
+  void searchTree(int tree) const {
+    const BroadPhase& broadPhase = world.broadPhase;
+    Aabb boxes[kSearchersAtOnce];
+    uint32_t searchers[kSearchersAtOnce], count = 0;
+    for (uint32_t searcher = first; searcher < end; ++searcher) {
+      const Proxy& proxy = broadPhase.proxies[shapeOf(searcher)];
+      if (proxy.type == ProxyType::None || (proxy.type == ProxyType::Static && tree == 0) ||
+          (broadPhase.layers[tree] & world.layerMasks[proxy.layer]) == 0)
+        continue;
+      boxes[count] = proxy.bounds();
+      searchers[count++] = searcher;
+    }
+    if (count == 0) return;
+    static_assert(Tree::Overlaps::kRoom <= kCrowd, "Only a search of one shape looks out for a crowd.");
+    Tree::Overlaps found;
+    const uint32_t size = broadPhase.trees[tree].overlapAll(boxes, count, found);
+    if (size == kNone) {
+      for (uint32_t i = 0; i < count; ++i) searchAlone(searchers[i], boxes[i], tree);
+    } else {
+      for (uint32_t i = 0; i < size; ++i) consider(searchers[found.boxes[i]], found.items[i]);
+    }
+  }
+
+  void search() const {
+    const BroadPhase& broadPhase = world.broadPhase;
+    const uint32_t start = batch.count;
+    for (const uint32_t plane : broadPhase.planes) {
+      for (uint32_t searcher = first; searcher < end; ++searcher) {
+        const Proxy& proxy = broadPhase.proxies[shapeOf(searcher)];
+        if (proxy.type != ProxyType::None && overlaps(proxy, broadPhase.proxies[plane]))
+          consider(searcher, plane);
+      }
+    }
+    for (int tree = 0; tree < 2; ++tree) searchTree(tree);
+    if (batch.count > batch.candidates.capacity()) return;
+    sort(batch.candidates.data() + start, batch.count - start, [](const Candidate& a, const Candidate& b) {
+      return a.searcher != b.searcher ? a.searcher < b.searcher : a.other < b.other;
     });
   }
 };
 
 void PairSearch::search(const World& world, uint32_t first, Batch& batch) {
-  const BroadPhase& broadPhase = world.broadPhase;
+  const uint32_t total = world.broadPhase.moveBuffer.size();
   batch.count = 0;
-  for (uint32_t i = first; i < first + kBatchSize && i < broadPhase.moveBuffer.size(); ++i) {
-    const Searcher searcher{world, batch, broadPhase.moveBuffer[i]};
-    const Proxy& proxy = broadPhase.proxies[searcher.shape];
-    if (proxy.type == ProxyType::None) continue;
-    const uint32_t start = batch.count;
-    for (const uint32_t plane : broadPhase.planes) {
-      if (overlaps(proxy, broadPhase.proxies[plane])) searcher.consider(plane);
-    }
-    for (int tree = proxy.type == ProxyType::Static ? 1 : 0; tree < 2; ++tree) {
-      if ((broadPhase.layers[tree] & world.layerMasks[proxy.layer]) != 0) searcher.searchTree(tree);
-    }
-    if (batch.count > start + 1 && batch.count <= batch.candidates.capacity()) {
-      sort(batch.candidates.data() + start, batch.count - start,
-           [](const Candidate& a, const Candidate& b) { return a.other < b.other; });
-    }
-  }
+  for (uint32_t i = first; i < first + kBatchSize && i < total; i += kSearchersAtOnce)
+    Searchers{world, batch, i, i + kSearchersAtOnce < total ? i + kSearchersAtOnce : total}.search();
 }
 
 bool PairSearch::run(World& world) {
@@ -99,7 +131,7 @@ bool PairSearch::run(World& world) {
     }
     for (uint32_t i = 0; i < batch.count; ++i) {
       const Candidate candidate = batch.candidates.data()[i];
-      if (!addShapePair(world, candidate.searcher, candidate.other)) return false;
+      if (!addShapePair(world, broadPhase.moveBuffer[candidate.searcher], candidate.other)) return false;
     }
   }
   for (const uint32_t shape : broadPhase.moveBuffer) broadPhase.proxies[shape].inMoveBuffer = false;

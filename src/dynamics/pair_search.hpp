@@ -12,6 +12,7 @@ class PairSearch {
 
  private:
   struct Candidate {
+    /// A place in the move buffer, and a shape.
     uint32_t searcher, other;
   };
   /// What one thread found for a run of searchers. If `count` is over the capacity it must search again.
@@ -20,7 +21,7 @@ class PairSearch {
     uint32_t count = 0;
   };
 
-  struct Searcher;
+  struct Searchers;
 
   static void search(const World& world, uint32_t first, Batch& batch);
 

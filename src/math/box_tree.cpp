@@ -16,8 +16,7 @@ void forEachOverlap(const BoxNode& root, uint32_t stride, const Aabb& bounds,
       // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): storePacked wrote up to `tail`.
       const size_t offset = size_t{queue[head++]} * stride;
       const auto& node = *reinterpret_cast<const BoxNode*>(reinterpret_cast<const char*>(&root) + offset);
-      const uint32_t met = laneBits((node.min.x <= high.x) & (node.min.y <= high.y) & (node.min.z <= high.z) &
-                                    (node.max.x >= low.x) & (node.max.y >= low.y) & (node.max.z >= low.z));
+      const uint32_t met = lanesThatMeet(node, low, high);
       const Float4 children = load4(node.children);
       const uint32_t metLeaves = met & laneBits(bitsOf(children)), metNodes = met ^ metLeaves;
       storePacked(queue + tail, children, metNodes);

@@ -18,6 +18,12 @@ struct BoxNode {
   uint32_t children[4];
 };
 
+/// The children whose bounds meet the box from `low` to `high`, a bit each.
+SCREE_INLINE uint32_t lanesThatMeet(const BoxNode& node, const Vec3x4& low, const Vec3x4& high) {
+  return laneBits((node.min.x <= high.x) & (node.min.y <= high.y) & (node.min.z <= high.z) &
+                  (node.max.x >= low.x) & (node.max.y >= low.y) & (node.max.z >= low.z));
+}
+
 /// A walk that goes breadth first has many nodes in flight, and no branch on the result of any. Past this
 /// many it goes depth first, which bounds its queue.
 inline constexpr uint32_t kBreadthFirstNodes = 256;

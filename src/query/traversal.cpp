@@ -84,6 +84,7 @@ bool castThrough(const World& world, const Ray& ray, const Sweep* sweep, const Q
       traversal.visit(shape);
       return traversal.reach;
     };
+    static_assert(sizeof(Placement) == Tree::kRecordBytes);
     broadPhase.trees[tree].cast(unit.origin, half, unit.direction, traversal.reach, visit,
                                 world.placements.data());
   }

@@ -27,6 +27,43 @@ void checkOverlap(const Tree& tree, const Items& items, const Aabb& probe) {
   REQUIRE(found == expected);
 }
 
+/// Returns whether the tree gave an answer.
+bool checkOverlapAll(const Tree& tree, const Items& items, const std::vector<Aabb>& probes) {
+  std::multiset<std::pair<uint32_t, uint32_t>> found, expected;
+  for (uint32_t probe = 0; probe < probes.size(); ++probe) {
+    for (const auto& [item, bounds] : items) {
+      if (overlaps(bounds, probes[probe])) expected.insert({probe, item});
+    }
+  }
+  Tree::Overlaps met;
+  const uint32_t count = tree.overlapAll(probes.data(), probes.size(), met);
+  if (count == kNone) return false;
+  for (uint32_t i = 0; i < count; ++i) found.insert({met.boxes[i], met.items[i]});
+  REQUIRE(found == expected);
+  return true;
+}
+
+TEST_CASE("a tree finds for many boxes at once what brute force finds, or says that it is too much") {
+  Dice dice(3);
+  Tree tree;
+  Items items;
+  for (uint32_t item = 0; item < 2000; ++item) {
+    REQUIRE(tree.reserve(1, 2000));
+    tree.insert(item, items[item] = around(dice.vector(-30.0f, 30.0f), dice.vector(0.0f, 3.0f)));
+    if (item % 10 != 0) continue;
+    tree.refresh();
+    std::vector<Aabb> small, large;
+    for (int count = dice.between(1, 9); count > 0; --count) {
+      small.push_back(around(dice.vector(-30.0f, 30.0f), dice.vector(0.0f, 3.0f)));
+      large.push_back(around(dice.vector(-30.0f, 30.0f), dice.vector(0.0f, 30.0f)));
+    }
+    REQUIRE(checkOverlapAll(tree, items, small));
+    checkOverlapAll(tree, items, large);
+    REQUIRE(checkOverlapAll(tree, items, {around(kZero, Vec3(40.0f))}) ==
+            (items.size() < Tree::Overlaps::kRoom));
+  }
+}
+
 TEST_CASE("a tree finds what brute force finds while items come, move and go") {
   Dice dice(1);
   Tree tree;
