@@ -117,7 +117,8 @@ bool PairSearch::run(World& world) {
     break;
   }
 
-  parallelFor(count, count > 2, [&](uint32_t index) { search(world, index * kBatchSize, batches[index]); });
+  parallelFor(count, count > (world.isBusy() ? 2 : 16),
+              [&](uint32_t index) { search(world, index * kBatchSize, batches[index]); });
   // Room for all at once, since each growth copies the arrays into pages that the system has yet to map.
   uint32_t pairs = 0;
   for (uint32_t index = 0; index < count; ++index) pairs = saturatingSum(pairs, batches[index].count);

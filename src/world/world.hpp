@@ -152,8 +152,12 @@ struct World : State, Derived, Scratch {
   [[nodiscard]] uint32_t awakePartitionCount() const {
     return (awake.size() + kPartitionSize - 1) / kPartitionSize;
   }
-  /// Whether there is enough awake for threads to pay.
-  [[nodiscard]] bool isBusy() const { return awake.size() > 2 * kPartitionSize; }
+  /// Whether there is enough awake for threads to pay. Characters do not count: the caller's thread moves
+  /// them, and would have to fetch each back from another core.
+  [[nodiscard]] bool isBusy() const {
+    const uint32_t least = 2 * kPartitionSize;
+    return awake.size() > least + (contactCount > least ? 0 : characterSlots.liveCount());
+  }
 };
 
 SCREE_INLINE bool isDynamic(const World& world, uint32_t body) {
