@@ -25,7 +25,7 @@ class Passes {
  public:
   Passes(Plan* plans, uint32_t count) : plans(plans), count(count) {
     uint32_t total = 0;
-    for (uint32_t turn = 0; turn < kColourCount && count > 1; ++turn) {
+    for (uint32_t turn = 0; turn < kColourCount && areShared(); ++turn) {
       uint32_t size = 0;
       for (uint32_t i = 0; i < count; ++i) size += plans[i].starts[turn + 1] - plans[i].starts[turn];
       total += size;
@@ -35,6 +35,9 @@ class Passes {
     }
     isUncached = total > kMostCachedSize;
   }
+
+  /// Whether the plans are parts of shared islands, and not one closed group.
+  [[nodiscard]] bool areShared() const { return count > 1; }
 
   /// `field` is the last that the work reads of a body.
   [[gnu::noinline]] void overColours(SolverBodyField field,
@@ -50,7 +53,7 @@ class Passes {
     }
   }
   [[gnu::noinline]] void overPlans(const Callback<void(Plan&)>& work) const {
-    parallelFor(count, count > 1, [&](uint32_t index) { work(plans[index]); });
+    parallelFor(count, areShared(), [&](uint32_t index) { work(plans[index]); });
   }
   /// Whether any plan has the flag, which is then cleared.
   [[nodiscard]] bool take(bool Plan::* flag) const {
@@ -72,7 +75,8 @@ class Passes {
 
 /// Only contacts that are closing bounce, and then those that this makes close, and so on (Smith and others,
 /// "Reflections on Simultaneous Impact"). That is what carries a blow through a row of touching balls.
-void bounce(const Passes& passes, const Step& step, bool shared, uint32_t& spare) {
+void bounce(const Passes& passes, const Step& step, uint32_t& spare) {
+  const bool shared = passes.areShared();
   const uint32_t rounds = shared ? kSharedBounceRounds : kClosedBounceRounds;
   for (uint32_t round = 0; round < rounds; ++round) {
     if (round > 0 && (spare == 0 || !passes.take(&Plan::bounced))) return;
@@ -121,12 +125,11 @@ void runSubsteps(World& world, Plan* plans, uint32_t count, Step step) {
     if (prepareBatches(batches, world, step)) plan.mayBounce = true;
   });
   const bool mayBounce = passes.take(&Plan::mayBounce);
-  const bool shared = count > 1;
-  uint32_t spareRounds = shared ? kSharedSpareRounds : kClosedSpareRounds;
+  uint32_t spareRounds = passes.areShared() ? kSharedSpareRounds : kClosedSpareRounds;
   // Each pass solves static contacts last, so that leftover error ends up between bodies and not in the
   // ground.
   for (; step.substep < step.substeps; ++step.substep) {
-    if (mayBounce) bounce(passes, step, shared, spareRounds);
+    if (mayBounce) bounce(passes, step, spareRounds);
     passes.overColours(&SolverBody::inverseMass,
                        [&](Plan& /*plan*/, Batches batches) { iterateBatches(batches, step, Pass::Solve); });
     passes.overPlans([&](Plan& plan) {

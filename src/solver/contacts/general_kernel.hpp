@@ -92,6 +92,9 @@ struct GeneralBatch : ContactBatch {
   }
 
  private:
+  /// Iterations over the points end early with one that changes their speeds by less than this, in m/s.
+  static constexpr float kSettledPatchSpeed = 1e-4f;
+
   /// The angular velocities of the bodies, or their turns since the step began.
   struct Spins {
     Rows& rows;
@@ -127,7 +130,9 @@ struct GeneralBatch : ContactBatch {
     // halves the chain of dependent operations.
     const Vec3x4* lastResponse = &rowsOf(*this).levers->response;
     Float4 change{};
-    do {
+    // Until the end, `result` holds the speeds before the last iteration.
+    if (left > 1) result = speeds;
+    for (;;) {
       NormalRow *point = points() + first, *const end = point + stride * count;
       const Lever* lever = rowsOf(*this).levers + first;
       do {
@@ -140,7 +145,12 @@ struct GeneralBatch : ContactBatch {
         lastResponse = &lever->response;
         lever += stride;
       } while ((point += stride) != end);
-    } while (--left > 0);
+      if (--left == 0) break;
+      const Vec3x4 now = speeds + *lastResponse * change, moved = now - result;
+      const Float4 most = absOf(moved.x) + (absOf(moved.y) + absOf(moved.z)) * rowsOf(*this).radius;
+      if (laneBits(most > kSettledPatchSpeed) == 0) break;
+      result = now;
+    }
     result = impulses;
   }
 

@@ -6,7 +6,7 @@ namespace scree {
 namespace {
 
 /// Taken once each in turn, the points of a box that lands flat, or is pushed out of a floor, would send it
-/// aside. So each pass then goes over them this often.
+/// aside. So each pass then goes over them up to this often.
 constexpr uint8_t kImpactIterations = 6;
 
 /// What both kernels read of their four manifolds.

@@ -13,7 +13,7 @@
 namespace scree {
 namespace {
 
-/// How often a pass goes over the points of a struck manifold.
+/// How often, at most, a pass goes over the points of a struck manifold.
 constexpr uint8_t kImpactIterations = 8;
 /// A body may strike with many manifolds at once: with each foot, or on each tile. Taken in turn they would
 /// spin it, so up to this many batches are solved together.
@@ -29,6 +29,9 @@ constexpr int kLoneImpactPasses = 3;
 constexpr float kImpactReach = 0.2f * kSlop;
 /// One that is parting faster than this, in m/s, does not. An impulse that held it would add energy.
 constexpr float kPartingSpeed = 0.01f;
+/// A strike is taken after this share of its time. Else rounding could put it past the end of a substep that
+/// still closes its gap, and the relax pass would stop it dead.
+constexpr float kEarly = 0.9999f;
 
 constexpr uint32_t kMaxBatchSize = GeneralBatch::bytesFor(kMaxPoints) / sizeof(Float4) + kContactExtrasSize;
 
@@ -66,7 +69,7 @@ bool findStrike(ContactBatch& batch, const Step& step, Float4 restitution, bool 
     const Float4 speed = now.normal[i], separation = batch.points()[i].separation;
     const Mask4 strikes = strike.touches[i] & (restitution > 0.0f) & (speed < 0.0f) &
                           (external.normal[i] - speed > maxOf(splat(step.bounceThreshold), splat(1e-4f)));
-    const Float4 time = keep(strikes, clampOf(separation / -speed, Float4{}, splat(step.h)));
+    const Float4 time = keep(strikes, clampOf(kEarly * separation / -speed, Float4{}, splat(step.h)));
     // A substep's velocity is the true one of its middle, and gravity makes that differ at the time of
     // impact.
     const Float4 lead = external.normal[i] * (time * step.inverseH - 0.5f);
@@ -239,12 +242,12 @@ class Impact {
 
 }  // namespace
 
-bool bounceBatches(Batches batches, const Step& step, bool moved, bool inTurn) {
-  Impact impact(step, moved ? kMaxLaterPasses : kMaxImpactPasses);
+bool bounceBatches(Batches batches, const Step& step, bool isLaterRound, bool inTurn) {
+  Impact impact(step, isLaterRound ? kMaxLaterPasses : kMaxImpactPasses);
   for (BatchHeader& header : batches) {
     if (!isContactKernel(header.kernel)) continue;
     auto& batch = static_cast<ContactBatch&>(header);
-    if (moved || batch.hasRestitution) updateSeparations(batch);
+    if (isLaterRound || batch.hasRestitution) updateSeparations(batch);
     impact.add(batch);
     if (batch.bothDynamic && inTurn) impact.resolve();
   }

@@ -18,6 +18,29 @@ import {
 
 const makeScene = sharedEngine();
 const BILLIARD = 0.0286;
+const ELASTIC = { restitution: 1, friction: 0 };
+
+/** Six elastic walls around the origin. */
+function addRoom(scene, width) {
+  for (const axis of ["x", "y", "z"])
+    for (const sign of [-1, 1])
+      addStatic(
+        scene,
+        { type: "box", size: { ...vec(8, 8, 8), [axis]: 1 }, ...ELASTIC },
+        { ...vec(), [axis]: (sign * (width + 1)) / 2 },
+      );
+}
+
+/** A lattice of `side`³ bodies that fly every way. */
+function fillRoom(scene, width, side, shape) {
+  return Array.from({ length: side ** 3 }, (_, i) => {
+    const place = [1, side, side ** 2].map(
+      (stride) => (((Math.floor(i / stride) % side) + 0.5) / side - 0.5) * width,
+    );
+    const linearVelocity = vec(...[1, 2, 3].map((k) => 2 * Math.sin(k * i * i + k)));
+    return addDynamic(scene, shape, vec(...place), { linearVelocity });
+  });
+}
 
 describe("a bounce", () => {
   test.each([sphere(0.25), cube(0.5)])("of an elastic $type keeps its height", (shape) => {
@@ -93,42 +116,45 @@ describe("a bounce", () => {
     expectNear(struck[1].getLinearVelocity(), vec(3, 0, Math.sqrt(3)), 0.02);
   });
 
-  test("of two touching balls off a wall sends both back, wherever in a substep that falls", () => {
-    const ball = sphere(0.1, { restitution: 1, friction: 0 });
-    for (let phase = 0.5; phase < 48; phase++) {
-      const scene = makeScene(WEIGHTLESS);
-      addGround(scene, { restitution: 1 });
-      const balls = [0.1, 0.3].map((y) =>
-        addDynamic(scene, ball, vec(0, y + (2 * DT * phase) / 48), { linearVelocity: vec(0, -2) }),
-      );
-      run(scene, 15);
-      for (const each of balls) expectNear(each.getLinearVelocity(), vec(0, 2), 0.02, `at phase ${phase}`);
-      scene.destroy();
-    }
-  });
+  test.each([2, 3, 5])(
+    "of two touching balls off a wall at %d m/s sends both back, wherever in a substep that falls",
+    (speed) => {
+      const ball = sphere(0.1, { restitution: 1, friction: 0 });
+      for (let phase = 0; phase < 48; phase++) {
+        const scene = makeScene(WEIGHTLESS);
+        addGround(scene, { restitution: 1 });
+        const balls = [0.1, 0.3].map((y) =>
+          addDynamic(scene, ball, vec(0, y + (speed * DT * phase) / 48), { linearVelocity: vec(0, -speed) }),
+        );
+        run(scene, 15);
+        for (const each of balls)
+          expectNear(each.getLinearVelocity(), vec(0, speed), 0.02, `at phase ${phase}`);
+        scene.destroy();
+      }
+    },
+  );
 
   test.each([3, 4, 5])("after another keeps the energy of %d³ elastic balls in a tight box", (side) => {
     const scene = makeScene({ ...WEIGHTLESS, bounceThreshold: 0.05 });
-    const elastic = { restitution: 1, friction: 0 };
-    const width = side / 4;
-    for (const axis of ["x", "y", "z"])
-      for (const sign of [-1, 1])
-        addStatic(
-          scene,
-          { type: "box", size: { ...vec(4, 4, 4), [axis]: 1 }, ...elastic },
-          { ...vec(), [axis]: (sign * (width + 1)) / 2 },
-        );
-    const balls = Array.from({ length: side ** 3 }, (_, i) => {
-      const place = [1, side, side ** 2].map(
-        (stride) => ((Math.floor(i / stride) % side) + 0.5) / 4 - width / 2,
-      );
-      const linearVelocity = vec(...[1, 2, 3].map((k) => 2 * Math.sin(k * i * i + k)));
-      return addDynamic(scene, sphere(0.1, elastic), vec(...place), { linearVelocity });
-    });
+    addRoom(scene, side / 4);
+    const balls = fillRoom(scene, side / 4, side, sphere(0.1, ELASTIC));
     const energy = () => balls.reduce((sum, ball) => sum + length(ball.getLinearVelocity()) ** 2, 0);
     const start = energy();
     run(scene, 120, () => expect(energy() / start).toBeLessThan(1.005));
     expect(energy() / start).toBeGreaterThan(0.97);
+  });
+
+  test("after another keeps the energy of elastic cubes that tumble in a box", () => {
+    const scene = makeScene({ ...WEIGHTLESS, bounceThreshold: 0.05 });
+    addRoom(scene, 6);
+    const cubes = fillRoom(scene, 6, 3, cube(1, ELASTIC));
+    // A cube of side 1 has a sixth of its mass as its moment about any axis.
+    const energyOf = (body) =>
+      length(body.getLinearVelocity()) ** 2 + length(body.getAngularVelocity()) ** 2 / 6;
+    const energy = () => cubes.reduce((sum, body) => sum + energyOf(body), 0);
+    const start = energy();
+    run(scene, 240, () => expectNear(energy() / start, 1, 0.02));
+    expect(cubes.every((body) => length(body.getAngularVelocity()) > 0)).toBe(true);
   });
 
   test("passes through a row of fifty touching balls", () => {
