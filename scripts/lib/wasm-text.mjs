@@ -53,6 +53,10 @@ export function withAlignedLocals(text) {
       count += group.length;
       gapType = type;
     }
+    const other = locals.find(
+      (local) => !Object.keys(firstLocals).some((type) => local.endsWith(` ${type})`)),
+    );
+    if (other) throw new Error(`no place is set for the type of ${other.trim()}`);
     return result;
   });
 }
