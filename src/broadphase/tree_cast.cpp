@@ -13,6 +13,15 @@ constexpr float kRoundUp = 1.000001f;
 /// Each stretch starts again from the root, which costs more than it saves in a smaller tree.
 constexpr uint32_t kMostItemsInOneStretch = 25'000;
 
+/// A node with items that the cast meets. Few nodes have any, so the walk only notes those that do.
+struct Holder {
+  /// The distances at which the cast enters its children.
+  Float4 enter;
+  uint32_t node, lanes;
+};
+/// The walk visits their items once this many are waiting, if not before.
+constexpr uint32_t kMostHolders = 8;
+
 }  // namespace
 
 void Tree::cast(Vec3 origin, Vec3 half, Vec3 direction, float maxDistance,
@@ -30,7 +39,7 @@ void Tree::cast(Vec3 origin, Vec3 half, Vec3 direction, float maxDistance,
   const Float4 slope =
       1.0f / select(absOf(along) < 1e-20f, select(backwards, splat(-1e-20f), splat(1e-20f)), along);
   const Float4 lead = select(backwards, -toFloat4(half), toFloat4(half));
-  const Vec3x4 inverse = splat(toVec3(slope)), farInverse = splat(toVec3(slope * kRoundUp));
+  const Vec3x4 inverse = splat(toVec3(slope));
   const Vec3x4 front = splat(origin + toVec3(lead)), rear = splat(origin - toVec3(lead));
   // Which of a node's six rows of bounds the box meets first on each axis.
   const int nearX = backwards[0] & 3, nearY = 1 + (backwards[1] & 3), nearZ = 2 + (backwards[2] & 3);
@@ -40,8 +49,9 @@ void Tree::cast(Vec3 origin, Vec3 half, Vec3 direction, float maxDistance,
     const Float4* rows = &node.min.x;
     enter = maxOf(maxOf((rows[nearX] - front.x) * inverse.x, (rows[nearY] - front.y) * inverse.y),
                   maxOf((rows[nearZ] - front.z) * inverse.z, start));
-    leave = minOf(minOf((rows[3 - nearX] - rear.x) * farInverse.x, (rows[5 - nearY] - rear.y) * farInverse.y),
-                  minOf((rows[7 - nearZ] - rear.z) * farInverse.z, end));
+    leave = minOf(minOf((rows[3 - nearX] - rear.x) * inverse.x, (rows[5 - nearY] - rear.y) * inverse.y),
+                  minOf((rows[7 - nearZ] - rear.z) * inverse.z, end)) *
+            kRoundUp;
     return enter <= leave;
   };
 
@@ -57,9 +67,10 @@ void Tree::cast(Vec3 origin, Vec3 half, Vec3 direction, float maxDistance,
     maxDistance = minOf(maxDistance, last);
   }
 
-  uint32_t queue[kNodeQueueSize], items[kLeafBatch + 4];
+  Holder holders[kMostHolders];
+  uint32_t queue[kNodeQueueSize], items[4 * kMostHolders];
   // As bits, which sort as the floats do since none is negative, and compare without a branch.
-  int32_t distances[kLeafBatch + 4];
+  int32_t distances[4 * kMostHolders];
   // Every item that is entered up to `done` has been visited.
   for (float done = -1.0f; done < maxDistance * kRoundUp; stretch *= 4.0f) {
     const float to = first + stretch;
@@ -71,22 +82,27 @@ void Tree::cast(Vec3 origin, Vec3 half, Vec3 direction, float maxDistance,
       tail = 4;
     }
     while (head < tail) {
-      const Float4 start = splat(maxOf(done, 0.0f)), end = minOf(splat(to), splat(maxDistance)) * kRoundUp;
+      const Float4 start = splat(maxOf(done, 0.0f)), end = minOf(splat(to), splat(maxDistance));
       if (tail >= kBreadthFirstNodes) queue[--head] = queue[--tail];
-      uint32_t count = 0;
+      uint32_t held = 0;
       do {
         // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): storePacked wrote up to `tail`.
-        const Node& node = all[queue[head++]];
+        const uint32_t index = queue[head++];
+        const Node& node = all[index];
         const uint32_t hits = laneBits(test(node, start, end));
         const Float4 children = load4(node.children);
         const uint32_t hitItems = hits & laneBits(bitsOf(children)), hitNodes = hits ^ hitItems;
         storePacked(queue + tail, children, hitNodes);
         tail += __builtin_popcount(hitNodes);
-        storePacked(items + count, children, hitItems);
-        storePacked(distances + count, enter, hitItems);
-        count += __builtin_popcount(hitItems);
-      } while (head < tail && ((tail / kBreadthFirstNodes) | (count / kLeafBatch)) == 0);
-
+        holders[held] = {enter, index, hitItems};
+        held += hitItems != 0 ? 1 : 0;
+      } while (head < tail && ((tail / kBreadthFirstNodes) | (held / kMostHolders)) == 0);
+      uint32_t count = 0;
+      for (uint32_t i = 0; i < held; ++i) {
+        storePacked(items + count, load4(all[holders[i].node].children), holders[i].lanes);
+        storePacked(distances + count, holders[i].enter, holders[i].lanes);
+        count += __builtin_popcount(holders[i].lanes);
+      }
       for (uint32_t i = 0; i < count && records != nullptr; ++i)
         prefetch(static_cast<const char*>(records) + kRecordBytes * (items[i] - kLeaf));
       while (count > 0) {

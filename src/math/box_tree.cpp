@@ -3,6 +3,12 @@
 #include "math/pack.hpp"
 
 namespace scree {
+namespace {
+
+/// The walk visits its leaves once this many are waiting, if not before.
+constexpr uint32_t kLeafBatch = 16;
+
+}  // namespace
 
 void forEachOverlap(const BoxNode& root, uint32_t stride, const Aabb& bounds,
                     const Callback<bool(uint32_t)>& visit) {

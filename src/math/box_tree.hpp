@@ -28,8 +28,6 @@ SCREE_INLINE uint32_t lanesThatMeet(const BoxNode& node, const Vec3x4& low, cons
 /// many it goes depth first, which bounds its queue.
 inline constexpr uint32_t kBreadthFirstNodes = 256;
 inline constexpr uint32_t kNodeQueueSize = kBreadthFirstNodes + 3 * kMaxTreeDepth + 8;
-/// Such a walk visits its leaves once this many are waiting, if not before.
-inline constexpr uint32_t kLeafBatch = 16;
 
 /// Calls `visit(child - kLeaf)` for each leaf whose bounds meet `bounds`, until it returns false. The nodes
 /// lie `stride` bytes apart.
