@@ -19,8 +19,13 @@ set(hot_sources
   src/broadphase/tree_cast.cpp
   src/broadphase/tree_overlap.cpp
   src/character/obstacle.cpp
+  src/collision/general.cpp
   src/collision/surface_contact.cpp
   src/convex/climb.cpp
+  src/convex/core.cpp
+  src/convex/frustum.cpp
+  src/convex/gjk.cpp
+  src/convex/polytope.cpp
   src/convex/ray.cpp
   src/convex/triangle_gap.cpp
   src/dynamics/body_motion.cpp
@@ -49,7 +54,6 @@ set(warm_sources
   src/collision/box_box.cpp
   src/collision/convex.cpp
   src/collision/flat_contact.cpp
-  src/collision/general.cpp
   src/collision/grid_contact.cpp
   src/collision/patch_set.cpp
   src/collision/rounded_contact.cpp

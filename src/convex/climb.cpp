@@ -11,12 +11,12 @@ constexpr int kMaxSteps = 40;
 constexpr float kRounding = 5e-7f;
 /// The target's height above the best plane, at first, after a close guess and at least, as shares of the
 /// smaller shape's size.
-constexpr float kFirstLift = 0.5f, kSeededLift = 0.03f, kLeastLift = 2e-3f;
+constexpr float kFirstLift = 0.5f, kSeededLift = 0.1f, kLeastLift = 2e-3f;
 /// Shapes that are this share of the smaller's size past the gap of interest need no better bound.
-constexpr float kFarShare = 0.15f;
+constexpr float kFarShare = 0.03f;
 
 /// The differences around a close guess are sampled this far from it, in rad.
-constexpr float kSeedAngle = 0.03f;
+constexpr float kSeedAngle = 0.1f;
 
 }  // namespace
 

@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "950f70c987b820f1-02c9ca2f";
+export const pinnedHash = "d3ff1d052ce2f093-e484e4a8";
