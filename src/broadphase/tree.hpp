@@ -50,7 +50,7 @@ class Tree {
     static constexpr uint32_t kRoom = 512;
     uint32_t items[kRoom + 4], boxes[kRoom + 4];
   };
-  /// The same for many boxes at once, which takes half as long since no walk waits for its next node. Returns
+  /// The same for many boxes at once, in one loop, which takes half as long as a loop for each. Returns
   /// how many it found, or kNone if they or the nodes on the way are `kRoom` or more.
   [[nodiscard]] uint32_t overlapAll(const Aabb* boxes, uint32_t count, Overlaps& found) const;
 

@@ -19,14 +19,16 @@ uint32_t Tree::overlapAll(const Aabb* boxes, uint32_t count, Overlaps& found) co
     const uint32_t met = lanesThatMeet(node, splat(box.min), splat(box.max));
     const Mask4 children = bitsOf(load4(node.children));
     const Float4 owner = fromBits(Mask4{} + static_cast<int>(queue.boxes[head]));
-    const uint32_t metItems = met & laneBits(children), metNodes = met ^ metItems;
+    // A vast box meets even the bounds of an empty lane.
+    const uint32_t metItems = met & laneBits(children & (children != -1)),
+                   metNodes = met & ~laneBits(children);
     storePacked(queue.items + tail, fromBits(children), metNodes);
     store4(queue.boxes + tail, owner);
     tail += __builtin_popcount(metNodes);
     storePacked(found.items + size, fromBits(children & INT32_MAX), metItems);
     store4(found.boxes + size, owner);
     size += __builtin_popcount(metItems);
-    if ((tail | size) >= Overlaps::kRoom) return kNone;
+    if (tail >= Overlaps::kRoom || size >= Overlaps::kRoom) return kNone;
   }
   return size;
 }

@@ -8,8 +8,10 @@
 namespace scree {
 namespace {
 
-/// So many searchers make a task for a thread, and so many walk a tree together.
-constexpr uint32_t kBatchSize = 64, kSearchersAtOnce = 8;
+/// So many searchers walk a tree together, and so many make a task for a thread.
+constexpr uint32_t kSearchersAtOnce = 8, kBatchSize = 8 * kSearchersAtOnce;
+/// Threads pay for more tasks than this, in a step that has woken them anyway and in any other.
+constexpr uint32_t kFewBatchesIfBusy = 2, kFewBatches = 16;
 
 }  // namespace
 
@@ -117,7 +119,7 @@ bool PairSearch::run(World& world) {
     break;
   }
 
-  parallelFor(count, count > (world.isBusy() ? 2 : 16),
+  parallelFor(count, count > (world.isBusy() ? kFewBatchesIfBusy : kFewBatches),
               [&](uint32_t index) { search(world, index * kBatchSize, batches[index]); });
   // Room for all at once, since each growth copies the arrays into pages that the system has yet to map.
   uint32_t pairs = 0;

@@ -59,7 +59,7 @@ TEST_CASE("a tree finds for many boxes at once what brute force finds, or says t
     }
     REQUIRE(checkOverlapAll(tree, items, small));
     checkOverlapAll(tree, items, large);
-    REQUIRE(checkOverlapAll(tree, items, {around(kZero, Vec3(40.0f))}) ==
+    REQUIRE(checkOverlapAll(tree, items, {around(kZero, Vec3(kHuge))}) ==
             (items.size() < Tree::Overlaps::kRoom));
   }
 }
