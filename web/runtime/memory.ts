@@ -25,6 +25,9 @@ export class Heap {
       this.view(memory.buffer);
       return before;
     };
+    // V8 takes the views for constants until they first change, and then drops all optimised code that reads one.
+    // Better now than in the middle of a game.
+    memory.grow(0);
   }
 
   private view(buffer: ArrayBufferLike): void {
