@@ -18,9 +18,7 @@ void copyLane(const Vec3x4* corners, uint32_t lane, Vec3* to) {
 void SurfaceSearch::fitCore(const Mat3& axes, Vec3 size) {
   const Vec3 axis = axes[absOf(axes[1].y) < 0.7f ? 1 : 0];
   heading = unitOr({axis.x, 0.0f, axis.z}, heading);
-  core = kZero;
-#pragma GCC unroll 1
-  for (int i = 0; i < 3; ++i) core += absOf(toCore(axes[i] * at(size, i)));
+  core = absOf(toCore(axes[0] * size.x)) + absOf(toCore(axes[1] * size.y)) + absOf(toCore(axes[2] * size.z));
 }
 
 void forEachTriangle(const Surface& surface, const SurfaceSearch& search, const TriangleVisitor& visit) {

@@ -38,7 +38,7 @@ struct SurfaceSearch {
   void fitCore(const Mat3& axes, Vec3 size);
   /// From the surface's axes to the core's.
   [[nodiscard]] SCREE_INLINE Vec3 toCore(Vec3 v) const {
-    return {heading.x * v.x + heading.z * v.z, v.y, heading.x * v.z - heading.z * v.x};
+    return Vec3(heading.x, 1.0f, heading.x) * v + Vec3(heading.z, 0.0f, -heading.z) * Vec3(v.z, v.y, v.x);
   }
 };
 

@@ -198,20 +198,28 @@ void loadWheel(WheelBatch& batch, int lane, const World& world, float h) {
 
 /// A body that is thrown past all bounds is reined in only as the step ends. This clears the NaNs of that,
 /// and what would become denormal.
-[[gnu::noinline]] float storable(Float4 lanes, int lane) { return snapped(lanes, 1e-12f)[lane]; }
+SCREE_INLINE Float4 storable(Float4 lanes) { return snapped(lanes, 1e-12f); }
 
-void store(const WheelBatch& batch, int lane, Float4 slip, const Step& step) {
-  Wheel& wheel = *batch.wheels[lane];
+void store(const WheelBatch& batch, Float4 slip, const Step& step) {
   const Mask4 grounded = batch.clearance <= batch.restClearance;
-  wheel.grounded = (laneBits(grounded) >> lane) & 1;
-  wheel.length = clampOf(storable(batch.clearance, lane) / wheel.contact.cosine, -kMaxWheelSetting,
-                         2.0f * kMaxWheelSetting);
-  wheel.spin = storable(batch.rimSpeed, lane) / wheel.settings.radius;
-  wheel.angle = wrappedAngle(wheel.angle + storable(batch.rimTravel, lane) / wheel.settings.radius);
-  wheel.load = storable(batch.stepImpulse, lane) / step.dt;
-  wheel.slip = minOf(storable(keep(grounded, slip), lane), 2.0f * kMaxSpeed);
-  for (int row = 0; row < kRowCount; ++row)
-    wheel.impulses[row] = storable(batch.rows[row].impulse, lane) * step.inverseH;
+  const Float4 clearances = storable(batch.clearance), rimSpeeds = storable(batch.rimSpeed),
+               rimTravels = storable(batch.rimTravel), loads = storable(batch.stepImpulse) / step.dt,
+               slips = minOf(storable(keep(grounded, slip)), splat(2.0f * kMaxSpeed));
+  const auto forceOf = [&](RowIndex row) { return storable(batch.rows[row].impulse) * step.inverseH; };
+  const Vec3x4 forces{forceOf(kNormal), forceOf(kForward), forceOf(kSideways)};
+  for (int lane = 0; lane < 4 && (lane == 0 || batch.wheels[lane] != batch.wheels[0]); ++lane) {
+    Wheel& wheel = *batch.wheels[lane];
+    wheel.grounded = (laneBits(grounded) >> lane) & 1;
+    wheel.length =
+        clampOf(laneAt(clearances, lane) / wheel.contact.cosine, -kMaxWheelSetting, 2.0f * kMaxWheelSetting);
+    wheel.spin = laneAt(rimSpeeds, lane) / wheel.settings.radius;
+    wheel.angle = wrappedAngle(wheel.angle + laneAt(rimTravels, lane) / wheel.settings.radius);
+    wheel.load = laneAt(loads, lane);
+    wheel.slip = laneAt(slips, lane);
+    wheel.impulses[kNormal] = laneAt(forces.x, lane);
+    wheel.impulses[kForward] = laneAt(forces.y, lane);
+    wheel.impulses[kSideways] = laneAt(forces.z, lane);
+  }
 }
 
 }  // namespace
@@ -263,8 +271,7 @@ void relaxWheels(BatchHeader& header, const Step& step) {
   const Vec3x4 speeds = motionAlongRows(batch, &SolverBody::linearVelocity);
   const Float4 slip = lengthOf(speeds.y - batch.rows[kForward].surfaceSpeed - batch.rimSpeed,
                                speeds.z - batch.rows[kSideways].surfaceSpeed);
-  for (int lane = 0; lane < 4 && (lane == 0 || batch.wheels[lane] != batch.wheels[0]); ++lane)
-    store(batch, lane, slip, step);
+  store(batch, slip, step);
 }
 
 }  // namespace scree
