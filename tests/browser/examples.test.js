@@ -137,11 +137,13 @@ test("a .glb level: the walker climbs its stairs, barrels roll down its ramp, an
       };
     }, steps);
   await page.keyboard.down("KeyW");
-  const { walker, barrels } = await play(170);
+  const { walker } = await play(170);
   await page.keyboard.up("KeyW");
   // The terrace is 2.5 m high, beyond z = -6, and the ramp's foot is at z = 3.
   expect([walker.y, walker.z < -6]).toEqual([expect.closeTo(2.5 + 0.9, 1), true]);
-  expect(barrels.filter(({ z }) => z > 3).length).toBeGreaterThan(4);
+  // The page has taken any number of steps by itself, so these must be enough for the last barrel with none.
+  const { barrels } = await play(90);
+  expect(barrels.filter(({ z }) => z > 3)).toHaveLength(8);
 
   const slab = new THREE.Mesh(new THREE.BoxGeometry(30, 2, 30), new THREE.MeshStandardMaterial());
   slab.position.set(100, 6, 0);
