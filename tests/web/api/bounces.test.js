@@ -106,7 +106,7 @@ describe("a bounce", () => {
 
   test("of a ball that strikes two at once sends them off alike", () => {
     const scene = makeScene(WEIGHTLESS);
-    const ball = sphere(0.25, { restitution: 1, friction: 0 });
+    const ball = sphere(0.25, ELASTIC);
     const struck = [-1, 1].map((side) => addDynamic(scene, ball, vec(0, 0, side * 0.25)));
     const cue = addDynamic(scene, ball, vec(-1, 0, 0), { linearVelocity: vec(5, 0, 0) });
     run(scene, 15);
@@ -119,8 +119,8 @@ describe("a bounce", () => {
   test.each([2, 3, 5])(
     "of two touching balls off a wall at %d m/s sends both back, wherever in a substep that falls",
     (speed) => {
-      const ball = sphere(0.1, { restitution: 1, friction: 0 });
-      for (let phase = 0; phase < 48; phase++) {
+      const ball = sphere(0.1, ELASTIC);
+      for (let phase = 0; phase < 48; phase += 0.5) {
         const scene = makeScene(WEIGHTLESS);
         addGround(scene, { restitution: 1 });
         const balls = [0.1, 0.3].map((y) =>
@@ -159,7 +159,7 @@ describe("a bounce", () => {
 
   test("passes through a row of fifty touching balls", () => {
     const scene = makeScene(WEIGHTLESS);
-    const ball = sphere(0.25, { restitution: 1, friction: 0 });
+    const ball = sphere(0.25, ELASTIC);
     const row = Array.from({ length: 50 }, (_, i) => addDynamic(scene, ball, vec(i * 0.5, 0, 0)));
     addDynamic(scene, ball, vec(-1, 0, 0), { linearVelocity: vec(3, 0, 0) });
     run(scene, 20);
@@ -190,7 +190,7 @@ describe("a bounce", () => {
 
   test("of a fast ball that glances another sends that off along the line of their centres", () => {
     const scene = makeScene(WEIGHTLESS);
-    const ball = sphere(0.5, { restitution: 1, friction: 0 });
+    const ball = sphere(0.5, ELASTIC);
     const struck = addDynamic(scene, ball, vec());
     addDynamic(scene, ball, vec(-1.05, 0, -0.7), { linearVelocity: vec(26.4) });
     run(scene, 5);

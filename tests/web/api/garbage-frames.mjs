@@ -4,7 +4,6 @@
 //   node --expose-gc --no-concurrent-recompilation --min-semi-space-size=16 garbage-frames.mjs THREADS [FRAME...]
 //
 // Each subject exports `frames`, which adds what it needs to the world and returns its frames by name.
-import { getHeapSpaceStatistics } from "node:v8";
 import { createPhysics } from "scree-physics";
 import * as characters from "./garbage/characters.mjs";
 import * as colliders from "./garbage/colliders.mjs";
@@ -18,6 +17,7 @@ import * as surfaces from "./garbage/surfaces.mjs";
 import * as vehicles from "./garbage/vehicles.mjs";
 import * as voxels from "./garbage/voxels.mjs";
 import { makeWorld, vec } from "./garbage/world.mjs";
+import { youngBytes } from "./garbage/young-bytes.mjs";
 
 const SUBJECTS = [
   stepping,
@@ -40,9 +40,6 @@ const { scene, mover, wheel, ballShape, down } = world;
 const frames = SUBJECTS.flatMap((subject) => Object.entries(subject.frames(world))).filter(
   ([name]) => chosen.length === 0 || chosen.includes(name),
 );
-
-const youngBytes = () =>
-  getHeapSpaceStatistics().find((space) => space.space_name === "new_space").space_used_size;
 
 function measure(frame, frames) {
   globalThis.gc();

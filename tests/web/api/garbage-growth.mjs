@@ -1,6 +1,6 @@
 // Prints the bytes that a thousand warm rays allocate, just before and just after the memory first grows.
-import { getHeapSpaceStatistics } from "node:v8";
 import { createPhysics } from "scree-physics";
+import { youngBytes } from "./garbage/young-bytes.mjs";
 
 const physics = await createPhysics({ threads: 1 });
 const scene = physics.createScene();
@@ -8,9 +8,6 @@ scene.addCollider({ type: "static", shapes: [{ type: "sphere", radius: 1 }] });
 const origin = { x: 0.25, y: 5.5, z: 0.25 };
 const down = { x: 0.01, y: -1.5, z: 0.01 };
 const hit = scene.raycast(origin, down);
-
-const youngBytes = () =>
-  getHeapSpaceStatistics().find((space) => space.space_name === "new_space").space_used_size;
 
 function measure(rays) {
   const heap = youngBytes();
