@@ -50,8 +50,8 @@ class Tree {
     static constexpr uint32_t kRoom = 512;
     uint32_t items[kRoom + 4], boxes[kRoom + 4];
   };
-  /// The same for many boxes at once, in one loop, which takes half as long as a loop for each. Returns
-  /// how many it found, or kNone if they or the nodes on the way are `kRoom` or more.
+  /// Finds the items that meet each of a few boxes, in half the time of an `overlap` for each. Returns how
+  /// many it found, or kNone if they or the nodes on the way are `kRoom` or more.
   [[nodiscard]] uint32_t overlapAll(const Aabb* boxes, uint32_t count, Overlaps& found) const;
 
   /// Calls `visit(item)` for each item whose bounds a box of `half` extents meets within `maxDistance` on its

@@ -152,8 +152,8 @@ struct World : State, Derived, Scratch {
   [[nodiscard]] uint32_t awakePartitionCount() const {
     return (awake.size() + kPartitionSize - 1) / kPartitionSize;
   }
-  /// Whether there is enough awake for threads to pay. Characters do not count: the caller's thread moves
-  /// them, and would have to fetch each back from another core.
+  /// Whether there is enough awake for threads to pay. Where contacts are few, the number of characters is
+  /// taken off: the caller's thread moves them, and would have to fetch each back from another core.
   [[nodiscard]] bool isBusy() const {
     const uint32_t least = 2 * kPartitionSize;
     return awake.size() > least + (contactCount > least ? 0 : characterSlots.liveCount());

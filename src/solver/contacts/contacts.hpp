@@ -16,9 +16,8 @@ void storeContacts(ContactBatch& batch, const Step& step);
 
 /// Before a substep: makes the points that would strike within it rebound. Returns whether any did. In a
 /// later round, bounces have displaced bodies: every contact's separation is brought up to date, and strikes
-/// get fewer passes.
-/// Strikes at one moment are solved together, and with the static contacts that hold up a struck body. With
-/// `inTurn`, a batch of strikes between dynamic bodies is solved by itself.
+/// get fewer passes. Strikes at one moment are solved together, and with the static contacts that hold up a
+/// struck body. With `inTurn`, a batch of strikes between dynamic bodies is solved by itself.
 bool bounceBatches(Batches batches, const Step& step, bool isLaterRound, bool inTurn);
 
 /// After the last substep: moves overlapping bodies apart, and gives them no speed. It leaves the batches

@@ -14,7 +14,7 @@ namespace scree {
 namespace {
 
 /// How often, at most, a pass goes over the points of a struck manifold.
-constexpr uint8_t kImpactIterations = 8;
+constexpr uint8_t kStrikeIterations = 8;
 /// A body may strike with many manifolds at once: with each foot, or on each tile. Taken in turn they would
 /// spin it, so up to this many batches are solved together.
 constexpr uint32_t kMaxStruckBatches = 32;
@@ -110,7 +110,7 @@ void beginImpact(ContactBatch& copy, const Strike& strike, Float4 restitution) {
   copy.massScale = splat(1.0f);
   copy.biasRate = 1.0f;
   copy.leastBias = splat(-kHuge);
-  copy.iterations = kImpactIterations;
+  copy.iterations = kStrikeIterations;
 }
 
 /// The strikes that are solved together.
