@@ -62,13 +62,25 @@ void Slots::give(uint32_t index) {
   freed.push(index);
 }
 
+void Slots::keepFree(uint32_t count) {
+  while (freed.size() < count) {
+    freed.push(bound());
+    live.push(false);
+  }
+}
+
 bool Slots::isLive(uint32_t index) const { return index < bound() && live[index]; }
 
 void Slots::dropFreeTail() {
   while (!live.empty() && !live.back()) live.pop();
-  uint32_t kept = 0;
-  for (const uint32_t index : freed) {
-    if (index < bound()) freed[kept++] = index;
+  dropClaimed(freed.size());
+}
+
+void Slots::dropClaimed(uint32_t count) {
+  uint32_t kept = count < freed.size() ? freed.size() - count : 0;
+  for (uint32_t place = kept; place < freed.size(); ++place) {
+    const uint32_t index = freed[place];
+    if (index < bound() && !live[index]) freed[kept++] = index;
   }
   freed.setSize(kept);
 }

@@ -147,6 +147,16 @@ class Slots {
   }
   uint32_t take();
   void give(uint32_t index);
+  /// Takes the index at a place in `freeList`, and leaves that list as it is. So threads may claim different
+  /// places at once. `dropClaimed` must follow before any other change.
+  uint32_t claim(uint32_t place) {
+    live[freed[place]] = true;
+    return freed[place];
+  }
+  /// Of the last `count` places.
+  void dropClaimed(uint32_t count);
+  /// Raises the bound until this many indices are free, in reserved room.
+  void keepFree(uint32_t count);
   /// One more than the highest index that is taken or freed.
   [[nodiscard]] uint32_t bound() const { return live.size(); }
   [[nodiscard]] uint32_t liveCount() const { return bound() - freed.size(); }

@@ -216,7 +216,7 @@ void pickDue(const World& world, PairList& list) {
 
 }  // namespace
 
-bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
+bool updateContact(World& world, Pair& pair, float dt, ManifoldStock* stock) {
   const Placement &a = world.placements[pair.shapes[0]], &b = world.placements[pair.shapes[1]];
   const BodyHeader &first = world.headers[pair.bodies[0]], &second = world.headers[pair.bodies[1]];
   const bool isGrid = isComposite(b.geometry), hasParts = isGrid || isComposite(a.geometry);
@@ -241,7 +241,7 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
 
   const bool isOnePoint = !hasParts && (central || contact.patches[0].count == 1);
   if (contact.count > 0 && !hasRoom(pair, contact.count, isOnePoint) &&
-      !makeRoom(world, pair, contact.count, isOnePoint, mayAllocate)) {
+      !makeRoom(world, pair, contact.count, isOnePoint, stock)) {
     pair.flags |= kPairStale | kNeedsRoom;
     return false;
   }
@@ -280,7 +280,7 @@ bool updateContact(World& world, Pair& pair, float dt, bool mayAllocate) {
   return true;
 }
 
-void testPairs(World& world, PairList& list, float dt) {
+void testPairs(World& world, PairList& list, float dt, ManifoldStock stock) {
   pickDue(world, list);
   uint32_t changed = 0;
   for (const uint32_t index : list.picked) {
@@ -293,7 +293,7 @@ void testPairs(World& world, PairList& list, float dt) {
       testTrigger(world, pair);
       follower = kTouching;
     } else {
-      updateContact(world, pair, dt, false);
+      updateContact(world, pair, dt, &stock);
       if (pair.kind == PairKind::Contact) follower = kActive;
     }
     const bool switched = ((pair.flags & kFound) != 0) != ((pair.flags & follower) != 0);

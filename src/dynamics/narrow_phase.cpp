@@ -29,8 +29,8 @@ bool disturbs(const World& world, const Pair& pair) {
 /// Tests the solids or the triggers of each partition.
 void testPartitions(World& world, PairList Partition::* list, bool shared, float dt) {
   parallelFor(world.awakePartitionCount(), shared,
-              [&](uint32_t partition) { testPairs(world, world.partitions[partition + 1].*list, dt); });
-  testPairs(world, world.partitions[0].*list, dt);
+              [&](uint32_t partition) { testPairs(world, world.partitions[partition + 1].*list, dt, list == &Partition::solids ? stockOf(world, partition) : ManifoldStock{}); });
+  testPairs(world, world.partitions[0].*list, dt, {});
 }
 
 }  // namespace
@@ -46,7 +46,7 @@ bool updateContacts(World& world, float dt) {
       wanting[pair.data == kNone ? pair.isShort : 0] += (pair.flags & kNeedsRoom) != 0 ? 1 : 0;
     }
   }
-  bool roomy = reserveManifolds(world, wanting[0], wanting[1]);
+  bool roomy = restock(world, wanting);
   for (uint32_t partition = 0; partition <= partitions; ++partition) {
     for (const uint32_t index : world.partitions[partition].solids.picked) {
       Pair& pair = world.pairs[index];
@@ -54,7 +54,7 @@ bool updateContacts(World& world, float dt) {
         removePair(world, index);
         continue;
       }
-      if ((pair.flags & kNeedsRoom) != 0 && !updateContact(world, pair, dt, true)) roomy = false;
+      if ((pair.flags & kNeedsRoom) != 0 && !updateContact(world, pair, dt, nullptr)) roomy = false;
       if ((pair.flags & kFound) == 0) {
         // Only two dynamic bodies give theirs back: one that bounces off the ground is soon there again.
         if ((pair.flags & kBothDynamic) != 0) removeManifolds(world, pair);
@@ -86,7 +86,7 @@ bool updateTriggers(World& world) {
       if ((pair.flags & kParted) != 0) {
         removePair(world, index);
       } else if (pair.kind == PairKind::Sensed) {
-        if (!updateContact(world, pair, 0.0f, true)) roomy = false;
+        if (!updateContact(world, pair, 0.0f, nullptr)) roomy = false;
       } else if ((pair.flags & kFound) == 0) {
         endTouch(world, pair);
       }
