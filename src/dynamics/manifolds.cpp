@@ -10,10 +10,15 @@ namespace {
 /// The most manifolds of each kind in a stock.
 constexpr uint32_t kStockSize = 12;
 
-Slots& slotsOf(World& world, bool isShort) { return isShort ? world.shortManifoldSlots : world.manifoldSlots; }
+Slots& slotsOf(World& world, bool isShort) {
+  return isShort ? world.shortManifoldSlots : world.manifoldSlots;
+}
 
+/// Sees that this many of a kind are free.
 bool keepFree(World& world, bool isShort, uint32_t count) {
-  if (!(isShort ? world.shortManifoldSlots.reserve(count, world.shortManifolds) : world.manifoldSlots.reserve(count, world.manifolds))) return false;
+  if (!(isShort ? world.shortManifoldSlots.reserve(count, world.shortManifolds)
+                : world.manifoldSlots.reserve(count, world.manifolds)))
+    return false;
   slotsOf(world, isShort).keepFree(count);
   world.manifolds.setSize(world.manifoldSlots.bound());
   world.shortManifolds.setSize(world.shortManifoldSlots.bound());
@@ -39,7 +44,8 @@ bool addManifold(World& world, Pair& pair, ManifoldStock* stock) {
   if (index == kNone) return false;
   pair.flags |= kMaterialStale;
   if (isShort) {
-    std::memcpy(&world.shortManifolds[pair.data = index], &kBlank<Manifold>, sizeof(ShortManifold));
+    pair.data = index;
+    std::memcpy(&world.shortManifolds[index], &kBlank<Manifold>, sizeof(ShortManifold));
     return true;
   }
   Manifold& manifold = world.manifolds[index] = kBlank<Manifold>;
@@ -65,7 +71,8 @@ bool lacksRoom(const World& world, const Pair& pair, uint32_t count, bool fitsSh
 ManifoldStock stockOf(World& world, uint32_t partition) {
   ManifoldStock stock;
   for (uint32_t kind = 0; kind < 2; ++kind) {
-    const uint32_t free = slotsOf(world, kind != 0).freeList().size(), share = free / world.awakePartitionCount();
+    const uint32_t free = slotsOf(world, kind != 0).freeList().size(),
+                   share = free / world.awakePartitionCount();
     const uint32_t size = share < kStockSize ? share : kStockSize, end = free - partition * size;
     stock.runs[kind] = {end - size, end};
   }
@@ -76,8 +83,11 @@ bool restock(World& world, const uint32_t (&wanted)[2]) {
   const uint32_t stocked = kStockSize * world.awakePartitionCount();
   bool roomy = true;
   for (uint32_t kind = 0; kind < 2; ++kind) {
-    slotsOf(world, kind != 0).dropClaimed(stocked);
-    if (wanted[kind] > 0 && !keepFree(world, kind != 0, wanted[kind] + stocked)) roomy = false;
+    Slots& slots = slotsOf(world, kind != 0);
+    slots.dropClaimed(stocked);
+    // No more than are in use, or the next step would take them for spare memory and give them back.
+    const uint32_t spare = stocked < slots.liveCount() ? stocked : slots.liveCount();
+    if (wanted[kind] > 0 && !keepFree(world, kind != 0, wanted[kind] + spare)) roomy = false;
   }
   return roomy;
 }

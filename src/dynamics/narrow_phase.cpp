@@ -26,10 +26,12 @@ bool disturbs(const World& world, const Pair& pair) {
   return !placed && deepestOf(firstManifold(world, pair)) < -2.0f * kSlop;
 }
 
-/// Tests the solids or the triggers of each partition.
+/// Tests the solids or the triggers of each partition. Only the solids of awake bodies get a stock.
 void testPartitions(World& world, PairList Partition::* list, bool shared, float dt) {
-  parallelFor(world.awakePartitionCount(), shared,
-              [&](uint32_t partition) { testPairs(world, world.partitions[partition + 1].*list, dt, list == &Partition::solids ? stockOf(world, partition) : ManifoldStock{}); });
+  parallelFor(world.awakePartitionCount(), shared, [&](uint32_t partition) {
+    testPairs(world, world.partitions[partition + 1].*list, dt,
+              list == &Partition::solids ? stockOf(world, partition) : ManifoldStock{});
+  });
   testPairs(world, world.partitions[0].*list, dt, {});
 }
 

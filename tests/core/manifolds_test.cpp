@@ -1,5 +1,9 @@
 // Short and full manifolds.
+#include "dynamics/manifolds.hpp"
+
+#include <algorithm>
 #include <functional>
+#include <set>
 #include <string>
 
 #include "persist/save.hpp"
@@ -52,6 +56,61 @@ TEST_CASE("a column of balls stays still when its contacts get full manifolds fo
     CHECK(std::abs(world.poses[top].position.y - height) < 2e-5f);
   }
   CHECK(world.manifoldSlots.liveCount() == 4);
+}
+
+TEST_CASE("indices that are claimed from the free list leave it, and the others keep their order") {
+  Slots slots;
+  REQUIRE(slots.reserve(6));
+  slots.keepFree(6);
+  CHECK(slots.liveCount() == 0);
+  CHECK(slots.claim(5) == 5);
+  CHECK(slots.claim(3) == 3);
+  slots.dropClaimed(4);
+  CHECK(slots.liveCount() == 2);
+  for (const uint32_t index : {4, 2, 1, 0}) CHECK(slots.take() == index);
+  CHECK(slots.bound() == 6);
+}
+
+TEST_CASE("partitions that take manifolds at once never take the same, and lose none") {
+  const Stage stage(kGravity);
+  World& world = stage.scene->world;
+  addFloor(stage);
+  // Several partitions, which land over half a second.
+  constexpr int kSide = 18, kCount = kSide * kSide;
+  for (int i = 0; i < kCount; ++i) {
+    const int row = i / kSide;
+    const Vec3 place{static_cast<float>(i % kSide) - 8.5f, 0.5f + 0.05f * static_cast<float>(i * 7 % 31),
+                     static_cast<float>(row) - 8.5f};
+    stage.add(BodyType::Dynamic, i % 2 == 0 ? makeSphere(0.3f) : makeBox(Vec3(0.3f)), {place, kIdentity});
+  }
+  uint32_t mostStocked = 0;
+  for (int i = 0; i < 60; ++i) {
+    stage.run(1);
+    std::set<const Manifold*> held;
+    for (const Pair& pair : world.pairs) {
+      if (pair.kind == PairKind::Contact && pair.data != kNone)
+        REQUIRE(held.insert(&firstManifold(world, pair)).second);
+    }
+    REQUIRE(held.size() == world.manifoldSlots.liveCount() + world.shortManifoldSlots.liveCount());
+    const ManifoldStock::Run last = stockOf(world, world.awakePartitionCount() - 1).runs[0];
+    mostStocked = std::max(mostStocked, last.end - last.next);
+  }
+  CHECK(world.awakePartitionCount() > 1);
+  CHECK(mostStocked > 0);
+  CHECK(world.contactCount == kCount);
+}
+
+TEST_CASE("a few contacts among many awake bodies get no stock that the next step would give back") {
+  const Stage stage(kZero);
+  const World& world = stage.scene->world;
+  for (uint32_t i = 0; i < 50 * kPartitionSize; ++i) {
+    const uint32_t row = i / 100;
+    addBall(stage, 3.0f * static_cast<float>(i % 100), 0.0f, 3.0f * static_cast<float>(row));
+  }
+  addBall(stage, 0.0f, 1.0f, 0.0f);
+  stage.run(1);
+  REQUIRE(world.shortManifoldSlots.liveCount() == 1);
+  CHECK(world.shortManifoldSlots.bound() < 4);
 }
 
 TEST_CASE("a save is refused if a short manifold is shared, or would be read past its end") {

@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "d3ff1d052ce2f093-e484e4a8";
+export const pinnedHash = "dbb98e32d2c60b00-5ae9c4ae";
