@@ -194,10 +194,12 @@ void pickDue(const World& world, PairList& list) {
   const Pair* pairs = world.pairs.data();
   // A short loop has more loads under way.
   for (const uint32_t index : list.pairs) prefetch(pairs + index);
+  const BodyHeader* headers = world.headers.data();
   uint32_t* to = list.picked.data();
   for (const uint32_t index : list.pairs) {
+    const int due = int{isShapePair(pairs[index].kind)} & isDue(headers, pairs[index]);
     *to = index;
-    to += int{isShapePair(pairs[index].kind)} & isDue(world, pairs[index]);
+    to += due;
   }
   list.picked.setSize(static_cast<uint32_t>(to - list.picked.data()));
   const Placement* placements = world.placements.data();

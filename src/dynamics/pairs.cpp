@@ -301,7 +301,7 @@ bool assignOwner(World& world, uint32_t index) {
   const uint32_t ownerList = ownerListOf(world, pair);
   const bool asleep = ownerList < 2;
   // A step that ran out of memory may have moved a side and not reached the triggers.
-  if (asleep && pair.kind == PairKind::Trigger && isDue(world, pair)) pair.flags |= kPairStale;
+  if (asleep && pair.kind == PairKind::Trigger && isDue(world.headers.data(), pair)) pair.flags |= kPairStale;
   if (asleep && (pair.flags & kPairStale) == 0) {
     if (pair.ownerList > 1) leaveOwnerList(world, pair);
     return true;

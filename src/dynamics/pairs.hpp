@@ -61,9 +61,9 @@ SCREE_INLINE bool mayMeet(const World& world, uint32_t shapeA, uint32_t shapeB) 
 }
 
 /// Whether its bodies have moved enough for the pair to need a test.
-SCREE_INLINE bool isDue(const World& world, const Pair& pair) {
-  const uint32_t travelled = world.headers[pair.bodies[0]].odometer + world.headers[pair.bodies[1]].odometer;
-  return (static_cast<int32_t>(travelled - pair.deadline) > 0 ? kPairStale : pair.flags & kPairStale) != 0;
+SCREE_INLINE bool isDue(const BodyHeader* headers, const Pair& pair) {
+  const uint32_t left = pair.deadline - headers[pair.bodies[0]].odometer - headers[pair.bodies[1]].odometer;
+  return (static_cast<int32_t>(left) < 0 ? kPairStale : pair.flags & kPairStale) != 0;
 }
 
 /// After a move that a body's odometer has missed: runs that on past the longest wait.

@@ -1,5 +1,7 @@
 #include "solver/batching.hpp"
 
+#include <utility>
+
 #include "solver/bodies/integrate.hpp"
 #include "solver/kernels.hpp"
 
@@ -13,23 +15,21 @@ constexpr uint32_t kRanks = 4;
 
 /// A group's constraints, in one linked list for each colour, kernel and rank.
 struct Lists {
-  /// For each colour, the lists that it has, a bit each. Only those have a head.
+  /// For each colour, the lists that it has, a bit each.
   uint64_t used[kColourCount + 1] = {};
-  Constraint* heads[kColourCount + 1][kRanks * kKernelCount];
+  Constraint* heads[kColourCount + 1][kRanks * kKernelCount] = {};
 
   static_assert(kRanks * kKernelCount <= 64);
 
-  // NOLINTNEXTLINE(*-member-init): heads are set as they are needed
   explicit Lists(Constraint* constraints) {
     for (Constraint* each = constraints; each != nullptr; each = each->next) {
       // From the highest kernel down, so that a manifold of fewer points can fill up a batch with room for
       // more.
       const uint32_t list = (kKernelCount - 1 - each->kernel) * kRanks + each->rank % kRanks;
       Constraint*& head = heads[each->colour][list];
-      // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): a list whose bit is set has a head.
-      each->nextToPack = ((used[each->colour] >> list) & 1) != 0 ? head : nullptr;
-      head = each;
-      used[each->colour] |= uint64_t{1} << list;
+      if (head == nullptr) [[unlikely]]
+        used[each->colour] |= uint64_t{1} << list;
+      each->nextToPack = std::exchange(head, each);
     }
   }
 };
@@ -75,6 +75,8 @@ struct Packer {
     if (kernel != batch->kernel && !(isGeneralKernel(kernel) && isGeneralKernel(batch->kernel))) lanes = 4;
     const uint32_t size = batchSize(kernel);
     for (const Constraint* each = head; each != nullptr; each = each->nextToPack) {
+      if (lanes == 4 && each->flags == 0) each = packPlain(each, size);
+      if (each == nullptr) break;
       const uint32_t flags = each->flags;
       SolverBody* first =
           (flags & Constraint::kFirstFixed) == 0 ? bodyAt(each->first) : fixedSide(*each, each->first);
@@ -92,13 +94,40 @@ struct Packer {
   }
 
  private:
+  /// Fills whole batches for as long as the constraints have no flags, and there is room. Returns the first
+  /// that is left.
+  [[gnu::noinline]] const Constraint* packPlain(const Constraint* head, uint32_t size) {
+    const uint32_t *const places = positions, first = plan.group->first, room = capacity;
+    SolverBody* const bodies = plan.bodies.bodies;
+    Float4* const batches = plan.batches;
+    const uint8_t kernel = head->kernel;
+    for (uint32_t start = used; start + size <= room; used = start += size) {
+      auto& header = *reinterpret_cast<BatchHeader*>(batches + start);
+      const Constraint* each = head;
+      SCREE_UNROLL
+      for (int lane = 0; lane < 4; ++lane, each = each->nextToPack) {
+        if (each == nullptr || each->flags != 0) return head;
+        header.bodiesA[lane] = bodies + static_cast<int32_t>(places[each->first] - first);
+        header.bodiesB[lane] = bodies + static_cast<int32_t>(places[each->second] - first);
+        header.manifolds[lane] = static_cast<Manifold*>(each->record);
+      }
+      header.size = static_cast<uint16_t>(size);
+      header.kernel = kernel;
+      header.bothDynamic = header.bothMove = true;
+      header.hasExtras = false;
+      head = each;
+    }
+    return head;
+  }
+
   SCREE_INLINE SolverBody* bodyAt(uint32_t awakeIndex) const {
     return plan.bodies.bodies + static_cast<int32_t>(positions[awakeIndex] - plan.group->first);
   }
 
   /// What a batch's header holds for a side that is static or kinematic.
   SCREE_INLINE SolverBody* fixedSide(const Constraint& constraint, uint32_t awakeIndex) {
-    return constraint.needsKinematicCopy() ? copyKinematic(constraint, awakeIndex) : &stillBody;
+    return (constraint.flags & Constraint::kNeedsCopy) != 0 ? copyKinematic(constraint, awakeIndex)
+                                                            : &stillBody;
   }
 
   [[gnu::noinline]] SolverBody* copyKinematic(const Constraint& constraint, uint32_t awakeIndex) const {

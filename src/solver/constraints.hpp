@@ -18,6 +18,8 @@ struct Constraint {
     kSharesBodies = 1 << 2,
     /// A contact that needs `ContactExtras`.
     kHasExtras = 1 << 3,
+    /// Its fixed side is a moving kinematic body, of which it needs a copy to follow through the substeps.
+    kNeedsCopy = 1 << 4,
   };
 
   void* record;
@@ -27,13 +29,22 @@ struct Constraint {
   Constraint *next, *nextToPack;
   uint8_t colour, kernel, rank, flags;
 
+  /// All but its links.
+  SCREE_INLINE void set(void* newRecord, uint32_t newFirst, uint32_t newSecond, uint32_t newColour,
+                        uint32_t newKernel, uint32_t newRank, uint32_t newFlags) {
+    record = newRecord;
+    first = newFirst;
+    second = newSecond;
+    colour = static_cast<uint8_t>(newColour);
+    kernel = static_cast<uint8_t>(newKernel);
+    rank = static_cast<uint8_t>(newRank);
+    flags = static_cast<uint8_t>(newFlags);
+  }
   [[nodiscard]] bool linksBodies() const { return (flags & (kFirstFixed | kSecondFixed)) == 0; }
   /// The awake index of a dynamic side.
   [[nodiscard]] uint32_t dynamicSide() const { return (flags & kSecondFixed) != 0 ? first : second; }
-  /// It follows its bodies through the substeps, and so needs a copy of a moving kinematic one.
-  [[nodiscard]] bool needsKinematicCopy() const {
-    return !linksBodies() && first != kNone && second != kNone;
-  }
+  /// `kSharesBodies` and `kHasExtras`, as the numbers 1 and 2.
+  [[nodiscard]] uint32_t packing() const { return (flags & (kSharesBodies | kHasExtras)) / kSharesBodies; }
 };
 
 /// The constraints of the pairs that one partition owns.

@@ -19,27 +19,30 @@ SCREE_INLINE uint32_t findRoot(uint32_t* parents, uint32_t index) {
   return index;
 }
 
+SCREE_INLINE void link(Group& group, Constraint& constraint) {
+  if (group.constraints == nullptr) group.lastConstraint = &constraint;
+  constraint.next = group.constraints;
+  group.constraints = &constraint;
+  group.kinematicCopies += (constraint.flags & Constraint::kNeedsCopy) != 0 ? 1 : 0;
+}
+
 }  // namespace
 
-SCREE_INLINE void Groups::add(Group& group, Constraint& constraint) const {
-  constraint.next = group.constraints;
-  if (group.constraints == nullptr) group.lastConstraint = &constraint;
-  group.constraints = &constraint;
-  // At worst one that shares bodies gets a batch of its own, and one with extras cuts another short too.
-  const uint32_t size = batchSizes[constraint.kernel];
-  group.shares += (constraint.flags & Constraint::kHasExtras) != 0      ? 4 * (2 * size + kContactExtrasSize)
-                  : (constraint.flags & Constraint::kSharesBodies) != 0 ? 4 * size
-                                                                        : size;
+SCREE_INLINE void Groups::addToBound(Group& group, const Constraint& constraint) const {
+  group.shares += shares[constraint.kernel][constraint.packing()];
   group.colours |= 1u << constraint.colour;
   group.kernels |= 1u << constraint.kernel;
-  group.kinematicCopies += constraint.needsKinematicCopy() ? 1 : 0;
 }
 
 /// Adds each of a partition's constraints to the group of its bodies.
 void Groups::deal(uint32_t partition) {
+  const uint32_t* const numbers = islandOf.data();
   for (Constraint& constraint : partitions[partition].list) {
-    const uint32_t index = groupOf[constraint.dynamicSide()];
-    add(list[index < partitionCount ? partition : index], constraint);
+    const uint32_t number = numbers[constraint.dynamicSide()];
+    const uint32_t index = number == kNone ? firstSolitary() + partition : islands[number].group;
+    Group& group = list[index == kShared ? partition : index];
+    link(group, constraint);
+    addToBound(group, constraint);
   }
 }
 
@@ -47,59 +50,67 @@ uint64_t Groups::batchRoom(const Group& group) const {
   // Each colour may leave one batch of each kernel unfilled.
   uint64_t unfilled = 0;
   for (uint32_t kernels = group.kernels; kernels != 0; kernels &= kernels - 1)
-    unfilled += batchSizes[__builtin_ctz(kernels)];
+    unfilled += shares[__builtin_ctz(kernels)][0];
   return group.shares / 4 + 1 + unfilled * __builtin_popcount(group.colours);
 }
 
 /// Takes each dynamic body to be solitary.
 void Groups::beginPartition(World& world, uint32_t partition) {
   collectConstraints(world, partition, partitions[partition]);
-  Group &solitary = list[firstSolitary() + partition], &kinematic = list[firstKinematic() + partition];
+  const uint32_t solitaryIndex = firstSolitary() + partition, kinematicIndex = firstKinematic() + partition;
   Group all{};
-  list[partition] = kinematic = all;
-  for (Constraint& constraint : partitions[partition].list) add(all, constraint);
-  solitary = all;
-  const uint32_t first = partition * kPartitionSize;
-  for (uint32_t index = first; index < first + kPartitionSize && index < world.awake.size(); ++index) {
-    const bool dynamic = isDynamic(world, world.awake[index]);
-    groupOf[index] = (dynamic ? firstSolitary() : firstKinematic()) + partition;
-    islandOf[index] = index;
-    solitary.count += dynamic ? 1 : 0;
-    kinematic.count += dynamic ? 0 : 1;
+  list[partition] = list[kinematicIndex] = all;
+  PartitionConstraints& own = partitions[partition];
+  // Where there are links, the constraints will be shared or dealt again. Neither needs the bound.
+  const bool needsBound = !own.hasLinks;
+  for (Constraint& constraint : own.list) {
+    link(all, constraint);
+    if (needsBound) addToBound(all, constraint);
   }
+  const uint32_t first = partition * kPartitionSize, end = endOf(partition);
+  const uint32_t* const bodies = world.awake.data();
+  const BodyHeader* const headers = world.headers.data();
+  uint32_t *const groups = groupOf.data(), *const parents = islandOf.data(), *const sizes = positions.data();
+  for (uint32_t index = first; index < end; ++index) {
+    const bool dynamic = headers[bodies[index]].type == BodyType::Dynamic;
+    groups[index] = dynamic ? solitaryIndex : kinematicIndex;
+    parents[index] = index;
+    sizes[index] = 1;
+    all.count += dynamic ? 1 : 0;
+  }
+  list[solitaryIndex] = all;
+  list[kinematicIndex].count = end - first - all.count;
 }
 
 /// Lists the islands of two or more bodies, in the order of their first bodies.
 bool Groups::findIslands(const World& world) {
   uint32_t *const parents = islandOf.data(), *const sizes = positions.data();
-  const uint32_t count = world.awake.size();
   for (uint32_t partition = 0; partition < partitionCount; ++partition) {
+    if (!partitions[partition].hasLinks) continue;
     for (const Constraint& constraint : partitions[partition].list) {
       if (!constraint.linksBodies() || parents[constraint.first] == parents[constraint.second]) continue;
       const uint32_t a = findRoot(parents, constraint.first), b = findRoot(parents, constraint.second);
-      parents[a < b ? b : a] = a < b ? a : b;
+      const uint32_t root = a < b ? a : b, child = a < b ? b : a;
+      sizes[root] += a != b ? sizes[child] : 0;
+      parents[child] = root;
     }
   }
-  // A parent comes before its children, so it has its root, and then its island, by their turn.
-  for (uint32_t index = 0; index < count; ++index) {
-    sizes[index] = 0;
-    ++sizes[parents[index] = parents[parents[index]]];
-  }
+  // A parent comes before its children, so by their turn it holds its island instead.
   islands.clear();
+  const uint32_t count = world.awake.size();
   for (uint32_t index = 0; index < count; ++index) {
+    uint32_t number = kNone;
     if (parents[index] != index) {
-      islandOf[index] = islandOf[parents[index]];
+      number = parents[parents[index]];
     } else if (sizes[index] > 1) {
       if (!islands.reserveMore()) return false;
-      islandOf[index] = islands.size();
+      number = islands.size();
       islands.push({sizes[index], kShared, {}});
-    } else {
-      islandOf[index] = kNone;
-      continue;
     }
-    Island& island = islands[islandOf[index]];
-    if (island.size <= kMaxStrainedIsland)
-      island.strain.add(world, world.awake[index], jointLoads.empty() ? nullptr : &jointLoads[index]);
+    parents[index] = number;
+    if (number != kNone && islands[number].size <= kMaxStrainedIsland)
+      islands[number].strain.add(world, world.awake[index],
+                                 jointLoads.empty() ? nullptr : &jointLoads[index]);
   }
   return true;
 }
@@ -129,37 +140,35 @@ bool Groups::groupIslands(World& world, float dt) {
     if (!alone) bundles[refinement] = island.group;
     list[island.group].count += island.size;
   }
-  for (uint32_t index = 0; index < world.awake.size(); ++index) {
-    if (islandOf[index] == kNone) continue;
-    const Island& island = islands[islandOf[index]];
-    const uint32_t partition = index / kPartitionSize;
-    --list[firstSolitary() + partition].count;
-    groupOf[index] = island.group == kShared ? partition : island.group;
-    list[partition].count += island.group == kShared ? 1 : 0;
-    if (island.strain.hasHistory()) island.strain.remember(world.strains[world.awake[index]]);
-  }
   for (uint32_t partition = 0; partition < partitionCount; ++partition) {
-    moveConstraints(partition);
+    followIslands(world, partition);
     list[partition].options.measuresStrain = sharedMeasure;
   }
   return true;
 }
 
-/// Hands the constraints of bodies that are not solitary after all to their groups.
-void Groups::moveConstraints(uint32_t partition) {
-  Group &shared = list[partition], &solitary = list[firstSolitary() + partition];
-  const uint32_t left = groupOf.size() - partition * kPartitionSize;
-  const uint32_t dynamic =
-      (left < kPartitionSize ? left : kPartitionSize) - list[firstKinematic() + partition].count;
-  if (solitary.count == dynamic) return;
-  if (shared.count == dynamic) {
-    shared.constraints = solitary.constraints;
-    shared.lastConstraint = solitary.lastConstraint;
-    shared.kinematicCopies = solitary.kinematicCopies;
-    return;
+/// Hands a partition's bodies that are not solitary after all, and their constraints, to their islands'
+/// groups.
+void Groups::followIslands(World& world, uint32_t partition) {
+  const Island* const all = islands.data();
+  const uint32_t* const numbers = islandOf.data();
+  uint32_t* const groups = groupOf.data();
+  uint32_t joined = 0, sharing = 0;
+  for (uint32_t index = partition * kPartitionSize, end = endOf(partition); index < end; ++index) {
+    if (numbers[index] == kNone) continue;
+    const Island& island = all[numbers[index]];
+    groups[index] = island.group == kShared ? partition : island.group;
+    sharing += island.group == kShared ? 1 : 0;
+    ++joined;
+    if (island.strain.hasHistory()) island.strain.remember(world.strains[world.awake[index]]);
   }
-  solitary = {.count = solitary.count};
-  deal(partition);
+  if (joined == 0) return;
+  Group &shared = list[partition], &solitary = list[firstSolitary() + partition];
+  const bool sharesAll = sharing == solitary.count;
+  if (sharesAll) shared = solitary;
+  shared.count = sharing;
+  solitary = {.count = solitary.count - joined};
+  if (!sharesAll) deal(partition);
 }
 
 uint32_t Groups::partitionsPerGroup() const {
@@ -189,7 +198,12 @@ bool Groups::build(World& world, float dt) {
       !positions.resize(count) || !groupOf.resize(count) || !islandOf.resize(count)) {
     return false;
   }
-  for (uint32_t kernel = 0; kernel < kKernelCount; ++kernel) batchSizes[kernel] = batchSize(kernel);
+  for (uint32_t kernel = 0; kernel < kKernelCount; ++kernel) {
+    // At worst one that shares bodies gets a batch of its own, and one with extras cuts another short too.
+    const uint32_t size = shares[kernel][0] = batchSize(kernel);
+    shares[kernel][1] = 4 * size;
+    shares[kernel][2] = shares[kernel][3] = 4 * (2 * size + kContactExtrasSize);
+  }
   // One thread starts from the last, whose pairs the narrow phase has left in the cache. Of many, each keeps
   // its own.
   const bool backward = threadCount() == 1;
@@ -213,8 +227,11 @@ bool Groups::build(World& world, float dt) {
   // A counting sort, from the back.
   uint32_t end = 0;
   for (Group& group : list) group.first = end += group.count;
+  Group* const all = list.data();
+  const uint32_t *const groups = groupOf.data(), *const bodies = world.awake.data();
+  uint32_t *const sorted = members.data(), *const places = positions.data();
   for (uint32_t index = count; index-- > 0;)
-    members[positions[index] = --list[groupOf[index]].first] = world.awake[index];
+    sorted[places[index] = --all[groups[index]].first] = bodies[index];
   mergeShared();
   return true;
 }

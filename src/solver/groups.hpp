@@ -59,11 +59,15 @@ class Groups {
   };
 
   void beginPartition(World& world, uint32_t partition);
-  void add(Group& group, Constraint& constraint) const;
+  void addToBound(Group& group, const Constraint& constraint) const;
   void deal(uint32_t partition);
   [[nodiscard]] bool findIslands(const World& world);
   [[nodiscard]] bool groupIslands(World& world, float dt);
-  void moveConstraints(uint32_t partition);
+  void followIslands(World& world, uint32_t partition);
+  /// The awake index after its last.
+  [[nodiscard]] uint32_t endOf(uint32_t partition) const {
+    return partition + 1 < partitionCount ? (partition + 1) * kPartitionSize : groupOf.size();
+  }
   void mergeShared();
   /// How many partitions make one shared group.
   [[nodiscard]] uint32_t partitionsPerGroup() const;
@@ -71,8 +75,8 @@ class Groups {
   /// By awake index: its group, and its parent in the union-find and then its island, or kNone.
   Array<uint32_t> groupOf, islandOf;
   Array<Island> islands;
-  /// By kernel.
-  uint32_t batchSizes[kKernelCount] = {};
+  /// What a constraint adds to `Group::shares`, by its kernel and its `packing`.
+  uint32_t shares[kKernelCount][4] = {};
 };
 
 }  // namespace scree
