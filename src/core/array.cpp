@@ -63,8 +63,12 @@ void Slots::give(uint32_t index) {
 }
 
 void Slots::keepFree(uint32_t count) {
-  while (freed.size() < count) {
-    freed.push(bound());
+  const uint32_t old = freed.size();
+  if (count <= old) return;
+  freed.setSize(count);
+  std::memmove(freed.data() + (count - old), freed.data(), old * sizeof(uint32_t));
+  for (uint32_t place = count - old; place-- > 0;) {
+    freed[place] = bound();
     live.push(false);
   }
 }

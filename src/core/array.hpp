@@ -155,7 +155,8 @@ class Slots {
   }
   /// Of the last `count` places.
   void dropClaimed(uint32_t count);
-  /// Raises the bound until this many indices are free, in reserved room.
+  /// Raises the bound until this many indices are free, in reserved room. They are taken in the order that
+  /// they would be without this, so the oldest items stay low and do not hold the bound up.
   void keepFree(uint32_t count);
   /// One more than the highest index that is taken or freed.
   [[nodiscard]] uint32_t bound() const { return live.size(); }

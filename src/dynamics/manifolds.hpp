@@ -15,7 +15,8 @@ struct ManifoldStock {
 
 [[nodiscard]] ManifoldStock stockOf(World& world, uint32_t partition);
 /// Once the partitions are done with their stocks. Makes room at once for the full and the short manifolds
-/// that are still `wanted`, and of a kind that ran out, for the next step's stocks.
+/// that are still `wanted`, and of a kind that ran out, for the next step's stocks. False if either does
+/// not fit: to go on with smaller stocks would make results depend on the limit of memory.
 [[nodiscard]] bool restock(World& world, const uint32_t (&wanted)[2]);
 
 /// Whether a pair plainly needs no `makeRoom` for the contact that was found.

@@ -60,7 +60,7 @@ struct Collector {
 
   /// Does what `add` would for the pairs from `next` on, in a third of the instructions, and returns the
   /// first that is not plain. A plain pair is a contact of one manifold and no extras, either of two awake
-  /// bodies with a colour or of one with a static body. `to` has room for them all.
+  /// dynamic bodies with a colour or of one with a static body. `to` has room for them all.
   [[gnu::noinline]] const uint32_t* addPlain(const uint32_t* next, const uint32_t* end, Constraint* to) {
     const Pair* const pairs = world.pairs.data();
     const BodyHeader* const headers = world.headers.data();

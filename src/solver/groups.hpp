@@ -15,8 +15,8 @@ struct Group {
   uint32_t kinematicCopies = 0;
   StepOptions options{};
 
-  /// For the bound on its batches: the sum of its constraints' shares of a batch, in units of 4 bytes, and
-  /// the colours and kernels that they have, a bit each.
+  /// For the bound on a closed group's batches: the sum of its constraints' shares of a batch, in units of 4
+  /// bytes, and the colours and kernels that they have, a bit each.
   uint32_t shares = 0, colours = 0, kernels = 0;
 
   // What solving it left to do.
@@ -38,7 +38,7 @@ class Groups {
  public:
   /// False when memory ran out.
   [[nodiscard]] bool build(World& world, float dt);
-  /// A bound on the size of a group's batches, in units of 16 bytes.
+  /// A bound on the size of a closed group's batches, in units of 16 bytes.
   [[nodiscard]] uint64_t batchRoom(const Group& group) const;
 
   [[nodiscard]] uint32_t firstKinematic() const { return partitionCount; }

@@ -63,12 +63,22 @@ TEST_CASE("indices that are claimed from the free list leave it, and the others 
   REQUIRE(slots.reserve(6));
   slots.keepFree(6);
   CHECK(slots.liveCount() == 0);
-  CHECK(slots.claim(5) == 5);
-  CHECK(slots.claim(3) == 3);
+  CHECK(slots.claim(5) == 0);
+  CHECK(slots.claim(3) == 2);
   slots.dropClaimed(4);
   CHECK(slots.liveCount() == 2);
-  for (const uint32_t index : {4, 2, 1, 0}) CHECK(slots.take() == index);
+  for (const uint32_t index : {1, 3, 4, 5}) CHECK(slots.take() == index);
   CHECK(slots.bound() == 6);
+}
+
+TEST_CASE("indices that are kept free are taken after those given back, from the lowest up") {
+  Slots slots;
+  REQUIRE(slots.reserve(6));
+  for (int i = 0; i < 3; ++i) slots.take();
+  slots.give(0);
+  slots.give(1);
+  slots.keepFree(5);
+  for (const uint32_t index : {1, 0, 3, 4, 5}) CHECK(slots.take() == index);
 }
 
 TEST_CASE("partitions that take manifolds at once never take the same, and lose none") {

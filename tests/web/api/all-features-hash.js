@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "dbb98e32d2c60b00-5ae9c4ae";
+export const pinnedHash = "010b834e1ef44b79-5ae9c4ae";

@@ -27,6 +27,23 @@ test.each([
 });
 
 test.each([
+  ["rest on the ground from the start", 0],
+  ["land one row after another", 0.002],
+])("the oldest of 10,000 cubes that %s keeps no room for the others' contacts", (_, rise) => {
+  const scene = makeScene();
+  addGround(scene);
+  const cubes = Array.from({ length: 10_000 }, (_, index) =>
+    addDynamic(scene, cube(), { ...inRows(index, 2), y: 0.5 + rise * (index >> 6) }),
+  );
+  run(scene, 20);
+  const whole = scene.snapshot().byteLength;
+  for (const body of cubes.slice(1)) body.destroy();
+  run(scene, 2);
+  expect(scene.snapshot().byteLength).toBeLessThan(whole / 50);
+  scene.destroy();
+});
+
+test.each([
   ["oldest", (cubes) => cubes.splice(500)],
   ["newest", (cubes) => cubes.splice(0, cubes.length - 500)],
 ])("a scene that ran out of memory goes on with its 500 %s cubes", async (_, takeOthers) => {
