@@ -17,6 +17,10 @@ SCREE_INLINE Float4 withItem(Float4 min, uint32_t item) {
   return fromBits(bits);
 }
 
+/// Which part of a node's items to split next: the largest, until each fits one node. After that the
+/// smallest, since splitting two items saves a node, and splitting four may add one.
+SCREE_INLINE uint32_t urgencyOf(uint32_t count) { return count > 4 ? count : (5 - count) % 4; }
+
 /// Splits items in the middle of their centres' longest axis, and returns the size of the first part.
 template <class Item>
 uint32_t partition(Item* items, uint32_t count, bool even) {
@@ -260,12 +264,13 @@ Tree::Loose Tree::build(uint32_t node, Loose* items, uint32_t count, uint32_t de
   if (count > 4) {
     counts[0] = count;
     for (uint32_t part = 1; part < 4; ++part) {
-      uint32_t most = 0;
-      for (uint32_t other = 1; other < part; ++other) most = counts[other] > counts[most] ? other : most;
-      const uint32_t split = partition(items + starts[most], counts[most], depth >= kLopsidedDepth);
-      starts[part] = starts[most] + split;
-      counts[part] = counts[most] - split;
-      counts[most] = split;
+      uint32_t next = 0;
+      for (uint32_t other = 1; other < part; ++other)
+        next = urgencyOf(counts[other]) > urgencyOf(counts[next]) ? other : next;
+      const uint32_t split = partition(items + starts[next], counts[next], depth >= kLopsidedDepth);
+      starts[part] = starts[next] + split;
+      counts[part] = counts[next] - split;
+      counts[next] = split;
     }
   }
   for (uint32_t lane = 0; lane < 4 && lane < count; ++lane) {

@@ -25,6 +25,7 @@ class Tree {
     if (stale) update();
   }
   [[nodiscard]] uint32_t size() const { return itemCount; }
+  [[nodiscard]] uint32_t nodeCount() const { return nodeSlots.liveCount(); }
   /// Whether every node holds its children, and every item is where its record says.
   [[nodiscard]] bool isValid() const;
   void visitStorage(const StorageVisitor& visit) {

@@ -107,6 +107,18 @@ TEST_CASE("a tree stays shallow enough to search when items come one by one in a
   }
 }
 
+TEST_CASE("a tree of up to eight items has no more nodes than they need") {
+  for (uint32_t count = 2; count <= 8; ++count) {
+    Tree tree;
+    REQUIRE(tree.reserve(count, count));
+    for (uint32_t item = 0; item < count; ++item)
+      tree.insert(item, around({static_cast<float>(item), 0.0f, 0.0f}, Vec3(0.4f)));
+    tree.refresh();
+    // The root has four lanes, and each further node takes one and gives four.
+    CHECK(tree.nodeCount() == (count + 1) / 3);
+  }
+}
+
 /// Where a ray enters bounds, or `kHuge` if it misses them.
 float entryOf(const Vec3& origin, const Vec3& direction, const Aabb& bounds) {
   const Vec3 low = (bounds.min - origin) / direction, high = (bounds.max - origin) / direction;
