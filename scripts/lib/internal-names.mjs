@@ -11,9 +11,9 @@ const names = `
   lastStepSerial layers link list listVersion listeners listening loading locate
   locateScript mask maxCount mayBeDynamic names next notifyAll notifyOfPair notifyOfStep noun number numbers
   object objects openTransfer owned places pool precedesEnter previous put putBlocks putCell putDirection
-  putFloat putInteger putPoint putPose putQuantity putRotation putUnit putVector radiusWords read readSpeed record
-  records release remove request resetSettings resource result revision rule runtime scene scenes serial
-  setter setting settings settle settledRevision setup shapeList shell shells shortfall siblings side sides
+  putFloat putInteger putPoint putPose putQuantity putRay putRotation putUnit putUnitRay putVector radiusWords
+  read readSpeed record records release remove request resetSettings resource result revision rule runtime scene
+  scenes serial setter setting settings settle settledRevision setup shapeList shell shells shortfall siblings side sides
   slot snapshots spawned spotChecksLeft started stepAndDeliver stopped subscriptions tables takeOverDepartures
   threadLimitReason timeline top types u32 u8 unlink vector version view viewed views wanted warned words
   write

@@ -86,10 +86,9 @@ function putOptions(scene: SceneRecord, options: QueryOptions): Filter {
   return filter === undefined ? filter : checkFunction("filter", filter);
 }
 
-/** Writes all of a cast but what moves and where it starts, and returns the filter. */
-function putCast(scene: SceneRecord, direction: Vec3, given: CastOptions | undefined): Filter {
+/** Writes the options of a cast, and returns the filter. */
+function putCast(scene: SceneRecord, given: CastOptions | undefined): Filter {
   const { exchange } = scene;
-  exchange.putDirection(At.direction, "direction", direction);
   const options = checkOptions(KEYS, given);
   exchange.heap.f32[exchange.base + At.maxDistance] = Infinity;
   // Asked first, since a number that is read where some options have none gets boxed.
@@ -177,8 +176,8 @@ export function raycast(
   out?: Hit,
 ): Hit | null {
   const exchange = beginRead(scene, "raycast");
-  exchange.putPoint(At.origin, "origin", origin);
-  const filter = putCast(scene, direction, options);
+  exchange.putRay(origin, direction);
+  const filter = putCast(scene, options);
   return nearestHit(
     scene,
     Search.Ray,
@@ -190,8 +189,8 @@ export function raycast(
 }
 
 export function raycastAll(scene: SceneRecord, origin: Vec3, direction: Vec3, options?: CastOptions): Hit[] {
-  beginRead(scene, "raycastAll").putPoint(At.origin, "origin", origin);
-  const length = findHits(scene, Search.Ray, putCast(scene, direction, options));
+  beginRead(scene, "raycastAll").putRay(origin, direction);
+  const length = findHits(scene, Search.Ray, putCast(scene, options));
   return Array.from({ length }, (_, index) => foundHit(scene, index, undefined));
 }
 
@@ -207,7 +206,8 @@ export function shapeCast(
   const owned = exchange.owned.length;
   try {
     putPlacedShape(exchange, shape, pose);
-    const filter = putCast(scene, direction, options);
+    exchange.putDirection(At.direction, "direction", direction);
+    const filter = putCast(scene, options);
     return nearestHit(
       scene,
       Search.Sweep,

@@ -24,6 +24,12 @@ export enum Snap {
   by = 2 ** -14,
 }
 
+/** How far from 1 rounding to floats takes the square of a unit length. */
+enum UnitError {
+  vector = 2e-7,
+  quaternion = 4e-7,
+}
+
 /**
  * The x, y, z and w that were last loaded, with NaN for one that is no number. Bundlers make a variable of this, which V8
  * checks anew at each use, so a call takes it once and passes it on.
@@ -194,6 +200,31 @@ export class Exchange {
     if (!this.putUnit(at, parts, 3)) refuseComponents(name, direction, "xyz", -FINITE, FINITE);
   }
 
+  /** The start and the direction of a cast. */
+  putRay(origin: Vec3, direction: Vec3): void {
+    if (isObject(origin) && isObject(direction) && this.putUnitRay(origin, direction)) return;
+    this.putPoint(At.origin, "origin", origin);
+    this.putDirection(At.direction, "direction", direction);
+  }
+
+  /** The usual ray, sound and of unit length already, in one call. Writes nothing of any other, and returns false. */
+  private putUnitRay({ x, y, z }: Vec3, { x: dx, y: dy, z: dz }: Vec3): boolean {
+    if (typeof x !== "number" || typeof y !== "number" || typeof z !== "number") return false;
+    if (typeof dx !== "number" || typeof dy !== "number" || typeof dz !== "number") return false;
+    const isNear = x * x + y * y + z * z < Limit.coordinate ** 2;
+    if (!(isNear && Math.abs(dx * dx + dy * dy + dz * dz - 1) < UnitError.vector)) return false;
+    const { f32 } = this.heap;
+    let to = this.base + At.origin;
+    f32[to] = x + Snap.by - Snap.by;
+    f32[to + 1] = y + Snap.by - Snap.by;
+    f32[to + 2] = z + Snap.by - Snap.by;
+    to = this.base + At.direction;
+    f32[to] = dx + Snap.by - Snap.by;
+    f32[to + 1] = dy + Snap.by - Snap.by;
+    f32[to + 2] = dz + Snap.by - Snap.by;
+    return true;
+  }
+
   /** At unit length, from any finite length but zero. */
   putRotation(at: number, name: string, rotation: Quat): void {
     const parts = PARTS;
@@ -219,7 +250,10 @@ export class Exchange {
     }
     // One that is of unit length as floats go is kept bit for bit, so that a pose can be read and set back, and a cast
     // need not wait for the root and the division.
-    const scale = Math.abs(squared - 1) < (count === 4 ? 4e-7 : 2e-7) ? 1 : 1 / Math.sqrt(squared);
+    const scale =
+      Math.abs(squared - 1) < (count === 4 ? UnitError.quaternion : UnitError.vector)
+        ? 1
+        : 1 / Math.sqrt(squared);
     const { f32 } = this.heap;
     const to = this.base + at;
     f32[to] = x * scale + Snap.by - Snap.by;

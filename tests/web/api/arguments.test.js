@@ -90,6 +90,18 @@ describe("a bad argument is refused by name, and changes nothing, in", () => {
   });
 });
 
+test.each(["origin", "direction"])("a ray of unit length has each part of its %s checked", (name) => {
+  const scene = makeScene();
+  for (const axis of "xyz") {
+    // Arithmetic would take each of the first three for a number that makes a sound ray.
+    for (const bad of ["1", true, [1], Number.NaN, name === "origin" ? -1.0001e7 : Infinity]) {
+      const ray = { origin: vec(), direction: { ...vec(), [axis]: 1 } };
+      ray[name][axis] = bad;
+      expect(() => scene.raycast(ray.origin, ray.direction)).toThrow(`raycast: ${name}.${axis} must be`);
+    }
+  }
+});
+
 const OUTLIVE_SCENES = ["physics", "mesh", "hull"];
 /** A wheel lives and ends with its vehicle. */
 const ownerOf = (fixture, target) => fixture[target === "wheel" ? "vehicle" : target];
