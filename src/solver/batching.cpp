@@ -75,7 +75,7 @@ struct Packer {
     if (kernel != batch->kernel && !(isGeneralKernel(kernel) && isGeneralKernel(batch->kernel))) lanes = 4;
     const uint32_t size = batchSize(kernel);
     for (const Constraint* each = head; each != nullptr; each = each->nextToPack) {
-      if (lanes == 4 && each->flags == 0) each = packPlain(each, size);
+      if (lanes == 4 && each->flags == 0) each = packUnflagged(each, size);
       if (each == nullptr) break;
       const uint32_t flags = each->flags;
       SolverBody* first =
@@ -96,7 +96,7 @@ struct Packer {
  private:
   /// Fills whole batches for as long as the constraints have no flags, and there is room. Returns the first
   /// that is left.
-  [[gnu::noinline]] const Constraint* packPlain(const Constraint* head, uint32_t size) {
+  [[gnu::noinline]] const Constraint* packUnflagged(const Constraint* head, uint32_t size) {
     const uint32_t *const places = positions, first = plan.group->first, room = capacity;
     SolverBody* const bodies = plan.bodies.bodies;
     Float4* const batches = plan.batches;

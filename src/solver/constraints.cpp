@@ -59,9 +59,9 @@ struct Collector {
   }
 
   /// Does what `add` would for the pairs from `next` on, in a third of the instructions, and returns the
-  /// first that is not plain. A plain pair is a contact of one manifold and no extras, either of two awake
+  /// first that is not usual. A usual pair is a contact of one manifold and no extras, either of two awake
   /// dynamic bodies with a colour or of one with a static body. `to` has room for them all.
-  [[gnu::noinline]] const uint32_t* addPlain(const uint32_t* next, const uint32_t* end, Constraint* to) {
+  [[gnu::noinline]] const uint32_t* addUsual(const uint32_t* next, const uint32_t* end, Constraint* to) {
     const Pair* const pairs = world.pairs.data();
     const BodyHeader* const headers = world.headers.data();
     Manifold* const manifolds = world.manifolds.data();
@@ -104,7 +104,7 @@ void collectConstraints(World& world, uint32_t partition, PartitionConstraints& 
   uint32_t count = 0;
   while (next != end) {
     if (isContactKernel(pairs[*next].kernel) && count + static_cast<uint32_t>(end - next) <= capacity) {
-      const uint32_t* const stop = collector.addPlain(next, end, constraints.list.data() + count);
+      const uint32_t* const stop = collector.addUsual(next, end, constraints.list.data() + count);
       count += static_cast<uint32_t>(stop - next);
       next = stop;
       if (next == end) break;
