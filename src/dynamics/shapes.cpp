@@ -18,12 +18,17 @@ ProxyType proxyTypeOf(const Geometry& geometry, BodyType type) {
   return type == BodyType::Static ? ProxyType::Static : ProxyType::Moving;
 }
 
-/// Static shapes need only their half of the contact margin.
+/// Static shapes need only their half of the contact margin. A dynamic one gets up to twice its margin more
+/// to fall in, or those that are let go together would all leave their bounds within three or four steps.
 Aabb fatBounds(const World& world, uint32_t shape, const Aabb& tight) {
   const Placement& placement = world.placements[shape];
-  const bool fixed = world.headers[placement.body].type == BodyType::Static;
-  const float size = boundsScaleOf(placement.geometry);
-  return widened(tight, fixed ? 0.5f * kContactMargin : fatMargin(placement.id, splat(size))[0]);
+  const BodyType type = world.headers[placement.body].type;
+  if (type == BodyType::Static) return widened(tight, 0.5f * kContactMargin);
+  const Float4 margin = fatMargin(placement.id, splat(boundsScaleOf(placement.geometry)));
+  const Float4 most = margin * (type == BodyType::Dynamic ? 2.0f * staggerOf(placement.id) : 0.0f);
+  const Float4 fall = clampOf(toFloat4(world.settings.gravity), -most, most);
+  return {toVec3(toFloat4(tight.min) - margin + minOf(fall, Float4{})),
+          toVec3(toFloat4(tight.max) + margin + maxOf(fall, Float4{}))};
 }
 
 void placeShape(World& world, uint32_t shape) {

@@ -179,6 +179,25 @@ TEST_CASE("a body that stops dead gives up the bounds that reached ahead of it")
   CHECK(proxy.max.x - proxy.min.x < 1.3f);
 }
 
+TEST_CASE("bodies that are let go together take turns to leave their bounds, whichever way is down") {
+  constexpr uint32_t kCount = 960;
+  for (const Vec3& down : {Vec3(0.0f, -1.0f, 0.0f), Vec3(0.0f, 0.0f, 1.0f)}) {
+    const Stage stage(down * 9.81f);
+    for (uint32_t i = 0; i < kCount; ++i)
+      stage.add(BodyType::Dynamic, makeSphere(0.5f), {{2.0f * static_cast<float>(i), 0.0f, 0.0f}, kIdentity});
+    const Array<Proxy>& proxies = stage.scene->world.broadPhase.proxies;
+    for (int step = 0; step < 30; ++step) {
+      const std::vector<Proxy> before(proxies.begin(), proxies.end());
+      stage.run(1);
+      uint32_t escapes = 0;
+      for (uint32_t shape = 0; shape < kCount; ++shape)
+        escapes += Vec3(proxies[shape].min) != Vec3(before[shape].min) ? 1 : 0;
+      // In a steady fall each has a turn in six steps.
+      CHECK(escapes < kCount / 4);
+    }
+  }
+}
+
 TEST_CASE("a body that falls on the ground never sinks in by more than the slop") {
   Dice dice(3);
   for (int round = 0; round < 60; ++round) {

@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "010b834e1ef44b79-5ae9c4ae";
+export const pinnedHash = "be342278e730a3a2-10bc420d";
