@@ -5,12 +5,6 @@
 
 namespace scree {
 
-namespace {
-
-constexpr uint64_t kMaxBytes = 1u << 30;
-
-}  // namespace
-
 void ArrayStorage::reset() {
   release(items, bytes);
   *this = {};
@@ -19,7 +13,7 @@ void ArrayStorage::reset() {
 void ArrayStorage::swap(ArrayStorage& other) noexcept { std::swap(*this, other); }
 
 bool ArrayStorage::reallocate(uint32_t wanted, uint32_t itemBytes) {
-  if (uint64_t{wanted} * itemBytes > kMaxBytes) return false;
+  if (uint64_t{wanted} * itemBytes > kMaxArrayBytes) return false;
   void* block = nullptr;
   if (wanted > 0) {
     block = allocate(size_t{wanted} * itemBytes);
@@ -33,7 +27,7 @@ bool ArrayStorage::reallocate(uint32_t wanted, uint32_t itemBytes) {
 
 bool ArrayStorage::grow(uint32_t wanted, uint32_t itemBytes) {
   const uint64_t roomy = uint64_t{wanted} + wanted / 8 + 1;
-  return reallocate(roomy * itemBytes <= kMaxBytes ? static_cast<uint32_t>(roomy) : wanted, itemBytes);
+  return reallocate(roomy * itemBytes <= kMaxArrayBytes ? static_cast<uint32_t>(roomy) : wanted, itemBytes);
 }
 
 void ArrayStorage::shrink(uint32_t wanted, uint32_t itemBytes) {

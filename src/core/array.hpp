@@ -10,6 +10,8 @@
 
 namespace scree {
 
+inline constexpr uint64_t kMaxArrayBytes = 1u << 30;
+
 /// For counts to reserve: a sum that would wrap around is more than any array can hold.
 constexpr uint32_t saturatingSum(uint32_t a, uint32_t b) { return a + b < a ? UINT32_MAX : a + b; }
 
@@ -50,6 +52,11 @@ class Array {
     return capacity <= storage.capacity || storage.grow(capacity, sizeof(T));
   }
   [[nodiscard]] bool reserveMore(uint32_t extra = 1) { return reserve(saturatingSum(storage.count, extra)); }
+  /// Empties the array, and gives it room for exactly `capacity` items. On failure it has none.
+  [[nodiscard]] bool resetTo(uint32_t capacity) {
+    storage.reset();
+    return storage.reallocate(capacity, sizeof(T));
+  }
   /// Into reserved room.
   T& push(const T& item) {
     assert(storage.count < storage.capacity);

@@ -12,6 +12,11 @@ namespace {
 constexpr uint32_t kSearchersAtOnce = 8, kBatchSize = 8 * kSearchersAtOnce;
 /// Threads pay for more tasks than this, in a step that has woken them anyway and in any other.
 constexpr uint32_t kFewBatchesIfBusy = 2, kFewBatches = 16;
+/// A batch starts with room for this many candidates, so that new bodies seldom have to search twice.
+constexpr uint32_t kFirstRoom = 3 * kBatchSize;
+/// A candidate's low bits. No array holds more shapes than they can name.
+constexpr uint32_t kShapeBits = 26, kShapeMask = (1u << kShapeBits) - 1;
+static_assert(kBatchSize <= 1u << (32 - kShapeBits) && kMaxArrayBytes / sizeof(Shape) <= kShapeMask);
 
 }  // namespace
 
@@ -35,7 +40,8 @@ struct PairSearch::Searchers {
       return;
     uint32_t shapes[2] = {shape, other};
     if (classify(world, shapes) == PairKind::Free) return;
-    if (batch.count < batch.candidates.capacity()) batch.candidates.data()[batch.count] = {searcher, other};
+    if (batch.count < batch.candidates.capacity())
+      batch.candidates.data()[batch.count] = searcher % kBatchSize << kShapeBits | other;
     ++batch.count;
   }
 
@@ -86,10 +92,8 @@ struct PairSearch::Searchers {
       }
     }
     for (int tree = 0; tree < 2; ++tree) searchTree(tree);
-    if (batch.count > batch.candidates.capacity()) return;
-    sort(batch.candidates.data() + start, batch.count - start, [](const Candidate& a, const Candidate& b) {
-      return a.searcher != b.searcher ? a.searcher < b.searcher : a.other < b.other;
-    });
+    if (batch.count <= batch.candidates.capacity())
+      sort(batch.candidates.data() + start, batch.count - start);
   }
 };
 
@@ -105,6 +109,9 @@ bool PairSearch::run(World& world) {
   if (broadPhase.moveBuffer.empty()) return true;
   const uint32_t count = (broadPhase.moveBuffer.size() + kBatchSize - 1) / kBatchSize;
   if (!batches.extend(count)) return false;
+  for (uint32_t index = 0; index < count; ++index) {
+    if (!batches[index].candidates.reserve(kFirstRoom)) return false;
+  }
   // The moving tree is left unrefreshed while no searcher collides with anything in it.
   uint32_t wanted = 0;
   const uint32_t present = broadPhase.planes.empty() ? broadPhase.layers[0] | broadPhase.layers[1] : kNone;
@@ -129,12 +136,13 @@ bool PairSearch::run(World& world) {
   for (uint32_t index = 0; index < count; ++index) {
     Batch& batch = batches[index];
     if (batch.count > batch.candidates.capacity()) {
-      if (!batch.candidates.reserve(batch.count < kBatchSize ? kBatchSize : batch.count)) return false;
+      if (!batch.candidates.reserve(batch.count)) return false;
       search(world, index * kBatchSize, batch);
     }
     for (uint32_t i = 0; i < batch.count; ++i) {
-      const Candidate candidate = batch.candidates.data()[i];
-      if (!addShapePair(world, broadPhase.moveBuffer[candidate.searcher], candidate.other)) return false;
+      const uint32_t candidate = batch.candidates.data()[i];
+      const uint32_t searcher = index * kBatchSize + (candidate >> kShapeBits);
+      if (!addShapePair(world, broadPhase.moveBuffer[searcher], candidate & kShapeMask)) return false;
     }
   }
   for (const uint32_t shape : broadPhase.moveBuffer) broadPhase.proxies[shape].inMoveBuffer = false;

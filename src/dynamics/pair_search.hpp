@@ -11,13 +11,10 @@ class PairSearch {
   [[nodiscard]] bool run(World& world);
 
  private:
-  struct Candidate {
-    /// A place in the move buffer, and a shape.
-    uint32_t searcher, other;
-  };
   /// What one thread found for a run of searchers. If `count` is over the capacity it must search again.
   struct alignas(16) Batch {
-    Array<Candidate> candidates;
+    /// Each has a searcher's place in the batch in its high bits, and the shape that it met in the low ones.
+    Array<uint32_t> candidates;
     uint32_t count = 0;
   };
 

@@ -40,11 +40,13 @@ bool Solver::beginShared(World& world, const Step& step) {
   }
   sharedPlans.clear();
   if (bodyCount == 0) return true;
-  sharedBodies.clear();
-  if (!sharedBodies.resize(bodyCount + copyCount) || !sharedPlans.reserve(groups.partitionCount) ||
-      !sharedBatches.extend(groups.partitionCount)) {
+  // An island grows fast as a pile lands, but only as far as the bodies that are awake.
+  const uint32_t most = world.awake.size() + kPartitionSize,
+                 room = 2 * bodyCount < most ? 2 * bodyCount : most;
+  if (sharedBodies.capacity() < bodyCount + copyCount && !sharedBodies.resetTo(room + copyCount))
     return false;
-  }
+  if (!sharedPlans.reserve(groups.partitionCount) || !sharedBatches.extend(groups.partitionCount))
+    return false;
   SolverBody* copies = sharedBodies.data() + bodyCount;
   for (uint32_t i = 0; i < groups.partitionCount; ++i) {
     Group& group = groups.list[i];
