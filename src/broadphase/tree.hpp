@@ -26,6 +26,14 @@ class Tree {
   }
   [[nodiscard]] uint32_t size() const { return itemCount; }
   [[nodiscard]] uint32_t nodeCount() const { return nodeSlots.liveCount(); }
+  /// Its one item, such as a world's one grid, which a search needs no walk to find. Else kNone.
+  [[nodiscard]] SCREE_INLINE uint32_t loneItem() const {
+    assert(!stale);
+    if (itemCount != 1) return kNone;
+    // Empty lanes have every bit set.
+    const uint32_t *top = nodes[0].children, child = top[0] & top[1] & top[2] & top[3];
+    return child >= kLeaf ? child - kLeaf : kNone;
+  }
   /// Whether every node holds its children, and every item is where its record says.
   [[nodiscard]] bool isValid() const;
   void visitStorage(const StorageVisitor& visit) {

@@ -28,12 +28,7 @@ void Tree::cast(Vec3 origin, Vec3 half, Vec3 direction, float maxDistance,
                 const Callback<float(uint32_t)>& visit, const void* records) const {
   assert(!stale);
   if (itemCount == 0) return;
-  // A lone item, such as a world's one grid, needs no walk. Empty lanes have every bit set.
   const uint32_t* top = nodes[0].children;
-  if (const uint32_t lone = top[0] & top[1] & top[2] & top[3]; itemCount == 1 && lone >= kLeaf) {
-    visit(lone - kLeaf);
-    return;
-  }
   const Float4 along = toFloat4(direction);
   const Mask4 backwards = along < 0.0f;
   const Float4 slope =
@@ -85,9 +80,12 @@ void Tree::cast(Vec3 origin, Vec3 half, Vec3 direction, float maxDistance,
       const Float4 start = splat(maxOf(done, 0.0f)), end = minOf(splat(to), splat(maxDistance));
       if (tail >= kBreadthFirstNodes) queue[--head] = queue[--tail];
       uint32_t held = 0;
-      do {
-        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): storePacked wrote up to `tail`.
-        const uint32_t index = queue[head++];
+      for (uint32_t next = queue[head];;) {
+        const uint32_t index = next;
+        // A load after this node's stores would have to wait until it is known where they go.
+        const bool isQueued = ++head < tail;
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): it is used only if it `isQueued`.
+        next = queue[head];
         const Node& node = all[index];
         const uint32_t hits = laneBits(test(node, start, end));
         const Float4 children = load4(node.children);
@@ -96,7 +94,12 @@ void Tree::cast(Vec3 origin, Vec3 half, Vec3 direction, float maxDistance,
         tail += __builtin_popcount(hitNodes);
         holders[held] = {enter, index, hitItems};
         held += hitItems != 0 ? 1 : 0;
-      } while (head < tail && ((tail / kBreadthFirstNodes) | (held / kMostHolders)) == 0);
+        if (((tail / kBreadthFirstNodes) | (held / kMostHolders)) != 0) break;
+        if (isQueued) [[likely]]
+          continue;
+        if (head == tail) break;
+        next = queue[head];
+      }
       uint32_t count = 0;
       for (uint32_t i = 0; i < held; ++i) {
         storePacked(items + count, load4(all[holders[i].node].children), holders[i].lanes);

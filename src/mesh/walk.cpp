@@ -37,6 +37,16 @@ SCREE_INLINE Mask4 sortedDown(Mask4 keys) {
   return shuffle<0, 1, 6, 7>(larger(keys, other), smaller(keys, other));
 }
 
+/// Of the keys that are not negative, if there is one.
+SCREE_INLINE uint32_t leastOf(Mask4 keys) {
+  using Words = uint32_t __attribute__((vector_size(16)));
+  const auto smaller = [](Mask4 a, Mask4 b) {
+    return __builtin_bit_cast(Words, a) < __builtin_bit_cast(Words, b) ? a : b;
+  };
+  keys = smaller(keys, shuffle<2, 3, 0, 1>(keys, keys));
+  return smaller(keys, shuffle<1, 0, 3, 2>(keys, keys))[0];
+}
+
 /// A box on its way, as the test of a node needs it. It is kept in memory between `aim` and `descend`: V8
 /// would move the work of `aim` into the loop.
 struct Course {
@@ -59,15 +69,17 @@ SCREE_INLINE Course aim(Float4 center, Float4 half, Float4 along) {
 /// Walks the tree from `root`, always into the child that the box enters first.
 [[gnu::noinline]] void descend(const Surface& surface, uint32_t root, const Course& course,
                                LeafReader& reader) {
-  // The nodes that wait, with the nearest on top, and where the box enters each.
-  uint32_t names[3 * kMaxTreeDepth + 4];
-  float entries[3 * kMaxTreeDepth + 4];
-  entries[0] = 0.0f;
-  names[0] = root;
+  // The nodes that wait, from place 1 to the nearest at `depth`, and where the box enters each. Each step
+  // waits for the name of that one, so `next` has it before the sort and the stack do.
+  uint32_t names[3 * kMaxTreeDepth + 5];
+  float entries[3 * kMaxTreeDepth + 5];
+  entries[1] = 0.0f;
+  names[0] = 0;
   const BoxNode* nodes = surface.mesh != nullptr ? surface.mesh->nodes.data() : nullptr;
   BoxNode made;
-  for (uint32_t depth = 1; depth > 0;) {
-    const uint32_t name = names[--depth];
+  for (uint32_t depth = 1, next = root; depth > 0; --depth) {
+    const uint32_t name = next;
+    next = names[depth - 1];
     if (entries[depth] > reader.reach) continue;
     if (name >= BoxNode::kLeaf) {
       reader.read(name);
@@ -87,7 +99,10 @@ SCREE_INLINE Course aim(Float4 center, Float4 half, Float4 along) {
     const Mask4 met = enter <= minOf(minOf(lasts.x, lasts.y), minOf(lasts.z, splat(reader.reach)));
     // Distances sort as their bits do. Each key has its lane in its last two, and a miss is negative. All
     // four are pushed, and the misses fall off the top.
-    const Mask4 keys = sortedDown((bitsOf(enter) & 0x7FFFFFFC) | Mask4{0, 1, 2, 3} | ~met);
+    const Mask4 unsorted = (bitsOf(enter) & 0x7FFFFFFC) | Mask4{0, 1, 2, 3} | ~met,
+                keys = sortedDown(unsorted);
+    const uint32_t nearest = node.children[leastOf(unsorted) & 3];
+    next = laneBits(met) != 0 ? nearest : next;
     store4(entries + depth, fromBits(keys & 0x7FFFFFFC));
     SCREE_UNROLL
     for (int i = 0; i < 4; ++i) names[depth + i] = node.children[keys[i] & 3];

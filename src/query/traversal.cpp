@@ -20,38 +20,36 @@ struct Traversal {
     const Placement& placement = world.placements[shape];
     if (!sees(world, filter, placement)) return;
     Ray& ray = sweep.ray;
-    Hit hit;
+    CastHit found;
+    HitPart part;
     if (!isRay) {
-      if (!sweepShape(world, shape, sweep, blocksOf(filter), hit)) return;
-    } else {
-      CastHit found;
-      if (isComposite(placement.geometry)) {
-        HitPart part;
-        if (!castRayAtComposite(viewOf(world, shape), ray.origin, ray.direction, ray.maxDistance,
-                                blocksOf(filter), found, part))
-          return;
-        setPart(part, hit);
-      } else if (!castRay(ray.origin, ray.direction, ray.maxDistance, placement.geometry, placement.pose,
-                          found)) {
-        return;
-      }
-      hit.distance = found.distance;
-      hit.point = found.point;
-      hit.normal = found.normal;
+      Hit swept;
+      if (!sweepShape(world, shape, sweep, blocksOf(filter), swept)) return;
+      found = {swept.distance, swept.point, swept.normal};
+      part = {swept.voxel, swept.block, swept.triangle};
+    } else if (!(isComposite(placement.geometry)
+                     ? castRayAtComposite(viewOf(world, shape), ray.origin, ray.direction, ray.maxDistance,
+                                          blocksOf(filter), found, part)
+                     : castRay(ray.origin, ray.direction, ray.maxDistance, placement.geometry, placement.pose,
+                               found))) {
+      return;
     }
-    hit.shape = shape;
-    hit.id = placement.id;
+    Hit* hit = &best;
     if (all != nullptr) {
-      outOfMemory = outOfMemory || !all->reserveMore();
-      if (!outOfMemory) all->push(hit);
-    } else if (best.shape == kNone || hit.distance < best.distance ||
-               (hit.distance == best.distance && hit.id < best.id)) {
-      best = hit;
-      reach = hit.distance;
+      outOfMemory = outOfMemory || !all->resize(all->size() + 1);
+      if (outOfMemory) return;
+      hit = &all->back();
+    } else {
+      if (best.shape != kNone &&
+          !(found.distance < best.distance || (found.distance == best.distance && placement.id < best.id)))
+        return;
+      reach = found.distance;
       // A shape's hit on a grid can depend in its last bits on the limit, which must not pass on the tree's
       // order.
       if (isRay) ray.maxDistance = reach;
     }
+    *hit = {shape, placement.id, found.distance, found.point, found.normal};
+    setPart(part, *hit);
   }
 };
 
@@ -80,6 +78,10 @@ bool castThrough(const World& world, const Ray& ray, const Sweep* sweep, const Q
   for (const uint32_t plane : broadPhase.planes) traversal.visit(plane);
   for (int tree = 0; tree < 2; ++tree) {
     if ((broadPhase.layers[tree] & filter.layerMask) == 0) continue;
+    if (const uint32_t lone = broadPhase.trees[tree].loneItem(); lone != kNone) {
+      traversal.visit(lone);
+      continue;
+    }
     const auto visit = [&](uint32_t shape) {
       traversal.visit(shape);
       return traversal.reach;

@@ -119,6 +119,24 @@ TEST_CASE("a tree of up to eight items has no more nodes than they need") {
   }
 }
 
+TEST_CASE("a tree names its item only while it has just one") {
+  Dice dice(3);
+  constexpr uint32_t kCount = 30;
+  Tree tree;
+  REQUIRE(tree.reserve(kCount, kCount));
+  CHECK(tree.loneItem() == kNone);
+  for (uint32_t item = 0; item < kCount; ++item) {
+    tree.insert(item, around(dice.vector(-10.0f, 10.0f), Vec3(1.0f)));
+    tree.refresh();
+    CHECK(tree.loneItem() == (item == 0 ? 0 : kNone));
+  }
+  for (uint32_t item = 0; item < kCount; ++item) {
+    tree.remove(item);
+    tree.refresh();
+    CHECK(tree.loneItem() == (item == kCount - 2 ? kCount - 1 : kNone));
+  }
+}
+
 /// Where a ray enters bounds, or `kHuge` if it misses them.
 float entryOf(const Vec3& origin, const Vec3& direction, const Aabb& bounds) {
   const Vec3 low = (bounds.min - origin) / direction, high = (bounds.max - origin) / direction;
