@@ -68,12 +68,21 @@ function putIgnored(scene: SceneRecord, list: readonly unknown[]): void {
   }
 }
 
-/** Writes the options that every query has, and returns the filter. */
-function putOptions(scene: SceneRecord, options: QueryOptions): Filter {
+/** Writes the options of a query, and returns the filter. Only a single cast reads `maxDistance`. */
+function putOptions(scene: SceneRecord, given: CastOptions | undefined, isCast: boolean): Filter {
   const { exchange } = scene;
+  const options = checkOptions(KEYS, given);
+  const { base } = exchange;
+  exchange.heap.f32[base + At.maxDistance] = Infinity;
+  // Asked first, since a number that is read where some options have none gets boxed.
+  if (isCast && "maxDistance" in options) {
+    const { maxDistance } = options;
+    if (typeof maxDistance === "number" && maxDistance >= 0)
+      exchange.heap.f32[base + At.maxDistance] = maxDistance;
+    else if (maxDistance !== undefined) checkNumber("maxDistance", maxDistance, 0, Infinity);
+  }
   const { layerMask, includeTriggers, ignore, filter, blocks } = options;
   const { i32 } = exchange.heap;
-  const { base } = exchange;
   i32[base + At.layerMask] = layerMask === undefined ? -1 : checkMask("layerMask", layerMask);
   i32[base + At.includeTriggers] =
     includeTriggers === undefined ? 0 : checkFlag("includeTriggers", includeTriggers);
@@ -84,21 +93,6 @@ function putOptions(scene: SceneRecord, options: QueryOptions): Filter {
   else exchange.putBlocks(At.hasBlocks, At.blocks, "blocks", blocks);
   if (isList) putIgnored(scene, ignore);
   return filter === undefined ? filter : checkFunction("filter", filter);
-}
-
-/** Writes the options of a cast, and returns the filter. */
-function putCast(scene: SceneRecord, given: CastOptions | undefined): Filter {
-  const { exchange } = scene;
-  const options = checkOptions(KEYS, given);
-  exchange.heap.f32[exchange.base + At.maxDistance] = Infinity;
-  // Asked first, since a number that is read where some options have none gets boxed.
-  if ("maxDistance" in options) {
-    const { maxDistance } = options;
-    if (typeof maxDistance === "number" && maxDistance >= 0)
-      exchange.heap.f32[exchange.base + At.maxDistance] = maxDistance;
-    else if (maxDistance !== undefined) checkNumber("maxDistance", maxDistance, 0, Infinity);
-  }
-  return putOptions(scene, options);
 }
 
 function putPlacedShape(exchange: Exchange, shape: ConvexGeometry, pose: Pose): void {
@@ -152,17 +146,16 @@ function foundHit(scene: SceneRecord, index: number, out: Hit | undefined): Hit 
   return readHit(scene, exchange.base + At.hit, out);
 }
 
-/** The result of a cast whose nearest shape the core has found. Most filters accept that, and no other has to be found. */
-function nearestHit(
+/** The result of a cast with a filter, once the core has found the nearest shape. Most filters accept that, and no other has to be found. */
+function filteredHit(
   scene: SceneRecord,
   search: Search,
-  filter: Filter,
+  filter: NonNullable<Filter>,
   nearest: number,
   options: QueryOptions | undefined,
   out: Hit | undefined,
 ): Hit | null {
-  if (nearest < 0) return null;
-  if (!filter || accepts(scene, filter, nearest)) return readHit(scene, scene.exchange.base + At.hit, out);
+  if (accepts(scene, filter, nearest)) return readHit(scene, scene.exchange.base + At.hit, out);
   // The filter's own queries may have replaced the list.
   if (Array.isArray(options?.ignore)) putIgnored(scene, options.ignore);
   return findHits(scene, search, filter, nearest, 1) > 0 ? foundHit(scene, 0, out) : null;
@@ -177,20 +170,17 @@ export function raycast(
 ): Hit | null {
   const exchange = beginRead(scene, "raycast");
   exchange.putRay(origin, direction);
-  const filter = putCast(scene, options);
-  return nearestHit(
-    scene,
-    Search.Ray,
-    filter,
-    exchange.core[Call.raycast](scene.index),
-    options,
-    checkOut(out),
-  );
+  const filter = putOptions(scene, options, true);
+  const nearest = exchange.core[Call.raycast](scene.index);
+  const hit = checkOut(out);
+  if (nearest < 0) return null;
+  if (filter) return filteredHit(scene, Search.Ray, filter, nearest, options, hit);
+  return readHit(scene, exchange.base + At.hit, hit);
 }
 
 export function raycastAll(scene: SceneRecord, origin: Vec3, direction: Vec3, options?: CastOptions): Hit[] {
   beginRead(scene, "raycastAll").putRay(origin, direction);
-  const length = findHits(scene, Search.Ray, putCast(scene, options));
+  const length = findHits(scene, Search.Ray, putOptions(scene, options, true));
   return Array.from({ length }, (_, index) => foundHit(scene, index, undefined));
 }
 
@@ -207,15 +197,12 @@ export function shapeCast(
   try {
     putPlacedShape(exchange, shape, pose);
     exchange.putDirection(At.direction, "direction", direction);
-    const filter = putCast(scene, options);
-    return nearestHit(
-      scene,
-      Search.Sweep,
-      filter,
-      exchange.core[Call.shapeCast](scene.index),
-      options,
-      checkOut(out),
-    );
+    const filter = putOptions(scene, options, true);
+    const nearest = exchange.core[Call.shapeCast](scene.index);
+    const hit = checkOut(out);
+    if (nearest < 0) return null;
+    if (filter) return filteredHit(scene, Search.Sweep, filter, nearest, options, hit);
+    return readHit(scene, exchange.base + At.hit, hit);
   } finally {
     releaseOwned(exchange, owned);
   }
@@ -233,7 +220,7 @@ export function overlap(
   try {
     putPlacedShape(exchange, shape, pose);
     const shapes = checkOutList(out);
-    const count = findHits(scene, Search.Overlap, putOptions(scene, checkOptions(KEYS, options)));
+    const count = findHits(scene, Search.Overlap, putOptions(scene, options, false));
     for (let index = 0; index < count; index++) {
       shapes[index] = shapeAt(scene, exchange.stack[exchange.top + index * InHit.words + InHit.shape]);
     }
@@ -281,8 +268,7 @@ export function raycastBatch(
   if (normals !== undefined) checkTypedArray("out.normals", normals, "Float32Array", 3 * count);
   if (shapeIds !== undefined) checkTypedArray("out.shapeIds", shapeIds, "Uint32Array", count);
   if (voxels !== undefined) checkTypedArray("out.voxels", voxels, "Int32Array", 3 * count);
-  if (putOptions(scene, checkOptions(KEYS, options)))
-    throw failure("filter cannot run on other threads", TypeError);
+  if (putOptions(scene, options, false)) throw failure("filter cannot run on other threads", TypeError);
 
   const buffer = exchange.openTransfer(count * (InRay.words + RESULT_WORDS) * 4);
   exchange.heap.f32.set(rays, buffer);

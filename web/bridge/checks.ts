@@ -90,7 +90,9 @@ export function checkVectorLike<T>(name: string, value: T, wanted = "an object")
 
 /** Null is accepted, so that the result of the last cast can be passed to the next. */
 export function checkOut<T>(out: T | undefined, name = "out"): T | undefined {
-  return out === undefined || out === null ? undefined : checkVectorLike(name, out);
+  if (out === undefined || out === null) return undefined;
+  // V8 inlines only the calls that have been made, and only so much code. This leaves it more for the caller.
+  return typeof out === "object" && !isArray(out) ? out : checkVectorLike(name, out);
 }
 
 /** The list to fill: `out`, or a new one. */
