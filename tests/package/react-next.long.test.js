@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { transformSync } from "esbuild";
@@ -31,7 +32,11 @@ test("the React example runs under Next.js, and five StrictMode mounts and a Fas
     env,
     stdio: ["ignore", "pipe", "inherit"],
   });
-  onTestFinished(() => server.kill());
+  const stopped = once(server, "close");
+  onTestFinished(async () => {
+    server.kill();
+    await stopped;
+  });
   let log = "";
   server.stdout.on("data", (text) => {
     log += text;
