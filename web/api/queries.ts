@@ -161,6 +161,20 @@ function filteredHit(
   return findHits(scene, search, filter, nearest, 1) > 0 ? foundHit(scene, 0, out) : null;
 }
 
+/** The result of a cast whose nearest shape the core has found. */
+function nearestHit(
+  scene: SceneRecord,
+  search: Search,
+  filter: Filter,
+  nearest: number,
+  options: QueryOptions | undefined,
+  out: Hit | undefined,
+): Hit | null {
+  if (nearest < 0) return null;
+  if (filter) return filteredHit(scene, search, filter, nearest, options, out);
+  return readHit(scene, scene.exchange.base + At.hit, out);
+}
+
 export function raycast(
   scene: SceneRecord,
   origin: Vec3,
@@ -172,10 +186,7 @@ export function raycast(
   exchange.putRay(origin, direction);
   const filter = putOptions(scene, options, true);
   const nearest = exchange.core[Call.raycast](scene.index);
-  const hit = checkOut(out);
-  if (nearest < 0) return null;
-  if (filter) return filteredHit(scene, Search.Ray, filter, nearest, options, hit);
-  return readHit(scene, exchange.base + At.hit, hit);
+  return nearestHit(scene, Search.Ray, filter, nearest, options, checkOut(out));
 }
 
 export function raycastAll(scene: SceneRecord, origin: Vec3, direction: Vec3, options?: CastOptions): Hit[] {
@@ -199,10 +210,7 @@ export function shapeCast(
     exchange.putDirection(At.direction, "direction", direction);
     const filter = putOptions(scene, options, true);
     const nearest = exchange.core[Call.shapeCast](scene.index);
-    const hit = checkOut(out);
-    if (nearest < 0) return null;
-    if (filter) return filteredHit(scene, Search.Sweep, filter, nearest, options, hit);
-    return readHit(scene, exchange.base + At.hit, hit);
+    return nearestHit(scene, Search.Sweep, filter, nearest, options, checkOut(out));
   } finally {
     releaseOwned(exchange, owned);
   }
