@@ -3,7 +3,22 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { main, root, run } from "./lib/process.mjs";
-import { withAlignedLocals, withoutAlignmentHints, withPooledConstants } from "./lib/wasm-text.mjs";
+import {
+  withAlignedLocals,
+  withLikeShuffles,
+  withoutAlignmentHints,
+  withPooledConstants,
+  withShortVectorLoads,
+} from "./lib/wasm-text.mjs";
+
+/** In their order: the shuffles' new constants are pooled with the others. */
+const rewrites = [
+  withShortVectorLoads,
+  withLikeShuffles,
+  withPooledConstants,
+  withoutAlignmentHints,
+  withAlignedLocals,
+];
 
 const features = [
   "simd",
@@ -28,7 +43,7 @@ await main(async () => {
   runBinaryen("wasm-dis", [wasm, "-o", text]);
   writeFileSync(
     text,
-    withAlignedLocals(withoutAlignmentHints(withPooledConstants(readFileSync(text, "utf8")))),
+    rewrites.reduce((code, rewrite) => rewrite(code), readFileSync(text, "utf8")),
   );
   // The levels only tidy the writing of the result: a pass that optimises would undo the rewrites.
   const levels = ["--optimize-level=2", "--shrink-level=2"];

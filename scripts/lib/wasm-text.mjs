@@ -6,6 +6,69 @@ const leastFloatUses = 3;
 /** Where the locals of each type start, if there is room. */
 const firstLocals = { i32: 6, f32: 16, v128: 32, i64: 65, f64: 65 };
 
+const zeroVector = "(v128.const i32x4 0x00000000 0x00000000 0x00000000 0x00000000)";
+
+/** Emscripten keeps nothing below this address, so a sum that wraps around by less than this points at nothing. */
+const firstUsedAddress = 1024;
+
+/**
+ * Replaces each instruction that starts with `name`, a regular expression. An operand starts a line, and is indented
+ * by one space more than its instruction; here each comes with that line break and those spaces.
+ * @param {string} text
+ * @param {string} name
+ * @param {(head: string, operands: string[]) => string | undefined} replace gives nothing to leave it as it is
+ * @returns {string}
+ */
+function replaceEach(text, name, replace) {
+  const instructions = new RegExp(`(\\n +)\\((${name}.*)((?:\\1 .*)+)\\1\\)`, "g");
+  return text.replace(instructions, (_, /** @type {string} */ indent, head, body) => {
+    const operands = replaceEach(body, name, replace).split(new RegExp(`(?=${indent} \\()`));
+    return replace(head, operands) ?? instruction(head, operands);
+  });
+}
+
+/**
+ * @param {string} head the name and the immediates
+ * @param {string[]} operands
+ */
+function instruction(head, operands) {
+  const indent = outdented(operands[0]?.split("(")[0] ?? "");
+  return `${indent}(${head}${operands.join("")}${indent})`;
+}
+
+const outdented = (/** @type {string} */ operand) => operand.replaceAll("\n ", "\n");
+
+/**
+ * LLVM loads three floats as two, then the third at a sum of its own, and then zeroes a last lane that is zero
+ * already. This drops the zeroing, and makes the sum's constant the load's offset.
+ * @param {string} text
+ */
+export function withShortVectorLoads(text) {
+  const threeFloats = /^(\n +)\(v128\.load32_lane 2\n.*\1 \(v128\.load64_zero\b/s;
+  const unzeroed = replaceEach(text, "f32x4\\.replace_lane 3", (_, [vector = "", value = ""]) =>
+    threeFloats.test(vector) && value.trim() === "(f32.const 0)" ? outdented(vector) : undefined,
+  );
+  const sum = /^(\n +)\(i32\.add(\n.*)\1 \(i32\.const (\d+)\)\1\)$/s;
+  return replaceEach(unzeroed, "v128\\.load32_lane \\d", (head, [address = "", vector = ""]) => {
+    const [, , base, offset] = sum.exec(address) ?? [];
+    if (base === undefined || Number(offset) >= firstUsedAddress) return undefined;
+    return instruction(head.replace(" ", ` offset=${offset} `), [outdented(base), vector]);
+  });
+}
+
+/**
+ * A shuffle of one vector has a second operand that it never reads, which is some local or other. As a constant it is
+ * the same bytes in every shuffle. An optimising compiler drops either.
+ * @param {string} text
+ */
+export function withLikeShuffles(text) {
+  return replaceEach(text, "i8x16\\.shuffle", (head, [first = "", second = ""]) => {
+    const readsSecond = head.split(" ").some((byte) => Number(byte) >= 16);
+    const unread = second.replace(/^(\s+)\(local\.get \S+\)$/, `$1${zeroVector}`);
+    return readsSecond ? undefined : instruction(head, [first, unread]);
+  });
+}
+
 /**
  * Moves vector and float constants into globals. V8 builds a `v128.const` from three or four instructions wherever
  * it is used, while a global is one load, and takes two bytes in place of eighteen.

@@ -2,8 +2,10 @@ import binaryen from "binaryen";
 import { expect, test } from "vitest";
 import {
   withAlignedLocals,
+  withLikeShuffles,
   withoutAlignmentHints,
   withPooledConstants,
+  withShortVectorLoads,
 } from "../../scripts/lib/wasm-text.mjs";
 
 function parse(text) {
@@ -48,4 +50,53 @@ test("vectors and common floats become globals, and a rare float stays where it 
 
 test("a local of a type that has no place is refused, and not dropped", () => {
   expect(() => withAlignedLocals(TEXT.replace("$wide f64", "$wide externref"))).toThrow("externref");
+});
+
+/** A module whose `f` gives the four lanes of `vector`, with the floats 1 to 8 in memory at $at and 5 to 8 in $other. */
+const lanesText = (vector) =>
+  parse(`(module
+    (memory (export "memory") 1)
+    (func (export "f") (param $at i32) (local $other v128)
+      (v128.store (local.get $at) (v128.const f32x4 1 2 3 4))
+      (v128.store offset=16 (local.get $at) (local.tee $other (v128.const f32x4 5 6 7 8)))
+      (v128.store (i32.const 0) ${vector})))`).emitText();
+
+async function lanesOf(text) {
+  const { instance } = await WebAssembly.instantiate(parse(text).emitBinary());
+  instance.exports.f(2048);
+  return [...new Float32Array(instance.exports.memory.buffer, 0, 4)];
+}
+
+const third = (base, offset, first = "(v128.load64_zero (local.get $at))") =>
+  `(v128.load32_lane 2 (i32.add ${base} (i32.const ${offset})) ${first})`;
+const withLast = (vector, value) => `(f32x4.replace_lane 3 ${vector} (f32.const ${value}))`;
+const three = withLast(third("(local.get $at)", 8), 0);
+const wrapping = "(i32.sub (local.get $at) (i32.const 4096))";
+
+test.each([
+  ["three floats", three, [1, 2, 3, 0], []],
+  ["two such loads", `(f32x4.add ${three} ${three})`, [2, 4, 6, 0], []],
+  ["a fourth that is not zero", withLast(third("(local.get $at)", 8), 9), [1, 2, 3, 9], ["replace_lane"]],
+  [
+    "a fourth that was not zero before",
+    withLast(third("(local.get $at)", 8, "(local.get $other)"), 0),
+    [5, 6, 3, 0],
+    ["replace_lane"],
+  ],
+  ["a sum that wraps around", withLast(third(wrapping, 4104), 0), [1, 2, 3, 0], ["i32.add"]],
+  ["a constant below zero", withLast(third("(i32.const 2068)", -4), 0), [1, 2, 5, 0], ["i32.add"]],
+])("shortening the load of %s keeps its lanes", async (_, vector, lanes, left) => {
+  const text = withShortVectorLoads(lanesText(vector));
+  expect(await lanesOf(text)).toEqual(lanes);
+  expect(text.match(/replace_lane|i32\.add/g) ?? []).toEqual(left);
+});
+
+test("only the operand that a shuffle never reads becomes a constant", async () => {
+  const shuffle = (lanes, first) =>
+    `(i8x16.shuffle ${lanes.flatMap((lane) => [0, 1, 2, 3].map((byte) => 4 * lane + byte)).join(" ")}
+      ${first} (local.get $other))`;
+  const inner = shuffle([3, 2, 1, 0], "(v128.load (local.get $at))");
+  const text = withLikeShuffles(lanesText(shuffle([0, 1, 4, 3], inner)));
+  expect(await lanesOf(text)).toEqual([4, 3, 5, 1]);
+  expect(text.match(/local\.get \$other/g)).toHaveLength(1);
 });
