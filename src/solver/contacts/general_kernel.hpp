@@ -78,7 +78,12 @@ struct GeneralBatch : ContactBatch {
       push = solvePoint(*this, *points(), speed, pass, relax);
     } else {
       Vec3x4 impulses;
-      solvePatch(speed, spins.along(kTilt0), spins.along(kTilt1), pass, relax, impulses);
+      const Vec3x4 speeds{speed, spins.along(kTilt0), spins.along(kTilt1)};
+      if (iterations == 1 && !hasExtras && !(relax && hasRestitution)) {
+        impulses = relax ? solvePatchOnce<true>(speeds, pass) : solvePatchOnce<false>(speeds, pass);
+      } else {
+        solvePatch(speeds.x, speeds.y, speeds.z, pass, relax, impulses);
+      }
       spins.apply(kTilt0, impulses.y);
       spins.apply(kTilt1, impulses.z);
       push = impulses.x;
@@ -152,6 +157,37 @@ struct GeneralBatch : ContactBatch {
       result = now;
     }
     result = impulses;
+  }
+
+  /// The usual case of `solvePatch`, as straight code: one iteration, with no extras and no bounce. With
+  /// q = (1, arm 0, arm 1), a point's speed is  q · speeds + Σ (q · response) Δλ  over the points before it.
+  template <bool kRelax>
+  SCREE_INLINE Vec3x4 solvePatchOnce(const Vec3x4& speeds, const ContactPass& pass) {
+    constexpr int kStride = kRelax ? -1 : 1;
+    const int count = kernel, first = kRelax ? count - 1 : 0;
+    NormalRow* const firstPoint = points() + first;
+    const Lever* const firstLever = rowsOf(*this).levers + first;
+    Vec3x4 impulses;
+    Float4 changes[kMaxPoints];
+    SCREE_UNROLL
+    for (int turn = 0; turn < int{kMaxPoints}; ++turn) {
+      if (turn > 1 && turn == count) break;
+      const Lever& lever = firstLever[turn * kStride];
+      const auto couplingTo = [&](int other) __attribute__((always_inline)) {
+        return lever.speedOf(firstLever[other * kStride].response);
+      };
+      Float4 lagging = lever.speedOf(speeds);
+      SCREE_UNROLL
+      for (int other = 0; other < turn - 1; ++other) lagging += couplingTo(other) * changes[other];
+      const auto less = [&](Float4 x, Float4 k) __attribute__((always_inline)) {
+        return turn == 0 ? x - k * lagging : (x - k * lagging) - k * couplingTo(turn - 1) * changes[turn - 1];
+      };
+      const Float4 change = changes[turn] =
+          solvePointWith(*this, firstPoint[turn * kStride], less, pass, kRelax);
+      const Vec3x4 own{change, change * lever.arms[0], change * lever.arms[1]};
+      impulses = turn == 0 ? own : impulses + own;
+    }
+    return impulses;
   }
 
   /// Coulomb friction:  |sliding| ≤ μ Σ λ,  |twist| ≤ μ radius Σ λ.  Returns the linear impulse.
