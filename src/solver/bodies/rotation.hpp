@@ -10,16 +10,27 @@ SCREE_INLINE Float4 gyroscopicChange(Float4 u, Float4 rates) {
   return rates * shuffle<1, 2, 0, 3>(u, u) * shuffle<2, 0, 1, 3>(u, u);
 }
 
-/// The quaternion `q`, turned further by the rotation vector `angle`, of up to π. The ratio of the two
-/// polynomials is the Padé approximant of tan(x)/x.
+/// The quaternion `q`, turned further by the rotation vector `angle`, whose length θ is at most π:
+///
+///   cos(θ/2) q + (sin(θ/2) / θ) (angle, 0) q
+///
+/// Both factors are power series in θ², whose last terms are fitted to make them exact at π. One step of
+/// Newton's method takes `q` back to unit length, while they are summed. A root and a division after them
+/// would double the wait for the result.
 [[gnu::noinline]] inline Float4 turned(Float4 q, Float4 angle) {
-  const float squared = minOf(0.25f * xyz::dot(angle, angle), 2.4f);
-  Float4 turn = angle * (0.5f - squared * (1.0f / 21.0f));
-  turn[3] = 1.0f + squared * (squared - 45.0f) * (1.0f / 105.0f);
-  const Float4 result = (Quat::of(turn) * Quat::of(q)).lanes();
-  Float4 sum = result * result;
-  sum += shuffle<2, 3, 0, 1>(sum, sum);
-  return result / sqrtOf(sum + shuffle<1, 0, 3, 2>(sum, sum));
+  const auto sumOf = [](Float4 v) {
+    v += shuffle<2, 3, 0, 1>(v, v);
+    return v + shuffle<1, 0, 3, 2>(v, v);
+  };
+  angle = keepXyz(angle);
+  // The floor changes neither factor, and keeps the powers from being denormal.
+  const Float4 squared = maxOf(sumOf(angle * angle), splat(1e-8f)), fourth = squared * squared;
+  const Float4 factors =
+      Float4{1.0f, 0.5f} - squared * Float4{1.0f / 8, 1.0f / 48} +
+      fourth * (Float4{1.0f / 384, 1.0f / 3840} - squared * Float4{1.0f / 46080, 1.0f / 645120} +
+                fourth * Float4{9.42741e-8f, 5.26345e-9f});
+  q *= 1.5f - 0.5f * sumOf(q * q);
+  return splatLane<0>(factors) * q + splatLane<1>(factors) * (Quat::of(angle) * Quat::of(q)).lanes();
 }
 
 }  // namespace scree
