@@ -70,6 +70,7 @@ set(warm_sources
   src/solver/contacts/prepare_contacts.cpp
   src/solver/contacts/store_contacts.cpp
   src/solver/groups.cpp
+  src/solver/joints/joint_inertia.cpp
   src/solver/kernels.cpp
   src/solver/strain.cpp
   src/solver/wrench.cpp

@@ -46,6 +46,13 @@ float collideOrdered(const Geometry& first, const Transform& firstPose, const Ge
     return collideCapsules(first, rotate(firstPose.rotation, kUp), second, rotate(secondPose.rotation, kUp),
                            offset, margin, patch);
   }
+  if (first.kind != ShapeKind::Box && first.kind != ShapeKind::Plane && guess == kZero) {
+    // The bounding spheres settle it if they are well apart. A smaller gap would bring the next test too
+    // soon.
+    const float apart = length(offset) - outerRadius(first) - outerRadius(second);
+    patch.count = 0;
+    if (apart > margin + kContactMargin) return apart;
+  }
   const Mat3 frame = toMatrix(firstPose.rotation);
   Convex convex{second, unrotate(frame, offset), frame};
   if (second.kind != ShapeKind::Sphere)

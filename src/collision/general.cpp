@@ -143,13 +143,6 @@ float collideGeneral(const Core& first, const Core& second, Vec3 guess, bool las
 
 float collideGeneral(const Geometry& first, const Convex& convex, Vec3 guess, float margin, Patch& patch) {
   const bool lasting = guess != kZero;
-  if (!lasting) {
-    // The bounding spheres settle it if they are well apart. A smaller gap would bring the next test too
-    // soon.
-    const float apart = length(convex.center) - outerRadius(first) - outerRadius(convex.geometry);
-    patch.count = 0;
-    if (apart > margin + kContactMargin) return apart;
-  }
   return collideGeneral(Core(first, -convex.center, kIdentityAxes), Core(convex.geometry, kZero, convex.axes),
                         lasting ? guess : unitOr(convex.center, kUp), lasting, margin, patch);
 }

@@ -37,12 +37,17 @@ SCREE_INLINE void Groups::addToBound(Group& group, const Constraint& constraint)
 /// Adds each of a partition's constraints to the group of its bodies.
 void Groups::deal(uint32_t partition) {
   const uint32_t* const numbers = islandOf.data();
+  // Neighbours in the list are mostly of one island, whose group is then looked up once.
+  uint32_t number = kNone;
+  Group* group = &list[firstSolitary() + partition];
   for (Constraint& constraint : partitions[partition].list) {
-    const uint32_t number = numbers[constraint.dynamicSide()];
-    const uint32_t index = number == kNone ? firstSolitary() + partition : islands[number].group;
-    Group& group = list[index == kShared ? partition : index];
-    link(group, constraint);
-    addToBound(group, constraint);
+    if (const uint32_t own = numbers[constraint.dynamicSide()]; own != number) {
+      number = own;
+      const uint32_t index = number == kNone ? firstSolitary() + partition : islands[number].group;
+      group = &list[index == kShared ? partition : index];
+    }
+    link(*group, constraint);
+    addToBound(*group, constraint);
   }
 }
 

@@ -31,7 +31,7 @@ constexpr uint32_t kMaxFigure = 20;
 constexpr float kJointRelease = 0.7f;
 
 /// Zero for what overflowed.
-float usable(float x) { return absOf(x) < 1e25f ? x : 0.0f; }
+SCREE_INLINE Float4 usable(Float4 x) { return keep(absOf(x) < 1e25f, x); }
 
 }  // namespace
 
@@ -44,13 +44,12 @@ void recordStrain(World& world, BodyRange range, float inverseH) {
     const Float4 sums = range.bodies[i].strain;
     const float inverseThickness = 1.0f / maxOf(world.bodies[body].thickness, 1e-4f);
     const BodyMass& mass = world.masses[body];
-    strain.load = usable(sums[0]);
-    strain.sink = usable(sums[1] * inverseThickness);
+    const float sink = sums[1] * inverseThickness;
     // A sliver of contact is no narrower a base than the body is thick: its other contacts share the moment.
-    strain.tilt = usable(minOf(sums[2], strain.sink * inverseThickness));
-    strain.weight = usable(mass.mass * gravity * absOf(mass.gravityScale));
+    const float tilt = minOf(sums[2], sink * inverseThickness);
+    store4(&strain.load, usable(Float4{sums[0], sink, tilt, mass.mass * gravity * absOf(mass.gravityScale)}));
     const Vec3 gained = toVec3(range.bodies[i].linearVelocity - range.bodies[i].unconstrainedLinear);
-    strain.lift = usable(mass.mass * inverseH * dot(up, gained));
+    strain.lift = usable(splat(mass.mass * inverseH * dot(up, gained)))[0];
     strain.height = dot(up, world.poses[body].position);
     strain.speedSquared = lengthSquared(world.motions[body].linearVelocity);
   }
@@ -58,10 +57,7 @@ void recordStrain(World& world, BodyRange range, float inverseH) {
 
 void IslandStrain::add(const World& world, uint32_t body, const JointLoad* joints) {
   const BodyStrain& own = world.strains[body];
-  sum.load += own.load;
-  sum.sink += own.sink;
-  sum.tilt += own.tilt;
-  sum.weight += own.weight;
+  store4(&sum.load, load4(&sum.load) + load4(&own.load));
   sum.lift += own.lift;
   sum.height += own.weight * own.height;
   sum.speedSquared += own.weight * own.speedSquared;
