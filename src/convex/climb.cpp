@@ -59,12 +59,10 @@ Proximity climb(const Core& first, const Core& second, Vec3 guess, const SearchL
     const bool far = bestGap > maxGap;
     if (bestGap > maxGap + kFarShare * size) break;
     const Float4 target = bestNormal * (far ? 0.0f : minOf(bestGap - lift, 0.0f));
-    const Float4 way = simplex.reduce(target, 0.5f * rounding);
-    const float distance = sqrtOf(dot3(way, way));
+    const auto [normal, distance] = simplex.reduce(target, 0.5f * rounding);
     if (step == kMaxSteps || distance < 1e-12f || (far && 2.0f * bestGap > distance + maxGap)) break;
     // A facet that is nearest to the new target too would give the same normal again.
     if (settled && simplex.count == 3) break;
-    const Float4 normal = way / distance;
     point = supportOfDifference(first, second, normal, source);
     const float gap = dot3(normal, point), gain = gap - bestGap;
     // Whether no difference is nearer to the target than the simplex is.

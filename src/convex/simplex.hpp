@@ -4,6 +4,17 @@
 
 namespace scree {
 
+/// From a point to the nearest one of a simplex. The direction means nothing if the distance is about zero.
+struct Way {
+  Float4 direction;
+  float distance;
+
+  SCREE_INLINE static Way along(Float4 offset) {
+    const float distance = xyz::length(offset);
+    return {offset / distance, distance};
+  }
+};
+
 /// Up to four points of the set of differences between two cores, the newest first.
 struct Simplex {
   Float4 points[4];
@@ -26,10 +37,10 @@ struct Simplex {
   /// Keeps the corner, edge or triangle that is nearest to `target`, which is not inside the simplex. Of four
   /// points it keeps the newest. Returns the way from the target to the nearest point. `rounding` is the
   /// error to expect in a distance.
-  SCREE_INLINE Float4 reduce(Float4 target, float rounding) {
+  SCREE_INLINE Way reduce(Float4 target, float rounding) {
     if (count == 1) {
       weights[0] = weights[1] = 0.0f;
-      return points[0] - target;
+      return Way::along(points[0] - target);
     }
     // Each lane is an edge from `start` along `edge`, and the triangle that `other` adds to it:
     // points 0 1 2, 0 2 3 and 0 3 1, and the edge 1 2.
@@ -53,15 +64,15 @@ struct Simplex {
         kTriangles[count - 2] & (minOf(u, v) >= 0.0f) & (u + v <= areaSquared) &
         (areaSquared > 1e-12f * edgeSquared * shuffle<1, 2, 0, 3>(edgeSquared, edgeSquared) + 1e-36f);
     if (laneBits(over) != 0) {
-      const Float4 scale = 1.0f / sqrtOf(areaSquared + 1e-37f), height = dot(area, start) * scale;
-      const Float4 faceDistances = select(over, absOf(height), splat(kHuge));
+      const Float4 scale = 1.0f / sqrtOf(areaSquared + 1e-37f), volume = dot(area, start);
+      const Float4 faceDistances = select(over, absOf(volume) * scale, splat(kHuge));
       // The edges of a triangle that the target is over can seem nearer by rounding.
       if (const float nearest = smallest(faceDistances); nearest <= edgeDistance + rounding) {
         const int lane = __builtin_ctz(laneBits(faceDistances == nearest) | 4);
         keepPoints(0, lane + 1, lane == 2 ? 1 : lane + 2, 3);
         weights[0] = u[lane] / areaSquared[lane];
         weights[1] = v[lane] / areaSquared[lane];
-        return laneOf(area * (scale * height), lane);
+        return {laneOf(area * select(volume < 0.0f, -scale, scale), lane), nearest};
       }
     }
     const int lane = __builtin_ctz(laneBits(edgeDistances == edgeDistance) | 8);
@@ -71,7 +82,7 @@ struct Simplex {
     weights[0] = keep(between, along)[lane];
     weights[1] = 0.0f;
     // Between the ends the way is square to the edge, whatever rounding did to `along`.
-    return laneOf(onEdge - edge * keep(between, dot(onEdge, edge) * inverse), lane);
+    return Way::along(laneOf(onEdge - edge * keep(between, dot(onEdge, edge) * inverse), lane));
   }
 
   /// The point of the second core that goes with the nearest point.
