@@ -37,6 +37,7 @@ set(hot_sources
   src/mesh/walk.cpp
   src/query/traversal.cpp
   src/scene/poses.cpp
+  src/shapes/composite_rays.cpp
   src/solver/joints/cone_rows.cpp
   src/solver/joints/joint_batch.cpp
   src/solver/joints/joint_records.cpp

@@ -32,13 +32,6 @@ void forEachLocalPiece(const ShapeView& composite, Cell origin, const Aabb& boun
   });
 }
 
-bool castRayAtComposite(const ShapeView& composite, Vec3 origin, Vec3 direction, float maxDistance,
-                        const BlockSet* blocks, CastHit& hit, HitPart& part) {
-  return withProvider(composite, [&](const auto& provider) {
-    return provider.castRay(origin, direction, maxDistance, blocks, hit, part);
-  });
-}
-
 HitPart describePart(const ShapeView& composite, const Piece& piece, Vec3 point) {
   return withProvider(composite, [&](const auto& provider) { return provider.describeHit(piece, point); });
 }

@@ -8,13 +8,6 @@ constexpr uint32_t kMostDrawnWhole = 4096;
 /// Triangles are drawn up to this far from a shape that touches them, in m.
 constexpr float kOutlineReach = 0.5f;
 
-/// Of the triangles, without what is solid under them.
-Aabb boundsOfSheet(const Surface& surface) {
-  const Aabb& bounds = surface.mesh != nullptr ? surface.mesh->bounds : surface.field->bounds;
-  const Vec3 a = bounds.min * surface.scale, b = bounds.max * surface.scale;
-  return {minOf(a, b), maxOf(a, b)};
-}
-
 bool isDrawnWhole(const Surface& surface) {
   const HeightField* field = surface.field;
   return (field != nullptr ? 2 * (field->columns - 1) * (field->rows - 1) : surface.mesh->triangleCount) <=
@@ -37,6 +30,12 @@ Surface surfaceOf(const Geometry& geometry) {
   if (geometry.kind == ShapeKind::HeightField)
     return {nullptr, &resourceAt<HeightField>(geometry.resource), geometry.scale, false, geometry.thickness};
   return {&resourceAt<Mesh>(geometry.resource), nullptr, geometry.scale, geometry.oneSided != 0};
+}
+
+Aabb boundsOfSheet(const Surface& surface) {
+  const Aabb& bounds = surface.mesh != nullptr ? surface.mesh->bounds : surface.field->bounds;
+  const Vec3 a = bounds.min * surface.scale, b = bounds.max * surface.scale;
+  return {minOf(a, b), maxOf(a, b)};
 }
 
 bool isValidSurface(const Geometry& geometry) {
@@ -77,36 +76,6 @@ void SurfacePieces::forEachPieceAlong(Cell /*origin*/, const Aabb& bounds, Vec3 
     piece.triangleIndex = index;
     return visit(piece);
   });
-}
-
-bool SurfacePieces::castRay(Vec3 origin, Vec3 direction, float maxDistance, const BlockSet* /*blocks*/,
-                            CastHit& hit, HitPart& part) const {
-  SurfaceSearch ray{origin - pose.position, kZero, direction, maxDistance};
-  const bool turned = !isUnrotated(pose.rotation);
-  if (turned) {
-    ray.center = unrotate(pose.rotation, ray.center);
-    ray.direction = unrotate(pose.rotation, direction);
-  }
-  const float tolerance = touchTolerance(origin, pose.position);
-  if (surface.field != nullptr) {
-    // Rounding may not put a ray that starts over the border beside the field.
-    const Aabb sheet = boundsOfSheet(surface);
-    const Float4 start = ray.center.lanes(), within = clampOf(start, sheet.min.lanes(), sheet.max.lanes());
-    ray.center = toVec3(select(absOf(within - start) <= Float4{tolerance, 0.0f, tolerance}, within, start));
-  }
-  if (depthUnder(surface, ray.center) > tolerance) {
-    hit = {0.0f, origin, -direction, true};
-    return true;
-  }
-  SurfaceHit found;
-  if (!scree::castRay(surface, ray, tolerance, found)) return false;
-  Vec3 normal = normalOf(found.corners[0], found.corners[1], found.corners[2]);
-  if (dot(normal, ray.direction) > 0.0f) normal = -normal;
-  if (turned) normal = rotate(pose.rotation, normal);
-  // Adding zero turns a negative zero into a plain one.
-  hit = {found.distance, origin + direction * found.distance, normal + 0.0f, false};
-  if (surface.mesh != nullptr) part.triangle = found.index;
-  return true;
 }
 
 HitPart SurfacePieces::describeHit(const Piece& piece, Vec3 /*point*/) const {

@@ -16,6 +16,8 @@ SCREE_INLINE bool isSurface(const Geometry& geometry) {
 
 /// Whether its numbers are such as a user can give, and its scale keeps it within `kMaxCoordinate`.
 [[nodiscard]] bool isValidSurface(const Geometry& geometry);
+/// Of the triangles, without what is solid under them.
+[[nodiscard]] Aabb boundsOfSheet(const Surface& surface);
 
 /// The provider for meshes and height fields, whose pieces are triangles. See `VoxelPieces` for its members.
 /// A search whose centre is under a height field also gets a box, which reaches from there up to the surface.

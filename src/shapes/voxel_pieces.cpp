@@ -1,7 +1,6 @@
 #include "shapes/voxel_pieces.hpp"
 
 #include "voxels/placement.hpp"
-#include "voxels/ray.hpp"
 
 namespace scree {
 namespace {
@@ -44,37 +43,6 @@ void VoxelPieces::forEachPieceAlong(Cell origin, const Aabb& bounds, Vec3 direct
       grid, {centerOf(bounds).lanes() / cellSize, halfOf(bounds).lanes() / cellSize}, toFloat4(direction),
       minOf(distance / cellSize, kHuge), origin, blocks,
       [&](Float4 center, Float4 half) { return visitBox(visit, center, half, origin, cellSize) / cellSize; });
-}
-
-bool VoxelPieces::castRay(Vec3 origin, Vec3 direction, float maxDistance, const BlockSet* blocks,
-                          CastHit& hit, HitPart& part) const {
-  const bool turned = !isUnrotated(pose.rotation);
-  const Float4 rotation = toFloat4(pose.rotation);
-  Float4 start = toFloat4(origin - pose.position), along = toFloat4(direction);
-  if (turned) {
-    start = xyz::unrotate(rotation, start);
-    along = xyz::unrotate(rotation, along);
-  }
-  Cell4 corner(0);
-  if (cellSize != 1.0f) {
-    // From the nearest corner, so that a start just short of a border is not rounded onto it.
-    corner = cellAt(start / cellSize + 0.5f);
-    start = (start - corner.floats() * cellSize) / cellSize;
-  }
-  GridHit found;
-  // A little further, so that a hit at just the limit survives the change of units.
-  const float limit = maxDistance / cellSize * 1.000001f;
-  if (!castGridRay(grid, corner, start, keepXyz(along), limit, blocks, found)) return false;
-  hit.distance = found.distance * cellSize;
-  hit.point = origin + direction * hit.distance;
-  // Adding zero turns a negative zero into a plain one.
-  hit.normal = toVec3(
-      (found.inside ? -direction.lanes() : (turned ? xyz::rotate(rotation, found.normal) : found.normal)) +
-      0.0f);
-  hit.inside = found.inside;
-  part.voxel = found.cell;
-  part.block = found.block;
-  return hit.distance <= maxDistance;
 }
 
 HitPart VoxelPieces::describeHit(const Piece& piece, Vec3 point) const {
