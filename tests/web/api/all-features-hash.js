@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "be342278e730a3a2-10bc420d";
+export const pinnedHash = "e46c1c093b8de1a2-5554400c";
