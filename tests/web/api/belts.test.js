@@ -110,3 +110,24 @@ describe("a conveyor belt", () => {
     expectNear(crate.getLinearVelocity(), vec(), 0.005);
   });
 });
+
+// A belt's contacts take the solver's general loop over their points, and others its straight code. In the first
+// steps the points have yet to converge, so any difference between the two shows.
+test.each([
+  [2, { type: "capsule", radius: 0.25, height: 1, rotation: turn(Z, Math.PI / 2) }],
+  [3, { type: "hull", points: [-1, -0.25, -0.5, 0.7, -0.25, -0.6, 0.1, -0.25, 0.8, 0, 0.5, 0] }],
+  [4, box(1.5, 0.5, 1)],
+])("a body on %i points settles on a belt that all but stands as it does on the ground", (_, shape) => {
+  const [onGround, onBelt] = [{}, { surfaceVelocity: vec(1e-9) }].map((surface) => {
+    const scene = makeScene();
+    addGround(scene, surface);
+    const body = addDynamic(scene, shape, vec(0, 0.249), {
+      linearVelocity: vec(0.1, -0.4),
+      angularVelocity: vec(0.1, 0.2, -0.1),
+    });
+    run(scene, 1);
+    return [body.getLinearVelocity(), body.getAngularVelocity()];
+  });
+  expect(onGround[0].y).toBeGreaterThan(-0.1);
+  for (const part of [0, 1]) expect(distance(onGround[part], onBelt[part])).toBeLessThan(1e-6);
+});
