@@ -52,11 +52,12 @@ export async function dropOnLevel(
         z: spread(z, (Math.floor(index / columns) % rows) + ((0.61 * layer) % 1), rows),
       },
       rotation: { x: index % 3, y: index % 5, z: index % 7, w: 4 },
-      // Without it a sphere would roll along the floor for ever.
+      // Without it a sphere would roll along the floor for long.
       angularDamping: 1.5,
       shapes: [
+        // Damping alone would let a sphere that is wedged between two walls roll down them for minutes.
         index % 2
-          ? { type: "sphere", radius: HALF }
+          ? { type: "sphere", radius: HALF, rollingResistance: 0.03 }
           : { type: "box", size: { x: 2 * HALF, y: 2 * HALF, z: 2 * HALF } },
       ],
     });
