@@ -24,8 +24,10 @@ target_compile_options(scree PRIVATE -Oz -fdeclspec -msimd128 -fno-exceptions -f
   # Removing partial redundancies copies code into branches, and the browser's compiler gains nothing by it.
   "SHELL:-mllvm -enable-pre=false" "SHELL:-mllvm -enable-load-pre=false")
 # Keeping a value in a local, to load or compute it less often, takes more bytes than it saves.
-set_source_files_properties(${core_sources} ${binding_sources} PROPERTIES
-  COMPILE_OPTIONS "-mllvm=-disable-machine-cse;-mllvm=-disable-licm-promotion;-mllvm=-replexitval=never;-mllvm=-disable-machine-licm;-mllvm=-licm-mssa-optimization-cap=0")
+set(cold_options -disable-machine-cse -disable-licm-promotion -replexitval=never -disable-machine-licm
+  -licm-mssa-optimization-cap=0)
+list(TRANSFORM cold_options PREPEND -mllvm=)
+set_source_files_properties(${core_sources} ${binding_sources} PROPERTIES COMPILE_OPTIONS "${cold_options}")
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O2)
 # Without that macro, what is SCREE_SHARED is inlined.
 set_source_files_properties(${warm_sources} PROPERTIES COMPILE_OPTIONS "-Os;-U__OPTIMIZE_SIZE__")

@@ -64,7 +64,7 @@ struct Simplex {
         kTriangles[count - 2] & (minOf(u, v) >= 0.0f) & (u + v <= areaSquared) &
         (areaSquared > 1e-12f * edgeSquared * shuffle<1, 2, 0, 3>(edgeSquared, edgeSquared) + 1e-36f);
     if (laneBits(over) != 0) {
-      const Float4 scale = 1.0f / sqrtOf(areaSquared + 1e-37f), volume = dot(area, start);
+      const Float4 scale = 1.0f / sqrtOf(maxOf(areaSquared, splat(1e-37f))), volume = dot(area, start);
       const Float4 faceDistances = select(over, absOf(volume) * scale, splat(kHuge));
       // The edges of a triangle that the target is over can seem nearer by rounding.
       if (const float nearest = smallest(faceDistances); nearest <= edgeDistance + rounding) {

@@ -1,2 +1,2 @@
 // Written by `npm run pin`.
-export const pinnedHash = "e46c1c093b8de1a2-5554400c";
+export const pinnedHash = "8f2eca3f86da00e7-66d460a2";
